@@ -1,0 +1,110 @@
+// Package compare decides whether a program's output matches the answer.
+//
+// A comparison reads each side once, in constant memory however long its lines
+// and tokens are. White space means the six ASCII characters space, \t, \n,
+// \v, \f and \r; NUL, a byte order mark and Unicode spaces are ordinary text.
+// A failure to read either side is an error, never a verdict.
+package compare
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"sync"
+)
+
+// A Mode says which differences between output and answer do not count.
+// The empty Mode means Tokens.
+type Mode string
+
+const (
+	// Tokens compares the words between white space, case-sensitively.
+	Tokens Mode = "tokens"
+	// Lines compares line by line, ignoring white space at the end of each
+	// line and blank lines at the end of the text.
+	Lines Mode = "lines"
+	// Exact compares bytes.
+	Exact Mode = "exact"
+	// Floats is like Tokens, but where the answer has a decimal number, such
+	// as 3, -.5 or 1e-9, it accepts any decimal number within tolerance.
+	// Nan, inf, hexadecimal and digits with separators are not numbers.
+	Floats Mode = "floats"
+)
+
+// A Rule is a way to compare. The zero Rule compares tokens.
+type Rule struct {
+	Mode Mode
+
+	// Absolute and Relative are the tolerances of Floats. A number passes if
+	// |output-answer| <= max(Absolute, Relative*|answer|), evaluated in
+	// decimal, so 0.4 is within 0.1 of 0.3 and large integers lose no digits.
+	Absolute, Relative float64
+}
+
+// Compare returns nil, nil if output matches answer, and otherwise the first
+// mismatch. After a mismatch it may leave the rest of either reader unread.
+// It is safe for concurrent use.
+func (r Rule) Compare(output, answer io.Reader) (*Mismatch, error) {
+	c := comparers.Get().(*comparer)
+	defer comparers.Put(c)
+	return c.compare(r, output, answer)
+}
+
+func (r Rule) validate() error {
+	switch r.Mode {
+	case "", Tokens, Lines, Exact:
+		return nil
+	case Floats:
+		for _, tolerance := range []float64{r.Absolute, r.Relative} {
+			if tolerance < 0 || math.IsNaN(tolerance) || math.IsInf(tolerance, 0) {
+				return fmt.Errorf("invalid tolerance %v: use a number that is 0 or more, such as 1e-6", tolerance)
+			}
+		}
+		return nil
+	}
+	return fmt.Errorf("unknown comparison %q: use tokens, lines, exact or floats", r.Mode)
+}
+
+// A comparer walks output and answer in step. Every mode skips identical
+// bytes in bulk and applies its own rule only where they differ.
+type comparer struct {
+	rule      Rule
+	out, ans  stream
+	got, want number
+
+	// apart says that the difference marked in the streams starts a token or
+	// a line, so what comes before it does not belong in an excerpt.
+	apart bool
+}
+
+var comparers = sync.Pool{New: func() any { return newComparer(64 << 10) }}
+
+func newComparer(bufferSize int) *comparer {
+	c := new(comparer)
+	c.out.buf = make([]byte, 0, bufferSize)
+	c.ans.buf = make([]byte, 0, bufferSize)
+	return c
+}
+
+func (c *comparer) compare(rule Rule, output, answer io.Reader) (*Mismatch, error) {
+	if err := rule.validate(); err != nil {
+		return nil, err
+	}
+	c.rule, c.apart = rule, false
+	c.out.open(output)
+	c.ans.open(answer)
+	defer func() { c.out.src, c.ans.src = nil, nil }()
+
+	start := c.inspectStart()
+	var m *Mismatch
+	if !c.match() {
+		m = c.describe(start)
+	}
+	if err := c.out.failure(); err != nil {
+		return nil, fmt.Errorf("reading the output: %w", err)
+	}
+	if err := c.ans.failure(); err != nil {
+		return nil, fmt.Errorf("reading the answer: %w", err)
+	}
+	return m, nil
+}
