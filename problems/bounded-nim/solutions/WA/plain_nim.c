@@ -1,0 +1,18 @@
+// Ignores the caps.
+#include <stdio.h>
+
+int main(void) {
+    int t, n;
+    scanf("%d", &t);
+    while (t--) {
+        long long sum = 0;
+        scanf("%d", &n);
+        for (int i = 0; i < n; i++) {
+            long long size, cap;
+            scanf("%lld %lld", &size, &cap);
+            sum ^= size;
+        }
+        puts(sum != 0 ? "Win" : "Lose");
+    }
+    return 0;
+}
