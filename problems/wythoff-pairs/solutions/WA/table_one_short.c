@@ -1,0 +1,16 @@
+// Leaves the last entry of the table unfilled.
+#include <stdio.h>
+
+static int low[100001];
+
+int main(void) {
+    int n;
+    for (int k = 0; k < 100000; k++)
+        low[k] = (int)(k * 1.6180339887498949);
+    while (scanf("%d", &n) == 1) {
+        for (int k = 0; k <= n; k++)
+            printf("(%d,%d)", low[k], low[k] + k);
+        putchar('\n');
+    }
+    return 0;
+}
