@@ -1,0 +1,78 @@
+package format
+
+import (
+	"context"
+)
+
+// Shrink returns the smallest input that it finds for which fails is true:
+// fewer cases first, then shorter lists, then values nearer to zero.
+//
+// It assumes that input fails and returns it if nothing smaller does. It calls
+// fails from one goroutine, with valid candidates only and never the same one
+// twice; fails may keep them. When ctx ends it returns the best so far and no
+// error. The only error is the [*Error] of an input that is not valid.
+func (f *Format) Shrink(ctx context.Context, input []byte, fails func(candidate []byte) bool) ([]byte, error) {
+	s := &shrinker{search: newSearch(ctx, input, fails), format: f, doc: new(document)}
+	if err := f.read(input, s.doc); err != nil {
+		return nil, err
+	}
+	s.current = f.render(nil, s.doc, &cut{})
+	passes := []func(){s.cutQuickly, s.foldArrays, s.lowerFields, s.cutThoroughly, s.cutScattered, s.lowerValues}
+	for !s.over() {
+		wins := s.wins
+		for _, pass := range passes {
+			s.misses = 0
+			pass()
+		}
+		if s.wins == wins {
+			s.misses = 0
+			s.movePairs()
+		}
+		if s.wins == wins {
+			break
+		}
+	}
+	return s.best, nil
+}
+
+type shrinker struct {
+	*search
+	format  *Format
+	doc     *document // best, taken apart
+	current []byte    // best, spaced as candidates are
+	scratch []byte
+}
+
+// A change gives a new value to one of a document's values.
+type change struct {
+	index int
+	value num
+}
+
+// try offers the document with some values changed and some elements cut.
+func (s *shrinker) try(changes []change, c *cut) bool {
+	if s.over() {
+		return false
+	}
+	values := s.doc.values
+	swap := func(ch *change) { values[ch.index], ch.value = ch.value, values[ch.index] }
+	for i := range changes {
+		swap(&changes[i])
+	}
+	s.scratch = s.format.render(s.scratch[:0], s.doc, c)
+	for i := len(changes) - 1; i >= 0; i-- {
+		swap(&changes[i])
+	}
+	s.effort += len(s.current) / 4
+
+	var doc document
+	valid := func(candidate []byte) bool {
+		doc = document{make([]node, 0, len(s.doc.nodes)), make([]num, 0, len(values))}
+		return s.format.read(candidate, &doc) == nil
+	}
+	if !s.offer(s.scratch, s.current, valid) {
+		return false
+	}
+	s.doc, s.current = &doc, s.best
+	return true
+}
