@@ -66,12 +66,12 @@ func halfLosing(other func() []int) [][]int {
 	})
 }
 
-// eachSize has every size alone, in a pair, and beside each size that differs
-// from it by a power of two.
+// eachSize has every size alone, in pairs, beside the largest size, and beside
+// each size that differs from it by a power of two.
 func eachSize() [][]int {
 	var games [][]int
 	for size := 1; size <= maxSize; size++ {
-		games = append(games, []int{size}, []int{size, size}, []int{size, size, size, size})
+		games = append(games, []int{size}, []int{size, size}, []int{size, size, size, size}, []int{maxSize, size})
 		for step := 1; size+step <= maxSize; step *= 2 {
 			games = append(games, shuffled([]int{size, size + step}))
 		}

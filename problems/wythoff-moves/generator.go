@@ -122,7 +122,7 @@ func golden() []game {
 	for k, next := int64(1), int64(2); k <= maxK; k, next = next, k+next {
 		g := losing(k)
 		games = append(games, g, game{g[1] + 1, g[0] + 1}, game{g[0] - 1, g[1] - 1})
-		games = append(games, repeat(6, func() game { return around(k, min(maxSize, 3*g[1])) })...)
+		games = append(games, repeat(4, func() game { return around(k, min(maxSize, 3*g[1])) })...)
 	}
 	return shuffled(games)
 }

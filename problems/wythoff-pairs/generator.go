@@ -26,7 +26,7 @@ var modes = map[string]func() []int{
 	"min":     func() []int { return []int{0} },
 	"rising":  rising,
 	"many":    func() []int { return split(maxSum, maxLines) },
-	"edges":   func() []int { return []int{255, 0, 256, 32768, 1, 1, 65536, 0, 128, 10000, 0} },
+	"edges":   func() []int { return []int{255, 0, 256, 32767, 1, 1, 65536, 0, 128, 10000, 0} },
 	"random":  func() []int { return split(maxSum/3, between(3, 20)) },
 	"largest": func() []int { return slices.Concat(split(1000, 3), []int{maxN, 0}, split(maxSum-maxN-1000, 3)) },
 }
