@@ -13,7 +13,8 @@ import (
 func main() {
 	in := bufio.NewScanner(os.Stdin)
 	in.Scan() // the number of games
-	for in.Scan() && in.Scan() {
+	for in.Scan() {
+		in.Scan() // skip the line with m
 		x := 0
 		for _, field := range strings.Fields(in.Text()) {
 			v, _ := strconv.Atoi(field)
