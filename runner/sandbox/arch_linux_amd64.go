@@ -1,0 +1,35 @@
+package sandbox
+
+import (
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+const auditArch = unix.AUDIT_ARCH_X86_64
+
+// archRules covers the older calls that newer architectures do without.
+func archRules(p policy) {
+	p.set(allow,
+		unix.SYS_ACCESS, unix.SYS_ALARM, unix.SYS_ARCH_PRCTL, unix.SYS_CREAT, unix.SYS_DUP2,
+		unix.SYS_EPOLL_CREATE, unix.SYS_EPOLL_WAIT, unix.SYS_EVENTFD, unix.SYS_FORK,
+		unix.SYS_GETDENTS, unix.SYS_GETPGRP, unix.SYS_LSTAT, unix.SYS_MKDIR, unix.SYS_PAUSE,
+		unix.SYS_POLL, unix.SYS_READLINK, unix.SYS_RENAME, unix.SYS_RMDIR, unix.SYS_SELECT,
+		unix.SYS_STAT, unix.SYS_TIME, unix.SYS_UNLINK, unix.SYS_VFORK)
+	p.set(pretend, unix.SYS_CHMOD, unix.SYS_UTIME, unix.SYS_UTIMES, unix.SYS_FUTIMESAT)
+	p.set(refuse, unix.SYS_CHOWN, unix.SYS_LCHOWN, unix.SYS_LINK, unix.SYS_SYMLINK, unix.SYS_MKNOD)
+	p.set(ask(aboutPipe), unix.SYS_PIPE)
+	p.set(openRule(1), unix.SYS_OPEN)
+}
+
+// registers are those of a task stopped in a system call.
+type registers struct{ unix.PtraceRegs }
+
+func (r *registers) args() [3]uint64 { return [3]uint64{r.Rdi, r.Rsi, r.Rdx} }
+func (r *registers) returned() int64 { return int64(r.Rax) }
+
+// fail skips the call, which returns errno.
+func (r *registers) fail(tid int, errno syscall.Errno) error {
+	r.Orig_rax, r.Rax = ^uint64(0), -uint64(errno)
+	return unix.PtraceSetRegs(tid, &r.PtraceRegs)
+}

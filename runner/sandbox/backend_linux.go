@@ -1,0 +1,186 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// A confinement is one isolation level's way of hiding the machine's files.
+type confinement interface {
+	// enter returns the cell for a request, with a clean scratch folder.
+	enter(r *request) (*cell, error)
+	tidy() error
+	release()
+	gaps() []string
+}
+
+// A cell is the surroundings that a program starts in.
+type cell struct {
+	root            string // the folder to make its root, if any
+	workDir         string // the scratch folder as the program sees it
+	scratch         *scratch
+	ruleset         int // a Landlock rule set, or 0
+	passPermissions bool
+}
+
+// unconfined is isolation level None.
+type unconfined struct{ cell }
+
+func (u *unconfined) enter(*request) (*cell, error) { return &u.cell, u.tidy() }
+func (u *unconfined) release()                      {}
+func (u *unconfined) gaps() []string                { return []string{noConfinement} }
+
+func (u *unconfined) tidy() error {
+	_, err := u.scratch.renew()
+	return err
+}
+
+// traced is the Linux back end.
+type traced struct {
+	confinement
+	setup  setup
+	filter *unix.SockFprog
+	proc   *procFS
+	cell   *cell // of the request last prepared
+}
+
+const maxOpenFiles = 256
+
+func newBackend(s setup, home *home) (backend, []string, error) {
+	if s.Portable {
+		return newPortable(home)
+	}
+	t, err := newTraced(s, home)
+	if err != nil && s.Isolation == None {
+		os.Remove(home.path + "/stash")
+		return newPortable(home)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	gaps := t.gaps()
+	if s.Isolation == Landlock && !s.DropRoot && os.Geteuid() == 0 {
+		gaps = append(gaps, "This root cannot change user, so programs run as root without capabilities.")
+	}
+	if _, err := os.Stat("/proc/self/schedstat"); err != nil {
+		gaps = append(gaps, "The kernel does not report time spent waiting for a CPU, so heavy load from other processes can pass for idling.")
+	}
+	return t, gaps, nil
+}
+
+func newTraced(s setup, home *home) (t *traced, err error) {
+	// Programs inherit these two: they go first when the machine is out of
+	// memory, and no huge page rounds their figures up.
+	os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0)
+	unix.Prctl(unix.PR_SET_THP_DISABLE, 1, 0, 0, 0)
+	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
+		return nil, fmt.Errorf("adopt orphans: %w", err)
+	}
+
+	t = &traced{setup: s, proc: &procFS{asNobody: s.DropRoot}}
+	rules, fallback := confiningPolicy(), fails(unix.ENOSYS)
+	switch s.Isolation {
+	case Namespaces:
+		t.confinement, err = newJails(s, home)
+	case Landlock:
+		t.confinement, err = newLandlocked(s, home)
+	default:
+		rules, fallback = observingPolicy(), allow
+		t.confinement = &unconfined{cell{workDir: home.workDir(), scratch: &scratch{path: home.workDir(), onDisk: true}}}
+		err = home.furnish()
+	}
+	if err != nil {
+		return nil, err
+	}
+	if t.filter, err = rules.compile(fallback); err == nil {
+		err = t.rehearse()
+	}
+	if err != nil {
+		t.release()
+		return nil, err
+	}
+	return t, nil
+}
+
+// rehearse takes a child through every step but the last, so that a level that
+// does not work fails now and not on someone's program.
+func (t *traced) rehearse() error {
+	if self, _ := os.Readlink("/proc/self"); self != strconv.Itoa(os.Getpid()) {
+		return errors.New("/proc does not show this process")
+	}
+	r := &request{Limits: Limits{Memory: 8 << 20, Scratch: 1 << 20}}
+	if _, err := t.prepare(r); err != nil {
+		return err
+	}
+	s := t.script(r, nil)
+	s.add("exit", unix.SYS_EXIT_GROUP, 0)
+	pid, err := s.start()
+	if err != nil {
+		return err
+	}
+	if status, err := waitFor(pid); err != nil || status != 0 {
+		return fmt.Errorf("a trial process ended with status %#x (%v)", status, err)
+	}
+	return nil
+}
+
+func (t *traced) prepare(r *request) (_ *scratch, err error) {
+	if t.cell, err = t.enter(r); err != nil {
+		return nil, err
+	}
+	return t.cell.scratch, nil
+}
+
+// script returns the steps from the fork up to the exec.
+func (t *traced) script(r *request, stdio []int) *script {
+	s := new(script)
+	s.add("start a session", unix.SYS_SETSID)
+	for target, fd := range stdio {
+		s.add("pass a descriptor", unix.SYS_DUP3, uintptr(fd), uintptr(target))
+	}
+	if t.cell.root != "" {
+		s.add("change root", unix.SYS_CHROOT, s.text(t.cell.root))
+	}
+	s.add("enter the scratch folder", unix.SYS_CHDIR, s.text(t.cell.workDir))
+	// Programs that enlarge their own stack may: the memory limit still holds.
+	s.limit("the stack", unix.RLIMIT_STACK, uint64(r.Limits.Memory), false)
+	s.limit("file size", unix.RLIMIT_FSIZE, uint64(r.Limits.Scratch)+1, true)
+	s.limit("open files", unix.RLIMIT_NOFILE, maxOpenFiles, true)
+	// 1, unlike 0, also keeps a crash from the system's crash reporter.
+	s.limit("core dumps", unix.RLIMIT_CORE, 1, true)
+	if t.setup.Isolation != None {
+		s.dropPrivileges(t.setup.DropRoot, t.cell.passPermissions)
+	}
+	s.add("die with the worker", unix.SYS_PRCTL, unix.PR_SET_PDEATHSIG, uintptr(unix.SIGKILL))
+	s.add("forbid new privileges", unix.SYS_PRCTL, unix.PR_SET_NO_NEW_PRIVS, 1)
+	if t.cell.ruleset != 0 {
+		s.add("apply Landlock", unix.SYS_LANDLOCK_RESTRICT_SELF, uintptr(t.cell.ruleset))
+	}
+	// The exec raises SIGTRAP, which must get through to stop the program.
+	trap := uint64(1) << (unix.SIGTRAP - 1)
+	s.add("unblock SIGTRAP", unix.SYS_RT_SIGPROCMASK, unix.SIG_UNBLOCK, pin(s, &trap), 0, 8)
+	s.add("trace the program (ptrace)", unix.SYS_PTRACE, unix.PTRACE_TRACEME)
+	// Without the flag, kernels before 5.16 slow a filtered program down with
+	// a Spectre mitigation.
+	s.add("apply seccomp", unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, pin(s, t.filter))
+	return s
+}
+
+func (t *traced) run(r *request, stdio []int, stop *killSwitch) (Result, error) {
+	s := t.script(r, stdio)
+	s.add("execute", unix.SYS_EXECVE, s.text(r.Args[0]), s.list(r.Args), s.list(environment(r.Env, t.cell.workDir)))
+	began := time.Now()
+	pid, err := s.start()
+	if err != nil {
+		return Result{}, err
+	}
+	program := newTrace(pid, began, r.Limits, t)
+	stop.arm(r.ID, program.cancel)
+	defer stop.arm(0, nil)
+	return program.follow()
+}

@@ -1,0 +1,115 @@
+package sandbox
+
+import (
+	"errors"
+	"io"
+	"syscall"
+	"time"
+)
+
+// Isolation is a way of keeping a program from the rest of the machine.
+type Isolation string
+
+// The isolation levels, strongest first.
+const (
+	Auto       Isolation = "auto"       // Namespaces if they work, else Landlock
+	Namespaces Isolation = "namespaces" // user, mount, PID, network and IPC namespaces, with seccomp
+	Landlock   Isolation = "landlock"   // Landlock, with seccomp
+	None       Isolation = "none"       // limits only
+)
+
+// Folders that a command's arguments can name, relative to where it starts.
+const (
+	ProgramDir = "../program" // a read-only copy of Command.Program
+	KeepDir    = "out"        // what is written here is copied to Command.Keep
+)
+
+// ErrNotExecutable is wrapped by the error of a run whose program the kernel
+// would not start: a missing file or interpreter, or an unknown format.
+var ErrNotExecutable = errors.New("cannot be executed")
+
+// A Command is one run of a program.
+type Command struct {
+	// Args is the command line. Args[0] is not looked up in PATH: it is
+	// absolute, or starts with ProgramDir.
+	Args []string
+	// Env is the whole environment, apart from HOME and TMPDIR, which name the
+	// scratch folder, and a default PATH.
+	Env []string
+	// Program is a folder to show at ProgramDir. Workers keep copies, so its
+	// contents must not change while the pool is open.
+	Program string
+	// Readable lists files and folders to show besides the system's, such as
+	// a toolchain. Those that do not exist are left out.
+	Readable []string
+	// Files maps names in the scratch folder to the files to copy there.
+	Files map[string]string
+	// Keep is an existing folder that receives the regular files below KeepDir
+	// if the program exits with status 0.
+	Keep string
+
+	// Stdin is read to its end before the program starts. Nil is empty.
+	Stdin io.Reader
+	// Stdout and Stderr get the output as it comes. Nil discards it. A write
+	// error ends the run and is returned.
+	Stdout, Stderr io.Writer
+
+	Limits Limits
+	// Alone waits until the pool is idle and keeps it so during the run.
+	Alone bool
+}
+
+// Limits bound a program together with all its threads and children. Every
+// field but Grace must be positive. Sizes are in bytes.
+type Limits struct {
+	CPU     time.Duration // user plus system time
+	Wall    time.Duration // elapsed time
+	Grace   time.Duration // how much waiting for a busy CPU is left out of Wall
+	Memory  int64         // resident memory; also the stack size
+	Stdout  int64
+	Stderr  int64
+	Scratch int64 // the contents of the scratch folder, Command.Files included
+	Threads int   // threads and processes alive at once
+}
+
+func (l Limits) valid() bool {
+	return l.CPU > 0 && l.Wall > 0 && l.Grace >= 0 && l.Memory > 0 &&
+		l.Stdout > 0 && l.Stderr > 0 && l.Scratch > 0 && l.Threads > 0
+}
+
+// A Limit names a field of [Limits].
+type Limit string
+
+// The limits for which a program can be stopped.
+const (
+	CPULimit     Limit = "cpu"
+	WallLimit    Limit = "wall"
+	MemoryLimit  Limit = "memory"
+	StdoutLimit  Limit = "stdout"
+	StderrLimit  Limit = "stderr"
+	ScratchLimit Limit = "scratch" // also: more than 2,000 files
+	ThreadLimit  Limit = "threads" // also: more than 1,000 processes in all
+)
+
+// A Result is what a run did. A program can pass a limit and end before it is
+// stopped, so callers compare the figures with their limits too.
+type Result struct {
+	ExitCode int            // meaningful when Signal is 0
+	Signal   syscall.Signal // what ended the first process, if a signal did
+	Stopped  Limit          // the limit that ended the run, or ""
+
+	CPU    time.Duration // of all threads and children
+	Wall   time.Duration
+	Waited time.Duration // time spent waiting for a CPU; set when Stopped is WallLimit
+	Memory int64         // peak resident bytes
+	Stdout int64         // bytes written
+	Stderr int64
+
+	// AllocationRefused reports that the kernel refused a request for memory.
+	AllocationRefused bool
+}
+
+// Succeeded reports whether the program ended by itself with status 0.
+func (r Result) Succeeded() bool {
+	return r.Stopped == "" && r.Signal == 0 && r.ExitCode == 0
+}

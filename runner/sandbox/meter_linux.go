@@ -1,0 +1,105 @@
+package sandbox
+
+import "time"
+
+// This file measures a running program and stops it at its limits.
+
+const sampleInterval = 10 * time.Millisecond
+
+// startSampler begins sampling and returns the function that ends it.
+func (t *trace) startSampler() (stop func() bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	var timer *time.Timer
+	timer = time.AfterFunc(sampleInterval, func() {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		if t.loaded && !t.ending {
+			if passed := t.sample(); passed != "" {
+				t.end(passed)
+			}
+		}
+		if !t.ending {
+			timer.Reset(sampleInterval)
+		}
+	})
+	return timer.Stop
+}
+
+// sample returns the limit that the program has passed, if any.
+func (t *trace) sample() Limit {
+	t.measureMemory()
+	cpu := t.pastCPU
+	for _, p := range t.processes {
+		p.readClock()
+		cpu += p.cpu
+	}
+	switch {
+	case cpu > t.limits.CPU:
+		return CPULimit
+	case t.result.Memory > t.limits.Memory:
+		return MemoryLimit
+	case t.scratch.dirty() && t.scratch.overflows(t.limits.Scratch-t.removedFiles()):
+		return ScratchLimit
+	}
+	elapsed := time.Since(t.began)
+	if elapsed <= t.limits.Wall {
+		return ""
+	}
+	var waited time.Duration
+	for tid := range t.tasks {
+		waited += t.proc.waited(tid)
+	}
+	if elapsed-min(waited, t.limits.Grace) <= t.limits.Wall {
+		return ""
+	}
+	t.result.Waited = min(waited, elapsed)
+	return WallLimit
+}
+
+// measureMemory raises the peak to what the program's processes hold now, or
+// to the most that any one of them has held.
+func (t *trace) measureMemory() {
+	peak := &t.result.Memory
+	var resident, private int64
+	threads := make([]int, 0, 1)
+	for _, p := range t.processes {
+		if p.lender != nil {
+			continue
+		}
+		// A thread that has ended shows no memory, even if it was the first.
+		for tid := range p.threads {
+			if m, ok := t.proc.memory(tid); ok {
+				*peak = max(*peak, m.peak, m.resident)
+				resident += m.resident
+				private = max(private, m.private)
+				threads = append(threads, tid)
+				break
+			}
+		}
+	}
+	*peak = max(*peak, private+t.sharedMemory)
+	// After a fork, pages are shared and the sum is too high. The true total
+	// is slow to get, so it is asked for only when it could matter.
+	if len(threads) > 1 && (resident > *peak+*peak/8 || resident > t.limits.Memory) {
+		*peak = max(*peak, t.proc.combinedMemory(threads))
+	}
+}
+
+// removedFiles returns the size of the files that the program has removed but
+// still holds open.
+func (t *trace) removedFiles() int64 {
+	sizes := map[uint64]int64{}
+	for _, p := range t.processes {
+		for tid := range p.threads {
+			if t.proc.removedFiles(tid, t.scratch.path, sizes) {
+				break
+			}
+		}
+	}
+	var total int64
+	for _, size := range sizes {
+		total += size
+	}
+	return total
+}

@@ -1,0 +1,156 @@
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/semaphore"
+)
+
+// ErrUnavailable is wrapped by the error of [Open] when this machine cannot
+// provide the isolation that was asked for.
+var ErrUnavailable = errors.New("not available on this machine")
+
+// Options configure a [Pool].
+type Options struct {
+	// Isolation is the level to use; the empty value is Auto.
+	Isolation Isolation
+	// Slots is how many programs run at once; below 1 it is [UsableCores].
+	Slots int
+	// Hidden lists paths that stay unreadable even when they lie inside a
+	// readable folder. A readable path inside a hidden one is still shown.
+	Hidden []string
+
+	portable bool // use the back end that does not trace
+}
+
+// A Pool runs commands. It is safe for concurrent use.
+type Pool struct {
+	setup setup
+	gaps  []string
+	slots int64
+	turns *semaphore.Weighted
+
+	mu     sync.Mutex
+	idle   []*client
+	closed bool
+}
+
+// Open starts a pool, having tried that its isolation level works.
+func Open(options Options) (*Pool, error) {
+	var levels []Isolation
+	switch options.Isolation {
+	case "", Auto:
+		levels = []Isolation{Namespaces, Landlock}
+	case Namespaces, Landlock, None:
+		levels = []Isolation{options.Isolation}
+	default:
+		return nil, fmt.Errorf("unknown isolation %q: use auto, namespaces, landlock or none", options.Isolation)
+	}
+	slots := int64(options.Slots)
+	if slots < 1 {
+		slots = int64(UsableCores())
+	}
+	hidden, err := absolute(options.Hidden)
+	if err != nil {
+		return nil, err
+	}
+	var failures []error
+	for _, level := range levels {
+		s := newSetup(level, hidden, options.portable)
+		first, gaps, err := startWorker(s)
+		if err != nil {
+			failures = append(failures, fmt.Errorf("isolation %q is %w: %v", level, ErrUnavailable, err))
+			continue
+		}
+		return &Pool{setup: s, gaps: gaps, slots: slots, turns: semaphore.NewWeighted(slots), idle: []*client{first}}, nil
+	}
+	return nil, errors.Join(failures...)
+}
+
+// Isolation returns the level in use, which is never Auto.
+func (p *Pool) Isolation() Isolation { return p.setup.Isolation }
+
+// Gaps describes, a sentence each, what the level in use cannot enforce on
+// this machine.
+func (p *Pool) Gaps() []string { return slices.Clone(p.gaps) }
+
+// Slots returns how many programs can run at once.
+func (p *Pool) Slots() int { return int(p.slots) }
+
+// Run waits for a slot and runs the command in it. When it returns, the
+// program and all its children are gone. If ctx ends first, they are killed
+// and the error is ctx's.
+func (p *Pool) Run(ctx context.Context, command Command) (Result, error) {
+	if len(command.Args) == 0 {
+		return Result{}, errors.New("sandbox: the command has no arguments")
+	}
+	if !command.Limits.valid() {
+		return Result{}, fmt.Errorf("sandbox: every limit must be positive: %+v", command.Limits)
+	}
+	weight := int64(1)
+	if command.Alone {
+		weight = p.slots
+	}
+	if err := p.turns.Acquire(ctx, weight); err != nil {
+		return Result{}, err
+	}
+	defer p.turns.Release(weight)
+	worker, err := p.take()
+	if err != nil {
+		return Result{}, err
+	}
+	defer p.give(worker)
+	return worker.run(ctx, command)
+}
+
+func (p *Pool) take() (*client, error) {
+	p.mu.Lock()
+	if p.closed {
+		p.mu.Unlock()
+		return nil, errors.New("sandbox: the pool is closed")
+	}
+	if last := len(p.idle) - 1; last >= 0 {
+		worker := p.idle[last]
+		p.idle = p.idle[:last]
+		p.mu.Unlock()
+		return worker, nil
+	}
+	p.mu.Unlock()
+	worker, _, err := startWorker(p.setup)
+	if err != nil {
+		return nil, fmt.Errorf("sandbox: %w", err)
+	}
+	return worker, nil
+}
+
+func (p *Pool) give(worker *client) {
+	if worker.broken {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.idle = append(p.idle, worker)
+}
+
+// Close waits for the runs in progress, then ends the workers, which remove
+// their folders.
+func (p *Pool) Close() error {
+	if err := p.turns.Acquire(context.Background(), p.slots); err != nil {
+		return err
+	}
+	defer p.turns.Release(p.slots)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	failures := make([]error, len(p.idle))
+	var ending sync.WaitGroup
+	for i, worker := range p.idle {
+		ending.Go(func() { failures[i] = worker.close() })
+	}
+	ending.Wait()
+	p.idle, p.closed = nil, true
+	return errors.Join(failures...)
+}

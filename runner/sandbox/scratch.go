@@ -1,0 +1,127 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/sys/unix"
+)
+
+// maxScratchFiles bounds the files and folders in a scratch folder.
+const maxScratchFiles = 2000
+
+// A scratch is the folder that a program starts in and may write to. Most
+// programs never touch it, so it is replaced only after one that did: its times
+// are set to a fixed moment, and any use moves them.
+type scratch struct {
+	path     string // as the worker sees it
+	dropRoot bool
+	onDisk   bool // shares its space with the rest of the machine
+}
+
+var untouched = unix.Timespec{Sec: 946684800}
+
+// claim marks the new, empty folder as clean and gives it to the program.
+func (s *scratch) claim() error {
+	if s.dropRoot {
+		if err := os.Chown(s.path, nobody, nobody); err != nil {
+			return err
+		}
+	}
+	return unix.UtimesNano(s.path, []unix.Timespec{untouched, untouched})
+}
+
+func (s *scratch) dirty() bool {
+	var stat unix.Stat_t
+	return unix.Lstat(s.path, &stat) != nil || stat.Mtim != untouched || stat.Atim != untouched
+}
+
+// renew replaces a scratch folder that is a plain folder, if it was used, and
+// reports whether it did.
+func (s *scratch) renew() (bool, error) {
+	if !s.dirty() {
+		return false, nil
+	}
+	err := removeTree(s.path)
+	if err == nil {
+		err = os.Mkdir(s.path, 0o700)
+	}
+	if err == nil {
+		err = s.claim()
+	}
+	if err != nil {
+		return true, fmt.Errorf("renew the scratch folder: %w", err)
+	}
+	return true, nil
+}
+
+// fill copies in a command's files, and makes KeepDir if it is wanted.
+func (s *scratch) fill(files map[string]string, keep bool) error {
+	if len(files) == 0 && !keep {
+		return nil
+	}
+	if keep {
+		if err := os.Mkdir(filepath.Join(s.path, KeepDir), 0o755); err != nil {
+			return err
+		}
+	}
+	for name, source := range files {
+		target := filepath.Join(s.path, name)
+		if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
+			return err
+		}
+		if err := copyFile(target, source, 0o644); err != nil {
+			return err
+		}
+	}
+	if !s.dropRoot {
+		return nil
+	}
+	return walk(unix.AT_FDCWD, s.path, func(dir int, name string, _ *unix.Stat_t) error {
+		return unix.Fchownat(dir, name, nobody, nobody, unix.AT_SYMLINK_NOFOLLOW)
+	})
+}
+
+// overflows reports whether the folder holds more than limit bytes, or too
+// many files. Holes count, as copying a file would fill them.
+func (s *scratch) overflows(limit int64) bool {
+	if !s.dirty() {
+		return false
+	}
+	full := errors.New("full")
+	files := 0
+	err := walk(unix.AT_FDCWD, s.path, func(_ int, _ string, stat *unix.Stat_t) error {
+		if stat.Mode&unix.S_IFMT == unix.S_IFREG {
+			limit -= stat.Size
+		}
+		if files++; limit < 0 || files > maxScratchFiles {
+			return full
+		}
+		return nil
+	})
+	return limit < 0 || err == full || errors.Is(err, unix.EMFILE)
+}
+
+// diskFull returns an error if a program that wrote here may have failed for
+// lack of space on the machine, which is not its fault.
+func (s *scratch) diskFull() error {
+	var stat unix.Statfs_t
+	if !s.onDisk || !s.dirty() || unix.Statfs(s.path, &stat) != nil || stat.Blocks == 0 {
+		return nil
+	}
+	if int64(stat.Bavail)*int64(stat.Bsize) > 16<<20 {
+		return nil
+	}
+	return fmt.Errorf("the disk that holds %s is full: free some space, or set TMPDIR", s.path)
+}
+
+// keep copies the regular files below KeepDir to target.
+func (s *scratch) keep(target string) error {
+	source := filepath.Join(s.path, KeepDir)
+	if info, err := os.Lstat(source); err != nil || !info.IsDir() {
+		return nil
+	}
+	return copyTree(target, source)
+}

@@ -1,0 +1,170 @@
+// probe does one thing, named by its first argument, for the tests to watch.
+// An attempt to get out prints "done" if it worked and "refused" if it did not.
+#define _GNU_SOURCE
+#include <arpa/inet.h>
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/shm.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/time.h>
+#include <sys/un.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+static char block[1 << 16];
+
+static int report(int worked) {
+    puts(worked ? "done" : "refused");
+    return 0;
+}
+
+static void *touch(long mib) {
+    volatile char *p = malloc(mib << 20);
+    for (long i = 0; i < mib << 20; i += 4096) p[i] = 1;
+    return (void *)p;
+}
+
+static void *burn(void *milliseconds) {
+    struct timespec t;
+    do {
+        for (volatile int i = 0; i < 20000; i++) {}
+        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &t);
+    } while (t.tv_sec * 1000 + t.tv_nsec / 1000000 < (long)milliseconds);
+    return 0;
+}
+
+static void *rest(void *unused) {
+    sleep(20);
+    return unused;
+}
+
+static void *touch_later(void *mib) {
+    usleep(20000);
+    touch((long)mib);
+    return rest(0);
+}
+
+static void *replace_process(void *self) {
+    execl(self, self, "exit", "7", (char *)0);
+    return 0;
+}
+
+static int dive(long n) {
+    volatile char frame[1024];
+    frame[0] = 0;
+    return n ? dive(n - 1) + frame[0] : 0;
+}
+
+static int print_file(const char *path) {
+    int fd = open(path, O_RDONLY);
+    for (long n; (n = read(fd, block, sizeof block)) > 0;) fwrite(block, 1, n, stdout);
+    return 0;
+}
+
+static int fill(const char *name, long mib) {
+    int fd = open(name, O_WRONLY | O_CREAT, 0600);
+    for (long i = 0; i < mib * 16; i++)
+        if (write(fd, block, sizeof block) < 0) break;
+    return fd;
+}
+
+static int reach(int family, int type, void *address, socklen_t size) {
+    int fd = socket(family, type, 0);
+    return report(connect(fd, address, size) == 0 && write(fd, "x", 1) == 1);
+}
+
+int main(int argc, char **argv) {
+    char *arg = argc > 2 ? argv[2] : "", name[64];
+    long n = atol(arg);
+    pthread_t thread;
+#define ON(action) if (strcmp(argv[1], action) == 0)
+
+    ON("exit") return n;
+    ON("abort") abort();
+    ON("kill-self") kill(getpid(), SIGKILL);
+    ON("stop-self") return raise(SIGSTOP);
+    ON("sleep") return usleep(n * 1000);
+    ON("announce") { printf("started\n"); fflush(stdout); fork(); setsid(); rest(0); }
+    ON("system") return report(system(arg) == 0);
+    ON("identity") printf("%d %d\n", getuid(), getgid());
+    ON("copy") print_file(arg);
+    ON("drain") { long total = 0; for (long k; (k = read(0, block, sizeof block)) > 0;) total += k; printf("%ld\n", total); }
+    ON("map-input") { struct stat s; fstat(0, &s); fwrite(mmap(0, s.st_size, PROT_READ, MAP_SHARED, 0, 0), 1, s.st_size, stdout); }
+    ON("reopen-output") { freopen("/dev/stdout", "w", stdout); puts("reopened"); }
+    ON("print") for (long i = 0; i < n * 16; i++) write(1, block, sizeof block);
+    ON("dribble") for (long i = 0; i < n; i++) write(1, "x", 1);
+    ON("complain") for (;;) write(2, block, sizeof block);
+
+    ON("burn") burn((void *)n);
+    ON("burn-threads") { pthread_create(&thread, 0, burn, (void *)n); burn((void *)n); pthread_join(thread, 0); }
+    ON("burn-unwaited") { signal(SIGCHLD, SIG_IGN); if (fork() == 0) burn((void *)n); else wait(0); }
+    ON("exec-from-thread") { pthread_create(&thread, 0, replace_process, argv[0]); rest(0); }
+    ON("touch") touch(n);
+    ON("spike") free(touch(n));
+    ON("spike-then-exec") { touch(n); execl(argv[0], argv[0], "exit", "0", (char *)0); }
+    ON("touch-in-children") { fork(); fork(); touch(n); usleep(300000); while (wait(0) > 0) {} }
+    ON("touch-then-fork") { touch(n); fork(); usleep(50000); wait(0); }
+    ON("touch-then-system") { touch(n); system("exit 0"); }
+    ON("touch-after-main") { pthread_create(&thread, 0, touch_later, (void *)n); pthread_exit(0); }
+    ON("recurse") return dive(n << 10);
+    ON("allocate-too-much") { volatile char *p = malloc(1L << 55); *p = 1; }
+    ON("hoard-shared") for (long i = 0; i < n; i++) {
+        char *p = mmap(0, 1 << 20, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        memset(p, 1, 1 << 20);
+        madvise(p, 1 << 20, MADV_DONTNEED);
+    }
+    ON("hoard-pipes") { int made = 0, fds[2]; while (made < 1000 && pipe(fds) == 0) made++; printf("%d\n", made); }
+
+    ON("fork-forever") { for (int i = 0; i < 8; i++) fork(); rest(0); }
+    ON("zombies") for (int i = 0; i < 1500; i++) { if (vfork() == 0) _exit(0); usleep(50); }
+    ON("threads-forever") { for (int i = 0; i < 300; i++) pthread_create(&thread, 0, rest, 0); rest(0); }
+    ON("files-forever") { for (int i = 0; i < 6000; i++) { sprintf(name, "%d", i); close(fill(name, 0)); } }
+    ON("one-file") fill("big", n);
+    ON("many-files") for (int i = 0; i < n; i++) { sprintf(name, "%d", i); close(fill(name, 1)); }
+    ON("removed-files") { for (int i = 0; i < n; i++) { fill("gone", 1); unlink("gone"); } usleep(500000); }
+    ON("tangle") for (int i = 0; i < 300; i++) { mkdir("locked", 0); mkdir("a-rather-long-name", 0300); chdir("a-rather-long-name"); }
+    ON("leave-traps") { close(fill("out/plain", 0)); symlink(arg, "out/link"); mkfifo("out/fifo", 0600); }
+    ON("swap-out") { rmdir("out"); symlink(arg, "out"); }
+
+    ON("list") { DIR *d = opendir(arg); for (struct dirent *e; d && (e = readdir(d));) puts(e->d_name); }
+    ON("inherited") for (int fd = 3; fd < 256; fd++) { long k = pread(fd, block, 100, 0); if (k > 0) fwrite(block, 1, k, stdout); }
+    ON("write") return report(write(open(arg, O_WRONLY | O_CREAT, 0666), "changed", 7) == 7);
+    ON("truncate") { truncate(arg, 0); open(arg, O_RDONLY | O_TRUNC); }
+    ON("remove") unlink(arg);
+    ON("chmod") chmod(arg, 0600);
+    ON("backdate") utimes(arg, (struct timeval[2]){{1, 0}, {1, 0}});
+    ON("lock") return report(flock(open(arg, O_RDONLY), LOCK_EX | LOCK_NB) == 0);
+    ON("alter-input") return report(write(0, "x", 1) == 1 || ftruncate(0, 0) == 0 || write(open("/dev/stdin", O_WRONLY), "x", 1) == 1 ||
+                                    mmap(0, 1, PROT_WRITE, MAP_SHARED, 0, 0) != MAP_FAILED);
+    struct sockaddr_in loopback = {AF_INET, htons(n), {htonl(INADDR_LOOPBACK)}};
+    ON("tcp") return reach(AF_INET, SOCK_STREAM, &loopback, sizeof loopback);
+    ON("udp") return reach(AF_INET, SOCK_DGRAM, &loopback, sizeof loopback);
+    ON("unix") {
+        struct sockaddr_un address = {AF_UNIX};
+        strncpy(address.sun_path, arg, sizeof address.sun_path - 1);
+        if (arg[0] == '@') address.sun_path[0] = 0;
+        return reach(AF_UNIX, SOCK_STREAM, &address, sizeof address.sun_family + strlen(arg));
+    }
+    ON("signal") return report(kill(n, SIGTERM) == 0);
+    ON("signal-thread") return report(syscall(SYS_tgkill, n, n, SIGTERM) == 0);
+    ON("signal-worker") return report(kill(getppid(), 0) == 0);
+    ON("limit-other") return report(prlimit(n, RLIMIT_CORE, &(struct rlimit){0, 0}, 0) == 0);
+    ON("memfd") return report(memfd_create("hoard", 0) >= 0);
+    ON("system-v") { int id = shmget(IPC_PRIVATE, 4096, 0600); shmctl(id, IPC_RMID, 0); return report(id >= 0); }
+    ON("untraced-child") { long pid = syscall(SYS_clone, CLONE_UNTRACED | SIGCHLD, 0, 0, 0, 0); if (pid == 0) _exit(0); wait(0); return report(pid > 0); }
+    ON("daemon") if (fork() == 0) { setsid(); if (fork() == 0) rest(0); } else wait(0);
+    return 0;
+}

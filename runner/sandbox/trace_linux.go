@@ -1,0 +1,287 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+	"syscall"
+	"time"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// maxProcesses bounds the processes that one run starts in all, as those that
+// it does not wait for hold on to the machine's process IDs.
+const maxProcesses = 1000
+
+const traceOptions = unix.PTRACE_O_EXITKILL | unix.PTRACE_O_TRACESYSGOOD | unix.PTRACE_O_TRACESECCOMP |
+	unix.PTRACE_O_TRACEFORK | unix.PTRACE_O_TRACEVFORK | unix.PTRACE_O_TRACECLONE |
+	unix.PTRACE_O_TRACEEXEC | unix.PTRACE_O_TRACEEXIT
+
+// A trace follows one program's threads and children from start to end.
+type trace struct {
+	first    int // the process that the worker started
+	began    time.Time
+	limits   Limits
+	proc     *procFS
+	scratch  *scratch
+	confined bool
+
+	mu        sync.Mutex // the sampler and the kill switch share what follows
+	tasks     map[int]*task
+	processes map[int]*process
+	forks     int
+	ending    bool // everything is being killed
+	result    Result
+	err       error
+
+	loaded       bool          // the first process reached its first instruction
+	pastCPU      time.Duration // of ended processes, less the worker's set-up
+	sharedMemory int64
+	pipeMemory   int64
+	killedOwn    bool // the program sent SIGKILL to itself or a child
+}
+
+// A task is a thread. A new one is reported twice, in either order: by its own
+// first stop and by its creator's. It runs once both have come.
+type task struct {
+	process *process // nil until its creator reports it
+	stopped bool     // its first stop has come
+}
+
+type process struct {
+	id      int
+	threads map[int]bool
+	cpu     time.Duration
+	lender  *process // whose memory it runs in, between vfork and exec
+}
+
+func newTrace(pid int, began time.Time, limits Limits, b *traced) *trace {
+	first := &process{id: pid, threads: map[int]bool{pid: true}}
+	return &trace{
+		first: pid, began: began, limits: limits,
+		proc: b.proc, scratch: b.cell.scratch, confined: b.setup.Isolation != None,
+		tasks:     map[int]*task{pid: {process: first, stopped: true}},
+		processes: map[int]*process{pid: first},
+	}
+}
+
+// follow handles the program's stops until none of its processes is left.
+func (t *trace) follow() (Result, error) {
+	defer t.startSampler()()
+	for {
+		tid, err := nextChange()
+		t.mu.Lock()
+		if err == nil {
+			t.collect(tid)
+			t.mu.Unlock()
+			continue
+		}
+		defer t.mu.Unlock()
+		if err != unix.ECHILD {
+			t.abort(fmt.Errorf("wait for the program: %w", err))
+		}
+		t.ending = true
+		t.result.CPU = max(0, t.pastCPU)
+		if t.err == nil && t.result.Signal == unix.SIGKILL && t.result.Stopped == "" && !t.killedOwn {
+			t.err = errors.New("the program was killed from outside; the machine may be out of memory")
+		}
+		return t.result, t.err
+	}
+}
+
+// nextChange waits until a task stops or ends, and leaves that to be collected.
+func nextChange() (tid int, err error) {
+	var info unix.Siginfo
+	for err = unix.EINTR; err == unix.EINTR; {
+		err = unix.Waitid(unix.P_ALL, 0, &info, unix.WEXITED|unix.WNOWAIT|unix.WALL, nil)
+	}
+	const pidOffset = 16 // of si_pid in siginfo_t
+	return int(*(*int32)(unsafe.Add(unsafe.Pointer(&info), pidOffset))), err
+}
+
+func (t *trace) collect(tid int) {
+	// A process's clock goes when it is reaped.
+	if p := t.processes[tid]; p != nil {
+		p.readClock()
+	}
+	var status syscall.WaitStatus
+	var usage syscall.Rusage
+	if got, _ := syscall.Wait4(tid, &status, unix.WALL|unix.WNOHANG, &usage); got != tid {
+		return
+	}
+	if status.Stopped() {
+		t.stopped(tid, status.StopSignal(), int(status>>16))
+	} else {
+		t.ended(tid, status, usage.Maxrss<<10)
+	}
+}
+
+func (t *trace) ended(tid int, status syscall.WaitStatus, maxRSS int64) {
+	t.forget(tid)
+	p := t.processes[tid]
+	if p == nil {
+		return
+	}
+	delete(t.processes, tid)
+	t.reclaim(p)
+	t.pastCPU += p.cpu
+	// This figure survives an exec, which the high-water mark does not, but it
+	// starts at the worker's size.
+	if maxRSS > t.result.Memory && t.proc.exceedsWorker(maxRSS) {
+		t.result.Memory = maxRSS
+	}
+	if tid == t.first {
+		t.result.setStatus(status)
+		t.result.Wall = time.Since(t.began)
+		t.end("")
+	}
+}
+
+func (t *trace) forget(tid int) {
+	if known := t.tasks[tid]; known != nil && known.process != nil {
+		delete(known.process.threads, tid)
+	}
+	delete(t.tasks, tid)
+}
+
+// reclaim notes that p's children no longer share memory with it.
+func (t *trace) reclaim(p *process) {
+	for _, other := range t.processes {
+		if other.lender == p {
+			other.lender = nil
+		}
+	}
+}
+
+// stopped deals with a stop and lets the task go on. Requests about a task
+// that has just been killed fail; its end is reported anyway.
+func (t *trace) stopped(tid int, signal syscall.Signal, event int) {
+	current := t.tasks[tid]
+	if current == nil {
+		current = new(task)
+		t.tasks[tid] = current
+	}
+	deliver := syscall.Signal(0)
+	switch {
+	case event == unix.PTRACE_EVENT_EXIT:
+		if !t.ending {
+			t.measureMemory()
+		}
+	case t.ending:
+		unix.Kill(tid, unix.SIGKILL)
+	case !t.loaded:
+		t.load(signal)
+	case !current.stopped:
+		if current.stopped = true; current.process == nil {
+			return
+		}
+	case event == unix.PTRACE_EVENT_FORK, event == unix.PTRACE_EVENT_VFORK, event == unix.PTRACE_EVENT_CLONE:
+		t.created(tid, current.process, event == unix.PTRACE_EVENT_VFORK)
+	case event == unix.PTRACE_EVENT_EXEC:
+		// The thread that called exec has taken over its process's ID.
+		if former, err := unix.PtraceGetEventMsg(tid); err == nil && int(former) != tid {
+			t.forget(int(former))
+		}
+		current.process.lender = nil
+		t.reclaim(current.process)
+	case event == unix.PTRACE_EVENT_SECCOMP:
+		if wantsOutcome := t.answer(tid); wantsOutcome {
+			unix.PtraceSyscall(tid, 0)
+			return
+		}
+	case signal == unix.SIGTRAP|0x80:
+		t.noteOutcome(tid)
+	case signal == unix.SIGSTOP, signal == unix.SIGTSTP, signal == unix.SIGTTIN, signal == unix.SIGTTOU:
+		// Nothing would continue it.
+	default:
+		deliver = signal
+	}
+	unix.PtraceCont(tid, int(deliver))
+}
+
+// load handles the first stop, where the program is in memory but has not run.
+func (t *trace) load(signal syscall.Signal) {
+	t.loaded = true
+	if signal != unix.SIGTRAP {
+		// The kernel could not map it: its static data is too large.
+		t.result.AllocationRefused, t.killedOwn = true, true
+		t.end("")
+		return
+	}
+	t.pastCPU = -t.processes[t.first].cpu
+	var unblocked uint64
+	_, _, errno := unix.Syscall6(unix.SYS_PTRACE, unix.PTRACE_SETSIGMASK, uintptr(t.first), 8, uintptr(unsafe.Pointer(&unblocked)), 0, 0)
+	if errno != 0 {
+		t.abort(fmt.Errorf("unblock the program's signals: %w", errno))
+	} else if err := unix.PtraceSetOptions(t.first, traceOptions); err != nil {
+		t.abort(fmt.Errorf("set trace options: %w", err))
+	}
+}
+
+// created records the task that creator, a thread of parent, has just made.
+func (t *trace) created(creator int, parent *process, vforked bool) {
+	message, err := unix.PtraceGetEventMsg(creator)
+	if err != nil {
+		return
+	}
+	tid := int(message)
+	child := t.tasks[tid]
+	if child == nil {
+		child = new(task)
+		t.tasks[tid] = child
+	}
+	child.process = parent
+	if own := (&process{id: tid, threads: map[int]bool{}}); own.readClock() {
+		if vforked {
+			own.lender = parent
+		}
+		child.process, t.processes[tid] = own, own
+		t.forks++
+	}
+	child.process.threads[tid] = true
+	if len(t.tasks) > t.limits.Threads || t.forks > maxProcesses {
+		t.end(ThreadLimit)
+	} else if child.stopped {
+		unix.PtraceCont(tid, 0)
+	}
+}
+
+// readClock updates p.cpu. It fails if p is a thread and not a process.
+func (p *process) readClock() bool {
+	const scheduledTime = 2 // CPUCLOCK_SCHED, exact to the nanosecond
+	var now unix.Timespec
+	if unix.ClockGettime(^int32(p.id)<<3|scheduledTime, &now) != nil {
+		return false
+	}
+	p.cpu = time.Duration(now.Nano())
+	return true
+}
+
+// end kills every process. Those not yet known are killed at their first stop.
+func (t *trace) end(reason Limit) {
+	if t.ending {
+		return
+	}
+	t.ending, t.result.Stopped = true, reason
+	for tid, known := range t.tasks {
+		if known.process == nil || known.process.id == tid {
+			unix.Kill(tid, unix.SIGKILL)
+		}
+	}
+}
+
+func (t *trace) abort(err error) {
+	t.err = err
+	t.end("")
+}
+
+func (t *trace) cancel() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.loaded && !t.ending {
+		t.measureMemory()
+	}
+	t.end(cancelled)
+}

@@ -1,0 +1,154 @@
+package sandbox
+
+import (
+	"bytes"
+	"encoding/gob"
+	"io"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/sys/unix"
+)
+
+// setup is the first message to a worker.
+type setup struct {
+	Isolation Isolation
+	Hidden    []string
+	TempDirs  []string // where the worker may make its folder, best first
+	DropRoot  bool     // programs run as nobody
+	Portable  bool
+}
+
+func newSetup(level Isolation, hidden []string, portable bool) setup {
+	temp, _ := filepath.Abs(os.TempDir())
+	if home, err := os.UserHomeDir(); err == nil {
+		hidden = append(hidden, home)
+	}
+	return setup{
+		Isolation: level,
+		Hidden:    hidden,
+		TempDirs:  []string{temp, "/tmp", "/var/tmp", "/dev/shm"},
+		DropRoot:  level != None && canDropRoot(),
+		Portable:  portable,
+	}
+}
+
+// greeting answers setup.
+type greeting struct {
+	Gaps []string
+	Err  string
+}
+
+// request asks for one run. Its standard input, output and error travel with it.
+type request struct {
+	ID                  uint64
+	Args, Env, Readable []string
+	Program, Keep       string
+	Files               map[string]string
+	Limits              Limits
+}
+
+// reply answers request.
+type reply struct {
+	Result        Result
+	Cancelled     bool
+	Err           string
+	NotExecutable bool
+}
+
+// A wire carries messages and descriptors over a blocking Unix socket.
+type wire struct {
+	fd       int
+	outgoing bytes.Buffer
+	encoder  *gob.Encoder
+	decoder  *gob.Decoder
+	control  []byte
+	received []int
+}
+
+func newWire(fd int) *wire {
+	w := &wire{fd: fd, control: make([]byte, unix.CmsgSpace(3*4))}
+	w.encoder = gob.NewEncoder(&w.outgoing)
+	w.decoder = gob.NewDecoder(w)
+	return w
+}
+
+func (w *wire) send(message any, fds ...int) error {
+	w.outgoing.Reset()
+	if err := w.encoder.Encode(message); err != nil {
+		return err
+	}
+	var rights []byte
+	if len(fds) > 0 {
+		rights = unix.UnixRights(fds...)
+	}
+	for data := w.outgoing.Bytes(); len(data) > 0; {
+		n, err := unix.SendmsgN(w.fd, data, rights, nil, 0)
+		if err == unix.EINTR {
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		data, rights = data[n:], nil
+	}
+	return nil
+}
+
+// receive decodes the next message and returns the descriptors sent with it.
+func (w *wire) receive(message any) ([]int, error) {
+	w.received = nil
+	err := w.decoder.Decode(message)
+	return w.received, err
+}
+
+// Read feeds the decoder and sets descriptors aside.
+func (w *wire) Read(p []byte) (int, error) {
+	n, controlLen, _, _, err := unix.Recvmsg(w.fd, p, w.control, 0)
+	for err == unix.EINTR {
+		n, controlLen, _, _, err = unix.Recvmsg(w.fd, p, w.control, 0)
+	}
+	if err != nil {
+		return 0, err
+	}
+	if n == 0 {
+		return 0, io.EOF
+	}
+	messages, err := unix.ParseSocketControlMessage(w.control[:controlLen])
+	if err != nil {
+		return 0, err
+	}
+	for i := range messages {
+		fds, err := unix.ParseUnixRights(&messages[i])
+		if err != nil {
+			return 0, err
+		}
+		for _, fd := range fds {
+			unix.CloseOnExec(fd)
+		}
+		w.received = append(w.received, fds...)
+	}
+	return n, nil
+}
+
+func closeAll(fds ...int) {
+	for _, fd := range fds {
+		unix.Close(fd)
+	}
+}
+
+// absolute returns the paths as a worker, whose working folder differs, needs
+// them. Empty ones stay empty.
+func absolute(paths []string) ([]string, error) {
+	result := make([]string, len(paths))
+	for i, path := range paths {
+		if path == "" {
+			continue
+		}
+		var err error
+		if result[i], err = filepath.Abs(path); err != nil {
+			return nil, err
+		}
+	}
+	return result, nil
+}
