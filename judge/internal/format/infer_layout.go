@@ -27,22 +27,34 @@ type step struct {
 // A counter gives a length as times*single+plus. If times is 0, the length is free.
 type counter struct{ single, times, plus int }
 
-// What each part adds to the cost of a layout. Free lengths explain nothing,
-// so they cost more than any likely layout without them.
+// What each part adds to the cost of a layout, besides 1 for each single.
 const (
-	lineCost       = 2
-	repeatCost     = 2
-	oddCountCost   = 2 // n-1, n+1 or 2*n
-	reusedCost     = 1
-	toEndCost      = 30
-	freeListCost   = 45
-	maxLayoutCost  = 120
+	lineCost     = 2
+	repeatCost   = 2
+	oddCountCost = 2 // n-1, n+1 or 2*n
+	reusedCost   = 1
+	freeListCost = 4
+)
+
+const (
 	maxSingles     = 12 // on one line
 	maxAllSingles  = 48
 	maxSteps       = 10 // in one block
 	maxLayoutDepth = 3
-	maxLayoutWork  = 20_000_000
 )
+
+// A stage is one search for a layout.
+type stage struct {
+	limit            int  // layouts must cost less than this
+	toEnd, freeLists bool // whether repeats and lists may go without a count
+}
+
+// Free lengths explain nothing, so they come late; but so do intricate layouts,
+// which can fit by chance.
+var stages = []stage{
+	{limit: 11}, {limit: 17}, {limit: 9, toEnd: true}, {limit: 26}, {limit: 18, toEnd: true}, {limit: 48}, {limit: 32, toEnd: true},
+	{limit: 15, freeLists: true}, {limit: 30, freeLists: true}, {limit: 20, toEnd: true, freeLists: true},
+}
 
 // A cursor is a place in one sample, with the latest value of each single, or -1 if it cannot be a count.
 type cursor struct {
@@ -59,7 +71,7 @@ func (c *cursor) length(k counter) int {
 
 // A matcher follows a layout through samples.
 type matcher struct {
-	work int
+	fuel int // steps left before every match fails
 	// If set, these hear of each line and of each finished repeat.
 	onLine   func(*step, textLine)
 	onRepeat func(st *step, passes int)
@@ -79,7 +91,7 @@ func (m *matcher) line(st *step, c *cursor) bool {
 	if len(c.lines) > 0 {
 		line, c.lines = c.lines[0], c.lines[1:]
 	}
-	if m.work += 1 + st.singles; m.work > maxLayoutWork || line.words < st.singles || line.lastText > st.singles {
+	if m.fuel -= 1 + st.singles; m.fuel < 0 || line.words < st.singles || line.lastText > st.singles {
 		return false
 	}
 	rest := line.text
@@ -151,8 +163,8 @@ type draft struct {
 
 type layoutSearch struct {
 	matcher
+	stage
 	terminator []string
-	limit      int // layouts must cost less than this
 }
 
 // findLayout returns the cheapest layout of all the samples, or nil.
@@ -161,15 +173,26 @@ func findLayout(samples [][]textLine) []*step {
 		return nil
 	}
 	s := &layoutSearch{terminator: commonTerminator(samples)}
-	start := draft{cursors: make([]cursor, len(samples))}
+	// A spread of the samples guides the search. All of them check its results.
+	const guides = 32
+	var start draft
+	fuel := 100_000
 	for i, lines := range samples {
-		start.cursors[i].lines = lines
+		if fuel += 30 * len(lines); (len(samples)-1-i)%(len(samples)/guides+1) == 0 {
+			start.cursors = append(start.cursors, cursor{lines: lines})
+			fuel += 40_000
+		}
 	}
+	unread := func(c cursor) bool { return len(c.lines) > 0 }
 	var best []*step
-	for _, limit := range []int{16, toEndCost, freeListCost, toEndCost + freeListCost, maxLayoutCost} {
-		s.limit, s.work = limit, 0
+	for _, s.stage = range stages {
+		s.fuel = fuel
 		s.extend(start, func(d draft) {
-			if d.cost < s.limit && !slices.ContainsFunc(d.cursors, func(c cursor) bool { return len(c.lines) > 0 }) {
+			refutes := func(lines []textLine) bool {
+				c := cursor{lines: lines}
+				return !s.block(d.steps, &c) || unread(c)
+			}
+			if d.cost < s.limit && !slices.ContainsFunc(d.cursors, unread) && !slices.ContainsFunc(samples, refutes) {
 				best, s.limit = d.steps, d.cost
 			}
 		})
@@ -208,7 +231,7 @@ func commonTerminator(samples [][]textLine) []string {
 
 // extend calls done with each way to continue a block by one step or more.
 func (s *layoutSearch) extend(d draft, done func(draft)) {
-	if len(d.steps) == maxSteps || d.cost+lineCost >= s.limit || s.work > maxLayoutWork {
+	if len(d.steps) == maxSteps || d.cost+lineCost >= s.limit || s.fuel < 0 {
 		return
 	}
 	// The widest next line shows the most.
@@ -225,9 +248,17 @@ func (s *layoutSearch) extend(d draft, done func(draft)) {
 		done(d)
 		s.extend(d, done)
 	}
+	if d.depth == 0 && s.terminator != nil {
+		s.addRepeat(d, step{terminator: s.terminator}, -1, proceed)
+	}
+	if d.depth == 0 && s.toEnd {
+		s.addRepeat(d, step{}, 0, proceed)
+	}
 	s.addLine(d, next.words, proceed)
 	if d.depth < maxLayoutDepth {
-		s.addRepeat(d, proceed)
+		for k, cost := range d.counters {
+			s.addRepeat(d, step{count: k}, cost, proceed)
+		}
 	}
 }
 
@@ -253,7 +284,7 @@ func (s *layoutSearch) add(d draft, st *step, cost int, next func(draft)) {
 	}
 	var cursors []cursor
 	for _, c := range d.cursors {
-		if s.work += 16; !s.block([]*step{st}, &c) {
+		if s.fuel -= 16; !s.block([]*step{st}, &c) {
 			return
 		}
 		cursors = append(cursors, c)
@@ -285,7 +316,7 @@ func (s *layoutSearch) addLine(d draft, words int, next func(draft)) {
 		for k, cost := range e.counters {
 			s.add(e, &step{singles: singles, firstID: d.singles, hasList: true, count: k}, lineCost+2*singles+cost, next)
 		}
-		if singles <= 1 {
+		if s.freeLists && singles <= 1 {
 			s.add(e, &step{singles: singles, firstID: d.singles, hasList: true}, freeListCost+lineCost+2*singles, next)
 		}
 	}
@@ -299,41 +330,31 @@ func endsInRun(steps []*step, singles int) bool {
 	})
 }
 
-func (s *layoutSearch) addRepeat(d draft, next func(draft)) {
-	try := func(head step, cost int) {
-		inner := d
-		inner.steps, inner.cursors, inner.depth, inner.cost = nil, nil, d.depth+1, d.cost+repeatCost+cost
+// addRepeat tries each body for a repeat that ends as head says.
+func (s *layoutSearch) addRepeat(d draft, head step, cost int, next func(draft)) {
+	inner := d
+	inner.steps, inner.cursors, inner.depth, inner.cost = nil, nil, d.depth+1, d.cost+repeatCost+cost
+	if head.count.times > 0 {
+		inner.used |= 1 << head.count.single
+	}
+	for _, c := range d.cursors {
+		s.fuel -= 16
+		passes := min(len(c.lines), 1)
 		if head.count.times > 0 {
-			inner.used |= 1 << head.count.single
+			passes = c.length(head.count)
+		} else if head.terminator != nil && len(c.lines) == 1 {
+			passes = 0
 		}
-		for _, c := range d.cursors {
-			s.work += 16
-			passes := min(len(c.lines), 1)
-			if head.count.times > 0 {
-				passes = c.length(head.count)
-			} else if head.terminator != nil && len(c.lines) == 1 {
-				passes = 0
-			}
-			if passes < 0 || passes > len(c.lines)+1 {
-				return
-			}
-			if passes > 0 {
-				inner.cursors = append(inner.cursors, c)
-			}
+		if passes < 0 || passes > len(c.lines)+1 {
+			return
 		}
-		s.extend(inner, func(body draft) {
-			st, outer := head, d
-			st.body, outer.cost, outer.singles, outer.used = body.steps, body.cost, body.singles, body.used
-			s.add(outer, &st, 0, next)
-		})
-	}
-	for k, cost := range d.counters {
-		try(step{count: k}, cost)
-	}
-	if d.depth == 0 {
-		if s.terminator != nil {
-			try(step{terminator: s.terminator}, -1)
+		if passes > 0 {
+			inner.cursors = append(inner.cursors, c)
 		}
-		try(step{}, toEndCost)
 	}
+	s.extend(inner, func(body draft) {
+		st, outer := head, d
+		st.body, outer.cost, outer.singles, outer.used = body.steps, body.cost, body.singles, body.used
+		s.add(outer, &st, 0, next)
+	})
 }

@@ -2,6 +2,7 @@ package format
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 )
@@ -21,7 +22,7 @@ type describer struct {
 // describeLayout returns the most exact format that accepts finds to fit, or nil.
 func describeLayout(layout []*step, samples [][]textLine, accepts func(source string) *Format) *Format {
 	d := &describer{lists: map[*step]*tally{}, lengths: map[*tally]*tally{}, graphs: map[*step]string{}}
-	d.prepare(layout, nil)
+	d.prepare(layout, nil, nil)
 	d.observe(layout, samples)
 	for _, t := range d.singles {
 		if single := t.lengthSingle(); single != nil && !t.isCount {
@@ -38,30 +39,32 @@ func describeLayout(layout []*step, samples [][]textLine, accepts func(source st
 	return accepts(rename())
 }
 
-// prepare makes a tally for each field.
-func (d *describer) prepare(steps []*step, visible []int) {
-	related := func() *tally {
+// prepare makes a tally for each field, given the singles that it can see and the counts of the repeats around it.
+func (d *describer) prepare(steps []*step, visible []int, around []counter) {
+	related := func(counts []counter) *tally {
 		t := &tally{values: unseen, lengths: unseen, sizes: unseen}
 		for i, id := range visible {
 			// Counts tend to come first, and the neighbour comes last.
 			if i < maxRelations-2 || i >= len(visible)-2 {
-				t.relations = append(t.relations, relation{to: d.singles[id], id: id, gaps: unseen, bottom: 1000})
+				own := slices.Contains(counts, counter{single: id, times: 1})
+				t.relations = append(t.relations, relation{to: d.singles[id], id: id, ownCount: own, gaps: unseen, bottom: 1000})
 			}
 		}
 		return t
 	}
 	for _, st := range steps {
 		for range st.singles {
-			d.singles = append(d.singles, related())
+			d.singles = append(d.singles, related(around))
 			visible = append(slices.Clip(visible), len(d.singles)-1)
 		}
-		d.lists[st] = related()
+		inside := append(slices.Clip(around), st.count)
+		d.lists[st] = related(inside)
 		if st.count.times > 0 {
 			d.singles[st.count.single].isCount = true
 		}
 		if st.body != nil {
 			d.repeats = append(d.repeats, st)
-			d.prepare(st.body, visible)
+			d.prepare(st.body, visible, inside)
 		}
 	}
 }
@@ -69,6 +72,7 @@ func (d *describer) prepare(steps []*step, visible []int) {
 func (d *describer) observe(layout []*step, samples [][]textLine) {
 	latest := make([]num, len(d.singles))
 	m := matcher{
+		fuel: math.MaxInt,
 		onLine: func(st *step, line textLine) {
 			rest := line.text
 			for id := st.firstID; id < st.firstID+st.singles; id++ {
@@ -121,7 +125,7 @@ func (d *describer) findGraph(st *step, fits func() bool) {
 		return
 	}
 	for i, r := range u.relations {
-		if !u.bounded(r) && !(i < len(v.relations) && v.relations[i].to == r.to && v.bounded(v.relations[i])) {
+		if !u.bounded(r) && (v.relations[i].to != r.to || !v.bounded(v.relations[i])) {
 			continue
 		}
 		wasCount := r.to.isCount

@@ -26,6 +26,7 @@ type tally struct {
 type relation struct {
 	to          *tally
 	id          int
+	ownCount    bool     // the single counts the field, or cases that hold it
 	gaps        interval // the single minus the value
 	top, bottom int      // the greatest and least value, in thousandths of the single
 	otherLength bool     // some word's length was not the single
@@ -103,9 +104,12 @@ func (t *tally) order() string {
 // bounded reports whether the values look drawn from below a single: they never
 // passed it, and came about as near to both ends as that many draws would.
 func (t *tally) bounded(r relation) bool {
+	if r.ownCount && r.to.values.lo == r.to.values.hi && (t.repeated || t.neighbours == 0) {
+		return false // 200 values up to 200 may well be a coincidence
+	}
 	slack := min(5000/t.seen+1, 500)
 	return t.isInteger() && r.to.isInteger() && !r.gaps.lo.negative() && !t.values.lo.negative() &&
-		(r.top >= 1000-slack || r.top > 0 && !one.less(r.gaps.lo)) &&
+		(r.top >= 1000-slack || r.top > 0 && (r.gaps.lo == zero || r.gaps.lo == one && t.values.lo == zero)) &&
 		(r.bottom <= slack || !one.less(t.whole().lo))
 }
 
@@ -123,14 +127,10 @@ func (t *tally) bounds(previous *tally) string {
 		seen.lo = seen.lo.min(one)
 	}
 	lo, hi := seen.lo.String(), seen.hi.String()
-	var tightest *relation
-	for i, r := range t.relations {
-		if r.to.isCount && t.bounded(r) && (!t.isCount || t.seen >= enoughEvidence && r.gaps.lo != r.gaps.hi) && (tightest == nil || r.top > tightest.top) {
-			tightest = &t.relations[i]
+	if tightest := t.tightestBound(previous); tightest != nil {
+		if hi = tightest.to.name; tightest.to.isCount {
+			lo = seen.lo.min(one).String()
 		}
-	}
-	if tightest != nil {
-		lo, hi = seen.lo.min(one).String(), tightest.to.name
 		if seen.lo == zero && tightest.gaps.lo == one {
 			hi += "-1"
 		}
@@ -153,6 +153,20 @@ func (t *tally) bounds(previous *tally) string {
 		return lo
 	}
 	return lo + ".." + hi
+}
+
+// tightestBound returns the relation that best explains the greatest values, or nil.
+func (t *tally) tightestBound(previous *tally) *relation {
+	var tightest *relation
+	for i, r := range t.relations {
+		// A count is a likely bound for a value. Other pairs need more evidence.
+		likely := r.to.isCount && !t.isCount
+		shown := t.seen >= enoughEvidence && r.gaps.lo != r.gaps.hi && r.to.values.lo != r.to.values.hi && (r.to.isCount || r.to != previous)
+		if (likely || shown) && t.bounded(r) && (tightest == nil || r.top > tightest.top) {
+			tightest = &t.relations[i]
+		}
+	}
+	return tightest
 }
 
 // orderAgainst returns the relation to previous if the values were always on

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// random is SplitMix64. Seeds are stored in problems and replayed, so the
+// random is SplitMix64. Users replay seeds, so the
 // stream must not depend on the Go release.
 type random struct{ state uint64 }
 
