@@ -44,6 +44,7 @@ type generator struct {
 	random
 	format  *Format
 	scale   scale
+	room    num // bytes to aim below, whatever the size
 	out     []byte
 	env     []num
 	known   []interval // env so far, then the latest forecast
@@ -57,7 +58,7 @@ type generator struct {
 
 func newGenerator(f *Format, seed uint64, size int) *generator {
 	n := len(f.items)
-	g := &generator{format: f, env: make([]num, n), known: make([]interval, n), sources: make([]source, n), stuck: f.body[0]}
+	g := &generator{format: f, room: huge, env: make([]num, n), known: make([]interval, n), sources: make([]source, n), stuck: f.body[0]}
 	g.state = seed
 	g.state = g.next() + uint64(min(max(size, 0), MaxSize))
 	g.state = g.next()
@@ -70,7 +71,7 @@ func (g *generator) attempt(size int) bool {
 	for i := range g.sources {
 		g.sources[i] = g.source(fieldStyles)
 	}
-	left := ledger{outputBytes: g.scale.bytes}
+	left := ledger{outputBytes: g.scale.bytes.min(g.room)}
 	for _, s := range g.format.sums {
 		left[s.id] = s.limit
 	}

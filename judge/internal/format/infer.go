@@ -60,9 +60,10 @@ func (s *Shape) String() string {
 	return s.format.source
 }
 
-// Shrink is [Format.Shrink] for the inferred format. If input does not fit the
-// shape, it is first taken as one more sample. If no shape fits then, Shrink
-// only deletes lines and words. The error is always nil.
+// Shrink is [Format.Shrink] for the inferred format, except that it only edits
+// input and generates nothing. If input does not fit the shape, it is first
+// taken as one more sample. If no shape fits then, Shrink only deletes lines
+// and words. The error is always nil.
 func (s *Shape) Shrink(ctx context.Context, input []byte, fails func(candidate []byte) bool) ([]byte, error) {
 	f := s.format
 	if f == nil || f.read(input, nil) != nil {
@@ -71,7 +72,7 @@ func (s *Shape) Shrink(ctx context.Context, input []byte, fails func(candidate [
 	if f == nil {
 		return shrinkText(ctx, input, fails), nil
 	}
-	return f.Shrink(ctx, input, fails)
+	return f.shrink(ctx, input, fails, false)
 }
 
 // A textLine is one line of a sample.

@@ -5,32 +5,28 @@ import (
 )
 
 // Shrink returns the smallest input that it finds for which fails is true:
-// fewer cases first, then shorter lists, then values nearer to zero.
+// fewer cases first, then shorter lists, then values nearer to zero. Where
+// editing gets stuck it also tries small generated inputs, so the result need
+// not resemble input.
 //
 // It assumes that input fails and returns it if nothing smaller does. It calls
 // fails from one goroutine, with valid candidates only and never the same one
 // twice; fails may keep them. When ctx ends it returns the best so far and no
 // error. The only error is the [*Error] of an input that is not valid.
 func (f *Format) Shrink(ctx context.Context, input []byte, fails func(candidate []byte) bool) ([]byte, error) {
-	s := &shrinker{search: newSearch(ctx, input, fails), format: f, doc: new(document)}
+	return f.shrink(ctx, input, fails, true)
+}
+
+// shrink tries generated inputs too if the format is trusted to make valid ones.
+func (f *Format) shrink(ctx context.Context, input []byte, fails func([]byte) bool, trusted bool) ([]byte, error) {
+	s := &shrinker{search: newSearch(ctx, input, fails), format: f, doc: new(document), mayRestart: trusted}
 	if err := f.read(input, s.doc); err != nil {
 		return nil, err
 	}
 	s.current = f.render(nil, s.doc, &cut{})
-	passes := []func(){s.cutQuickly, s.foldArrays, s.lowerFields, s.cutThoroughly, s.cutScattered, s.lowerValues}
-	for !s.over() {
-		wins := s.wins
-		for _, pass := range passes {
-			s.misses = 0
-			pass()
-		}
-		if s.wins == wins {
-			s.misses = 0
-			s.movePairs()
-		}
-		if s.wins == wins {
-			break
-		}
+	// Cheap passes with large gains come first. Last resorts run only when those gain nothing.
+	usual := []func(){s.cutQuickly, s.foldArrays, s.restartIfLong, s.lowerFields, s.cutThoroughly, s.cutScattered, s.lowerValues}
+	for s.run(usual...) || s.run(s.movePairs) || s.run(s.restart) {
 	}
 	return s.best, nil
 }
@@ -41,6 +37,20 @@ type shrinker struct {
 	doc     *document // best, taken apart
 	current []byte    // best, spaced as candidates are
 	scratch []byte
+
+	mayRestart bool
+	restarts   uint64 // inputs generated so far
+}
+
+// run reports whether any of the passes found a smaller input.
+func (s *shrinker) run(passes ...func()) bool {
+	wins := s.wins
+	for _, pass := range passes {
+		if s.misses = 0; !s.over() {
+			pass()
+		}
+	}
+	return s.wins > wins
 }
 
 // A change gives a new value to one of a document's values.
@@ -64,13 +74,17 @@ func (s *shrinker) try(changes []change, c *cut) bool {
 		swap(&changes[i])
 	}
 	s.effort += len(s.current) / 4
+	return s.adopt(s.scratch)
+}
 
+// adopt offers a candidate, and works on from it if it fails.
+func (s *shrinker) adopt(candidate []byte) bool {
 	var doc document
 	valid := func(candidate []byte) bool {
-		doc = document{make([]node, 0, len(s.doc.nodes)), make([]num, 0, len(values))}
+		doc = document{make([]node, 0, len(s.doc.nodes)), make([]num, 0, len(s.doc.values))}
 		return s.format.read(candidate, &doc) == nil
 	}
-	if !s.offer(s.scratch, s.current, valid) {
+	if !s.offer(candidate, s.current, valid) {
 		return false
 	}
 	s.doc, s.current = &doc, s.best

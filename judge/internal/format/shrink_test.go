@@ -185,6 +185,27 @@ func TestShrinkFaults(t *testing.T) {
 	}
 }
 
+// A checksum of the positions and values survives almost no edit.
+func TestShrinkEscapesACoincidence(t *testing.T) {
+	f := mustParse(t, "t: 1..1000; repeat t { n: 1..999; a[n]: 1..999 }")
+	fails := func(input []byte) bool {
+		r := rows(input)
+		for i := 2; i < len(r); i += 2 {
+			if crc32.ChecksumIEEE([]byte(join(r[i])))%200 == 0 {
+				return true
+			}
+		}
+		return false
+	}
+	var input []byte
+	for r := (&random{1}); input == nil || !fails(input); {
+		input = []byte("1\n999\n" + draws(r, 999, 999))
+	}
+	if got, calls := shrink(t, f, input, fails); len(got) > 30 || calls > 1000 {
+		t.Errorf("got %d bytes in %d calls, want at most 30 in 1000", len(got), calls)
+	}
+}
+
 func TestShrinkStringsAndDecimals(t *testing.T) {
 	f := mustParse(t, "n: 1..99; s[n]: [a-z]; x: -9..9 with 3 decimals")
 	got, _ := shrink(t, f, []byte("9\nmnzopqyrs\n-7.25"), func(c []byte) bool {
