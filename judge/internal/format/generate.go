@@ -12,6 +12,7 @@ const (
 	maxAttempts    = 200
 	maxPassRetries = 30
 	maxWork        = 100_000_000 // in steps of roughly one arithmetic operation
+	maxWasted      = 5_000_000   // of that, on output that was thrown away
 	maxOutput      = 64 << 20
 	maxListLength  = 4 << 20 // of a list that is held in memory
 )
@@ -24,15 +25,15 @@ const (
 // with values of any magnitude, and one in eight has only tiny values.
 //
 // The error is an [*Error] located in the format, and means that no input was
-// found: the format's rules conflict, or its smallest input is over 64 MB.
+// found: the format's rules conflict, or its smallest input has many millions of values.
 func (f *Format) Generate(seed uint64, size int) ([]byte, error) {
 	g := newGenerator(f, seed, size)
-	for attempt := 0; attempt < maxAttempts && g.work < maxWork && !g.tooLarge; attempt++ {
+	for attempt := 0; attempt < maxAttempts && g.mayRetry(); attempt++ {
 		// If small values never fit the rules, larger ones may.
 		if g.attempt(size+max(attempt-20, 0)) && f.read(g.out, nil) == nil {
 			return g.out, nil
 		}
-		g.work += len(g.out)
+		g.wasted = g.work
 	}
 	if g.tooLarge {
 		return nil, errorAt(f.source, g.stuck.offset, "%s is too large to generate; lower its least length", g.stuck.label(-1))
@@ -51,9 +52,9 @@ type generator struct {
 	sources []source   // for scalars, by id
 	recent  [4]num
 
-	work     int
-	stuck    *item // where the latest failure happened
-	tooLarge bool
+	work, wasted int
+	stuck        *item // where the latest failure happened
+	tooLarge     bool
 }
 
 func newGenerator(f *Format, seed uint64, size int) *generator {
@@ -78,6 +79,8 @@ func (g *generator) attempt(size int) bool {
 	return g.block(g.format.body, &left)
 }
 
+func (g *generator) mayRetry() bool { return g.wasted < maxWasted && !g.tooLarge }
+
 func (g *generator) fail(it *item) bool {
 	g.stuck = it
 	return false
@@ -91,13 +94,11 @@ func (g *generator) set(it *item, measure num) {
 func (g *generator) block(items []*item, left *ledger) bool {
 	for i, it := range items {
 		measure, ok := g.choose(items[i:], left)
-		if !ok || g.work >= maxWork {
+		g.tooLarge = g.work >= maxWork || len(g.out) > maxOutput || ok && it.kind != scalar && measure.int() > longest(it)
+		if !ok || g.tooLarge {
 			return g.fail(it)
 		}
 		g.set(it, measure)
-		if g.tooLarge = g.tooLarge || len(g.out) > maxOutput || it.kind != scalar && measure.int() > longest(it); g.tooLarge {
-			return g.fail(it)
-		}
 		switch it.kind {
 		case scalar:
 			g.out = appendValues(g.out, it, measure)
@@ -125,7 +126,10 @@ func (g *generator) block(items []*item, left *ledger) bool {
 
 // longest returns the greatest length at which a list can be generated.
 func longest(it *item) int {
-	if it.graph != nil || it.distinct || it.sorted {
+	if it.graph != nil {
+		return maxListLength / 2
+	}
+	if it.distinct || it.sorted {
 		return maxListLength
 	}
 	return maxOutput / 4
@@ -304,7 +308,8 @@ func (g *generator) repeat(it *item, after []*item, left *ledger) bool {
 // there is one, and returns what remains of share.
 func (g *generator) pass(it *item, ends []edge, terminator []byte, share *ledger) (ledger, bool) {
 	start := len(g.out)
-	for try := 0; try < maxPassRetries && g.work < maxWork && !g.tooLarge; try++ {
+	for try := 0; try == 0 || try < maxPassRetries && g.mayRetry(); try++ {
+		work, wasted := g.work, g.wasted
 		g.work += 10
 		left, body := *share, it.body
 		for _, e := range ends {
@@ -323,7 +328,7 @@ func (g *generator) pass(it *item, ends []edge, terminator []byte, share *ledger
 			}
 			g.stuck = it
 		}
-		g.out = g.out[:start]
+		g.out, g.wasted = g.out[:start], wasted+g.work-work
 		// A narrow style may be what keeps failing.
 		for _, inner := range it.body {
 			g.sources[inner.id].style = mixed

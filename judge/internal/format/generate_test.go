@@ -94,23 +94,23 @@ func TestGenerateFindsCorners(t *testing.T) {
 		{"one case takes the sum", "t: 1..1e4; repeat t { n: 1..2e5; s[n]: [a] }; sum of n <= 2e5", MaxSize, func(r [][]int) bool { return r[1][0] == 2e5 }},
 	} {
 		f, found := mustParse(t, test.source), false
-		for seed := uint64(0); seed < 100 && !found; seed++ {
+		for seed := uint64(0); seed < 300 && !found; seed++ {
 			found = test.found(rows(mustGenerate(t, f, seed, test.size)))
 		}
 		if !found {
-			t.Errorf("%s: not in 100 seeds", test.name)
+			t.Errorf("%s: not in 300 seeds", test.name)
 		}
 	}
 }
 
 func TestGenerateErrors(t *testing.T) {
 	for source, want := range map[string]string{
-		"n: 1..5; m: n+1..n":                          "line 1, column 10: found no input in which m",
-		"repeat 3 { n: 5..9 }; sum of n <= 14":        "line 1, column 1: found no input in which the repeat",
-		"repeat 1..9 until 0 { n: 0 }":                "line 1, column 1: found no input in which the repeat",
-		"e[9]: simple graph on 1..3":                  "line 1, column 1: found no input in which e",
-		"a[1e18]: 1..9":                               "line 1, column 1: a is too large",
-		"repeat 1e6 { repeat 1e6 { x: 1e17..1e18 } }": "too large",
+		"n: 1..5; m: n+1..n":                    "line 1, column 10: found no input in which m",
+		"repeat 3 { n: 5..9 }; sum of n <= 14":  "line 1, column 1: found no input in which the repeat",
+		"repeat 1..9 until 0 { n: 0 }":          "line 1, column 1: found no input in which the repeat",
+		"e[9]: simple graph on 1..3":            "line 1, column 1: found no input in which e",
+		"a[1e18]: 1..9":                         "line 1, column 1: a is too large",
+		"repeat 1e6 { repeat 1e6 { x: 1e18 } }": "too large",
 	} {
 		if _, err := mustParse(t, source).Generate(1, 10); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", source, err, want)

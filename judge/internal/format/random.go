@@ -134,7 +134,7 @@ func (g *generator) interesting(in interval) num {
 	case 6, 7:
 		v = g.recent[g.below(len(g.recent))]
 	case 8:
-		v = g.recent[0].plus(g.below(4)/3 - g.below(4)/3)
+		v = g.recent[0].plus([]int{-1, 0, 0, 0, 1}[g.below(5)])
 	case 9, 10:
 		v = g.anyMagnitude(in)
 	default:

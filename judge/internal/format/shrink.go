@@ -79,14 +79,11 @@ func (s *shrinker) try(changes []change, c *cut) bool {
 
 // adopt offers a candidate, and works on from it if it fails.
 func (s *shrinker) adopt(candidate []byte) bool {
-	var doc document
-	valid := func(candidate []byte) bool {
-		doc = document{make([]node, 0, len(s.doc.nodes)), make([]num, 0, len(s.doc.values))}
-		return s.format.read(candidate, &doc) == nil
-	}
+	valid := func(candidate []byte) bool { return s.format.read(candidate, nil) == nil }
 	if !s.offer(candidate, s.current, valid) {
 		return false
 	}
-	s.doc, s.current = &doc, s.best
-	return true
+	s.current = s.best
+	s.doc = &document{make([]node, 0, len(s.doc.nodes)), make([]num, 0, len(s.doc.values))}
+	return s.format.read(s.best, s.doc) == nil
 }
