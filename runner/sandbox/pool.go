@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/semaphore"
 )
@@ -33,6 +34,7 @@ type Pool struct {
 	gaps  []string
 	slots int64
 	turns *semaphore.Weighted
+	asked atomic.Int64 // slots in use or waited for
 
 	mu     sync.Mutex
 	idle   []*client
@@ -81,6 +83,9 @@ func (p *Pool) Gaps() []string { return slices.Clone(p.gaps) }
 // Slots returns how many programs can run at once.
 func (p *Pool) Slots() int { return int(p.slots) }
 
+// Idle returns how many slots nobody is using or waiting for.
+func (p *Pool) Idle() int { return int(max(0, p.slots-p.asked.Load())) }
+
 // Run waits for a slot and runs the command in it. When it returns, the
 // program and all its children are gone. If ctx ends first, they are killed
 // and the error is ctx's.
@@ -95,6 +100,8 @@ func (p *Pool) Run(ctx context.Context, command Command) (Result, error) {
 	if command.Alone {
 		weight = p.slots
 	}
+	p.asked.Add(weight)
+	defer p.asked.Add(-weight)
 	if err := p.turns.Acquire(ctx, weight); err != nil {
 		return Result{}, err
 	}

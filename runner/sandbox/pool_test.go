@@ -47,6 +47,12 @@ func TestInputAndOutput(t *testing.T) {
 }
 
 func TestFailuresAreErrors(t *testing.T) {
+	temp, err := os.MkdirTemp("", "killed") // the killed workers leave their folders
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer os.RemoveAll(temp)
+	t.Setenv("TMPDIR", temp)
 	atEachLevel(t, func(t *testing.T, pool *Pool) {
 		command := probe()
 		command.Args[0] = ProgramDir + "/absent"
@@ -73,7 +79,6 @@ func TestFailuresAreErrors(t *testing.T) {
 
 		worker := pool.idle[0].process.Process
 		command.Stdout = writerFunc(func(p []byte) (int, error) { return len(p), worker.Kill() })
-		t.Setenv("TMPDIR", marker)
 		if result, err := pool.Run(t.Context(), command); err == nil {
 			t.Errorf("a killed worker: %+v", result)
 		}

@@ -1,0 +1,82 @@
+package runner
+
+import (
+	"fmt"
+	"strconv"
+	"time"
+
+	"cairn/runner/sandbox"
+)
+
+// decide turns the facts of a run into its result.
+func (j Job) decide(run outcome) Result {
+	result := Result{Time: run.CPU, Memory: run.Memory}
+	result.Verdict, result.Message = j.verdict(run)
+	// A program that was stopped would have gone further.
+	result.NearLimit = run.Stopped == "" &&
+		(near(int64(run.CPU), int64(j.Limits.Time)) || near(run.Memory, j.Limits.Memory))
+	return result
+}
+
+func near(used, limit int64) bool { return used >= limit-limit/10 && used <= limit+limit/10 }
+
+// verdict applies the order of precedence: the limit that ended the run, then
+// TLE, MLE, OLE, RE, WA.
+func (j Job) verdict(run outcome) (Verdict, string) {
+	passed := run.Stopped
+	switch {
+	case passed != "":
+	case run.CPU > j.Limits.Time:
+		return TLE, fmt.Sprintf("used %s of CPU time; the limit is %s", seconds(run.CPU), j.Limits.Time)
+	case run.Memory > j.Limits.Memory:
+		passed = sandbox.MemoryLimit
+	case !run.Succeeded() && (run.AllocationRefused || ranOutOfMemory(run.stderr)):
+		return MLE, "an allocation was refused: " + describeCrash(run)
+	case run.Stdout > run.limits.Stdout:
+		passed = sandbox.StdoutLimit
+	case run.Stderr > run.limits.Stderr:
+		passed = sandbox.StderrLimit
+	case !run.Succeeded():
+		return RE, describeCrash(run)
+	case run.mismatch != nil:
+		return WA, run.mismatch.String()
+	default:
+		return AC, ""
+	}
+
+	switch passed {
+	case sandbox.CPULimit:
+		return TLE, fmt.Sprintf("stopped after %s of CPU time; the limit is %s", seconds(run.CPU), j.Limits.Time)
+	case sandbox.WallLimit:
+		return TLE, fmt.Sprintf("stopped after %s, of which it computed for %s; is it sleeping or deadlocked?", seconds(run.Wall), seconds(run.CPU))
+	case sandbox.MemoryLimit:
+		return MLE, fmt.Sprintf("reached %s of memory; the limit is %s", size(run.Memory), size(j.Limits.Memory))
+	case sandbox.StdoutLimit:
+		return OLE, fmt.Sprintf("printed more than %s", size(run.limits.Stdout))
+	case sandbox.StderrLimit:
+		return OLE, fmt.Sprintf("printed more than %s on standard error", size(run.limits.Stderr))
+	case sandbox.ScratchLimit:
+		return OLE, fmt.Sprintf("wrote too many files, or more than %s of them", size(run.limits.Scratch))
+	case sandbox.ThreadLimit:
+		return RE, fmt.Sprintf("started too many threads or processes; the limit is %d at once", j.Limits.Threads)
+	}
+	return JE, fmt.Sprintf("stopped for the unknown limit %q", passed)
+}
+
+// seconds and size round up, so that a figure over a limit never prints as the
+// limit itself.
+func seconds(d time.Duration) string {
+	return (d + time.Millisecond - 1).Truncate(time.Millisecond).String()
+}
+
+func size(bytes int64) string {
+	unit, name := int64(1<<20), "MB"
+	if bytes < unit {
+		unit, name = 1<<10, "KB"
+	}
+	if bytes < unit {
+		return strconv.FormatInt(bytes, 10) + "B"
+	}
+	tenths := (bytes*10 + unit - 1) / unit
+	return strconv.FormatFloat(float64(tenths)/10, 'f', -1, 64) + name
+}
