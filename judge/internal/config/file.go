@@ -1,0 +1,199 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"cairn/judge/internal/text"
+)
+
+// A File is a TOML file that a user wrote. Its errors name the file and line.
+type File struct {
+	path   string
+	source string
+	meta   toml.MetaData
+}
+
+// ReadFile decodes a TOML file, in any usual encoding, over the struct that
+// into points to. A missing file changes nothing; an unknown key is an error.
+func ReadFile(path string, into any) (*File, error) {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		if _, err := os.Lstat(path); err == nil {
+			return nil, fmt.Errorf("%s is a link to nothing: repair or remove it", path)
+		}
+	} else if err != nil {
+		return nil, err
+	}
+	f := &File{path: path, source: string(text.Decode(data))}
+	if f.meta, err = toml.Decode(f.source, into); err != nil {
+		return nil, f.explain(err)
+	}
+	for _, key := range f.meta.Keys() {
+		if err := f.checkKey(key, reflect.TypeOf(into)); err != nil {
+			return nil, err
+		}
+	}
+	return f, nil
+}
+
+// Has reports whether the file sets the key.
+func (f *File) Has(key ...string) bool { return f.meta.IsDefined(key...) }
+
+// Errorf returns an error about a dotted key.
+func (f *File) Errorf(key, format string, args ...any) error {
+	place := f.path
+	if number, _ := f.find(key); number > 0 {
+		place = fmt.Sprintf("%s:%d", f.path, number)
+	}
+	return fmt.Errorf("%s: %s: %s", place, key, fmt.Sprintf(format, args...))
+}
+
+// PlaceInText returns "path:line" for a line, counted from 1, of the text that
+// is a key's value.
+func (f *File) PlaceInText(key string, line int) string {
+	number, opening := f.find(key)
+	if opening = strings.TrimSpace(opening); strings.HasSuffix(opening, `"""`) || strings.HasSuffix(opening, "'''") {
+		if _, value, _ := strings.Cut(opening, "="); len(strings.TrimSpace(value)) == 3 {
+			number++ // the text begins below its quotes
+		}
+	}
+	return fmt.Sprintf("%s:%d", f.path, number+line-1)
+}
+
+// find returns the line that sets a dotted key, and its number or 0.
+func (f *File) find(key string) (int, string) {
+	table := ""
+	for i, line := range strings.Split(f.source, "\n") {
+		name := ""
+		if match := tableHeader.FindStringSubmatch(line); match != nil {
+			name = bare(match[1])
+			table = name + "."
+		} else if before, _, found := strings.Cut(line, "="); found {
+			name = table + bare(before)
+		}
+		if name == key || strings.HasPrefix(name, key+".") {
+			return i + 1, line
+		}
+	}
+	return 0, ""
+}
+
+var (
+	tableHeader = regexp.MustCompile(`^\s*\[+([^\]]*)\]`)
+	typeError   = regexp.MustCompile(`^toml: (?:line (\d+) )?\(last key "(.*)"\): (.*)`)
+	unquoted    = regexp.MustCompile(`=\s*([0-9.]+ ?[A-Za-z]+|[A-Za-z][^"'#]*?)\s*(#.*)?$`)
+	bare        = strings.NewReplacer(" ", "", "\t", "", `"`, "", "'", "").Replace
+)
+
+func (f *File) explain(err error) error {
+	var syntax toml.ParseError
+	if errors.As(err, &syntax) {
+		message := syntax.Message
+		if lines := strings.Split(f.source, "\n"); syntax.Position.Line >= 1 && syntax.Position.Line <= len(lines) {
+			line := lines[syntax.Position.Line-1]
+			if match := unquoted.FindStringSubmatch(line); match != nil && match[1] != "true" && match[1] != "false" {
+				message = fmt.Sprintf("the value needs quotes: write %q", match[1])
+			} else if strings.ContainsAny(line, "“”‘’") {
+				message += `; use straight quotes (")`
+			}
+		}
+		if syntax.LastKey != "" {
+			message = syntax.LastKey + ": " + message
+		}
+		return fmt.Errorf("%s:%d: %s", f.path, syntax.Position.Line, message)
+	}
+	if match := typeError.FindStringSubmatch(err.Error()); match != nil {
+		return f.Errorf(match[2], "%s", wrongType(match[3]))
+	}
+	return fmt.Errorf("%s: %w", f.path, err)
+}
+
+// wrongType restates a complaint about Go types as what to write.
+func wrongType(message string) string {
+	for _, kind := range [][2]string{
+		{"type string", `text in quotes, like "this"`},
+		{"type integer", "a whole number without quotes"},
+		{"type float", "a number without quotes"},
+		{"type slice", `a list, like ["a", "b"], or tables in double brackets, like [[tests]]`},
+	} {
+		if strings.HasSuffix(message, "destination has "+kind[0]) {
+			return "the value must be " + kind[1]
+		}
+	}
+	if strings.Contains(message, "expected table") {
+		return "this is a table: write its name in [brackets], with its keys below"
+	}
+	return message
+}
+
+// checkKey follows a key through the type that it decodes into. Unlike the
+// decoder's own list of undecoded keys, this knows what would have been right.
+func (f *File) checkKey(key toml.Key, t reflect.Type) error {
+	top := t
+	for depth, name := range key {
+		if t = element(t); t.Kind() == reflect.Map {
+			t = t.Elem()
+			continue
+		}
+		known := fields(t)
+		if next, ok := known[name]; ok {
+			t = next
+			continue
+		}
+		names := slices.Sorted(maps.Keys(known))
+		hint := "the keys here are " + strings.Join(names, ", ")
+		if table := tableWith(name, top); table != "" && depth == 0 {
+			hint = fmt.Sprintf("put it below a [%s] line", table)
+		} else if _, ok := fields(element(top))[name]; ok && depth > 0 {
+			hint = "move it to the top of the file, above every [table]"
+		} else if guess := text.Closest(name, names); guess != "" {
+			hint = fmt.Sprintf("did you mean %q?", guess)
+		}
+		return f.Errorf(strings.Join(key[:depth+1], "."), "unknown key; %s", hint)
+	}
+	return nil
+}
+
+func element(t reflect.Type) reflect.Type {
+	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
+		t = t.Elem()
+	}
+	if t == reflect.TypeFor[languageOverride]() {
+		return reflect.TypeFor[Language]()
+	}
+	return t
+}
+
+// fields returns a struct's fields by their TOML names.
+func fields(t reflect.Type) map[string]reflect.Type {
+	known := map[string]reflect.Type{}
+	if t.Kind() != reflect.Struct {
+		return known
+	}
+	for field := range t.Fields() {
+		if name := field.Tag.Get("toml"); name != "" && name != "-" {
+			known[name] = field.Type
+		}
+	}
+	return known
+}
+
+// tableWith returns the first top-level table that has the key.
+func tableWith(key string, top reflect.Type) string {
+	for field := range element(top).Fields() {
+		if _, ok := fields(field.Type)[key]; ok {
+			return field.Tag.Get("toml")
+		}
+	}
+	return ""
+}

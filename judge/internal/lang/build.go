@@ -1,0 +1,199 @@
+package lang
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/text"
+	"cairn/runner"
+	"cairn/runner/sandbox"
+)
+
+// A Program is the outcome of a build.
+type Program struct {
+	*Source `json:"-"`
+	// Failure is the compiler's message if the source does not build.
+	Failure string
+	Entry   string // the class to start, for Java
+
+	dir string
+}
+
+// Job returns the terms on which the program runs under a problem's limits,
+// once its language's factors and allowance are applied. The arguments follow
+// the language's own.
+func (p Program) Job(limits config.Limits, args ...string) runner.Job {
+	t := p.Toolchain
+	v := values{source: p.buildName, entry: p.Entry, memory: int64(float64(limits.Memory) * t.MemoryFactor)}
+	return runner.Job{
+		Program: runner.Program{
+			Dir:      p.dir,
+			Args:     append(t.command(t.Run, v), args...),
+			Env:      append(t.expand(t.Env, v), t.environment()...),
+			Readable: t.readable,
+		},
+		Limits: t.Scale(limits),
+	}
+}
+
+// Scale returns the limits that the language's programs really get.
+func (t *Toolchain) Scale(limits config.Limits) runner.Limits {
+	return runner.Limits{
+		Time:    time.Duration(float64(limits.Time) * t.TimeFactor),
+		Memory:  int64(float64(limits.Memory)*t.MemoryFactor) + int64(t.MemoryAllowance),
+		Output:  int64(limits.Output),
+		Threads: int(limits.Threads),
+	}
+}
+
+// Build returns the program for a source, from the cache if it is there.
+func (b *Builder) Build(ctx context.Context, source *Source) (Program, error) {
+	return b.buildAnd(ctx, source, func() error { return b.Check(ctx, source.Toolchain) })
+}
+
+// build is Build for the sample, whose failure is never stored.
+func (b *Builder) build(ctx context.Context, source *Source) (Program, error) {
+	failed := errors.New("failed")
+	program, err := b.buildAnd(ctx, source, func() error { return failed })
+	if err == failed {
+		err = nil
+	}
+	return program, err
+}
+
+// buildAnd stores a failure only if confirm agrees that it is the source's.
+func (b *Builder) buildAnd(ctx context.Context, source *Source, confirm func() error) (Program, error) {
+	const record = "build.json"
+	program := Program{Source: source, Failure: source.refusal}
+	if program.Failure != "" {
+		return program, nil
+	}
+	entry, err := b.Cache.Dir(ctx, "builds", source.Key, func(entry string) error {
+		program.dir = filepath.Join(entry, "program")
+		if err := b.compile(ctx, &program); err != nil {
+			return err
+		}
+		if program.Failure != "" {
+			if err := confirm(); err != nil {
+				return err
+			}
+		}
+		data, err := json.Marshal(program)
+		return errors.Join(err, os.WriteFile(filepath.Join(entry, record), data, 0o644))
+	})
+	if err != nil {
+		return program, err
+	}
+	data, err := os.ReadFile(filepath.Join(entry, record))
+	if err == nil {
+		err = json.Unmarshal(data, &program)
+	}
+	program.dir, program.Failure = filepath.Join(entry, "program"), source.Rename(program.Failure)
+	return program, err
+}
+
+// compile fills p.dir, or sets p.Failure.
+func (b *Builder) compile(ctx context.Context, p *Program) error {
+	t := p.Toolchain
+	if err := os.Mkdir(p.dir, 0o755); err != nil {
+		return err
+	}
+	// The source stays beside what is built from it, for interpreters to run.
+	path := filepath.Join(p.dir, p.buildName)
+	if err := os.WriteFile(path, p.data, 0o644); err != nil {
+		return err
+	}
+	var err error
+	switch {
+	case t.Kind == config.GoKind:
+		p.Failure, err = b.compileGo(ctx, p, path)
+	case len(t.Build) > 0:
+		p.Failure, err = b.step(ctx, p.Source, t.Build, map[string]string{p.buildName: path}, p.dir)
+	}
+	if err == nil && p.Failure == "" && t.Kind == config.JavaKind {
+		if p.Entry, err = entryClass(p.dir, strings.TrimSuffix(p.buildName, ".java")); p.Entry == "" {
+			p.Failure = "no class has the entry point public static void main(String[] args)"
+		}
+	}
+	return err
+}
+
+const (
+	buildOutputLimit  = 16 << 20
+	buildScratchLimit = 256 << 20
+	buildThreadLimit  = 256
+)
+
+// step runs one build command on files, and copies what it leaves in out/ to
+// keep. It returns the message of a command that failed.
+func (b *Builder) step(ctx context.Context, s *Source, words []string, files map[string]string, keep string) (failure string, err error) {
+	t, limits := s.Toolchain, b.Config.Build
+	cpu := time.Duration(float64(limits.Time) * t.TimeFactor)
+	var output messageBuffer
+	command := sandbox.Command{
+		Args: t.command(words, values{source: s.buildName, memory: int64(limits.Memory)}),
+		// A relative XDG_CONFIG_HOME keeps Go's tools from writing statistics.
+		Env:      append(t.environment(), "XDG_CONFIG_HOME=none", "GOMAXPROCS=1"),
+		Readable: t.readable, Files: files, Keep: keep, Stdout: &output, Stderr: &output,
+		Limits: sandbox.Limits{
+			CPU: cpu, Wall: 2*cpu + time.Second, Grace: 100 * cpu, Memory: int64(limits.Memory),
+			Stdout: buildOutputLimit, Stderr: buildOutputLimit, Scratch: buildScratchLimit, Threads: buildThreadLimit,
+		},
+	}
+	result, err := b.Pool.Run(ctx, command)
+	if err == nil && result.Stopped == sandbox.WallLimit {
+		// A compiler idles only if the machine stalls, or its source makes it.
+		output, command.Alone = messageBuffer{}, true
+		result, err = b.Pool.Run(ctx, command)
+	}
+	if err != nil || result.Succeeded() {
+		return "", err
+	}
+	passed := map[sandbox.Limit]string{
+		sandbox.CPULimit:     fmt.Sprintf("took more than %s (build.time in config.toml)", cpu),
+		sandbox.WallLimit:    "was still waiting after " + command.Limits.Wall.String(),
+		sandbox.MemoryLimit:  fmt.Sprintf("needed more than %s of memory (build.memory in config.toml)", limits.Memory),
+		sandbox.StdoutLimit:  "printed messages without end",
+		sandbox.StderrLimit:  "printed messages without end",
+		sandbox.ScratchLimit: fmt.Sprintf("wrote more than %s of files", config.Size(buildScratchLimit)),
+		sandbox.ThreadLimit:  "started too many processes",
+	}
+	if result.Stopped != "" {
+		return strings.TrimSpace("the build " + passed[result.Stopped] + "\n" + output.String()), nil
+	}
+	return cmp.Or(output.String(), "the build failed without a message"), nil
+}
+
+const (
+	messageBytes = 4096
+	messageLines = 40
+)
+
+// A messageBuffer keeps the start of a compiler's output.
+type messageBuffer struct {
+	data []byte
+	cut  bool
+}
+
+func (m *messageBuffer) Write(p []byte) (int, error) {
+	kept := min(len(p), messageBytes-len(m.data))
+	m.data, m.cut = append(m.data, p[:kept]...), m.cut || kept < len(p)
+	return len(p), nil
+}
+
+func (m *messageBuffer) String() string {
+	lines := strings.Split(strings.TrimRight(string(m.data), " \n"), "\n")
+	if m.cut || len(lines) > messageLines {
+		lines = append(slices.Clip(lines[:min(len(lines), messageLines)]), "[the rest of the message is cut]")
+	}
+	return text.SafeLines(strings.Join(lines, "\n"))
+}

@@ -1,0 +1,109 @@
+// Package lang turns source files into programs that the runner can run.
+//
+// Compilers are as untrusted as the code that they read, so they run confined,
+// see one source file, and share nothing that they can write to. A source that
+// does not build is a [Program] with a Failure. An error means that the
+// toolchain or the machine is at fault.
+package lang
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"time"
+
+	"cairn/judge/internal/cache"
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/memo"
+	"cairn/runner"
+	"cairn/runner/sandbox"
+)
+
+// A Builder builds programs through a cache. It is safe for concurrent use.
+type Builder struct {
+	Config config.Config
+	Pool   *sandbox.Pool
+	Cache  *cache.Cache
+	// Judge identifies this build of the judge, which is part of every key.
+	Judge string
+
+	toolchains memo.Map[string, *Toolchain]
+	checked    memo.Map[string, struct{}]
+	goLibrary  goLibrary
+}
+
+// Toolchain finds a language's toolchain. If there is none, the error is a
+// [MissingError].
+func (b *Builder) Toolchain(ctx context.Context, language *config.Language) (*Toolchain, error) {
+	return b.toolchains.Get(ctx, language.ID, func() (*Toolchain, error) { return findToolchain(ctx, language) })
+}
+
+// Read returns the source in a file.
+func (b *Builder) Read(ctx context.Context, path string, language *config.Language) (*Source, error) {
+	toolchain, err := b.Toolchain(ctx, language)
+	if err != nil {
+		return nil, err
+	}
+	data, err := readLimited(path, sizeLimit(language))
+	if err != nil {
+		return nil, err
+	}
+	return b.newSource(toolchain, filepath.Base(path), data), nil
+}
+
+// Check builds and runs the language's sample. Until that has passed, a failure
+// to build or run cannot be blamed on a source.
+func (b *Builder) Check(ctx context.Context, t *Toolchain) error {
+	if t.Sample == "" {
+		return nil
+	}
+	_, err := b.checked.Get(ctx, t.ID, func() (struct{}, error) {
+		failure, err := b.trySample(ctx, t)
+		if err == nil && failure != "" {
+			err = fmt.Errorf("the %s toolchain (%s) cannot build and run A+B here; repair it, or list the folders that it needs under languages.%s.expose in config.toml:\n%s",
+				t.Name, t.Path, t.ID, failure)
+		}
+		return struct{}{}, err
+	})
+	return err
+}
+
+func (b *Builder) trySample(ctx context.Context, t *Toolchain) (failure string, err error) {
+	sample := b.newSource(t, t.Source, []byte(t.Sample))
+	// Its own key, as a failed build of the same text may be waiting for this.
+	sample.Key = cache.KeyOf("sample", sample.Key.String())
+	program, err := b.build(ctx, sample)
+	if err != nil || program.Failure != "" {
+		return program.Failure, err
+	}
+	limits := config.Limits{Time: config.Duration(10 * time.Second), Memory: 256 << 20}.Over(config.Default().Limits)
+	result, err := program.Job(limits).Run(ctx, b.Pool, runner.Test{
+		Input:  runner.Bytes([]byte("20 22\n")),
+		Answer: runner.Bytes([]byte("42\n")),
+	})
+	if err != nil || result.Verdict == runner.AC {
+		return "", err
+	}
+	return result.Verdict.String() + ": " + result.Message, nil
+}
+
+// readLimited reads a regular file, or enough of it to show that it is larger
+// than limit.
+func readLimited(path string, limit int64) ([]byte, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, limit+1))
+}

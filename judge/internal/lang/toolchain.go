@@ -1,0 +1,195 @@
+package lang
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"cairn/judge/internal/config"
+	"cairn/runner/sandbox"
+)
+
+// A Toolchain is a language as it is installed on this machine.
+type Toolchain struct {
+	*config.Language
+	Path    string // of the real tool, past any shim
+	Version string // one line
+
+	home     string
+	readable []string
+	identity string // changes whenever the toolchain does
+}
+
+// A MissingError says that a language's toolchain is not installed.
+type MissingError struct {
+	Language *config.Language
+	Reason   string
+}
+
+func (e *MissingError) Error() string {
+	return fmt.Sprintf("no %s toolchain: %s; %s", e.Language.Name, e.Reason,
+		cmp.Or(e.Language.Install, "install it, or set languages."+e.Language.ID+".tool in config.toml"))
+}
+
+// homeFolders are the parts of a toolchain's home that programs may read. The
+// whole of it would be too much when the home is /usr/local or ~/.local.
+var homeFolders = []string{"bin", "lib", "lib64", "libexec", "include", "*-linux-*"}
+
+func findToolchain(ctx context.Context, language *config.Language) (*Toolchain, error) {
+	t := &Toolchain{Language: language}
+	if len(language.Tool) > 0 {
+		if err := t.locate(ctx); err != nil {
+			return nil, err
+		}
+		for _, folder := range homeFolders {
+			matches, _ := filepath.Glob(filepath.Join(t.home, folder))
+			t.readable = append(t.readable, matches...)
+		}
+		t.readable = append(t.readable, t.Path)
+	}
+	for _, pattern := range t.expand(language.Expose, values{}) {
+		matches, _ := filepath.Glob(pattern)
+		t.readable = append(t.readable, matches...)
+	}
+	var version string
+	if len(language.Version) > 0 {
+		var err error
+		if version, err = t.ask(ctx, language.Version); err != nil {
+			return nil, err
+		}
+		t.Version, _, _ = strings.Cut(version, "\n")
+	}
+	t.identity = fmt.Sprintf("%q %q", t.Path, version)
+	if info, err := os.Stat(t.Path); err == nil {
+		t.identity += fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+	}
+	return t, nil
+}
+
+// locate finds the real tool and its home. Version managers put shims on PATH
+// that read the user's files, and so cannot run confined.
+func (t *Toolchain) locate(ctx context.Context) error {
+	if t.Path = lookPath(t.Tool); t.Path == "" {
+		return &MissingError{t.Language, t.Tool[0] + " is not on PATH"}
+	}
+	if len(t.Locate) > 0 {
+		output, err := t.ask(ctx, t.Locate)
+		if err != nil {
+			return err
+		}
+		var place string
+		for line := range strings.Lines(output) {
+			if rest, ok := strings.CutPrefix(strings.TrimSpace(line), t.LocatePrefix); ok && filepath.IsAbs(rest) {
+				place = rest
+			}
+		}
+		info, err := os.Stat(place)
+		if err != nil {
+			return &MissingError{t.Language, fmt.Sprintf("%s does not say where it is installed", t.Path)}
+		}
+		if info.IsDir() {
+			place = filepath.Join(place, "bin", filepath.Base(t.Path))
+		}
+		t.Path = place
+	}
+	// Path keeps its own name, which some compilers go by.
+	real, err := filepath.EvalSymlinks(t.Path)
+	if err != nil {
+		return &MissingError{t.Language, err.Error()}
+	}
+	t.home = filepath.Dir(filepath.Dir(real))
+	return nil
+}
+
+// lookPath returns the first of the tools that is installed, passing over
+// compiler caches, which would need a folder shared between builds.
+func lookPath(tools []string) string {
+	for _, tool := range tools {
+		folders := filepath.SplitList(os.Getenv("PATH"))
+		if filepath.IsAbs(tool) {
+			folders = []string{"/"}
+		}
+		for _, folder := range folders {
+			path := filepath.Join(folder, tool)
+			if _, err := exec.LookPath(path); err != nil || !filepath.IsAbs(path) {
+				continue
+			}
+			real, _ := filepath.EvalSymlinks(path)
+			if !slices.Contains([]string{"ccache", "sccache", "distcc"}, filepath.Base(real)) {
+				return path
+			}
+		}
+	}
+	return ""
+}
+
+// ask runs one of the language's own queries, unconfined. It runs outside the
+// workspace, where no submitted file can choose a version for it.
+func (t *Toolchain) ask(ctx context.Context, words []string) (string, error) {
+	limited, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	args := t.expand(words, values{})
+	query := exec.CommandContext(limited, args[0], args[1:]...)
+	query.Dir, query.WaitDelay = "/", time.Second
+	output, err := query.CombinedOutput()
+	if ctx.Err() != nil {
+		return "", ctx.Err()
+	}
+	text := strings.TrimSpace(string(output))
+	if err != nil {
+		first, _, _ := strings.Cut(text, "\n")
+		return "", &MissingError{t.Language, fmt.Sprintf("%s failed (%s)", args[0], cmp.Or(first, err.Error()))}
+	}
+	return text, nil
+}
+
+// values are the placeholders that differ from one command to the next.
+type values struct {
+	source, entry string
+	memory        int64
+}
+
+func (t *Toolchain) expand(words []string, v values) []string {
+	texts := map[string]string{
+		"tool": t.Path, "home": t.home, "source": v.source, "entry": v.entry, "program": sandbox.ProgramDir,
+		"go_tools": filepath.Join(t.home, "pkg", "tool", runtime.GOOS+"_"+runtime.GOARCH),
+	}
+	expanded := make([]string, len(words))
+	for i, word := range words {
+		expanded[i] = config.Placeholder.ReplaceAllStringFunc(word, func(placeholder string) string {
+			match := config.Placeholder.FindStringSubmatch(placeholder)
+			if match[1] != "memory_mb" {
+				return texts[match[1]]
+			}
+			offset, _ := strconv.ParseInt(match[2], 10, 64)
+			return strconv.FormatInt(max(v.memory>>20+offset, v.memory>>21, 1), 10)
+		})
+	}
+	return expanded
+}
+
+// command is expand for a command line, whose first word may be a bare name.
+func (t *Toolchain) command(words []string, v values) []string {
+	args := t.expand(words, v)
+	if !strings.Contains(args[0], "/") {
+		args[0] = cmp.Or(lookPath(args[:1]), args[0])
+	}
+	return args
+}
+
+// environment is what both builds and runs get.
+func (t *Toolchain) environment() []string {
+	path := "/usr/bin:/bin"
+	if t.Path != "" {
+		path = filepath.Dir(t.Path) + ":" + path
+	}
+	return []string{"PATH=" + path, "LC_ALL=C.UTF-8", "ONLINE_JUDGE=1"}
+}
