@@ -1,0 +1,191 @@
+// Package submission works out who submitted what, from files and folders.
+//
+// Every file under the given paths ends up either as a submission or as
+// skipped, with the reason.
+package submission
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/text"
+)
+
+// A Submission is one contestant's file for one problem.
+type Submission struct {
+	Contestant string
+	Problem    string
+	Path       string
+	Language   *config.Language
+}
+
+// Skipped is a file that is not graded.
+type Skipped struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+}
+
+// A Finder matches files to contestants and problems.
+type Finder struct {
+	// Solutions is the workspace's folder of contestants. However a file in it
+	// is reached, it belongs to the contestant whose folder it is under.
+	Solutions string
+	Problems  []string // the IDs that exist
+	Selected  []string // the IDs to grade
+	Languages config.Languages
+}
+
+type search struct {
+	Finder
+	seen    map[string]bool
+	found   []Submission
+	skipped []Skipped
+}
+
+// Find returns the submissions under the paths, in order of contestant and
+// problem, with at most one for each pair.
+func (f Finder) Find(paths []string) ([]Submission, []Skipped, error) {
+	s := &search{Finder: f, seen: map[string]bool{}}
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		if err != nil {
+			return nil, nil, err
+		}
+		if info.IsDir() {
+			s.folder(path, path)
+		} else {
+			s.file(filepath.Dir(path), path, info.Mode().Type())
+		}
+	}
+	slices.SortFunc(s.found, func(a, b Submission) int {
+		return cmp.Or(text.NaturalCompare(a.Contestant, b.Contestant), text.NaturalCompare(a.Problem, b.Problem), preference(a, b))
+	})
+	var chosen []Submission
+	for _, next := range s.found {
+		if last := len(chosen) - 1; last >= 0 && chosen[last].Contestant == next.Contestant && chosen[last].Problem == next.Problem {
+			s.skip(next.Path, fmt.Sprintf("%s is graded instead: a contestant has one file for each problem", chosen[last].Path))
+		} else {
+			chosen = append(chosen, next)
+		}
+	}
+	return chosen, s.skipped, nil
+}
+
+// preference orders files that compete: a source before an executable, then
+// the least deeply nested, then by name.
+func preference(a, b Submission) int {
+	rank := func(s Submission) int {
+		if s.Language.Kind == config.ExecutableKind {
+			return 1
+		}
+		return 0
+	}
+	return cmp.Or(
+		cmp.Compare(rank(a), rank(b)),
+		cmp.Compare(strings.Count(a.Path, "/"), strings.Count(b.Path, "/")),
+		text.NaturalCompare(a.Path, b.Path))
+}
+
+func (s *search) skip(path, reason string) { s.skipped = append(s.skipped, Skipped{path, reason}) }
+
+func (s *search) folder(root, dir string) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		s.skip(dir, "the folder cannot be read: "+cause(err))
+	}
+	if len(entries) == 0 && err == nil && dir != root {
+		s.skip(dir, "the folder is empty")
+	}
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		switch {
+		case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__MACOSX":
+			s.skip(path, "hidden files and folders are not graded")
+		case entry.IsDir():
+			s.folder(root, path)
+		default:
+			s.file(root, path, entry.Type())
+		}
+	}
+}
+
+func (s *search) file(root, path string, kind fs.FileMode) {
+	absolute, _ := filepath.Abs(path)
+	if s.seen[absolute] {
+		return
+	}
+	s.seen[absolute] = true
+	name := filepath.Base(path)
+	stem := strings.TrimSuffix(name, filepath.Ext(name))
+	contestant, id, language := s.Contestant(root, path), s.match(stem), s.Languages.ForFile(name)
+	if exact := s.match(name); exact != "" && id == "" { // an executable for an ID with a dot
+		id, language = exact, s.Languages.ForFile("")
+	}
+	switch {
+	case kind&fs.ModeSymlink != 0:
+		// It could lead to the reference, or to someone else's work.
+		s.skip(path, "links are not followed; put a copy here, or give the link itself as a path")
+	case !kind.IsRegular():
+		s.skip(path, "it is not a regular file")
+	case contestant == "":
+		s.skip(path, "it is not in a contestant's folder")
+	case language == nil:
+		s.skip(path, s.Languages.Unknown(name))
+	case id == "":
+		reason := fmt.Sprintf("unknown problem %q; name the file after a problem", stem)
+		if guess := text.Closest(stem, s.Problems); guess != "" {
+			reason = fmt.Sprintf("unknown problem %q; did you mean %s?", stem, guess+filepath.Ext(name))
+		}
+		s.skip(path, reason)
+	case !slices.Contains(s.Selected, id):
+		s.skip(path, "its problem was not picked with -p")
+	default:
+		s.found = append(s.found, Submission{contestant, id, path, language})
+	}
+}
+
+// match returns the problem that a name stands for, or "".
+func (s *search) match(name string) string {
+	if slices.Contains(s.Problems, name) {
+		return name
+	}
+	if i := slices.IndexFunc(s.Problems, func(id string) bool { return strings.EqualFold(id, name) }); i >= 0 {
+		return s.Problems[i]
+	}
+	return ""
+}
+
+// Contestant names the owner of a file that was found under root: the first
+// folder below root on the way to it, or else root itself. It returns "" for a
+// file directly in Solutions.
+func (f Finder) Contestant(root, path string) string {
+	if below, ok := relative(f.Solutions, path); ok {
+		first, _, nested := strings.Cut(below, "/")
+		if !nested {
+			return ""
+		}
+		return first
+	}
+	below, _ := relative(root, path)
+	if first, _, nested := strings.Cut(below, "/"); nested {
+		return first
+	}
+	root, _ = filepath.Abs(root)
+	return filepath.Base(root)
+}
+
+func relative(dir, path string) (string, bool) {
+	dir, _ = filepath.Abs(dir)
+	path, _ = filepath.Abs(path)
+	below, err := filepath.Rel(dir, path)
+	return below, err == nil && filepath.IsLocal(below)
+}
+
+func cause(err error) string { return cmp.Or(errors.Unwrap(err), err).Error() }
