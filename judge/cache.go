@@ -1,0 +1,61 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"cairn/judge/internal/cache"
+	"cairn/judge/internal/text"
+)
+
+func newCacheCommand(w *workspace) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "cache",
+		Short: "Show the cache of builds, tests and results, or clear it",
+		Long: `Show where builds, tests and results are kept, and how much room they take.
+$JUDGE_CACHE moves the cache; cache.size in config.toml bounds it.`,
+		Example: `  judge cache
+  judge cache clear`,
+		Args: argsBetween(0, 0),
+		RunE: func(command *cobra.Command, _ []string) error { return runCache(command.OutOrStdout(), w) },
+	}
+	command.AddCommand(&cobra.Command{
+		Use:     "clear",
+		Aliases: []string{"clean"},
+		Short:   "Remove everything that no running command is using",
+		Example: "  judge cache clear",
+		Args:    argsBetween(0, 0),
+		RunE:    func(command *cobra.Command, _ []string) error { return runCacheClear(command.OutOrStdout()) },
+	})
+	return command
+}
+
+func runCache(out io.Writer, w *workspace) error {
+	settings, err := w.config()
+	if err != nil {
+		return err
+	}
+	store, err := openCache(settings)
+	if err != nil {
+		return err
+	}
+	bytes, entries, err := store.Usage()
+	if err == nil {
+		_, err = fmt.Fprintf(out, "%s\n%d entries, %.1fMB of at most %s\n", text.Safe(store.Root()), entries, float64(bytes)/(1<<20), settings.CacheSize)
+	}
+	return errors.Join(err, store.Close())
+}
+
+func runCacheClear(out io.Writer) error {
+	dir, err := cache.DefaultDir()
+	if err == nil {
+		err = cache.Clear(dir)
+	}
+	if err == nil {
+		_, err = fmt.Fprintf(out, "Cleared the cache in %s.\n", text.Safe(dir))
+	}
+	return err
+}

@@ -1,0 +1,132 @@
+// Package grade judges submissions against problems.
+//
+// One submission on one problem is a self-contained job with a serialisable
+// [Result]. Whatever goes wrong in a job that is not the submission's doing
+// makes that job a JE, and leaves the others alone.
+package grade
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/lang"
+	"cairn/judge/internal/memo"
+	"cairn/judge/internal/problem"
+	"cairn/judge/internal/progress"
+	"cairn/judge/internal/submission"
+	"cairn/judge/internal/testset"
+	"cairn/judge/internal/text"
+)
+
+// A Grader grades one batch.
+type Grader struct {
+	Builder *lang.Builder
+	// Limits and Scoring override the problems' and the workspace's.
+	Limits  config.Limits
+	Scoring config.Scoring
+	// AllTests goes on past a failure even where the score cannot change.
+	AllTests bool
+	// Rerun ignores stored results.
+	Rerun bool
+	Bar   *progress.Bar
+
+	tests memo.Map[string, []testset.Test]
+}
+
+func (g *Grader) limits(p *problem.Problem) config.Limits {
+	return g.Limits.Over(p.Limits).Over(g.Builder.Config.Limits)
+}
+
+func (g *Grader) scoring(p *problem.Problem) config.Scoring {
+	return g.Scoring.Over(p.Scoring).Over(g.Builder.Config.Scoring)
+}
+
+func (g *Grader) prepare(ctx context.Context, p *problem.Problem) ([]testset.Test, error) {
+	return g.tests.Get(ctx, p.ID, func() ([]testset.Test, error) { return testset.Prepare(ctx, g.Builder, p, g.Bar) })
+}
+
+// Grade judges the submissions, each of which names one of the problems, and
+// reports on them in the order given. Its only error is that ctx ended.
+func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, submissions []submission.Submission, skipped []submission.Skipped) (*Report, error) {
+	pool := g.Builder.Pool
+	report := &Report{
+		Format: 1, Isolation: pool.Isolation(), Gaps: append([]string{}, pool.Gaps()...),
+		Problems: []Problem{}, Results: []Result{}, Errors: []ProblemError{},
+		Skipped: append([]submission.Skipped{}, skipped...),
+	}
+	jobs := map[string][]int{} // by problem
+	for i, s := range submissions {
+		jobs[s.Problem] = append(jobs[s.Problem], i)
+	}
+	for _, p := range problems {
+		if n := len(jobs[p.ID]); n > 0 {
+			g.Bar.Expect((n + 1) * len(p.Tests))
+		}
+	}
+
+	results := make([]Result, len(submissions))
+	skips := make([]error, len(submissions))
+	var group errgroup.Group
+	// One more job than slots keeps them busy while a job does its bookkeeping.
+	group.SetLimit(pool.Slots() + 1)
+	for _, p := range problems {
+		for _, i := range jobs[p.ID] {
+			group.Go(func() error {
+				if ctx.Err() == nil {
+					results[i], skips[i] = g.job(ctx, p, submissions[i])
+				}
+				return nil
+			})
+		}
+	}
+	group.Wait()
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+
+	judged := map[string]bool{}
+	for i, s := range submissions {
+		if skips[i] != nil {
+			report.Skipped = append(report.Skipped, submission.Skipped{Path: s.Path, Reason: skips[i].Error()})
+		} else {
+			report.Results, judged[s.Problem] = append(report.Results, results[i]), true
+		}
+	}
+	slices.SortFunc(report.Skipped, func(a, b submission.Skipped) int { return text.NaturalCompare(a.Path, b.Path) })
+	for _, p := range problems {
+		err := p.Broken
+		if judged[p.ID] {
+			_, err = g.prepare(ctx, p)
+		}
+		if err != nil {
+			report.Errors = append(report.Errors, ProblemError{p.ID, text.SafeLines(err.Error())})
+		}
+		limits := g.limits(p)
+		report.Problems = append(report.Problems, Problem{
+			ID: p.ID, Title: p.Title, Tests: len(p.Tests), Total: float64(g.scoring(p).Total),
+			TimeLimit: milliseconds(time.Duration(limits.Time)), Memory: kibibytes(int64(limits.Memory)),
+		})
+	}
+	return report, ctx.Err()
+}
+
+// job grades one submission. Its error is the reason to skip it.
+func (g *Grader) job(ctx context.Context, p *problem.Problem, s submission.Submission) (Result, error) {
+	j := job{Grader: g, problem: p, stepsLeft: len(p.Tests), result: Result{
+		Contestant: s.Contestant, Problem: p.ID, Source: s.Path, Language: s.Language.ID, Tests: []TestResult{},
+	}}
+	defer func() { g.Bar.Advance(j.stepsLeft) }()
+	err := j.run(ctx, s)
+	if missing := new(lang.MissingError); errors.As(err, &missing) {
+		return Result{}, missing
+	}
+	if err != nil {
+		j.fail(err)
+	}
+	return j.result, nil
+}

@@ -1,0 +1,114 @@
+package grade
+
+import (
+	"slices"
+	"time"
+
+	"cairn/judge/internal/submission"
+	"cairn/runner"
+	"cairn/runner/sandbox"
+)
+
+// A Report is the outcome of a batch. Its JSON form is a contract: fields may be
+// added, but never renamed or removed.
+type Report struct {
+	Format    int                  `json:"format"`
+	Isolation sandbox.Isolation    `json:"isolation"`
+	Gaps      []string             `json:"isolation_gaps"`
+	Problems  []Problem            `json:"problems"`
+	Results   []Result             `json:"results"`
+	Skipped   []submission.Skipped `json:"skipped"`
+	Errors    []ProblemError       `json:"errors"`
+}
+
+// A Problem is the terms that a problem was graded on, before any language's
+// factors.
+type Problem struct {
+	ID        string  `json:"id"`
+	Title     string  `json:"title"`
+	Tests     int     `json:"tests"`
+	Total     float64 `json:"total"`
+	TimeLimit float64 `json:"time_limit_ms"`
+	Memory    int64   `json:"memory_limit_kib"`
+}
+
+// A ProblemError says why a problem could not be graded.
+type ProblemError struct {
+	Problem string `json:"problem"`
+	Message string `json:"message"`
+}
+
+// A Result is the judgement on one submission.
+type Result struct {
+	Contestant string  `json:"contestant"`
+	Problem    string  `json:"problem"`
+	Source     string  `json:"source"`
+	Language   string  `json:"language"`
+	Score      float64 `json:"score"`
+	// Outcome has the first failing test's verdict and message, the greatest
+	// time and memory of any test, and the marks that any test has.
+	Outcome
+	FailedTest string `json:"failed_test,omitempty"`
+	// The limits that applied, after the language's factors.
+	TimeLimit   float64 `json:"time_limit_ms"`
+	MemoryLimit int64   `json:"memory_limit_kib"`
+	// Cached reports that every test's result was a stored one.
+	Cached bool         `json:"cached"`
+	Tests  []TestResult `json:"tests"`
+}
+
+// A TestResult is the judgement on one test.
+type TestResult struct {
+	Name string `json:"name"`
+	Outcome
+}
+
+// An Outcome is what tests and submissions have in common.
+type Outcome struct {
+	Verdict   runner.Verdict `json:"verdict"`
+	Time      float64        `json:"time_ms"`
+	Memory    int64          `json:"memory_kib"`
+	Message   string         `json:"message"`
+	Retimed   bool           `json:"retimed,omitempty"`
+	NearLimit bool           `json:"near_limit,omitempty"`
+}
+
+// Figures round up, so that one over its limit never reads as the limit.
+func milliseconds(d time.Duration) float64 { return float64((d+999)/time.Microsecond) / 1000 }
+func kibibytes(bytes int64) int64          { return (bytes + 1023) >> 10 }
+
+// add takes one more test into account.
+func (r *Result) add(test TestResult) {
+	if r.FailedTest == "" {
+		r.Verdict, r.Message = test.Verdict, test.Message
+		if test.Verdict != runner.AC {
+			r.FailedTest = test.Name
+		}
+	}
+	r.Time, r.Memory = max(r.Time, test.Time), max(r.Memory, test.Memory)
+	r.Retimed, r.NearLimit = r.Retimed || test.Retimed, r.NearLimit || test.NearLimit
+	r.Tests = append(r.Tests, test)
+}
+
+// Passed returns how many tests were accepted.
+func (r Result) Passed() (passed int) {
+	for _, test := range r.Tests {
+		if test.Verdict == runner.AC {
+			passed++
+		}
+	}
+	return passed
+}
+
+// Faults returns, once each, the reasons why something could not be judged.
+func (r *Report) Faults() (messages []string) {
+	for _, broken := range r.Errors {
+		messages = append(messages, broken.Message)
+	}
+	for _, result := range r.Results {
+		if result.Verdict == runner.JE && !slices.Contains(messages, result.Message) {
+			messages = append(messages, result.Message)
+		}
+	}
+	return messages
+}

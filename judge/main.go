@@ -1,0 +1,103 @@
+// Judge grades programs against problems, in parallel, confined and under time
+// and memory limits. Run "judge help" for its commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"cairn/judge/internal/text"
+)
+
+// errFound ends a command that did its job, and has reported a fault.
+var errFound = errors.New("the command found a fault")
+
+func main() { os.Exit(execute()) }
+
+func execute() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	// A second interrupt ends the process at once; the workers clean up.
+	context.AfterFunc(ctx, stop)
+
+	err := newRootCommand().ExecuteContext(ctx)
+	switch {
+	case ctx.Err() != nil:
+		fmt.Fprintln(os.Stderr, "judge: interrupted")
+		return 130
+	case err == nil:
+		return 0
+	case errors.Is(err, errFound):
+		return 1
+	default:
+		fmt.Fprintln(os.Stderr, "judge:", text.SafeLines(err.Error()))
+		return 2
+	}
+}
+
+func warn(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, "judge: warning:", text.SafeLines(fmt.Sprintf(format, args...)))
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "judge",
+		Short: "Grade programs against problems, confined and under limits",
+		Long: `Cairn grades contestants' programs against problems, in parallel, confined and
+under time and memory limits. A workspace is a folder with problems/<id>/ and
+solutions/<contestant>/<id>.<ext>.`,
+		Example: `  judge init contest && cd contest
+  judge grade
+  judge run nim solutions/alice/nim.go`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	w := new(workspace)
+	root.PersistentFlags().StringVarP(&w.dir, "workspace", "C", ".", "use the workspace in `DIR`")
+	root.MarkPersistentFlagDirname("workspace")
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error { return usageError(command, err.Error()) })
+	root.AddCommand(newGradeCommand(w), newRunCommand(w), newInitCommand(w), newDoctorCommand(w), newCacheCommand(w))
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		completion.Example = "  source <(judge completion bash)"
+	}
+	return root
+}
+
+func usageError(command *cobra.Command, problem string) error {
+	return fmt.Errorf("%s\nusage: %s\n'%s --help' has examples", problem, command.UseLine(), command.CommandPath())
+}
+
+// argsBetween is cobra.RangeArgs with an error that shows the usage.
+func argsBetween(least, most int) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) < least {
+			return usageError(command, "an argument is missing")
+		}
+		if len(args) > most {
+			return usageError(command, fmt.Sprintf("unexpected argument %q", args[most]))
+		}
+		return nil
+	}
+}
+
+const release = "0.1.0"
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, setting := range info.Settings {
+			if setting.Key == "vcs.revision" {
+				return fmt.Sprintf("%s (%.12s)", release, setting.Value)
+			}
+		}
+	}
+	return release
+}

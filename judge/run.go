@@ -1,0 +1,100 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/problem"
+	"cairn/judge/internal/report"
+	"cairn/judge/internal/submission"
+	"cairn/runner"
+)
+
+func newRunCommand(w *workspace) *cobra.Command {
+	options := gradingOptions{}
+	command := &cobra.Command{
+		Use:   "run PROBLEM SOURCE",
+		Short: "Run one submission on all of a problem's tests",
+		Long: `Run one submission on all of a problem's tests, and print a row for each.
+PROBLEM is an id or the path of a problem's folder. SOURCE may have any name.
+
+The exit status is 0 for AC, 1 for another verdict, and 2 if it could not be judged.`,
+		Example: `  judge run nim solutions/alice/nim.go
+  judge run ../contest/problems/nim attempt.cpp --time-limit 2s`,
+		Args: argsBetween(2, 2),
+		ValidArgsFunction: func(command *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {
+			if len(args) == 0 && filepath.Base(prefix+"x") == prefix+"x" {
+				return w.completeProblem(command, args, prefix)
+			}
+			return nil, cobra.ShellCompDirectiveDefault
+		},
+		RunE: func(command *cobra.Command, args []string) error {
+			options.allTests = true
+			return runRun(command.Context(), w, &options, args[0], args[1])
+		},
+	}
+	options.register(command)
+	command.Flags().Bool("all-tests", true, "accepted as in grade; run always does")
+	command.Flags().MarkHidden("all-tests")
+	return command
+}
+
+func runRun(ctx context.Context, w *workspace, options *gradingOptions, problemName, source string) error {
+	settings, err := w.config()
+	if err != nil {
+		return err
+	}
+	p, err := w.problem(problemName, settings.Languages)
+	if err != nil {
+		return err
+	}
+	path, language, err := w.source(source, settings.Languages)
+	if err != nil {
+		return err
+	}
+	owner := submission.Finder{Solutions: w.join("solutions")}.Contestant(filepath.Dir(path), path)
+	only := submission.Submission{Contestant: cmp.Or(owner, "solutions"), Problem: p.ID, Path: path, Language: language}
+
+	e, err := options.engine.start(w, settings, append(privatePaths(p), path), warnUnconfined)
+	if err != nil {
+		return err
+	}
+	r, err := options.grade(ctx, w, e, []*problem.Problem{p}, []submission.Submission{only}, nil)
+	if err != nil {
+		return err
+	}
+	if len(r.Skipped) > 0 {
+		return fmt.Errorf("%s: %s", path, r.Skipped[0].Reason)
+	}
+	if err := options.output.write(r, func(style report.Style) []byte { return report.Single(r, style) }); err != nil {
+		return err
+	}
+	if err := judgeErrors(r); err != nil || r.Results[0].Verdict == runner.AC {
+		return err
+	}
+	return errFound
+}
+
+// source finds a source file from the command line, and its language.
+func (w *workspace) source(name string, languages config.Languages) (string, *config.Language, error) {
+	path, err := w.locate(name)
+	if err != nil {
+		return "", nil, err
+	}
+	if info, err := os.Stat(path); err != nil {
+		return "", nil, err
+	} else if !info.Mode().IsRegular() {
+		return "", nil, fmt.Errorf("%s is not a file: give one source file or executable", path)
+	}
+	language := languages.ForFile(path)
+	if language == nil {
+		return "", nil, fmt.Errorf("%s: %s", path, languages.Unknown(path))
+	}
+	return path, language, nil
+}

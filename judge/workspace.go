@@ -1,0 +1,116 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/problem"
+	"cairn/judge/internal/text"
+)
+
+// A workspace is the folder that -C names.
+type workspace struct{ dir string }
+
+func (w *workspace) join(names ...string) string {
+	return filepath.Join(append([]string{w.dir}, names...)...)
+}
+
+func (w *workspace) config() (config.Config, error) {
+	if info, err := os.Stat(w.dir); err != nil || !info.IsDir() {
+		return config.Config{}, fmt.Errorf("%s is not a folder: give -C a workspace, or make one with 'judge init %s'", w.dir, w.dir)
+	}
+	path := w.join("config.toml")
+	if exists(path+".txt") && !exists(path) {
+		return config.Config{}, fmt.Errorf("%s.txt is not read: rename it to config.toml", path)
+	}
+	return config.Load(path)
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// locate finds a path from the command line: in the workspace, or else from the
+// current folder.
+func (w *workspace) locate(path string) (string, error) {
+	if !filepath.IsAbs(path) && exists(w.join(path)) {
+		return w.join(path), nil
+	}
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return "", fmt.Errorf("%s does not exist", path)
+	} else if err != nil {
+		return "", err
+	}
+	return filepath.Clean(path), nil
+}
+
+// display returns a path as reports show it: from the workspace, if it is inside.
+func (w *workspace) display(path string) string {
+	dir, _ := filepath.Abs(w.dir)
+	absolute, _ := filepath.Abs(path)
+	if below, err := filepath.Rel(dir, absolute); err == nil && filepath.IsLocal(below) {
+		return below
+	}
+	return path
+}
+
+func (w *workspace) problemIDs() ([]string, error) {
+	ids, err := problem.IDs(w.join("problems"))
+	if errors.Is(err, fs.ErrNotExist) || (err == nil && len(ids) == 0) {
+		return nil, fmt.Errorf("there are no problems in %s: run the judge in a workspace, name one with -C, or make one with 'judge init'", w.join("problems")+"/")
+	}
+	return ids, err
+}
+
+// problem loads the problem with an ID, or in a folder.
+func (w *workspace) problem(name string, languages config.Languages) (*problem.Problem, error) {
+	ids, err := w.problemIDs()
+	dir := w.join("problems", name)
+	if !slices.Contains(ids, name) {
+		var missing error
+		if dir, missing = w.locate(name); missing != nil {
+			if strings.Contains(name, "/") {
+				return nil, missing
+			} else if err != nil {
+				return nil, fmt.Errorf("unknown problem %q, and %w", name, err)
+			}
+			return nil, unknownProblem(name, ids)
+		}
+		if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+			return nil, fmt.Errorf("%s is a file, not a problem: give a problem's id or folder", dir)
+		}
+	}
+	return loadProblem(dir, languages), nil
+}
+
+func loadProblem(dir string, languages config.Languages) *problem.Problem {
+	p := problem.Load(dir, languages)
+	for _, warning := range p.Warnings {
+		warn("%s", warning)
+	}
+	return p
+}
+
+func unknownProblem(name string, ids []string) error {
+	if guess := text.Closest(name, ids); guess != "" {
+		return fmt.Errorf("unknown problem %q: did you mean %s?", name, guess)
+	}
+	return fmt.Errorf("unknown problem %q: the problems are %s", name, strings.Join(ids, ", "))
+}
+
+func (w *workspace) completeProblem(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	ids, err := w.problemIDs()
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveFilterDirs
+	}
+	return slices.DeleteFunc(ids, func(id string) bool { return text.Safe(id) != id }), cobra.ShellCompDirectiveNoFileComp
+}
