@@ -11,7 +11,7 @@ import (
 )
 
 // checkJSON is the scripts' "json PATH WANT". The steps of PATH are joined by
-// dots: a field, an index, * for every element, # for the length, or FIELD=VALUE
+// dots: a field, an index, * for every element, len for the length, or FIELD=VALUE
 // for the elements that have it. What they lead to is joined by spaces, and must
 // equal WANT, or match it if it starts with ~. A missing field is an error.
 //
@@ -51,7 +51,7 @@ func follow(value any, steps []string) (found []string, err error) {
 	if !ok {
 		return nil, fmt.Errorf("there is no %q in %v", step, value)
 	}
-	if step == "#" {
+	if step == "len" {
 		return []string{strconv.Itoa(len(list))}, nil
 	}
 	field, wanted, filters := strings.Cut(step, "=")
