@@ -22,29 +22,43 @@ var signalMeanings = map[syscall.Signal]string{
 	syscall.SIGTRAP: "trap, often a function that ends without returning its value",
 }
 
-// crashReports match what runtimes print, most specific first. The group
-// "what" is the reason, and "file" and "line" the innermost place in the
-// program's own source.
-var crashReports = sync.OnceValue(func() (patterns []*regexp.Regexp) {
-	for _, pattern := range []string{
+// A crashReport is what a runtime prints as a program dies.
+type crashReport struct {
+	// marker is in the report's first line. Searching for it first keeps the
+	// pattern away from whatever else the program printed.
+	marker string
+	// In pattern, the group "what" is the reason, and "file" and "line" are the
+	// innermost place in the program's own source.
+	pattern *regexp.Regexp
+}
+
+var crashReports = sync.OnceValue(func() (reports []crashReport) {
+	const (
+		goTrace   = `\n(?s:.*?)\ngoroutine (?:(?s:.*?)\nmain\..*\n\t(?:.*/)?(?P<file>[^/\s]+):(?P<line>\d+))?`
+		javaTrace = `(?:(?s:.*?)\n\tat [^/\s]+\((?P<file>[^:()]+):(?P<line>\d+)\))?`
+	)
+	for _, report := range [][2]string{
 		// Go
-		`(?P<what>(?:panic|fatal error): .*)\n(?s:.*?)\ngoroutine (?:(?s:.*?)\nmain\..*\n\t(?:.*/)?(?P<file>[^/\s]+):(?P<line>\d+))?`,
+		{"panic: ", `(?P<what>panic: .*)` + goTrace},
+		{"fatal error: ", `(?P<what>fatal error: .*)` + goTrace},
 		// Java
-		`Exception in thread ".*?" (?P<what>.*)(?:(?s:.*?)\n\tat [^/\s]+\((?P<file>[^:()]+):(?P<line>\d+)\))?`,
+		{`Exception in thread "`, `Exception in thread ".*?" (?P<what>.*)` + javaTrace},
+		{"Caused by: ", `Caused by: (?P<what>.*)` + javaTrace},
+		{"Terminating due to ", `Terminating due to (?P<what>.*)`},
 		// Python
-		`(?s:.*)File "(?:[^"]*/)?program/(?P<file>[^"]+)", line (?P<line>\d+).*\n(?:[ \t].*\n)*(?P<what>\S.*)`,
+		{"program/", `File "(?:[^"\n]*/)?program/(?P<file>[^"\n]+)", line (?P<line>\d+).*\n(?:[ \t].*\n)*(?P<what>\S.*)`},
 		// Rust
-		`panicked at (?P<file>[^:\n]+):(?P<line>\d+):\d+:\n(?P<what>.*)`,
-		// C++
-		`terminate called after throwing an instance of (?P<what>.*(?:\n +what\(\):.*)?)`,
+		{"panicked at ", `panicked at (?P<file>[^:\n]+):(?P<line>\d+):\d+:\n(?P<what>.*)`},
+		{"memory allocation of ", `(?P<what>memory allocation of \d+ bytes failed)`},
+		// C++, with GCC's library and with LLVM's
+		{"terminate called after ", `terminate called after throwing an instance of (?P<what>.*(?:\n +what\(\):.*)?)`},
+		{"uncaught exception of type ", `uncaught exception of type (?P<what>.*)`},
 		// C's assert
-		`(?P<file>[^\s:]+):(?P<line>\d+): .*: (?P<what>Assertion .* failed)`,
-		// Anything else: the last line.
-		`(?P<what>\S.*)\s*\z`,
+		{": Assertion ", `(?P<file>[^\s:]+):(?P<line>\d+): .*: (?P<what>Assertion .* failed)`},
 	} {
-		patterns = append(patterns, regexp.MustCompile(pattern))
+		reports = append(reports, crashReport{report[0], regexp.MustCompile(`\A.*?` + report[1])})
 	}
-	return patterns
+	return reports
 })
 
 func describeCrash(run outcome) string {
@@ -65,20 +79,40 @@ func describeCrash(run outcome) string {
 	return description
 }
 
+// crashReason returns the reason in the last report, since a program outlived
+// any before it. With no report it returns the last line.
 func crashReason(stderr string) string {
-	for _, pattern := range crashReports() {
-		match := pattern.FindStringSubmatch(stderr)
+	trimmed := strings.TrimSpace(stderr)
+	reason, latest := oneLine(trimmed[strings.LastIndexByte(trimmed, '\n')+1:]), -1
+	for _, report := range crashReports() {
+		at := strings.LastIndex(stderr, report.marker)
+		if at < 0 {
+			continue
+		}
+		start := strings.LastIndexByte(stderr[:at], '\n') + 1
+		if start <= latest {
+			continue
+		}
+		// Progress marks can make the line as long as all the rest.
+		const longestLead = 1000
+		match := report.pattern.FindStringSubmatch(stderr[max(start, at-longestLead):])
 		if match == nil {
 			continue
 		}
-		reason := printable(strings.Join(strings.Fields(match[pattern.SubexpIndex("what")]), " "))
-		if file := pattern.SubexpIndex("file"); file >= 0 && match[file] != "" {
-			reason += fmt.Sprintf(" (%s:%s)", printable(match[file]), printable(match[pattern.SubexpIndex("line")]))
+		group := func(name string) string {
+			if i := report.pattern.SubexpIndex(name); i >= 0 {
+				return oneLine(match[i])
+			}
+			return ""
 		}
-		return reason
+		if reason, latest = group("what"), start; group("file") != "" {
+			reason += fmt.Sprintf(" (%s:%s)", group("file"), group("line"))
+		}
 	}
-	return ""
+	return reason
 }
+
+func oneLine(text string) string { return printable(strings.Join(strings.Fields(text), " ")) }
 
 // printable shortens text and escapes whatever a terminal might act on.
 func printable(text string) string {
@@ -91,14 +125,15 @@ func printable(text string) string {
 }
 
 var outOfMemory = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)` + strings.Join([]string{
-		`instance of 'std::bad_alloc'`,
+	return regexp.MustCompile(`^(?:` + strings.Join([]string{
+		`'?std::bad_alloc`,
 		`java\.lang\.OutOfMemoryError`,
-		`^MemoryError\b`,
-		`^memory allocation of \d+ bytes failed`,
-		`^fatal error: (?:runtime: )?(?:out of memory|cannot allocate memory)`,
-	}, "|"))
+		`(?:[\w.]+\._Array)?MemoryError\b`, // NumPy has its own
+		`memory allocation of \d+ bytes failed`,
+		`fatal error: (?:runtime: )?(?:out of memory|cannot allocate memory)`,
+	}, "|") + `)`)
 })
 
-// ranOutOfMemory reports whether a runtime said that it was refused memory.
-func ranOutOfMemory(stderr string) bool { return outOfMemory().MatchString(stderr) }
+// ranOutOfMemory reports whether a runtime said that the program died of being
+// refused memory.
+func ranOutOfMemory(stderr string) bool { return outOfMemory().MatchString(crashReason(stderr)) }

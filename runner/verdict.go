@@ -32,7 +32,12 @@ func (v Verdict) String() string {
 }
 
 // MarshalText returns the verdict's abbreviation.
-func (v Verdict) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
+func (v Verdict) MarshalText() ([]byte, error) {
+	if int(v) >= len(verdictNames) {
+		return nil, fmt.Errorf("unknown verdict %d", v)
+	}
+	return []byte(verdictNames[v]), nil
+}
 
 // UnmarshalText reads a verdict's abbreviation.
 func (v *Verdict) UnmarshalText(text []byte) error {

@@ -1,0 +1,73 @@
+package runner
+
+import (
+	"testing"
+	"time"
+
+	"cairn/runner/compare"
+	"cairn/runner/sandbox"
+)
+
+var smallJob = Job{Limits: Limits{Time: time.Second, Memory: 1000, Output: 100, Threads: 1}}
+
+func TestPrecedence(t *testing.T) {
+	// A figure at its limit is within it. Each fault outranks those before it.
+	run := outcome{
+		Result: sandbox.Result{CPU: time.Second, Memory: 1000, Stdout: 100, Stderr: 200},
+		limits: sandbox.Limits{Stdout: 100, Stderr: 200},
+	}
+	for i, step := range []struct {
+		add  func()
+		want Verdict
+	}{
+		{func() {}, AC},
+		{func() { run.mismatch = &compare.Mismatch{Expected: "1"} }, WA},
+		{func() { run.ExitCode = 1 }, RE},
+		{func() { run.Stderr++ }, OLE},
+		{func() { run.Stderr--; run.Stdout++ }, OLE},
+		{func() { run.AllocationRefused = true }, MLE},
+		{func() { run.AllocationRefused = false; run.Memory++ }, MLE},
+		{func() { run.CPU++ }, TLE},
+		{func() { run.Stopped = sandbox.MemoryLimit }, MLE},
+		{func() { run.Stopped = sandbox.StdoutLimit }, OLE},
+		{func() { run.Stopped = sandbox.StderrLimit }, OLE},
+		{func() { run.Stopped = sandbox.ScratchLimit }, OLE},
+		{func() { run.Stopped = sandbox.ThreadLimit }, RE},
+		{func() { run.Stopped = sandbox.CPULimit }, TLE},
+		{func() { run.Stopped, run.CPU = sandbox.WallLimit, 0 }, TLE},
+		{func() { run.Stopped = "unheard of" }, JE},
+	} {
+		step.add()
+		if got := smallJob.decide(run); got.Verdict != step.want || (got.Message == "") != (step.want == AC) {
+			t.Errorf("step %d: got %+v, want %s", i, got, step.want)
+		}
+	}
+}
+
+func TestNearLimit(t *testing.T) {
+	for run, want := range map[sandbox.Result]bool{
+		{CPU: 899 * time.Millisecond, Memory: 899}:   false,
+		{CPU: 900 * time.Millisecond}:                true,
+		{CPU: 1100 * time.Millisecond}:               true,
+		{CPU: 1101 * time.Millisecond}:               false,
+		{Memory: 900}:                                true,
+		{Memory: 1100}:                               true,
+		{Memory: 1101}:                               false,
+		{Memory: 1001, Stopped: sandbox.MemoryLimit}: false,
+	} {
+		if got := smallJob.decide(outcome{Result: run}).NearLimit; got != want {
+			t.Errorf("%+v: got %v", run, got)
+		}
+	}
+}
+
+func TestFiguresOverALimitNeverPrintAsIt(t *testing.T) {
+	for _, c := range [][2]string{
+		{seconds(time.Second), "1s"}, {seconds(time.Second + 1), "1.001s"},
+		{size(32 << 20), "32MB"}, {size(32<<20 + 1), "32.1MB"}, {size(1025), "1.1KB"}, {size(1023), "1023B"},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("got %s, want %s", c[0], c[1])
+		}
+	}
+}

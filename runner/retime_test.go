@@ -1,0 +1,107 @@
+//go:build linux
+
+package runner
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"cairn/runner/sandbox"
+)
+
+func TestRetiming(t *testing.T) {
+	const limit = 500 * time.Millisecond
+	for _, c := range []struct {
+		name          string
+		runs          []string
+		want          Verdict
+		retimed, near bool
+	}{
+		{"well within", []string{"say 42"}, AC, false, false},
+		{"just within", []string{"spin 455 say 42"}, AC, false, true},
+		{"narrow miss, then quick", []string{"say 1 spin 510", "say 42"}, AC, true, false},
+		{"narrow miss twice", []string{"spin 510 say 42"}, TLE, true, true},
+		{"narrow miss and a crash", []string{"spin 510 exit 1"}, TLE, true, true},
+		{"clear miss", []string{"say 42 spin 9000", "say 42"}, TLE, false, false},
+		{"sleeper", []string{"say 42 sleep 60000", "say 42"}, TLE, false, false},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			var saved *bytes.Buffer
+			test := Test{Input: inTurn(c.runs...), Answer: Bytes([]byte("42")), Output: func() (io.Writer, error) {
+				saved = new(bytes.Buffer)
+				return saved, nil
+			}}
+			result := judge(t, puppet(t, limit), pool, test, c.want, "")
+			if result.Retimed != c.retimed || result.NearLimit != c.near {
+				t.Errorf("got %+v, want Retimed %v and NearLimit %v", result, c.retimed, c.near)
+			}
+			if c.want == AC && (result.Time > limit || saved.String() != "42\n") {
+				t.Errorf("the time %s and the output %q are not those of the run that was judged", result.Time, saved)
+			}
+		})
+	}
+}
+
+func TestAClearMissIsRetimedWhenSlotsShareCores(t *testing.T) {
+	job := puppet(t, 100*time.Millisecond)
+	crowded := ownPool(t, sandbox.Options{Slots: usableCores() + 1})
+	if result := judge(t, job, crowded, Test{Input: inTurn("spin 9000", "")}, AC, ""); !result.Retimed {
+		t.Errorf("not marked: %+v", result)
+	}
+}
+
+func TestAStarvedRunIsRetimed(t *testing.T) {
+	job := puppet(t, 200*time.Millisecond)
+	// Only an unconfined program may choose its CPU.
+	unconfined := ownPool(t, sandbox.Options{Isolation: sandbox.None, Slots: 1})
+	var allowed unix.CPUSet
+	if err := unix.SchedGetaffinity(0, &allowed); err != nil {
+		t.Fatal(err)
+	}
+	cpu := 0
+	for !allowed.IsSet(cpu) {
+		cpu++
+	}
+
+	var rivals []*exec.Cmd
+	endRivals := sync.OnceFunc(func() {
+		for _, rival := range rivals {
+			rival.Process.Kill()
+		}
+		for _, rival := range rivals {
+			rival.Wait()
+		}
+	})
+	defer endRivals()
+	for range 24 {
+		rival := exec.Command(filepath.Join(puppetDir, "puppet"))
+		rival.Stdin = strings.NewReader(fmt.Sprintf("pin %d spin 1000", cpu))
+		// The scheduler may share a CPU out by session.
+		rival.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+		if err := rival.Start(); err != nil {
+			t.Fatal(err)
+		}
+		rivals = append(rivals, rival)
+	}
+
+	test, runs := script(fmt.Sprintf("pin %d spin 160 say 42", cpu), "42"), 0
+	test.Output = func() (io.Writer, error) {
+		if runs++; runs == 2 {
+			endRivals()
+		}
+		return io.Discard, nil
+	}
+	if result := judge(t, job, unconfined, test, AC, ""); !result.Retimed {
+		t.Errorf("not marked: %+v", result)
+	}
+}
