@@ -12,7 +12,7 @@ type Map[K comparable, V any] struct {
 }
 
 type entry[V any] struct {
-	mu    sync.Mutex
+	turn  chan struct{} // full while someone is using what follows
 	done  bool
 	value V
 	err   error
@@ -20,11 +20,17 @@ type entry[V any] struct {
 
 // Get returns the result for key, calling compute if there is none yet. A
 // failure after ctx has ended is not remembered: the next caller tries again.
+// Once ctx has ended, Get waits for nobody and may return ctx's error.
 func (m *Map[K, V]) Get(ctx context.Context, key K, compute func() (V, error)) (V, error) {
-	stored, _ := m.entries.LoadOrStore(key, new(entry[V]))
+	stored, _ := m.entries.LoadOrStore(key, &entry[V]{turn: make(chan struct{}, 1)})
 	e := stored.(*entry[V])
-	e.mu.Lock()
-	defer e.mu.Unlock()
+	select {
+	case e.turn <- struct{}{}:
+	case <-ctx.Done():
+		var none V
+		return none, ctx.Err()
+	}
+	defer func() { <-e.turn }()
 	if !e.done {
 		e.value, e.err = compute()
 		e.done = e.err == nil || ctx.Err() == nil
