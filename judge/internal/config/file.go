@@ -70,29 +70,42 @@ func (f *File) PlaceInText(key string, line int) string {
 	return fmt.Sprintf("%s:%d", f.path, number+line-1)
 }
 
-// find returns the line that sets a dotted key, and its number or 0.
+// find returns the line that sets a dotted key, and its number or 0. For a key
+// with no line of its own, as in an inline table, it finds the table.
 func (f *File) find(key string) (int, string) {
-	table := ""
-	for i, line := range strings.Split(f.source, "\n") {
+	// Text and comments can look like keys and tables.
+	skeleton := textOrComment.ReplaceAllStringFunc(f.source, func(match string) string {
+		if match[0] != '#' && !strings.ContainsAny(match, "\n=[]") {
+			return match // it may be a key
+		}
+		return strings.Repeat("\n", strings.Count(match, "\n"))
+	})
+	table, depth := "", 0
+	for i, line := range strings.Split(skeleton, "\n") {
 		name := ""
-		if match := tableHeader.FindStringSubmatch(line); match != nil {
+		if match := tableHeader.FindStringSubmatch(line); match != nil && depth == 0 {
 			name = bare(match[1])
 			table = name + "."
-		} else if before, _, found := strings.Cut(line, "="); found {
+		} else if before, _, found := strings.Cut(line, "="); found && depth == 0 {
 			name = table + bare(before)
 		}
 		if name == key || strings.HasPrefix(name, key+".") {
-			return i + 1, line
+			return i + 1, strings.Split(f.source, "\n")[i]
 		}
+		depth += strings.Count(line, "[") - strings.Count(line, "]")
+	}
+	if dot := strings.LastIndexByte(key, '.'); dot > 0 {
+		return f.find(key[:dot])
 	}
 	return 0, ""
 }
 
 var (
-	tableHeader = regexp.MustCompile(`^\s*\[+([^\]]*)\]`)
-	typeError   = regexp.MustCompile(`^toml: (?:line (\d+) )?\(last key "(.*)"\): (.*)`)
-	unquoted    = regexp.MustCompile(`=\s*([0-9.]+ ?[A-Za-z]+|[A-Za-z][^"'#]*?)\s*(#.*)?$`)
-	bare        = strings.NewReplacer(" ", "", "\t", "", `"`, "", "'", "").Replace
+	textOrComment = regexp.MustCompile(`(?s)#[^\n]*|"""(?:\\.|[^\\])*?"{3,5}|'''.*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'`)
+	tableHeader   = regexp.MustCompile(`^\s*\[+([^\]]*)\]`)
+	typeError     = regexp.MustCompile(`^toml: (?:line (\d+) )?\(last key "(.*)"\): (.*)`)
+	unquoted      = regexp.MustCompile(`^[^=#]*=\s*([0-9.]+ ?[A-Za-z]+|[A-Za-z][^"'#]*?)\s*(#.*)?$`)
+	bare          = strings.NewReplacer(" ", "", "\t", "", `"`, "", "'", "").Replace
 )
 
 func (f *File) explain(err error) error {
@@ -101,9 +114,9 @@ func (f *File) explain(err error) error {
 		message := syntax.Message
 		if lines := strings.Split(f.source, "\n"); syntax.Position.Line >= 1 && syntax.Position.Line <= len(lines) {
 			line := lines[syntax.Position.Line-1]
-			if match := unquoted.FindStringSubmatch(line); match != nil && match[1] != "true" && match[1] != "false" {
+			if match := unquoted.FindStringSubmatch(line); match != nil && !slices.Contains([]string{"true", "false", "inf", "nan"}, match[1]) {
 				message = fmt.Sprintf("the value needs quotes: write %q", match[1])
-			} else if strings.ContainsAny(line, "“”‘’") {
+			} else if strings.ContainsAny(textOrComment.ReplaceAllString(line, ""), "“”‘’") {
 				message += `; use straight quotes (")`
 			}
 		}
@@ -152,14 +165,21 @@ func (f *File) checkKey(key toml.Key, t reflect.Type) error {
 		}
 		names := slices.Sorted(maps.Keys(known))
 		hint := "the keys here are " + strings.Join(names, ", ")
-		if table := tableWith(name, top); table != "" && depth == 0 {
-			hint = fmt.Sprintf("put it below a [%s] line", table)
-		} else if _, ok := fields(element(top))[name]; ok && depth > 0 {
+		table, guess := tableWith(name, top), text.Closest(name, names)
+		if outer, ok := fields(element(top))[name]; ok && len(fields(outer)) > 0 {
+			hint = fmt.Sprintf("it is a table of its own: write [%s]", name)
+		} else if ok {
 			hint = "move it to the top of the file, above every [table]"
-		} else if guess := text.Closest(name, names); guess != "" {
+		} else if table != "" && (depth == 0 || guess == "") {
+			hint = fmt.Sprintf("put it below a [%s] line", table)
+		} else if guess != "" {
 			hint = fmt.Sprintf("did you mean %q?", guess)
 		}
 		return f.Errorf(strings.Join(key[:depth+1], "."), "unknown key; %s", hint)
+	}
+	// The decoder passes over any other value where it wants a map.
+	if kind := f.meta.Type(key...); t.Kind() == reflect.Map && kind != "Hash" {
+		return f.Errorf(strings.Join(key, "."), "%s", wrongType("expected table"))
 	}
 	return nil
 }

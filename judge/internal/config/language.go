@@ -60,7 +60,7 @@ type Language struct {
 // Placeholder matches {name}, {name+N} and {name-N} in a language's commands.
 var Placeholder = regexp.MustCompile(`\{([a-z_]+)([+-][0-9]+)?\}`)
 
-var placeholders = []string{"tool", "home", "source", "program", "entry", "memory_mb", "go_tools"}
+var placeholders = []string{"tool", "home", "source", "program", "entry", "memory_mb", "stack_mb", "go_tools"}
 
 // Languages holds languages by ID.
 type Languages map[string]*Language
@@ -110,7 +110,11 @@ func (all Languages) override(file *File, id string, written languageOverride) e
 	}
 	for i, extension := range language.Extensions {
 		if extension != "" {
-			language.Extensions[i] = "." + strings.TrimPrefix(strings.ToLower(extension), ".")
+			name := strings.TrimPrefix(strings.ToLower(extension), ".")
+			if name == "" || strings.ContainsAny(name, ".*/, ") {
+				return file.Errorf(key+".extensions", `%q would match no file: write each like ".pl"`, extension)
+			}
+			language.Extensions[i] = "." + name
 		}
 	}
 	if language.Source == "" && len(language.Extensions) > 0 {
@@ -132,8 +136,22 @@ func (l *Language) check(file *File, key string) error {
 		return file.Errorf(key+".run", "must not be empty")
 	case l.Kind == GoKind && (len(l.Build) == 0 || len(l.Link) == 0):
 		return file.Errorf(key, `kind "go" needs both build and link`)
-	case l.Source != filepath.Base(l.Source) || !filepath.IsLocal(l.Source):
+	case l.Kind == GoKind && len(l.Tool) == 0:
+		return file.Errorf(key, `kind "go" needs the key tool, like tool = ["go"]`)
+	case l.Kind != GoKind && len(l.Link) > 0:
+		return file.Errorf(key+".link", `only kind "go" has a link step; link in build`)
+	case l.Source != filepath.Base(l.Source) || !filepath.IsLocal(l.Source) || l.Source == ".":
 		return file.Errorf(key+".source", `must be a plain file name, like "main.c"`)
+	}
+	for _, tool := range l.Tool {
+		if !filepath.IsAbs(tool) && (tool == "" || strings.ContainsAny(tool, "/ ")) {
+			return file.Errorf(key+".tool", "%q is neither a command's name nor an absolute path; options go in build and run", tool)
+		}
+	}
+	for _, setting := range l.Env {
+		if strings.Index(setting, "=") < 1 {
+			return file.Errorf(key+".env", `%q sets nothing: write it like "NAME=value"`, setting)
+		}
 	}
 	lists := map[string][]string{"locate": l.Locate, "version": l.Version, "expose": l.Expose, "build": l.Build, "link": l.Link, "run": l.Run, "env": l.Env}
 	for _, name := range slices.Sorted(maps.Keys(lists)) {
@@ -144,6 +162,9 @@ func (l *Language) check(file *File, key string) error {
 		for _, match := range Placeholder.FindAllStringSubmatch(strings.Join(words, " "), -1) {
 			if !slices.Contains(placeholders, match[1]) {
 				return file.Errorf(key+"."+name, "unknown placeholder %s; there are {%s}", match[0], strings.Join(placeholders, "}, {"))
+			}
+			if match[2] != "" && !strings.HasSuffix(match[1], "_mb") {
+				return file.Errorf(key+"."+name, "%s: only {memory_mb} and {stack_mb} are numbers", match[0])
 			}
 			if len(l.Tool) == 0 && (match[1] == "tool" || match[1] == "home") {
 				return file.Errorf(key+"."+name, `%s needs the key tool, like tool = ["perl"]`, match[0])

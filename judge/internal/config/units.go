@@ -63,14 +63,18 @@ func (d *Duration) Set(text string) error {
 		return nil
 	}
 	value, err := parseQuantity(text, durationUnits, float64(maxDuration), `"1s" or "500ms"`)
-	*d = Duration(value)
+	if err == nil {
+		*d = Duration(value)
+	}
 	return err
 }
 
 // Set reads a command-line value.
 func (s *Size) Set(text string) error {
 	value, err := parseQuantity(text, sizeUnits, maxSize, `"32MB" or "512KB"`)
-	*s = Size(value)
+	if err == nil {
+		*s = Size(value)
+	}
 	return err
 }
 

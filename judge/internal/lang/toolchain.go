@@ -162,15 +162,18 @@ func (t *Toolchain) expand(words []string, v values) []string {
 		"tool": t.Path, "home": t.home, "source": v.source, "entry": v.entry, "program": sandbox.ProgramDir,
 		"go_tools": filepath.Join(t.home, "pkg", "tool", runtime.GOOS+"_"+runtime.GOARCH),
 	}
+	const largestStack = 1 << 30 // the JVM refuses to start with more
+	sizes := map[string]int64{"memory_mb": v.memory, "stack_mb": min(v.memory, largestStack)}
 	expanded := make([]string, len(words))
 	for i, word := range words {
 		expanded[i] = config.Placeholder.ReplaceAllStringFunc(word, func(placeholder string) string {
 			match := config.Placeholder.FindStringSubmatch(placeholder)
-			if match[1] != "memory_mb" {
+			size, isSize := sizes[match[1]]
+			if !isSize {
 				return texts[match[1]]
 			}
 			offset, _ := strconv.ParseInt(match[2], 10, 64)
-			return strconv.FormatInt(max(v.memory>>20+offset, v.memory>>21, 1), 10)
+			return strconv.FormatInt(max(size>>20+offset, size>>21, 1), 10)
 		})
 	}
 	return expanded
