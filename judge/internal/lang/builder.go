@@ -12,7 +12,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-
 	"time"
 
 	"cairn/judge/internal/cache"

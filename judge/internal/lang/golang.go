@@ -151,7 +151,8 @@ func (b *Builder) goArchives(ctx context.Context, t *Toolchain, imports []string
 }
 
 func (p goPackage) save(name, entry string) error {
-	if len(p.GoFiles) == 0 {
+	// Package builtin has files, but only as documentation.
+	if len(p.GoFiles) == 0 || name == "builtin" {
 		return &noSuchPackage{name}
 	}
 	if p.Export == "" {

@@ -5,24 +5,34 @@ import (
 	"cmp"
 	"encoding/binary"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
 var (
+	javaEscape = regexp.MustCompile(`\\\\|\\u+[0-9A-Fa-f]{4}`)
 	javaNoise  = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|"""(?:\\.|[^\\])*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`)
-	javaTokens = regexp.MustCompile(`[\pL\pN_$]+|[{}();]`)
+	javaTokens = regexp.MustCompile(`[\pL\pN\pM\p{Sc}\p{Pc}]+|[{}();]`)
 )
 
 // publicClass returns the public top-level type, which javac wants the file to
 // be named after, or "".
 func publicClass(source []byte) string {
 	const longestName = 200 // a file name must hold it
+	// Unicode escapes are read before anything else, in comments and names too.
+	code := javaEscape.ReplaceAllStringFunc(string(source), func(escape string) string {
+		if unit, err := strconv.ParseUint(strings.TrimLeft(escape, `\u`), 16, 16); err == nil {
+			return string(rune(unit))
+		}
+		return escape
+	})
 	depth, public, previous := 0, false, ""
-	for _, token := range javaTokens.FindAllString(javaNoise.ReplaceAllString(string(source), " "), -1) {
+	for _, token := range javaTokens.FindAllString(javaNoise.ReplaceAllString(code, " "), -1) {
 		switch {
 		case token == "{":
 			depth, public = depth+1, public && depth > 0
@@ -41,24 +51,33 @@ func publicClass(source []byte) string {
 	return ""
 }
 
-// entryClass returns the compiled class that has a main method, or "". Of
-// several, it prefers the public one, then Main, then the least nested.
+// entryClass returns the compiled class that has or inherits a main method, or
+// "". Of several, it prefers the public one, then Main, then the least nested.
 func entryClass(dir, public string) (string, error) {
 	var found []string
+	parents := map[string]string{}
 	err := fs.WalkDir(os.DirFS(dir), ".", func(file string, _ fs.DirEntry, err error) error {
 		class, ok := strings.CutSuffix(file, ".class")
 		if err != nil || !ok {
 			return err
 		}
 		data, err := os.ReadFile(path.Join(dir, file))
-		if hasMain(data) {
+		parent, hasMain := readClass(data)
+		if parents[class] = parent; hasMain {
 			found = append(found, class)
 		}
 		return err
 	})
-	// The public class may inherit its main, but then the parent's serves too.
 	if len(found) == 0 {
 		return "", err
+	}
+	// Heirs come last, so they are chosen only for their names or nesting.
+	for i := 0; i < len(found); i++ {
+		for _, class := range slices.Sorted(maps.Keys(parents)) {
+			if parents[class] == found[i] && !slices.Contains(found, class) {
+				found = append(found, class)
+			}
+		}
 	}
 	rank := func(class string) int {
 		switch path.Base(class) {
@@ -82,31 +101,33 @@ func (r classReader) number(size int) int {
 	return int(binary.BigEndian.Uint32(padded[:]))
 }
 
-// constantSizes gives the size of each kind of constant, by its tag.
-var constantSizes = map[int]int{3: 4, 4: 4, 5: 8, 6: 8, 7: 2, 8: 2, 9: 4, 10: 4, 11: 4, 12: 4, 15: 3, 16: 2, 17: 4, 18: 4, 19: 2, 20: 2}
+// constantSizes gives the size of each other kind of constant, by its tag.
+var constantSizes = map[int]int{3: 4, 4: 4, 5: 8, 6: 8, 8: 2, 9: 4, 10: 4, 11: 4, 12: 4, 15: 3, 16: 2, 17: 4, 18: 4, 19: 2, 20: 2}
 
-// hasMain reports whether a class file declares a method that the java command
-// can start.
-func hasMain(class []byte) bool {
+// readClass returns the superclass that a class file names, and whether it
+// declares a method that the java command can start.
+func readClass(class []byte) (parent string, hasMain bool) {
 	const (
 		public, private, static = 0x1, 0x2, 0x8
-		utf8Tag                 = 1
+		utf8Tag, classTag       = 1, 7
 		java25                  = 69 // from which main need not be public or static, or take arguments
 	)
 	r := classReader{bytes.NewBuffer(class)}
 	r.Next(6)
 	version := r.number(2)
-	texts := map[int]string{}
+	texts, classNames := map[int]string{}, map[int]int{}
 	for i, count := 1, r.number(2); i < count; i++ {
 		tag := r.number(1)
 		if tag == utf8Tag {
 			texts[i] = string(r.Next(r.number(2)))
-		}
-		if len(r.Next(constantSizes[tag])) == 8 {
+		} else if tag == classTag {
+			classNames[i] = r.number(2)
+		} else if len(r.Next(constantSizes[tag])) == 8 {
 			i++ // longs and doubles take two places
 		}
 	}
-	r.Next(6)
+	r.Next(4)
+	parent = texts[classNames[r.number(2)]]
 	r.Next(2 * r.number(2)) // interfaces
 	for range 2 {           // fields, then methods
 		for range r.number(2) {
@@ -114,7 +135,7 @@ func hasMain(class []byte) bool {
 			takesArgs := signature == "([Ljava/lang/String;)V"
 			if name == "main" && (takesArgs && flags&(public|static) == public|static ||
 				version >= java25 && flags&private == 0 && (takesArgs || signature == "()V")) {
-				return true
+				return parent, true
 			}
 			for range r.number(2) { // attributes
 				r.Next(2)
@@ -122,5 +143,5 @@ func hasMain(class []byte) bool {
 			}
 		}
 	}
-	return false
+	return parent, false
 }

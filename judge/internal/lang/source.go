@@ -61,7 +61,7 @@ func (b *Builder) newSource(t *Toolchain, name string, data []byte) *Source {
 	}
 	// A build that was not confined may have read anything.
 	confined := b.Pool.Isolation() != sandbox.None
-	s.Key = cache.KeyOf(b.Judge, t.identity, fmt.Sprintf("%q %q %q %q %v %v", t.Kind, t.Build, t.Link, t.readable, b.Config.Build, confined),
+	s.Key = cache.KeyOf(b.Judge, t.identity, fmt.Sprintf("%q %q %q %q %v %v %v", t.Kind, t.Build, t.Link, t.readable, b.Config.Build, t.TimeFactor, confined),
 		s.buildName, s.refusal, string(s.data))
 	return s
 }
@@ -85,6 +85,11 @@ func checkBinary(data []byte) string {
 // Rename puts the author's name for the file in place of the compiler's, where
 // a message points at a line.
 func (s *Source) Rename(message string) string {
-	name := text.Safe(s.userName)
-	return strings.NewReplacer(s.buildName+":", name+":", `"`+s.buildName+`", line`, `"`+name+`", line`).Replace(message)
+	if !strings.Contains(message, s.buildName) {
+		return message
+	}
+	// Not the end of a longer name, nor output that a WA quotes.
+	own := regexp.QuoteMeta(s.buildName)
+	place := regexp.MustCompile(`(^|[\s(/])` + own + `(:)|(")` + own + `(", line \d)`)
+	return place.ReplaceAllString(message, "${1}${3}"+strings.ReplaceAll(text.Safe(s.userName), "$", "$$")+"${2}${4}")
 }

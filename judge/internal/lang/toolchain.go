@@ -43,6 +43,9 @@ func (e *MissingError) Error() string {
 // whole of it would be too much when the home is /usr/local or ~/.local.
 var homeFolders = []string{"bin", "lib", "lib64", "libexec", "include", "*-linux-*"}
 
+// literal returns the pattern that matches only the given path.
+var literal = strings.NewReplacer(`\`, `\\`, "[", `\[`, "*", `\*`, "?", `\?`).Replace
+
 func findToolchain(ctx context.Context, language *config.Language) (*Toolchain, error) {
 	t := &Toolchain{Language: language}
 	if len(language.Tool) > 0 {
@@ -50,12 +53,15 @@ func findToolchain(ctx context.Context, language *config.Language) (*Toolchain, 
 			return nil, err
 		}
 		for _, folder := range homeFolders {
-			matches, _ := filepath.Glob(filepath.Join(t.home, folder))
+			matches, _ := filepath.Glob(filepath.Join(literal(t.home), folder))
 			t.readable = append(t.readable, matches...)
 		}
 		t.readable = append(t.readable, t.Path)
 	}
 	for _, pattern := range t.expand(language.Expose, values{}) {
+		if rest, inHome := strings.CutPrefix(pattern, t.home); inHome {
+			pattern = literal(t.home) + rest
+		}
 		matches, _ := filepath.Glob(pattern)
 		t.readable = append(t.readable, matches...)
 	}

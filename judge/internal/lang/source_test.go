@@ -1,0 +1,139 @@
+//go:build linux
+
+package lang
+
+import (
+	"encoding/binary"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"unicode/utf16"
+
+	"cairn/judge/internal/config"
+)
+
+func wide(order binary.AppendByteOrder, text string) string {
+	var data []byte
+	for _, unit := range utf16.Encode([]rune("\ufeff" + text)) {
+		data = order.AppendUint16(data, unit)
+	}
+	return string(data)
+}
+
+func TestEveryEncodingIsTheSameSource(t *testing.T) {
+	b := shared(t)
+	crlf := strings.NewReplacer("\n", "\r\n").Replace
+	for _, language := range b.Config.Languages {
+		t.Run(language.ID, func(t *testing.T) {
+			name, plain := "a"+language.Extensions[0], language.Sample+"// 两数之和\n"
+			want := read(t, b, name, plain).Key
+			for encoding, content := range map[string]string{
+				"BOM": "\ufeff" + plain, "CRLF": crlf(plain), "CR": strings.ReplaceAll(plain, "\n", "\r"),
+				"UTF-16LE": wide(binary.LittleEndian, crlf(plain)), "UTF-16BE": wide(binary.BigEndian, plain),
+				"GBK": strings.Replace(plain, "两数之和", "\xc1\xbd\xca\xfd\xd6\xae\xba\xcd", 1),
+			} {
+				if source := read(t, b, name, content); source.Key != want {
+					t.Errorf("%s became %q, refused for %q", encoding, source.data, source.refusal)
+				}
+			}
+		})
+	}
+}
+
+func TestOddSources(t *testing.T) {
+	const right = "#include <stdio.h>\nint main() { puts(\"42\"); }"
+	try(t, []trial{
+		{"-o x.c", right, "AC"},
+		{"@args $(id) '副本' (1).C", right, "AC"},
+		{strings.Repeat("n", 250) + ".c", right, "AC"},
+		{"utf16.c", wide(binary.LittleEndian, right+"\r\n"), "AC"},
+		// The second byte of this GBK character is a backslash.
+		{"gbk.c", "// \xd6\xd0\xce\xc4\xd5\x5c\n" + right, "AC"},
+		{"$1\x1b.c", "oops", `CE $1\x1b.c:1:`},
+		{"empty.py", "\ufeff \r\n", "CE empty"},
+		{"huge.c", right + strings.Repeat(" ", 4<<20), "CE larger than 4MB"},
+	})
+}
+
+func TestRenameTouchesOnlyPlaces(t *testing.T) {
+	source := &Source{buildName: "main.c", userName: "nim.c"}
+	for message, want := range map[string]string{
+		"main.c: In f:\nmain.c:1: (main.c:2) ./main.c:3": "nim.c: In f:\nnim.c:1: (nim.c:2) ./nim.c:3",
+		`File "main.c", line 1`:                          `File "nim.c", line 1`,
+		`domain.c:1: got "main.c:"`:                      `domain.c:1: got "main.c:"`,
+	} {
+		if got := source.Rename(message); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestExecutables(t *testing.T) {
+	built := build(t, shared(t), "sum.c", config.Default().Languages["c"].Sample)
+	data, err := os.ReadFile(filepath.Join(built.dir, "main"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	const typeAt, machineAt = 16, 18
+	elf := string(data)
+	try(t, []trial{
+		{"elf", elf, "AC"},
+		{"script", "#!/bin/sh\necho $((42 * ONLINE_JUDGE))\n", "AC"},
+		{"windows-script", "\ufeff#!/usr/bin/env sh\r\necho 42\r\nexit 0\r\n", "AC"},
+		{"failing", "#!/bin/sh\nexit 3\n", "RE exit status 3"},
+		{"empty", "", "CE must be a Linux executable"},
+		{"source", "int main() {}", "CE needs its language's extension"},
+		{"junk", "MZ\x90\x00\x03\x00", "CE must be a Linux executable"},
+		{"cut-short", elf[:len(elf)/2], "CE must be a Linux executable"},
+		{"object", elf[:typeAt] + "\x01" + elf[typeAt+1:], "CE must be a Linux executable"},
+		{"foreign", elf[:machineAt] + "\xf3" + elf[machineAt+1:], "CE built for RISCV"},
+	})
+}
+
+func TestAnUnreadableSourceIsAnError(t *testing.T) {
+	b, dir := shared(t), t.TempDir()
+	if err := syscall.Mkfifo(filepath.Join(dir, "fifo"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"fifo", "missing", "."} {
+		if _, err := b.Read(t.Context(), filepath.Join(dir, name), b.Config.Languages["executable"]); err == nil {
+			t.Errorf("%s was read", name)
+		}
+	}
+}
+
+func TestTheKeyFollowsWhatDecidesTheBuild(t *testing.T) {
+	b := shared(t)
+	const code = "int main() {}"
+	key := read(t, b, "a.c", code).Key
+	for settings, changes := range map[string]bool{
+		"":                   false,
+		"limits.time = '9s'": false,
+		"languages.cpp.build = ['{tool}', '-O0']":    false,
+		"languages.c.build = ['{tool}', '{source}']": true,
+		"languages.c.tool = ['/bin/echo']":           true,
+		"languages.c.expose = ['/usr/include']":      true,
+		"languages.c.time_factor = 3":                true, // it scales the build's time too
+		"build.time = '9s'":                          true,
+		"build.memory = '9MB'":                       true,
+	} {
+		if got := read(t, configured(t, b, settings), "other-name.c", code).Key != key; got != changes {
+			t.Errorf("%q: changed the key: %v", settings, got)
+		}
+	}
+	if read(t, b, "a.c", code+" ").Key == key || read(t, b, "a.cpp", code).Key == key {
+		t.Error("another source has the same key")
+	}
+	unconfined := configured(t, builderAt(t, "none"), "")
+	if unconfined.Judge = b.Judge; read(t, unconfined, "a.c", code).Key == key {
+		t.Error("an unconfined build would stand in for a confined one")
+	}
+}
+
+func TestAStoredFailureNamesEachAuthorsFile(t *testing.T) {
+	for _, name := range []string{"alice.c", "bob.c"} {
+		trial{name, "the same mistake", "CE " + name + ":1:"}.check(t, shared(t))
+	}
+}
