@@ -1,0 +1,176 @@
+package report
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"cairn/judge/internal/stress"
+	"cairn/judge/internal/text"
+	"cairn/runner"
+)
+
+// Stress lays out a hunt. The input and the commands are neither wrapped nor
+// indented, so that they can be copied.
+func Stress(r *stress.Report, style Style) []byte {
+	p := &page{Style: style}
+	if r.Found {
+		p.finding(r)
+	} else {
+		p.nothingFound(r)
+	}
+	p.isolation(r.Isolation, r.Gaps)
+	return p.Bytes()
+}
+
+func (p *page) nothingFound(r *stress.Report) {
+	var tried []string
+	if r.Tests > 0 {
+		tried = append(tried, count(r.Tests, "test")+" of the problem")
+	}
+	if r.Runs > 0 || r.Tests == 0 {
+		tried = append(tried, count(r.Runs, "run"))
+	}
+	line := "No failing input in " + strings.Join(tried, " and ")
+	if r.Interrupted {
+		line = "Interrupted. " + line
+	}
+	if r.Runs > 0 && r.Seconds > 0 {
+		line += fmt.Sprintf(" (%.1fs, %.0f a second). For other inputs, give --seed %d or a longer --for", r.Seconds, float64(r.Runs)/r.Seconds, r.Seed+uint64(r.Runs))
+	}
+	p.paragraph("", 0, line+".")
+}
+
+func (p *page) finding(r *stress.Report) {
+	where := fmt.Sprintf("on run %d (seed %d)", r.Runs, r.Seed)
+	if r.Test != "" {
+		where = "on the problem's test " + text.Safe(r.Test)
+	}
+	if r.Input != r.Original {
+		where += fmt.Sprintf(", shrunk from %s to %s", count(len(r.Original), "byte"), count(len(r.Input), "byte"))
+	}
+	p.paragraph(p.verdict(r.Verdict)+" ", 4, where+".")
+
+	p.heading("Input")
+	whole := p.input(r.Input)
+	if r.Verdict != runner.TLE && r.Verdict != runner.MLE || r.Got != "" {
+		p.sideBySide(r.Finding)
+	}
+	p.gap()
+	p.paragraph("", 0, r.Message)
+
+	switch {
+	case r.Interrupted:
+		p.gap()
+		p.paragraph("", 0, "Interrupted: this is the smallest input so far.")
+	case r.CutShort:
+		p.gap()
+		p.paragraph("", 0, "Shrinking ran out of time; a longer --shrink-for may give a smaller input.")
+	}
+	if !r.Validated {
+		p.gap()
+		p.paragraph("", 0, "This input is unvalidated: its shape was inferred from other inputs, so it may break a rule that they do not show. State the format with --input to be sure.")
+	}
+	p.gap()
+	if !whole {
+		fmt.Fprintln(p, "Whole input:", text.ShellWord(r.InputFile))
+	}
+	if r.Input != r.Original {
+		fmt.Fprintln(p, "Original input:", text.ShellWord(r.OriginalFile))
+	}
+	if r.Saved != "" {
+		fmt.Fprintln(p, "Saved as:", text.ShellWord(r.Saved))
+	}
+	fmt.Fprintln(p, "Replay:", text.Safe(r.Replay))
+}
+
+// input writes an input, or the start of a long one, and reports which.
+func (p *page) input(input string) (whole bool) {
+	const mostBytes, mostLines, previewLines = 2000, 40, 5
+	lines := splitLines(input)
+	if len(input) <= mostBytes && len(lines) <= mostLines {
+		fmt.Fprintln(p, text.SafeLines(strings.Join(lines, "\n")))
+		return true
+	}
+	for _, line := range lines[:min(len(lines), previewLines)] {
+		fmt.Fprintln(p, window(line, 0, p.Width))
+	}
+	fmt.Fprintf(p, "[%s, %s in all]\n", count(len(lines), "line"), count(len(input), "byte"))
+	return false
+}
+
+func splitLines(s string) []string {
+	if s == "" {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(strings.ReplaceAll(s, "\r\n", "\n"), "\n"), "\n")
+}
+
+var mismatchPlace = regexp.MustCompile(`^line (\d+)(?:, column (\d+))?`)
+
+// sideBySide writes both outputs around the place where they part.
+func (p *page) sideBySide(f *stress.Finding) {
+	const rowsShown, rowsBefore = 12, 4
+	expected, got := splitLines(f.Expected), splitLines(f.Got)
+	if !f.Answered && len(got) == 0 {
+		return
+	}
+	line, column := -1, 0 // of the mismatch, from 0
+	if place := mismatchPlace.FindStringSubmatch(f.Message); place != nil && f.Verdict == runner.WA {
+		line, _ = strconv.Atoi(place[1])
+		column, _ = strconv.Atoi(place[2])
+		line, column = line-1, max(column-1, 0)
+	}
+	total := max(len(expected), len(got), 1)
+	first := max(0, min(line-rowsBefore, total-rowsShown))
+	width := (p.Width - max(len("Line"), len(strconv.Itoa(total))+2) - 2*columnGap) / 2
+	var rows [][]string
+	for i := first; i < min(total, first+rowsShown); i++ {
+		number, focus := strconv.Itoa(i+1), 0
+		if i == line {
+			number, focus = "> "+number, column
+		}
+		cell := func(lines []string) string {
+			if i >= len(lines) {
+				return ""
+			}
+			return window(lines[i], focus, width)
+		}
+		row := []string{number, cell(expected), cell(got)}
+		if i == line {
+			row[1], row[2] = p.paint(green, row[1]), p.paint(red, row[2])
+		}
+		if i == first && !f.Answered {
+			row[1] = "(not known)"
+		}
+		rows = append(rows, row)
+	}
+	if first+rowsShown < total {
+		rows = append(rows, []string{"...", "", ""})
+	}
+	p.gap()
+	p.table("rl", []string{"Line", "Expected", "Got"}, rows)
+}
+
+// window returns the part of a line around the byte at focus that fits in width
+// columns, made safe.
+func window(line string, focus, width int) string {
+	const dots = "..."
+	prefix := ""
+	if start := min(focus, len(line)) - width/3; len(line) > width && start > 0 {
+		for start < len(line) && line[start]&0xc0 == 0x80 { // not inside a character
+			start++
+		}
+		prefix, line = dots, line[start:]
+	}
+	shown := prefix + text.Safe(line[:min(len(line), 4*width+4)])
+	if widest(shown) <= width {
+		return shown
+	}
+	runes := []rune(shown)
+	for runes = runes[:min(len(runes), width)]; widest(string(runes)) > width-len(dots); {
+		runes = runes[:len(runes)-1]
+	}
+	return string(runes) + dots
+}

@@ -1,0 +1,72 @@
+package stress
+
+import (
+	"context"
+
+	"cairn/runner"
+	"cairn/runner/sandbox"
+)
+
+// A Report is the outcome of a hunt. Its JSON form is a contract, which
+// docs/stress.md describes: fields may be added, but never renamed or removed.
+type Report struct {
+	Format  int     `json:"format"`
+	Found   bool    `json:"found"`
+	Runs    int     `json:"runs"`
+	Seed    uint64  `json:"seed"`
+	Tests   int     `json:"tests"`
+	Seconds float64 `json:"seconds"`
+
+	*Finding
+
+	Unanswered  int               `json:"unanswered,omitempty"`
+	Interrupted bool              `json:"interrupted,omitempty"`
+	Warnings    []string          `json:"warnings"`
+	Isolation   sandbox.Isolation `json:"isolation"`
+	Gaps        []string          `json:"isolation_gaps"`
+}
+
+// A Finding is the failing input that a Report ends with.
+type Finding struct {
+	Verdict  runner.Verdict `json:"verdict"`
+	Message  string         `json:"message"`
+	Test     string         `json:"test,omitempty"`
+	Input    string         `json:"input"`
+	Expected string         `json:"expected"`
+	Got      string         `json:"got"`
+	// Answered reports that Expected is known.
+	Answered bool `json:"answered"`
+
+	Original     string `json:"original"`
+	InputFile    string `json:"input_file"`
+	OriginalFile string `json:"original_file"`
+	Shrinking
+
+	// The command sets these.
+	Replay string `json:"replay"`
+	Saved  string `json:"saved,omitempty"`
+}
+
+// Shrinking is how an input came to be smaller.
+type Shrinking struct {
+	// Validated is false for an input that only an inferred shape vouches for.
+	Validated      bool   `json:"validated"`
+	InferredFormat string `json:"inferred_format,omitempty"`
+	Tries          int    `json:"shrink_tries"`
+	CutShort       bool   `json:"shrink_cut_short,omitempty"`
+}
+
+func (h *Hunt) describe(ctx context.Context, original, best *finding, how Shrinking) (err error) {
+	f := &Finding{
+		Verdict: best.result.Verdict, Message: best.result.Message, Test: original.test,
+		Input: string(best.input), Expected: string(best.expected), Got: string(best.got), Answered: best.answered,
+		Original: string(original.input), Shrinking: how,
+	}
+	if h.report.Found, h.report.Finding = true, f; original.test == "" {
+		h.report.Seed = original.origin.seed
+	}
+	if f.OriginalFile, err = h.keep(ctx, original.input); err == nil {
+		f.InputFile, err = h.keep(ctx, best.input)
+	}
+	return err
+}

@@ -1,0 +1,244 @@
+// Package stress searches for an input on which a solution fails, and shrinks it.
+//
+// A seed alone decides its input, and of the failures found the one with the
+// lowest seed is reported, so a result does not depend on how many programs run
+// at once and its seed replays it. Only the solution's failures are findings: a
+// generator or reference that fails is an error that names it.
+package stress
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/format"
+	"cairn/judge/internal/lang"
+	"cairn/judge/internal/problem"
+	"cairn/judge/internal/testset"
+	"cairn/runner"
+	"cairn/runner/compare"
+)
+
+// A Plan says what to stress, with what, and for how long.
+type Plan struct {
+	Solution string
+	Limits   config.Limits
+	Rule     compare.Rule
+	// Problem, if set, gives the tests to try first, and limits for the
+	// reference and the generator. Its programs are used only if named below.
+	Problem *problem.Problem
+
+	Reference string // "" leaves only the failures that need no answer
+	// Inputs come from Generator, from Format, or by turns from both.
+	Generator string
+	Format    *format.Format
+	MaxSize   int // of Format's inputs
+	// Validators must all accept every generated input. The first that accepts
+	// a failing input shrinks it.
+	Validators []*format.Format
+
+	Seed      uint64        // of the first input; the rest count up
+	Runs      int           // 0 is no limit
+	For       time.Duration // 0 is no limit
+	ShrinkFor time.Duration // 0 leaves the input as it was found
+}
+
+// A Hunt carries out a Plan, once.
+type Hunt struct {
+	Plan
+	Builder *lang.Builder
+
+	solution, reference, generator party
+	tests                          []testset.Test
+	inputs                         *inputs
+	reach                          *reach
+
+	fastestPass atomic.Int64 // the solution's least time on an input that it passed
+	status      atomic.Pointer[func() string]
+	report      Report
+}
+
+// A party is one of the programs in a hunt. Its path is "" if there is none.
+type party struct {
+	path    string
+	program lang.Program
+	job     runner.Job
+}
+
+// Status says what the hunt is doing. It may be called at any time.
+func (h *Hunt) Status() string {
+	if describe := h.status.Load(); describe != nil {
+		return (*describe)()
+	}
+	return "building"
+}
+
+func (h *Hunt) show(describe func() string) { h.status.Store(&describe) }
+
+func (h *Hunt) warn(format string, args ...any) {
+	h.report.Warnings = append(h.report.Warnings, fmt.Sprintf(format, args...))
+}
+
+// Run hunts. If ctx ends first, the report has the best finding so far.
+func (h *Hunt) Run(ctx context.Context) (*Report, error) {
+	pool := h.Builder.Pool
+	h.report = Report{Format: 1, Isolation: pool.Isolation(), Gaps: append([]string{}, pool.Gaps()...), Seed: h.Seed, Warnings: []string{}}
+	found, err := h.find(ctx)
+	if err != nil && ctx.Err() == nil {
+		return nil, err
+	}
+	if found != nil {
+		best, how := h.shrink(ctx, found)
+		if err := h.describe(context.WithoutCancel(ctx), found, best, how); err != nil {
+			return nil, err
+		}
+	}
+	h.report.Interrupted = ctx.Err() != nil
+	return &h.report, nil
+}
+
+func (h *Hunt) find(ctx context.Context) (*finding, error) {
+	if err := h.prepare(ctx); err != nil {
+		return nil, err
+	}
+	if found, err := h.tryTests(ctx); found != nil || err != nil {
+		return found, err
+	}
+	if h.Generator == "" && h.Format == nil {
+		h.warn("only the problem's tests were tried: for fresh inputs it needs a generator or an input format, or give --generator or --input")
+		return nil, nil
+	}
+	if h.Reference == "" {
+		h.warn("the problem has no reference, so fresh inputs can show crashes and overruns but no wrong answer; give --reference")
+	}
+	if err := h.checkSeeding(ctx); err != nil {
+		return nil, err
+	}
+	return h.trySeeds(ctx)
+}
+
+// prepare builds the programs and makes the problem's tests.
+func (h *Hunt) prepare(ctx context.Context) error {
+	own := problem.Problem{}
+	if h.Problem != nil {
+		own = *h.Problem
+	}
+	own.Limits = h.Limits
+	generous := testset.SetterLimits(h.Builder.Config, &own)
+
+	// Each reports its own error, so that the same one is shown every time.
+	var failures [4]error
+	var group errgroup.Group
+	for i, build := range []struct {
+		party  *party
+		path   string
+		limits config.Limits
+	}{{&h.solution, h.Solution, h.Limits}, {&h.reference, h.Reference, generous}, {&h.generator, h.Generator, generous}} {
+		if build.path == "" {
+			continue
+		}
+		group.Go(func() error {
+			program, err := (&testset.Tool{Builder: h.Builder, Path: build.path}).Build(ctx)
+			if failures[i] = err; err == nil {
+				*build.party = party{build.path, program, program.Job(build.limits)}
+			}
+			return nil
+		})
+	}
+	if h.Problem != nil {
+		h.tests, failures[3] = testset.Prepare(ctx, h.Builder, h.Problem, nil)
+	}
+	group.Wait()
+	for _, err := range failures {
+		if err != nil {
+			return err
+		}
+	}
+	h.solution.job.Rule = h.Rule
+	h.inputs = newInputs(h)
+	h.reach = newReach(h)
+	return nil
+}
+
+func (h *Hunt) tryTests(ctx context.Context) (*finding, error) {
+	h.show(func() string { return "trying the problem's tests" })
+	tried, found, err := h.firstFailure(ctx, 0, func(i int) bool { return i < len(h.tests) },
+		func(ctx context.Context, i int) (*finding, error) {
+			test := h.tests[i]
+			result, err := h.solution.job.Run(ctx, h.Builder.Pool, test.ForRunner())
+			if err != nil || result.Verdict == runner.AC {
+				h.notePass(result)
+				return nil, err
+			}
+			f := &finding{test: test.Name, answered: true, result: result}
+			if f.input, err = os.ReadFile(test.Input.Path); err != nil {
+				return nil, err
+			}
+			if f.expected, err = os.ReadFile(test.Answer.Path); err != nil {
+				return nil, err
+			}
+			// Only a failure is worth holding in memory, so it is run again for
+			// its output. If it passes this time, the first run still stands.
+			if again := *f; result.Verdict != runner.TLE {
+				if h.runSolution(ctx, &again, 0) == nil && again.result.Verdict == result.Verdict {
+					f = &again
+				}
+			}
+			return f, nil
+		})
+	if h.report.Tests = tried; found != nil {
+		h.report.Runs = tried
+	}
+	return found, err
+}
+
+func (h *Hunt) trySeeds(ctx context.Context) (*finding, error) {
+	var done atomic.Int64
+	began := time.Now()
+	h.show(func() string {
+		return fmt.Sprintf("searching: %d runs, %.0f a second", done.Load(), float64(done.Load())/time.Since(began).Seconds())
+	})
+	more := func(i int) bool {
+		return (h.Runs == 0 || i < h.Runs) && (h.For == 0 || i == 0 || time.Since(began) < h.For)
+	}
+	try := func(ctx context.Context, i int) (*finding, error) {
+		defer done.Add(1)
+		return h.trySeed(ctx, h.Seed+uint64(i))
+	}
+	for {
+		tried, found, err := h.firstFailure(ctx, h.report.Runs, more, try)
+		h.report.Runs, h.report.Seconds = tried, time.Since(began).Round(time.Millisecond).Seconds()
+		switch {
+		case found != nil && (err != nil || found.result.Verdict == runner.WA) && h.reach.disowns(found):
+		case err != nil:
+			return nil, err
+		case found != nil:
+			return found, nil
+		default:
+			return nil, h.reach.account()
+		}
+	}
+}
+
+// trySeed returns a finding beside its error if the error is the reference's.
+func (h *Hunt) trySeed(ctx context.Context, seed uint64) (*finding, error) {
+	f := &finding{origin: h.inputs.origin(seed)}
+	var err error
+	if f.input, err = h.inputs.make(ctx, f.origin); err != nil {
+		return nil, err
+	}
+	if h.Reference != "" {
+		if err := h.reach.answer(ctx, f); err != nil {
+			return f, err
+		}
+	}
+	if err := h.runSolution(ctx, f, 0); err != nil || f.result.Verdict == runner.AC {
+		return nil, err
+	}
+	return f, nil
+}

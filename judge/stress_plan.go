@@ -1,0 +1,137 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/format"
+	"cairn/judge/internal/stress"
+	"cairn/judge/internal/text"
+	"cairn/runner/compare"
+)
+
+// This file turns the flags of stress into a plan.
+
+const (
+	defaultSearch    = 10 * time.Second
+	defaultTolerance = 1e-6
+)
+
+var comparisons = []string{string(compare.Tokens), string(compare.Lines), string(compare.Exact), string(compare.Floats)}
+
+func (o *stressOptions) check(command *cobra.Command) error {
+	given := o.flags.Changed
+	switch {
+	case o.problem == "" && o.reference == "":
+		return usageError(command, "give -p PROBLEM, or --reference FILE with --generator FILE or --input FORMAT")
+	case o.problem == "" && o.generator == "" && o.input == "":
+		return usageError(command, "inputs must come from somewhere: add --generator FILE, or a format such as --input 'n: 1..100; a[n]: 1..1e9'")
+	case o.save && o.problem == "":
+		return errors.New("--save adds the input to a problem's tests, so it needs -p PROBLEM")
+	case given("runs") && o.runs < 1:
+		return fmt.Errorf("--runs %d: give a number from 1 up", o.runs)
+	case o.size < 0 || o.size > format.MaxSize:
+		return fmt.Errorf("--size %d: give a number from 0 to %d", o.size, format.MaxSize)
+	case given("compare") && !slices.Contains(comparisons, o.compare):
+		return fmt.Errorf("unknown --compare %q: use tokens, lines, exact or floats", o.compare)
+	case !(o.tolerance >= 0) || math.IsInf(o.tolerance, 0):
+		return errors.New("--tolerance must be zero or more, like 1e-6")
+	case given("tolerance") && given("compare") && o.compare != string(compare.Floats):
+		return fmt.Errorf("--tolerance has no effect on --compare %s: leave one of them out", o.compare)
+	}
+	return cmp.Or(o.engine.check(command), o.output.check())
+}
+
+// plan starts from the problem, if there is one, and lays the flags over it.
+func (o *stressOptions) plan(w *workspace, settings config.Config, source string) (plan stress.Plan, err error) {
+	plan = stress.Plan{
+		Limits: settings.Limits, MaxSize: o.size,
+		Seed: o.seed, Runs: o.runs, For: time.Duration(o.searchFor), ShrinkFor: time.Duration(o.shrinkFor),
+	}
+	if plan.Runs == 0 && plan.For == 0 {
+		plan.For = defaultSearch
+	}
+	if o.noShrink {
+		plan.ShrinkFor = 0
+	}
+	if o.problem != "" {
+		p, err := w.problem(o.problem, settings.Languages)
+		if err != nil || p.Broken != nil {
+			if err == nil {
+				err = p.Broken
+			}
+			return plan, err
+		}
+		plan.Problem, plan.Limits, plan.Rule, plan.Reference = p, p.Limits.Over(plan.Limits), p.Rule, cmp.Or(p.Reference, p.Brute)
+		if o.generator == "" && o.input == "" {
+			plan.Generator, plan.Format = p.Generator, p.Format
+		}
+		if p.Format != nil {
+			plan.Validators = []*format.Format{p.Format}
+		}
+	}
+	plan.Limits = o.limits.Over(plan.Limits)
+
+	for _, file := range []struct {
+		given string
+		path  *string
+	}{{source, &plan.Solution}, {o.reference, &plan.Reference}, {o.generator, &plan.Generator}} {
+		if file.given == "" && file.path != &plan.Solution {
+			continue
+		}
+		if *file.path, _, err = w.source(file.given, settings.Languages); err != nil {
+			return plan, err
+		}
+	}
+	if o.input != "" {
+		stated, err := readFormat(w, o.input)
+		if err != nil {
+			return plan, err
+		}
+		// Beside a generator, a format only validates and shrinks.
+		if plan.Validators = slices.Insert(plan.Validators, 0, stated); o.generator == "" {
+			plan.Format = stated
+		}
+	}
+	switch {
+	case o.flags.Changed("tolerance"):
+		plan.Rule = compare.Rule{Mode: compare.Floats, Absolute: o.tolerance, Relative: o.tolerance}
+	case o.compare != "" && compare.Mode(o.compare) != plan.Rule.Mode:
+		plan.Rule = compare.Rule{Mode: compare.Mode(o.compare), Absolute: defaultTolerance, Relative: defaultTolerance}
+	}
+	return plan, nil
+}
+
+// readFormat parses the value of --input, which may name a file.
+func readFormat(w *workspace, value string) (*format.Format, error) {
+	source, place := value, "--input"
+	if path, err := w.locate(value); err == nil {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		source, place = string(text.Decode(data)), path
+	} else if !strings.ContainsAny(value, ": ") {
+		return nil, fmt.Errorf("--input %s is neither a file nor a format, such as 'n: 1..100; a[n]: 1..1e9'", value)
+	}
+	parsed, err := format.Parse(source)
+	var fault *format.Error
+	if !errors.As(err, &fault) {
+		return parsed, err
+	}
+	message := fmt.Sprintf("%s: %v", place, fault)
+	if lines := strings.Split(source, "\n"); fault.Line <= len(lines) && len(lines[fault.Line-1]) < 200 {
+		line := strings.ReplaceAll(lines[fault.Line-1], "\t", " ")
+		message += fmt.Sprintf("\n  %s\n  %*s", line, fault.Column, "^")
+	}
+	return nil, errors.New(message)
+}
