@@ -79,6 +79,16 @@ func describeCrash(run outcome) string {
 	return description
 }
 
+// describeLostThread adds to a WA's message. Java and Python exit with status 0
+// after an exception ends a thread, as when main runs in one for a larger stack.
+func describeLostThread(stderr string) string {
+	at := strings.LastIndex(stderr, "Exception in thread ")
+	if at < 0 {
+		return ""
+	}
+	return "; a thread died of " + crashReason(stderr[at:])
+}
+
 // crashReason returns the reason in the last report, since a program outlived
 // any before it. With no report it returns the last line.
 func crashReason(stderr string) string {

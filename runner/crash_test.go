@@ -37,7 +37,7 @@ func main() {
 	case "deadlock": <-make(chan int)
 	case "overflow": debug.SetMaxStack(1 << 20); down(0)
 	case "escape": panic("\x1b[2J红")
-	case "memory": kept = make([]byte, 1<<46)
+	case "memory": kept = make([]byte, 1<<48)
 	}
 }`, []string{"go", "build", "-o", "main", "main.go"}, nil, map[string]crash{
 		"index":    {RE, "exit status 2: panic: runtime error: index out of range [5] with length 0 (main.go:8)"},
@@ -57,6 +57,7 @@ func main() {
 		case "static": Table.cells[0]++;
 		case "escape": throw new IllegalStateException("\033[2J");
 		case "memory": long[] all = new long[1 << 28];
+		case "thread": new Thread(() -> args[1].length()).start();
 		}
 	}
 }`, []string{"javac", "-J-XX:TieredStopAtLevel=1", "Main.java"}, []string{"java", "-Xmx32m", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-cp", sandbox.ProgramDir, "Main"}, map[string]crash{
@@ -64,6 +65,7 @@ func main() {
 		"overflow": {RE, ": java.lang.StackOverflowError (Main.java:2)"},
 		"static":   {RE, ": java.lang.NegativeArraySizeException: -1 (Main.java:3)"},
 		"escape":   {RE, `: java.lang.IllegalStateException: \x1b[2J (Main.java:10)`},
+		"thread":   {WA, "; a thread died of java.lang.ArrayIndexOutOfBoundsException: Index 1 out of bounds for length 1 (Main.java:12)"},
 		"memory":   {MLE, "java.lang.OutOfMemoryError"},
 	}},
 	{"main.py", `import fractions, sys
@@ -89,12 +91,12 @@ except MemoryError:
 	match std::env::args().nth(1).unwrap().as_str() {
 		"index" => println!("{}", vec![1][5]),
 		"escape" => panic!("\x1b[2J"),
-		_ => println!("{}", vec![1u8; 1 << 46].len()),
+		_ => println!("{}", vec![1u8; 1 << 60].len()),
 	}
 }`, []string{"rustc", "main.rs"}, nil, map[string]crash{
 		"index":  {RE, "exit status 101: index out of bounds: the len is 1 but the index is 5 (main.rs:3)"},
 		"escape": {RE, `: \x1b[2J (main.rs:4)`},
-		"memory": {MLE, ": memory allocation of 70368744177664 bytes failed"},
+		"memory": {MLE, ": memory allocation of 1152921504606846976 bytes failed"},
 	}},
 	{"main.cpp", `#include <cassert>
 #include <stdexcept>
@@ -137,7 +139,7 @@ func TestCrashesOfRealRuntimes(t *testing.T) {
 					Program: Program{Dir: dir, Args: append(args, how)},
 					Limits:  Limits{Time: 10 * time.Second, Memory: 256 * mib, Output: mib, Threads: 256},
 				}
-				checkPrintable(t, judge(t, job, unconfined, Test{}, crash.want, crash.message).Message)
+				checkPrintable(t, judge(t, job, unconfined, script("", "42"), crash.want, crash.message).Message)
 			}
 		})
 	}

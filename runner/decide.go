@@ -3,6 +3,7 @@ package runner
 import (
 	"fmt"
 	"strconv"
+	"syscall"
 	"time"
 
 	"cairn/runner/sandbox"
@@ -30,6 +31,8 @@ func (j Job) verdict(run outcome) (Verdict, string) {
 		return TLE, fmt.Sprintf("used %s of CPU time; the limit is %s", seconds(run.CPU), j.Limits.Time)
 	case run.Memory > j.Limits.Memory:
 		passed = sandbox.MemoryLimit
+	case !run.Succeeded() && run.AllocationRefused && run.Memory == 0 && run.Signal == syscall.SIGKILL:
+		return MLE, "its global variables are too large for it to start"
 	case !run.Succeeded() && (run.AllocationRefused || ranOutOfMemory(run.stderr)):
 		return MLE, "an allocation was refused: " + describeCrash(run)
 	case run.Stdout > run.limits.Stdout:
@@ -39,7 +42,7 @@ func (j Job) verdict(run outcome) (Verdict, string) {
 	case !run.Succeeded():
 		return RE, describeCrash(run)
 	case run.mismatch != nil:
-		return WA, run.mismatch.String()
+		return WA, run.mismatch.String() + describeLostThread(run.stderr)
 	default:
 		return AC, ""
 	}
