@@ -6,10 +6,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"cairn/judge/internal/config"
@@ -158,6 +160,13 @@ func (b *Builder) step(ctx context.Context, s *Source, words []string, files map
 	if err != nil || result.Succeeded() {
 		return "", err
 	}
+	if result.Stopped == "" && ranOutOfRoom(result, output.String()) {
+		// Only under namespaces does the scratch folder have room of its own.
+		if b.Pool.Isolation() != sandbox.Namespaces && freeSpace(os.TempDir()) < buildScratchLimit {
+			return "", fmt.Errorf("%s is too full to build in: free some space, or set TMPDIR", os.TempDir())
+		}
+		result.Stopped = sandbox.ScratchLimit
+	}
 	passed := map[sandbox.Limit]string{
 		sandbox.CPULimit:     fmt.Sprintf("took more than %s (build.time in config.toml)", cpu),
 		sandbox.WallLimit:    "was still waiting after " + command.Limits.Wall.String(),
@@ -171,6 +180,23 @@ func (b *Builder) step(ctx context.Context, s *Source, words []string, files map
 		return strings.TrimSpace("the build " + passed[result.Stopped] + "\n" + output.String()), nil
 	}
 	return cmp.Or(output.String(), "the build failed without a message"), nil
+}
+
+// ranOutOfRoom reports whether a build that failed was refused a write.
+func ranOutOfRoom(result sandbox.Result, message string) bool {
+	message = strings.ToLower(message)
+	return result.Signal == syscall.SIGXFSZ ||
+		strings.Contains(message, "file size limit exceeded") || strings.Contains(message, "no space left on device")
+}
+
+// freeSpace returns the bytes left on a folder's disk. If that is unknown, it
+// takes them to be plenty.
+var freeSpace = func(dir string) uint64 {
+	var disk syscall.Statfs_t
+	if syscall.Statfs(dir, &disk) != nil {
+		return math.MaxUint64
+	}
+	return disk.Bavail * uint64(disk.Bsize)
 }
 
 const (

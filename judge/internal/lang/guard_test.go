@@ -125,7 +125,7 @@ func TestEndlessBuildsEndInACappedMessage(t *testing.T) {
 		{"urandom.c", `#include "/dev/urandom"`, "CE the build "},
 		{"errors.c", tenfold + "int main() { A6 }", "CE "},
 		{"long-errors.c", strings.Repeat("#error "+strings.Repeat("长", 500)+"\n", 100), "CE the rest of the message is cut"},
-		{"array.c", "int a[100000000] = {1}; int main() { return a[5]; }", "CE "},
+		{"array.c", "int a[100000000] = {1}; int main() { return a[5]; }", "CE the build "},
 		{"templates.cpp", "template<int N, class T> struct B : B<N - 1, T *>, B<N - 1, T *const> {};\ntemplate<class T> struct B<0, T> {};\nB<60, int> b; int main() {}", "CE the build "},
 	} {
 		t.Run(c.file, func(t *testing.T) {

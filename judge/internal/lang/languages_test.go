@@ -74,6 +74,7 @@ func TestC(t *testing.T) {
 		{"escape.c", "#error \x1b[2J", `CE [2J`},
 		{"assert.c", "#include <assert.h>\nint main() { assert(0); }", "RE (assert.c:2)"},
 		{"endless.c", "int f(int n) { volatile char a[99]; return f(n + 1) + a[0]; } int main() { return f(0); }", "MLE"},
+		{"static.c", "long a[1 << 23][1 << 23]; int main(int n) { return a[n][n]++; }", "MLE global variables"},
 		{"typo.cpp", "int main() { return x; }", "CE typo.cpp:1:"},
 	})
 }

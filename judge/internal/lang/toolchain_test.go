@@ -3,6 +3,7 @@
 package lang
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"testing"
 
 	"cairn/judge/internal/config"
+	"cairn/runner/sandbox"
 )
 
 func TestAMissingToolchain(t *testing.T) {
@@ -50,6 +52,21 @@ func TestABrokenToolchainIsAnError(t *testing.T) {
 			t.Errorf("%s: passed the check", settings)
 		}
 	}
+}
+
+func TestAFullDiskIsAnError(t *testing.T) {
+	b := configured(t, builderAt(t, sandbox.None), `[languages.shell]
+extensions = [".sh"]
+build = ["sh", "{source}"]
+run = ["true"]`)
+	source := "echo 'write: No space left on device'; false # " + rand.Text()
+	real := freeSpace
+	freeSpace = func(string) uint64 { return 0 }
+	program, err := b.Build(t.Context(), read(t, b, "a.sh", source))
+	if freeSpace = real; err == nil {
+		t.Errorf("got the failure %q and no error", program.Failure)
+	}
+	trial{"a.sh", source, "CE wrote more than 256MB"}.check(t, b)
 }
 
 // The toolchain is laid out as by a version manager: a shim on PATH reads a

@@ -51,6 +51,10 @@ func main() {
 	fmt.Fscan(bufio.NewReader(in), &a, &b)
 	fmt.Fprintln(os.Stderr, time.Now(), rand.Text(), sorted("b", "a"), down(200000))
 
+	if _, err := time.LoadLocation("Asia/Shanghai"); err != nil {
+		panic(err)
+	}
+
 	var count atomic.Int64
 	var group sync.WaitGroup
 	for range 1000 {
