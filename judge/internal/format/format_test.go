@@ -76,7 +76,7 @@ func mustParse(t failer, source string) *Format {
 
 func mustGenerate(t failer, f *Format, seed uint64, size int) []byte {
 	t.Helper()
-	input, err := f.Generate(seed, size)
+	input, err := f.Generate(seed, Size{size, size})
 	if err != nil {
 		t.Fatalf("%q: Generate(%d, %d): %v", f, seed, size, err)
 	}

@@ -39,7 +39,7 @@ func FuzzParse(f *testing.F) {
 			checkError(t, err)
 			return
 		}
-		input, err := format.Generate(seed, int(seed%40))
+		input, err := format.Generate(seed, Size{int(seed % 40), int(seed % 101)})
 		if err != nil {
 			checkError(t, err)
 			return

@@ -19,18 +19,14 @@ const (
 
 // Generate returns a random valid input, the same for the same seed and size.
 //
-// Size runs from 0 to [MaxSize] and is clamped to that. It limits how far
-// lengths exceed their least (2 at size 0, doubling every 5 sizes) and how far
-// values are from zero. From size 30 on, one input in eight has few elements
-// with values of any magnitude, and one in eight has only tiny values.
-//
 // The error is an [*Error] located in the format, and means that no input was
 // found: the format's rules conflict, or its smallest input has many millions of values.
-func (f *Format) Generate(seed uint64, size int) ([]byte, error) {
+func (f *Format) Generate(seed uint64, size Size) ([]byte, error) {
+	size = size.plus(0)
 	g := newGenerator(f, seed, size)
 	for attempt := 0; attempt < maxAttempts && g.mayRetry(); attempt++ {
 		// If small values never fit the rules, larger ones may.
-		if g.attempt(size+max(attempt-20, 0)) && f.read(g.out, nil) == nil {
+		if g.attempt(size.plus(max(attempt-20, 0))) && f.read(g.out, nil) == nil {
 			return g.out, nil
 		}
 		g.wasted = g.work
@@ -57,18 +53,18 @@ type generator struct {
 	tooLarge     bool
 }
 
-func newGenerator(f *Format, seed uint64, size int) *generator {
+func newGenerator(f *Format, seed uint64, size Size) *generator {
 	n := len(f.items)
 	g := &generator{format: f, room: huge, env: make([]num, n), known: make([]interval, n), sources: make([]source, n), stuck: f.body[0]}
 	g.state = seed
-	g.state = g.next() + uint64(min(max(size, 0), MaxSize))
+	g.state = g.next() + uint64(size.Lengths)
 	g.state = g.next()
 	return g
 }
 
 // attempt tries once to fill g.out.
-func (g *generator) attempt(size int) bool {
-	g.out, g.scale = g.out[:0], g.format.scaleFor(min(max(size, 0), MaxSize), &g.random)
+func (g *generator) attempt(size Size) bool {
+	g.out, g.scale = g.out[:0], g.format.scaleFor(size)
 	for i := range g.sources {
 		g.sources[i] = g.source(fieldStyles)
 	}

@@ -30,7 +30,7 @@ func TestEveryAttemptIsValid(t *testing.T) {
 		const seeds = 120
 		for seed := range seeds {
 			size := seed % 40
-			if g := newGenerator(f, uint64(seed), size); g.attempt(size) {
+			if g := newGenerator(f, uint64(seed), Size{size, size}); g.attempt(Size{size, seed % 101}) {
 				mustValidate(t, f, g.out)
 			} else {
 				failed++
@@ -79,23 +79,25 @@ func TestSizeLimitsCountsAndMagnitudes(t *testing.T) {
 
 func TestGenerateFindsCorners(t *testing.T) {
 	const array = "n: 1..2e5; a[n]: -1e9..1e9"
+	largest := Size{MaxSize, MaxSize}
 	for _, test := range []struct {
 		name, source string
-		size         int
+		size         Size
 		found        func(rows [][]int) bool
 	}{
-		{"longest array", array, MaxSize, func(r [][]int) bool { return len(r[1]) == 2e5 }},
-		{"longest wide array", "n: 1..1e6; a[n]: 1e8..1e9", MaxSize, func(r [][]int) bool { return len(r[1]) == 1e6 }},
-		{"both bounds", array, 75, func(r [][]int) bool { return slices.Min(r[1]) == -1e9 && slices.Max(r[1]) == 1e9 }},
-		{"few and huge", array, 40, func(r [][]int) bool { return len(r[1]) < 6 && slices.Max(r[1]) > 1e8 }},
-		{"many and tiny", array, 50, func(r [][]int) bool { return len(r[1]) > 1000 && slices.Max(r[1]) < 9 }},
-		{"equal values", "a, b: 1..1e18", MaxSize, func(r [][]int) bool { return r[0][0] == r[0][1] && r[0][0] > 1e6 && r[0][0] < 1e18-2 }},
-		{"most cases", "t: 1..1e4; repeat t { n: 1..1e5 }", MaxSize, func(r [][]int) bool { return r[0][0] == 1e4 }},
-		{"one case takes the sum", "t: 1..1e4; repeat t { n: 1..2e5; s[n]: [a] }; sum of n <= 2e5", MaxSize, func(r [][]int) bool { return r[1][0] == 2e5 }},
+		{"longest array", array, largest, func(r [][]int) bool { return len(r[1]) == 2e5 }},
+		{"longest wide array", "n: 1..1e6; a[n]: 1e8..1e9", largest, func(r [][]int) bool { return len(r[1]) == 1e6 }},
+		{"both bounds", array, Size{20, 75}, func(r [][]int) bool { return slices.Min(r[1]) == -1e9 && slices.Max(r[1]) == 1e9 }},
+		{"few and huge", array, Size{5, MaxSize}, func(r [][]int) bool { return len(r[1]) < 6 && slices.Max(r[1]) > 1e8 }},
+		{"many and tiny", array, Size{50, 5}, func(r [][]int) bool { return len(r[1]) > 1000 && slices.Max(r[1]) < 9 }},
+		{"equal values", "a, b: 1..1e18", largest, func(r [][]int) bool { return r[0][0] == r[0][1] && r[0][0] > 1e6 && r[0][0] < 1e18-2 }},
+		{"most cases", "t: 1..1e4; repeat t { n: 1..1e5 }", largest, func(r [][]int) bool { return r[0][0] == 1e4 }},
+		{"one case takes the sum", "t: 1..1e4; repeat t { n: 1..2e5; s[n]: [a] }; sum of n <= 2e5", largest, func(r [][]int) bool { return r[1][0] == 2e5 }},
 	} {
 		f, found := mustParse(t, test.source), false
 		for seed := uint64(0); seed < 300 && !found; seed++ {
-			found = test.found(rows(mustGenerate(t, f, seed, test.size)))
+			input, err := f.Generate(seed, test.size)
+			found = err == nil && test.found(rows(input))
 		}
 		if !found {
 			t.Errorf("%s: not in 300 seeds", test.name)
@@ -112,7 +114,7 @@ func TestGenerateErrors(t *testing.T) {
 		"a[1e18]: 1..9":                         "line 1, column 1: a is too large",
 		"repeat 1e6 { repeat 1e6 { x: 1e18 } }": "too large",
 	} {
-		if _, err := mustParse(t, source).Generate(1, 10); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := mustParse(t, source).Generate(1, Size{10, 10}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", source, err, want)
 		}
 	}

@@ -73,8 +73,8 @@ func TestRandomFormats(t *testing.T) {
 			continue
 		}
 		size := c.below(20)
-		g := newGenerator(f, seed, size)
-		if !g.attempt(size) {
+		g := newGenerator(f, seed, Size{size, size})
+		if !g.attempt(Size{size, int(seed % 101)}) {
 			continue
 		}
 		// Only a case that begins like an outer terminator, or holds no lines, escapes the generator's own checks.

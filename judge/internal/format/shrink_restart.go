@@ -30,7 +30,10 @@ func (s *shrinker) restart() {
 	}
 	for i := 0; i < tries && s.mayRestart && !s.over(); i++ {
 		s.restarts++
-		size := i * sizes / tries
+		size := Size{}.plus(i * sizes / tries)
+		if size.Values >= 30 && i%8 == 0 {
+			size = Size{Lengths: size.Lengths / 10, Values: MaxSize}
+		}
 		g := newGenerator(s.format, s.restarts, size)
 		g.room = numOf(min(len(s.best), maxRestartRoom))
 		ok := g.attempt(size)

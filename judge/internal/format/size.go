@@ -3,9 +3,19 @@ package format
 // MaxSize is the size at which [Format.Generate] reaches a format's real bounds.
 const MaxSize = 100
 
+// A Size limits a generated input. Each part runs from 0 to [MaxSize], and is
+// clamped to that.
+type Size struct {
+	Lengths int // how far lengths exceed their least: 2 at 0, doubling every 5
+	Values  int // how far values are from zero
+}
+
+// plus returns a size that is larger by n in both parts.
+func (s Size) plus(n int) Size {
+	return Size{min(max(s.Lengths+n, 0), MaxSize), min(max(s.Values+n, 0), MaxSize)}
+}
+
 const (
-	// mixedSize is the least size at which counts and magnitudes sometimes part ways.
-	mixedSize = 30
 	// An input aims at usualBytes at most, or up to stretchedBytes if one list needs that to reach its bound.
 	usualBytes     = 4 << 20
 	stretchedBytes = 24 << 20
@@ -20,16 +30,8 @@ type scale struct {
 	bytes     num
 }
 
-func (f *Format) scaleFor(size int, r *random) scale {
-	counts, magnitudes := size, size
-	if size >= mixedSize {
-		switch r.below(8) {
-		case 0:
-			counts, magnitudes = size/10, MaxSize
-		case 1:
-			magnitudes = r.below(size / 5)
-		}
-	}
+func (f *Format) scaleFor(size Size) scale {
+	counts, magnitudes := size.Lengths, size.Values
 	// Counts double every five sizes. Magnitudes start alike and speed up to span 64 bits.
 	s := scale{
 		count:     doubled(counts * 20),

@@ -18,8 +18,8 @@ import (
 type origin struct {
 	seed       uint64
 	fromFormat bool
-	size       int      // for the format
-	mode       []string // the generator's arguments after the seed
+	size       format.Size // for the format
+	mode       []string    // the generator's arguments after the seed
 }
 
 func (o origin) args() []string {
@@ -66,7 +66,9 @@ func newInputs(h *Hunt) *inputs {
 
 func (in *inputs) origin(seed uint64) origin {
 	if in.Format != nil && (in.Generator == "" || seed%2 == 1) {
-		return origin{seed: seed, fromFormat: true, size: min(sizeFor(seed), in.MaxSize)}
+		size := sizeFor(seed)
+		size.Lengths, size.Values = min(size.Lengths, in.MaxSize), min(size.Values, in.MaxSize)
+		return origin{seed: seed, fromFormat: true, size: size}
 	}
 	turn := seed
 	if in.Format != nil {
@@ -81,15 +83,25 @@ func (in *inputs) origin(seed uint64) origin {
 
 // sizeFor grows from tiny to the format's bounds in each hundred seeds, and
 // spends most of them where inputs are cheap and a brute force can follow.
-func sizeFor(seed uint64) int {
-	switch step := int(seed % 100); {
-	case step < 70:
-		return step * 29 / 70
-	case step < 90:
-		return 30 + (step-70)*3/2
-	default:
-		return min(64+(step-90)*5, format.MaxSize)
+func sizeFor(seed uint64) format.Size {
+	step := int(seed % 100)
+	ramp := step * 29 / 70
+	if step >= 90 {
+		ramp = min(64+(step-90)*5, format.MaxSize)
+	} else if step >= 70 {
+		ramp = 30 + (step-70)*3/2
 	}
+	// Overflow needs only a few large values, and ties need many small ones.
+	const few, small = 10, 5
+	switch {
+	case step > 10 && step%10 == 3:
+		return format.Size{Lengths: min(ramp, few), Values: format.MaxSize}
+	case step > 10 && step%10 == 8 && step < 90:
+		return format.Size{Lengths: min(ramp, few), Values: 25 + step*2/3}
+	case step > 40 && step%10 == 5:
+		return format.Size{Lengths: ramp, Values: small}
+	}
+	return format.Size{Lengths: ramp, Values: ramp}
 }
 
 // make returns a valid input.

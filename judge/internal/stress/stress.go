@@ -220,7 +220,7 @@ func (h *Hunt) trySeeds(ctx context.Context) (*finding, error) {
 		case found != nil:
 			return found, nil
 		default:
-			return nil, h.reach.account()
+			return nil, h.reach.account(ctx)
 		}
 	}
 }
