@@ -27,7 +27,7 @@ func (p *Problem) addTestFiles(folder string) error {
 	}
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		return err
+		return unreadable(dir, err)
 	}
 	files := map[string]map[string]string{} // by name, then extension
 	var subfolders []string
@@ -38,7 +38,7 @@ func (p *Problem) addTestFiles(folder string) error {
 		}
 		info, err := os.Stat(file)
 		if err != nil {
-			return err
+			return unreadable(file, err)
 		}
 		stem, extension := strings.TrimSuffix(name, filepath.Ext(name)), strings.ToLower(filepath.Ext(name))
 		switch {
@@ -48,14 +48,16 @@ func (p *Problem) addTestFiles(folder string) error {
 			return fmt.Errorf("%s is not read as a test: rename it to %s", file, stem)
 		case extension == ".md":
 		case !isTestExtension(extension):
-			p.Warnings = append(p.Warnings, fmt.Sprintf("%s is not used: a test is NAME.in, with NAME.ans or NAME.out", file))
-		case !info.Mode().IsRegular():
-			return fmt.Errorf("%s is not a regular file: replace or remove it", file)
+			p.unused(file, "a test is NAME.in, with NAME.ans or NAME.out")
 		case files[stem][extension] != "":
 			return fmt.Errorf("%s and %s are the same part of one test: remove one", files[stem][extension], file)
-		case files[stem] == nil:
-			files[stem] = map[string]string{extension: file}
 		default:
+			if err := checkFile(file); err != nil {
+				return err
+			}
+			if files[stem] == nil {
+				files[stem] = map[string]string{}
+			}
 			files[stem][extension] = file
 		}
 	}
@@ -64,7 +66,7 @@ func (p *Problem) addTestFiles(folder string) error {
 		if out := files[stem][".out"]; test.Answer == "" {
 			test.Answer = out
 		} else if out != "" {
-			p.Warnings = append(p.Warnings, fmt.Sprintf("%s is not used: %s.ans is the answer", out, stem))
+			p.unused(out, stem+".ans is the answer")
 		}
 		if test.Input == "" {
 			return fmt.Errorf("%s has no input: add %s.in, or remove the answer", test.Answer, stem)

@@ -53,7 +53,7 @@ func Load(dir string, languages config.Languages) *Problem {
 func (p *Problem) load(languages config.Languages) error {
 	entries, err := os.ReadDir(p.Dir)
 	if err != nil {
-		return err
+		return unreadable(p.Dir, err)
 	}
 	for _, program := range []struct {
 		role string
@@ -116,44 +116,22 @@ func (p *Problem) findProgram(entries []fs.DirEntry, role string, languages conf
 	case len(sources) > 1:
 		return "", fmt.Errorf("%s and %s are both the %s: remove or rename one", sources[0], sources[1], role)
 	case len(sources) == 1:
-		return sources[0], nil
-	case executable == "" && unknown != "" && role != "brute":
-		return "", fmt.Errorf("%s: %s", unknown, languages.Unknown(unknown))
+		return sources[0], checkFile(sources[0])
+	case executable != "":
+		return executable, checkFile(executable)
+	case unknown == "" || role == "brute":
+		return "", nil
+	case languages.ForFile(unknown) != nil:
+		return "", fmt.Errorf("%s is not read as the %s: rename it to %s%s", unknown, role, role, filepath.Ext(unknown))
 	}
-	return executable, nil
-}
-
-// checkNames catches files whose being ignored would change verdicts unseen.
-func (p *Problem) checkNames(entries []fs.DirEntry) error {
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = entry.Name()
-	}
-	for _, entry := range entries {
-		name, path := entry.Name(), filepath.Join(p.Dir, entry.Name())
-		lower := strings.ToLower(name)
-		stem, _, _ := strings.Cut(lower, ".")
-		switch {
-		case isClutter(name):
-		case (strings.HasPrefix(lower, "problem.toml") || lower == "config.toml") && !slices.Contains(names, "problem.toml"):
-			return fmt.Errorf("%s is not read: rename it to problem.toml", path)
-		case !entry.IsDir() && (stem == "checker" || stem == "interactor"):
-			return fmt.Errorf("%s: a problem's own %s is not supported; remove it, and choose a comparison under [checker] in problem.toml", path, stem)
-		case entry.IsDir():
-			if meant := text.Closest(name, []string{"samples", "tests"}); meant != "" && !slices.Contains(names, meant) {
-				p.Warnings = append(p.Warnings, fmt.Sprintf("%s is not used: tests belong in %s/", path, meant))
-			}
-		case filepath.Ext(lower) == ".in":
-			p.Warnings = append(p.Warnings, fmt.Sprintf("%s is not used: tests belong in tests/", path))
-		case p.Generator == "" && text.Closest(stem, []string{"generator"}) != "":
-			p.Warnings = append(p.Warnings, fmt.Sprintf("%s is not used: a generator must be named generator%s", path, filepath.Ext(name)))
-		}
-	}
-	return nil
+	return "", fmt.Errorf("%s: %s", unknown, languages.Unknown(unknown))
 }
 
 // statementTitle returns the heading that a statement opens with, or "".
 func statementTitle(path string) string {
+	if checkFile(path) != nil {
+		return ""
+	}
 	data, _ := os.ReadFile(path)
 	first, _, _ := strings.Cut(strings.TrimSpace(string(text.Decode(data))), "\n")
 	if title, ok := strings.CutPrefix(first, "# "); ok {

@@ -18,7 +18,7 @@ type Problem struct {
 	Dir   string
 	// Broken is why the problem could not be loaded. Only ID and Dir are set then.
 	Broken error
-	// Warnings are about files that look meant for the judge and are not used.
+	// Warnings are about files and settings that do not do what they seem to.
 	Warnings []string
 
 	Limits  config.Limits  // its own, to lay over the workspace's

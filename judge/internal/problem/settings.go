@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -46,7 +47,13 @@ const defaultTolerance = 1e-6
 
 func (p *Problem) readSettings() error {
 	var s settings
-	file, err := config.ReadFile(filepath.Join(p.Dir, "problem.toml"), &s)
+	path := filepath.Join(p.Dir, "problem.toml")
+	if _, err := os.Lstat(path); err == nil {
+		if err := checkFile(path); err != nil {
+			return err
+		}
+	}
+	file, err := config.ReadFile(path, &s)
 	if err != nil {
 		return err
 	}
@@ -58,6 +65,8 @@ func (p *Problem) readSettings() error {
 		var fault *format.Error
 		if p.Format, err = format.Parse(s.Input); errors.As(err, &fault) {
 			return fmt.Errorf("%s: input, column %d: %s", file.PlaceInText("input", fault.Line), fault.Column, fault.Message)
+		} else if err != nil {
+			return file.Errorf("input", "%v", err)
 		}
 	}
 	if len(s.Tests) > 0 && p.Generator == "" {
@@ -95,6 +104,7 @@ var planName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]*$`)
 
 func (p *Problem) addPlan(file *config.File, plan []planStep) error {
 	taken := map[string]bool{}
+	calls := map[string]string{} // the first test to have some arguments
 	unnamed := 0
 	for i, step := range plan {
 		fault := func(format string, args ...any) error {
@@ -119,6 +129,7 @@ func (p *Problem) addPlan(file *config.File, plan []planStep) error {
 				return fault(`an argument is text in quotes or a whole number, like args = ["large", 1000]`)
 			}
 		}
+		repeats := ""
 		for n := range count {
 			name := step.Name
 			if name == "" {
@@ -131,10 +142,16 @@ func (p *Problem) addPlan(file *config.File, plan []planStep) error {
 				return fault("an earlier test is named %q too: change one name", name)
 			}
 			taken[name] = true
-			p.Tests = append(p.Tests, Test{
+			test := Test{
 				Name:          "generated/" + name,
 				GeneratorArgs: append([]string{strconv.FormatUint(uint64(seed)+uint64(n), 10)}, args...),
-			})
+			}
+			call := fmt.Sprintf("%q", test.GeneratorArgs)
+			repeats, calls[call] = cmp.Or(repeats, calls[call]), cmp.Or(calls[call], test.Name)
+			p.Tests = append(p.Tests, test)
+		}
+		if repeats != "" {
+			p.Warnings = append(p.Warnings, fault("it makes %s again: give it another seed or other arguments", repeats).Error())
 		}
 	}
 	return nil

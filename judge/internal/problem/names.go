@@ -1,0 +1,54 @@
+package problem
+
+import (
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cairn/judge/internal/text"
+)
+
+// What other tools call a problem's own checker, and its settings.
+var (
+	foreignCheckers = []string{"check", "chk", "spj", "checker", "interactor", "output_validator", "output_validators"}
+	foreignSettings = []string{"problem.yaml", "problem.yml", "problem.xml", "problem.json", "problem.conf"}
+)
+
+// checkNames catches files whose being ignored would change verdicts unseen.
+func (p *Problem) checkNames(entries []fs.DirEntry) error {
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	for _, entry := range entries {
+		name, path := entry.Name(), filepath.Join(p.Dir, entry.Name())
+		lower := strings.ToLower(name)
+		stem, _, _ := strings.Cut(lower, ".")
+		switch {
+		case isClutter(name) || name == "problem.toml" || filepath.Ext(lower) == ".md":
+		case (strings.HasPrefix(lower, "problem.toml") || lower == "config.toml") && !slices.Contains(names, "problem.toml"):
+			return fmt.Errorf("%s is not read: rename it to problem.toml", path)
+		case !entry.IsDir() && (stem == "checker" || stem == "interactor"):
+			return fmt.Errorf("%s: a problem's own %s is not supported; remove it, and choose a comparison under [checker] in problem.toml", path, stem)
+		case slices.Contains(foreignCheckers, stem):
+			p.unused(path, "outputs are compared as [checker] in problem.toml says")
+		case entry.IsDir():
+			if meant := text.Closest(name, []string{"samples", "tests"}); meant != "" && !slices.Contains(names, meant) {
+				p.unused(path, "tests belong in "+meant+"/")
+			}
+		case filepath.Ext(lower) == ".toml" || slices.Contains(foreignSettings, lower):
+			p.unused(path, "settings belong in problem.toml")
+		case filepath.Ext(lower) == ".in":
+			p.unused(path, "tests belong in tests/")
+		case p.Generator == "" && text.Closest(stem, []string{"generator"}) != "":
+			p.unused(path, "a generator must be named generator"+filepath.Ext(name))
+		}
+	}
+	return nil
+}
+
+func (p *Problem) unused(path, hint string) {
+	p.Warnings = append(p.Warnings, fmt.Sprintf("%s is not used: %s", path, hint))
+}
