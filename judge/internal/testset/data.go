@@ -13,6 +13,7 @@ import (
 	"unicode"
 
 	"cairn/judge/internal/cache"
+	"cairn/judge/internal/lang"
 	"cairn/judge/internal/text"
 )
 
@@ -61,12 +62,12 @@ func store(ctx context.Context, c *cache.Cache, kind string, key cache.Key, writ
 }
 
 // copyIn stores a test file, as UTF-8 with plain line ends.
-func copyIn(ctx context.Context, c *cache.Cache, path string) (Data, error) {
+func copyIn(ctx context.Context, b *lang.Builder, path string) (Data, error) {
 	hash, err := hashFile(path)
 	if err != nil {
 		return Data{}, err
 	}
-	return store(ctx, c, "files", cache.KeyOf(hash), func(copy *os.File) error {
+	return store(ctx, b.Cache, "files", cache.KeyOf(b.Judge, hash), func(copy *os.File) error {
 		original, err := os.Open(path)
 		if err != nil {
 			return err

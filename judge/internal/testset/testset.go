@@ -9,12 +9,11 @@ package testset
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"cairn/judge/internal/cache"
 	"cairn/judge/internal/config"
@@ -22,6 +21,7 @@ import (
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/progress"
 	"cairn/runner"
+	"cairn/runner/sandbox"
 )
 
 // A Test is ready to run.
@@ -41,28 +41,21 @@ func Prepare(ctx context.Context, builder *lang.Builder, p *problem.Problem, bar
 		return nil, p.Broken
 	}
 	limits := SetterLimits(builder.Config, p)
-	m := maker{builder: builder, bar: bar,
+	m := maker{builder: builder,
 		generator: &Tool{Builder: builder, Path: p.Generator, Limits: limits, Bar: bar},
 		reference: &Tool{Builder: builder, Path: p.Reference, Limits: limits, Bar: bar},
 	}
 	tests := make([]Test, len(p.Tests))
-	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(builder.Pool.Slots())
-	for i, spec := range p.Tests {
-		group.Go(func() (err error) {
-			defer bar.Advance(1)
-			if groupCtx.Err() == nil {
-				defer bar.Doing("making " + p.ID + "/" + spec.Name)()
-				tests[i], err = m.test(groupCtx, spec)
-			}
+	err := inOrder(ctx, builder.Pool.Slots(), len(tests), func(ctx context.Context, i int) (err error) {
+		defer bar.Advance(1)
+		defer bar.Doing("making " + p.ID + "/" + p.Tests[i].Name)()
+		if tests[i], err = m.test(ctx, p.Tests[i]); err != nil {
 			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+		}
+		return checkTest(builder.Config, p, p.Tests[i], tests[i])
+	})
+	if err != nil {
 		return nil, err
-	}
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
 	}
 	// Otherwise a program that prints nothing would be accepted.
 	if !slices.ContainsFunc(tests, func(t Test) bool { return !t.Answer.isBlank() }) {
@@ -88,14 +81,13 @@ func SetterLimits(c config.Config, p *problem.Problem) config.Limits {
 
 type maker struct {
 	builder              *lang.Builder
-	bar                  *progress.Bar
 	generator, reference *Tool
 }
 
 func (m maker) test(ctx context.Context, spec problem.Test) (test Test, err error) {
 	test.Name = spec.Name
 	if spec.Input != "" {
-		test.Input, err = copyIn(ctx, m.builder.Cache, spec.Input)
+		test.Input, err = copyIn(ctx, m.builder, spec.Input)
 	} else {
 		call := fmt.Sprintf("making %s with the arguments %s", spec.Name, strings.Join(spec.GeneratorArgs, " "))
 		if test.Input, err = m.output(ctx, m.generator, call, Data{}, spec.GeneratorArgs); err == nil && test.Input.isBlank() {
@@ -106,7 +98,7 @@ func (m maker) test(ctx context.Context, spec problem.Test) (test Test, err erro
 		return test, err
 	}
 	if spec.Answer != "" {
-		test.Answer, err = copyIn(ctx, m.builder.Cache, spec.Answer)
+		test.Answer, err = copyIn(ctx, m.builder, spec.Answer)
 	} else {
 		test.Answer, err = m.output(ctx, m.reference, "answering "+spec.Name, test.Input, nil)
 	}
@@ -126,6 +118,10 @@ func (m maker) output(ctx context.Context, tool *Tool, call string, input Data, 
 		if input.Path != "" {
 			stdin = runner.File(input.Path)
 		}
-		return tool.Run(ctx, call, runner.Test{Input: stdin, Output: rewinder(file)}, args...)
+		err := tool.Run(ctx, call, runner.Test{Input: stdin, Output: rewinder(file)}, args...)
+		if errors.Is(err, sandbox.ErrNotExecutable) && t.Kind == config.ExecutableKind {
+			return fmt.Errorf("%s cannot be started: name one of this machine's system programs on its #! line, or supply its source", tool.Path)
+		}
+		return err
 	})
 }
