@@ -53,16 +53,23 @@ type search struct {
 // problem, with at most one for each pair.
 func (f Finder) Find(paths []string) ([]Submission, []Skipped, error) {
 	s := &search{Finder: f, seen: map[string]bool{}}
+	// What is named comes first, so that it is not skipped as a link or as
+	// hidden when the folder that holds it is named too.
+	var folders []string
 	for _, path := range paths {
 		info, err := os.Stat(path)
 		if err != nil {
 			return nil, nil, err
 		}
 		if info.IsDir() {
-			s.folder(path, path)
-		} else {
+			folders = append(folders, path)
+			s.visit(path)
+		} else if s.visit(path) {
 			s.file(filepath.Dir(path), path, info.Mode().Type())
 		}
+	}
+	for _, path := range folders {
+		s.folder(path, path)
 	}
 	slices.SortFunc(s.found, func(a, b Submission) int {
 		return cmp.Or(text.NaturalCompare(a.Contestant, b.Contestant), text.NaturalCompare(a.Problem, b.Problem), preference(a, b))
@@ -95,6 +102,14 @@ func preference(a, b Submission) int {
 
 func (s *search) skip(path, reason string) { s.skipped = append(s.skipped, Skipped{path, reason}) }
 
+// visit reports whether a path is met for the first time.
+func (s *search) visit(path string) bool {
+	absolute, _ := filepath.Abs(path)
+	first := !s.seen[absolute]
+	s.seen[absolute] = true
+	return first
+}
+
 func (s *search) folder(root, dir string) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
@@ -106,6 +121,7 @@ func (s *search) folder(root, dir string) {
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
 		switch {
+		case !s.visit(path):
 		case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__MACOSX":
 			s.skip(path, "hidden files and folders are not graded")
 		case entry.IsDir():
@@ -117,15 +133,10 @@ func (s *search) folder(root, dir string) {
 }
 
 func (s *search) file(root, path string, kind fs.FileMode) {
-	absolute, _ := filepath.Abs(path)
-	if s.seen[absolute] {
-		return
-	}
-	s.seen[absolute] = true
 	name := filepath.Base(path)
 	stem := strings.TrimSuffix(name, filepath.Ext(name))
 	contestant, id, language := s.Contestant(root, path), s.match(stem), s.Languages.ForFile(name)
-	if exact := s.match(name); exact != "" && id == "" { // an executable for an ID with a dot
+	if exact := s.match(name); exact != "" && (id == "" || language == nil) { // an executable for an ID with a dot
 		id, language = exact, s.Languages.ForFile("")
 	}
 	switch {
@@ -166,14 +177,18 @@ func (s *search) match(name string) string {
 // folder below root on the way to it, or else root itself. It returns "" for a
 // file directly in Solutions.
 func (f Finder) Contestant(root, path string) string {
-	if below, ok := relative(f.Solutions, path); ok {
+	below, ok := relative(f.Solutions, path)
+	if real, err := filepath.EvalSymlinks(f.Solutions); !ok && err == nil {
+		below, ok = relative(resolve(real), resolve(path))
+	}
+	if ok {
 		first, _, nested := strings.Cut(below, "/")
 		if !nested {
 			return ""
 		}
 		return first
 	}
-	below, _ := relative(root, path)
+	below, _ = relative(root, path)
 	if first, _, nested := strings.Cut(below, "/"); nested {
 		return first
 	}
@@ -186,6 +201,15 @@ func relative(dir, path string) (string, bool) {
 	path, _ = filepath.Abs(path)
 	below, err := filepath.Rel(dir, path)
 	return below, err == nil && filepath.IsLocal(below)
+}
+
+// resolve makes a path absolute, and follows the links above its last element.
+func resolve(path string) string {
+	path, _ = filepath.Abs(path)
+	if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
+		return filepath.Join(dir, filepath.Base(path))
+	}
+	return path
 }
 
 func cause(err error) string { return cmp.Or(errors.Unwrap(err), err).Error() }
