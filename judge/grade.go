@@ -48,12 +48,7 @@ func (o *gradingOptions) grade(ctx context.Context, w *workspace, e *engine, pro
 	if err != nil {
 		return nil, err
 	}
-	for i := range r.Results {
-		r.Results[i].Source = w.display(r.Results[i].Source)
-	}
-	for i := range r.Skipped {
-		r.Skipped[i].Path = w.display(r.Skipped[i].Path)
-	}
+	r.ShowNames(w.display)
 	return r, nil
 }
 

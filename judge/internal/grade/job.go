@@ -53,6 +53,9 @@ func (j *job) run(ctx context.Context, s submission.Submission) error {
 	defer j.Bar.Doing("running " + s.Path)()
 	results, err := j.runTests(ctx, program, tests)
 	if errors.Is(err, sandbox.ErrNotExecutable) && source.Toolchain.Kind == config.ExecutableKind {
+		if err := j.Builder.Check(ctx, program.Toolchain); err != nil {
+			return err
+		}
 		j.result.Verdict, j.result.Message = runner.CE, "the file cannot be started: its interpreter or loader is not among this machine's system programs"
 		return nil
 	}
@@ -65,7 +68,9 @@ func (j *job) run(ctx context.Context, s submission.Submission) error {
 	if err != nil {
 		return err
 	}
-	if scoring := j.scoring(j.problem); scoring.Mode == config.Share || j.result.Verdict == runner.AC {
+	if scoring := j.scoring(j.problem); j.result.Verdict == runner.AC {
+		j.result.Score = float64(scoring.Total)
+	} else if scoring.Mode == config.Share {
 		j.result.Score = float64(scoring.Total) * float64(j.result.Passed()) / float64(len(tests))
 	}
 	return nil

@@ -3,8 +3,10 @@ package grade
 import (
 	"slices"
 	"time"
+	"unicode/utf8"
 
 	"cairn/judge/internal/submission"
+	"cairn/judge/internal/text"
 	"cairn/runner"
 	"cairn/runner/sandbox"
 )
@@ -98,6 +100,35 @@ func (r Result) Passed() (passed int) {
 		}
 	}
 	return passed
+}
+
+// ShowNames rewrites each path as display gives it. It escapes the names that
+// are not UTF-8, which JSON could not tell apart.
+func (r *Report) ShowNames(display func(path string) string) {
+	var names []*string
+	for i := range r.Results {
+		result := &r.Results[i]
+		result.Source = display(result.Source)
+		names = append(names, &result.Contestant, &result.Problem, &result.Source, &result.FailedTest)
+		for i := range result.Tests {
+			names = append(names, &result.Tests[i].Name)
+		}
+	}
+	for i := range r.Skipped {
+		r.Skipped[i].Path = display(r.Skipped[i].Path)
+		names = append(names, &r.Skipped[i].Path, &r.Skipped[i].Reason)
+	}
+	for i := range r.Problems {
+		names = append(names, &r.Problems[i].ID)
+	}
+	for i := range r.Errors {
+		names = append(names, &r.Errors[i].Problem)
+	}
+	for _, name := range names {
+		if !utf8.ValidString(*name) {
+			*name = text.Safe(*name)
+		}
+	}
 }
 
 // Faults returns, once each, the reasons why something could not be judged.
