@@ -22,7 +22,8 @@ func newDoctorCommand(w *workspace) *cobra.Command {
 		Long: `Try each guard at each isolation level, and each language's A+B, and say how to
 fix what does not work.
 
-The exit status is 1 if a guard fails or an installed language does not work.`,
+The exit status is 1 if nothing confines programs, a guard fails or an installed
+language does not work.`,
 		Example: `  judge doctor
   judge doctor --isolation landlock --format json`,
 		Args: argsBetween(0, 0),

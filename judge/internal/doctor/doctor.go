@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -93,6 +94,8 @@ func Examine(ctx context.Context, builder *lang.Builder, bar *progress.Bar) (*Re
 		done()
 		bar.Advance(1)
 	}
+
+	report.OK = report.OK && slices.ContainsFunc(report.Levels, func(l Level) bool { return l.Available && l.Name != sandbox.None })
 
 	report.Languages = make([]Language, len(languages))
 	var group errgroup.Group

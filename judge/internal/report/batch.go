@@ -146,7 +146,8 @@ func (p *page) failures(r *grade.Report) {
 		if result.FailedTest != "" {
 			where += " on " + result.FailedTest
 		}
-		if len(result.Tests) > 1 && result.Tests[len(result.Tests)-1].Name != result.FailedTest && result.Verdict != runner.JE {
+		ranAll := slices.ContainsFunc(r.Problems, func(p grade.Problem) bool { return p.ID == result.Problem && p.Tests == len(result.Tests) })
+		if ranAll && len(result.Tests) > 1 && result.Verdict != runner.JE {
 			where += fmt.Sprintf(" (passed %d of %d)", result.Passed(), len(result.Tests))
 		}
 		p.paragraph(p.verdict(result.Verdict)+strings.Repeat(" ", 4-len(result.Verdict.String())), 4, text.Safe(where))
@@ -232,8 +233,12 @@ func (p *page) ranking(r *grade.Report) {
 		if i == 0 || s.score != standings[i-1].score {
 			rank = i + 1
 		}
-		row := []string{strconv.Itoa(rank), fit(s.name, p.Width-len(header)*8), number(s.score), strconv.Itoa(s.solved), strconv.Itoa(s.submitted), strconv.Itoa(s.unjudged)}
+		row := []string{strconv.Itoa(rank), "", number(s.score), strconv.Itoa(s.solved), strconv.Itoa(s.submitted), strconv.Itoa(s.unjudged)}
 		rows = append(rows, row[:len(header)])
+	}
+	room := p.Width - usedWidth(header, rows) + widest(header[1])
+	for i, s := range standings {
+		rows[i][1] = fit(s.name, room)
 	}
 	p.gap()
 	p.table("rlr", header, rows)

@@ -29,7 +29,11 @@ func Doctor(r *doctor.Report, style Style) []byte {
 			if i == len(rows) {
 				rows = append(rows, []string{guard.Name})
 			}
-			rows[i] = append(rows[i], status(guard.Holds, "IT CAN"))
+			failure := "IT CAN"
+			if guard.Message != "" {
+				failure = "untried"
+			}
+			rows[i] = append(rows[i], status(guard.Holds, failure))
 		}
 	}
 	p.table("l", header, rows)
@@ -57,7 +61,7 @@ func Doctor(r *doctor.Report, style Style) []byte {
 	p.table("l", []string{"Language", "A+B", "Version"}, rows)
 	for _, language := range r.Languages {
 		if language.Message != "" {
-			p.heading(text.Safe(language.ID))
+			p.heading(fit(language.ID, p.Width))
 			p.paragraph("    ", 4, language.Message)
 		}
 	}

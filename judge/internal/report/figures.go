@@ -22,7 +22,7 @@ func memory(kib int64) string {
 	return fmt.Sprintf("%.1fMB", math.Ceil(float64(kib)*10/1024)/10)
 }
 
-// number writes a score or a limit with at most two decimals.
+// number writes a score with at most two decimals.
 func number(value float64) string {
 	return strconv.FormatFloat(math.Round(value*100)/100, 'f', -1, 64)
 }

@@ -144,6 +144,19 @@ func (p *page) table(align string, header []string, rows [][]string) {
 	}
 }
 
+// usedWidth returns the width of a table of the columns that the rows have.
+func usedWidth(header []string, rows [][]string) int {
+	used := -columnGap
+	for column := range rows[0] {
+		width := widest(header[column])
+		for _, row := range rows {
+			width = max(width, widest(row[column]))
+		}
+		used += columnGap + width
+	}
+	return used
+}
+
 // widest returns the width of the widest line of any of the cells.
 func widest(cells ...string) (width int) {
 	for _, cell := range cells {

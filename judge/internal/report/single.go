@@ -2,8 +2,11 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"strings"
+	"time"
 
+	"cairn/judge/internal/config"
 	"cairn/judge/internal/grade"
 	"cairn/judge/internal/text"
 	"cairn/runner"
@@ -15,7 +18,7 @@ func Single(r *grade.Report, style Style) []byte {
 	result, problem := r.Results[0], r.Problems[0]
 	title := fmt.Sprintf("%s on %s", result.Source, problem.ID)
 	if result.TimeLimit > 0 {
-		title += fmt.Sprintf(" (%s; %ss, %sMB)", result.Language, number(result.TimeLimit/1000), number(float64(result.MemoryLimit)/1024))
+		title += fmt.Sprintf(" (%s; %s, %s)", result.Language, time.Duration(math.Round(result.TimeLimit*1000))*time.Microsecond, config.Size(result.MemoryLimit<<10))
 	}
 	p.paragraph("", 0, text.Safe(title))
 	p.tests(result.Tests)
@@ -47,14 +50,7 @@ func (p *page) tests(tests []grade.TestResult) {
 		rows = append(rows, []string{fit(test.Name, p.Width*3/10), p.marked(test.Outcome), duration(test.Time), memory(test.Memory)})
 		anyMessage = anyMessage || test.Message != ""
 	}
-	room := p.Width
-	for column := range rows[0] {
-		width := widest(header[column])
-		for _, row := range rows {
-			width = max(width, widest(row[column]))
-		}
-		room -= width + columnGap
-	}
+	room := p.Width - usedWidth(header, rows) - columnGap
 	for i, test := range tests {
 		if anyMessage {
 			cell := &page{Style: Style{Width: room}}
