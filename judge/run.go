@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"debug/elf"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -22,7 +23,8 @@ func newRunCommand(w *workspace) *cobra.Command {
 		Use:   "run PROBLEM SOURCE",
 		Short: "Run one submission on all of a problem's tests",
 		Long: `Run one submission on all of a problem's tests, and print a row for each.
-PROBLEM is an id or the path of a problem's folder. SOURCE may have any name.
+PROBLEM is an id or the path of a problem's folder. SOURCE may have any name;
+its extension gives its language.
 
 The exit status is 0 for AC, 1 for another verdict, and 2 if it could not be judged.`,
 		Example: `  judge run nim solutions/alice/nim.go
@@ -93,8 +95,19 @@ func (w *workspace) source(name string, languages config.Languages) (string, *co
 		return "", nil, fmt.Errorf("%s is not a file: give one source file or executable", path)
 	}
 	language := languages.ForFile(path)
+	if language == nil && isELF(path) { // such as a.out
+		language = languages.ForFile("")
+	}
 	if language == nil {
 		return "", nil, fmt.Errorf("%s: %s", path, languages.Unknown(path))
 	}
 	return path, language, nil
+}
+
+func isELF(path string) bool {
+	file, err := elf.Open(path)
+	if err == nil {
+		file.Close()
+	}
+	return err == nil
 }

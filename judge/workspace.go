@@ -28,8 +28,16 @@ func (w *workspace) config() (config.Config, error) {
 		return config.Config{}, fmt.Errorf("%s is not a folder: give -C a workspace, or make one with 'judge init %s'", w.dir, w.dir)
 	}
 	path := w.join("config.toml")
-	if exists(path+".txt") && !exists(path) {
-		return config.Config{}, fmt.Errorf("%s.txt is not read: rename it to config.toml", path)
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return config.Config{}, fmt.Errorf("%s is not a regular file: replace or remove it", path)
+	}
+	if !exists(path) {
+		entries, _ := os.ReadDir(w.dir)
+		for _, entry := range entries {
+			if slices.Contains([]string{"config.toml", "config.toml.txt", "config.toml.toml"}, strings.ToLower(entry.Name())) {
+				return config.Config{}, fmt.Errorf("%s is not read: rename it to config.toml", w.join(entry.Name()))
+			}
+		}
 	}
 	return config.Load(path)
 }
@@ -39,10 +47,23 @@ func exists(path string) bool {
 	return err == nil
 }
 
+// differ reports whether two paths exist and are different files.
+func differ(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && !os.SameFile(first, second)
+}
+
 // locate finds a path from the command line: in the workspace, or else from the
 // current folder.
 func (w *workspace) locate(path string) (string, error) {
+	if path == "" {
+		return "", errors.New("an argument is empty where a path or a problem belongs")
+	}
 	if !filepath.IsAbs(path) && exists(w.join(path)) {
+		if differ(w.join(path), path) {
+			warn("%s is taken to be %s; for the one in the current folder, give its full path", path, w.join(path))
+		}
 		return w.join(path), nil
 	}
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
@@ -78,7 +99,7 @@ func (w *workspace) problem(name string, languages config.Languages) (*problem.P
 	if !slices.Contains(ids, name) {
 		var missing error
 		if dir, missing = w.locate(name); missing != nil {
-			if strings.Contains(name, "/") {
+			if name == "" || strings.Contains(name, "/") {
 				return nil, missing
 			} else if err != nil {
 				return nil, fmt.Errorf("unknown problem %q, and %w", name, err)
@@ -88,8 +109,19 @@ func (w *workspace) problem(name string, languages config.Languages) (*problem.P
 		if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 			return nil, fmt.Errorf("%s is a file, not a problem: give a problem's id or folder", dir)
 		}
+		w.warnOfOtherConfig(dir)
 	}
 	return loadProblem(dir, languages), nil
+}
+
+// warnOfOtherConfig speaks up if a problem belongs to a workspace whose limits
+// will not apply. That config.toml is not read unasked, as it can name commands.
+func (w *workspace) warnOfOtherConfig(problemDir string) {
+	absolute, _ := filepath.Abs(problemDir)
+	home := filepath.Join(problemDir, "..", "..")
+	if path := filepath.Join(home, "config.toml"); filepath.Base(filepath.Dir(absolute)) == "problems" && exists(path) && differ(home, w.dir) {
+		warn("%s is not read; to judge with its limits, add -C %s", path, text.ShellWord(home))
+	}
 }
 
 func loadProblem(dir string, languages config.Languages) *problem.Problem {
