@@ -21,19 +21,31 @@ func checkJSON(ts *testscript.TestScript, negated bool, args []string) {
 	if len(args) != 2 {
 		ts.Fatalf("usage: json PATH WANT")
 	}
-	var document any
-	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &document))
-	found, err := follow(document, strings.Split(args[0], "."))
-	ts.Check(err)
-	got := strings.Join(found, " ")
+	got := lookUp(ts, args[0])
 	matches := got == args[1]
 	if pattern, ok := strings.CutPrefix(args[1], "~"); ok {
-		matches, err = regexp.MatchString(pattern, got)
-		ts.Check(err)
+		matches = regexp.MustCompile(pattern).MatchString(got)
 	}
 	if matches == negated {
 		ts.Fatalf("%s is %q", args[0], got)
 	}
+}
+
+func rememberJSON(ts *testscript.TestScript, args []string) {
+	got := lookUp(ts, args[1])
+	match := regexp.MustCompile(args[2]).FindStringSubmatch(got)
+	if len(match) != 2 {
+		ts.Fatalf("%s is %q", args[1], got)
+	}
+	ts.Setenv(args[0], match[1])
+}
+
+func lookUp(ts *testscript.TestScript, path string) string {
+	var document any
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &document))
+	found, err := follow(document, strings.Split(path, "."))
+	ts.Check(err)
+	return strings.Join(found, " ")
 }
 
 func follow(value any, steps []string) (found []string, err error) {

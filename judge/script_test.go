@@ -24,6 +24,7 @@ import (
 //	need THING...           end the script unless the machine has these (see need)
 //	exits N PROGRAM ARG...  exec, expecting the exit status N
 //	json PATH WANT          check part of the last stdout (see checkJSON)
+//	remember VAR PATH RE    set a variable to what RE captures in part of it
 //	write FILE LINE...      replace a file, making its folder
 //	resave FORM FILE...     save files again as crlf, bom, utf16le or utf16be
 //	mkfifo FILE             make a named pipe
@@ -47,6 +48,7 @@ func TestScript(t *testing.T) {
 			"need":     scriptCommand(1, func(ts *testscript.TestScript, args []string) { need(ts.Value(enderKey{}).(ender), args...) }),
 			"exits":    scriptCommand(2, scriptExits),
 			"json":     checkJSON,
+			"remember": scriptCommand(3, rememberJSON),
 			"write":    scriptCommand(1, scriptWrite),
 			"resave":   scriptCommand(2, scriptResave),
 			"mkfifo":   scriptCommand(1, func(ts *testscript.TestScript, args []string) { ts.Check(syscall.Mkfifo(ts.MkAbs(args[0]), 0o666)) }),

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// layers lists the module's packages. Each may import only those in later rows.
+var layers = [][]string{
+	{"judge"},
+	{"judge/internal/report", "judge/internal/cluster"},
+	{"judge/internal/grade", "judge/internal/stress", "judge/internal/verify", "judge/internal/doctor"},
+	{"judge/internal/testset"},
+	{"judge/internal/problem", "judge/internal/submission", "judge/internal/lang"},
+	{"judge/internal/config", "judge/internal/cache", "judge/internal/format", "judge/internal/progress"},
+	{"judge/internal/text", "judge/internal/memo", "problems", "solutions"},
+	{"runner"},
+	{"runner/sandbox", "runner/compare"},
+}
+
+func TestImportsFlowOneWay(t *testing.T) {
+	layerOf := func(dir string) int {
+		return slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, dir) })
+	}
+	seen := 0
+	for _, top := range []string{"judge", "runner"} {
+		err := fs.WalkDir(os.DirFS(".."), top, func(name string, _ fs.DirEntry, err error) error {
+			if err != nil || path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") || strings.Contains(name, "/testdata/") {
+				return err
+			}
+			file, err := parser.ParseFile(token.NewFileSet(), filepath.Join("..", name), nil, parser.ImportsOnly)
+			if err != nil {
+				return err
+			}
+			own := layerOf(path.Dir(name))
+			if own < 0 {
+				t.Errorf("%s: add its package to layers", name)
+			}
+			for _, spec := range file.Imports {
+				if imported, ok := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), "cairn/"); ok {
+					if seen++; layerOf(imported) <= own {
+						t.Errorf("%s imports %s, which is not in a lower layer", name, imported)
+					}
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	if seen == 0 {
+		t.Error("no import of the module's own packages was found")
+	}
+}

@@ -1,0 +1,20 @@
+package main
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestNamesThatAreNotUTF8StayApartInJSON(t *testing.T) {
+	need(t, "auto")
+	dir := sumWorkspace(t, files{"solutions/\xc0\xee/sum": addsInSh, "solutions/\xcd\xf5/sum": shell, "solutions/\xcd\xf5/\xff.txt": ""})
+	r := gradeIn(t, dir)
+	var got []string
+	for _, result := range r.Results[1:] {
+		got = append(got, result.Contestant, result.Source, result.Verdict.String())
+	}
+	got = append(got, r.Skipped[0].Path)
+	if want := `\xc0\xee solutions/\xc0\xee/sum AC \xcd\xf5 solutions/\xcd\xf5/sum WA solutions/\xcd\xf5/\xff.txt`; strings.Join(got, " ") != want {
+		t.Errorf("got %s\nwant %s", got, want)
+	}
+}
