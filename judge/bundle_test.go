@@ -1,0 +1,172 @@
+package main
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/problem"
+	"cairn/judge/internal/testset"
+	"cairn/problems"
+	"cairn/solutions"
+)
+
+// bundle returns a workspace as judge init writes it, and its problems.
+func bundle(t *testing.T) (string, []*problem.Problem) {
+	t.Helper()
+	need(t, "auto")
+	dir := publicDir(t)
+	if end := finish(t, judgeCommand(t, dir, "init")); end.status != 0 {
+		t.Fatal(end.stderr)
+	}
+	ids, err := problem.IDs(filepath.Join(dir, "problems"))
+	if err != nil || len(ids) != 12 {
+		t.Fatalf("the problems are %v (%v)", ids, err)
+	}
+	var loaded []*problem.Problem
+	for _, id := range ids {
+		p := problem.Load(filepath.Join(dir, "problems", id), config.Default().Languages)
+		if p.Broken != nil || len(p.Warnings) > 0 {
+			t.Fatal(p.Broken, p.Warnings)
+		}
+		loaded = append(loaded, p)
+	}
+	return dir, loaded
+}
+
+func readText(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+// expectVerdicts grades a folder, and has a subtest for each source in want.
+func expectVerdicts(t *testing.T, dir, folder string, want map[string]string) {
+	r := gradeIn(t, dir, folder)
+	got := map[string]string{}
+	for _, result := range r.Results {
+		got[result.Source] = fmt.Sprintf("%s on %s: %s", result.Verdict, result.FailedTest, result.Message)
+	}
+	for _, file := range r.Skipped {
+		got[file.Path] = "skipped: " + file.Reason
+	}
+	for _, source := range slices.Sorted(maps.Keys(want)) {
+		t.Run(source, func(t *testing.T) {
+			need(t, config.Default().Languages.ForFile(source).ID)
+			if !strings.HasPrefix(got[source], want[source]+" ") {
+				t.Errorf("want %s, got %s", want[source], got[source])
+			}
+		})
+	}
+}
+
+func TestBundledContestantsGetTheirVerdicts(t *testing.T) {
+	dir, _ := bundle(t)
+	label := regexp.MustCompile(`^(?://|#) Expected verdict: ([A-Z]+)\.`)
+	sources, _ := fs.Glob(solutions.Files, "*/*")
+	want := map[string]string{}
+	for _, source := range sources {
+		match := label.FindStringSubmatch(readText(t, filepath.Join(dir, "solutions", source)))
+		if match == nil {
+			t.Fatalf("%s does not start with its verdict", source)
+		}
+		want["solutions/"+source] = match[1]
+	}
+	if earned := slices.Compact(slices.Sorted(maps.Values(want))); fmt.Sprint(earned) != "[AC CE MLE OLE RE TLE WA]" {
+		t.Errorf("the contestants earn only %v", earned)
+	}
+	expectVerdicts(t, dir, "solutions", want)
+}
+
+func TestBundledSettersSolutionsGetTheirLabels(t *testing.T) {
+	dir, all := bundle(t)
+	want := map[string]string{}
+	for _, p := range all {
+		// The reference is held to the contestants' limits, and to the samples' answers.
+		copies := map[string]string{"reference.go": "AC"}
+		labelled, _ := fs.Glob(problems.Files, p.ID+"/solutions/*/*")
+		for _, source := range labelled {
+			copies[strings.TrimPrefix(source, p.ID+"/")] = path.Base(path.Dir(source))
+		}
+		if !slices.Contains(slices.Collect(maps.Values(copies)), "WA") {
+			t.Errorf("%s has no wrong solution", p.ID)
+		}
+		for source, verdict := range copies {
+			name := fmt.Sprintf("labelled/%s-%s/%s%s", verdict, path.Base(source), p.ID, path.Ext(source))
+			files{name: readText(t, filepath.Join(p.Dir, source))}.writeTo(t, dir)
+			want[name] = verdict
+		}
+	}
+	expectVerdicts(t, dir, "labelled", want)
+}
+
+func TestBundledTestsFitTheirFormatsAndBrutesAgree(t *testing.T) {
+	dir, all := bundle(t)
+	options := engineOptions{isolation: "auto"}
+	e, err := options.start(&workspace{dir: dir}, config.Default(), nil, refuseUnconfined)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(e.close)
+	for _, p := range all {
+		t.Run(p.ID, func(t *testing.T) {
+			t.Parallel()
+			if p.Format == nil || p.Brute == "" {
+				t.Fatal("the problem needs an input format and a brute force")
+			}
+			for seed := 1; seed <= 20; seed++ {
+				p.Tests = append(p.Tests, problem.Test{Name: fmt.Sprint("seed/", seed), GeneratorArgs: []string{fmt.Sprint(seed)}})
+			}
+			tests, err := testset.Prepare(t.Context(), e.Builder, p, nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			brute := testset.Tool{Builder: e.Builder, Path: p.Brute, Limits: testset.SetterLimits(e.Config, p)}
+			for _, test := range tests {
+				if err := p.Format.Validate(strings.NewReader(readText(t, test.Input.Path))); err != nil {
+					t.Errorf("%s: %v", test.Name, err)
+				}
+				if group := path.Dir(test.Name); group == "samples" || group == "seed" {
+					if err := brute.Run(t.Context(), "answering "+test.Name, test.ForRunner()); err != nil {
+						t.Error(err)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestBundledStatementsShowTheSample(t *testing.T) {
+	_, all := bundle(t)
+	for _, p := range all {
+		sample := p.Tests[0]
+		if sample.Name != "samples/1" || sample.Answer == "" {
+			t.Fatalf("%s has no sample with an answer", p.ID)
+		}
+		for _, name := range []string{"statement.md", "statement.zh.md"} {
+			statement := readText(t, filepath.Join(p.Dir, name))
+			for _, file := range []string{sample.Input, sample.Answer} {
+				if !strings.Contains(statement, "```\n"+readText(t, file)+"```") {
+					t.Errorf("%s/%s does not show %s", p.ID, name, filepath.Base(file))
+				}
+			}
+		}
+	}
+}
+
+func TestCheckoutsConfigIsTheTemplate(t *testing.T) {
+	if readText(t, "../config.toml") != config.Template {
+		t.Error("config.toml differs from judge/internal/config/template.toml, which judge init writes")
+	}
+}
