@@ -29,6 +29,8 @@ func (j Job) verdict(run outcome) (Verdict, string) {
 	case passed != "":
 	case run.CPU > j.Limits.Time:
 		return TLE, fmt.Sprintf("used %s of CPU time; the limit is %s", seconds(run.CPU), j.Limits.Time)
+	case !run.Succeeded() && run.StackOverflow:
+		return MLE, fmt.Sprintf("the stack outgrew the memory limit of %s: is a recursion endless, or a local array too large?", size(j.Limits.Memory))
 	case run.Memory > j.Limits.Memory:
 		passed = sandbox.MemoryLimit
 	case !run.Succeeded() && run.AllocationRefused && run.Memory == 0 && run.Signal == syscall.SIGKILL:

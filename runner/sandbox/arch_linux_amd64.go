@@ -26,6 +26,7 @@ func archRules(p policy) {
 type registers struct{ unix.PtraceRegs }
 
 func (r *registers) args() [3]uint64 { return [3]uint64{r.Rdi, r.Rsi, r.Rdx} }
+func (r *registers) stack() uint64   { return r.Rsp }
 func (r *registers) returned() int64 { return int64(r.Rax) }
 
 // fail skips the call, which returns errno.

@@ -16,6 +16,7 @@ func archRules(policy) {}
 type registers struct{ unix.PtraceRegs }
 
 func (r *registers) args() [3]uint64 { return [3]uint64(r.Regs[:3]) }
+func (r *registers) stack() uint64   { return r.Sp }
 func (r *registers) returned() int64 { return int64(r.Regs[0]) }
 
 // fail skips the call, which returns errno.

@@ -107,6 +107,8 @@ type Result struct {
 
 	// AllocationRefused reports that the kernel refused a request for memory.
 	AllocationRefused bool
+	// StackOverflow reports that the first thread ran past the end of its stack.
+	StackOverflow bool
 }
 
 // Succeeded reports whether the program ended by itself with status 0.

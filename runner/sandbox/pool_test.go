@@ -77,6 +77,13 @@ func TestFailuresAreErrors(t *testing.T) {
 			t.Errorf("a program killed from outside: %+v", result)
 		}
 
+		// The same goes for a child, such as the compiler proper under its driver.
+		command.Args = probe("system", "sh -c 'echo started; sleep 5; :' "+marker+"; exit 1").Args
+		if result, err := pool.Run(t.Context(), command); err == nil {
+			t.Errorf("a child killed from outside: %+v", result)
+		}
+
+		command.Args = probe("announce", marker).Args
 		worker := pool.idle[0].process.Process
 		command.Stdout = writerFunc(func(p []byte) (int, error) { return len(p), worker.Kill() })
 		if result, err := pool.Run(t.Context(), command); err == nil {

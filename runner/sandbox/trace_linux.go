@@ -40,7 +40,8 @@ type trace struct {
 	pastCPU      time.Duration // of ended processes, less the worker's set-up
 	sharedMemory int64
 	pipeMemory   int64
-	killedOwn    bool // the program sent SIGKILL to itself or a child
+	stackTop     uint64 // of the first thread
+	killedOwn    bool   // the program sent SIGKILL to itself or a child
 }
 
 // A task is a thread. A new one is reported twice, in either order: by its own
@@ -84,9 +85,6 @@ func (t *trace) follow() (Result, error) {
 		}
 		t.ending = true
 		t.result.CPU = max(0, t.pastCPU)
-		if t.err == nil && t.result.Signal == unix.SIGKILL && t.result.Stopped == "" && !t.killedOwn {
-			t.err = errors.New("the program was killed from outside; the machine may be out of memory")
-		}
 		return t.result, t.err
 	}
 }
@@ -131,6 +129,9 @@ func (t *trace) ended(tid int, status syscall.WaitStatus, maxRSS int64) {
 	// starts at the worker's size.
 	if maxRSS > t.result.Memory && t.proc.exceedsWorker(maxRSS) {
 		t.result.Memory = maxRSS
+	}
+	if status.Signaled() && status.Signal() == unix.SIGKILL && !t.ending && !t.killedOwn {
+		t.abort(errors.New("the program was killed from outside; the machine may be out of memory"))
 	}
 	if tid == t.first {
 		t.result.setStatus(status)
@@ -184,6 +185,7 @@ func (t *trace) stopped(tid int, signal syscall.Signal, event int) {
 		if former, err := unix.PtraceGetEventMsg(tid); err == nil && int(former) != tid {
 			t.forget(int(former))
 		}
+		t.noteStack(tid)
 		current.process.lender = nil
 		t.reclaim(current.process)
 	case event == unix.PTRACE_EVENT_SECCOMP:
@@ -195,6 +197,9 @@ func (t *trace) stopped(tid int, signal syscall.Signal, event int) {
 		t.noteOutcome(tid)
 	case signal == unix.SIGSTOP, signal == unix.SIGTSTP, signal == unix.SIGTTIN, signal == unix.SIGTTOU:
 		// Nothing would continue it.
+	case signal == unix.SIGSEGV:
+		t.noteFault(tid)
+		fallthrough
 	default:
 		deliver = signal
 	}
@@ -206,11 +211,12 @@ func (t *trace) load(signal syscall.Signal) {
 	t.loaded = true
 	if signal != unix.SIGTRAP {
 		// The kernel could not map it: its static data is too large.
-		t.result.AllocationRefused, t.killedOwn = true, true
+		t.result.AllocationRefused = true
 		t.end("")
 		return
 	}
 	t.pastCPU = -t.processes[t.first].cpu
+	t.noteStack(t.first)
 	var unblocked uint64
 	_, _, errno := unix.Syscall6(unix.SYS_PTRACE, unix.PTRACE_SETSIGMASK, uintptr(t.first), 8, uintptr(unsafe.Pointer(&unblocked)), 0, 0)
 	if errno != 0 {

@@ -120,6 +120,8 @@ int main(int argc, char **argv) {
     ON("touch-then-system") { touch(n); system("exit 0"); }
     ON("touch-after-main") { pthread_create(&thread, 0, touch_later, (void *)n); pthread_exit(0); }
     ON("recurse") return dive(n << 10);
+    ON("huge-local") { volatile char local[n << 20]; local[0] = 1; }
+    ON("null") *(volatile char *)n = 1;
     ON("allocate-too-much") { volatile char *p = malloc(1L << 55); *p = 1; }
     ON("hoard-shared") for (long i = 0; i < n; i++) {
         char *p = mmap(0, 1 << 20, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
