@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -70,9 +69,6 @@ func TestProgramsCannotReadWhatIsPrivate(t *testing.T) {
 			for _, result := range r.Results {
 				hasCanary := canaries[result.Contestant] != "" || result.Problem != "p"
 				wantLeak := result.Contestant == "control" || hasCanary && level == "none"
-				if result.Contestant == "cache" && level == "none" && os.Geteuid() == 0 && result.Verdict == runner.AC {
-					continue // root's programs run as nobody, and the cache is private to its owner
-				}
 				if leaked := strings.Contains(result.Message, `"leaked"`); leaked != wantLeak || !slices.Contains([]runner.Verdict{runner.AC, runner.WA}, result.Verdict) {
 					t.Errorf("%s: %s %q; want a leak: %v", result.Source, result.Verdict, result.Message, wantLeak)
 				}
