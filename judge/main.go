@@ -22,7 +22,11 @@ var errFound = errors.New("the command found a fault")
 func main() { os.Exit(execute()) }
 
 func execute() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	interrupts := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		interrupts = append(interrupts, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), interrupts...)
 	defer stop()
 	// A second interrupt ends the process at once; the workers clean up.
 	context.AfterFunc(ctx, stop)
@@ -68,6 +72,17 @@ solutions/<contestant>/<id>.<ext>.`,
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {
 		completion.Example = "  source <(judge completion bash)"
+		completion.Args = cobra.ArbitraryArgs
+		completion.RunE = func(command *cobra.Command, _ []string) error {
+			return usageError(command, "name a shell: bash, zsh, fish or powershell")
+		}
+	}
+	root.InitDefaultHelpCmd()
+	if help, _, err := root.Find([]string{"help"}); err == nil {
+		help.Args = func(_ *cobra.Command, args []string) error {
+			_, _, err := root.Find(args)
+			return err
+		}
 	}
 	return root
 }

@@ -84,3 +84,18 @@ func TestSignalEndsEveryProgramAndSpoilsNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestAHangUpIsIgnoredUnderNohup(t *testing.T) {
+	need(t, "auto", "nohup")
+	mark := rand.Text()
+	dir := sumWorkspace(t, files{"solutions/alice/sum": shell + "sh -c 'sleep 1; :' " + mark + "; echo 3"})
+	command := exec.CommandContext(t.Context(), "nohup", "judge", "-C", dir, "run", "sum", "solutions/alice/sum", "--time-limit", "10s")
+	if err := command.Start(); err != nil {
+		t.Fatal(err)
+	}
+	waitUntil(t, "the program runs", func() bool { return countProcesses(mark) > 0 })
+	command.Process.Signal(syscall.SIGHUP)
+	if err := command.Wait(); err != nil {
+		t.Error(err)
+	}
+}

@@ -22,6 +22,9 @@ type origin struct {
 	mode       []string    // the generator's arguments after the seed
 }
 
+// tiny reports whether slowness on the input is a fault, even in a brute force.
+func (o origin) tiny() bool { return o.fromFormat && max(o.size.Lengths, o.size.Values) <= 2 }
+
 func (o origin) args() []string {
 	return append([]string{strconv.FormatUint(o.seed, 10)}, o.mode...)
 }

@@ -24,40 +24,16 @@ type reach struct {
 
 	mu            sync.Mutex
 	overran, slow []extent // where it passed a limit, and where it took long
-	underWay      map[*finding]context.CancelFunc
+	underWay      map[*extent]context.CancelFunc
 	fastest       time.Duration
-	longestRead   int      // of the generator's inputs that it answered
+	most          extent   // the greatest length and the most bits that it answered
 	firstOverrun  *finding // the shortest input on which it passed a limit
 	answered      int
 	skipped       int
 }
 
-// An extent is how large an input is. Some brute forces are slow in the number
-// of values and some in their size, so the two are kept apart. Of a generator's
-// input only the length is known.
-type extent struct {
-	fromFormat      bool
-	lengths, values int
-}
-
-func extentOf(f *finding) extent {
-	if f.origin.fromFormat {
-		return extent{true, f.origin.size.Lengths, f.origin.size.Values}
-	}
-	return extent{lengths: len(f.input)}
-}
-
-func (e extent) reachesAny(others []extent) bool {
-	return slices.ContainsFunc(others, func(other extent) bool {
-		return e.fromFormat == other.fromFormat && e.lengths >= other.lengths && e.values >= other.values
-	})
-}
-
-// tiny reports whether slowness here is a fault, even in a brute force.
-func (e extent) tiny() bool { return e.fromFormat && max(e.lengths, e.values) <= 2 }
-
 func newReach(h *Hunt) *reach {
-	r := &reach{hunt: h, underWay: map[*finding]context.CancelFunc{}, fastest: math.MaxInt64}
+	r := &reach{hunt: h, underWay: map[*extent]context.CancelFunc{}, fastest: math.MaxInt64}
 	if h.Reference != "" {
 		r.trusted = h.Problem != nil && h.Reference == h.Problem.Reference
 		r.budget = h.reference.program.Toolchain.Scale(h.Limits).Time
@@ -68,19 +44,42 @@ func newReach(h *Hunt) *reach {
 // excludes reports whether the reference is no longer asked about e. Once it has
 // proved to be a brute force, the extents that merely took long go too.
 func (r *reach) excludes(e extent) bool {
-	return e.reachesAny(r.overran) || (len(r.overran) > 0 && e.reachesAny(r.slow))
+	return r.reachesAny(e, r.overran) || (len(r.overran) > 0 && r.reachesAny(e, r.slow))
+}
+
+// reachesAny reports whether e is as hard as any of the marks. A mark's bits
+// play no part if the reference has answered larger numbers than it has.
+func (r *reach) reachesAny(e extent, marks []extent) bool {
+	return slices.ContainsFunc(marks, func(mark extent) bool {
+		return e.length >= mark.length && (e.bits >= mark.bits || mark.bits < r.most.bits)
+	})
+}
+
+// covers reports whether an input is smaller than those that the reference
+// could not finish.
+func (r *reach) covers(input []byte) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return len(r.overran) == 0 || !r.reachesAny(extentOf(input), r.overran)
 }
 
 // answer gives f its answer if that is within reach.
 func (r *reach) answer(ctx context.Context, f *finding) error {
-	e, limit := extentOf(f), time.Duration(0)
-	if e.fromFormat && !r.trusted && !e.tiny() {
+	if r.trusted {
+		result, err := r.hunt.runReference(ctx, f, 0)
+		if err == nil && result.Verdict != runner.AC {
+			err = r.hunt.blameReference(ctx, f, result, "fix it")
+		}
+		return err
+	}
+	e, limit := extentOf(f.input), time.Duration(0)
+	if f.origin.fromFormat && !f.origin.tiny() {
 		limit = r.budget
 	}
 	own, cancel := context.WithCancel(ctx)
 	defer cancel()
 	r.mu.Lock()
-	if r.underWay[f] = cancel; r.excludes(e) {
+	if r.underWay[&e] = cancel; r.excludes(e) {
 		cancel()
 	}
 	r.mu.Unlock()
@@ -92,19 +91,19 @@ func (r *reach) answer(ctx context.Context, f *finding) error {
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	delete(r.underWay, f)
+	delete(r.underWay, &e)
 	switch {
 	case errors.Is(err, context.Canceled) && ctx.Err() == nil:
 	case err != nil:
 		return err
 	case result.Verdict == runner.AC:
-		r.noteAnswer(e, result.Time)
+		r.noteAnswer(f.origin, e, result.Time)
 		return nil
 	default:
-		if advice := r.fault(e, result.Verdict); advice != "" {
+		if advice := r.fault(f.origin, e, result.Verdict); advice != "" {
 			return r.hunt.blameReference(ctx, f, result, advice)
 		}
-		r.noteOverrun(f)
+		r.noteOverrun(f, e)
 	}
 	r.skipped++
 	return nil
@@ -112,40 +111,37 @@ func (r *reach) answer(ctx context.Context, f *finding) error {
 
 // fault says what to do about a reference that failed, or returns "" if the
 // input was only too large for it.
-func (r *reach) fault(e extent, verdict runner.Verdict) string {
+func (r *reach) fault(o origin, e extent, verdict runner.Verdict) string {
 	const modest = 20
 	switch {
-	case r.trusted:
-		return "fix it"
-	case verdict == runner.RE && e.fromFormat && max(e.lengths, e.values) > modest:
+	case verdict == runner.RE && o.fromFormat && max(o.size.Lengths, o.size.Values) > modest:
 		return fmt.Sprintf("fix it, or if it is meant for small inputs, narrow the format or add --size %d", modest)
 	case verdict == runner.RE:
 		return "fix it"
-	case e.tiny():
+	case o.tiny():
 		return "fix it, or let the format make smaller inputs"
-	case !e.fromFormat && (r.longestRead == 0 || e.lengths <= r.longestRead):
+	case !o.fromFormat && (r.answered == 0 || e.length <= r.most.length && e.bits <= r.most.bits):
 		return "fix it, or let the generator make smaller inputs"
 	}
 	return ""
 }
 
-func (r *reach) noteAnswer(e extent, took time.Duration) {
+func (r *reach) noteAnswer(o origin, e extent, took time.Duration) {
 	r.answered++
 	r.fastest = min(r.fastest, took)
-	if !e.fromFormat {
-		r.longestRead = max(r.longestRead, e.lengths)
-	} else if took > r.fastest+r.budget/10 && !e.tiny() && !e.reachesAny(r.slow) {
+	r.most = extent{max(r.most.length, e.length), max(r.most.bits, e.bits)}
+	if o.fromFormat && !o.tiny() && took > r.fastest+r.budget/10 && !r.reachesAny(e, r.slow) {
 		r.slow = append(r.slow, e)
 	}
 }
 
-func (r *reach) noteOverrun(f *finding) {
-	r.overran = append(r.overran, extentOf(f))
+func (r *reach) noteOverrun(f *finding, e extent) {
+	r.overran = append(r.overran, e)
 	if r.firstOverrun == nil || len(f.input) < len(r.firstOverrun.input) {
 		r.firstOverrun = f
 	}
 	for other, cancel := range r.underWay {
-		if r.excludes(extentOf(other)) {
+		if r.excludes(*other) {
 			cancel()
 		}
 	}
@@ -156,12 +152,10 @@ func (r *reach) noteOverrun(f *finding) {
 // reference would never have been asked; and out there a brute force may crash
 // or answer wrongly.
 func (r *reach) disowns(f *finding) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if !f.origin.fromFormat || !extentOf(f).reachesAny(r.overran) {
+	if !f.origin.fromFormat || r.covers(f.input) {
 		return false
 	}
-	r.skipped++
+	r.skipped++ // nothing else is running by now
 	return true
 }
 

@@ -120,11 +120,12 @@ func patience(original time.Duration) time.Duration { return 4*original + 200*ti
 
 // adopt makes candidate the best input if it gets the original's verdict.
 func (s *shrinking) adopt(ctx context.Context, candidate []byte) bool {
-	if !s.valid(candidate) {
+	want, f := s.original.result.Verdict, &finding{input: candidate}
+	answerable := s.Reference != "" && s.reach.covers(candidate)
+	if !s.valid(candidate) || (want == runner.WA && !answerable) {
 		return false
 	}
 	s.tries.Add(1)
-	want, f := s.original.result.Verdict, &finding{input: candidate}
 	referenceLimit := patience(cmp.Or(s.original.referenceTime, s.reach.budget/4))
 	if want == runner.WA {
 		if s.runReference(ctx, f, referenceLimit); !f.answered {
@@ -144,7 +145,7 @@ func (s *shrinking) adopt(ctx context.Context, candidate []byte) bool {
 	if want == runner.TLE && s.narrowlyTooSlow(f.result) {
 		return false
 	}
-	if want != runner.WA && s.Reference != "" && len(candidate) < s.tooLong {
+	if want != runner.WA && answerable && len(candidate) < s.tooLong {
 		// If the reference crashes too, the input probably breaks an unstated rule.
 		result, err := s.runReference(ctx, f, referenceLimit)
 		if err != nil || result.Verdict == runner.RE {

@@ -56,7 +56,7 @@ func (h *Hunt) run(ctx context.Context, p *party, test runner.Test, limit time.D
 	test.Output = output.restart
 	result, err := job.Run(ctx, h.Builder.Pool, test)
 	if err != nil {
-		return nil, result, fmt.Errorf("run %s: %w", p.path, err)
+		return nil, result, testset.RunError(p.path, p.program, err)
 	}
 	if result.Verdict != runner.AC {
 		result.Message = p.program.Rename(result.Message)

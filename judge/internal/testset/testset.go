@@ -9,7 +9,6 @@ package testset
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -21,7 +20,6 @@ import (
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/progress"
 	"cairn/runner"
-	"cairn/runner/sandbox"
 )
 
 // A Test is ready to run.
@@ -118,10 +116,6 @@ func (m maker) output(ctx context.Context, tool *Tool, call string, input Data, 
 		if input.Path != "" {
 			stdin = runner.File(input.Path)
 		}
-		err := tool.Run(ctx, call, runner.Test{Input: stdin, Output: rewinder(file)}, args...)
-		if errors.Is(err, sandbox.ErrNotExecutable) && t.Kind == config.ExecutableKind {
-			return fmt.Errorf("%s cannot be started: name one of this machine's system programs on its #! line, or supply its source", tool.Path)
-		}
-		return err
+		return tool.Run(ctx, call, runner.Test{Input: stdin, Output: rewinder(file)}, args...)
 	})
 }

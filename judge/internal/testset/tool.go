@@ -2,6 +2,7 @@ package testset
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"cairn/judge/internal/config"
@@ -9,6 +10,7 @@ import (
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/progress"
 	"cairn/runner"
+	"cairn/runner/sandbox"
 )
 
 // A Tool is one of a problem's own programs. It runs confined like any other,
@@ -77,11 +79,24 @@ func (t *Tool) Run(ctx context.Context, call string, test runner.Test, args ...s
 	}
 	result, err := program.Job(t.Limits, args...).Run(ctx, t.Builder.Pool, test)
 	if err != nil {
-		return fmt.Errorf("run %s: %w", t.Path, err)
+		return RunError(t.Path, program, err)
 	}
 	if result.Verdict == runner.AC {
 		return nil
 	}
+	if result.Verdict == runner.RE {
+		if err := t.Builder.Check(ctx, program.Toolchain); err != nil {
+			return err
+		}
+	}
 	result.Message = program.Rename(result.Message)
 	return &Failure{Path: t.Path, Call: call, Result: result}
+}
+
+// RunError explains an error from running the program that was built from path.
+func RunError(path string, program lang.Program, err error) error {
+	if errors.Is(err, sandbox.ErrNotExecutable) && program.Toolchain.Kind == config.ExecutableKind {
+		return fmt.Errorf("%s cannot be started: name one of this machine's system programs on its #! line, or supply its source", path)
+	}
+	return fmt.Errorf("run %s: %w", path, err)
 }
