@@ -136,7 +136,7 @@ func printable(text string) string {
 
 var outOfMemory = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:` + strings.Join([]string{
-		`'?std::bad_alloc`,
+		`'?std::bad_alloc(?:'|:|$)`,
 		`java\.lang\.OutOfMemoryError`,
 		`(?:[\w.]+\._Array)?MemoryError\b`, // NumPy has its own
 		`memory allocation of \d+ bytes failed`,

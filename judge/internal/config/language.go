@@ -99,8 +99,17 @@ func (all Languages) override(file *File, id string, written languageOverride) e
 	if !builtin {
 		language = &Language{ID: id, Name: id, TimeFactor: 1, MemoryFactor: 1}
 	}
+	inherited := language.Env
+	language.Env = nil
 	if err := file.meta.PrimitiveDecode(written, language); err != nil {
 		return file.explain(err)
+	}
+	// Verdicts rest on the built-in variables, so those not named again stay.
+	for _, setting := range inherited {
+		name, _, _ := strings.Cut(setting, "=")
+		if !slices.ContainsFunc(language.Env, func(own string) bool { return strings.HasPrefix(own, name+"=") }) {
+			language.Env = append(language.Env, setting)
+		}
 	}
 	if !builtin && (len(language.Extensions) == 0 || len(language.Run) == 0) {
 		if guess := text.Closest(id, slices.Sorted(maps.Keys(all))); guess != "" {

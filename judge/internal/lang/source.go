@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"runtime"
 	"strings"
+	"unicode/utf8"
 
 	"cairn/judge/internal/cache"
 	"cairn/judge/internal/config"
@@ -35,6 +36,15 @@ func sizeLimit(language *config.Language) int64 {
 
 var codingDeclaration = regexp.MustCompile(`\A((?:[ \t\f]*(?:#.*)?\n)??)[ \t\f]*#.*coding[:=].*`)
 
+var gbkName = regexp.MustCompile(`(?i)coding[:=][ \t]*(gbk|gb2312|gb18030|cp936)\b`)
+
+// declaresGBK settles a Python source whose bytes fit both encodings. Editors
+// save UTF-8 under a stale declaration too, but then Chinese takes three bytes.
+func declaresGBK(data []byte) bool {
+	return gbkName.Match(codingDeclaration.Find(data)) && utf8.Valid(data) &&
+		!bytes.ContainsFunc(data, func(r rune) bool { return utf8.RuneLen(r) > 2 })
+}
+
 func (b *Builder) newSource(t *Toolchain, name string, data []byte) *Source {
 	s := &Source{Toolchain: t, userName: name, buildName: t.Source, data: data}
 	switch limit := sizeLimit(t.Language); {
@@ -43,6 +53,9 @@ func (b *Builder) newSource(t *Toolchain, name string, data []byte) *Source {
 	case t.Kind == config.ExecutableKind && !bytes.HasPrefix(text.Decode(data[:min(len(data), 64)]), []byte("#!")):
 		s.refusal = checkBinary(data)
 	default:
+		if t.Kind == config.PythonKind && declaresGBK(data) {
+			data = text.DecodeGBK(data)
+		}
 		if s.data = text.Decode(data); len(bytes.TrimSpace(s.data)) == 0 {
 			s.refusal = "the file is empty"
 		}
@@ -61,7 +74,7 @@ func (b *Builder) newSource(t *Toolchain, name string, data []byte) *Source {
 	}
 	// A build that was not confined may have read anything.
 	confined := b.Pool.Isolation() != sandbox.None
-	s.Key = cache.KeyOf(b.Judge, t.identity, fmt.Sprintf("%q %q %q %q %v %v %v", t.Kind, t.Build, t.Link, t.readable, b.Config.Build, t.TimeFactor, confined),
+	s.Key = cache.KeyOf(b.Judge, t.identity, t.libraries, fmt.Sprintf("%q %q %q %q %v %v %v", t.Kind, t.Build, t.Link, t.readable, b.Config.Build, t.TimeFactor, confined),
 		s.buildName, s.refusal, string(s.data))
 	return s
 }

@@ -23,9 +23,11 @@ type Toolchain struct {
 	Path    string // of the real tool, past any shim
 	Version string // one line
 
-	home     string
-	readable []string
-	identity string // changes whenever the toolchain does
+	home       string
+	otherHomes []string // such as a virtual environment, or the Python under one
+	readable   []string
+	identity   string // changes whenever the toolchain does
+	libraries  string // changes when what a source can import does
 }
 
 // A MissingError says that a language's toolchain is not installed.
@@ -41,7 +43,7 @@ func (e *MissingError) Error() string {
 
 // homeFolders are the parts of a toolchain's home that programs may read. The
 // whole of it would be too much when the home is /usr/local or ~/.local.
-var homeFolders = []string{"bin", "lib", "lib64", "libexec", "include", "*-linux-*"}
+var homeFolders = []string{"bin", "lib", "lib64", "libexec", "include", "*-linux-*", "pyvenv.cfg"}
 
 // literal returns the pattern that matches only the given path.
 var literal = strings.NewReplacer(`\`, `\\`, "[", `\[`, "*", `\*`, "?", `\?`).Replace
@@ -52,19 +54,17 @@ func findToolchain(ctx context.Context, language *config.Language) (*Toolchain, 
 		if err := t.locate(ctx); err != nil {
 			return nil, err
 		}
-		for _, folder := range homeFolders {
-			matches, _ := filepath.Glob(filepath.Join(literal(t.home), folder))
-			t.readable = append(t.readable, matches...)
-		}
-		t.readable = append(t.readable, t.Path)
+		t.readable = append(inEach(t.homes(), homeFolders), t.Path)
 	}
+	var exposed []string
 	for _, pattern := range t.expand(language.Expose, values{}) {
 		if rest, inHome := strings.CutPrefix(pattern, t.home); inHome {
 			pattern = literal(t.home) + rest
 		}
 		matches, _ := filepath.Glob(pattern)
-		t.readable = append(t.readable, matches...)
+		exposed = append(exposed, matches...)
 	}
+	t.readable, t.libraries = append(t.readable, exposed...), libraryState(t.homes(), exposed)
 	var version string
 	if len(language.Version) > 0 {
 		var err error
@@ -78,6 +78,24 @@ func findToolchain(ctx context.Context, language *config.Language) (*Toolchain, 
 		t.identity += fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 	}
 	return t, nil
+}
+
+func (t *Toolchain) homes() []string {
+	if t.home == "" {
+		return nil
+	}
+	return append([]string{t.home}, t.otherHomes...)
+}
+
+// inEach returns what the patterns match in each folder.
+func inEach(folders, patterns []string) (paths []string) {
+	for _, folder := range folders {
+		for _, pattern := range patterns {
+			matches, _ := filepath.Glob(filepath.Join(literal(folder), pattern))
+			paths = append(paths, matches...)
+		}
+	}
+	return paths
 }
 
 // locate finds the real tool and its home. Version managers put shims on PATH
@@ -94,6 +112,9 @@ func (t *Toolchain) locate(ctx context.Context) error {
 		var place string
 		for line := range strings.Lines(output) {
 			if rest, ok := strings.CutPrefix(strings.TrimSpace(line), t.LocatePrefix); ok && filepath.IsAbs(rest) {
+				if place != "" {
+					t.otherHomes = append(t.otherHomes, place)
+				}
 				place = rest
 			}
 		}
@@ -112,6 +133,7 @@ func (t *Toolchain) locate(ctx context.Context) error {
 		return &MissingError{t.Language, err.Error()}
 	}
 	t.home = filepath.Dir(filepath.Dir(real))
+	t.otherHomes = slices.DeleteFunc(slices.Compact(t.otherHomes), func(home string) bool { return home == t.home })
 	return nil
 }
 

@@ -3,7 +3,8 @@
 // people expect and suggests spellings.
 //
 // Nothing here rejects its input. Every byte sequence has a result, and clean
-// UTF-8 with LF line ends comes back unchanged from Decode and CopyData.
+// UTF-8 with LF line ends comes back unchanged from CopyData, and from Decode
+// unless it makes more sense as GBK.
 package text
 
 import (
@@ -29,6 +30,8 @@ func Decode(data []byte) []byte {
 		data, _ = enc.NewDecoder().Bytes(data)
 	} else if !utf8.Valid(data) {
 		data = decodeLegacy(data)
+	} else if onlyLooksLikeUTF8(data) {
+		data = DecodeGBK(data)
 	}
 	data = bytes.TrimLeft(data, bom)
 	data = bytes.TrimRight(data, ctrlZ)
