@@ -58,7 +58,7 @@ func (o *stressOptions) plan(w *workspace, settings config.Config, source string
 		Seed: o.seed, Runs: o.runs, For: time.Duration(o.searchFor), ShrinkFor: time.Duration(o.shrinkFor),
 	}
 	if plan.Runs == 0 && plan.For == 0 {
-		plan.For = defaultSearch
+		plan.For, plan.Overtime = defaultSearch, 2*defaultSearch
 	}
 	if o.noShrink {
 		plan.ShrinkFor = 0

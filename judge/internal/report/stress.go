@@ -70,7 +70,7 @@ func (p *page) finding(r *stress.Report) {
 	}
 	if !r.Validated {
 		p.gap()
-		p.paragraph("", 0, "This input is unvalidated: its shape was inferred from other inputs, so it may break a rule that they do not show. State the format with --input to be sure.")
+		p.paragraph("", 0, "This input is unvalidated: its shape was inferred from other inputs, so check it against the statement. The original input is the one that was generated.")
 	}
 	p.gap()
 	if !whole {

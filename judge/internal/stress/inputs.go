@@ -84,10 +84,12 @@ func (in *inputs) origin(seed uint64) origin {
 	return origin{seed: seed, mode: in.smallModes[(turn-turn/5)%uint64(len(in.smallModes))]}
 }
 
+const sizeCycle = 100
+
 // sizeFor grows from tiny to the format's bounds in each hundred seeds, and
 // spends most of them where inputs are cheap and a brute force can follow.
 func sizeFor(seed uint64) format.Size {
-	step := int(seed % 100)
+	step := int(seed % sizeCycle)
 	ramp := step * 29 / 70
 	if step >= 90 {
 		ramp = min(64+(step-90)*5, format.MaxSize)

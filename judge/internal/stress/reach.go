@@ -73,7 +73,7 @@ func (r *reach) answer(ctx context.Context, f *finding) error {
 		return err
 	}
 	e, limit := extentOf(f.input), time.Duration(0)
-	if f.origin.fromFormat && !f.origin.tiny() {
+	if f.origin.fromFormat {
 		limit = r.budget
 	}
 	own, cancel := context.WithCancel(ctx)
@@ -119,7 +119,7 @@ func (r *reach) fault(o origin, e extent, verdict runner.Verdict) string {
 	case verdict == runner.RE:
 		return "fix it"
 	case o.tiny():
-		return "fix it, or let the format make smaller inputs"
+		return "fix it, raise --time-limit, or let the format make smaller inputs"
 	case !o.fromFormat && (r.answered == 0 || e.length <= r.most.length && e.bits <= r.most.bits):
 		return "fix it, or let the generator make smaller inputs"
 	}

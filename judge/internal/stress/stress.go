@@ -42,9 +42,12 @@ type Plan struct {
 	// a failing input shrinks it.
 	Validators []*format.Format
 
-	Seed      uint64        // of the first input; the rest count up
-	Runs      int           // 0 is no limit
-	For       time.Duration // 0 is no limit
+	Seed uint64        // of the first input; the rest count up
+	Runs int           // 0 is no limit
+	For  time.Duration // 0 is no limit
+	// Overtime is how much longer than For the search may go on, in order to
+	// reach the format's largest inputs once.
+	Overtime  time.Duration
 	ShrinkFor time.Duration // 0 leaves the input as it was found
 }
 
@@ -94,6 +97,7 @@ func (h *Hunt) Run(ctx context.Context) (*Report, error) {
 	}
 	if found != nil {
 		best, how := h.shrink(ctx, found)
+		h.advise(best)
 		if err := h.describe(context.WithoutCancel(ctx), found, best, how); err != nil {
 			return nil, err
 		}
@@ -204,7 +208,11 @@ func (h *Hunt) trySeeds(ctx context.Context) (*finding, error) {
 		return fmt.Sprintf("searching: %d runs, %.0f a second", done.Load(), float64(done.Load())/time.Since(began).Seconds())
 	})
 	more := func(i int) bool {
-		return (h.Runs == 0 || i < h.Runs) && (h.For == 0 || i == 0 || time.Since(began) < h.For)
+		allowed := h.For
+		if h.Format != nil && i < sizeCycle {
+			allowed += h.Overtime
+		}
+		return (h.Runs == 0 || i < h.Runs) && (h.For == 0 || i == 0 || time.Since(began) < allowed)
 	}
 	try := func(ctx context.Context, i int) (*finding, error) {
 		defer done.Add(1)
@@ -218,8 +226,11 @@ func (h *Hunt) trySeeds(ctx context.Context) (*finding, error) {
 		case err != nil:
 			return nil, err
 		case found != nil:
-			return found, nil
+			return found, h.checkReferenceSpeaks(ctx, found)
 		default:
+			if h.Format != nil && int(h.Seed%sizeCycle)+tried < sizeCycle && tried != h.Runs {
+				h.warn("time ran out before the format's largest inputs, which are at the end of each %d seeds; give a longer --for", sizeCycle)
+			}
 			return nil, h.reach.account(ctx)
 		}
 	}
