@@ -119,6 +119,13 @@ func runGrade(ctx context.Context, w *workspace, options *gradeOptions, args []s
 	if err != nil {
 		return err
 	}
+	var sources []string
+	for _, s := range submissions {
+		sources = append(sources, s.Path)
+	}
+	if err := options.output.spare(w, problems, sources...); err != nil {
+		return err
+	}
 
 	e, err := options.engine.start(w, settings, append(private, privatePaths(problems...)...), refuseUnconfined)
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 
+	"cairn/judge/internal/problem"
 	"cairn/judge/internal/progress"
 	"cairn/judge/internal/report"
 )
@@ -37,8 +38,10 @@ func (o *outputOptions) check() error {
 	if o.file == "-" {
 		o.file = ""
 	}
-	if o.format == "" && strings.EqualFold(filepath.Ext(o.file), ".json") {
+	if extension := strings.ToLower(filepath.Ext(o.file)); o.format == "" && extension == ".json" {
 		o.format = "json"
+	} else if o.format == "" && slices.Contains([]string{".csv", ".html", ".md", ".xml", ".xlsx"}, extension) {
+		return fmt.Errorf("-o %s: there is no such format; use a name in .json or .txt, or give --format", o.file)
 	}
 	if o.format = cmp.Or(o.format, "table"); !slices.Contains(outputFormats, o.format) {
 		return fmt.Errorf("unknown --format %q: use %s", o.format, strings.Join(outputFormats, " or "))
@@ -57,6 +60,27 @@ func (o *outputOptions) check() error {
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write %s (%v): give -o a file in a folder that exists and that you can write to", o.file, err)
+	}
+	return nil
+}
+
+// spare refuses to put the report in place of a file that the command reads.
+func (o *outputOptions) spare(w *workspace, problems []*problem.Problem, sources ...string) error {
+	target, err := os.Stat(o.file)
+	if err != nil || !target.Mode().IsRegular() {
+		return nil
+	}
+	read := append(sources, w.join("config.toml"))
+	for _, p := range problems {
+		read = append(read, p.Generator, p.Reference, p.Brute, filepath.Join(p.Dir, "problem.toml"), filepath.Join(p.Dir, "statement.md"))
+		for _, test := range p.Tests {
+			read = append(read, test.Input, test.Answer)
+		}
+	}
+	for _, path := range read {
+		if info, err := os.Stat(path); err == nil && os.SameFile(info, target) {
+			return fmt.Errorf("-o %s would overwrite a file that this command reads: choose another name for the report", o.file)
+		}
 	}
 	return nil
 }

@@ -62,6 +62,9 @@ func runRun(ctx context.Context, w *workspace, options *gradingOptions, problemN
 	}
 	owner := submission.Finder{Solutions: w.join("solutions")}.Contestant(filepath.Dir(path), path)
 	only := submission.Submission{Contestant: cmp.Or(owner, "solutions"), Problem: p.ID, Path: path, Language: language}
+	if err := options.output.spare(w, []*problem.Problem{p}, path); err != nil {
+		return err
+	}
 
 	e, err := options.engine.start(w, settings, append(privatePaths(p), path), warnUnconfined)
 	if err != nil {

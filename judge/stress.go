@@ -13,6 +13,7 @@ import (
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/format"
+	"cairn/judge/internal/problem"
 	"cairn/judge/internal/progress"
 	"cairn/judge/internal/report"
 	"cairn/judge/internal/stress"
@@ -107,11 +108,14 @@ func runStress(ctx context.Context, w *workspace, options *stressOptions, source
 	if err != nil {
 		return err
 	}
-	private := []string{plan.Solution, plan.Reference, plan.Generator}
+	var problems []*problem.Problem
 	if plan.Problem != nil {
-		private = append(private, privatePaths(plan.Problem)...)
+		problems = append(problems, plan.Problem)
 	}
-	e, err := options.engine.start(w, settings, private, warnUnconfined)
+	if err := options.output.spare(w, problems, plan.Solution, plan.Reference, plan.Generator, options.input); err != nil {
+		return err
+	}
+	e, err := options.engine.start(w, settings, append(privatePaths(problems...), plan.Solution, plan.Reference, plan.Generator), warnUnconfined)
 	if err != nil {
 		return err
 	}

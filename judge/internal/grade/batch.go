@@ -92,7 +92,7 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, submiss
 	judged := map[string]bool{}
 	for i, s := range submissions {
 		if skips[i] != nil {
-			report.Skipped = append(report.Skipped, submission.Skipped{Path: s.Path, Reason: skips[i].Error()})
+			report.Skipped = append(report.Skipped, submission.Skipped{Path: s.Path, Reason: skips[i].Error(), Contestant: s.Contestant})
 		} else {
 			report.Results, judged[s.Problem] = append(report.Results, results[i]), true
 		}

@@ -79,6 +79,8 @@ func TestWhatIsNotUsedGetsAWarning(t *testing.T) {
 		"tests/1.out":           "p/tests/1.out is not used: 1.ans is the answer",
 		"2.in":                  "p/2.in is not used: tests belong in tests/",
 		"sample/1.in":           "p/sample is not used: tests belong in samples/",
+		"data/secret/1.in":      "p/data is not used: tests belong in tests/",
+		"test/2.in":             "p/test is not used: tests belong in tests/",
 		"gen.cpp":               "p/gen.cpp is not used: a generator must be named generator.cpp",
 		"check.cpp":             "p/check.cpp is not used: outputs are compared as",
 		"checker/main.cpp":      "p/checker is not used: outputs are compared as",

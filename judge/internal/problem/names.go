@@ -3,6 +3,7 @@ package problem
 import (
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,7 +13,7 @@ import (
 
 // What other tools call a problem's own checker, and its settings.
 var (
-	foreignCheckers = []string{"check", "chk", "spj", "checker", "interactor", "output_validator", "output_validators"}
+	foreignCheckers = []string{"interact", "grader", "check", "chk", "spj", "checker", "interactor", "output_validator", "output_validators"}
 	foreignSettings = []string{"problem.yaml", "problem.yml", "problem.xml", "problem.json", "problem.conf"}
 )
 
@@ -37,6 +38,8 @@ func (p *Problem) checkNames(entries []fs.DirEntry) error {
 		case entry.IsDir():
 			if meant := text.Closest(name, []string{"samples", "tests"}); meant != "" && !slices.Contains(names, meant) {
 				p.unused(path, "tests belong in "+meant+"/")
+			} else if name != "samples" && name != "tests" && holdsInputs(path) {
+				p.unused(path, "tests belong in tests/, which may have subfolders")
 			}
 		case filepath.Ext(lower) == ".toml" || slices.Contains(foreignSettings, lower):
 			p.unused(path, "settings belong in problem.toml")
@@ -51,4 +54,11 @@ func (p *Problem) checkNames(entries []fs.DirEntry) error {
 
 func (p *Problem) unused(path, hint string) {
 	p.Warnings = append(p.Warnings, fmt.Sprintf("%s is not used: %s", path, hint))
+}
+
+// holdsInputs reports whether a folder, or one directly in it, has a test input.
+func holdsInputs(dir string) bool {
+	near, _ := fs.Glob(os.DirFS(dir), "*.in")
+	deeper, _ := fs.Glob(os.DirFS(dir), "*/*.in")
+	return len(near)+len(deeper) > 0
 }

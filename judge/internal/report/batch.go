@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"cairn/judge/internal/grade"
+	"cairn/judge/internal/submission"
 	"cairn/judge/internal/text"
 	"cairn/runner"
 )
@@ -38,6 +39,12 @@ func contestants(r *grade.Report) (map[string]map[string]grade.Result, []string)
 		}
 		results[result.Contestant][result.Problem] = result
 	}
+	// Someone with nothing that could be graded still needs a mark.
+	for _, file := range r.Skipped {
+		if file.Contestant != "" && results[file.Contestant] == nil {
+			results[file.Contestant] = map[string]grade.Result{}
+		}
+	}
 	return results, slices.SortedFunc(maps.Keys(results), text.NaturalCompare)
 }
 
@@ -52,10 +59,6 @@ func attempted(r *grade.Report) []grade.Problem {
 // two lines, and the problems are dealt into as many tables as they need.
 func (p *page) matrix(r *grade.Report) {
 	results, names := contestants(r)
-	first := []string{"Contestant"}
-	for _, name := range names {
-		first = append(first, fit(name, p.Width/2))
-	}
 	columns := func(separator string) (all [][]string, width int) {
 		for _, problem := range attempted(r) {
 			var verdicts, figures []string
@@ -77,10 +80,15 @@ func (p *page) matrix(r *grade.Report) {
 		}
 		return all, width
 	}
+	narrow, _ := columns("\n")
+	first, nameWidth := []string{"Contestant"}, min(p.Width/2, p.Width-columnGap-widest(slices.Concat(narrow...)...))
+	for _, name := range names {
+		first = append(first, fit(name, nameWidth))
+	}
 	room := p.Width - widest(first...)
 	rest, width := columns("  ")
 	if width > room {
-		rest, _ = columns("\n")
+		rest = narrow
 	}
 	for len(rest) > 0 {
 		taken, used := 0, 0
@@ -121,7 +129,15 @@ func (p *page) cell(results map[string]grade.Result, problem string) (verdict, f
 	}
 	verdict = p.marked(result.Outcome)
 	if result.FailedTest != "" {
-		verdict += " " + fit(strings.TrimPrefix(result.FailedTest, "generated/"), longestTest)
+		// A bare number would read as a score.
+		name := strings.TrimPrefix(result.FailedTest, "generated/")
+		if _, err := strconv.Atoi(name); err == nil {
+			name = result.FailedTest
+		}
+		verdict += " " + fit(name, longestTest)
+	}
+	if result.Verdict != runner.AC && result.Score > 0 {
+		verdict += " (" + number(result.Score) + ")"
 	}
 	if len(result.Tests) > 0 && result.Verdict != runner.JE {
 		figures = p.paint(faint, duration(result.Time)+" "+memory(result.Memory))
@@ -173,6 +189,11 @@ func (p *page) skipped(r *grade.Report) {
 		paths[file.Reason] = append(paths[file.Reason], text.Safe(file.Path))
 	}
 	for _, reason := range reasons {
+		const mostNotPicked = 3
+		if n := len(paths[reason]); reason == submission.NotPicked && n > mostNotPicked {
+			p.paragraph("", 0, count(n, "file")+" for problems that were not picked with -p")
+			continue
+		}
 		p.paragraph("", 0, strings.Join(paths[reason], ", "))
 		p.paragraph("    ", 4, text.Safe(reason))
 	}
@@ -197,7 +218,7 @@ type standing struct {
 
 func (p *page) ranking(r *grade.Report) {
 	results, names := contestants(r)
-	if len(names) == 0 {
+	if len(r.Results) == 0 {
 		return
 	}
 	standings := make([]standing, len(names))

@@ -30,7 +30,12 @@ type Submission struct {
 type Skipped struct {
 	Path   string `json:"path"`
 	Reason string `json:"reason"`
+	// Contestant is whose it is, if anyone's.
+	Contestant string `json:"contestant,omitempty"`
 }
+
+// NotPicked is the reason given for a file of a problem that is not selected.
+const NotPicked = "its problem was not picked with -p"
 
 // A Finder matches files to contestants and problems.
 type Finder struct {
@@ -71,13 +76,14 @@ func (f Finder) Find(paths []string) ([]Submission, []Skipped, error) {
 	for _, path := range folders {
 		s.folder(path, path)
 	}
+	s.nameContestants()
 	slices.SortFunc(s.found, func(a, b Submission) int {
 		return cmp.Or(text.NaturalCompare(a.Contestant, b.Contestant), text.NaturalCompare(a.Problem, b.Problem), preference(a, b))
 	})
 	var chosen []Submission
 	for _, next := range s.found {
 		if last := len(chosen) - 1; last >= 0 && chosen[last].Contestant == next.Contestant && chosen[last].Problem == next.Problem {
-			s.skip(next.Path, fmt.Sprintf("%s is graded instead: a contestant has one file for each problem", chosen[last].Path))
+			s.skip(next.Contestant, next.Path, fmt.Sprintf("%s is graded instead: a contestant has one file for each problem", chosen[last].Path))
 		} else {
 			chosen = append(chosen, next)
 		}
@@ -100,7 +106,9 @@ func preference(a, b Submission) int {
 		text.NaturalCompare(a.Path, b.Path))
 }
 
-func (s *search) skip(path, reason string) { s.skipped = append(s.skipped, Skipped{path, reason}) }
+func (s *search) skip(contestant, path, reason string) {
+	s.skipped = append(s.skipped, Skipped{path, reason, contestant})
+}
 
 // visit reports whether a path is met for the first time.
 func (s *search) visit(path string) bool {
@@ -113,17 +121,17 @@ func (s *search) visit(path string) bool {
 func (s *search) folder(root, dir string) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		s.skip(dir, "the folder cannot be read: "+cause(err))
+		s.skip(s.owner(root, filepath.Join(dir, "any")), dir, "the folder cannot be read: "+cause(err))
 	}
 	if len(entries) == 0 && err == nil && dir != root {
-		s.skip(dir, "the folder is empty")
+		s.skip(s.owner(root, filepath.Join(dir, "any")), dir, "the folder is empty")
 	}
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
 		switch {
 		case !s.visit(path):
 		case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__MACOSX":
-			s.skip(path, "hidden files and folders are not graded")
+			s.skip("", path, "hidden files and folders are not graded")
 		case entry.IsDir():
 			s.folder(root, path)
 		default:
@@ -135,28 +143,28 @@ func (s *search) folder(root, dir string) {
 func (s *search) file(root, path string, kind fs.FileMode) {
 	name := filepath.Base(path)
 	stem := strings.TrimSuffix(name, filepath.Ext(name))
-	contestant, id, language := s.Contestant(root, path), s.match(stem), s.Languages.ForFile(name)
+	contestant, id, language := s.owner(root, path), s.match(stem), s.Languages.ForFile(name)
 	if exact := s.match(name); exact != "" && (id == "" || language == nil) { // an executable for an ID with a dot
 		id, language = exact, s.Languages.ForFile("")
 	}
 	switch {
 	case kind&fs.ModeSymlink != 0:
 		// It could lead to the reference, or to someone else's work.
-		s.skip(path, "links are not followed; put a copy here, or give the link itself as a path")
+		s.skip(contestant, path, "links are not followed; put a copy here, or give the link itself as a path")
 	case !kind.IsRegular():
-		s.skip(path, "it is not a regular file")
+		s.skip(contestant, path, "it is not a regular file")
 	case contestant == "":
-		s.skip(path, "it is not in a contestant's folder")
+		s.skip(contestant, path, "it is not in a contestant's folder")
 	case language == nil:
-		s.skip(path, s.Languages.Unknown(name))
+		s.skip(contestant, path, s.Languages.Unknown(name))
 	case id == "":
 		reason := fmt.Sprintf("unknown problem %q; name the file after a problem", stem)
 		if guess := text.Closest(stem, s.Problems); guess != "" {
 			reason = fmt.Sprintf("unknown problem %q; did you mean %s?", stem, guess+filepath.Ext(name))
 		}
-		s.skip(path, reason)
+		s.skip(contestant, path, reason)
 	case !slices.Contains(s.Selected, id):
-		s.skip(path, "its problem was not picked with -p")
+		s.skip(contestant, path, NotPicked)
 	default:
 		s.found = append(s.found, Submission{contestant, id, path, language})
 	}
@@ -171,45 +179,6 @@ func (s *search) match(name string) string {
 		return s.Problems[i]
 	}
 	return ""
-}
-
-// Contestant names the owner of a file that was found under root: the first
-// folder below root on the way to it, or else root itself. It returns "" for a
-// file directly in Solutions.
-func (f Finder) Contestant(root, path string) string {
-	below, ok := relative(f.Solutions, path)
-	if real, err := filepath.EvalSymlinks(f.Solutions); !ok && err == nil {
-		below, ok = relative(resolve(real), resolve(path))
-	}
-	if ok {
-		first, _, nested := strings.Cut(below, "/")
-		if !nested {
-			return ""
-		}
-		return first
-	}
-	below, _ = relative(root, path)
-	if first, _, nested := strings.Cut(below, "/"); nested {
-		return first
-	}
-	root, _ = filepath.Abs(root)
-	return filepath.Base(root)
-}
-
-func relative(dir, path string) (string, bool) {
-	dir, _ = filepath.Abs(dir)
-	path, _ = filepath.Abs(path)
-	below, err := filepath.Rel(dir, path)
-	return below, err == nil && filepath.IsLocal(below)
-}
-
-// resolve makes a path absolute, and follows the links above its last element.
-func resolve(path string) string {
-	path, _ = filepath.Abs(path)
-	if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
-		return filepath.Join(dir, filepath.Base(path))
-	}
-	return path
 }
 
 func cause(err error) string { return cmp.Or(errors.Unwrap(err), err).Error() }

@@ -65,7 +65,7 @@ func (t *Tool) Build(ctx context.Context) (lang.Program, error) {
 		defer t.Bar.Doing("building " + t.Path)()
 		program, err := t.Builder.Build(ctx, source)
 		if err == nil && program.Failure != "" {
-			err = fmt.Errorf("%s does not build; fix it:\n%s", t.Path, program.Failure)
+			err = fmt.Errorf("%s does not build; fix it, keeping it to one file:\n%s", t.Path, program.Failure)
 		}
 		return program, err
 	})
