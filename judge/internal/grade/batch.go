@@ -104,7 +104,7 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, submiss
 			_, err = g.prepare(ctx, p)
 		}
 		if err != nil {
-			report.Errors = append(report.Errors, ProblemError{p.ID, text.SafeLines(err.Error())})
+			report.Errors = append(report.Errors, ProblemError{p.ID, g.explain(err)})
 		}
 		limits := g.limits(p)
 		report.Problems = append(report.Problems, Problem{

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"syscall"
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/lang"
@@ -78,7 +79,16 @@ func (j *job) run(ctx context.Context, s submission.Submission) error {
 
 // fail makes the job a JE, which outranks whatever its tests gave.
 func (j *job) fail(err error) {
-	j.result.Verdict, j.result.Message, j.result.FailedTest = runner.JE, text.SafeLines(err.Error()), ""
+	j.result.Verdict, j.result.Message, j.result.FailedTest = runner.JE, j.explain(err), ""
+}
+
+// explain words an error for a report. A full disk fails every job on a
+// different temporary file, and is said once, with the fix.
+func (g *Grader) explain(err error) string {
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+		return text.Safe(fmt.Sprintf("there is no room left for the cache in %s: free some space, run 'judge cache clear', or set JUDGE_CACHE to a folder on another disk", g.Builder.Cache.Root()))
+	}
+	return text.SafeLines(err.Error())
 }
 
 // runTests returns the results of the tests that count, in order, running only
