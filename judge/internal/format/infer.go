@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
+	"strings"
 )
 
 // maxSampleBytes limits how much of the samples Infer reads.
@@ -37,6 +39,7 @@ func Infer(samples [][]byte) *Shape {
 	for i, sample := range s.samples {
 		texts[i] = splitLines(sample)
 	}
+	markLengths(texts)
 	if layout := findLayout(texts); layout != nil {
 		s.format = describeLayout(layout, texts, s.accepts)
 	}
@@ -61,25 +64,51 @@ func (s *Shape) String() string {
 }
 
 // Shrink is [Format.Shrink] for the inferred format, except that it only edits
-// input and generates nothing. If input does not fit the shape, it is first
-// taken as one more sample. If no shape fits then, Shrink only deletes lines
-// and words. The error is always nil.
+// input, and keeps rules that every sample shows but no format can state, such
+// as a range for each kind of query. Input counts as one more sample. If no
+// shape fits then, Shrink only deletes lines and words. The error is always nil.
 func (s *Shape) Shrink(ctx context.Context, input []byte, fails func(candidate []byte) bool) ([]byte, error) {
-	f := s.format
-	if f == nil || f.read(input, nil) != nil {
-		f = Infer(append([][]byte{input}, s.samples...)).format
+	if !slices.ContainsFunc(s.samples, func(sample []byte) bool { return bytes.Equal(sample, input) }) {
+		samples := append([][]byte{input}, s.samples...)
+		if s.format != nil && s.format.read(input, nil) == nil {
+			s = &Shape{s.format, samples}
+		} else {
+			s = Infer(samples)
+		}
 	}
-	if f == nil {
+	if s.format == nil {
 		return shrinkText(ctx, input, fails), nil
 	}
-	return f.shrink(ctx, input, fails, false)
+	return s.format.shrink(ctx, input, fails, learnRules(s.format, s.samples))
 }
 
 // A textLine is one line of a sample.
 type textLine struct {
 	text     []byte
 	words    int
-	lastText int // how many words there are up to the last that is not a number
+	lastText int  // how many words there are up to the last that is not a number
+	isLength bool // it gives the length of a string on the next line
+}
+
+// markLengths finds the lines that give the length of a string, if they are too many for chance.
+func markLengths(samples [][]textLine) {
+	var found []*textLine
+	total := 0
+	for _, lines := range samples {
+		total += len(lines)
+		for i := 1; i < len(lines); i++ {
+			word, _ := nextWord(lines[i].text)
+			if len(word) < 4 && lines[i].lastText == 0 || lines[i-1].lastText > 0 || lines[i-1].words > maxSingles {
+				continue
+			}
+			if slices.Contains(strings.Fields(string(lines[i-1].text)), strconv.Itoa(len(word))) {
+				found = append(found, &lines[i-1])
+			}
+		}
+	}
+	for _, line := range found {
+		line.isLength = 8*len(found) >= total
+	}
 }
 
 func splitLines(sample []byte) []textLine {

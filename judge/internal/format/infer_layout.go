@@ -129,6 +129,10 @@ func (m *matcher) repeat(st *step, c *cursor) bool {
 		if st.count.times == 0 && st.terminator == nil && before == 0 {
 			break
 		}
+		// A length and its string are not two lines of one kind.
+		if len(st.body) == 1 && st.body[0].body == nil && before > 1 && c.lines[0].isLength {
+			return false
+		}
 		if !m.block(st.body, c) || len(c.lines) == before && st.count.times == 0 {
 			return false
 		}
@@ -355,6 +359,10 @@ func (s *layoutSearch) addRepeat(d draft, head step, cost int, next func(draft))
 	s.extend(inner, func(body draft) {
 		st, outer := head, d
 		st.body, outer.cost, outer.singles, outer.used = body.steps, body.cost, body.singles, body.used
+		if head.count.times > 1 {
+			// The two lines of a case keep their own ranges if they are described apart.
+			outer.cost += body.cost - inner.cost
+		}
 		s.add(outer, &st, 0, next)
 	})
 }

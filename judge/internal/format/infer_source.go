@@ -124,8 +124,9 @@ func (d *describer) findGraph(st *step, fits func() bool) {
 	if !u.isInteger() || !v.isInteger() || u.isCount || v.isCount || u.seen < enoughEvidence {
 		return
 	}
-	for i, r := range u.relations {
-		if !u.bounded(r) && (v.relations[i].to != r.to || !v.bounded(v.relations[i])) {
+	for _, r := range u.relations {
+		j := slices.IndexFunc(v.relations, func(other relation) bool { return other.to == r.to })
+		if j < 0 || !r.to.isInteger() || r.gaps.lo.negative() || v.relations[j].gaps.lo.negative() {
 			continue
 		}
 		wasCount := r.to.isCount
@@ -143,16 +144,24 @@ func (d *describer) findGraph(st *step, fits func() bool) {
 			d.graphs[st] = previous
 			return false
 		}
-		if try("tree") {
-			return
-		}
-		// Pairs that are always in order are more likely ranges than edges.
-		if v.orderAgainst(u) == nil {
-			for _, kind := range []string{"simple connected", "simple directed acyclic", "simple", "simple directed", "connected"} {
-				if try(kind + " graph") {
-					return
-				}
+		kinds := []string{"tree", "simple connected graph"}
+		switch {
+		case v.orderAgainst(u) != nil:
+			// Pairs that are always in order are more likely ranges than edges, and enough ranges join everything.
+			if d.lists[st].sizes.lo.less(r.to.whole().hi.mul(numOf(2))) {
+				kinds = append(kinds, "connected graph")
 			}
+		case u.bounded(r) || v.bounded(v.relations[j]):
+			kinds = []string{
+				"tree", "simple connected directed acyclic graph", "simple connected graph", "simple connected directed graph",
+				"connected directed acyclic graph", "connected graph",
+				"acyclic graph", "simple directed acyclic graph", "simple graph", "simple directed graph", "directed acyclic graph",
+			}
+		default:
+			kinds = append(kinds, "connected graph")
+		}
+		if slices.ContainsFunc(kinds, try) {
+			return
 		}
 		r.to.isCount = wasCount
 	}

@@ -21,8 +21,8 @@ type cut struct {
 // render writes a document with a cut applied, and repairs what depends on the
 // values that changed: lists are shortened to their counts and values are
 // brought into range. The result is usually valid, but must be checked.
-func (f *Format) render(out []byte, doc *document, c *cut) []byte {
-	w := &writer{out: out, doc: doc, cut: c, env: make([]num, len(f.items))}
+func (f *Format) render(out []byte, doc *document, c *cut, learned *rules) []byte {
+	w := &writer{out: out, doc: doc, cut: c, rules: learned, env: make([]num, len(f.items))}
 	if c.drop != nil {
 		w.before = make([]int, len(c.drop)+1)
 		for i, dropped := range c.drop {
@@ -45,6 +45,10 @@ type writer struct {
 	before []int // how many positions are dropped before each position
 	count  *item // the count being cut, while that occurrence of it is in force
 	values []num
+
+	rules *rules  // nil unless the format is inferred
+	line  subject // holds the tag of the current line
+	pass  int     // of the innermost repeat
 }
 
 func (w *writer) node(index int) {
@@ -55,23 +59,28 @@ func (w *writer) node(index int) {
 	}
 	isAxis := w.cut.drop != nil && index == w.cut.axis
 	if it.kind == scalar {
-		v, allowed := w.doc.values[nd.first], it.values.eval(w.env)
+		key := w.line.about(it, measurePart)
+		v, allowed := w.doc.values[nd.first], w.rules.narrow(key, w.env, it.values.eval(w.env))
 		if isAxis {
 			v, w.count = v.plus(-w.dropped()), it
-		} else if w.isPosition(it) {
+		} else if w.isPosition(it, key) {
 			v = w.relabel(v, allowed)
 		}
+		if !it.isVertex() {
+			v = atPosition(v, w.pass, w.rules.offsets(key))
+		}
 		w.env[it.id] = allowed.clamp(v)
+		w.note(it, w.env[it.id:it.id+1])
 		w.out = appendNext(w.out, it, w.env[it.id])
 	} else {
 		length := nd.length
 		if isAxis {
 			length -= w.dropped()
 		}
-		w.env[it.id] = it.measure.eval(w.env).clamp(numOf(length))
+		w.env[it.id] = w.rules.narrow(w.line.about(it, measurePart), w.env, it.measure.eval(w.env)).clamp(numOf(length))
 		drop, given := w.cut.edges[index]
 		if !given {
-			drop = w.positions(nd.length, nd.length-max(w.env[it.id].int(), 0))
+			drop = w.positions(it, nd.length, nd.length-max(w.env[it.id].int(), 0))
 		}
 		if it.kind == repeat {
 			w.repeat(index, drop)
@@ -80,20 +89,38 @@ func (w *writer) node(index int) {
 		}
 	}
 	if it.endsLine {
-		w.out = append(w.out, '\n')
+		w.out, w.line = append(w.out, '\n'), subject{}
 	}
+}
+
+// note takes the kind of the line from a field that is its tag.
+func (w *writer) note(it *item, values []num) {
+	if w.rules != nil {
+		w.line = w.rules.lineAfter(w.line, it, values)
+	}
+}
+
+// atPosition brings a value within some offsets of its position.
+func atPosition(v num, position int, offsets interval) num {
+	if offsets == everything {
+		return v
+	}
+	return offsets.clamp(v.plus(-position)).plus(position)
 }
 
 func (w *writer) dropped() int { return w.before[len(w.cut.drop)] }
 
 // positions chooses which excess elements of a list to drop: those of the cut
 // as far as possible, and otherwise the last ones.
-func (w *writer) positions(length, excess int) []bool {
+func (w *writer) positions(it *item, length, excess int) []bool {
 	if excess <= 0 {
 		return nil
 	}
 	drop := make([]bool, length)
 	if axis := w.cut.drop; len(axis) > 0 {
+		if length == len(axis)-1 && w.rules.offsets(w.line.about(it, elementsPart)) != everything {
+			axis = axis[1:] // the root has no place in a parent array
+		}
 		each := max(length/len(axis), 1) // 2 for a[2*n]
 		for i := 0; i < length && i/each < len(axis) && excess > 0; i++ {
 			if drop[i] = axis[i/each]; drop[i] {
@@ -111,8 +138,9 @@ func (w *writer) positions(length, excess int) []bool {
 }
 
 // isPosition reports whether the values of a field are to be relabelled.
-func (w *writer) isPosition(it *item) bool {
-	return w.cut.relabel && w.count != nil && !it.isCount && !it.isVertex() && it.values.hi.mentions(w.count)
+func (w *writer) isPosition(it *item, key subject) bool {
+	return w.cut.relabel && w.count != nil && !it.isCount && !it.isVertex() &&
+		(it.values.hi.mentions(w.count) || w.rules.indexes(key, w.count))
 }
 
 // isVertex reports whether a field is an end of an edge.
@@ -123,13 +151,17 @@ func (it *item) isVertex() bool {
 // relabel renumbers a position, taking the top of its range as the last element.
 func (w *writer) relabel(v num, allowed interval) num {
 	first := allowed.hi.sub(w.env[w.count.id]).plus(1)
+	if w.rules != nil {
+		first = allowed.lo.min(one).max(zero) // an inferred range may stop short of its count
+	}
 	position := min(max(v.sub(first).int(), 0), len(w.cut.drop))
 	return v.plus(-w.before[position])
 }
 
 func (w *writer) list(nd *node, drop []bool) {
 	it, values := nd.item, w.values[:0]
-	allowed, isPosition := it.values.eval(w.env), w.isPosition(it) && !it.distinct
+	key := w.line.about(it, elementsPart)
+	allowed, isPosition := w.rules.narrow(key, w.env, it.values.eval(w.env)), w.isPosition(it, key) && !it.distinct
 	folded, inRange := zero, true
 	for i, v := range w.doc.values[nd.first : nd.first+nd.length] {
 		switch {
@@ -150,9 +182,11 @@ func (w *writer) list(nd *node, drop []bool) {
 	if it.distinct && !inRange {
 		compress(values, allowed)
 	}
+	offsets := w.rules.offsets(key)
 	for i, v := range values {
-		values[i] = allowed.clamp(v)
+		values[i] = allowed.clamp(atPosition(v, i, offsets))
 	}
+	w.note(it, values)
 	if it.sorted {
 		slices.SortFunc(values, num.compare)
 	}
@@ -171,13 +205,17 @@ func compress(values []num, allowed interval) {
 
 func (w *writer) repeat(index int, drop []bool) {
 	nd := &w.doc.nodes[index]
-	child := index + 1
+	child, kept := index+1, 0
 	for pass := range nd.length {
 		for range nd.item.body {
 			if drop == nil || !drop[pass] {
+				w.pass = kept
 				w.node(child)
 			}
 			child = w.doc.nodes[child].next
+		}
+		if drop == nil || !drop[pass] {
+			kept++
 		}
 	}
 	w.out = append(w.out, nd.item.terminatorLine()...)

@@ -14,16 +14,17 @@ import (
 // twice; fails may keep them. When ctx ends it returns the best so far and no
 // error. The only error is the [*Error] of an input that is not valid.
 func (f *Format) Shrink(ctx context.Context, input []byte, fails func(candidate []byte) bool) ([]byte, error) {
-	return f.shrink(ctx, input, fails, true)
+	return f.shrink(ctx, input, fails, nil)
 }
 
-// shrink tries generated inputs too if the format is trusted to make valid ones.
-func (f *Format) shrink(ctx context.Context, input []byte, fails func([]byte) bool, trusted bool) ([]byte, error) {
-	s := &shrinker{search: newSearch(ctx, input, fails), format: f, doc: new(document), mayRestart: trusted}
+// shrink keeps the rules of an inferred format. Without any, the format is
+// trusted to make valid inputs, and generated ones are tried too.
+func (f *Format) shrink(ctx context.Context, input []byte, fails func([]byte) bool, learned *rules) ([]byte, error) {
+	s := &shrinker{search: newSearch(ctx, input, fails), format: f, doc: new(document), rules: learned, mayRestart: learned == nil}
 	if err := f.read(input, s.doc); err != nil {
 		return nil, err
 	}
-	s.current = f.render(nil, s.doc, &cut{})
+	s.current = f.render(nil, s.doc, &cut{}, nil)
 	// Cheap passes with large gains come first. Last resorts run only when those gain nothing.
 	usual := []func(){s.cutQuickly, s.foldArrays, s.restartIfLong, s.lowerFields, s.cutThoroughly, s.cutScattered, s.lowerValues}
 	for s.run(usual...) || s.run(s.movePairs) || s.run(s.restart) {
@@ -34,6 +35,7 @@ func (f *Format) shrink(ctx context.Context, input []byte, fails func([]byte) bo
 type shrinker struct {
 	*search
 	format  *Format
+	rules   *rules    // nil unless the format is inferred
 	doc     *document // best, taken apart
 	current []byte    // best, spaced as candidates are
 	scratch []byte
@@ -69,7 +71,7 @@ func (s *shrinker) try(changes []change, c *cut) bool {
 	for i := range changes {
 		swap(&changes[i])
 	}
-	s.scratch = s.format.render(s.scratch[:0], s.doc, c)
+	s.scratch = s.format.render(s.scratch[:0], s.doc, c, s.rules)
 	for i := len(changes) - 1; i >= 0; i-- {
 		swap(&changes[i])
 	}
@@ -77,10 +79,17 @@ func (s *shrinker) try(changes []change, c *cut) bool {
 	return s.adopt(s.scratch)
 }
 
+func (s *shrinker) valid(candidate []byte) bool {
+	if s.rules == nil {
+		return s.format.read(candidate, nil) == nil
+	}
+	doc := new(document)
+	return s.format.read(candidate, doc) == nil && s.rules.admit(doc)
+}
+
 // adopt offers a candidate, and works on from it if it fails.
 func (s *shrinker) adopt(candidate []byte) bool {
-	valid := func(candidate []byte) bool { return s.format.read(candidate, nil) == nil }
-	if !s.offer(candidate, s.current, valid) {
+	if !s.offer(candidate, s.current, s.valid) {
 		return false
 	}
 	s.current = s.best

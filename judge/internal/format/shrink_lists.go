@@ -101,6 +101,7 @@ func (s *shrinker) tryCut(axis int, fold func(a, b num) num, dropped func(int) b
 			hasPositions, hasGraph = hasPositions || !it.isVertex(), hasGraph || it.isVertex()
 		}
 	}
+	hasPositions = hasPositions || s.rules.hasIndices(count)
 	c.relabel = hasPositions
 	if hasGraph {
 		return s.try(s.doc.cutVertices(c, false), c) || s.try(s.doc.cutVertices(c, true), c)
