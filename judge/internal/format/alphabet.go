@@ -19,6 +19,9 @@ func (p *parser) alphabet() string {
 	if lo, hi, ok := strings.Cut(listed, ".."); ok && lo != "" && hi != "" {
 		p.fail(open, "write a range of characters as [a-z], and a range of numbers without brackets")
 	}
+	if problem := misreading(listed); problem != "" {
+		p.fail(open, "%s", problem)
+	}
 	var has [128]bool
 	for i := 0; i < len(listed); i++ {
 		lo, hi := listed[i], listed[i]
@@ -26,6 +29,9 @@ func (p *parser) alphabet() string {
 			if hi = listed[i+2]; hi < lo {
 				p.fail(open+1+i, `the range %s runs backwards; swap its ends, or list "-" last`, quote(listed[i:i+3]))
 				return "a"
+			}
+			if isDigit(lo) && hi != '_' && isLetter(hi) {
+				p.fail(open+1+i, "%s runs from a digit to a letter; write numbers as %c..%c, and characters as [0-9a-z]", quote(listed[i:i+3]), lo, hi)
 			}
 			i += 2
 		}
@@ -48,11 +54,13 @@ func formatAlphabet(alphabet string) string {
 	for i := 0; i < len(alphabet); i++ {
 		switch c, start := alphabet[i], i; c {
 		case ']':
-			first = "]"
+			first = "]" + first
+		case ',', '|':
+			first += string(c)
 		case '^', '-':
 			last = string(c) + last
 		default:
-			for i+1 < len(alphabet) && alphabet[i+1] == alphabet[i]+1 && !strings.Contains("]^-", alphabet[i+1:i+2]) {
+			for i+1 < len(alphabet) && alphabet[i+1] == alphabet[i]+1 && !strings.Contains("]^-,|:", alphabet[i+1:i+2]) {
 				i++
 			}
 			if i-start >= 3 {
@@ -65,5 +73,15 @@ func formatAlphabet(alphabet string) string {
 	if first+middle == "" && last == "^-" {
 		last = "-^"
 	}
-	return "[" + first + middle + last + "]"
+	listed := first + middle + last
+	if misreading(listed) != "" {
+		// Digits such as 0-59 would read as a range of numbers.
+		listed = first + strings.Map(func(c rune) rune {
+			if strings.ContainsRune(first+last, c) {
+				return -1
+			}
+			return c
+		}, alphabet) + last
+	}
+	return "[" + listed + "]"
 }

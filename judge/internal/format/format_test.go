@@ -45,6 +45,7 @@ var formats = []string{
 	"n: 0..9; repeat n { x: 1..n }",
 	"x: -1..1 with 6 decimals, y: x..2.5 with 6 decimals; a[3]: sorted 1e-3..1e18 with 18 decimals",
 	"a[1..100]: 5..9",
+	"n: 1..50; a[length 1..n]: 1..9; words[n][length 1..n]: [,ab]",
 	"n: 1..2e5; edges: tree on 1..n",
 	"n: 2..2e5; c[n]: 1..3; edges[n-1]: tree on 0..n-1, w: 1..1e9",
 	"n: 1..1e5, m: 0..2e5; edges[m]: simple connected graph on 1..n, w: -5..5",

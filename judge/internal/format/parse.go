@@ -63,6 +63,7 @@ func (p *parser) block() {
 			p.line()
 		}
 		if !p.atLineEnd() {
+			p.refuseUnknownWord()
 			p.expected(`"," before another value on this line, or a new line or ";" before the next line`)
 		}
 	}
@@ -149,6 +150,7 @@ func (p *parser) sum(at int) {
 	p.summing = false
 	p.expect("<=", `"<=", as in "sum of n <= 2e5"`)
 	limitAt, limit := p.here(), p.expr()
+	p.refuseComma()
 	s.limit = limit.extent.lo
 
 	var last *item

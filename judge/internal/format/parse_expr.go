@@ -9,11 +9,15 @@ const maxPlaces = 18
 
 // bounds parses "lo..hi", or one expression that stands for both ends.
 func (p *parser) bounds() bounds {
+	start := p.here()
 	lo := p.expr()
-	if !p.accept("..") {
+	if p.refuseComma(); !p.accept("..") {
+		p.refuseDashRange(start, lo)
 		return bounds{lo, lo}
 	}
-	return bounds{lo, p.expr()}
+	hi := p.expr()
+	p.refuseComma()
+	return bounds{lo, hi}
 }
 
 // scale checks a range that began at offset at, and gives it decimal places.
@@ -35,7 +39,18 @@ func (p *parser) scale(at int, b bounds, places int) bounds {
 		scaled.hi = scaled.lo
 	}
 	if scaled.hi.extent.hi.less(scaled.lo.extent.lo) {
-		p.fail(at, "the range %s..%s is empty; put the lower bound first", b.lo.text, b.hi.text)
+		var reasons []string
+		if b.lo.op != opConst {
+			reasons = append(reasons, b.lo.text+" is at least "+b.lo.extent.lo.text(b.lo.places))
+		}
+		if b.hi.op != opConst {
+			reasons = append(reasons, b.hi.text+" is at most "+b.hi.extent.hi.text(b.hi.places))
+		}
+		if reasons == nil {
+			p.fail(at, "the range %s..%s is empty; put the lower bound first", b.lo.text, b.hi.text)
+		} else {
+			p.fail(at, "the range %s..%s is always empty, as %s; change one of the ranges", b.lo.text, b.hi.text, strings.Join(reasons, " and "))
+		}
 		return exactly(zero)
 	}
 	return scaled

@@ -44,9 +44,10 @@ func (p *parser) heads() []head {
 			p.expected(`a name, as in "n: 1..100"`)
 		}
 		for p.accept("[") {
-			h.lengths = append(h.lengths, p.length())
+			h.lengths = append(h.lengths, p.listLength(h.name))
 			p.expect("]", `"]"`)
 		}
+		p.refuseNamelessGraph(h)
 		if (h.name == "distinct" || h.name == "sorted") && p.atLineEnd() {
 			p.fail(h.offset, `write %s before the range, as in "a[n]: %[1]s 1..100"`, h.name)
 		}
@@ -54,6 +55,20 @@ func (p *parser) heads() []head {
 	}
 	p.expect(":", `":" and the values allowed, as in "n: 1..100" or "a, b: 0..9"`)
 	return heads
+}
+
+// listLength parses what stands in the brackets after a name.
+func (p *parser) listLength(name string) bounds {
+	// The word is a name if an operator or the bracket follows it.
+	ahead := p.scanner
+	if ahead.acceptWord("length") && (ahead.atDigit() || ahead.peekWord() != "" || ahead.peek("(")) {
+		p.accept("length")
+		return p.length()
+	}
+	at := p.here()
+	b := p.length()
+	p.refuseIndexRange(at, name, b)
+	return b
 }
 
 // checkPlace makes sure that a field may follow last on its line.
@@ -79,6 +94,8 @@ func (p *parser) field(h head, last *item) *item {
 	}
 	at := p.here()
 	p.order(it)
+	p.refuseUnknownWord()
+	p.refuseBareAlphabet()
 	switch {
 	case p.peek("["):
 		it.kind, it.alphabet = text, p.alphabet()
@@ -90,6 +107,9 @@ func (p *parser) field(h head, last *item) *item {
 		it.distinct, it.values = true, bounds{constant(one), it.measure.hi}
 	default:
 		start, values := p.here(), p.bounds()
+		if p.peekWord() != "with" {
+			p.refuseWholeDecimals(start, values)
+		}
 		it.places = p.places()
 		it.values = p.scale(start, values, it.places)
 	}
@@ -170,6 +190,7 @@ func (p *parser) graph() *graph {
 			return p.vertices(g)
 		default:
 			if p.here() != start {
+				p.refuseUnknownWord()
 				p.expected(`simple, connected, directed, acyclic or "graph"`)
 			}
 			return nil

@@ -74,12 +74,69 @@ func TestParseErrors(t *testing.T) {
 	}
 }
 
+func TestGuessesAreRefused(t *testing.T) {
+	for guess, message := range map[string]string{
+		"a[n]: [1-100]": "as in 1..100", "a[n]: [1-50]": "as in 1..100", "a[n]: [0-1e9]": "as in 1..100", "a[n]: [-5-5]": "as in 1..100",
+		"a[n]: [1,100]": "as in 1..100", "a[n]: [1-n]": "1..n",
+		"s[n]: [L|R]": `"|" itself, list it first`, "s[n]: [0,1]": `"," itself`, "s[n]: [.,#]": "nothing between",
+		"s[n]: [a-z,A-Z]": "nothing between", "s[n]: [L/R]": "nothing between",
+		"s[n]: ['a'-'z']": "no quotes", `s[n]: ["ab"]`: "no quotes",
+		"k: 1-100": "1..100", "k: 1 - 10^9": "1..10^9", "k: -5-5": "-5..5", "k: 1-n": "1..n", "k: 0-n-1": "0..n-1", "s[1-9]: [ab]": "1..9",
+		"x: 0.0..1.0": "0.0..1.0 with 6 decimals", "x: 0..1.0": "with 6 decimals",
+		"a[1..n]: 1..9": "a[n] for n elements, or a[length 1..n]", "a[0..n-1]: 1..9": "a[n] for n elements",
+		"p[2..n]: 1..n": "p[n-1]", "g[1..n][1..m]: 0..1": "g[n]",
+		"k: 1..5 # len; a[k]: 1..9": "comment runs to the end", "k: 1..5 # len, j: 1..9": "comment runs to the end",
+		"k: 1..5 # cases; repeat k { x: 1..9 }":       "comment runs to the end",
+		"repeat n { k: 1..9 } # cases; sum of k <= 9": "comment runs to the end",
+		"e[m]: undirected graph on 1..n":              "leave it out", "e[m]: simple undirected graph on 1..n": "leave it out",
+		"e[m]: weighted graph on 1..n": "w: 1..100", "e[m]: DAG on 1..n": "directed acyclic graph",
+		"a[n]: unique 1..9": "distinct", "a[n]: 1..9 unique": "distinct",
+		"s[n]: a-z": "write [a-z]", "s[n]: 'A'..'Z'": "write [A-Z]", "a[n]: 1..9; s[n]: a-z": "write [a-z]",
+		"tree on 1..n": "e: tree on 1..n", "graph on 1..n": "e[m]: ", "simple connected graph on 1..n": "e[m]: ",
+		"k: 1..100,000": "comma", "k: 1,000..2000": "comma", "repeat n { k: 1..9 }; sum of k <= 1,000": "comma",
+		"k: 6..n": "n is at most 5", "k: n..0": "n is at least 1",
+	} {
+		_, err := Parse("n, m: 1..5\n" + guess)
+		if err == nil || !strings.HasPrefix(err.Error(), "line 2,") || !strings.Contains(err.Error(), message) {
+			t.Errorf("%s gives %v, want ...%s...", guess, err, message)
+			continue
+		}
+		checkError(t, err)
+	}
+}
+
+func TestWhatGuessesResembleCanBeWritten(t *testing.T) {
+	for source, input := range map[string]string{
+		"s[3]: [|LR]": "L|R", "s[3]: [,01]": "0,1", "s[2]: ['a-z]": "'q", "s[2]: [0-9]": "09", "s[4]: [.,!?]": ".,!?", "s[2]: [!-~]": "a,",
+		"s[2]: [0-9a-f]": "9f", "x: 0..1, y: (1-x)": "1 0", "n: 1..5; a[6-n]: 1..9": "5\n1", "x: 0.0..1.0 with 1 decimal": "0.5",
+		"x: 1..2.5e5": "7", "x: 1..min(5,100)": "5", "n: 1..5; a[length 1..n]: 1..9": "3\n1 2",
+		"length: 1..5; a[length]: 1..9; b[length 1..length]: 1..9; c[length -1]: 1..9": "2\n1 2\n1\n1",
+		"n: 1..5 # cases; note: few\n# m: 1..5; k: 1..5":                               "3", "unique, a, z: 1..5, x: unique, y: a-z": "1 3 2 1 1",
+	} {
+		mustValidate(t, mustParse(t, source), []byte(input))
+	}
+}
+
+func TestDigitAlphabetsReadBack(t *testing.T) {
+	for set := 1; set < 1<<12; set++ {
+		var want []byte
+		for i, c := range []byte("-0123456789e") {
+			if set>>i&1 == 1 {
+				want = append(want, c)
+			}
+		}
+		if got := mustParse(t, "c: "+formatAlphabet(string(want))).body[0].alphabet; got != string(want) {
+			t.Fatalf("%q reads back as %q", want, got)
+		}
+	}
+}
+
 func TestExpressions(t *testing.T) {
 	for source, want := range map[string]string{
 		"2e5": "200000", "2.5E5": "250000", "200_000": "200000", "10^9+7": "1000000007",
 		"2^64-1": "18446744073709551615", "-2^63": "-9223372036854775808", "2^3^2": "512",
 		"2+3*4": "14", "(2+3)*4": "20", "9-3-2": "4", "7/2": "3", "-7/2": "-4",
-		"min(5, 3, 4)": "3", "max(-1, -2)": "-1", "1.0": "1",
+		"min(5, 3, 4)": "3", "max(-1, -2)": "-1", "(1-100)": "-99",
 		"1e-3 with 4 decimals": "0.0010", "-0.5*3+1 with 1 decimal": "-0.5",
 	} {
 		if got := mustGenerate(t, mustParse(t, "x: "+source), 1, 0); string(got) != want+"\n" {
@@ -102,7 +159,7 @@ func TestSpellingsAgree(t *testing.T) {
 }
 
 func TestAlphabetsReadBack(t *testing.T) {
-	char := rapid.OneOf(rapid.ByteRange('!', '~'), rapid.SampledFrom([]byte(`]^-.[\,+`)))
+	char := rapid.OneOf(rapid.ByteRange('!', '~'), rapid.SampledFrom([]byte(`]^-.[\,+|/'"`)), rapid.ByteRange('0', '9'))
 	rapid.Check(t, func(t *rapid.T) {
 		var seen tally
 		var want []byte

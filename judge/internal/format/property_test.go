@@ -46,7 +46,7 @@ func (c *composer) block(small []string, depth int) string {
 		case 2:
 			lines = append(lines, name+", "+c.name()+": "+c.values(small))
 		case 3:
-			lines = append(lines, name+"["+c.pick(n, n, "0.."+n)+"]: "+c.pick("", "", "sorted ", "distinct ")+c.values(small))
+			lines = append(lines, name+"["+c.pick(n, n, "length 0.."+n)+"]: "+c.pick("", "", "sorted ", "distinct ")+c.values(small))
 		case 4:
 			lines = append(lines, name+"["+n+"]"+c.pick(": permutation", "["+c.count(small)+"]: "+c.values(small)))
 		case 5:

@@ -39,7 +39,9 @@ func (s *scanner) expected(what string) {
 func (s *scanner) here() int {
 	s.span(isBlank)
 	if s.pos < len(s.src) && s.src[s.pos] == '#' {
+		start := s.pos
 		s.span(func(c byte) bool { return c != '\n' })
+		s.refuseSwallowed(start)
 	}
 	return s.pos
 }
