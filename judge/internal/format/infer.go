@@ -41,7 +41,7 @@ func Infer(samples [][]byte) *Shape {
 	}
 	markLengths(texts)
 	if layout := findLayout(texts); layout != nil {
-		s.format = describeLayout(layout, texts, s.accepts)
+		s.format = describeBest(layout, texts, s.accepts)
 	}
 	return s
 }
@@ -77,7 +77,7 @@ func (s *Shape) Shrink(ctx context.Context, input []byte, fails func(candidate [
 		}
 	}
 	if s.format == nil {
-		return shrinkText(ctx, input, fails), nil
+		return shrinkText(ctx, input, fails, learnTextRules(s.samples)), nil
 	}
 	return s.format.shrink(ctx, input, fails, learnRules(s.format, s.samples))
 }

@@ -318,6 +318,10 @@ func (s *layoutSearch) addLine(d draft, words int, next func(draft)) {
 		}
 		// Words before a list on its line cost double, or "n; a[n]" would tie with "n; x, a[n-1]".
 		for k, cost := range e.counters {
+			// Lines that always hold two values are pairs, even if some earlier value was always 2.
+			if d.depth > 0 && k.single < d.singles && !slices.ContainsFunc(d.cursors, func(c cursor) bool { return c.length(k) != 2 }) && len(d.cursors) >= enoughEvidence {
+				cost += 3
+			}
 			s.add(e, &step{singles: singles, firstID: d.singles, hasList: true, count: k}, lineCost+2*singles+cost, next)
 		}
 		if s.freeLists && singles <= 1 {

@@ -19,8 +19,9 @@ type describer struct {
 	repeats []*step
 }
 
-// describeLayout returns the most exact format that accepts finds to fit, or nil.
-func describeLayout(layout []*step, samples [][]textLine, accepts func(source string) *Format) *Format {
+// describeLayout returns the most exact format that accepts finds to fit, or nil,
+// and the repeats that may hold a graph and one more line.
+func describeLayout(layout []*step, samples [][]textLine, accepts func(source string) *Format) (f *Format, suspects []*step) {
 	d := &describer{lists: map[*step]*tally{}, lengths: map[*tally]*tally{}, graphs: map[*step]string{}}
 	d.prepare(layout, nil, nil)
 	d.observe(layout, samples)
@@ -35,8 +36,12 @@ func describeLayout(layout []*step, samples [][]textLine, accepts func(source st
 	}
 	for _, st := range d.repeats {
 		d.findGraph(st, func() bool { return accepts(rename()) != nil })
+		pairs := st.count.times == 1 && len(st.body) == 1 && st.body[0].singles >= 2 && !st.body[0].hasList
+		if pairs && (st.count.plus == 1 || st.count.plus == 0 && strings.HasPrefix(d.graphs[st], "connected")) {
+			suspects = append(suspects, st)
+		}
 	}
-	return accepts(rename())
+	return accepts(rename()), suspects
 }
 
 // prepare makes a tally for each field, given the singles that it can see and the counts of the repeats around it.

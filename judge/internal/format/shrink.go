@@ -40,6 +40,8 @@ type shrinker struct {
 	current []byte    // best, spaced as candidates are
 	scratch []byte
 
+	refusals int // candidates in a row that broke a rule
+
 	mayRestart bool
 	restarts   uint64 // inputs generated so far
 }
@@ -84,7 +86,15 @@ func (s *shrinker) valid(candidate []byte) bool {
 		return s.format.read(candidate, nil) == nil
 	}
 	doc := new(document)
-	return s.format.read(candidate, doc) == nil && s.rules.admit(doc)
+	if s.format.read(candidate, doc) != nil {
+		return false
+	}
+	if !s.rules.admit(doc) {
+		s.refusals++
+		return false
+	}
+	s.refusals = 0
+	return true
 }
 
 // adopt offers a candidate, and works on from it if it fails.

@@ -60,8 +60,10 @@ func (s *shrinker) sizesArray(axis *item) bool {
 
 func (s *shrinker) cutChunks(axis, patience int, fold func(a, b num) num) {
 	length := func() int { return s.doc.axisLength(axis) }
+	s.refusals = 0
 	s.dropChunks(patience, length, func(from, to int) bool {
-		return s.tryCut(axis, fold, func(i int) bool { return from <= i && i < to })
+		// An axis that the rules hold fast can wait until the others are shorter.
+		return s.refusals <= s.patience() && s.tryCut(axis, fold, func(i int) bool { return from <= i && i < to })
 	})
 }
 
