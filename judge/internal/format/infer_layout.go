@@ -29,11 +29,12 @@ type counter struct{ single, times, plus int }
 
 // What each part adds to the cost of a layout, besides 1 for each single.
 const (
-	lineCost     = 2
-	repeatCost   = 2
-	oddCountCost = 2 // n-1, n+1 or 2*n
-	reusedCost   = 1
-	freeListCost = 4
+	lineCost        = 2
+	repeatCost      = 2
+	oddCountCost    = 2 // n-1, n+1 or 2*n
+	reusedCost      = 1
+	freeListCost    = 4
+	coincidenceCost = 3
 )
 
 const (
@@ -318,9 +319,9 @@ func (s *layoutSearch) addLine(d draft, words int, next func(draft)) {
 		}
 		// Words before a list on its line cost double, or "n; a[n]" would tie with "n; x, a[n-1]".
 		for k, cost := range e.counters {
-			// Lines that always hold two values are pairs, even if some earlier value was always 2.
-			if d.depth > 0 && k.single < d.singles && !slices.ContainsFunc(d.cursors, func(c cursor) bool { return c.length(k) != 2 }) && len(d.cursors) >= enoughEvidence {
-				cost += 3
+			// A lone value is no list, nor are pairs in a repeat, even if an earlier value was always 1 or 2.
+			if d.always(k, 1) || d.depth > 0 && d.always(k, 2) {
+				cost += coincidenceCost
 			}
 			s.add(e, &step{singles: singles, firstID: d.singles, hasList: true, count: k}, lineCost+2*singles+cost, next)
 		}
@@ -328,6 +329,11 @@ func (s *layoutSearch) addLine(d draft, words int, next func(draft)) {
 			s.add(e, &step{singles: singles, firstID: d.singles, hasList: true}, freeListCost+lineCost+2*singles, next)
 		}
 	}
+}
+
+// always reports whether a count from an earlier line is n in many samples and nothing else in any.
+func (d *draft) always(k counter, n int) bool {
+	return k.single < d.singles && len(d.cursors) >= enoughEvidence && !slices.ContainsFunc(d.cursors, func(c cursor) bool { return c.length(k) != n })
 }
 
 // endsInRun reports whether steps end in so many plain lines of one width that another makes them cases.

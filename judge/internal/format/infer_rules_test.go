@@ -54,6 +54,7 @@ func TestInferUsualGenerators(t *testing.T) {
 		"n: 1..10; repeat n { m: 1..10; s[m]: [a-z] }": stringCases("abcdefghijklmnopqrstuvwxyz"),
 		"n: 1..10; repeat n { m: 1..10; s[m]: [01] }":  stringCases("01"),
 		"n: 1..10; repeat n { m: 1..10; s[m]: [()] }":  stringCases("()"),
+		"x: 1; n: 1..10; s[n]: [ab]":                   func(r *random) string { n := between(r, 1, 10); return "1\n" + lineOf(n) + wordOver(r, n, "ab") },
 		"repeat 1..10 until eof { n: 1..10; s[n]: [ab] }": func(r *random) string {
 			_, cases, _ := strings.Cut(stringCases("ab")(r), "\n")
 			return cases
@@ -262,6 +263,41 @@ var ruleTests = map[string]ruleTest{
 		grid[r.below(n)*(m+1)+r.below(m)] = 'S'
 		return lineOf(n, m) + string(grid)
 	}, func(input string) bool { return strings.Count(input, "S") == 1 }, 3},
+}
+
+// The rules come from the samples, so they must admit each one, whatever its format.
+func TestRulesAdmitTheirSamples(t *testing.T) {
+	sources := slices.Clone(formats)
+	for seed := range uint64(25) {
+		c := &composer{random: random{seed}}
+		sources = append(sources, "n: 1..30\n"+c.block([]string{"n"}, 0))
+	}
+	for _, source := range sources {
+		f, err := Parse(source)
+		var samples [][]byte
+		for seed := uint64(0); err == nil && seed < 20; seed++ {
+			var sample []byte
+			sample, err = f.Generate(seed, Size{12, 20})
+			samples = append(samples, sample)
+		}
+		if err != nil {
+			continue
+		}
+		shape := Infer(samples)
+		if shape.format != nil {
+			learned := learnRules(shape.format, samples)
+			for _, sample := range samples {
+				if doc := new(document); shape.format.read(sample, doc) != nil || !learned.admit(doc) {
+					t.Fatalf("the rules of %s refuse their sample %q", oneLine(shape), sample)
+				}
+			}
+		}
+		ctx, fails, cancel := briefly(arbitraryFault(3))
+		if _, err := shape.Shrink(ctx, samples[0], fails); err != nil {
+			t.Errorf("%s: %v", oneLine(shape), err)
+		}
+		cancel()
+	}
 }
 
 func TestShapeKeepsWhatEverySampleShows(t *testing.T) {
