@@ -79,6 +79,7 @@ solutions/<contestant>/<id>.<ext>.`,
 	}
 	root.InitDefaultHelpCmd()
 	if help, _, err := root.Find([]string{"help"}); err == nil {
+		help.Example = "  judge help grade"
 		help.Args = func(_ *cobra.Command, args []string) error {
 			_, _, err := root.Find(args)
 			return err
