@@ -20,7 +20,7 @@ var layers = [][]string{
 	{"judge/internal/testset"},
 	{"judge/internal/problem", "judge/internal/submission", "judge/internal/lang"},
 	{"judge/internal/config", "judge/internal/cache", "judge/internal/format", "judge/internal/progress"},
-	{"judge/internal/text", "judge/internal/memo", "problems", "solutions"},
+	{"judge/internal/text", "judge/internal/memo", "judge/internal/inorder", "problems", "solutions"},
 	{"runner"},
 	{"runner/sandbox", "runner/compare"},
 }

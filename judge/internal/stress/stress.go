@@ -17,6 +17,7 @@ import (
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/format"
+	"cairn/judge/internal/inorder"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/testset"
@@ -169,9 +170,12 @@ func (h *Hunt) prepare(ctx context.Context) error {
 	return nil
 }
 
+// workers is one more than the slots, to keep them busy while an input is made.
+func (h *Hunt) workers() int { return h.Builder.Pool.Slots() + 1 }
+
 func (h *Hunt) tryTests(ctx context.Context) (*finding, error) {
 	h.show(func() string { return "trying the problem's tests" })
-	tried, found, err := h.firstFailure(ctx, 0, func(i int) bool { return i < len(h.tests) },
+	tried, found, err := inorder.First(ctx, h.workers(), 0, func(i int) bool { return i < len(h.tests) },
 		func(ctx context.Context, i int) (*finding, error) {
 			test := h.tests[i]
 			result, err := h.solution.job.Run(ctx, h.Builder.Pool, test.ForRunner())
@@ -219,7 +223,7 @@ func (h *Hunt) trySeeds(ctx context.Context) (*finding, error) {
 		return h.trySeed(ctx, h.Seed+uint64(i))
 	}
 	for {
-		tried, found, err := h.firstFailure(ctx, h.report.Runs, more, try)
+		tried, found, err := inorder.First(ctx, h.workers(), h.report.Runs, more, try)
 		h.report.Runs, h.report.Seconds = tried, time.Since(began).Round(time.Millisecond).Seconds()
 		switch {
 		case found != nil && (err != nil || found.result.Verdict == runner.WA) && h.reach.disowns(found):

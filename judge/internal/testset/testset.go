@@ -16,6 +16,7 @@ import (
 
 	"cairn/judge/internal/cache"
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/inorder"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/progress"
@@ -44,7 +45,7 @@ func Prepare(ctx context.Context, builder *lang.Builder, p *problem.Problem, bar
 		reference: &Tool{Builder: builder, Path: p.Reference, Limits: limits, Bar: bar},
 	}
 	tests := make([]Test, len(p.Tests))
-	err := inOrder(ctx, builder.Pool.Slots(), len(tests), func(ctx context.Context, i int) (err error) {
+	err := inorder.Do(ctx, builder.Pool.Slots(), len(tests), func(ctx context.Context, i int) (err error) {
 		defer bar.Advance(1)
 		defer bar.Doing("making " + p.ID + "/" + p.Tests[i].Name)()
 		if tests[i], err = m.test(ctx, p.Tests[i]); err != nil {

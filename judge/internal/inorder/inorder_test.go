@@ -1,4 +1,4 @@
-package testset
+package inorder
 
 import (
 	"context"
@@ -10,7 +10,7 @@ import (
 
 func TestFirstFailureInOrderWinsThoughItEndsLast(t *testing.T) {
 	begun, cancelled := make(chan struct{}), make(chan struct{})
-	err := inOrder(t.Context(), 3, 100, func(ctx context.Context, i int) error {
+	err := Do(t.Context(), 3, 100, func(ctx context.Context, i int) error {
 		switch i {
 		case 0:
 			<-cancelled
@@ -37,12 +37,12 @@ func TestStepsAreAllDoneUnlessCancelled(t *testing.T) {
 	var done atomic.Int64
 	step := func(context.Context, int) error { done.Add(1); return nil }
 	const most = 100000
-	if err := inOrder(t.Context(), 4, most, step); err != nil || done.Load() != most {
+	if err := Do(t.Context(), 4, most, step); err != nil || done.Load() != most {
 		t.Errorf("did %d steps: %v", done.Load(), err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if err := inOrder(ctx, 4, 1, step); !errors.Is(err, context.Canceled) {
+	if err := Do(ctx, 4, 1, step); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, though steps were left undone", err)
 	}
 }
