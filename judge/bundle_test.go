@@ -132,7 +132,7 @@ func TestBundledTestsFitTheirFormatsAndBrutesAgree(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			brute := testset.Tool{Builder: e.Builder, Path: p.Brute, Limits: testset.SetterLimits(e.Config, p)}
+			brute := testset.Tool{Builder: e.Builder, Path: p.Brute, Limits: testset.SetterLimits(e.Config, p.Limits)}
 			for _, test := range tests {
 				if err := p.Format.Validate(strings.NewReader(readText(t, test.Input.Path))); err != nil {
 					t.Errorf("%s: %v", test.Name, err)

@@ -1,11 +1,8 @@
 package main
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -116,15 +113,11 @@ func openCache(settings config.Config) (*cache.Cache, error) {
 // privatePaths returns where the problems' files really are, links followed.
 func privatePaths(problems ...*problem.Problem) (paths []string) {
 	for _, p := range problems {
-		files := []string{p.Generator, p.Reference, p.Brute}
-		for _, test := range p.Tests {
-			files = append(files, test.Input, test.Answer)
-		}
 		dir, _ := filepath.EvalSymlinks(p.Dir)
 		paths = append(paths, p.Dir)
-		for _, file := range files {
+		for _, file := range p.Files() {
 			below, _ := filepath.Rel(p.Dir, file)
-			if real, err := filepath.EvalSymlinks(file); file != "" && err == nil && real != filepath.Join(dir, below) {
+			if real, err := filepath.EvalSymlinks(file); err == nil && real != filepath.Join(dir, below) {
 				paths = append(paths, real)
 			}
 		}
@@ -134,18 +127,12 @@ func privatePaths(problems ...*problem.Problem) (paths []string) {
 
 // ownHash identifies this build, so that a new one trusts no result of an old one.
 func ownHash() (string, error) {
-	file, err := os.Open("/proc/self/exe")
-	if err != nil {
-		var path string
-		if path, err = os.Executable(); err == nil {
-			file, err = os.Open(path)
-		}
+	if hash, err := cache.HashFile("/proc/self/exe"); err == nil {
+		return hash, nil
 	}
+	path, err := os.Executable()
 	if err != nil {
 		return "", err
 	}
-	defer file.Close()
-	hash := sha256.New()
-	_, err = io.Copy(hash, file)
-	return hex.EncodeToString(hash.Sum(nil)), err
+	return cache.HashFile(path)
 }

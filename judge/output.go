@@ -72,10 +72,8 @@ func (o *outputOptions) spare(w *workspace, problems []*problem.Problem, sources
 	}
 	read := append(sources, w.join("config.toml"))
 	for _, p := range problems {
-		read = append(read, p.Generator, p.Reference, p.Brute, filepath.Join(p.Dir, "problem.toml"), filepath.Join(p.Dir, "statement.md"))
-		for _, test := range p.Tests {
-			read = append(read, test.Input, test.Answer)
-		}
+		read = append(read, filepath.Join(p.Dir, "problem.toml"), filepath.Join(p.Dir, "statement.md"))
+		read = append(read, p.Files()...)
 	}
 	for _, path := range read {
 		if info, err := os.Stat(path); err == nil && os.SameFile(info, target) {

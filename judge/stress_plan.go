@@ -14,6 +14,7 @@ import (
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/format"
+	"cairn/judge/internal/problem"
 	"cairn/judge/internal/stress"
 	"cairn/judge/internal/text"
 	"cairn/runner/compare"
@@ -21,10 +22,7 @@ import (
 
 // This file turns the flags of stress into a plan.
 
-const (
-	defaultSearch    = 10 * time.Second
-	defaultTolerance = 1e-6
-)
+const defaultSearch = 10 * time.Second
 
 var comparisons = []string{string(compare.Tokens), string(compare.Lines), string(compare.Exact), string(compare.Floats)}
 
@@ -65,11 +63,11 @@ func (o *stressOptions) plan(w *workspace, settings config.Config, source string
 	}
 	if o.problem != "" {
 		p, err := w.problem(o.problem, settings.Languages)
-		if err != nil || p.Broken != nil {
-			if err == nil {
-				err = p.Broken
-			}
+		if err != nil {
 			return plan, err
+		}
+		if p.Broken != nil {
+			return plan, p.Broken
 		}
 		plan.Problem, plan.Limits, plan.Rule, plan.Reference = p, p.Limits.Over(plan.Limits), p.Rule, cmp.Or(p.Reference, p.Brute)
 		if o.generator == "" && o.input == "" {
@@ -106,7 +104,7 @@ func (o *stressOptions) plan(w *workspace, settings config.Config, source string
 	case o.flags.Changed("tolerance"):
 		plan.Rule = compare.Rule{Mode: compare.Floats, Absolute: o.tolerance, Relative: o.tolerance}
 	case o.compare != "" && compare.Mode(o.compare) != plan.Rule.Mode:
-		plan.Rule = compare.Rule{Mode: compare.Mode(o.compare), Absolute: defaultTolerance, Relative: defaultTolerance}
+		plan.Rule = compare.Rule{Mode: compare.Mode(o.compare), Absolute: problem.DefaultTolerance, Relative: problem.DefaultTolerance}
 	}
 	return plan, nil
 }

@@ -28,9 +28,6 @@ func (w *workspace) config() (config.Config, error) {
 		return config.Config{}, fmt.Errorf("%s is not a folder: give -C a workspace, or make one with 'judge init %s'", w.dir, w.dir)
 	}
 	path := w.join("config.toml")
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return config.Config{}, fmt.Errorf("%s is not a regular file: replace or remove it", path)
-	}
 	if !exists(path) {
 		entries, _ := os.ReadDir(w.dir)
 		for _, entry := range entries {

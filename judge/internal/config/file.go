@@ -26,13 +26,15 @@ type File struct {
 // ReadFile decodes a TOML file, in any usual encoding, over the struct that
 // into points to. A missing file changes nothing; an unknown key is an error.
 func ReadFile(path string, into any) (*File, error) {
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		if _, err := os.Lstat(path); err == nil {
-			return nil, fmt.Errorf("%s is a link to nothing: repair or remove it", path)
+	var data []byte
+	_, err := os.Lstat(path)
+	if !errors.Is(err, fs.ErrNotExist) {
+		if err := CheckFile(path); err != nil {
+			return nil, err
 		}
-	} else if err != nil {
-		return nil, err
+		if data, err = os.ReadFile(path); err != nil {
+			return nil, err
+		}
 	}
 	f := &File{path: path, source: string(text.Decode(data))}
 	if f.meta, err = toml.Decode(f.source, into); err != nil {

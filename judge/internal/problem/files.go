@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/judge/internal/config"
 	"cairn/judge/internal/text"
 )
 
@@ -27,7 +28,7 @@ func (p *Problem) addTestFiles(folder string) error {
 	}
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		return unreadable(dir, err)
+		return config.Unreadable(dir, err)
 	}
 	files := map[string]map[string]string{} // by name, then extension
 	var subfolders []string
@@ -38,7 +39,7 @@ func (p *Problem) addTestFiles(folder string) error {
 		}
 		info, err := os.Stat(file)
 		if err != nil {
-			return unreadable(file, err)
+			return config.Unreadable(file, err)
 		}
 		stem, extension := strings.TrimSuffix(name, filepath.Ext(name)), strings.ToLower(filepath.Ext(name))
 		switch {
@@ -52,7 +53,7 @@ func (p *Problem) addTestFiles(folder string) error {
 		case files[stem][extension] != "":
 			return fmt.Errorf("%s and %s are the same part of one test: remove one", files[stem][extension], file)
 		default:
-			if err := checkFile(file); err != nil {
+			if err := config.CheckFile(file); err != nil {
 				return err
 			}
 			if files[stem] == nil {

@@ -53,7 +53,7 @@ func Load(dir string, languages config.Languages) *Problem {
 func (p *Problem) load(languages config.Languages) error {
 	entries, err := os.ReadDir(p.Dir)
 	if err != nil {
-		return unreadable(p.Dir, err)
+		return config.Unreadable(p.Dir, err)
 	}
 	for _, program := range []struct {
 		role string
@@ -116,9 +116,9 @@ func (p *Problem) findProgram(entries []fs.DirEntry, role string, languages conf
 	case len(sources) > 1:
 		return "", fmt.Errorf("%s and %s are both the %s: remove or rename one", sources[0], sources[1], role)
 	case len(sources) == 1:
-		return sources[0], checkFile(sources[0])
+		return sources[0], config.CheckFile(sources[0])
 	case executable != "":
-		return executable, checkFile(executable)
+		return executable, config.CheckFile(executable)
 	case unknown == "" || role == "brute":
 		return "", nil
 	case languages.ForFile(unknown) != nil:
@@ -129,7 +129,7 @@ func (p *Problem) findProgram(entries []fs.DirEntry, role string, languages conf
 
 // statementTitle returns the heading that a statement opens with, or "".
 func statementTitle(path string) string {
-	if checkFile(path) != nil {
+	if config.CheckFile(path) != nil {
 		return ""
 	}
 	data, _ := os.ReadFile(path)

@@ -5,6 +5,8 @@
 package problem
 
 import (
+	"slices"
+
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/format"
 	"cairn/runner/compare"
@@ -40,4 +42,13 @@ type Test struct {
 	Input         string   // a file, or "" if the generator makes it
 	GeneratorArgs []string // the seed first
 	Answer        string   // a file, or "" if the reference gives it
+}
+
+// Files returns the problem's programs and test files.
+func (p *Problem) Files() []string {
+	files := []string{p.Generator, p.Reference, p.Brute}
+	for _, test := range p.Tests {
+		files = append(files, test.Input, test.Answer)
+	}
+	return slices.DeleteFunc(files, func(path string) bool { return path == "" })
 }

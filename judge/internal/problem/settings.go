@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -43,16 +42,12 @@ type planStep struct {
 // defaultPlan serves a problem that has a generator and says nothing more.
 var defaultPlan = []planStep{{Count: 10}}
 
-const defaultTolerance = 1e-6
+// DefaultTolerance is the absolute and relative error that "floats" allows unless told otherwise.
+const DefaultTolerance = 1e-6
 
 func (p *Problem) readSettings() error {
 	var s settings
 	path := filepath.Join(p.Dir, "problem.toml")
-	if _, err := os.Lstat(path); err == nil {
-		if err := checkFile(path); err != nil {
-			return err
-		}
-	}
 	file, err := config.ReadFile(path, &s)
 	if err != nil {
 		return err
@@ -95,7 +90,7 @@ func (c checker) rule(file *config.File) (compare.Rule, error) {
 	case !(rule.Relative >= 0) || math.IsInf(rule.Relative, 0):
 		return rule, file.Errorf("checker.relative", "must be zero or more, like 1e-6")
 	case !tolerant && rule.Mode == compare.Floats:
-		rule.Absolute, rule.Relative = defaultTolerance, defaultTolerance
+		rule.Absolute, rule.Relative = DefaultTolerance, DefaultTolerance
 	}
 	return rule, nil
 }

@@ -2,7 +2,6 @@ package progress
 
 import (
 	"io"
-	"time"
 
 	"github.com/olekukonko/tablewriter/pkg/twwidth"
 	"github.com/vbauerster/mpb/v8"
@@ -15,9 +14,7 @@ import (
 // known, until the returned function erases them.
 func Line(terminal io.Writer, width int, status func() string) (erase func()) {
 	const besideStatus = 12
-	due := make(chan any)
-	time.AfterFunc(delay, func() { close(due) })
-	container := mpb.New(mpb.WithOutput(terminal), mpb.WithRenderDelay(due), mpb.WithWidth(1))
+	container := newContainer(terminal, 1)
 	spinner := container.New(0, mpb.SpinnerStyle("-", `\`, "|", "/"), mpb.AppendDecorators(
 		decor.Elapsed(decor.ET_STYLE_GO), decor.Name("  "),
 		decor.Any(func(decor.Statistics) string { return twwidth.Truncate(text.Safe(status()), width-besideStatus) })))

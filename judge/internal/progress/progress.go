@@ -18,6 +18,12 @@ import (
 // delay keeps quick commands from flashing a bar.
 const delay = 200 * time.Millisecond
 
+func newContainer(terminal io.Writer, barWidth int) *mpb.Progress {
+	due := make(chan any)
+	time.AfterFunc(delay, func() { close(due) })
+	return mpb.New(mpb.WithOutput(terminal), mpb.WithRenderDelay(due), mpb.WithWidth(barWidth))
+}
+
 // A Bar shows how much is done and what is being done. It is safe for
 // concurrent use, and a nil Bar shows nothing.
 type Bar struct {
@@ -32,9 +38,7 @@ type Bar struct {
 // New starts a bar on a terminal of the given width.
 func New(terminal io.Writer, width int) *Bar {
 	const barWidth, figuresWidth = 22, 22
-	due := make(chan any)
-	time.AfterFunc(delay, func() { close(due) })
-	b := &Bar{container: mpb.New(mpb.WithOutput(terminal), mpb.WithRenderDelay(due), mpb.WithWidth(barWidth))}
+	b := &Bar{container: newContainer(terminal, barWidth)}
 	activity := func(decor.Statistics) string {
 		b.mu.Lock()
 		defer b.mu.Unlock()

@@ -129,12 +129,7 @@ func (h *Hunt) find(ctx context.Context) (*finding, error) {
 
 // prepare builds the programs and makes the problem's tests.
 func (h *Hunt) prepare(ctx context.Context) error {
-	own := problem.Problem{}
-	if h.Problem != nil {
-		own = *h.Problem
-	}
-	own.Limits = h.Limits
-	generous := testset.SetterLimits(h.Builder.Config, &own)
+	generous := testset.SetterLimits(h.Builder.Config, h.Limits)
 
 	// Each reports its own error, so that the same one is shown every time.
 	var failures [4]error

@@ -51,7 +51,7 @@ func store(ctx context.Context, c *cache.Cache, kind string, key cache.Key, writ
 		if err := file.Close(); err != nil {
 			return err
 		}
-		hash, err := hashFile(file.Name())
+		hash, err := cache.HashFile(file.Name())
 		return errors.Join(err, os.WriteFile(filepath.Join(entry, "hash"), []byte(hash), 0o644))
 	})
 	if err != nil {
@@ -63,7 +63,7 @@ func store(ctx context.Context, c *cache.Cache, kind string, key cache.Key, writ
 
 // copyIn stores a test file, as UTF-8 with plain line ends.
 func copyIn(ctx context.Context, b *lang.Builder, path string) (Data, error) {
-	hash, err := hashFile(path)
+	hash, err := cache.HashFile(path)
 	if err != nil {
 		return Data{}, err
 	}
@@ -82,17 +82,6 @@ func copyIn(ctx context.Context, b *lang.Builder, path string) (Data, error) {
 		}
 		return nil
 	})
-}
-
-func hashFile(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	hash := sha256.New()
-	_, err = io.Copy(hash, file)
-	return hex.EncodeToString(hash.Sum(nil)), err
 }
 
 // rewinder returns a runner.Test.Output that empties file for each attempt.

@@ -39,7 +39,7 @@ func Prepare(ctx context.Context, builder *lang.Builder, p *problem.Problem, bar
 	if p.Broken != nil {
 		return nil, p.Broken
 	}
-	limits := SetterLimits(builder.Config, p)
+	limits := SetterLimits(builder.Config, p.Limits)
 	m := maker{builder: builder,
 		generator: &Tool{Builder: builder, Path: p.Generator, Limits: limits, Bar: bar},
 		reference: &Tool{Builder: builder, Path: p.Reference, Limits: limits, Bar: bar},
@@ -67,9 +67,9 @@ func Prepare(ctx context.Context, builder *lang.Builder, p *problem.Problem, bar
 }
 
 // SetterLimits returns the limits of a problem's own programs, which are never
-// tighter than its contestants'.
-func SetterLimits(c config.Config, p *problem.Problem) config.Limits {
-	own := p.Limits.Over(c.Limits)
+// tighter than those that it sets for contestants.
+func SetterLimits(c config.Config, contestants config.Limits) config.Limits {
+	own := contestants.Over(c.Limits)
 	return config.Limits{
 		Time:    max(c.Setter.Time, 2*own.Time),
 		Memory:  max(c.Setter.Memory, own.Memory),

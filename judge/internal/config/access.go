@@ -1,4 +1,4 @@
-package problem
+package config
 
 import (
 	"cmp"
@@ -11,9 +11,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// checkFile returns an error unless path is a file that can be read to its end.
+// CheckFile returns an error unless path is a file that can be read to its end.
 // Opening a named pipe would wait for ever.
-func checkFile(path string) error {
+func CheckFile(path string) error {
 	info, err := os.Stat(path)
 	if err == nil && !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is not a regular file: replace or remove it", path)
@@ -21,11 +21,11 @@ func checkFile(path string) error {
 	if err == nil {
 		err = unix.Access(path, unix.R_OK)
 	}
-	return unreadable(path, err)
+	return Unreadable(path, err)
 }
 
-// unreadable adds the fix to the error of reading a path that a folder lists.
-func unreadable(path string, err error) error {
+// Unreadable adds the fix to the error of reading a path that a folder lists.
+func Unreadable(path string, err error) error {
 	switch {
 	case err == nil:
 		return nil
