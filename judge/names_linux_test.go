@@ -14,6 +14,9 @@ func TestNamesThatAreNotUTF8StayApartInJSON(t *testing.T) {
 		got = append(got, result.Contestant, result.Source, result.Verdict.String())
 	}
 	got = append(got, r.Skipped[0].Path)
+	if owner := r.Skipped[0].Contestant; owner != `\xcd\xf5` {
+		t.Errorf("the skipped file belongs to %q", owner)
+	}
 	if want := `\xc0\xee solutions/\xc0\xee/sum AC \xcd\xf5 solutions/\xcd\xf5/sum WA solutions/\xcd\xf5/\xff.txt`; strings.Join(got, " ") != want {
 		t.Errorf("got %s\nwant %s", got, want)
 	}

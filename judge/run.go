@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"debug/elf"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/report"
 	"cairn/judge/internal/submission"
@@ -97,20 +97,6 @@ func (w *workspace) source(name string, languages config.Languages) (string, *co
 	} else if !info.Mode().IsRegular() {
 		return "", nil, fmt.Errorf("%s is not a file: give one source file or executable", path)
 	}
-	language := languages.ForFile(path)
-	if language == nil && isELF(path) { // such as a.out
-		language = languages.ForFile("")
-	}
-	if language == nil {
-		return "", nil, fmt.Errorf("%s: %s", path, languages.Unknown(path))
-	}
-	return path, language, nil
-}
-
-func isELF(path string) bool {
-	file, err := elf.Open(path)
-	if err == nil {
-		file.Close()
-	}
-	return err == nil
+	language, err := lang.Identify(languages, path)
+	return path, language, err
 }

@@ -116,7 +116,7 @@ func (r *Report) ShowNames(display func(path string) string) {
 	}
 	for i := range r.Skipped {
 		r.Skipped[i].Path = display(r.Skipped[i].Path)
-		names = append(names, &r.Skipped[i].Path, &r.Skipped[i].Reason)
+		names = append(names, &r.Skipped[i].Path, &r.Skipped[i].Reason, &r.Skipped[i].Contestant)
 	}
 	for i := range r.Problems {
 		names = append(names, &r.Problems[i].ID)

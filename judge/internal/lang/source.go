@@ -79,6 +79,21 @@ func (b *Builder) newSource(t *Toolchain, name string, data []byte) *Source {
 	return s
 }
 
+// Identify returns the language of a file that was named as a program: the one
+// that its extension gives, or else that of executables if it is one, like a.out.
+func Identify(languages config.Languages, path string) (*config.Language, error) {
+	if language := languages.ForFile(path); language != nil {
+		return language, nil
+	}
+	if file, err := elf.Open(path); err == nil {
+		file.Close()
+		if language := languages.ForFile(""); language != nil {
+			return language, nil
+		}
+	}
+	return nil, fmt.Errorf("%s: %s", path, languages.Unknown(path))
+}
+
 // checkBinary says why a file cannot be run as it is, or returns "".
 func checkBinary(data []byte) string {
 	const advice = "; a source file needs its language's extension"

@@ -70,7 +70,7 @@ func (p *page) finding(r *stress.Report) {
 	}
 	if !r.Validated {
 		p.gap()
-		p.paragraph("", 0, "This input is unvalidated: its shape was inferred from other inputs, so check it against the statement. The original input is the one that was generated.")
+		p.paragraph("", 0, "This input is unvalidated: its shape was inferred from other inputs, so check it against the statement.")
 	}
 	p.gap()
 	if !whole {

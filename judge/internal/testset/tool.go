@@ -42,10 +42,9 @@ func (f *Failure) Error() string {
 
 func (t *Tool) source(ctx context.Context) (*lang.Source, error) {
 	return t.read.Get(ctx, struct{}{}, func() (*lang.Source, error) {
-		languages := t.Builder.Config.Languages
-		language := languages.ForFile(t.Path)
-		if language == nil {
-			return nil, fmt.Errorf("%s: %s", t.Path, languages.Unknown(t.Path))
+		language, err := lang.Identify(t.Builder.Config.Languages, t.Path)
+		if err != nil {
+			return nil, err
 		}
 		source, err := t.Builder.Read(ctx, t.Path, language)
 		if missing, ok := err.(*lang.MissingError); ok {
