@@ -59,7 +59,11 @@ func runInit(out io.Writer, dir string) error {
 		return err
 	}
 
-	fmt.Fprintf(out, "Wrote %d problems and %d contestants to %s.\n", newProblems, newContestants, text.Safe(dir))
+	place := text.Safe(dir)
+	if dir == "." {
+		place = "this folder"
+	}
+	fmt.Fprintf(out, "Wrote %d problems and %d contestants to %s.\n", newProblems, newContestants, place)
 	if kept > 0 {
 		fmt.Fprintf(out, "Left alone what was already there (%d of the bundled names).\n", kept)
 	}
