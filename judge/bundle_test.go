@@ -114,7 +114,9 @@ func TestBundledSettersSolutionsGetTheirLabels(t *testing.T) {
 func TestBundledTestsFitTheirFormatsAndBrutesAgree(t *testing.T) {
 	dir, all := bundle(t)
 	options := engineOptions{isolation: "auto"}
-	e, err := options.start(&workspace{dir: dir}, config.Default(), nil, refuseUnconfined)
+	w := &workspace{dir: dir}
+	t.Cleanup(w.close)
+	e, err := options.start(w, config.Default(), nil, refuseUnconfined)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
 
@@ -38,7 +37,7 @@ func runCache(out io.Writer, w *workspace) error {
 	if err != nil {
 		return err
 	}
-	store, err := openCache(settings)
+	store, err := w.cache(settings)
 	if err != nil {
 		return err
 	}
@@ -46,7 +45,7 @@ func runCache(out io.Writer, w *workspace) error {
 	if err == nil {
 		_, err = fmt.Fprintf(out, "%s\n%d entries, %.1fMB of at most %s\n", text.Safe(store.Root()), entries, float64(bytes)/(1<<20), settings.CacheSize)
 	}
-	return errors.Join(err, store.Close())
+	return err
 }
 
 func runCacheClear(out io.Writer) error {

@@ -69,7 +69,7 @@ func (o *engineOptions) start(w *workspace, settings config.Config, private []st
 	if err != nil {
 		return nil, fmt.Errorf("read the judge's own executable: %w", err)
 	}
-	store, err := openCache(settings)
+	store, err := w.cache(settings)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +88,6 @@ func (o *engineOptions) start(w *workspace, settings config.Config, private []st
 		}
 	}
 	if err != nil {
-		store.Close()
 		return nil, fmt.Errorf("%w\n'judge doctor' shows what this machine can do", err)
 	}
 	return &engine{Builder: &lang.Builder{Config: settings, Pool: pool, Cache: store, Judge: judge}, bar: newProgressBar()}, nil
@@ -97,17 +96,9 @@ func (o *engineOptions) start(w *workspace, settings config.Config, private []st
 // close never fails a command: by now its results are safe.
 func (e *engine) close() {
 	e.bar.Close()
-	if err := errors.Join(e.Pool.Close(), e.Cache.Close()); err != nil {
+	if err := e.Pool.Close(); err != nil {
 		warn("%v", err)
 	}
-}
-
-func openCache(settings config.Config) (*cache.Cache, error) {
-	dir, err := cache.DefaultDir()
-	if err != nil {
-		return nil, err
-	}
-	return cache.Open(dir, int64(settings.CacheSize))
 }
 
 // privatePaths returns where the problems' files really are, links followed.

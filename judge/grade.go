@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -41,10 +39,10 @@ func (o *gradingOptions) register(command *cobra.Command) {
 }
 
 // grade judges a batch and closes the engine.
-func (o *gradingOptions) grade(ctx context.Context, w *workspace, e *engine, problems []*problem.Problem, submissions []submission.Submission, skipped []submission.Skipped) (*grade.Report, error) {
+func (o *gradingOptions) grade(ctx context.Context, w *workspace, e *engine, problems []*problem.Problem, batch submission.Batch) (*grade.Report, error) {
 	defer e.close()
 	grader := &grade.Grader{Builder: e.Builder, Limits: o.limits, Scoring: o.scoring, AllTests: o.allTests, Rerun: o.rerun, Bar: e.bar}
-	r, err := grader.Grade(ctx, problems, submissions, skipped)
+	r, err := grader.Grade(ctx, problems, batch)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +52,7 @@ func (o *gradingOptions) grade(ctx context.Context, w *workspace, e *engine, pro
 
 type gradeOptions struct {
 	gradingOptions
-	problems []string
+	intake intakeOptions
 }
 
 func newGradeCommand(w *workspace) *cobra.Command {
@@ -74,9 +72,8 @@ The exit status is 0 whatever the verdicts, and 2 if anything could not be judge
 		},
 	}
 	options.register(command)
-	command.Flags().StringSliceVarP(&options.problems, "problem", "p", nil, "grade only the problem `ID`; may be repeated")
+	options.intake.register(command, w)
 	command.Flags().BoolVar(&options.allTests, "all-tests", false, "go on past a submission's first failing test")
-	command.RegisterFlagCompletionFunc("problem", w.completeProblem)
 	return command
 }
 
@@ -85,53 +82,19 @@ func runGrade(ctx context.Context, w *workspace, options *gradeOptions, args []s
 	if err != nil {
 		return err
 	}
-	finder := submission.Finder{Solutions: w.join("solutions"), Languages: settings.Languages}
-	if finder.Problems, err = w.problemIDs(); err != nil {
-		return err
-	}
-	for _, id := range options.problems {
-		if !slices.Contains(finder.Problems, id) {
-			return unknownProblem(id, finder.Problems)
-		}
-	}
-	paths := slices.Clone(args)
-	for i, arg := range args {
-		if paths[i], err = w.locate(arg); err != nil && slices.Contains(finder.Problems, arg) {
-			return fmt.Errorf("%w; to pick that problem, write -p %s", err, arg)
-		} else if err != nil {
-			return err
-		}
-	}
-	if len(paths) == 0 {
-		if paths = []string{finder.Solutions}; !exists(finder.Solutions) {
-			return fmt.Errorf("%s does not exist: put submissions in solutions/<contestant>/<id>.<ext>, or name their folder", finder.Solutions)
-		}
-	}
-	var problems []*problem.Problem
-	private := slices.Clone(paths)
-	for _, id := range finder.Problems {
-		if private = append(private, w.join("problems", id)); len(options.problems) == 0 || slices.Contains(options.problems, id) {
-			finder.Selected = append(finder.Selected, id)
-			problems = append(problems, loadProblem(w.join("problems", id), settings.Languages))
-		}
-	}
-	submissions, skipped, err := finder.Find(paths)
+	found, err := options.intake.find(ctx, w, settings, args)
 	if err != nil {
 		return err
 	}
-	var sources []string
-	for _, s := range submissions {
-		sources = append(sources, s.Path)
-	}
-	if err := options.output.spare(w, problems, sources...); err != nil {
+	if err := options.output.spare(w, found.problems, found.read...); err != nil {
 		return err
 	}
 
-	e, err := options.engine.start(w, settings, append(private, privatePaths(problems...)...), refuseUnconfined)
+	e, err := options.engine.start(w, settings, found.private, refuseUnconfined)
 	if err != nil {
 		return err
 	}
-	r, err := options.grade(ctx, w, e, problems, submissions, skipped)
+	r, err := options.grade(ctx, w, e, found.problems, found.Batch)
 	if err != nil {
 		return err
 	}
@@ -139,7 +102,7 @@ func runGrade(ctx context.Context, w *workspace, options *gradeOptions, args []s
 		return err
 	}
 	if len(r.Results) == 0 {
-		warn("nothing was graded in %s; a submission is <contestant>/<id>.<ext>", strings.Join(paths, ", "))
+		warn("nothing was graded in %s; a submission is <contestant>/<id>.<ext>", strings.Join(found.paths, ", "))
 	}
 	return judgeErrors(r)
 }

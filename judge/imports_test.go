@@ -15,11 +15,15 @@ import (
 // layers lists the module's packages. Each may import only those in later rows.
 var layers = [][]string{
 	{"judge"},
+	{"judge/internal/report/web"},
 	{"judge/internal/report", "judge/internal/cluster"},
-	{"judge/internal/grade", "judge/internal/stress", "judge/internal/verify", "judge/internal/doctor"},
+	{"judge/internal/verify", "judge/internal/export", "judge/internal/scaffold"},
+	{"judge/internal/grade", "judge/internal/stress", "judge/internal/doctor"},
 	{"judge/internal/testset"},
-	{"judge/internal/problem", "judge/internal/submission", "judge/internal/lang"},
-	{"judge/internal/config", "judge/internal/cache", "judge/internal/format", "judge/internal/progress"},
+	{"judge/internal/problem/icpc", "judge/internal/problem/polygon", "judge/internal/problem/plain"},
+	{"judge/internal/problem", "judge/internal/submission"},
+	{"judge/internal/lang", "judge/internal/archive", "judge/internal/roster"},
+	{"judge/internal/config", "judge/internal/cache", "judge/internal/format", "judge/internal/progress", "judge/internal/mutate"},
 	{"judge/internal/text", "judge/internal/memo", "judge/internal/inorder", "problems", "solutions"},
 	{"runner"},
 	{"runner/sandbox", "runner/compare"},

@@ -31,7 +31,9 @@ func execute() int {
 	// A second interrupt ends the process at once; the workers clean up.
 	context.AfterFunc(ctx, stop)
 
-	err := newRootCommand().ExecuteContext(ctx)
+	w := new(workspace)
+	defer w.close()
+	err := newRootCommand(w).ExecuteContext(ctx)
 	switch {
 	case ctx.Err() != nil:
 		fmt.Fprintln(os.Stderr, "judge: interrupted")
@@ -50,7 +52,7 @@ func warn(format string, args ...any) {
 	fmt.Fprintln(os.Stderr, "judge: warning:", text.SafeLines(fmt.Sprintf(format, args...)))
 }
 
-func newRootCommand() *cobra.Command {
+func newRootCommand(w *workspace) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "judge",
 		Short: "Grade programs against problems, confined and under limits",
@@ -64,7 +66,6 @@ solutions/<contestant>/<id>.<ext>.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	w := new(workspace)
 	root.PersistentFlags().StringVarP(&w.dir, "workspace", "C", ".", "use the workspace in `DIR`")
 	root.MarkPersistentFlagDirname("workspace")
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error { return usageError(command, err.Error()) })

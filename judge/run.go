@@ -52,7 +52,7 @@ func runRun(ctx context.Context, w *workspace, options *gradingOptions, problemN
 	if err != nil {
 		return err
 	}
-	p, err := w.problem(problemName, settings.Languages)
+	p, err := w.problem(problemName, settings)
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func runRun(ctx context.Context, w *workspace, options *gradingOptions, problemN
 		return err
 	}
 	owner := submission.Finder{Solutions: w.join("solutions")}.Contestant(filepath.Dir(path), path)
-	only := submission.Submission{Contestant: cmp.Or(owner, "solutions"), Problem: p.ID, Path: path, Language: language}
+	only := submission.Submission{Contestant: cmp.Or(owner, "solutions"), Problem: p.ID, Path: path, Name: path, Language: language}
 	if err := options.output.spare(w, []*problem.Problem{p}, path); err != nil {
 		return err
 	}
@@ -70,7 +70,7 @@ func runRun(ctx context.Context, w *workspace, options *gradingOptions, problemN
 	if err != nil {
 		return err
 	}
-	r, err := options.grade(ctx, w, e, []*problem.Problem{p}, []submission.Submission{only}, nil)
+	r, err := options.grade(ctx, w, e, []*problem.Problem{p}, submission.Batch{Submissions: []submission.Submission{only}})
 	if err != nil {
 		return err
 	}

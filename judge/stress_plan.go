@@ -62,7 +62,7 @@ func (o *stressOptions) plan(w *workspace, settings config.Config, source string
 		plan.ShrinkFor = 0
 	}
 	if o.problem != "" {
-		p, err := w.problem(o.problem, settings.Languages)
+		p, err := w.problem(o.problem, settings)
 		if err != nil {
 			return plan, err
 		}

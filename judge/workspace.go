@@ -11,13 +11,39 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cairn/judge/internal/cache"
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/text"
 )
 
 // A workspace is the folder that -C names.
-type workspace struct{ dir string }
+type workspace struct {
+	dir   string
+	store *cache.Cache
+}
+
+// cache returns the command's cache, which stays open until the command ends.
+func (w *workspace) cache(settings config.Config) (*cache.Cache, error) {
+	if w.store != nil {
+		return w.store, nil
+	}
+	dir, err := cache.DefaultDir()
+	if err == nil {
+		w.store, err = cache.Open(dir, int64(settings.CacheSize))
+	}
+	return w.store, err
+}
+
+// close never fails a command: by now its results are safe.
+func (w *workspace) close() {
+	if w.store == nil {
+		return
+	}
+	if err := w.store.Close(); err != nil {
+		warn("%v", err)
+	}
+}
 
 func (w *workspace) join(names ...string) string {
 	return filepath.Join(append([]string{w.dir}, names...)...)
@@ -90,7 +116,7 @@ func (w *workspace) problemIDs() ([]string, error) {
 }
 
 // problem loads the problem with an ID, or in a folder.
-func (w *workspace) problem(name string, languages config.Languages) (*problem.Problem, error) {
+func (w *workspace) problem(name string, settings config.Config) (*problem.Problem, error) {
 	ids, err := w.problemIDs()
 	dir := w.join("problems", name)
 	if !slices.Contains(ids, name) {
@@ -108,7 +134,7 @@ func (w *workspace) problem(name string, languages config.Languages) (*problem.P
 		}
 		w.warnOfOtherConfig(dir)
 	}
-	return loadProblem(dir, languages), nil
+	return loadProblem(dir, settings.Languages), nil
 }
 
 // warnOfOtherConfig speaks up if a problem belongs to a workspace whose limits

@@ -52,12 +52,13 @@ func (g *Grader) prepare(ctx context.Context, p *problem.Problem) ([]testset.Tes
 
 // Grade judges the submissions, each of which names one of the problems, and
 // reports on them in the order given. Its only error is that ctx ended.
-func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, submissions []submission.Submission, skipped []submission.Skipped) (*Report, error) {
+func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, batch submission.Batch) (*Report, error) {
+	submissions := batch.Submissions
 	pool := g.Builder.Pool
 	report := &Report{
 		Format: 1, Isolation: pool.Isolation(), Gaps: append([]string{}, pool.Gaps()...),
 		Problems: []Problem{}, Results: []Result{}, Errors: []ProblemError{},
-		Skipped: append([]submission.Skipped{}, skipped...),
+		Skipped: append([]submission.Skipped{}, batch.Skipped...), Contestants: append([]submission.Contestant{}, batch.Contestants...),
 	}
 	jobs := map[string][]int{} // by problem
 	for i, s := range submissions {
@@ -92,7 +93,7 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, submiss
 	judged := map[string]bool{}
 	for i, s := range submissions {
 		if skips[i] != nil {
-			report.Skipped = append(report.Skipped, submission.Skipped{Path: s.Path, Reason: skips[i].Error(), Contestant: s.Contestant})
+			report.Skipped = append(report.Skipped, submission.Skipped{Path: s.Name, Reason: skips[i].Error(), Contestant: s.Contestant})
 		} else {
 			report.Results, judged[s.Problem] = append(report.Results, results[i]), true
 		}
@@ -118,7 +119,7 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, submiss
 // job grades one submission. Its error is the reason to skip it.
 func (g *Grader) job(ctx context.Context, p *problem.Problem, s submission.Submission) (Result, error) {
 	j := job{Grader: g, problem: p, stepsLeft: len(p.Tests), result: Result{
-		Contestant: s.Contestant, Problem: p.ID, Source: s.Path, Language: s.Language.ID, Tests: []TestResult{},
+		Contestant: s.Contestant, Problem: p.ID, Source: s.Name, Language: s.Language.ID, Tests: []TestResult{},
 	}}
 	defer func() { g.Bar.Advance(j.stepsLeft) }()
 	err := j.run(ctx, s)

@@ -26,7 +26,7 @@ type job struct {
 }
 
 func (j *job) run(ctx context.Context, s submission.Submission) error {
-	source, err := j.Builder.Read(ctx, s.Path, s.Language)
+	source, err := j.Builder.Read(ctx, lang.Code{Path: s.Path, Language: s.Language.ID})
 	if err != nil {
 		return err
 	}

@@ -14,13 +14,14 @@ import (
 // A Report is the outcome of a batch. Its JSON form is a contract: fields may be
 // added, but never renamed or removed.
 type Report struct {
-	Format    int                  `json:"format"`
-	Isolation sandbox.Isolation    `json:"isolation"`
-	Gaps      []string             `json:"isolation_gaps"`
-	Problems  []Problem            `json:"problems"`
-	Results   []Result             `json:"results"`
-	Skipped   []submission.Skipped `json:"skipped"`
-	Errors    []ProblemError       `json:"errors"`
+	Format      int                     `json:"format"`
+	Isolation   sandbox.Isolation       `json:"isolation"`
+	Gaps        []string                `json:"isolation_gaps"`
+	Problems    []Problem               `json:"problems"`
+	Contestants []submission.Contestant `json:"contestants"`
+	Results     []Result                `json:"results"`
+	Skipped     []submission.Skipped    `json:"skipped"`
+	Errors      []ProblemError          `json:"errors"`
 }
 
 // A Problem is the terms that a problem was graded on, before any language's

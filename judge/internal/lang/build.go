@@ -30,6 +30,21 @@ type Program struct {
 	dir string
 }
 
+// Unscaled returns the language with neither a time nor a memory factor, for
+// problems whose limits are the same in every language. Its allowance stays.
+func (t *Toolchain) Unscaled() *Toolchain {
+	toolchain, language := *t, *t.Language
+	toolchain.Language, language.TimeFactor, language.MemoryFactor = &language, 1, 1
+	return &toolchain
+}
+
+// Unscaled returns the program with its [Toolchain.Unscaled].
+func (p Program) Unscaled() Program {
+	source := *p.Source
+	p.Source, source.Toolchain = &source, source.Toolchain.Unscaled()
+	return p
+}
+
 // Job returns the terms on which the program runs under a problem's limits,
 // once its language's factors and allowance are applied. The arguments follow
 // the language's own.

@@ -40,8 +40,15 @@ func (b *Builder) Toolchain(ctx context.Context, language *config.Language) (*To
 	return b.toolchains.Get(ctx, language.ID, func() (*Toolchain, error) { return findToolchain(ctx, language) })
 }
 
-// Read returns the source in a file.
-func (b *Builder) Read(ctx context.Context, path string, language *config.Language) (*Source, error) {
+// Read returns a program's source.
+func (b *Builder) Read(ctx context.Context, code Code) (*Source, error) {
+	path, language := code.Path, b.Config.Languages[code.Language]
+	if language == nil {
+		var err error
+		if language, err = Identify(b.Config.Languages, path); err != nil {
+			return nil, err
+		}
+	}
 	toolchain, err := b.Toolchain(ctx, language)
 	if err != nil {
 		return nil, err

@@ -107,7 +107,7 @@ func openDir(t *testing.T) string {
 
 func read(t *testing.T, b *Builder, name, content string) *Source {
 	t.Helper()
-	source, err := b.Read(t.Context(), write(t, t.TempDir(), name, content), b.Config.Languages.ForFile(name))
+	source, err := b.Read(t.Context(), Code{Path: write(t, t.TempDir(), name, content)})
 	if _, missing := errors.AsType[*MissingError](err); missing {
 		lacking(t, err)
 	} else if err != nil {

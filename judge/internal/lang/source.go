@@ -2,6 +2,7 @@ package lang
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"debug/elf"
 	"fmt"
 	"regexp"
@@ -20,6 +21,8 @@ type Source struct {
 	Toolchain *Toolchain
 	// Key covers everything that decides what building it gives.
 	Key cache.Key
+	// Hash is the SHA-256 of the source as its author saved it, in hexadecimal.
+	Hash string
 
 	userName  string // what its author called the file
 	buildName string // what the compiler is told
@@ -46,7 +49,7 @@ func declaresGBK(data []byte) bool {
 }
 
 func (b *Builder) newSource(t *Toolchain, name string, data []byte) *Source {
-	s := &Source{Toolchain: t, userName: name, buildName: t.Source, data: data}
+	s := &Source{Toolchain: t, userName: name, buildName: t.Source, data: data, Hash: fmt.Sprintf("%x", sha256.Sum256(data))}
 	switch limit := sizeLimit(t.Language); {
 	case int64(len(data)) > limit:
 		s.data, s.refusal = nil, fmt.Sprintf("the file is larger than %s", config.Size(limit))

@@ -98,7 +98,7 @@ func TestAnUnreadableSourceIsAnError(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, name := range []string{"fifo", "missing", "."} {
-		if _, err := b.Read(t.Context(), filepath.Join(dir, name), b.Config.Languages["executable"]); err == nil {
+		if _, err := b.Read(t.Context(), Code{Path: filepath.Join(dir, name), Language: "executable"}); err == nil {
 			t.Errorf("%s was read", name)
 		}
 	}

@@ -18,6 +18,8 @@ type Problem struct {
 	ID    string
 	Title string
 	Dir   string
+	// Aliases are other names that a submission's file may have, such as "A".
+	Aliases []string
 	// Broken is why the problem could not be loaded. Only ID and Dir are set then.
 	Broken error
 	// Warnings are about files and settings that do not do what they seem to.

@@ -18,6 +18,7 @@ import (
 // settings is problem.toml.
 type settings struct {
 	Title   string         `toml:"title"`
+	Aliases []string       `toml:"aliases"`
 	Input   string         `toml:"input"`
 	Limits  config.Limits  `toml:"limits"`
 	Scoring config.Scoring `toml:"scoring"`
@@ -52,7 +53,7 @@ func (p *Problem) readSettings() error {
 	if err != nil {
 		return err
 	}
-	p.Title, p.Limits, p.Scoring = s.Title, s.Limits, s.Scoring
+	p.Title, p.Aliases, p.Limits, p.Scoring = s.Title, s.Aliases, s.Limits, s.Scoring
 	if p.Rule, err = s.Checker.rule(file); err != nil {
 		return err
 	}

@@ -18,11 +18,32 @@ import (
 	"cairn/judge/internal/text"
 )
 
-// A Submission is one contestant's file for one problem.
+// A Batch is everything that was found.
+type Batch struct {
+	Contestants []Contestant
+	Submissions []Submission
+	Skipped     []Skipped
+}
+
+// A Contestant is someone who submitted, or was expected to.
+type Contestant struct {
+	// Key is what results call the contestant. No two in a batch share one.
+	Key string `json:"contestant"`
+	// Name and ID are as the roster gives them, or else the course download.
+	Name string `json:"name"`
+	ID   string `json:"id,omitempty"`
+	// Unlisted reports that there is a roster, and the contestant is not on it.
+	Unlisted bool `json:"not_on_roster,omitempty"`
+	// Late reports that the course download marks a submission as late.
+	Late bool `json:"late,omitempty"`
+}
+
+// A Submission is one contestant's program for one problem.
 type Submission struct {
-	Contestant string
+	Contestant string // a Contestant's Key
 	Problem    string
-	Path       string
+	Path       string // a file, or a folder of files that make one program
+	Name       string // Path as the user knows it, which may lead into a zip
 	Language   *config.Language
 }
 
@@ -166,7 +187,7 @@ func (s *search) file(root, path string, kind fs.FileMode) {
 	case !slices.Contains(s.Selected, id):
 		s.skip(contestant, path, NotPicked)
 	default:
-		s.found = append(s.found, Submission{contestant, id, path, language})
+		s.found = append(s.found, Submission{contestant, id, path, path, language})
 	}
 }
 

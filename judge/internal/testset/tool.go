@@ -42,11 +42,7 @@ func (f *Failure) Error() string {
 
 func (t *Tool) source(ctx context.Context) (*lang.Source, error) {
 	return t.read.Get(ctx, struct{}{}, func() (*lang.Source, error) {
-		language, err := lang.Identify(t.Builder.Config.Languages, t.Path)
-		if err != nil {
-			return nil, err
-		}
-		source, err := t.Builder.Read(ctx, t.Path, language)
+		source, err := t.Builder.Read(ctx, lang.Code{Path: t.Path})
 		if missing, ok := err.(*lang.MissingError); ok {
 			err = fmt.Errorf("%s: %v", t.Path, missing)
 		}

@@ -1,0 +1,24 @@
+package lang
+
+import "cairn/judge/internal/config"
+
+// Code says where a program's source is. The zero Code is no program.
+type Code struct {
+	// Path is a file, or a folder whose files make one program.
+	Path string
+	// Language is a language's ID. If empty, the files decide.
+	Language string
+	// Entry is the file or class to start. If empty, the files decide.
+	Entry string
+	// Beside lists files that the program may include or import, such as
+	// testlib.h. They are not compiled on their own.
+	Beside []string
+	// Included has, by language ID, a folder whose files join the program's and
+	// replace those of the same name. The ID "" serves the other languages.
+	Included map[string]string
+	// BuildTime replaces the workspace's limit on a compiler, if it is longer.
+	BuildTime config.Duration
+}
+
+// Exists reports whether there is a program.
+func (c Code) Exists() bool { return c.Path != "" }
