@@ -1,0 +1,95 @@
+package archive
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/unicode/norm"
+
+	"cairn/judge/internal/text"
+)
+
+// decodeNames returns the files' names in NFC, with slashes. Names that do not
+// state their encoding are judged together, as one name is little evidence.
+func decodeNames(files []*zip.File) []string {
+	names := make([]string, len(files))
+	var valid, legacy []byte
+	for i, file := range files {
+		if names[i] = statedName(file); names[i] != "" {
+			continue
+		} else if utf8.ValidString(file.Name) {
+			valid = append(valid, file.Name+"\n"...)
+		} else {
+			legacy = append(legacy, file.Name+"\n"...)
+		}
+	}
+	gbk := isGBK(legacy) || len(legacy) == 0 && isGBK(valid)
+	for i, file := range files {
+		switch raw := file.Name; {
+		case names[i] != "":
+		// GBK often forms two-byte UTF-8 by chance, and seldom anything longer.
+		case utf8.ValidString(raw) && (!gbk || strings.ContainsFunc(raw, func(r rune) bool { return utf8.RuneLen(r) > 2 })):
+			names[i] = raw
+		case gbk:
+			names[i] = string(text.DecodeGBK([]byte(raw)))
+		default:
+			names[i], _ = charmap.CodePage437.NewDecoder().String(raw) // every byte has a character
+		}
+		names[i] = norm.NFC.String(strings.ReplaceAll(names[i], `\`, "/"))
+	}
+	return names
+}
+
+func isGBK(names []byte) bool {
+	decoded := text.Decode(names)
+	return !bytes.Equal(decoded, names) && bytes.Equal(decoded, text.DecodeGBK(names))
+}
+
+// statedName returns a name that the zip declares to be UTF-8, or "".
+func statedName(file *zip.File) string {
+	const utf8Flag, unicodePathField = 0x800, 0x7075
+	if file.Flags&utf8Flag != 0 && utf8.ValidString(file.Name) {
+		return file.Name
+	}
+	for extra := file.Extra; len(extra) >= 4; {
+		tag, end := binary.LittleEndian.Uint16(extra), 4+int(binary.LittleEndian.Uint16(extra[2:]))
+		if end > len(extra) {
+			break
+		}
+		// A version, the checksum of the name that it stands for, and the name.
+		if field := extra[4:end]; tag == unicodePathField && len(field) > 5 && field[0] == 1 &&
+			binary.LittleEndian.Uint32(field[1:]) == crc32.ChecksumIEEE([]byte(file.Name)) && utf8.Valid(field[5:]) {
+			return string(field[5:])
+		}
+		extra = extra[end:]
+	}
+	return ""
+}
+
+func isFolderName(name string) bool { return strings.HasSuffix(name, "/") }
+
+// cleanName returns a name that is refused as it is.
+func cleanName(name string, depth int) (string, error) {
+	drive := len(name) >= 2 && name[1] == ':' && 'a' <= name[0]|0x20 && name[0]|0x20 <= 'z'
+	switch clean := path.Clean(name); {
+	case name == "/":
+		return ".", nil
+	case drive || path.IsAbs(name) || slices.Contains(strings.Split(name, "/"), ".."):
+		return name, errors.New("its path leads outside the zip: zip the files again, from inside their folder")
+	case strings.ContainsRune(name, 0):
+		return name, errors.New("its name holds a NUL character: rename it and zip it again")
+	case strings.Count(clean, "/") >= depth:
+		return name, fmt.Errorf("its path is more than %d levels deep: move it up and zip it again", depth)
+	default:
+		return clean, nil
+	}
+}
