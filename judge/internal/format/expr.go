@@ -85,6 +85,27 @@ func (e *expr) mentions(it *item) bool {
 	return !e.walk(func(ref *item) bool { return ref != it })
 }
 
+// same reports whether two expressions are built alike, perhaps in two parses of one format.
+func (e *expr) same(other *expr) bool {
+	switch {
+	case e.op != other.op || e.places != other.places:
+		return false
+	case e.op == opConst:
+		return e.extent == other.extent
+	case e.op == opRef:
+		return e.ref.id == other.ref.id
+	}
+	return e.left.same(other.left) && e.right.same(other.right)
+}
+
+// source returns an outermost expression as written, or the number that a word implied.
+func (e *expr) source() string {
+	if e.text == "" {
+		return e.extent.lo.text(e.places)
+	}
+	return e.text
+}
+
 func (op operator) apply(a, b num) num {
 	switch op {
 	case opAdd:

@@ -69,6 +69,7 @@ type item struct {
 	endsLine         bool
 
 	body       []*item
+	count      span // where a repeat's count is written, or would be
 	toEOF      bool
 	terminator []string
 	graph      *graph // if set, the first two items of body are the ends of an edge
@@ -89,7 +90,13 @@ type sum struct {
 	term  *expr
 	limit num
 	scope *item
+
+	offset  int  // of the statement in the source
+	written span // the limit in the source
 }
+
+// A span is a range of bytes in the source.
+type span struct{ from, to int }
 
 // errorAt locates a message at a byte offset of src.
 func errorAt[T string | []byte](src T, offset int, message string, args ...any) *Error {

@@ -16,6 +16,15 @@ const (
 
 // Parse reads a format. Any error is an [*Error] located in source.
 func Parse(source string) (*Format, error) {
+	p := parse(source)
+	if p.err != nil {
+		return nil, p.err
+	}
+	markCounts(p.format.items)
+	return p.format, nil
+}
+
+func parse(source string) *parser {
 	p := &parser{scanner: scanner{src: source}, format: &Format{source: source}}
 	if len(source) > maxSource {
 		p.fail(0, "the format is too long; keep it under %d KB", maxSource>>10)
@@ -26,11 +35,7 @@ func Parse(source string) (*Format, error) {
 	} else if len(p.format.body) == 0 {
 		p.fail(0, `the format is empty; describe each line of the input, as in "n: 1..100"`)
 	}
-	if p.err != nil {
-		return nil, p.err
-	}
-	markCounts(p.format.items)
-	return p.format, nil
+	return p
 }
 
 type parser struct {
@@ -41,6 +46,8 @@ type parser struct {
 	operands int  // in the current expression
 	summing  bool // names inside finished repeats are visible
 	finished bool // a repeat has run to the end of input
+
+	fields []field // as written, for Narrow
 }
 
 // block parses statements up to a closing brace or the end.
@@ -87,12 +94,15 @@ func (p *parser) keyword(word string) bool {
 
 func (p *parser) repeat(at int) {
 	it := &item{kind: repeat, offset: at, measure: bounds{constant(zero), constant(huge)}}
+	count := p.here()
+	it.count = span{count, count}
 	until := p.keyword("until")
 	if !until {
 		if p.peek("{") {
 			p.expected(`a count or "until", as in "repeat t {" or "repeat until eof {"`)
 		}
 		it.measure = p.length()
+		it.count = p.spanFrom(count)
 		until = p.acceptWord("until")
 	}
 	if until {
@@ -146,12 +156,12 @@ func (p *parser) ending(it *item) {
 func (p *parser) sum(at int) {
 	p.keyword("of")
 	p.summing = true
-	s := &sum{id: len(p.format.sums), term: p.expr(), scope: p.open}
+	s := &sum{id: len(p.format.sums), offset: at, term: p.expr(), scope: p.open}
 	p.summing = false
 	p.expect("<=", `"<=", as in "sum of n <= 2e5"`)
 	limitAt, limit := p.here(), p.expr()
 	p.refuseComma()
-	s.limit = limit.extent.lo
+	s.limit, s.written = limit.extent.lo, p.spanFrom(limitAt)
 
 	var last *item
 	for ref := range s.term.refs {

@@ -3,6 +3,8 @@ package format
 import (
 	"strconv"
 	"strings"
+
+	usertext "cairn/judge/internal/text"
 )
 
 const maxPlaces = 18
@@ -197,7 +199,7 @@ func (p *parser) reference(at int, name string, wantLength bool) *expr {
 	it := p.lookup(name)
 	switch {
 	case it == nil:
-		p.fail(at, "%s is not known here; a name must be read earlier, in this block or one around it", quote(name))
+		p.fail(at, "%s is not known here; a name must be read earlier, in this block or one around it%s", quote(name), p.suggest(name))
 	case wantLength && it.kind == scalar:
 		p.fail(at, "%s is a number and has no length; write just %[1]s", name)
 	case !wantLength && it.kind != scalar:
@@ -211,6 +213,20 @@ func (p *parser) reference(at int, name string, wantLength bool) *expr {
 		return e
 	}
 	return constant(zero)
+}
+
+// suggest returns the end of a message that offers a visible name like the one given, or "".
+func (p *parser) suggest(name string) string {
+	var names []string
+	for _, it := range p.format.items {
+		if p.lookup(it.name) == it {
+			names = append(names, it.name)
+		}
+	}
+	if closest := usertext.Closest(name, names); closest != "" {
+		return "; did you mean " + closest + "?"
+	}
+	return ""
 }
 
 // number parses a literal such as 200000, 200_000, 2e5, 2.5e5, 0.01 or 1e-6.

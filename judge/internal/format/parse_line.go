@@ -7,6 +7,13 @@ type head struct {
 	lengths []bounds
 }
 
+// A field is a name with its values. Those of "a, b: 1..9" share their place.
+type field struct {
+	head
+	item  *item // for a graph, the repeat
+	place span
+}
+
 // line parses the fields of one line, or a grid or graph, which stand for many.
 func (p *parser) line() {
 	outer := p.open
@@ -21,11 +28,16 @@ func (p *parser) line() {
 			}
 			p.pos = afterColon
 			p.checkPlace(h, last)
+			f := field{head: h}
 			if g := p.graph(); g != nil {
 				last = p.edges(h, g, last)
+				f.item = last.parent
 			} else {
 				last = p.field(h, last)
+				f.item = last
 			}
+			f.place = p.spanFrom(heads[0].offset)
+			p.fields = append(p.fields, f)
 		}
 	}
 	if last != nil {

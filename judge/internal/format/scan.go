@@ -104,6 +104,11 @@ func (s *scanner) since(start int) string {
 	return strings.Join(strings.Fields(written), " ")
 }
 
+// spanFrom returns the source from start on, without the blanks that end it.
+func (s *scanner) spanFrom(start int) span {
+	return span{start, max(start, len(strings.TrimRight(s.src[:s.pos], " \t\r")))}
+}
+
 func isBlank(c byte) bool   { return c == ' ' || c == '\t' || c == '\r' }
 func isSpace(c byte) bool   { return c <= ' ' && (c == '\n' || isBlank(c)) }
 func isDigit(c byte) bool   { return '0' <= c && c <= '9' }
