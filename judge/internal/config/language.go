@@ -25,9 +25,14 @@ type Kind string
 const (
 	GoKind         Kind = "go"         // supply the standard library, then link
 	JavaKind       Kind = "java"       // name the file after its class, and find main
-	PythonKind     Kind = "python"     // drop the encoding declaration
+	JVMKind        Kind = "jvm"        // find main among the classes
+	PythonKind     Kind = "python"     // drop the encoding declaration, and check imported modules
+	NodeKind       Kind = "node"       // check imported modules, and keep a module's extension
 	ExecutableKind Kind = "executable" // already built
 )
+
+// Executable is the ID of the language of built programs.
+const Executable = "executable"
 
 // A Language says how to build and run a source file. docs/configuration.md
 // describes each key and placeholder.
@@ -36,6 +41,7 @@ type Language struct {
 	Name       string   `toml:"name"`
 	Kind       Kind     `toml:"kind"`
 	Extensions []string `toml:"extensions"`
+	FirstLine  string   `toml:"first_line"`
 
 	Tool         []string `toml:"tool"`
 	Locate       []string `toml:"locate"`
@@ -44,11 +50,12 @@ type Language struct {
 	Expose       []string `toml:"expose"`
 	Install      string   `toml:"install"`
 
-	Source string   `toml:"source"`
-	Build  []string `toml:"build"`
-	Link   []string `toml:"link"`
-	Run    []string `toml:"run"`
-	Env    []string `toml:"env"`
+	Source   string   `toml:"source"`
+	Together bool     `toml:"together"`
+	Build    []string `toml:"build"`
+	Link     []string `toml:"link"`
+	Run      []string `toml:"run"`
+	Env      []string `toml:"env"`
 
 	TimeFactor      float64 `toml:"time_factor"`
 	MemoryFactor    float64 `toml:"memory_factor"`
@@ -57,10 +64,13 @@ type Language struct {
 	Sample string `toml:"sample"`
 }
 
+// OnJVM reports whether the language's programs are classes, one of which starts.
+func (l *Language) OnJVM() bool { return l.Kind == JavaKind || l.Kind == JVMKind }
+
 // Placeholder matches {name}, {name+N} and {name-N} in a language's commands.
 var Placeholder = regexp.MustCompile(`\{([a-z_]+)([+-][0-9]+)?\}`)
 
-var placeholders = []string{"tool", "home", "source", "program", "entry", "memory_mb", "stack_mb", "go_tools"}
+var placeholders = []string{"tool", "home", "source", "folder", "program", "entry", "memory_mb", "stack_mb", "go_tools"}
 
 // Languages holds languages by ID.
 type Languages map[string]*Language
@@ -135,8 +145,8 @@ func (all Languages) override(file *File, id string, written languageOverride) e
 
 func (l *Language) check(file *File, key string) error {
 	switch {
-	case !slices.Contains([]Kind{"", GoKind, JavaKind, PythonKind, ExecutableKind}, l.Kind):
-		return file.Errorf(key+".kind", "must be go, java, python or executable, or be left out")
+	case !slices.Contains([]Kind{"", GoKind, JavaKind, JVMKind, PythonKind, NodeKind, ExecutableKind}, l.Kind):
+		return file.Errorf(key+".kind", "must be go, java, jvm, python, node or executable, or be left out")
 	case !(l.TimeFactor > 0 && l.TimeFactor <= 100):
 		return file.Errorf(key+".time_factor", "must be more than 0 and at most 100")
 	case !(l.MemoryFactor > 0 && l.MemoryFactor <= 100):
@@ -151,6 +161,9 @@ func (l *Language) check(file *File, key string) error {
 		return file.Errorf(key+".link", `only kind "go" has a link step; link in build`)
 	case l.Source != filepath.Base(l.Source) || !filepath.IsLocal(l.Source) || l.Source == ".":
 		return file.Errorf(key+".source", `must be a plain file name, like "main.c"`)
+	}
+	if _, err := regexp.Compile(l.FirstLine); err != nil {
+		return file.Errorf(key+".first_line", "%v", err)
 	}
 	for _, tool := range l.Tool {
 		if !filepath.IsAbs(tool) && (tool == "" || strings.ContainsAny(tool, "/ ")) {

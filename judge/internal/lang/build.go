@@ -25,7 +25,7 @@ type Program struct {
 	*Source `json:"-"`
 	// Failure is the compiler's message if the source does not build.
 	Failure string
-	Entry   string // the class to start, for Java
+	Entry   string // the class to start, on the JVM
 
 	dir string
 }
@@ -50,7 +50,8 @@ func (p Program) Unscaled() Program {
 // the language's own.
 func (p Program) Job(limits config.Limits, args ...string) runner.Job {
 	t := p.Toolchain
-	v := values{source: p.buildName, entry: p.Entry, memory: int64(float64(limits.Memory) * t.MemoryFactor)}
+	v := p.values(int64(float64(limits.Memory) * t.MemoryFactor))
+	v.entry, v.sources = p.Entry, v.sources[:min(len(v.sources), 1)]
 	return runner.Job{
 		Program: runner.Program{
 			Dir:      p.dir,
@@ -90,7 +91,7 @@ func (b *Builder) build(ctx context.Context, source *Source) (Program, error) {
 // buildAnd stores a failure only if confirm agrees that it is the source's.
 func (b *Builder) buildAnd(ctx context.Context, source *Source, confirm func() error) (Program, error) {
 	const record = "build.json"
-	program := Program{Source: source, Failure: source.refusal}
+	program := Program{Source: source, Failure: string(source.refusal)}
 	if program.Failure != "" {
 		return program, nil
 	}
@@ -124,24 +125,45 @@ func (b *Builder) compile(ctx context.Context, p *Program) error {
 	if err := os.Mkdir(p.dir, 0o755); err != nil {
 		return err
 	}
-	// The source stays beside what is built from it, for interpreters to run.
-	path := filepath.Join(p.dir, p.buildName)
-	if err := os.WriteFile(path, p.data, 0o644); err != nil {
-		return err
-	}
-	var err error
-	switch {
-	case t.Kind == config.GoKind:
-		p.Failure, err = b.compileGo(ctx, p, path)
-	case len(t.Build) > 0:
-		p.Failure, err = b.step(ctx, p.Source, t.Build, map[string]string{p.buildName: path}, p.dir)
-	}
-	if err == nil && p.Failure == "" && t.Kind == config.JavaKind {
-		if p.Entry, err = entryClass(p.dir, strings.TrimSuffix(p.buildName, ".java")); p.Entry == "" {
-			p.Failure = "no class has the entry point public static void main(String[] args)"
+	if len(t.Build) > 0 || p.scripted {
+		sources, err := b.Cache.TempDir()
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(sources)
+		if err := writeFiles(sources, p.files); err != nil {
+			return err
+		}
+		compile := b.compilePlain
+		if p.scripted {
+			compile = b.compileScripted
+		} else if t.Kind == config.GoKind {
+			compile = b.compileGo
+		}
+		if p.Failure, err = compile(ctx, p, sources); err != nil {
+			return err
 		}
 	}
-	return err
+	if p.Failure != "" {
+		p.Failure = strings.TrimPrefix(p.hint+"\n"+p.Failure, "\n")
+		return nil
+	}
+	if t.OnJVM() {
+		if err := p.findEntry(); err != nil {
+			return err
+		}
+	}
+	// The sources stay beside what is built from them, for interpreters to run.
+	return writeFiles(p.dir, p.files)
+}
+
+func (b *Builder) compilePlain(ctx context.Context, p *Program, sources string) (failure string, err error) {
+	command := sandbox.Command{Files: map[string]string{}, Keep: p.dir}
+	for name := range p.files {
+		command.Files[name] = filepath.Join(sources, name)
+	}
+	failure, _, err = b.step(ctx, p.Source, p.Toolchain.Build, command)
+	return failure, err
 }
 
 const (
@@ -150,21 +172,20 @@ const (
 	buildThreadLimit  = 256
 )
 
-// step runs one build command on files, and copies what it leaves in out/ to
-// keep. It returns the message of a command that failed.
-func (b *Builder) step(ctx context.Context, s *Source, words []string, files map[string]string, keep string) (failure string, err error) {
+// step runs one build command, on the terms that the caller has begun: its files,
+// and where to keep what it leaves in out/. It returns the message of a command
+// that failed, and whether a limit stopped it.
+func (b *Builder) step(ctx context.Context, s *Source, words []string, command sandbox.Command) (failure string, stopped bool, err error) {
 	t, limits := s.Toolchain, b.Config.Build
-	cpu := time.Duration(float64(limits.Time) * t.TimeFactor)
+	cpu := max(time.Duration(float64(limits.Time)*t.TimeFactor), time.Duration(s.buildTime))
 	var output messageBuffer
-	command := sandbox.Command{
-		Args: t.command(words, values{source: s.buildName, memory: int64(limits.Memory)}),
-		// A relative XDG_CONFIG_HOME keeps Go's tools from writing statistics.
-		Env:      append(t.environment(), "XDG_CONFIG_HOME=none", "GOMAXPROCS=1"),
-		Readable: t.readable, Files: files, Keep: keep, Stdout: &output, Stderr: &output,
-		Limits: sandbox.Limits{
-			CPU: cpu, Wall: 2*cpu + time.Second, Grace: 100 * cpu, Memory: int64(limits.Memory),
-			Stdout: buildOutputLimit, Stderr: buildOutputLimit, Scratch: buildScratchLimit, Threads: buildThreadLimit,
-		},
+	command.Args = t.command(words, s.values(int64(limits.Memory)))
+	// A relative XDG_CONFIG_HOME keeps Go's tools from writing statistics.
+	command.Env = append(t.environment(), "XDG_CONFIG_HOME=none", "GOMAXPROCS=1")
+	command.Readable, command.Stdout, command.Stderr = t.readable, &output, &output
+	command.Limits = sandbox.Limits{
+		CPU: cpu, Wall: 2*cpu + time.Second, Grace: 100 * cpu, Memory: int64(limits.Memory),
+		Stdout: buildOutputLimit, Stderr: buildOutputLimit, Scratch: buildScratchLimit, Threads: buildThreadLimit,
 	}
 	result, err := b.Pool.Run(ctx, command)
 	if err == nil && result.Stopped == sandbox.WallLimit {
@@ -173,12 +194,12 @@ func (b *Builder) step(ctx context.Context, s *Source, words []string, files map
 		result, err = b.Pool.Run(ctx, command)
 	}
 	if err != nil || result.Succeeded() {
-		return "", err
+		return "", false, err
 	}
 	if result.Stopped == "" && ranOutOfRoom(result, output.String()) {
 		// Only under namespaces does the scratch folder have room of its own.
 		if b.Pool.Isolation() != sandbox.Namespaces && freeSpace(os.TempDir()) < buildScratchLimit {
-			return "", fmt.Errorf("%s is too full to build in: free some space, or set TMPDIR", os.TempDir())
+			return "", false, fmt.Errorf("%s is too full to build in: free some space, or set TMPDIR", os.TempDir())
 		}
 		result.Stopped = sandbox.ScratchLimit
 	}
@@ -192,9 +213,9 @@ func (b *Builder) step(ctx context.Context, s *Source, words []string, files map
 		sandbox.ThreadLimit:  "started too many processes",
 	}
 	if result.Stopped != "" {
-		return strings.TrimSpace("the build " + passed[result.Stopped] + "\n" + output.String()), nil
+		return strings.TrimSpace("the build " + passed[result.Stopped] + "\n" + output.String()), true, nil
 	}
-	return cmp.Or(output.String(), "the build failed without a message"), nil
+	return cmp.Or(output.String(), "the build failed without a message"), false, nil
 }
 
 // ranOutOfRoom reports whether a build that failed was refused a write.

@@ -1,17 +1,15 @@
 // Package lang turns source files into programs that the runner can run.
 //
 // Compilers are as untrusted as the code that they read, so they run confined,
-// see one source file, and share nothing that they can write to. A source that
+// see one program's files, and share nothing that they can write to. A source that
 // does not build is a [Program] with a Failure. An error means that the
 // toolchain or the machine is at fault.
 package lang
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"time"
 
 	"cairn/judge/internal/cache"
@@ -40,26 +38,6 @@ func (b *Builder) Toolchain(ctx context.Context, language *config.Language) (*To
 	return b.toolchains.Get(ctx, language.ID, func() (*Toolchain, error) { return findToolchain(ctx, language) })
 }
 
-// Read returns a program's source.
-func (b *Builder) Read(ctx context.Context, code Code) (*Source, error) {
-	path, language := code.Path, b.Config.Languages[code.Language]
-	if language == nil {
-		var err error
-		if language, err = Identify(b.Config.Languages, path); err != nil {
-			return nil, err
-		}
-	}
-	toolchain, err := b.Toolchain(ctx, language)
-	if err != nil {
-		return nil, err
-	}
-	data, err := readLimited(path, sizeLimit(language))
-	if err != nil {
-		return nil, err
-	}
-	return b.newSource(toolchain, filepath.Base(path), data), nil
-}
-
 // Check builds and runs the language's sample. Until that has passed, a failure
 // to build or run cannot be blamed on a source.
 func (b *Builder) Check(ctx context.Context, t *Toolchain) error {
@@ -67,6 +45,11 @@ func (b *Builder) Check(ctx context.Context, t *Toolchain) error {
 		return nil
 	}
 	_, err := b.checked.Get(ctx, t.ID, func() (struct{}, error) {
+		// The caller's may be a variant, such as the one for scripts.
+		t, err := b.Toolchain(ctx, cmp.Or(b.Config.Languages[t.ID], t.Language))
+		if err != nil {
+			return struct{}{}, err
+		}
 		failure, err := b.trySample(ctx, t)
 		if err == nil && failure != "" {
 			err = fmt.Errorf("the %s toolchain (%s) cannot build and run A+B here; repair it, or list the folders that it needs under languages.%s.expose in config.toml:\n%s",
@@ -78,9 +61,10 @@ func (b *Builder) Check(ctx context.Context, t *Toolchain) error {
 }
 
 func (b *Builder) trySample(ctx context.Context, t *Toolchain) (failure string, err error) {
-	sample := b.newSource(t, t.Source, []byte(t.Sample))
+	sample := &Source{Toolchain: t}
+	sample.setFile(t.Source, []byte(t.Sample))
 	// Its own key, as a failed build of the same text may be waiting for this.
-	sample.Key = cache.KeyOf("sample", sample.Key.String())
+	sample.Key = cache.KeyOf("sample", b.seal(sample).Key.String())
 	program, err := b.build(ctx, sample)
 	if err != nil || program.Failure != "" {
 		return program.Failure, err
@@ -94,22 +78,4 @@ func (b *Builder) trySample(ctx context.Context, t *Toolchain) (failure string, 
 		return "", err
 	}
 	return result.Verdict.String() + ": " + result.Message, nil
-}
-
-// readLimited reads a regular file, or enough of it to show that it is larger
-// than limit.
-func readLimited(path string, limit int64) ([]byte, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a regular file", path)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, limit+1))
 }

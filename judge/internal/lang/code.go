@@ -16,6 +16,8 @@ type Code struct {
 	// Included has, by language ID, a folder whose files join the program's and
 	// replace those of the same name. The ID "" serves the other languages.
 	Included map[string]string
+	// NoScripts makes files named build and run mean nothing, as in a submission.
+	NoScripts bool
 	// BuildTime replaces the workspace's limit on a compiler, if it is longer.
 	BuildTime config.Duration
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	gobuild "go/build"
 	"go/parser"
 	"go/token"
 	"io"
@@ -22,6 +23,7 @@ import (
 
 	"cairn/judge/internal/cache"
 	"cairn/judge/internal/text"
+	"cairn/runner/sandbox"
 )
 
 // The go command cannot build without a cache that it may write to, and an
@@ -29,11 +31,15 @@ import (
 // sandbox, where only package names reach the go command, and each submission
 // is compiled and linked against copies of it.
 
-func (b *Builder) compileGo(ctx context.Context, p *Program, path string) (failure string, err error) {
+func (b *Builder) compileGo(ctx context.Context, p *Program, sources string) (failure string, err error) {
 	t := p.Toolchain
-	imports, failure := goImports(t, p.Source)
-	if failure != "" {
-		return failure, nil
+	var imports []string
+	units := map[string]string{}
+	for _, name := range p.units {
+		if imports, failure = goImports(t, imports, name, p.files[name]); failure != "" {
+			return failure, nil
+		}
+		units[name] = filepath.Join(sources, name)
 	}
 	archives, err := b.goArchives(ctx, t, append(imports, "runtime"))
 	if missing := new(noSuchPackage); errors.As(err, &missing) {
@@ -47,26 +53,32 @@ func (b *Builder) compileGo(ctx context.Context, p *Program, path string) (failu
 	}
 	defer os.RemoveAll(work)
 
-	files := func(packages []string, name, path string) (map[string]string, error) {
-		files := map[string]string{name: path, "importcfg": filepath.Join(work, "importcfg")}
+	step := func(words, packages []string, files map[string]string, keep string) (string, error) {
+		files["importcfg"] = filepath.Join(work, "importcfg")
 		var table strings.Builder
 		for i, name := range packages {
 			fmt.Fprintf(&table, "packagefile %s=%d.a\n", name, i)
 			files[strconv.Itoa(i)+".a"] = archives[name]
 		}
-		return files, os.WriteFile(files["importcfg"], []byte(table.String()), 0o644)
-	}
-	inputs, err := files(imports, p.buildName, path)
-	if err != nil {
-		return "", err
-	}
-	if failure, err = b.step(ctx, p.Source, t.Build, inputs, work); failure != "" || err != nil {
+		if err := os.WriteFile(files["importcfg"], []byte(table.String()), 0o644); err != nil {
+			return "", err
+		}
+		failure, _, err := b.step(ctx, p.Source, words, sandbox.Command{Files: files, Keep: keep})
 		return failure, err
 	}
-	if inputs, err = files(slices.Sorted(maps.Keys(archives)), "main.a", filepath.Join(work, "main.a")); err != nil {
-		return "", err
+	if failure, err = step(t.Build, imports, units, work); failure != "" || err != nil {
+		return failure, err
 	}
-	return b.step(ctx, p.Source, t.Link, inputs, p.dir)
+	return step(t.Link, slices.Sorted(maps.Keys(archives)), map[string]string{"main.a": filepath.Join(work, "main.a")}, p.dir)
+}
+
+// suitsThisSystem reports whether the go command would build a file here, going
+// by its name and its //go:build line.
+func suitsThisSystem(f file) bool {
+	system := gobuild.Default
+	system.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(f.data)), nil }
+	match, err := system.MatchFile("", filepath.Base(f.name))
+	return match || err != nil
 }
 
 var (
@@ -74,11 +86,11 @@ var (
 	closedImport = regexp.MustCompile(`^(cmd|vendor)(/|$)|(^|/)(internal|testdata)(/|$)`)
 )
 
-// goImports returns the standard packages that a source imports. It leaves
+// goImports adds the standard packages that a source imports. It leaves
 // syntax errors to the compiler, which words them better.
-func goImports(t *Toolchain, s *Source) (imports []string, failure string) {
+func goImports(t *Toolchain, imports []string, source string, data []byte) (all []string, failure string) {
 	positions := token.NewFileSet()
-	file, err := parser.ParseFile(positions, s.buildName, s.data, parser.ImportsOnly)
+	file, err := parser.ParseFile(positions, source, data, parser.ImportsOnly)
 	if err == nil && file.Name.Name != "main" {
 		return nil, fmt.Sprintf("%s: the package is %s; a program needs package main", positions.PositionFor(file.Name.Pos(), false), text.Safe(file.Name.Name))
 	}

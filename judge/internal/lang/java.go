@@ -12,6 +12,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/text"
 )
 
 var (
@@ -51,9 +54,43 @@ func publicClass(source []byte) string {
 	return ""
 }
 
-// entryClass returns the compiled class that has or inherits a main method, or
-// "". Of several, it prefers the public one, then Main, then the least nested.
-func entryClass(dir, public string) (string, error) {
+// findEntry sets the class to start, or else the failure.
+func (p *Program) findEntry() error {
+	classes, err := mainClasses(p.dir)
+	if len(classes) == 0 {
+		p.Failure = "no class has the entry point public static void main(String[] args)"
+		if p.Toolchain.Kind != config.JavaKind {
+			p.Failure = "the program has no main function"
+		}
+		return err
+	}
+	// Kotlin names a class after the file, as in MainKt.
+	main := file{name: p.units[0]}
+	rank := func(class string) int {
+		switch name := path.Base(class); {
+		case class == strings.ReplaceAll(p.entry, ".", "/"):
+			return -4
+		case name == p.entry:
+			return -3
+		case name == main.stem() || strings.EqualFold(name, main.stem()+"Kt"):
+			return -2
+		case name == "Main":
+			return -1
+		}
+		return strings.Count(class, "$")
+	}
+	best := slices.MinFunc(classes, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
+	p.Entry = strings.ReplaceAll(best, "/", ".")
+	// A lone file is renamed, and its class may be too.
+	if len(classes) > 1 && p.entry != "" && rank(best) > -3 && !strings.EqualFold(path.Ext(p.entry), main.extension()) {
+		p.Failure = "the entry point " + text.Safe(p.entry) + " is not a class with a main method"
+	}
+	return err
+}
+
+// mainClasses returns the compiled classes that have a main method, and then
+// those that inherit one.
+func mainClasses(dir string) ([]string, error) {
 	var found []string
 	parents := map[string]string{}
 	err := fs.WalkDir(os.DirFS(dir), ".", func(file string, _ fs.DirEntry, err error) error {
@@ -68,10 +105,6 @@ func entryClass(dir, public string) (string, error) {
 		}
 		return err
 	})
-	if len(found) == 0 {
-		return "", err
-	}
-	// Heirs come last, so they are chosen only for their names or nesting.
 	for i := 0; i < len(found); i++ {
 		for _, class := range slices.Sorted(maps.Keys(parents)) {
 			if parents[class] == found[i] && !slices.Contains(found, class) {
@@ -79,17 +112,7 @@ func entryClass(dir, public string) (string, error) {
 			}
 		}
 	}
-	rank := func(class string) int {
-		switch path.Base(class) {
-		case public:
-			return -2
-		case "Main":
-			return -1
-		}
-		return strings.Count(class, "$")
-	}
-	best := slices.MinFunc(found, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
-	return strings.ReplaceAll(best, "/", "."), err
+	return found, err
 }
 
 // A classReader reads a class file. Past the end it gives zeros.

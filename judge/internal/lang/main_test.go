@@ -107,7 +107,12 @@ func openDir(t *testing.T) string {
 
 func read(t *testing.T, b *Builder, name, content string) *Source {
 	t.Helper()
-	source, err := b.Read(t.Context(), Code{Path: write(t, t.TempDir(), name, content)})
+	return readCode(t, b, Code{Path: write(t, t.TempDir(), name, content)})
+}
+
+func readCode(t *testing.T, b *Builder, code Code) *Source {
+	t.Helper()
+	source, err := b.Read(t.Context(), code)
 	if _, missing := errors.AsType[*MissingError](err); missing {
 		lacking(t, err)
 	} else if err != nil {
@@ -118,7 +123,12 @@ func read(t *testing.T, b *Builder, name, content string) *Source {
 
 func build(t *testing.T, b *Builder, name, content string) Program {
 	t.Helper()
-	program, err := b.Build(t.Context(), read(t, b, name, content))
+	return buildCode(t, b, Code{Path: write(t, t.TempDir(), name, content)})
+}
+
+func buildCode(t *testing.T, b *Builder, code Code) Program {
+	t.Helper()
+	program, err := b.Build(t.Context(), readCode(t, b, code))
 	if err != nil {
 		t.Fatal(err)
 	}

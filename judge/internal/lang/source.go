@@ -5,8 +5,11 @@ import (
 	"crypto/sha256"
 	"debug/elf"
 	"fmt"
+	"maps"
+	"path"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -16,25 +19,32 @@ import (
 	"cairn/runner/sandbox"
 )
 
-// A Source is a file ready to be built.
+// A Source is a program ready to be built.
 type Source struct {
 	Toolchain *Toolchain
 	// Key covers everything that decides what building it gives.
 	Key cache.Key
 	// Hash is the SHA-256 of the source as its author saved it, in hexadecimal.
+	// For a folder, it is that of the list of its files' hashes and names.
 	Hash string
 
-	userName  string // what its author called the file
-	buildName string // what the compiler is told
-	data      []byte
-	refusal   string // why it is not worth building
+	files     map[string][]byte // by the name that the compiler sees
+	units     []string          // the files that it is given; the first has the entry point
+	userNames map[string]string // what their author called the files that were renamed
+	entry     string            // Code.Entry
+	buildTime config.Duration   // Code.BuildTime
+	scripted  bool
+	hint      string  // the likely cause, should the build fail
+	refusal   refusal // why it is not worth building
 }
+
+const largestSource = 4 << 20
 
 func sizeLimit(language *config.Language) int64 {
 	if language.Kind == config.ExecutableKind {
 		return 128 << 20
 	}
-	return 4 << 20
+	return largestSource
 }
 
 var codingDeclaration = regexp.MustCompile(`\A((?:[ \t\f]*(?:#.*)?\n)??)[ \t\f]*#.*coding[:=].*`)
@@ -48,53 +58,78 @@ func declaresGBK(data []byte) bool {
 		!bytes.ContainsFunc(data, func(r rune) bool { return utf8.RuneLen(r) > 2 })
 }
 
-func (b *Builder) newSource(t *Toolchain, name string, data []byte) *Source {
-	s := &Source{Toolchain: t, userName: name, buildName: t.Source, data: data, Hash: fmt.Sprintf("%x", sha256.Sum256(data))}
+// decode returns a source as UTF-8.
+func decode(language *config.Language, data []byte) []byte {
+	if language.Kind != config.PythonKind {
+		return text.Decode(data)
+	}
+	if declaresGBK(data) {
+		data = text.DecodeGBK(data)
+	}
+	data = text.Decode(data)
+	// Whatever encoding the file declares, it is UTF-8 by now. The declaration
+	// may be on either of the first two lines.
+	for range 2 {
+		data = codingDeclaration.ReplaceAll(data, []byte("${1}#"))
+	}
+	return data
+}
+
+// setFile makes one file the whole program. It is built under the language's
+// name for it, so that copies under other names share a build.
+func (s *Source) setFile(userName string, data []byte) {
+	t := s.Toolchain
+	s.Hash = fmt.Sprintf("%x", sha256.Sum256(data))
 	switch limit := sizeLimit(t.Language); {
 	case int64(len(data)) > limit:
-		s.data, s.refusal = nil, fmt.Sprintf("the file is larger than %s", config.Size(limit))
+		data, s.refusal = nil, refusal(fmt.Sprintf("the file is larger than %s", config.Size(limit)))
 	case t.Kind == config.ExecutableKind && !bytes.HasPrefix(text.Decode(data[:min(len(data), 64)]), []byte("#!")):
-		s.refusal = checkBinary(data)
+		s.refusal = refusal(checkBinary(data))
 	default:
-		if t.Kind == config.PythonKind && declaresGBK(data) {
-			data = text.DecodeGBK(data)
-		}
-		if s.data = text.Decode(data); len(bytes.TrimSpace(s.data)) == 0 {
+		if data = decode(t.Language, data); len(bytes.TrimSpace(data)) == 0 {
 			s.refusal = "the file is empty"
 		}
 	}
-	switch t.Kind {
-	case config.PythonKind:
-		// Whatever encoding the file declares, it is UTF-8 by now. The
-		// declaration may be on either of the first two lines.
-		for range 2 {
-			s.data = codingDeclaration.ReplaceAll(s.data, []byte("${1}#"))
-		}
-	case config.JavaKind:
-		if class := publicClass(s.data); class != "" {
-			s.buildName = class + ".java"
+	name := t.Source
+	if t.Kind == config.JavaKind {
+		if class := publicClass(data); class != "" {
+			name = class + ".java"
 		}
 	}
+	s.files, s.units, s.userNames = map[string][]byte{name: data}, []string{name}, map[string]string{name: userName}
+}
+
+// seal gives a complete source its key.
+func (b *Builder) seal(s *Source) *Source {
+	t := s.Toolchain
 	// A build that was not confined may have read anything.
 	confined := b.Pool.Isolation() != sandbox.None
-	s.Key = cache.KeyOf(b.Judge, t.identity, t.libraries, fmt.Sprintf("%q %q %q %q %v %v %v", t.Kind, t.Build, t.Link, t.readable, b.Config.Build, t.TimeFactor, confined),
-		s.buildName, s.refusal, string(s.data))
+	parts := []string{b.Judge, t.identity, t.libraries, string(s.refusal),
+		fmt.Sprintf("%q %q %q %q %v %v %v", t.Kind, t.Build, t.Link, t.readable, b.Config.Build, t.TimeFactor, confined),
+		fmt.Sprintf("%q %q %v %v", s.units, s.entry, s.buildTime, s.scripted),
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.files)) {
+		parts = append(parts, name, string(s.files[name]))
+	}
+	s.Key = cache.KeyOf(parts...)
 	return s
 }
 
-// Identify returns the language of a file that was named as a program: the one
-// that its extension gives, or else that of executables if it is one, like a.out.
-func Identify(languages config.Languages, path string) (*config.Language, error) {
-	if language := languages.ForFile(path); language != nil {
-		return language, nil
+// values returns the placeholders that the source decides.
+func (s *Source) values(memory int64) values {
+	v := values{memory: memory}
+	folders := map[string]bool{".": true}
+	for name := range s.files {
+		folders[path.Dir(name)] = true
 	}
-	if file, err := elf.Open(path); err == nil {
-		file.Close()
-		if language := languages.ForFile(""); language != nil {
-			return language, nil
+	v.folders = slices.Sorted(maps.Keys(folders))
+	for _, name := range s.units {
+		if strings.ContainsAny(name[:1], "-@+") { // a compiler would take it for options
+			name = "./" + name
 		}
+		v.sources = append(v.sources, name)
 	}
-	return nil, fmt.Errorf("%s: %s", path, languages.Unknown(path))
+	return v
 }
 
 // checkBinary says why a file cannot be run as it is, or returns "".
@@ -113,14 +148,17 @@ func checkBinary(data []byte) string {
 	return ""
 }
 
-// Rename puts the author's name for the file in place of the compiler's, where
-// a message points at a line.
+// Rename puts the author's names for files in place of the compiler's, where a
+// message points at a line.
 func (s *Source) Rename(message string) string {
-	if !strings.Contains(message, s.buildName) {
-		return message
+	for _, name := range slices.Sorted(maps.Keys(s.userNames)) {
+		if !strings.Contains(message, name) {
+			continue
+		}
+		// Not the end of a longer name, nor output that a WA quotes.
+		own := regexp.QuoteMeta(name)
+		place := regexp.MustCompile(`(^|[\s(/])` + own + `(:|\(\d)|(")` + own + `(", line \d)`)
+		message = place.ReplaceAllString(message, "${1}${3}"+strings.ReplaceAll(text.Safe(s.userNames[name]), "$", "$$")+"${2}${4}")
 	}
-	// Not the end of a longer name, nor output that a WA quotes.
-	own := regexp.QuoteMeta(s.buildName)
-	place := regexp.MustCompile(`(^|[\s(/])` + own + `(:)|(")` + own + `(", line \d)`)
-	return place.ReplaceAllString(message, "${1}${3}"+strings.ReplaceAll(text.Safe(s.userName), "$", "$$")+"${2}${4}")
+	return message
 }

@@ -35,7 +35,7 @@ func TestEveryEncodingIsTheSameSource(t *testing.T) {
 				"GBK": strings.Replace(plain, "两数之和", "\xc1\xbd\xca\xfd\xd6\xae\xba\xcd", 1),
 			} {
 				if source := read(t, b, name, content); source.Key != want {
-					t.Errorf("%s became %q, refused for %q", encoding, source.data, source.refusal)
+					t.Errorf("%s became %q, refused for %q", encoding, source.files[source.units[0]], source.refusal)
 				}
 			}
 		})
@@ -58,7 +58,7 @@ func TestOddSources(t *testing.T) {
 }
 
 func TestRenameTouchesOnlyPlaces(t *testing.T) {
-	source := &Source{buildName: "main.c", userName: "nim.c"}
+	source := &Source{userNames: map[string]string{"main.c": "nim.c"}}
 	for message, want := range map[string]string{
 		"main.c: In f:\nmain.c:1: (main.c:2) ./main.c:3": "nim.c: In f:\nnim.c:1: (nim.c:2) ./nim.c:3",
 		`File "main.c", line 1`:                          `File "nim.c", line 1`,

@@ -26,17 +26,24 @@ type Toolchain struct {
 	home       string
 	otherHomes []string // such as a virtual environment, or the Python under one
 	readable   []string
-	identity   string // changes whenever the toolchain does
-	libraries  string // changes when what a source can import does
+	searched   []string // the folders at the front of PATH
+	identity   string   // changes whenever the toolchain does
+	libraries  string   // changes when what a source can import does
 }
 
-// A MissingError says that a language's toolchain is not installed.
+// A MissingError says that a language's toolchain is not installed, or that the
+// language is unknown. Then Language has only a name: its ID or extension.
 type MissingError struct {
 	Language *config.Language
 	Reason   string
+
+	unknown bool
 }
 
 func (e *MissingError) Error() string {
+	if e.unknown {
+		return e.Reason
+	}
 	return fmt.Sprintf("no %s toolchain: %s; %s", e.Language.Name, e.Reason,
 		cmp.Or(e.Language.Install, "install it, or set languages."+e.Language.ID+".tool in config.toml"))
 }
@@ -55,6 +62,7 @@ func findToolchain(ctx context.Context, language *config.Language) (*Toolchain, 
 			return nil, err
 		}
 		t.readable = append(inEach(t.homes(), homeFolders), t.Path)
+		t.searched = []string{filepath.Dir(t.Path)}
 	}
 	var exposed []string
 	for _, pattern := range t.expand(language.Expose, values{}) {
@@ -102,7 +110,7 @@ func inEach(folders, patterns []string) (paths []string) {
 // that read the user's files, and so cannot run confined.
 func (t *Toolchain) locate(ctx context.Context) error {
 	if t.Path = lookPath(t.Tool); t.Path == "" {
-		return &MissingError{t.Language, t.Tool[0] + " is not on PATH"}
+		return &MissingError{Language: t.Language, Reason: t.Tool[0] + " is not on PATH"}
 	}
 	if len(t.Locate) > 0 {
 		output, err := t.ask(ctx, t.Locate)
@@ -120,7 +128,7 @@ func (t *Toolchain) locate(ctx context.Context) error {
 		}
 		info, err := os.Stat(place)
 		if err != nil {
-			return &MissingError{t.Language, fmt.Sprintf("%s does not say where it is installed", t.Path)}
+			return &MissingError{Language: t.Language, Reason: fmt.Sprintf("%s does not say where it is installed", t.Path)}
 		}
 		if info.IsDir() {
 			place = filepath.Join(place, "bin", filepath.Base(t.Path))
@@ -130,7 +138,7 @@ func (t *Toolchain) locate(ctx context.Context) error {
 	// Path keeps its own name, which some compilers go by.
 	real, err := filepath.EvalSymlinks(t.Path)
 	if err != nil {
-		return &MissingError{t.Language, err.Error()}
+		return &MissingError{Language: t.Language, Reason: err.Error()}
 	}
 	t.home = filepath.Dir(filepath.Dir(real))
 	t.otherHomes = slices.DeleteFunc(slices.Compact(t.otherHomes), func(home string) bool { return home == t.home })
@@ -174,35 +182,46 @@ func (t *Toolchain) ask(ctx context.Context, words []string) (string, error) {
 	text := strings.TrimSpace(string(output))
 	if err != nil {
 		first, _, _ := strings.Cut(text, "\n")
-		return "", &MissingError{t.Language, fmt.Sprintf("%s failed (%s)", args[0], cmp.Or(first, err.Error()))}
+		return "", &MissingError{Language: t.Language, Reason: fmt.Sprintf("%s failed (%s)", args[0], cmp.Or(first, err.Error()))}
 	}
 	return text, nil
 }
 
 // values are the placeholders that differ from one command to the next.
 type values struct {
-	source, entry string
-	memory        int64
+	sources, folders []string
+	entry            string
+	memory           int64
 }
 
-func (t *Toolchain) expand(words []string, v values) []string {
+// expand fills in placeholders. A word with {source} or {folder} is repeated for
+// each of them.
+func (t *Toolchain) expand(words []string, v values) (expanded []string) {
 	texts := map[string]string{
-		"tool": t.Path, "home": t.home, "source": v.source, "entry": v.entry, "program": sandbox.ProgramDir,
+		"tool": t.Path, "home": t.home, "entry": v.entry, "program": sandbox.ProgramDir,
 		"go_tools": filepath.Join(t.home, "pkg", "tool", runtime.GOOS+"_"+runtime.GOARCH),
 	}
 	const largestStack = 1 << 30 // the JVM refuses to start with more
 	sizes := map[string]int64{"memory_mb": v.memory, "stack_mb": min(v.memory, largestStack)}
-	expanded := make([]string, len(words))
-	for i, word := range words {
-		expanded[i] = config.Placeholder.ReplaceAllStringFunc(word, func(placeholder string) string {
-			match := config.Placeholder.FindStringSubmatch(placeholder)
-			size, isSize := sizes[match[1]]
-			if !isSize {
-				return texts[match[1]]
-			}
-			offset, _ := strconv.ParseInt(match[2], 10, 64)
-			return strconv.FormatInt(max(size>>20+offset, size>>21, 1), 10)
-		})
+	fill := func(placeholder string) string {
+		match := config.Placeholder.FindStringSubmatch(placeholder)
+		size, isSize := sizes[match[1]]
+		if !isSize {
+			return texts[match[1]]
+		}
+		offset, _ := strconv.ParseInt(match[2], 10, 64)
+		return strconv.FormatInt(max(size>>20+offset, size>>21, 1), 10)
+	}
+	for _, word := range words {
+		name, each := "source", []string{""}
+		if strings.Contains(word, "{folder}") && len(v.folders) > 0 {
+			name, each = "folder", v.folders
+		} else if strings.Contains(word, "{source}") && len(v.sources) > 0 {
+			each = v.sources
+		}
+		for _, texts[name] = range each {
+			expanded = append(expanded, config.Placeholder.ReplaceAllStringFunc(word, fill))
+		}
 	}
 	return expanded
 }
@@ -218,9 +237,6 @@ func (t *Toolchain) command(words []string, v values) []string {
 
 // environment is what both builds and runs get.
 func (t *Toolchain) environment() []string {
-	path := "/usr/bin:/bin"
-	if t.Path != "" {
-		path = filepath.Dir(t.Path) + ":" + path
-	}
+	path := strings.Join(append(slices.Clip(t.searched), "/usr/bin", "/bin"), ":")
 	return []string{"PATH=" + path, "LC_ALL=C.UTF-8", "ONLINE_JUDGE=1"}
 }

@@ -1,0 +1,176 @@
+package lang
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/text"
+)
+
+// Read returns a program's source. Whatever its author got wrong, such as having
+// no entry point, becomes the Failure of its build. If its language is unknown or
+// not installed, the error is a [MissingError].
+func (b *Builder) Read(ctx context.Context, code Code) (*Source, error) {
+	language, files, fault := code.survey(b.Config.Languages)
+	if _, refused := fault.(refusal); fault != nil && !refused {
+		return nil, fault
+	}
+	toolchain, err := b.Toolchain(ctx, cmp.Or(language, b.Config.Languages[config.Executable]))
+	if err != nil {
+		return nil, err
+	}
+	s := &Source{Toolchain: toolchain, entry: code.Entry, buildTime: code.BuildTime}
+	switch {
+	case fault != nil:
+		err = fault
+	case files == nil && !code.isFolder():
+		err = b.readFile(s, code)
+	case language.Kind == config.ExecutableKind:
+		err = b.readScripted(ctx, s, files)
+	default:
+		err = b.readFolder(s, code, files)
+	}
+	if err == nil || errors.As(err, &s.refusal) {
+		err = s.addBeside(code.Beside)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return b.seal(s), nil
+}
+
+func (b *Builder) readFile(s *Source, code Code) error {
+	name := filepath.Base(code.Path)
+	data, err := readLimited(code.Path, sizeLimit(s.Toolchain.Language))
+	if err != nil {
+		return err
+	}
+	s.setFile(name, data)
+	if s.refusal != "" || s.Toolchain.Kind == config.ExecutableKind || b.includedFolder(code, s.Toolchain.Language) == "" {
+		return nil
+	}
+	// The problem's files may refer to it, so it keeps its name.
+	own := file{name: name, path: code.Path, size: int64(len(data))}
+	if !isSource(b.Config.Languages, s.Toolchain.Language, own) {
+		own.name = s.Toolchain.Source
+	}
+	hash := s.Hash
+	err = b.readFolder(s, code, []file{own})
+	s.Hash = hash
+	return err
+}
+
+// includedFolder returns the problem's files for a language, or "". Dialects,
+// like PyPy, share those of the language that has their extension.
+func (b *Builder) includedFolder(code Code, language *config.Language) string {
+	folder := code.Included[language.ID]
+	if usual := b.Config.Languages.ForFile(language.Source); folder == "" && usual != nil && len(language.Extensions) == 0 {
+		folder = code.Included[usual.ID]
+	}
+	return cmp.Or(folder, code.Included[""])
+}
+
+func (b *Builder) readFolder(s *Source, code Code, files []file) error {
+	language := s.Toolchain.Language
+	inLanguage := func(f file) bool { return isSource(b.Config.Languages, language, f) }
+	isText := func(f file) bool { return inLanguage(f) || headerFile.MatchString(f.name) }
+	files, err := load(files, isText)
+	if err != nil {
+		return err
+	}
+	if s.Hash = hashOf(files); !slices.ContainsFunc(files, inLanguage) {
+		return refuse("the folder has no %s source file", language.Name)
+	}
+	if folder := b.includedFolder(code, language); folder != "" {
+		if files, err = include(files, folder); err != nil {
+			return err
+		}
+	}
+	s.files, s.userNames = map[string][]byte{}, map[string]string{}
+	for i, f := range files {
+		if isText(f) {
+			files[i].data = decode(language, f.data)
+		}
+	}
+	for i, f := range files {
+		if language.Kind == config.JavaKind && inLanguage(f) {
+			class := publicClass(f.data)
+			name := path.Join(path.Dir(f.name), class+".java")
+			if class != "" && !slices.ContainsFunc(files, func(other file) bool { return clash(other.name, name) }) {
+				files[i].name, s.userNames[path.Base(name)] = name, path.Base(f.name)
+			}
+		}
+		s.files[files[i].name] = f.data
+	}
+	units, err := code.arrange(language, where(files, inLanguage), files)
+	if mains := where(units, hasMain); len(mains) > 1 && language.Together && !language.OnJVM() {
+		s.hint = text.Safe(listed(mains)) + " each have a main function, and a program has only one"
+	}
+	s.units = namesOf(units)
+	return err
+}
+
+// include lays a problem's folder over a program's files. A fault in that folder
+// is not the author's.
+func include(files []file, folder string) ([]file, error) {
+	added, err := listFolder(folder)
+	if err == nil {
+		added, err = load(added, func(file) bool { return true })
+	}
+	if err != nil {
+		return nil, fmt.Errorf("include %s: %v", folder, err)
+	}
+	for _, f := range added {
+		f.included = true
+		files = append(where(files, func(own file) bool { return !clash(own.name, f.name) }), f)
+	}
+	return files, nil
+}
+
+// addBeside adds files under their base names, unless the program has its own.
+func (s *Source) addBeside(paths []string) error {
+	if s.refusal != "" {
+		return nil
+	}
+next:
+	for _, beside := range paths {
+		name := filepath.Base(beside)
+		for own := range s.files {
+			if clash(own, name) {
+				continue next
+			}
+		}
+		if info, err := os.Stat(beside); err == nil && info.IsDir() || name == "out" {
+			continue
+		}
+		data, err := readLimited(beside, largestTotal)
+		if err != nil {
+			return err
+		}
+		if len(data) > largestTotal {
+			return fmt.Errorf("%s is larger than %s", beside, config.Size(largestTotal))
+		}
+		if headerFile.MatchString(name) || filepath.Ext(name) == filepath.Ext(s.Toolchain.Source) && filepath.Ext(name) != "" {
+			data = decode(s.Toolchain.Language, data)
+		}
+		s.files[name] = data
+	}
+	return nil
+}
+
+// hashOf is the SHA-256 of what sha256sum prints for the files.
+func hashOf(files []file) string {
+	list := sha256.New()
+	for _, f := range files {
+		fmt.Fprintf(list, "%x  %s\n", sha256.Sum256(f.data), f.name)
+	}
+	return fmt.Sprintf("%x", list.Sum(nil))
+}
