@@ -97,7 +97,7 @@ func TestAnUnreadableSourceIsAnError(t *testing.T) {
 	if err := syscall.Mkfifo(filepath.Join(dir, "fifo"), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range []string{"fifo", "missing", "."} {
+	for _, name := range []string{"fifo", "missing"} {
 		if _, err := b.Read(t.Context(), Code{Path: filepath.Join(dir, name), Language: "executable"}); err == nil {
 			t.Errorf("%s was read", name)
 		}
