@@ -18,7 +18,7 @@ import (
 type Mode string
 
 const (
-	// Tokens compares the words between white space, case-sensitively.
+	// Tokens compares the words between white space.
 	Tokens Mode = "tokens"
 	// Lines compares line by line, ignoring white space at the end of each
 	// line and blank lines at the end of the text.
@@ -39,6 +39,15 @@ type Rule struct {
 	// |output-answer| <= max(Absolute, Relative*|answer|), evaluated in
 	// decimal, so 0.4 is within 0.1 of 0.3 and large integers lose no digits.
 	Absolute, Relative float64
+
+	// IgnoreCase makes A to Z equal to a to z, in every mode. Other letters
+	// keep their case.
+	IgnoreCase bool
+
+	// SameSpace requires identical white space before, between and after the
+	// tokens. It makes Tokens and Lines as strict as Exact, and leaves Floats
+	// its tolerance.
+	SameSpace bool
 }
 
 // Compare returns nil, nil if output matches answer, and otherwise the first
@@ -75,6 +84,9 @@ type comparer struct {
 	// apart says that the difference marked in the streams starts a token or
 	// a line, so what comes before it does not belong in an excerpt.
 	apart bool
+
+	// spacing says that Floats marked a difference in white space.
+	spacing bool
 }
 
 var comparers = sync.Pool{New: func() any { return newComparer(64 << 10) }}
@@ -90,7 +102,10 @@ func (c *comparer) compare(rule Rule, output, answer io.Reader) (*Mismatch, erro
 	if err := rule.validate(); err != nil {
 		return nil, err
 	}
-	c.rule, c.apart = rule, false
+	if rule.SameSpace && rule.Mode != Floats {
+		rule.Mode = Exact
+	}
+	c.rule, c.apart, c.spacing = rule, false, false
 	c.out.open(output)
 	c.ans.open(answer)
 	defer func() { c.out.src, c.ans.src = nil, nil }()

@@ -103,7 +103,7 @@ func TestTolerance(t *testing.T) {
 		{".", "0", 1, 1, false},
 		{"1.0,", "1,", 1, 1, false},
 	} {
-		got := verdict(t, Rule{Floats, tt.absolute, tt.relative}, tt.output, tt.answer)
+		got := verdict(t, Rule{Mode: Floats, Absolute: tt.absolute, Relative: tt.relative}, tt.output, tt.answer)
 		if (got == "") != tt.accept {
 			t.Errorf("%.30q against %.30q within %v or %v: accept = %v, got %q", tt.output, tt.answer, tt.absolute, tt.relative, tt.accept, got)
 		}
@@ -111,7 +111,7 @@ func TestTolerance(t *testing.T) {
 }
 
 func TestBadRule(t *testing.T) {
-	for _, rule := range []Rule{{Mode: "token"}, {Floats, -1, 0}, {Floats, 0, math.NaN()}, {Floats, math.Inf(1), 0}} {
+	for _, rule := range []Rule{{Mode: "token"}, {Mode: Floats, Absolute: -1}, {Mode: Floats, Relative: math.NaN()}, {Mode: Floats, Absolute: math.Inf(1)}} {
 		if m, err := rule.Compare(strings.NewReader("1"), strings.NewReader("1")); m != nil || err == nil {
 			t.Errorf("%+v: got %v, %v, want an error", rule, m, err)
 		}

@@ -9,6 +9,9 @@ func (c *comparer) matchFloats() bool {
 	}
 	for {
 		c.skipIdenticalTokens()
+		if c.rule.SameSpace && !c.matchSpace() {
+			return false
+		}
 		if got, want := c.out.skipSpace(), c.ans.skipSpace(); got == eof && want == eof {
 			return true
 		}
@@ -16,6 +19,20 @@ func (c *comparer) matchFloats() bool {
 			return false
 		}
 	}
+}
+
+// matchSpace passes the white space before the next tokens if it is identical.
+func (c *comparer) matchSpace() bool {
+	for isSpace(c.out.peek()) || isSpace(c.ans.peek()) {
+		if c.out.peek() != c.ans.peek() {
+			c.mark(false)
+			c.spacing = true
+			return false
+		}
+		c.out.pos++
+		c.ans.pos++
+	}
+	return true
 }
 
 // skipIdenticalTokens skips the whole tokens that both buffers start with.
@@ -39,7 +56,7 @@ func (c *comparer) matchToken(numeric bool) bool {
 	for {
 		a, b := c.out.rest(), c.ans.rest()
 		n := 0
-		for n < len(a) && n < len(b) && a[n] == b[n] && !isSpace(int(a[n])) {
+		for n < len(a) && n < len(b) && c.same(int(a[n]), int(b[n])) && !isSpace(int(a[n])) {
 			n++
 		}
 		c.want.scan(b[:n])

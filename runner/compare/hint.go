@@ -6,8 +6,16 @@ import (
 	"math"
 )
 
+const onlySpace = "only white space differs"
+
 // hint names the cause of the marked difference, reading on as far as it must.
 func (c *comparer) hint() string {
+	if c.spacing {
+		if c.rule.SameSpace = false; c.match() {
+			return onlySpace
+		}
+		return ""
+	}
 	number := c.numberHint() // reading on overwrites the numbers
 	return cmp.Or(c.formHint(), number)
 }
@@ -30,7 +38,7 @@ func (c *comparer) formHint() string {
 			space = true
 			c.out.skipSpace()
 			c.ans.skipSpace()
-		case got == want:
+		case c.same(got, want):
 		case lower(got) == lower(want):
 			letters = true
 			c.out.pos++
@@ -51,7 +59,7 @@ func (c *comparer) formHint() string {
 	case space && letters:
 		return "only letter case and white space differ"
 	case space:
-		return "only white space differs"
+		return onlySpace
 	}
 	return "only letter case differs"
 }

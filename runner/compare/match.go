@@ -34,7 +34,7 @@ func (c *comparer) matchTokens() bool {
 			return false
 		}
 		got, want := c.out.skipSpace(), c.ans.skipSpace()
-		if got != want {
+		if !c.same(got, want) {
 			c.mark(true)
 			return false
 		}
@@ -71,12 +71,30 @@ func (c *comparer) skipIdentical() {
 	for {
 		a, b := c.out.rest(), c.ans.rest()
 		n := commonPrefix(a, b)
+		if c.rule.IgnoreCase {
+			n = foldedPrefix(a, b, n)
+		}
 		c.out.pos += n
 		c.ans.pos += n
 		if n == 0 || n < min(len(a), len(b)) {
 			return
 		}
 	}
+}
+
+// same reports whether two bytes, or ends, count as identical.
+func (c *comparer) same(a, b int) bool {
+	return a == b || c.rule.IgnoreCase && lower(a) == lower(b)
+}
+
+// foldedPrefix extends a common prefix of n bytes past differences of case.
+func foldedPrefix(a, b []byte, n int) int {
+	for n < len(a) && n < len(b) && lower(int(a[n])) == lower(int(b[n])) {
+		if n++; a[n-1] == b[n-1] {
+			n += commonPrefix(a[n:], b[n:])
+		}
+	}
+	return n
 }
 
 // commonPrefix returns how many leading bytes a and b share. It goes by words,

@@ -86,7 +86,8 @@ func (c *comparer) describe(start opening) *Mismatch {
 // excerpt returns the token or line at the mark of s. If it shows a token from
 // its start, lead is how far before the mark that is.
 func (c *comparer) excerpt(s *stream) (text string, lead int) {
-	byLine := c.rule.Mode == Lines || c.rule.Mode == Exact
+	exact := c.rule.Mode == Exact || c.spacing
+	byLine := exact || c.rule.Mode == Lines
 	separators := whiteSpace
 	if byLine {
 		separators = "\n"
@@ -96,7 +97,7 @@ func (c *comparer) excerpt(s *stream) (text string, lead int) {
 	if c.apart {
 		before = nil
 	}
-	if i := bytes.IndexAny(after, separators); i >= 0 && c.rule.Mode == Exact {
+	if i := bytes.IndexAny(after, separators); i >= 0 && exact {
 		after = after[:i+1]
 	} else if i >= 0 {
 		after = after[:i]

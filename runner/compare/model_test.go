@@ -8,10 +8,22 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 	"unicode/utf8"
 )
 
 var decimal = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$`)
+
+var word = regexp.MustCompile(`[^ \t-\r]+`)
+
+func modelLower(s string) string {
+	return strings.Map(func(r rune) rune {
+		if r < utf8.RuneSelf {
+			return unicode.ToLower(r)
+		}
+		return r
+	}, s)
+}
 
 func modelTokens(s string) []string {
 	return strings.FieldsFunc(s, func(r rune) bool { return strings.ContainsRune(whiteSpace, r) })
@@ -27,8 +39,14 @@ func modelLines(s string) []string {
 
 // modelAccepts is each mode written plainly, in memory. Its tolerances are an
 // absolute 0.1 and a relative 0.01.
-func modelAccepts(mode Mode, output, answer string) bool {
-	switch mode {
+func modelAccepts(rule Rule, output, answer string) bool {
+	if rule.IgnoreCase {
+		output, answer = modelLower(output), modelLower(answer)
+	}
+	if rule.SameSpace && word.ReplaceAllString(output, "x") != word.ReplaceAllString(answer, "x") {
+		return false
+	}
+	switch rule.Mode {
 	case Tokens:
 		return slices.Equal(modelTokens(output), modelTokens(answer))
 	case Lines:
@@ -47,14 +65,14 @@ func modelAccepts(mode Mode, output, answer string) bool {
 	})
 }
 
-func modelHint(mode Mode, output, answer string) string {
+func modelHint(rule Rule, output, answer string) string {
 	squeeze := func(s string) string { return strings.Join(modelTokens(s), "") }
 	switch {
-	case modelAccepts(mode, strings.ToLower(output), strings.ToLower(answer)):
+	case modelAccepts(rule, modelLower(output), modelLower(answer)):
 		return "only letter case differs"
-	case squeeze(output) == squeeze(answer):
+	case squeeze(output) == squeeze(answer), rule.IgnoreCase && modelLower(squeeze(output)) == modelLower(squeeze(answer)):
 		return "only white space differs"
-	case strings.EqualFold(squeeze(output), squeeze(answer)):
+	case modelLower(squeeze(output)) == modelLower(squeeze(answer)):
 		return "only letter case and white space differ"
 	}
 	return ""
@@ -80,6 +98,7 @@ func randomPair(rng *rand.Rand) (output, answer string) {
 		{" ", "\n", "\r\n", " \n", "\t", "\n\n", "", strings.Repeat(" ", 150)},
 		{" ", "\n", "\n", " \n"},
 		{"win", "Win", "WIN"},
+		{"z", "Z", "é", "É", "[", "{", "@", "`", " 1e0 ", " 1E0 "},
 		{"1", "1.0", "1.1", "1.11", ".9", "+1", "01", "1e0 ", "10E-1 ", "-1"},
 		{" 100 ", " 101 ", " 101.01 ", " 99 ", " 1e2 "},
 		{"\x00", "石", "矿", ".", "-", strings.Repeat("石", 50), strings.Repeat("0", 150)},
@@ -106,28 +125,32 @@ func randomPair(rng *rand.Rand) (output, answer string) {
 func TestAgainstModel(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	small := newComparer(2*margin + 7) // refills every few bytes
-	const rounds = 8000
-	accepted := map[Mode]int{}
-	for range rounds {
+	const rounds = 12000
+	accepted := map[Rule]int{}
+	for round := range rounds {
 		output, answer := randomPair(rng)
 		for _, mode := range modes {
-			rule := Rule{mode, 0.1, 0.01}
+			rule := Rule{Mode: mode, Absolute: 0.1, Relative: 0.01, IgnoreCase: round&1 != 0, SameSpace: round&2 != 0}
 			m, err := rule.Compare(strings.NewReader(output), strings.NewReader(answer))
 			chopped, choppedErr := small.compare(rule, &choppy{output, rng}, &choppy{answer, rng})
 			fail := func(why string) {
 				t.Helper()
-				t.Fatalf("%s, %s: %q against %q gave %v, and %v in pieces", why, mode, output, answer, m, chopped)
+				t.Fatalf("%s, %+v: %q against %q gave %v, and %v in pieces", why, rule, output, answer, m, chopped)
 			}
-			want := modelAccepts(mode, output, answer)
+			want := modelAccepts(rule, output, answer)
 			if err != nil || choppedErr != nil || (m == nil) != want || (chopped == nil) != want {
 				fail("wrong verdict")
 			}
 			if want {
-				accepted[mode]++
+				accepted[rule]++
 				continue
 			}
-			if mode != Floats && (m.Hint != modelHint(mode, output, answer) || chopped.Hint != m.Hint) {
+			if mode != Floats && (m.Hint != modelHint(rule, output, answer) || chopped.Hint != m.Hint) {
 				fail("wrong hint")
+			}
+			loose := rule
+			if loose.SameSpace = false; mode == Floats && modelAccepts(loose, output, answer) && (m.Hint != onlySpace || chopped.Hint != onlySpace) {
+				fail("no hint about white space")
 			}
 			if !utf8.ValidString(m.Got) || !utf8.ValidString(m.Expected) || m.Got == m.Expected {
 				fail("bad excerpt")
@@ -135,7 +158,7 @@ func TestAgainstModel(t *testing.T) {
 			if chopped.Got != m.Got || chopped.Expected != m.Expected || m.Got != "" && (chopped.Line != m.Line || chopped.Column != m.Column) {
 				fail("the buffer size shows")
 			}
-			if (mode == Tokens || mode == Floats) && !strings.HasPrefix(m.Got, ellipsis) {
+			if (mode == Tokens || mode == Floats) && !rule.SameSpace && !strings.HasPrefix(m.Got, ellipsis) {
 				rest := strings.Split(output, "\n")[m.Line-1][m.Column-1:]
 				if !strings.HasPrefix(rest, strings.TrimSuffix(m.Got, ellipsis)) {
 					fail("wrong place")
@@ -143,9 +166,13 @@ func TestAgainstModel(t *testing.T) {
 			}
 		}
 	}
-	for _, mode := range modes {
-		if n := accepted[mode]; n < rounds/20 || n > rounds*19/20 {
-			t.Errorf("%s accepted %d of %d pairs: too lopsided to test both verdicts", mode, n, rounds)
+	const each = rounds / 4
+	if len(accepted) != 4*len(modes) {
+		t.Errorf("only %d rules accepted a pair", len(accepted))
+	}
+	for rule, n := range accepted {
+		if n < each/20 || n > each*19/20 {
+			t.Errorf("%+v accepted %d of %d pairs: too lopsided to test both verdicts", rule, n, each)
 		}
 	}
 }
