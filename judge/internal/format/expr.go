@@ -23,7 +23,7 @@ type expr struct {
 	extent      interval // every value that it can have
 	places      int      // the value is held multiplied by 10^places
 	size        int      // how many operators it has
-	text        string   // as written, for messages; set on outermost expressions
+	text        string   // as written, for messages; set on outermost expressions and arguments
 }
 
 func constant(n num) *expr { return &expr{op: opConst, extent: point(n)} }

@@ -48,6 +48,9 @@ type generator struct {
 	sources []source   // for scalars, by id
 	recent  [4]num
 
+	// aim, if set, chooses each measure from those that seem possible.
+	aim func(it *item, possible interval) num
+
 	work, wasted int
 	stuck        *item // where the latest failure happened
 	tooLarge     bool
@@ -143,11 +146,14 @@ func (g *generator) choose(items []*item, left *ledger) (num, bool) {
 	if r.hi == huge {
 		r.hi = numOf(unboundedCases)
 	}
-	if r.empty() || r.lo == r.hi {
+	if r.empty() || r.lo == r.hi && g.aim == nil {
 		return r.lo, !r.empty()
 	}
-	if it.used || isLength {
+	if r.lo != r.hi && (it.used || isLength) {
 		r = g.narrow(r, ^overBudget, items, left)
+	}
+	if g.aim != nil {
+		return g.aim(it, r), true
 	}
 	if !isLength {
 		return g.draw(&g.sources[it.id], window(r, g.reach(it))), true
@@ -265,7 +271,9 @@ func (g *generator) repeat(it *item, after []*item, left *ledger) bool {
 	}
 	// Passes share what is left evenly, but for one that may take all it can.
 	greedy := -1
-	if g.oneIn(4) {
+	if g.aim != nil {
+		greedy = 0
+	} else if g.oneIn(4) {
 		greedy = g.below(count)
 	}
 	terminator := []byte(it.terminatorLine())

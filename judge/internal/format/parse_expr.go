@@ -75,8 +75,13 @@ func exactly(n num) bounds {
 
 // expr parses an outermost expression.
 func (p *parser) expr() *expr {
-	start := p.here()
 	p.operands = 0
+	return p.written()
+}
+
+// written parses an expression and keeps its text.
+func (p *parser) written() *expr {
+	start := p.here()
 	e := p.terms()
 	e.text = p.since(start)
 	return e
@@ -180,12 +185,12 @@ func (p *parser) operand() *expr {
 		p.expect(")", `")"`)
 		return e
 	case name == "min" || name == "max":
-		op, e := opMin, p.terms()
+		op, e := opMin, p.written()
 		if name == "max" {
 			op = opMax
 		}
 		for p.accept(",") {
-			e = p.binary(at, op, e, p.terms())
+			e = p.binary(at, op, e, p.written())
 		}
 		p.expect(")", `"," or ")"`)
 		return e

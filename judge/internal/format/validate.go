@@ -17,11 +17,15 @@ const maxMissingLines = 1000
 // Every value must be on the line where the format puts it. Extra blanks,
 // carriage returns, empty lines at the end and a missing last newline are allowed.
 func (f *Format) Validate(input io.Reader) error {
+	return (&reader{format: f}).readFrom(input)
+}
+
+func (r *reader) readFrom(input io.Reader) error {
 	var data bytes.Buffer
 	if _, err := io.Copy(&data, input); err != nil {
 		return fmt.Errorf("reading the input: %w", err)
 	}
-	return f.read(data.Bytes(), nil)
+	return r.read(data.Bytes())
 }
 
 // A document is a valid input taken apart.
@@ -40,9 +44,13 @@ type node struct {
 
 // read validates data and, unless doc is nil, takes it apart into doc.
 func (f *Format) read(data []byte, doc *document) error {
-	r := &reader{format: f, data: data, doc: doc, env: make([]num, len(f.items))}
+	return (&reader{format: f, doc: doc}).read(data)
+}
+
+func (r *reader) read(data []byte) error {
+	r.data, r.env = data, make([]num, len(r.format.items))
 	r.end = len(bytes.TrimRight(data, " \t\r\n"))
-	if err := r.block(f.body); err != nil {
+	if err := r.block(r.format.body); err != nil {
 		return err
 	}
 	if r.pos < r.end {
@@ -63,7 +71,8 @@ type reader struct {
 	env     []num
 	totals  [maxSums]num
 	doc     *document
-	seen    []num // scratch for distinct lists
+	seen    []num   // scratch for distinct lists
+	record  *record // nil unless bounds are being tracked
 }
 
 func (r *reader) fail(offset int, message string, args ...any) error {
@@ -109,6 +118,9 @@ func (r *reader) block(items []*item) error {
 			if r.totals[s.id] = r.totals[s.id].add(s.term.eval(r.env)); s.limit.less(r.totals[s.id]) {
 				return r.fail(start, "the sum of %s reaches %v here; it must be at most %v", s.term.text, r.totals[s.id], s.limit)
 			}
+		}
+		if r.record != nil {
+			r.record.measured(it, length, r.env, &r.totals)
 		}
 		if it.endsLine {
 			if err := r.endLine(it); err != nil {
@@ -224,7 +236,7 @@ func (r *reader) array(it *item, lengths interval) (int, error) {
 	allowed, start := it.values.eval(r.env), r.pos
 	least, most := lengths.lo.int(), lengths.hi.int()
 	r.seen = r.seen[:0]
-	n := 0
+	n, held := 0, interval{allowed.hi, allowed.lo}
 	for ; n < least || n < most && !r.atLineEnd(); n++ {
 		v, err := r.number(it, n, allowed)
 		if err != nil {
@@ -233,6 +245,12 @@ func (r *reader) array(it *item, lengths interval) (int, error) {
 		if it.distinct || it.sorted {
 			r.seen = append(r.seen, v)
 		}
+		if r.record != nil {
+			held = held.include(v)
+		}
+	}
+	if r.record != nil && n > 0 {
+		r.record.note(it, true, held, r.env)
 	}
 	if lengths.empty() {
 		return 0, r.fail(start, "%s has %d values; it must have %s", it.name, n, it.measure.describe(lengths, 0))
@@ -265,6 +283,9 @@ func (r *reader) text(it *item, lengths interval) (int, error) {
 		if r.doc != nil {
 			r.doc.values = append(r.doc.values, numOf(position))
 		}
+	}
+	if r.record != nil {
+		r.record.spelt(it, token)
 	}
 	if !lengths.contains(numOf(len(token))) {
 		want := it.measure.describe(lengths, 0)
