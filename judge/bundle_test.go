@@ -124,23 +124,22 @@ func TestBundledTestsFitTheirFormatsAndBrutesAgree(t *testing.T) {
 	for _, p := range all {
 		t.Run(p.ID, func(t *testing.T) {
 			t.Parallel()
-			if p.Format == nil || p.Brute == "" {
+			if p.Format == nil || !p.Brute.Exists() {
 				t.Fatal("the problem needs an input format and a brute force")
 			}
 			for seed := 1; seed <= 20; seed++ {
 				p.Tests = append(p.Tests, problem.Test{Name: fmt.Sprint("seed/", seed), GeneratorArgs: []string{fmt.Sprint(seed)}})
 			}
-			tests, err := testset.Prepare(t.Context(), e.Builder, p, nil)
+			set, err := testset.Prepare(t.Context(), e.Builder, p, nil)
 			if err != nil {
 				t.Fatal(err)
 			}
-			brute := testset.Tool{Builder: e.Builder, Path: p.Brute, Limits: testset.SetterLimits(e.Config, p.Limits)}
-			for _, test := range tests {
+			for _, test := range set.Tests {
 				if err := p.Format.Validate(strings.NewReader(readText(t, test.Input.Path))); err != nil {
 					t.Errorf("%s: %v", test.Name, err)
 				}
 				if group := path.Dir(test.Name); group == "samples" || group == "seed" {
-					if err := brute.Run(t.Context(), "answering "+test.Name, test.ForRunner()); err != nil {
+					if err := set.Solve(t.Context(), p.Brute, "answering "+test.Name, test.ForRunner()); err != nil {
 						t.Error(err)
 					}
 				}

@@ -22,6 +22,7 @@ type gradingOptions struct {
 	scoring  config.Scoring
 	allTests bool
 	rerun    bool
+	dialogue bool
 }
 
 func (o *gradingOptions) register(command *cobra.Command) {
@@ -41,7 +42,7 @@ func (o *gradingOptions) register(command *cobra.Command) {
 // grade judges a batch and closes the engine.
 func (o *gradingOptions) grade(ctx context.Context, w *workspace, e *engine, problems []*problem.Problem, batch submission.Batch) (*grade.Report, error) {
 	defer e.close()
-	grader := &grade.Grader{Builder: e.Builder, Limits: o.limits, Scoring: o.scoring, AllTests: o.allTests, Rerun: o.rerun, Bar: e.bar}
+	grader := &grade.Grader{Builder: e.Builder, Limits: o.limits, Scoring: o.scoring, AllTests: o.allTests, Rerun: o.rerun, Dialogue: o.dialogue, Bar: e.bar}
 	r, err := grader.Grade(ctx, problems, batch)
 	if err != nil {
 		return nil, err

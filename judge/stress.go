@@ -112,10 +112,10 @@ func runStress(ctx context.Context, w *workspace, options *stressOptions, source
 	if plan.Problem != nil {
 		problems = append(problems, plan.Problem)
 	}
-	if err := options.output.spare(w, problems, plan.Solution, plan.Reference, plan.Generator, options.input); err != nil {
+	if err := options.output.spare(w, problems, plan.Solution.Path, plan.Reference.Path, plan.Generator.Path, options.input); err != nil {
 		return err
 	}
-	e, err := options.engine.start(w, settings, append(privatePaths(problems...), plan.Solution, plan.Reference, plan.Generator), warnUnconfined)
+	e, err := options.engine.start(w, settings, append(privatePaths(problems...), plan.Solution.Path, plan.Reference.Path, plan.Generator.Path), warnUnconfined)
 	if err != nil {
 		return err
 	}

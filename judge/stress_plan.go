@@ -14,6 +14,7 @@ import (
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/format"
+	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/stress"
 	"cairn/judge/internal/text"
@@ -51,16 +52,6 @@ func (o *stressOptions) check(command *cobra.Command) error {
 
 // plan starts from the problem, if there is one, and lays the flags over it.
 func (o *stressOptions) plan(w *workspace, settings config.Config, source string) (plan stress.Plan, err error) {
-	plan = stress.Plan{
-		Limits: settings.Limits, MaxSize: o.size,
-		Seed: o.seed, Runs: o.runs, For: time.Duration(o.searchFor), ShrinkFor: time.Duration(o.shrinkFor),
-	}
-	if plan.Runs == 0 && plan.For == 0 {
-		plan.For, plan.Overtime = defaultSearch, 2*defaultSearch
-	}
-	if o.noShrink {
-		plan.ShrinkFor = 0
-	}
 	if o.problem != "" {
 		p, err := w.problem(o.problem, settings)
 		if err != nil {
@@ -69,26 +60,33 @@ func (o *stressOptions) plan(w *workspace, settings config.Config, source string
 		if p.Broken != nil {
 			return plan, p.Broken
 		}
-		plan.Problem, plan.Limits, plan.Rule, plan.Reference = p, p.Limits.Over(plan.Limits), p.Rule, cmp.Or(p.Reference, p.Brute)
-		if o.generator == "" && o.input == "" {
-			plan.Generator, plan.Format = p.Generator, p.Format
+		if own := cmp.Or(p.Checker, p.Interactor); own != nil && (o.compare != "" || o.flags.Changed("tolerance")) {
+			return plan, fmt.Errorf("--compare and --tolerance have no effect, as %s judges the output: leave them out", own.Path)
 		}
-		if p.Format != nil {
-			plan.Validators = []*format.Format{p.Format}
+		if plan = stress.ForProblem(p); o.generator != "" || o.input != "" {
+			plan.Generator, plan.Format = lang.Code{}, nil
 		}
 	}
-	plan.Limits = o.limits.Over(plan.Limits)
-
+	plan.Limits, plan.MaxSize, plan.Seed, plan.Runs = o.limits, o.size, o.seed, o.runs
+	plan.For, plan.ShrinkFor = time.Duration(o.searchFor), time.Duration(o.shrinkFor)
+	if plan.Runs == 0 && plan.For == 0 {
+		plan.For, plan.Overtime = defaultSearch, 2*defaultSearch
+	}
+	if o.noShrink {
+		plan.ShrinkFor = 0
+	}
 	for _, file := range []struct {
 		given string
-		path  *string
+		code  *lang.Code
 	}{{source, &plan.Solution}, {o.reference, &plan.Reference}, {o.generator, &plan.Generator}} {
-		if file.given == "" && file.path != &plan.Solution {
+		if file.given == "" && file.code != &plan.Solution {
 			continue
 		}
-		if *file.path, _, err = w.source(file.given, settings.Languages); err != nil {
+		path, _, err := w.source(file.given, settings.Languages)
+		if err != nil {
 			return plan, err
 		}
+		*file.code = lang.Code{Path: path}
 	}
 	if o.input != "" {
 		stated, err := readFormat(w, o.input)
@@ -102,9 +100,9 @@ func (o *stressOptions) plan(w *workspace, settings config.Config, source string
 	}
 	switch {
 	case o.flags.Changed("tolerance"):
-		plan.Rule = compare.Rule{Mode: compare.Floats, Absolute: o.tolerance, Relative: o.tolerance}
-	case o.compare != "" && compare.Mode(o.compare) != plan.Rule.Mode:
-		plan.Rule = compare.Rule{Mode: compare.Mode(o.compare), Absolute: problem.DefaultTolerance, Relative: problem.DefaultTolerance}
+		plan.Rule = &compare.Rule{Mode: compare.Floats, Absolute: o.tolerance, Relative: o.tolerance}
+	case o.compare != "" && (plan.Problem == nil || compare.Mode(o.compare) != plan.Problem.Rule.Mode):
+		plan.Rule = &compare.Rule{Mode: compare.Mode(o.compare), Absolute: problem.DefaultTolerance, Relative: problem.DefaultTolerance}
 	}
 	return plan, nil
 }

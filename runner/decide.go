@@ -11,8 +11,14 @@ import (
 
 // decide turns the facts of a run into its result.
 func (j Job) decide(run outcome) Result {
-	result := Result{Time: run.CPU, Memory: run.Memory}
+	result := Result{Time: run.CPU, Memory: run.Memory, ExitCode: run.ExitCode}
+	if run.Signal != 0 || run.Stopped != "" {
+		result.ExitCode = -1
+	}
 	result.Verdict, result.Message = j.verdict(run)
+	if result.Remarks = run.ruling.remarks; result.Verdict == AC || result.Verdict == WA {
+		result.Credit = run.ruling.credit
+	}
 	// A program that was stopped would have gone further.
 	result.NearLimit = run.Stopped == "" &&
 		(near(int64(run.CPU), int64(j.Limits.Time)) || near(run.Memory, j.Limits.Memory))
@@ -26,6 +32,8 @@ func near(used, limit int64) bool { return used >= limit-limit/10 && used <= lim
 func (j Job) verdict(run outcome) (Verdict, string) {
 	passed := run.Stopped
 	switch {
+	case run.talk != nil && run.talk.rejectedFirst:
+		return WA, run.ruling.message
 	case passed != "":
 	case run.CPU > j.Limits.Time:
 		return TLE, fmt.Sprintf("used %s of CPU time; the limit is %s", seconds(run.CPU), j.Limits.Time)
@@ -37,22 +45,33 @@ func (j Job) verdict(run outcome) (Verdict, string) {
 		return MLE, "its global variables are too large for it to start"
 	case !run.Succeeded() && (run.AllocationRefused || ranOutOfMemory(run.stderr)):
 		return MLE, "an allocation was refused: " + describeCrash(run)
+	case run.outputFileSize > run.limits.Stdout:
+		return OLE, fmt.Sprintf("wrote more than %s to %s", size(run.limits.Stdout), printable(j.OutputFile))
 	case run.Stdout > run.limits.Stdout:
 		passed = sandbox.StdoutLimit
 	case run.Stderr > run.limits.Stderr:
 		passed = sandbox.StderrLimit
 	case !run.Succeeded():
-		return RE, describeCrash(run)
+		return RE, describeCrash(run) + j.inputFileHint()
+	case run.noOutputFile && run.Stdout > 0:
+		return WA, fmt.Sprintf("it printed to standard output, but the answer must go in the file %s", printable(j.OutputFile))
+	case run.noOutputFile:
+		return WA, fmt.Sprintf("it left no file named %s", printable(j.OutputFile)) + describeLostThread(run.stderr)
+	case run.ruling.rejected:
+		return WA, run.ruling.message + describeLostThread(run.stderr)
 	case run.mismatch != nil:
 		return WA, run.mismatch.String() + describeLostThread(run.stderr)
 	default:
-		return AC, ""
+		return AC, run.ruling.message
 	}
 
 	switch passed {
 	case sandbox.CPULimit:
 		return TLE, fmt.Sprintf("stopped after %s of CPU time; the limit is %s", seconds(run.CPU), j.Limits.Time)
 	case sandbox.WallLimit:
+		if run.talk != nil {
+			return TLE, run.talk.describeStall(run)
+		}
 		return TLE, fmt.Sprintf("stopped after %s, of which it computed for %s; is it sleeping or deadlocked?", seconds(run.Wall), seconds(run.CPU))
 	case sandbox.MemoryLimit:
 		return MLE, fmt.Sprintf("reached %s of memory; the limit is %s", size(run.Memory), size(j.Limits.Memory))
@@ -66,6 +85,13 @@ func (j Job) verdict(run outcome) (Verdict, string) {
 		return RE, fmt.Sprintf("started too many threads or processes; the limit is %d at once", j.Limits.Threads)
 	}
 	return JE, fmt.Sprintf("stopped for the unknown limit %q", passed)
+}
+
+func (j Job) inputFileHint() string {
+	if j.InputFile == "" {
+		return ""
+	}
+	return " (the input is in the file " + printable(j.InputFile) + ")"
 }
 
 // seconds and size round up, so that a figure over a limit never prints as the

@@ -8,6 +8,7 @@ package runner
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -24,6 +25,17 @@ type Job struct {
 	Program Program
 	Limits  Limits
 	Rule    compare.Rule
+
+	// Checker, if set, judges the output in place of Rule.
+	Checker *Checker
+	// Interactor, if set, talks with the program and judges it. Under the
+	// Testlib convention, the file that it writes then goes to any Checker.
+	Interactor *Checker
+	// Dialogue asks for [Result.Dialogue].
+	Dialogue bool
+	// InputFile and OutputFile, if set, are the files in its working folder
+	// that the program uses in place of standard input and output.
+	InputFile, OutputFile string
 }
 
 // A Program is something built. Its fields mean what they do in
@@ -59,10 +71,22 @@ func Bytes(data []byte) Source {
 // A Test is one input and what to do with the output.
 type Test struct {
 	Input  Source // nil is empty
-	Answer Source // nil accepts any output
+	Answer Source // nil accepts any output; an Interactor finds it empty
 	// Output, if set, returns where to copy the output. It is called again if
 	// the test is retimed, and must then discard the earlier copy.
 	Output func() (io.Writer, error)
+
+	// Args follow the program's own arguments.
+	Args []string
+	// Files maps names in the program's working folder to the files to copy there.
+	Files map[string]string
+	// Rule, if set, replaces the job's.
+	Rule *compare.Rule
+	// CheckerArgs follow the files in a checker's or interactor's arguments.
+	CheckerArgs []string
+	// OutOf is how many of a checker's points are full marks. If it is 0, any
+	// number of them is accepted.
+	OutOf float64
 }
 
 // A Result is the judgement on one test.
@@ -70,14 +94,27 @@ type Result struct {
 	Verdict Verdict
 	Time    time.Duration // CPU time
 	Memory  int64         // peak resident bytes
-	// Message says in one line why the test failed. Text from the program is
+	// Message says in one line why the test failed, or lost marks. Text from the program is
 	// in it only with its control characters escaped.
 	Message string
+	// ExitCode is the program's exit status, or -1 if it did not end by itself.
+	ExitCode int
 	// Retimed reports that the test was run a second time, alone.
 	Retimed bool
 	// NearLimit reports that time or memory came within a tenth of its limit,
 	// so another machine might judge otherwise.
 	NearLimit bool
+
+	// Credit is the score that a checker gave, if it gave one. Under the Testlib
+	// convention, less than full marks is a WA.
+	Credit *Credit
+	// Remarks is the start of what a checker said, unescaped.
+	Remarks string
+	// Dialogue has the lines that the program ("> ") and the interactor ("< ")
+	// wrote, unescaped. The middle of a long one is left out.
+	Dialogue string
+	// Evidence is set if the test failed.
+	Evidence *Evidence
 }
 
 const (
@@ -85,26 +122,33 @@ const (
 	minStderrLimit = 64 << 20
 )
 
+func (l Limits) sandbox() sandbox.Limits {
+	return sandbox.Limits{
+		// Running on past the limit tells a narrow miss from a clear one.
+		CPU:     l.Time + l.Time/4,
+		Wall:    2*l.Time + time.Second,
+		Memory:  l.Memory,
+		Stdout:  l.Output,
+		Stderr:  max(l.Output, minStderrLimit),
+		Scratch: scratchLimit,
+		Threads: l.Threads,
+	}
+}
+
 // Run judges one test.
 func (j Job) Run(ctx context.Context, pool *sandbox.Pool, test Test) (Result, error) {
-	limits := sandbox.Limits{
-		// Running on past the limit tells a narrow miss from a clear one.
-		CPU:     j.Limits.Time + j.Limits.Time/4,
-		Wall:    2*j.Limits.Time + time.Second,
-		Memory:  j.Limits.Memory,
-		Stdout:  j.Limits.Output,
-		Stderr:  max(j.Limits.Output, minStderrLimit),
-		Scratch: scratchLimit,
-		Threads: j.Limits.Threads,
-	}
+	limits := j.Limits.sandbox()
 	first, err := j.attempt(ctx, pool, test, limits, false)
 	if err != nil {
 		return Result{}, err
 	}
-	result := j.decide(first)
-	if result.Verdict != TLE || !loadMayExplain(first, pool) {
-		return result, nil
+	verdict, _ := j.verdict(first)
+	if more := first.talk.moreTime(j, first); more > 0 {
+		limits.Wall += more
+	} else if !first.talk.loadMayExplain(pool) && (verdict != TLE || !loadMayExplain(first, pool)) {
+		return j.conclude(ctx, pool, test, first)
 	}
+	first.kept.Close()
 
 	// Other processes on the machine can still be in the way, so waiting for
 	// a CPU no longer counts.
@@ -114,11 +158,57 @@ func (j Job) Run(ctx context.Context, pool *sandbox.Pool, test Test) (Result, er
 		return Result{}, err
 	}
 	if second.Stopped == sandbox.WallLimit && second.Waited >= limits.Grace && second.CPU <= j.Limits.Time {
+		second.kept.Close()
 		return Result{}, fmt.Errorf("the machine is too busy to time programs: this one waited %s for a CPU", second.Waited.Round(time.Second))
 	}
-	result = j.decide(second)
-	result.Retimed = true
+	result, err := j.conclude(ctx, pool, test, second)
+	result.Retimed = err == nil
+	return result, err
+}
+
+// conclude judges the run that counts. The checker runs only now, so that it
+// is never asked twice, nor about a program that failed anyway.
+func (j Job) conclude(ctx context.Context, pool *sandbox.Pool, test Test, run outcome) (Result, error) {
+	defer run.kept.Close()
+	if run.talk != nil && run.talk.fault != nil {
+		return Result{}, run.talk.fault
+	}
+	if verdict, _ := j.verdict(run); verdict == AC && run.kept != nil && run.ruling.credit == nil {
+		var err error
+		if run.ruling, err = j.Checker.check(ctx, pool, test, run.kept); err != nil {
+			return Result{}, err
+		}
+	}
+	result := j.decide(run)
+	if result.Verdict != AC {
+		result.Evidence = run.evidence()
+	}
+	if j.Dialogue && run.talk != nil {
+		result.Dialogue = run.talk.dialogue
+	}
 	return result, nil
+}
+
+// Check judges an output that is already there, as [Job.Run] would if a program
+// had printed it. The job needs no program, and its interactor plays no part.
+func (j Job) Check(ctx context.Context, pool *sandbox.Pool, test Test, output io.Reader) (Result, error) {
+	var run outcome
+	var opened openFiles
+	defer opened.close()
+	if j.Checker != nil {
+		run.kept = new(spool)
+		if _, err := io.Copy(run.kept, output); err != nil {
+			run.kept.Close()
+			return Result{}, err
+		}
+	} else if answer, err := opened.open(test.Answer, "answer"); err != nil {
+		return Result{}, err
+	} else if run.mismatch, err = cmp.Or(test.Rule, &j.Rule).Compare(output, answer); err != nil {
+		return Result{}, err
+	}
+	result, err := j.conclude(ctx, pool, test, run)
+	result.NearLimit = false
+	return result, err
 }
 
 var usableCores = sync.OnceValue(sandbox.UsableCores)
@@ -137,57 +227,4 @@ func loadMayExplain(run outcome, pool *sandbox.Pool) bool {
 		return run.Waited+run.CPU > run.limits.Wall/20 || run.Stdout+run.Stderr >= smallestPipe
 	}
 	return true
-}
-
-// An outcome is everything known about one run.
-type outcome struct {
-	sandbox.Result
-	limits   sandbox.Limits
-	stderr   string // its end
-	mismatch *compare.Mismatch
-}
-
-func (j Job) attempt(ctx context.Context, pool *sandbox.Pool, test Test, limits sandbox.Limits, alone bool) (outcome, error) {
-	var stderr tail
-	command := sandbox.Command{
-		Program: j.Program.Dir, Args: j.Program.Args, Env: j.Program.Env, Readable: j.Program.Readable,
-		Stderr: &stderr, Limits: limits, Alone: alone,
-	}
-	if test.Input != nil {
-		input, err := test.Input()
-		if err != nil {
-			return outcome{}, fmt.Errorf("read the input: %w", err)
-		}
-		defer input.Close()
-		command.Stdin = input
-	}
-	var writers []io.Writer
-	if test.Output != nil {
-		output, err := test.Output()
-		if err != nil {
-			return outcome{}, fmt.Errorf("save the output: %w", err)
-		}
-		writers = append(writers, output)
-	}
-	var checking *comparison
-	if test.Answer != nil {
-		answer, err := test.Answer()
-		if err != nil {
-			return outcome{}, fmt.Errorf("read the answer: %w", err)
-		}
-		defer answer.Close()
-		checking = &comparison{rule: j.Rule, answer: answer}
-		writers = append(writers, checking)
-	}
-	command.Stdout = io.MultiWriter(writers...)
-
-	result, err := pool.Run(ctx, command)
-	run := outcome{Result: result, limits: limits, stderr: stderr.String()}
-	if checking != nil {
-		var failure error
-		if run.mismatch, failure = checking.finish(); err == nil && failure != nil {
-			err = fmt.Errorf("compare the output: %w", failure)
-		}
-	}
-	return run, err
 }

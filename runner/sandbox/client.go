@@ -6,9 +6,11 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -118,11 +120,17 @@ func (c *client) newRequest(command Command) (request, error) {
 		ID: c.lastID, Args: command.Args, Env: command.Env, Limits: command.Limits,
 		Program: paths[0], Keep: paths[1], Readable: paths[2:],
 		Files: make(map[string]string, len(command.Files)),
+		Data:  slices.Collect(maps.Keys(command.Data)), Collect: slices.Collect(maps.Keys(command.Collect)),
 	}
-	for name, path := range command.Files {
+	if max(len(r.Data), len(r.Collect)) > maxNamedFiles {
+		return request{}, fmt.Errorf("a command may name at most %d files in Data, and as many in Collect", maxNamedFiles)
+	}
+	for _, name := range slices.Concat(slices.Collect(maps.Keys(command.Files)), r.Data, r.Collect) {
 		if !filepath.IsLocal(name) {
 			return request{}, fmt.Errorf("%q is not a name inside the scratch folder", name)
 		}
+	}
+	for name, path := range command.Files {
 		if r.Files[name], err = filepath.Abs(path); err != nil {
 			return request{}, err
 		}
@@ -145,23 +153,33 @@ func (c *client) run(ctx context.Context, command Command) (Result, error) {
 	cancel := func() { c.lifeline.Write(binary.NativeEndian.AppendUint64(nil, r.ID)) }
 	defer context.AfterFunc(ctx, cancel)()
 	var answer reply
-	if err = pump(c.wire.fd, [2]*stream{stdout, stderr}, c.buffer, cancel); err == nil {
-		_, err = c.wire.receive(&answer)
+	var received []int
+	if err = pump(c.wire.fd, [2]*stream{stdout, stderr}, c.buffer, command.Pipe == nil, cancel); err == nil {
+		received, err = c.wire.receive(&answer)
 	}
+	collected := asFiles(received)
+	defer closeFiles(collected)
+	result := answer.Result
+	result.Stdout, result.Stderr = stdout.total, stderr.total
 	switch {
 	case err != nil:
 		return Result{}, c.lost(err)
 	case ctx.Err() != nil:
-		return Result{}, ctx.Err()
+		return Result{CPU: result.CPU, Wall: result.Wall, Memory: result.Memory}, ctx.Err()
 	case answer.NotExecutable:
 		return Result{}, fmt.Errorf("%s %w: %s", command.Args[0], ErrNotExecutable, answer.Err)
 	case answer.Err != "":
 		return Result{}, fmt.Errorf("sandbox: %s", answer.Err)
 	case stdout.err != nil || stderr.err != nil:
 		return Result{}, errors.Join(stdout.err, stderr.err)
+	case len(collected) != len(answer.Collected):
+		return Result{}, errors.New("sandbox: receive the program's files: too many open files")
 	}
-	result := answer.Result
-	result.Stdout, result.Stderr = stdout.total, stderr.total
+	for i, name := range answer.Collected {
+		if err := command.Collect[name](collected[i]); err != nil {
+			return Result{}, err
+		}
+	}
 	if answer.Cancelled {
 		result.Stopped = StderrLimit
 		if stdout.total > stdout.limit {
@@ -171,14 +189,28 @@ func (c *client) run(ctx context.Context, command Command) (Result, error) {
 	return result, nil
 }
 
-// submit sends the request with its three descriptors, and returns the ends
+// submit sends the request with its descriptors, and returns the ends
 // that the output will come from.
 func (c *client) submit(r request, command Command) (stdout, stderr *stream, err error) {
-	input, err := sealedInput(command.Stdin)
-	if err != nil {
-		return nil, nil, fmt.Errorf("sandbox: prepare the input: %w", err)
+	input := command.Pipe
+	if input == nil {
+		if input, err = sealedInput(command.Stdin); err != nil {
+			return nil, nil, fmt.Errorf("sandbox: prepare the input: %w", err)
+		}
+		defer input.Close()
 	}
-	defer input.Close()
+	var data []int
+	for _, name := range r.Data {
+		// The worker copies it, so a file need not be copied here.
+		file, ok := command.Data[name].(*os.File)
+		if !ok {
+			if file, err = sealedInput(command.Data[name]); err != nil {
+				return nil, nil, fmt.Errorf("sandbox: prepare %s: %w", name, err)
+			}
+			defer file.Close()
+		}
+		data = append(data, int(file.Fd()))
+	}
 	out, err := outputPipe()
 	if err != nil {
 		return nil, nil, fmt.Errorf("sandbox: make a pipe: %w", err)
@@ -190,7 +222,7 @@ func (c *client) submit(r request, command Command) (stdout, stderr *stream, err
 		return nil, nil, fmt.Errorf("sandbox: make a pipe: %w", err)
 	}
 	defer unix.Close(diagnostics[1])
-	if err := c.wire.send(r, int(input.Fd()), out[1], diagnostics[1]); err != nil {
+	if err := c.wire.send(r, append([]int{int(input.Fd()), out[1], diagnostics[1]}, data...)...); err != nil {
 		closeAll(out[0], diagnostics[0])
 		return nil, nil, c.lost(err)
 	}

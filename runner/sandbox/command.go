@@ -3,6 +3,7 @@ package sandbox
 import (
 	"errors"
 	"io"
+	"os"
 	"syscall"
 	"time"
 )
@@ -21,6 +22,7 @@ const (
 // Folders that a command's arguments can name, relative to where it starts.
 const (
 	ProgramDir = "../program" // a read-only copy of Command.Program
+	ScratchDir = "../work"    // the scratch folder, by a name that holds in ProgramDir too
 	KeepDir    = "out"        // what is written here is copied to Command.Keep
 )
 
@@ -44,12 +46,20 @@ type Command struct {
 	Readable []string
 	// Files maps names in the scratch folder to the files to copy there.
 	Files map[string]string
+	// Data maps up to eight more names in the scratch folder to their contents.
+	Data map[string]io.Reader
+	// Collect maps up to eight names in the scratch folder to functions, which
+	// get the regular file of that name if the program ends and leaves one.
+	// The names' folders exist when the program starts.
+	Collect map[string]func(io.Reader) error
 	// Keep is an existing folder that receives the regular files below KeepDir
 	// if the program exits with status 0.
 	Keep string
 
 	// Stdin is read to its end before the program starts. Nil is empty.
 	Stdin io.Reader
+	// Pipe, if set, is the reading end of a pipe to use in place of Stdin.
+	Pipe *os.File
 	// Stdout and Stderr get the output as it comes. Nil discards it. A write
 	// error ends the run and is returned.
 	Stdout, Stderr io.Writer
@@ -68,7 +78,7 @@ type Limits struct {
 	Memory  int64         // resident memory; also the stack size
 	Stdout  int64
 	Stderr  int64
-	Scratch int64 // the contents of the scratch folder, Command.Files included
+	Scratch int64 // the contents of the scratch folder, Command.Files and Data included
 	Threads int   // threads and processes alive at once
 }
 

@@ -4,17 +4,17 @@
 //
 // # Theory of operation
 //
-// A [Pool] keeps one worker per slot. A worker is the calling executable
-// started again under a reserved name; this package's init function takes it
-// over before main runs, so importing the package is all the set-up there is.
-// Whatever is slow (making namespaces, mounts and Landlock rule sets) a worker
-// does once. For each run it receives a command and three descriptors, starts
-// the program, follows it to its end and wipes what it wrote.
+// A [Pool] keeps a worker for each program that runs at once. A worker is the
+// calling executable started again under a reserved name; this package's init
+// function takes it over before main runs, so importing the package is all the
+// set-up there is. Whatever is slow (making namespaces, mounts and Landlock rule
+// sets) a worker does once. For each run it receives a command and its
+// descriptors, starts the program, follows it to its end and wipes what it wrote.
 //
 // The program starts in an empty scratch folder, the only place where it can
 // write. It can read ../program, the system's libraries and tools, and the
-// paths that the command names. Its input is a sealed in-memory file and its
-// output goes through pipes, so it holds no descriptor of the user's.
+// paths that the command names. Its input is a sealed in-memory file or a pipe,
+// and its output goes through pipes, so it holds no descriptor of the user's.
 //
 // On Linux the worker traces the program with ptrace. Tracing is what makes
 // the figures exact without cgroups: the worker learns of every thread and

@@ -87,30 +87,58 @@ func (p *Pool) Slots() int { return int(p.slots) }
 func (p *Pool) Idle() int { return int(max(0, p.slots-p.asked.Load())) }
 
 // Run waits for a slot and runs the command in it. When it returns, the
-// program and all its children are gone. If ctx ends first, they are killed
-// and the error is ctx's.
+// program and all its children are gone. If ctx ends first, they are killed,
+// the error is ctx's, and the result has their figures so far.
 func (p *Pool) Run(ctx context.Context, command Command) (Result, error) {
+	slot, err := p.Reserve(ctx, command.Alone)
+	if err != nil {
+		return Result{}, err
+	}
+	defer slot.Release()
+	return slot.Run(ctx, command)
+}
+
+// A Slot is a turn to run programs. Programs that wait for each other share
+// one, as neither could otherwise be sure that the other has started.
+type Slot struct {
+	pool   *Pool
+	weight int64
+}
+
+// Reserve waits for a slot, or if alone is set, for the whole pool.
+func (p *Pool) Reserve(ctx context.Context, alone bool) (*Slot, error) {
+	slot := &Slot{pool: p, weight: 1}
+	if alone {
+		slot.weight = p.slots
+	}
+	p.asked.Add(slot.weight)
+	if err := p.turns.Acquire(ctx, slot.weight); err != nil {
+		p.asked.Add(-slot.weight)
+		return nil, err
+	}
+	return slot, nil
+}
+
+// Release gives the slot back. Its runs must have ended.
+func (s *Slot) Release() {
+	s.pool.turns.Release(s.weight)
+	s.pool.asked.Add(-s.weight)
+}
+
+// Run is like [Pool.Run], but starts at once, whatever Command.Alone says.
+// Several runs may be under way, each confined by itself.
+func (s *Slot) Run(ctx context.Context, command Command) (Result, error) {
 	if len(command.Args) == 0 {
 		return Result{}, errors.New("sandbox: the command has no arguments")
 	}
 	if !command.Limits.valid() {
 		return Result{}, fmt.Errorf("sandbox: every limit must be positive: %+v", command.Limits)
 	}
-	weight := int64(1)
-	if command.Alone {
-		weight = p.slots
-	}
-	p.asked.Add(weight)
-	defer p.asked.Add(-weight)
-	if err := p.turns.Acquire(ctx, weight); err != nil {
-		return Result{}, err
-	}
-	defer p.turns.Release(weight)
-	worker, err := p.take()
+	worker, err := s.pool.take()
 	if err != nil {
 		return Result{}, err
 	}
-	defer p.give(worker)
+	defer s.pool.give(worker)
 	return worker.run(ctx, command)
 }
 

@@ -29,7 +29,8 @@ const (
 
 // pump copies the streams until the worker's reply is waiting on socket and
 // nothing is left in them. It calls cancel when one fails or passes its limit.
-func pump(socket int, streams [2]*stream, buffer []byte, cancel func()) error {
+// It may rest only if nothing waits to answer the output.
+func pump(socket int, streams [2]*stream, buffer []byte, mayRest bool, cancel func()) error {
 	shortReads, replied := 0, false
 	for {
 		polled := [3]unix.PollFd{{Fd: -1}, {Fd: -1}, {Fd: int32(socket), Events: unix.POLLIN}}
@@ -54,7 +55,7 @@ func pump(socket int, streams [2]*stream, buffer []byte, cancel func()) error {
 			return nil
 		}
 		replied = polled[2].Revents != 0
-		if moved == 0 || moved >= shortRead {
+		if moved == 0 || moved >= shortRead || !mayRest {
 			continue
 		}
 		if shortReads++; shortReads > shortReadsToRest {

@@ -3,8 +3,10 @@ package sandbox
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"golang.org/x/sys/unix"
 )
@@ -57,22 +59,28 @@ func (s *scratch) renew() (bool, error) {
 	return true, nil
 }
 
-// fill copies in a command's files, and makes KeepDir if it is wanted.
-func (s *scratch) fill(files map[string]string, keep bool) error {
-	if len(files) == 0 && !keep {
+// fill copies in a request's files and data, and makes the folders that it
+// expects files in.
+func (s *scratch) fill(r *request, data []*os.File) error {
+	names := slices.Concat(slices.Collect(maps.Keys(r.Files)), r.Data, r.Collect)
+	if r.Keep != "" {
+		names = append(names, KeepDir+"/any")
+	}
+	if len(names) == 0 {
 		return nil
 	}
-	if keep {
-		if err := os.Mkdir(filepath.Join(s.path, KeepDir), 0o755); err != nil {
+	for _, name := range names {
+		if err := os.MkdirAll(filepath.Dir(filepath.Join(s.path, name)), 0o755); err != nil {
 			return err
 		}
 	}
-	for name, source := range files {
-		target := filepath.Join(s.path, name)
-		if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
+	for name, source := range r.Files {
+		if err := copyFile(filepath.Join(s.path, name), source, 0o644); err != nil {
 			return err
 		}
-		if err := copyFile(target, source, 0o644); err != nil {
+	}
+	for i, name := range r.Data {
+		if err := createFile(filepath.Join(s.path, name), data[i], 0o644); err != nil {
 			return err
 		}
 	}
@@ -124,4 +132,19 @@ func (s *scratch) keep(target string) error {
 		return nil
 	}
 	return copyTree(target, source)
+}
+
+// collect opens those of the names that are regular files.
+func (s *scratch) collect(names []string) (found []string, fds []int, err error) {
+	for _, name := range names {
+		fd, err := openRegular(s.path, name)
+		if err != nil {
+			closeAll(fds...)
+			return nil, nil, fmt.Errorf("open the program's %s: %w", name, err)
+		}
+		if fd >= 0 {
+			found, fds = append(found, name), append(fds, fd)
+		}
+	}
+	return found, fds, nil
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -97,10 +98,35 @@ func copyFile(target, source string, mode fs.FileMode) error {
 		return err
 	}
 	defer from.Close()
+	return createFile(target, from, mode)
+}
+
+func createFile(target string, from io.Reader, mode fs.FileMode) error {
 	to, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
 	_, err = io.Copy(to, from)
 	return errors.Join(err, to.Close())
+}
+
+// openRegular opens a regular file below dir, which nothing may be changing. It
+// returns -1 if there is none that can be read.
+func openRegular(dir, name string) (int, error) {
+	var info fs.FileInfo
+	var err error
+	for part := range strings.SplitSeq(filepath.Clean(name), "/") {
+		dir = filepath.Join(dir, part)
+		if info, err = os.Lstat(dir); err != nil || !info.IsDir() && !info.Mode().IsRegular() {
+			return -1, nil
+		}
+	}
+	if info.IsDir() {
+		return -1, nil
+	}
+	fd, err := unix.Open(dir, unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
+	if err == unix.EACCES {
+		return -1, nil
+	}
+	return fd, err
 }

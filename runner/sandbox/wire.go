@@ -39,18 +39,24 @@ type greeting struct {
 	Err  string
 }
 
-// request asks for one run. Its standard input, output and error travel with it.
+// maxNamedFiles bounds Command.Data and Command.Collect, which travel as descriptors.
+const maxNamedFiles = 8
+
+// request asks for one run. Its standard input, output and error travel with it,
+// followed by a descriptor for each of Data.
 type request struct {
 	ID                  uint64
 	Args, Env, Readable []string
 	Program, Keep       string
+	Data, Collect       []string
 	Files               map[string]string
 	Limits              Limits
 }
 
-// reply answers request.
+// reply answers request. A descriptor for each of Collected travels with it.
 type reply struct {
 	Result        Result
+	Collected     []string
 	Cancelled     bool
 	Err           string
 	NotExecutable bool
@@ -67,7 +73,7 @@ type wire struct {
 }
 
 func newWire(fd int) *wire {
-	w := &wire{fd: fd, control: make([]byte, unix.CmsgSpace(3*4))}
+	w := &wire{fd: fd, control: make([]byte, unix.CmsgSpace((3+maxNamedFiles)*4))}
 	w.encoder = gob.NewEncoder(&w.outgoing)
 	w.decoder = gob.NewDecoder(w)
 	return w
@@ -134,6 +140,19 @@ func (w *wire) Read(p []byte) (int, error) {
 func closeAll(fds ...int) {
 	for _, fd := range fds {
 		unix.Close(fd)
+	}
+}
+
+func asFiles(fds []int) (files []*os.File) {
+	for _, fd := range fds {
+		files = append(files, os.NewFile(uintptr(fd), "received"))
+	}
+	return files
+}
+
+func closeFiles(files []*os.File) {
+	for _, file := range files {
+		file.Close()
 	}
 }
 

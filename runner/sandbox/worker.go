@@ -84,17 +84,24 @@ func serve() error {
 	go stop.listen(os.NewFile(lifelineFD, "lifeline"))
 	for {
 		var r request
-		stdio, err := w.receive(&r)
+		fds, err := w.receive(&r)
 		if err != nil {
 			return nil // the pool is closed, or its process is gone
 		}
-		result, err := handle(b, home, &r, stdio, stop)
+		stdio, data := fds[:min(3, len(fds))], asFiles(fds[min(3, len(fds)):])
+		result, scratch, err := handle(b, home, &r, stdio, data, stop)
 		closeAll(stdio...)
+		closeFiles(data)
 		answer := reply{Result: result, Cancelled: result.Stopped == cancelled}
+		var collected []int
+		if err == nil && result.Stopped == "" {
+			answer.Collected, collected, err = scratch.collect(r.Collect)
+		}
 		if err != nil {
 			answer.Err, answer.NotExecutable = err.Error(), errors.As(err, new(execError))
 		}
-		if w.send(answer) != nil {
+		err = w.send(answer, collected...)
+		if closeAll(collected...); err != nil {
 			return nil
 		}
 		// If this fails, the next prepare tries again and reports it.
@@ -102,37 +109,37 @@ func serve() error {
 	}
 }
 
-func handle(b backend, home *home, r *request, stdio []int, stop *killSwitch) (Result, error) {
-	if len(stdio) != 3 {
-		return Result{}, errors.New("receive the program's descriptors: too many open files")
+func handle(b backend, home *home, r *request, stdio []int, data []*os.File, stop *killSwitch) (Result, *scratch, error) {
+	if len(stdio) != 3 || len(data) != len(r.Data) {
+		return Result{}, nil, errors.New("receive the program's descriptors: too many open files")
 	}
 	if err := home.show(r.Program); err != nil {
-		return Result{}, fmt.Errorf("copy the program: %w", err)
+		return Result{}, nil, fmt.Errorf("copy the program: %w", err)
 	}
 	scratch, err := b.prepare(r)
 	if err != nil {
-		return Result{}, err
+		return Result{}, nil, err
 	}
-	if err := scratch.fill(r.Files, r.Keep != ""); err != nil {
-		return Result{}, fmt.Errorf("fill the scratch folder: %w", err)
+	if err := scratch.fill(r, data); err != nil {
+		return Result{}, nil, fmt.Errorf("fill the scratch folder: %w", err)
 	}
 	result, err := b.run(r, stdio, stop)
 	if err != nil {
-		return Result{}, err
+		return Result{}, nil, err
 	}
 	if result.Stopped == "" && (result.Signal == syscall.SIGXFSZ || scratch.overflows(r.Limits.Scratch)) {
 		result.Stopped = ScratchLimit
 	}
 	if !result.Succeeded() {
 		if err := scratch.diskFull(); err != nil && result.Stopped == "" {
-			return Result{}, err
+			return Result{}, nil, err
 		}
 	} else if r.Keep != "" {
 		if err := scratch.keep(r.Keep); err != nil {
-			return Result{}, fmt.Errorf("keep the program's files: %w", err)
+			return Result{}, nil, fmt.Errorf("keep the program's files: %w", err)
 		}
 	}
-	return result, nil
+	return result, scratch, nil
 }
 
 // keepDescriptorsFromPrograms marks every inherited descriptor close-on-exec,

@@ -35,19 +35,21 @@ type Grader struct {
 	Rerun bool
 	Bar   *progress.Bar
 
-	tests memo.Map[string, []testset.Test]
+	// Dialogue keeps what was said in each test of an interactive problem.
+	Dialogue bool
+
+	sets memo.Map[*problem.Problem, *testset.Set]
 }
 
-func (g *Grader) limits(p *problem.Problem) config.Limits {
-	return g.Limits.Over(p.Limits).Over(g.Builder.Config.Limits)
-}
-
-func (g *Grader) scoring(p *problem.Problem) config.Scoring {
-	return g.Scoring.Over(p.Scoring).Over(g.Builder.Config.Scoring)
-}
-
-func (g *Grader) prepare(ctx context.Context, p *problem.Problem) ([]testset.Test, error) {
-	return g.tests.Get(ctx, p.ID, func() ([]testset.Test, error) { return testset.Prepare(ctx, g.Builder, p, g.Bar) })
+// Prepare returns a problem's tests and the limits that it is graded under. It
+// does the work once.
+func (g *Grader) Prepare(ctx context.Context, p *problem.Problem) (*testset.Set, config.Limits, error) {
+	set, err := g.sets.Get(ctx, p, func() (*testset.Set, error) { return testset.Prepare(ctx, g.Builder, p, g.Bar) })
+	if err != nil {
+		return nil, config.Limits{}, err
+	}
+	limits, err := set.Limits(ctx, g.Limits)
+	return set, limits, err
 }
 
 // Grade judges the submissions, each of which names one of the problems, and
@@ -79,7 +81,9 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, batch s
 		for _, i := range jobs[p.ID] {
 			group.Go(func() error {
 				if ctx.Err() == nil {
-					results[i], skips[i] = g.job(ctx, p, submissions[i])
+					s := submissions[i]
+					results[i], skips[i] = g.Judge(ctx, p, lang.Code{Path: s.Path, Language: s.Language.ID}, s.Name)
+					results[i].Contestant = s.Contestant
 				}
 				return nil
 			})
@@ -100,29 +104,31 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, batch s
 	}
 	slices.SortFunc(report.Skipped, func(a, b submission.Skipped) int { return text.NaturalCompare(a.Path, b.Path) })
 	for _, p := range problems {
-		err := p.Broken
+		limits, err := g.Limits.Over(p.Limits).Over(g.Builder.Config.Limits), p.Broken
 		if judged[p.ID] {
-			_, err = g.prepare(ctx, p)
+			var final config.Limits
+			_, final, err = g.Prepare(ctx, p)
+			limits = final.Over(limits)
 		}
 		if err != nil {
 			report.Errors = append(report.Errors, ProblemError{p.ID, g.explain(err)})
 		}
-		limits := g.limits(p)
 		report.Problems = append(report.Problems, Problem{
-			ID: p.ID, Title: p.Title, Tests: len(p.Tests), Total: float64(g.scoring(p).Total),
+			ID: p.ID, Title: p.Title, Tests: len(p.Tests), Total: bounded(g.groupsOf(p).Points),
 			TimeLimit: milliseconds(time.Duration(limits.Time)), Memory: kibibytes(int64(limits.Memory)),
 		})
 	}
 	return report, ctx.Err()
 }
 
-// job grades one submission. Its error is the reason to skip it.
-func (g *Grader) job(ctx context.Context, p *problem.Problem, s submission.Submission) (Result, error) {
+// Judge grades one program, which the user knows by name. Its error is a
+// [lang.MissingError], the reason to skip it; any other fault is a JE.
+func (g *Grader) Judge(ctx context.Context, p *problem.Problem, code lang.Code, name string) (Result, error) {
 	j := job{Grader: g, problem: p, stepsLeft: len(p.Tests), result: Result{
-		Contestant: s.Contestant, Problem: p.ID, Source: s.Name, Language: s.Language.ID, Tests: []TestResult{},
+		Problem: p.ID, Source: name, Language: code.Language, Tests: []TestResult{},
 	}}
 	defer func() { g.Bar.Advance(j.stepsLeft) }()
-	err := j.run(ctx, s)
+	err := j.run(ctx, code)
 	if missing := new(lang.MissingError); errors.As(err, &missing) {
 		return Result{}, missing
 	}

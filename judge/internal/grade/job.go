@@ -4,13 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"syscall"
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
-	"cairn/judge/internal/submission"
 	"cairn/judge/internal/testset"
 	"cairn/judge/internal/text"
 	"cairn/runner"
@@ -25,54 +23,72 @@ type job struct {
 	stepsLeft int // of the progress bar
 }
 
-func (j *job) run(ctx context.Context, s submission.Submission) error {
-	source, err := j.Builder.Read(ctx, lang.Code{Path: s.Path, Language: s.Language.ID})
+func (j *job) run(ctx context.Context, code lang.Code) error {
+	source, err := j.Builder.Read(ctx, testset.Solution(j.problem, code))
 	if err != nil {
 		return err
 	}
+	j.result.Language, j.result.Toolchain, j.result.SourceHash = source.Toolchain.ID, source.Toolchain.Version, source.Hash
 	if j.problem.Broken != nil {
 		return j.problem.Broken
 	}
-	limits := source.Toolchain.Scale(j.limits(j.problem))
-	j.result.TimeLimit, j.result.MemoryLimit = milliseconds(limits.Time), kibibytes(limits.Memory)
-
-	done := j.Bar.Doing("building " + s.Path)
+	done := j.Bar.Doing("building " + j.result.Source)
 	program, err := j.Builder.Build(ctx, source)
 	done()
 	if err != nil {
 		return err
 	}
-	tests, err := j.prepare(ctx, j.problem)
+	set, limits, err := j.Prepare(ctx, j.problem)
 	if err != nil {
 		return err
 	}
+	t := &trial{builder: j.Builder, set: set, program: program, terms: set.Job(program, limits), finished: func() { j.stepsLeft--; j.Bar.Advance(1) }}
+	j.result.TimeLimit, j.result.MemoryLimit = milliseconds(t.terms.Limits.Time), kibibytes(t.terms.Limits.Memory)
 	if program.Failure != "" {
 		j.result.Verdict, j.result.Message = runner.CE, program.Failure
 		return nil
 	}
 
-	defer j.Bar.Doing("running " + s.Path)()
-	results, err := j.runTests(ctx, program, tests)
+	defer j.Bar.Doing("running " + j.result.Source)()
+	t.terms.Dialogue = j.Dialogue
+	t.load(j.Rerun)
+	defer t.save()
+	err = j.score(ctx, t)
 	if errors.Is(err, sandbox.ErrNotExecutable) && source.Toolchain.Kind == config.ExecutableKind {
-		if err := j.Builder.Check(ctx, program.Toolchain); err != nil {
-			return err
-		}
 		j.result.Verdict, j.result.Message = runner.CE, "the file cannot be started: its interpreter or loader is not among this machine's system programs"
-		return nil
+		return j.Builder.Check(ctx, program.Toolchain)
 	}
-	for i, r := range results {
-		j.result.add(TestResult{tests[i].Name, Outcome{
-			Verdict: r.Verdict, Time: milliseconds(r.Time), Memory: kibibytes(r.Memory),
-			Message: source.Rename(r.Message), Retimed: r.Retimed, NearLimit: r.NearLimit,
-		}})
+	return err
+}
+
+// score fills in the result. The score and the verdict are the same whether or
+// not all tests are run.
+func (j *job) score(ctx context.Context, t *trial) (err error) {
+	if j.AllTests {
+		err = t.run(ctx, everyTest(j.problem), false)
+	}
+	s := scorer{trial: t, groups: map[*problem.Group]GroupResult{}, counted: map[int]bool{}}
+	r := &j.result
+	if err == nil {
+		r.Overall, err = s.group(ctx, j.groupsOf(j.problem), false)
+	}
+	r.Verdict, r.Cached = runner.AC, !t.ran
+	for i, test := range t.set.Tests {
+		counts, listed := s.counted[i]
+		if run, known := t.known(i); known && (listed || j.AllTests) {
+			r.add(newTestResult(test.Name, run, t.program.Source), counts)
+		}
 	}
 	if err != nil {
 		return err
 	}
-	if scoring := j.scoring(j.problem); j.result.Verdict == runner.AC {
-		j.result.Score = float64(scoring.Total)
-	} else if scoring.Mode == config.Share {
-		j.result.Score = float64(scoring.Total) * float64(j.result.Passed()) / float64(len(tests))
+	r.Score, r.Groups = r.Overall.Score, s.shown
+	switch {
+	case r.Overall.Verdict == runner.AC && r.Score == r.Overall.Group.Points && r.FailedTest != "":
+		// The problem's own rules overlook the failure.
+		r.Verdict, r.Message, r.FailedTest = runner.AC, "", ""
+	case r.Overall.Verdict != runner.AC && r.Verdict == runner.AC:
+		r.Verdict, r.Message = r.Overall.Verdict, "every test passed, but the problem's grader did not accept the results"
 	}
 	return nil
 }
@@ -89,56 +105,4 @@ func (g *Grader) explain(err error) string {
 		return text.Safe(fmt.Sprintf("there is no room left for the cache in %s: free some space, run 'judge cache clear', or set JUDGE_CACHE to a folder on another disk", g.Builder.Cache.Root()))
 	}
 	return text.SafeLines(err.Error())
-}
-
-// runTests returns the results of the tests that count, in order, running only
-// those that have none stored.
-func (j *job) runTests(ctx context.Context, program lang.Program, tests []testset.Test) ([]runner.Result, error) {
-	terms := program.Job(j.limits(j.problem))
-	terms.Rule = j.problem.Rule
-	stopAtFailure := !j.AllTests && j.scoring(j.problem).Mode == config.AllOrNothing
-	known := loadResults(j.Builder, program, terms, j.problem.ID, j.Rerun)
-
-	var pending []testset.Test
-	var toRun []runner.Test
-	for _, test := range tests {
-		result, ok := known.get(test)
-		if !ok {
-			pending, toRun = append(pending, test), append(toRun, test.ForRunner())
-		} else if stopAtFailure && result.Verdict != runner.AC {
-			break
-		}
-	}
-	j.result.Cached = len(pending) == 0
-	fresh, err := terms.RunAll(ctx, j.Builder.Pool, toRun, runner.Options{
-		StopAtFailure: stopAtFailure,
-		Finished:      func() { j.stepsLeft--; j.Bar.Advance(1) },
-	})
-	if err != nil {
-		err = fmt.Errorf("%s: %w", pending[len(fresh)].Name, err)
-	}
-	// A runtime that cannot start here fails the same way as a program would.
-	if slices.ContainsFunc(fresh, func(r runner.Result) bool { return r.Verdict == runner.RE }) {
-		if err := j.Builder.Check(ctx, program.Toolchain); err != nil {
-			return nil, err
-		}
-	}
-	for i, result := range fresh {
-		known.put(pending[i], result)
-	}
-	if len(fresh) > 0 {
-		known.save(tests)
-	}
-
-	var results []runner.Result
-	for _, test := range tests {
-		result, ok := known.get(test)
-		if !ok {
-			break
-		}
-		if results = append(results, result); stopAtFailure && result.Verdict != runner.AC {
-			break
-		}
-	}
-	return results, err
 }

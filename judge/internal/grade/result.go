@@ -5,6 +5,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"cairn/judge/internal/lang"
+	"cairn/judge/internal/problem"
 	"cairn/judge/internal/submission"
 	"cairn/judge/internal/text"
 	"cairn/runner"
@@ -30,7 +32,7 @@ type Problem struct {
 	ID        string  `json:"id"`
 	Title     string  `json:"title"`
 	Tests     int     `json:"tests"`
-	Total     float64 `json:"total"`
+	Total     float64 `json:"total"` // 0 if there is no bound
 	TimeLimit float64 `json:"time_limit_ms"`
 	Memory    int64   `json:"memory_limit_kib"`
 }
@@ -56,14 +58,49 @@ type Result struct {
 	TimeLimit   float64 `json:"time_limit_ms"`
 	MemoryLimit int64   `json:"memory_limit_kib"`
 	// Cached reports that every test's result was a stored one.
-	Cached bool         `json:"cached"`
-	Tests  []TestResult `json:"tests"`
+	Cached bool `json:"cached"`
+	// Toolchain is the version line of the compiler or interpreter.
+	Toolchain  string `json:"toolchain,omitempty"`
+	SourceHash string `json:"source_sha256,omitempty"`
+	// Groups has those that were reached, parents first. Overall is their root.
+	Groups  []GroupResult `json:"groups,omitempty"`
+	Overall GroupResult   `json:"-"`
+	Tests   []TestResult  `json:"tests"`
 }
 
 // A TestResult is the judgement on one test.
 type TestResult struct {
 	Name string `json:"name"`
 	Outcome
+	// Points are what a checker gave, if it gave any. They are a share of the
+	// test's worth if OutOf is set.
+	Points   *float64  `json:"points,omitempty"`
+	OutOf    float64   `json:"out_of,omitempty"`
+	Dialogue string    `json:"dialogue,omitempty"`
+	Evidence *Evidence `json:"evidence,omitempty"`
+	Remarks  string    `json:"-"`
+}
+
+// Evidence is [runner.Evidence]: what a failed run printed, unescaped.
+type Evidence struct {
+	Output    string `json:"output"`
+	FirstLine int    `json:"first_line"`
+	Cut       bool   `json:"cut,omitempty"`
+	Line      int    `json:"line,omitempty"`
+	Column    int    `json:"column,omitempty"`
+	Digest    string `json:"digest"`
+	Stderr    string `json:"stderr,omitempty"`
+}
+
+// A GroupResult is the judgement on a group of tests.
+type GroupResult struct {
+	Name    string         `json:"name"`
+	Verdict runner.Verdict `json:"verdict"`
+	Score   float64        `json:"score"`
+	Total   float64        `json:"total"` // 0 if there is no bound
+	// Needs names the group whose failure kept this one from being judged.
+	Needs string         `json:"needs,omitempty"`
+	Group *problem.Group `json:"-"`
 }
 
 // An Outcome is what tests and submissions have in common.
@@ -80,13 +117,21 @@ type Outcome struct {
 func milliseconds(d time.Duration) float64 { return float64((d+999)/time.Microsecond) / 1000 }
 func kibibytes(bytes int64) int64          { return (bytes + 1023) >> 10 }
 
-// add takes one more test into account.
-func (r *Result) add(test TestResult) {
-	if r.FailedTest == "" {
-		r.Verdict, r.Message = test.Verdict, test.Message
-		if test.Verdict != runner.AC {
-			r.FailedTest = test.Name
-		}
+func newTestResult(name string, r runner.Result, source *lang.Source) TestResult {
+	test := TestResult{Name: name, Dialogue: r.Dialogue, Remarks: r.Remarks, Evidence: (*Evidence)(r.Evidence), Outcome: Outcome{
+		Verdict: r.Verdict, Time: milliseconds(r.Time), Memory: kibibytes(r.Memory),
+		Message: source.Rename(r.Message), Retimed: r.Retimed, NearLimit: r.NearLimit,
+	}}
+	if r.Credit != nil {
+		test.Points, test.OutOf = &r.Credit.Points, r.Credit.OutOf
+	}
+	return test
+}
+
+// add lists one more test, which may count towards the verdict.
+func (r *Result) add(test TestResult, counts bool) {
+	if counts && r.FailedTest == "" && test.Verdict != runner.AC {
+		r.Verdict, r.Message, r.FailedTest = test.Verdict, test.Message, test.Name
 	}
 	r.Time, r.Memory = max(r.Time, test.Time), max(r.Memory, test.Memory)
 	r.Retimed, r.NearLimit = r.Retimed || test.Retimed, r.NearLimit || test.NearLimit

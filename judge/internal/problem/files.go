@@ -34,7 +34,7 @@ func (p *Problem) addTestFiles(folder string) error {
 	var subfolders []string
 	for _, entry := range entries {
 		name, file := entry.Name(), filepath.Join(dir, entry.Name())
-		if isClutter(name) {
+		if IsClutter(name) {
 			continue
 		}
 		info, err := os.Stat(file)
@@ -47,7 +47,7 @@ func (p *Problem) addTestFiles(folder string) error {
 			subfolders = append(subfolders, name)
 		case extension == ".txt" && isTestExtension(filepath.Ext(stem)):
 			return fmt.Errorf("%s is not read as a test: rename it to %s", file, stem)
-		case extension == ".md":
+		case extension == ".md", extension == ".interaction":
 		case !isTestExtension(extension):
 			p.unused(file, "a test is NAME.in, with NAME.ans or NAME.out")
 		case files[stem][extension] != "":
@@ -63,7 +63,7 @@ func (p *Problem) addTestFiles(folder string) error {
 		}
 	}
 	for _, stem := range slices.SortedFunc(maps.Keys(files), text.NaturalCompare) {
-		test := Test{Name: path.Join(folder, stem), Input: files[stem][".in"], Answer: files[stem][".ans"]}
+		test := Test{Name: path.Join(folder, stem), Sample: strings.HasPrefix(folder, "samples"), Input: files[stem][".in"], Answer: files[stem][".ans"]}
 		if out := files[stem][".out"]; test.Answer == "" {
 			test.Answer = out
 		} else if out != "" {

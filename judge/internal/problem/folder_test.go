@@ -65,7 +65,7 @@ func TestTestsAreInJudgingOrder(t *testing.T) {
 
 func TestGeneratorAndReferenceAreEnough(t *testing.T) {
 	p := load(t, "generator.cpp", "generator", "generator.h", "Reference.py", "reference.md")
-	if p.Generator != "p/generator.cpp" || p.Reference != "p/Reference.py" || p.Brute != "" || p.Title != "p" {
+	if p.Generator.Path != "p/generator.cpp" || p.Reference.Path != "p/Reference.py" || p.Brute.Exists() || p.Title != "p" {
 		t.Errorf("got %+v", p)
 	}
 	if tests := describe(p); len(tests) != 10 || tests[9] != "generated/10 10" {

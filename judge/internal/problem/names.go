@@ -11,10 +11,11 @@ import (
 	"cairn/judge/internal/text"
 )
 
-// What other tools call a problem's own checker, and its settings.
+// What other tools call a problem's own programs, and its settings.
 var (
-	foreignCheckers = []string{"interact", "grader", "check", "chk", "spj", "checker", "interactor", "output_validator", "output_validators"}
-	foreignSettings = []string{"problem.yaml", "problem.yml", "problem.xml", "problem.json", "problem.conf"}
+	foreignCheckers   = []string{"interact", "grader", "check", "chk", "spj", "output_validator", "output_validators"}
+	foreignValidators = []string{"val", "validate", "input_validator", "input_validators"}
+	foreignSettings   = []string{"problem.yaml", "problem.yml", "problem.xml", "problem.json", "problem.conf"}
 )
 
 // checkNames catches files whose being ignored would change verdicts unseen.
@@ -28,13 +29,13 @@ func (p *Problem) checkNames(entries []fs.DirEntry) error {
 		lower := strings.ToLower(name)
 		stem, _, _ := strings.Cut(lower, ".")
 		switch {
-		case isClutter(name) || name == "problem.toml" || filepath.Ext(lower) == ".md":
+		case IsClutter(name) || name == "problem.toml" || filepath.Ext(lower) == ".md":
 		case (strings.HasPrefix(lower, "problem.toml") || lower == "config.toml") && !slices.Contains(names, "problem.toml"):
 			return fmt.Errorf("%s is not read: rename it to problem.toml", path)
-		case !entry.IsDir() && (stem == "checker" || stem == "interactor"):
-			return fmt.Errorf("%s: a problem's own %s is not supported; remove it, and choose a comparison under [checker] in problem.toml", path, stem)
-		case slices.Contains(foreignCheckers, stem):
-			p.unused(path, "outputs are compared as [checker] in problem.toml says")
+		case slices.Contains(foreignCheckers, stem) && p.Checker == nil && p.Interactor == nil:
+			p.unused(path, "a checker must be named checker"+filepath.Ext(name)+", and an interactor interactor"+filepath.Ext(name))
+		case slices.Contains(foreignValidators, stem) && len(p.Validators) == 0 && filepath.Ext(lower) != ".h":
+			p.unused(path, "a validator must be named validator"+filepath.Ext(name))
 		case entry.IsDir():
 			if meant := text.Closest(name, []string{"samples", "tests"}); meant != "" && !slices.Contains(names, meant) {
 				p.unused(path, "tests belong in "+meant+"/")
@@ -45,7 +46,7 @@ func (p *Problem) checkNames(entries []fs.DirEntry) error {
 			p.unused(path, "settings belong in problem.toml")
 		case filepath.Ext(lower) == ".in":
 			p.unused(path, "tests belong in tests/")
-		case p.Generator == "" && text.Closest(stem, []string{"generator"}) != "":
+		case !p.Generator.Exists() && text.Closest(stem, []string{"generator"}) != "":
 			p.unused(path, "a generator must be named generator"+filepath.Ext(name))
 		}
 	}

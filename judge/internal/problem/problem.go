@@ -1,4 +1,6 @@
-// Package problem holds the one model of a problem, and loads it from a folder.
+// Package problem holds the one model of a problem, and loads it from a folder
+// in Cairn's own layout. Its subpackages load other tools' formats into the same
+// model; nothing after a loader asks where a problem came from.
 //
 // Loading reads names and settings and runs nothing. It finds every fault that
 // can be seen that way, and each error names the file and the fix.
@@ -6,9 +8,12 @@ package problem
 
 import (
 	"slices"
+	"time"
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/format"
+	"cairn/judge/internal/lang"
+	"cairn/runner"
 	"cairn/runner/compare"
 )
 
@@ -20,35 +25,126 @@ type Problem struct {
 	Dir   string
 	// Aliases are other names that a submission's file may have, such as "A".
 	Aliases []string
+	// Statements are files by language code, such as "en".
+	Statements map[string]string
 	// Broken is why the problem could not be loaded. Only ID and Dir are set then.
 	Broken error
 	// Warnings are about files and settings that do not do what they seem to.
 	Warnings []string
 
-	Limits  config.Limits  // its own, to lay over the workspace's
-	Scoring config.Scoring // likewise
-	Rule    compare.Rule
-	Format  *format.Format // nil if the input format is not stated
+	Limits config.Limits // its own, to lay over the workspace's
+	// Timing, if set, derives the time limit when Limits has none.
+	Timing *Timing
+	// Unscaled gives every language the limits as written.
+	Unscaled bool
+	// InputFile and OutputFile replace standard input and output, if set.
+	InputFile, OutputFile string
+	// Included is [lang.Code.Included] for every solution.
+	Included map[string]string
 
-	// The problem's programs; "" for one that it does not have.
-	Generator, Reference, Brute string
+	Rule                compare.Rule
+	Checker, Interactor *Checker // nil if it has none
+	// PassFail ignores the scores that they give.
+	PassFail bool
+	// Reviewed says that the test files were proved elsewhere, so that odd
+	// characters and empty answers in them are meant.
+	Reviewed bool
+
+	Scoring config.Scoring // to lay over the workspace's
+	Groups  *Group         // if set, gives the score in place of Scoring
+
+	Format     *format.Format // nil if the input format is not stated
+	Validators []Validator
+
+	// Generator takes a seed as its first argument. Reference gives the answers
+	// that Tests lack. Any of the three may not exist.
+	Generator, Reference, Brute lang.Code
 
 	// Tests are in judging order, and there is at least one.
 	Tests []Test
+	// SaveDir is the folder for new tests, or "" if they cannot be added.
+	SaveDir string
+
+	Solutions []Solution
+	// Unlabelled lists what stands among the solutions with no label that is known.
+	Unlabelled []string
 }
 
-// A Test says where one input and its answer come from.
+// Timing says how far the time limit must be from the labelled solutions' times.
+type Timing struct {
+	// A derived limit is Multiplier times the longest run of the solutions that
+	// set the pace, rounded up to a multiple of Resolution.
+	Multiplier float64
+	Resolution time.Duration
+	// Margin is how many times the limit a solution that is too slow should need.
+	Margin float64
+}
+
+// A Checker is a checker or an interactor.
+type Checker struct {
+	lang.Code
+	Convention runner.Convention
+}
+
+// A Validator reads an input and says whether it is valid: with status 0 under
+// the testlib convention, and 42 under the ICPC one.
+type Validator struct {
+	Name string // for Bounds.Args
+	lang.Code
+	Convention runner.Convention
+}
+
+// A Test says where one input and its answer come from, and what is special
+// about it.
 type Test struct {
-	Name string // "samples/1", "tests/big" or "generated/small-2"
+	Name   string // "samples/1", "tests/big" or "generated/small-2"
+	Sample bool   // contestants may see it
 
-	Input         string   // a file, or "" if the generator makes it
-	GeneratorArgs []string // the seed first
-	Answer        string   // a file, or "" if the reference gives it
+	Input         string    // a file, or "" if a generator makes it
+	Generator     lang.Code // if it is not the problem's
+	GeneratorArgs []string
+	GeneratedFile string // the file that the generator writes, if it does not print
+	Answer        string // a file, or "" if the reference gives it or none is needed
+
+	// These are as in [runner.Test].
+	Args        []string
+	Files       map[string]string
+	Rule        *compare.Rule
+	CheckerArgs []string
+	OutOf       float64
+
+	// Bounds has an entry for each way in which the input must be validated.
+	// With none, it is held to the problem's format and validators as they are.
+	Bounds []Bounds
 }
 
-// Files returns the problem's programs and test files.
+// Bounds are what makes an input valid in one group.
+type Bounds struct {
+	Group  string
+	Format *format.Format      // narrower than the problem's, or nil
+	Args   map[string][]string // by validator's name; "" serves the others
+}
+
+// NeedsAnswers reports whether judging reads the tests' answers. An interactor
+// that decides alone gets any that there are, but needs none.
+func (p *Problem) NeedsAnswers() bool {
+	return p.Interactor == nil || p.Checker != nil && p.Interactor.Convention == runner.Testlib
+}
+
+// Files returns the problem's programs and test files. A program may be a folder.
 func (p *Problem) Files() []string {
-	files := []string{p.Generator, p.Reference, p.Brute}
+	files := []string{p.Generator.Path, p.Reference.Path, p.Brute.Path}
+	for _, checker := range []*Checker{p.Checker, p.Interactor} {
+		if checker != nil {
+			files = append(files, checker.Path)
+		}
+	}
+	for _, validator := range p.Validators {
+		files = append(files, validator.Path)
+	}
+	for _, solution := range p.Solutions {
+		files = append(files, solution.Path)
+	}
 	for _, test := range p.Tests {
 		files = append(files, test.Input, test.Answer)
 	}

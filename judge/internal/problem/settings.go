@@ -4,32 +4,27 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/format"
-	"cairn/runner/compare"
 )
 
 // settings is problem.toml.
 type settings struct {
-	Title   string         `toml:"title"`
-	Aliases []string       `toml:"aliases"`
-	Input   string         `toml:"input"`
-	Limits  config.Limits  `toml:"limits"`
-	Scoring config.Scoring `toml:"scoring"`
-	Checker checker        `toml:"checker"`
-	Tests   []planStep     `toml:"tests"`
-}
-
-type checker struct {
-	Compare  compare.Mode `toml:"compare"`
-	Absolute float64      `toml:"absolute"`
-	Relative float64      `toml:"relative"`
+	Title      string            `toml:"title"`
+	Aliases    []string          `toml:"aliases"`
+	Input      string            `toml:"input"`
+	Limits     config.Limits     `toml:"limits"`
+	Scoring    config.Scoring    `toml:"scoring"`
+	Checker    checkerSettings   `toml:"checker"`
+	Interactor judgeSettings     `toml:"interactor"`
+	Validator  validatorSettings `toml:"validator"`
+	Files      fileSettings      `toml:"files"`
+	Groups     []groupSettings   `toml:"groups"`
+	Tests      []planStep        `toml:"tests"`
 }
 
 // A planStep is some tests for the generator to make.
@@ -43,9 +38,6 @@ type planStep struct {
 // defaultPlan serves a problem that has a generator and says nothing more.
 var defaultPlan = []planStep{{Count: 10}}
 
-// DefaultTolerance is the absolute and relative error that "floats" allows unless told otherwise.
-const DefaultTolerance = 1e-6
-
 func (p *Problem) readSettings() error {
 	var s settings
 	path := filepath.Join(p.Dir, "problem.toml")
@@ -54,9 +46,6 @@ func (p *Problem) readSettings() error {
 		return err
 	}
 	p.Title, p.Aliases, p.Limits, p.Scoring = s.Title, s.Aliases, s.Limits, s.Scoring
-	if p.Rule, err = s.Checker.rule(file); err != nil {
-		return err
-	}
 	if file.Has("input") {
 		var fault *format.Error
 		if p.Format, err = format.Parse(s.Input); errors.As(err, &fault) {
@@ -65,35 +54,34 @@ func (p *Problem) readSettings() error {
 			return file.Errorf("input", "%v", err)
 		}
 	}
-	if len(s.Tests) > 0 && p.Generator == "" {
+	if len(s.Tests) > 0 && !p.Generator.Exists() {
 		return file.Errorf("tests", "a test plan needs a generator: add %s", filepath.Join(p.Dir, "generator.go"))
 	}
-	if !file.Has("tests") && p.Generator != "" {
+	if !file.Has("tests") && p.Generator.Exists() {
 		s.Tests = defaultPlan
 	}
-	return p.addPlan(file, s.Tests)
+	if err := p.addPlan(file, s.Tests); err != nil {
+		return err
+	}
+	if err := p.settleJudging(file, s); err != nil || len(p.Tests) == 0 {
+		return err
+	}
+	return p.addGroups(file, s.Groups)
 }
 
-func (c checker) rule(file *config.File) (compare.Rule, error) {
-	rule := compare.Rule{Mode: c.Compare, Absolute: c.Absolute, Relative: c.Relative}
-	tolerant := file.Has("checker", "absolute") || file.Has("checker", "relative")
-	if rule.Mode == "" && tolerant {
-		rule.Mode = compare.Floats
+const wordsHint = `an argument is text in quotes or a whole number, like ["large", 1000]`
+
+// words returns a list of arguments as text.
+func words(list []any) (args []string, ok bool) {
+	for _, arg := range list {
+		switch arg.(type) {
+		case string, int64:
+			args = append(args, fmt.Sprint(arg))
+		default:
+			return nil, false
+		}
 	}
-	rule.Mode = cmp.Or(rule.Mode, compare.Tokens)
-	switch {
-	case !slices.Contains([]compare.Mode{compare.Tokens, compare.Lines, compare.Exact, compare.Floats}, rule.Mode):
-		return rule, file.Errorf("checker.compare", `unknown comparison %q: use "tokens", "lines", "exact" or "floats"`, rule.Mode)
-	case tolerant && rule.Mode != compare.Floats:
-		return rule, file.Errorf("checker.compare", `a tolerance has no effect on %q: use "floats", or remove the tolerance`, rule.Mode)
-	case !(rule.Absolute >= 0) || math.IsInf(rule.Absolute, 0):
-		return rule, file.Errorf("checker.absolute", "must be zero or more, like 1e-6")
-	case !(rule.Relative >= 0) || math.IsInf(rule.Relative, 0):
-		return rule, file.Errorf("checker.relative", "must be zero or more, like 1e-6")
-	case !tolerant && rule.Mode == compare.Floats:
-		rule.Absolute, rule.Relative = DefaultTolerance, DefaultTolerance
-	}
-	return rule, nil
+	return args, true
 }
 
 var planName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]*$`)
@@ -116,14 +104,9 @@ func (p *Problem) addPlan(file *config.File, plan []planStep) error {
 		if step.Name != "" && !planName.MatchString(step.Name) {
 			return fault("the name %q may hold only letters, digits, _, . and -", step.Name)
 		}
-		var args []string
-		for _, arg := range step.Args {
-			switch arg.(type) {
-			case string, int64:
-				args = append(args, fmt.Sprint(arg))
-			default:
-				return fault(`an argument is text in quotes or a whole number, like args = ["large", 1000]`)
-			}
+		args, ok := words(step.Args)
+		if !ok {
+			return fault(wordsHint)
 		}
 		repeats := ""
 		for n := range count {

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,12 +24,18 @@ func Single(r *grade.Report, style Style) []byte {
 	p.paragraph("", 0, text.Safe(title))
 	p.tests(result.Tests)
 	p.legend(r.Results)
+	p.groups(result.Groups)
+	for _, test := range result.Tests {
+		if test.Dialogue != "" {
+			p.dialogue("Dialogue on "+text.Safe(test.Name), test.Dialogue, math.MaxInt)
+		}
+	}
 
 	p.gap()
 	if result.Verdict == runner.CE || result.Verdict == runner.JE {
 		p.paragraph(p.verdict(result.Verdict)+"  ", 4, result.Message)
 	} else {
-		outcome := fmt.Sprintf("passed %d of %s, score %s of %s", result.Passed(), count(len(result.Tests), "test"), number(result.Score), number(problem.Total))
+		outcome := fmt.Sprintf("passed %d of %s, score %s", result.Passed(), count(len(result.Tests), "test"), outOf(result.Score, problem.Total))
 		if result.FailedTest != "" {
 			outcome = "on " + text.Safe(result.FailedTest) + ": " + outcome
 		}
@@ -60,4 +67,42 @@ func (p *page) tests(tests []grade.TestResult) {
 	}
 	p.gap()
 	p.table("llrrl", header[:len(rows[0])], rows)
+}
+
+// outOf words a score, whose total is 0 if there is no bound.
+func outOf(score, total float64) string {
+	if total == 0 {
+		return number(score)
+	}
+	return number(score) + " of " + number(total)
+}
+
+func (p *page) groups(groups []grade.GroupResult) {
+	if len(groups) == 0 {
+		return
+	}
+	var rows [][]string
+	for _, group := range groups {
+		verdict := p.verdict(group.Verdict)
+		if group.Needs != "" {
+			verdict = "needs " + fit(group.Needs, p.Width/4)
+		}
+		rows = append(rows, []string{fit(group.Name, p.Width*3/10), verdict, outOf(group.Score, group.Total)})
+	}
+	p.gap()
+	p.table("llr", []string{"Group", "Verdict", "Score"}, rows)
+}
+
+const shortDialogue = 40
+
+// dialogue writes at most the first and last lines of what was said.
+func (p *page) dialogue(title, said string, most int) {
+	p.heading(title + " (> the solution, < the interactor)")
+	lines := splitLines(said)
+	if len(lines) > most {
+		lines = slices.Concat(lines[:most/2], []string{"..."}, lines[len(lines)-most/2:])
+	}
+	for _, line := range lines {
+		fmt.Fprintln(p, window(line, 0, p.Width))
+	}
 }

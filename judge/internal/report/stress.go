@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -54,7 +53,9 @@ func (p *page) finding(r *stress.Report) {
 
 	p.heading("Input")
 	whole := p.input(r.Input)
-	if r.Verdict != runner.TLE && r.Verdict != runner.MLE || r.Got != "" {
+	if r.Interactive {
+		p.dialogue("Dialogue", r.Got, shortDialogue)
+	} else if r.Verdict != runner.TLE && r.Verdict != runner.MLE || r.Got != "" {
 		p.sideBySide(r.Finding)
 	}
 	p.gap()
@@ -107,8 +108,6 @@ func splitLines(s string) []string {
 	return strings.Split(strings.TrimSuffix(strings.ReplaceAll(s, "\r\n", "\n"), "\n"), "\n")
 }
 
-var mismatchPlace = regexp.MustCompile(`^line (\d+)(?:, column (\d+))?`)
-
 // sideBySide writes both outputs around the place where they part.
 func (p *page) sideBySide(f *stress.Finding) {
 	const rowsShown, rowsBefore = 12, 4
@@ -117,10 +116,8 @@ func (p *page) sideBySide(f *stress.Finding) {
 		return
 	}
 	line, column := -1, 0 // of the mismatch, from 0
-	if place := mismatchPlace.FindStringSubmatch(f.Message); place != nil && f.Verdict == runner.WA {
-		line, _ = strconv.Atoi(place[1])
-		column, _ = strconv.Atoi(place[2])
-		line, column = line-1, max(column-1, 0)
+	if f.Verdict == runner.WA {
+		line, column = f.Line-1, max(f.Column-1, 0)
 	}
 	total := max(len(expected), len(got), 1)
 	first := max(0, min(line-rowsBefore, total-rowsShown))

@@ -3,6 +3,7 @@ package stress
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"cairn/judge/internal/format"
+	"cairn/judge/internal/testset"
 	"cairn/judge/internal/text"
 	"cairn/runner"
 )
@@ -47,9 +49,9 @@ type inputs struct {
 func newInputs(h *Hunt) *inputs {
 	const small = 4 << 10
 	in := &inputs{Hunt: h}
-	for i, test := range h.tests {
-		args := h.Problem.Tests[i].GeneratorArgs
-		if h.Generator != h.Problem.Generator || len(args) == 0 ||
+	for _, test := range h.tests {
+		args := test.Spec.GeneratorArgs
+		if h.Generator.Path != h.Problem.Generator.Path || test.Spec.Generator.Exists() || len(args) == 0 ||
 			slices.ContainsFunc(in.modes, func(mode []string) bool { return slices.Equal(mode, args[1:]) }) {
 			continue
 		}
@@ -68,7 +70,7 @@ func newInputs(h *Hunt) *inputs {
 }
 
 func (in *inputs) origin(seed uint64) origin {
-	if in.Format != nil && (in.Generator == "" || seed%2 == 1) {
+	if in.Format != nil && (!in.Generator.Exists() || seed%2 == 1) {
 		size := sizeFor(seed)
 		size.Lengths, size.Values = min(size.Lengths, in.MaxSize), min(size.Values, in.MaxSize)
 		return origin{seed: seed, fromFormat: true, size: size}
@@ -111,7 +113,7 @@ func sizeFor(seed uint64) format.Size {
 
 // make returns a valid input.
 func (in *inputs) make(ctx context.Context, o origin) (input []byte, err error) {
-	maker := "the generator " + in.Generator + ", given " + o.arguments() + ","
+	maker := "the generator " + in.Generator.Path + ", given " + o.arguments() + ","
 	if o.fromFormat {
 		maker = fmt.Sprint("the format, with the seed ", o.seed, ",")
 		if input, err = in.Format.Generate(o.seed, o.size); err != nil {
@@ -128,8 +130,18 @@ func (in *inputs) make(ctx context.Context, o origin) (input []byte, err error) 
 			return nil, in.withInput(ctx, fmt.Sprintf("%s made an input that the input format refuses: %v; correct one of the two", maker, err), input)
 		}
 	}
-	return input, nil
+	err = in.validate(ctx, input, in.model)
+	if invalid := new(testset.Invalid); errors.As(err, &invalid) && o.fromFormat {
+		return nil, errPassedOver
+	} else if errors.As(err, &invalid) {
+		return nil, in.withInput(ctx, fmt.Sprintf("%s made an input that is not valid: %v; correct one of the two", maker, err), input)
+	}
+	return input, err
 }
+
+// errPassedOver is for an input that fits the format, but breaks a rule that only
+// a validator program knows.
+var errPassedOver = errors.New("the input is not valid")
 
 func (in *inputs) generate(ctx context.Context, o origin) ([]byte, error) {
 	input, result, err := in.run(ctx, &in.generator, runner.Test{}, 0, in.generator.job.Limits.Output, o.args()...)
@@ -139,7 +151,7 @@ func (in *inputs) generate(ctx context.Context, o origin) ([]byte, error) {
 	case result.Verdict != runner.AC:
 		return nil, in.blameGenerator(o, result)
 	case len(trimEnd(input)) == 0:
-		return nil, fmt.Errorf("the generator %s printed nothing when given %s: it must write one input to standard output", in.Generator, o.arguments())
+		return nil, fmt.Errorf("the generator %s printed nothing when given %s: it must write one input to standard output", in.Generator.Path, o.arguments())
 	}
 	return input, nil
 }
@@ -147,7 +159,7 @@ func (in *inputs) generate(ctx context.Context, o origin) ([]byte, error) {
 // checkSeeding warns about a generator whose output does not follow from its seed.
 func (h *Hunt) checkSeeding(ctx context.Context) error {
 	const seedsToDiffer = 12
-	if h.Generator == "" {
+	if !h.Generator.Exists() {
 		return nil
 	}
 	h.show(func() string { return "checking the generator" })
@@ -165,13 +177,13 @@ func (h *Hunt) checkSeeding(ctx context.Context) error {
 				first = input
 			case bytes.Equal(input, first):
 			case i == 1:
-				h.warn("the generator %s ignores its seed: it gave two different inputs for one, so a failure cannot be replayed; %s", text.Safe(h.Generator), advice)
+				h.warn("the generator %s ignores its seed: it gave two different inputs for one, so a failure cannot be replayed; %s", text.Safe(h.Generator.Path), advice)
 				return nil
 			default:
 				return nil
 			}
 		}
 	}
-	h.warn("the generator %s ignores its seed: %d seeds gave the same input; %s", text.Safe(h.Generator), seedsToDiffer, advice)
+	h.warn("the generator %s ignores its seed: %d seeds gave the same input; %s", text.Safe(h.Generator.Path), seedsToDiffer, advice)
 	return nil
 }

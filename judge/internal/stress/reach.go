@@ -34,8 +34,8 @@ type reach struct {
 
 func newReach(h *Hunt) *reach {
 	r := &reach{hunt: h, underWay: map[*extent]context.CancelFunc{}, fastest: math.MaxInt64}
-	if h.Reference != "" {
-		r.trusted = h.Problem != nil && h.Reference == h.Problem.Reference
+	if h.Reference.Exists() {
+		r.trusted = h.Problem != nil && h.Reference.Path == h.Problem.Reference.Path
 		r.budget = h.reference.program.Toolchain.Scale(h.Limits).Time
 	}
 	return r
@@ -116,7 +116,7 @@ func (r *reach) fault(o origin, e extent, verdict runner.Verdict) string {
 	switch {
 	case verdict == runner.RE && o.fromFormat && max(o.size.Lengths, o.size.Values) > modest:
 		return fmt.Sprintf("fix it, or if it is meant for small inputs, narrow the format or add --size %d", modest)
-	case verdict == runner.RE:
+	case verdict == runner.RE, verdict == runner.WA:
 		return "fix it"
 	case o.tiny():
 		return "fix it, raise --time-limit, or let the format make smaller inputs"
@@ -170,9 +170,9 @@ func (r *reach) account(ctx context.Context) error {
 		return err
 	}
 	if r.answered == 0 {
-		return fmt.Errorf("the reference %s was too slow for every input that was tried, such as %s: fix it, or begin with --seed 1, where inputs are smallest", h.Reference, path)
+		return fmt.Errorf("the reference %s was too slow for every input that was tried, such as %s: fix it, or begin with --seed 1, where inputs are smallest", h.Reference.Path, path)
 	}
 	h.warn("the reference %s is too slow for the larger inputs, so %d of %d were checked for crashes and overruns but not for wrong answers; the smallest that it did not finish has %d bytes: %s",
-		h.Reference, r.skipped, h.report.Runs, len(r.firstOverrun.input), path)
+		h.Reference.Path, r.skipped, h.report.Runs, len(r.firstOverrun.input), path)
 	return nil
 }

@@ -36,6 +36,11 @@ type Finding struct {
 	Got      string         `json:"got"`
 	// Answered reports that Expected is known.
 	Answered bool `json:"answered"`
+	// Interactive reports that Got is the dialogue.
+	Interactive bool `json:"interactive,omitempty"`
+	// Line and Column locate the first difference in Got, if a comparison found one.
+	Line   int `json:"line,omitempty"`
+	Column int `json:"column,omitempty"`
 
 	Original     string `json:"original"`
 	InputFile    string `json:"input_file"`
@@ -60,8 +65,10 @@ func (h *Hunt) describe(ctx context.Context, original, best *finding, how Shrink
 	f := &Finding{
 		Verdict: best.result.Verdict, Message: best.result.Message, Test: original.test,
 		Input: string(best.input), Expected: string(best.expected), Got: string(best.got), Answered: best.answered,
-		Original: string(original.input), Shrinking: how,
+		Original: string(original.input), Shrinking: how, Interactive: h.solution.job.Interactor != nil,
+		Line: best.result.Evidence.Line, Column: best.result.Evidence.Column,
 	}
+	f.Answered = f.Answered && !h.selfJudging()
 	if h.report.Found, h.report.Finding = true, f; original.test == "" {
 		h.report.Seed = original.origin.seed
 	}

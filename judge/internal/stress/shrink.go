@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
 	"sort"
 	"sync/atomic"
 	"time"
@@ -23,10 +22,11 @@ type shrinker interface {
 // A shrinking is the search for a smaller input with the same verdict.
 type shrinking struct {
 	*Hunt
-	original   *finding
-	best       atomic.Pointer[finding] // always judged on the real terms
-	validators []*format.Format        // those that accept the original
-	tries      atomic.Int64
+	original *finding
+	best     atomic.Pointer[finding] // always judged on the real terms
+	formats  []*format.Format        // those that accept the original
+	programs bool                    // the problem's validator programs accept it too
+	tries    atomic.Int64
 	// tooLong is the length from which the reference is not worth waiting for.
 	tooLong int
 }
@@ -41,16 +41,21 @@ func (h *Hunt) shrink(ctx context.Context, original *finding) (*finding, Shrinki
 	}
 	for _, validator := range h.Validators {
 		if err := validator.Validate(bytes.NewReader(original.input)); err == nil {
-			s.validators = append(s.validators, validator)
+			s.formats = append(s.formats, validator)
 		} else if h.Problem != nil && validator == h.Problem.Format {
 			h.warn("the problem's test %s does not fit its input format: %v", original.test, err)
 		}
+	}
+	if err := h.validate(ctx, original.input, original.like); err == nil {
+		s.programs = len(h.validators) > 0
+	} else if ctx.Err() == nil {
+		h.warn("the problem's test %s is not valid: %v", original.test, err)
 	}
 	how := Shrinking{Validated: true}
 	if h.ShrinkFor == 0 || ctx.Err() != nil {
 		return original, how
 	}
-	if h.Reference == "" && original.result.Verdict == runner.WA {
+	if !h.findsWrongAnswers() && original.result.Verdict == runner.WA {
 		h.warn("the input was not shrunk, as the problem has no reference to answer smaller ones; give --reference")
 		return original, how
 	}
@@ -62,8 +67,8 @@ func (h *Hunt) shrink(ctx context.Context, original *finding) (*finding, Shrinki
 	limited, cancel := context.WithTimeout(ctx, h.ShrinkFor)
 	defer cancel()
 	var method shrinker
-	if len(s.validators) > 0 {
-		method = s.validators[0]
+	if len(s.formats) > 0 {
+		method = s.formats[0]
 	} else {
 		shape := format.Infer(s.samples(limited))
 		method, how.InferredFormat = shape, shape.String()
@@ -75,7 +80,7 @@ func (h *Hunt) shrink(ctx context.Context, original *finding) (*finding, Shrinki
 
 	best := s.best.Load()
 	how.Tries, how.CutShort = int(s.tries.Load()), limited.Err() != nil
-	how.Validated = len(s.validators) > 0 || best == original
+	how.Validated = len(s.formats) > 0 || s.programs || best == original
 	return best, how
 }
 
@@ -100,18 +105,21 @@ func (s *shrinking) samples(ctx context.Context) [][]byte {
 		next.mode = s.inputs.smallModes[0]
 	}
 	for range wanted {
-		if next.seed++; s.Generator == "" || !add(s.inputs.generate(ctx, next)) {
+		if next.seed++; !s.Generator.Exists() || !add(s.inputs.generate(ctx, next)) {
 			break
 		}
 	}
 	return samples
 }
 
-func (s *shrinking) valid(candidate []byte) bool {
+func (s *shrinking) valid(ctx context.Context, candidate []byte) bool {
 	// The first one made the candidate.
-	return len(s.validators) < 2 || !slices.ContainsFunc(s.validators[1:], func(f *format.Format) bool {
-		return f.Validate(bytes.NewReader(candidate)) != nil
-	})
+	for _, f := range s.formats[min(1, len(s.formats)):] {
+		if f.Validate(bytes.NewReader(candidate)) != nil {
+			return false
+		}
+	}
+	return !s.programs || s.validate(ctx, candidate, s.original.like) == nil
 }
 
 // patience is how long a program may take on a candidate, given its time on the
@@ -120,14 +128,14 @@ func patience(original time.Duration) time.Duration { return 4*original + 200*ti
 
 // adopt makes candidate the best input if it gets the original's verdict.
 func (s *shrinking) adopt(ctx context.Context, candidate []byte) bool {
-	want, f := s.original.result.Verdict, &finding{input: candidate}
-	answerable := s.Reference != "" && s.reach.covers(candidate)
-	if !s.valid(candidate) || (want == runner.WA && !answerable) {
+	want, f := s.original.result.Verdict, &finding{input: candidate, like: s.original.like}
+	answerable := s.Reference.Exists() && s.reach.covers(candidate)
+	if (want == runner.WA && !answerable && !s.selfJudging()) || !s.valid(ctx, candidate) {
 		return false
 	}
 	s.tries.Add(1)
 	referenceLimit := patience(cmp.Or(s.original.referenceTime, s.reach.budget/4))
-	if want == runner.WA {
+	if want == runner.WA && answerable {
 		if s.runReference(ctx, f, referenceLimit); !f.answered {
 			return false
 		}
@@ -142,13 +150,13 @@ func (s *shrinking) adopt(ctx context.Context, candidate []byte) bool {
 	if s.runSolution(ctx, f, limit) != nil || f.result.Verdict != want {
 		return false
 	}
-	if want == runner.TLE && s.narrowlyTooSlow(f.result) {
+	if want == runner.TLE && s.narrowlyTooSlow(f.result) || s.checkReferencePasses(ctx, f) != nil {
 		return false
 	}
 	if want != runner.WA && answerable && len(candidate) < s.tooLong {
 		// If the reference crashes too, the input probably breaks an unstated rule.
 		result, err := s.runReference(ctx, f, referenceLimit)
-		if err != nil || result.Verdict == runner.RE {
+		if err != nil || result.Verdict == runner.RE || result.Verdict == runner.WA {
 			return false
 		}
 		if !f.answered {
@@ -170,7 +178,7 @@ func (s *shrinking) narrowlyTooSlow(result runner.Result) bool {
 func (s *shrinking) clearlyNeedsMoreMemory(ctx context.Context, candidate []byte) bool {
 	roomier := s.solution
 	roomier.job.Limits.Memory += roomier.job.Limits.Memory / 10
-	_, result, err := s.run(ctx, &roomier, runner.Test{Input: runner.Bytes(candidate)}, patience(s.original.result.Time), 0)
+	_, result, err := s.run(ctx, &roomier, s.original.like.Like(runner.Bytes(candidate), nil), patience(s.original.result.Time), 0)
 	return err == nil && result.Verdict == runner.MLE
 }
 
@@ -190,9 +198,9 @@ func (s *shrinking) shrinkHang(ctx, limited context.Context, method shrinker) bo
 	defer cancel()
 	var steps [][]byte
 	method.Shrink(guessing, s.original.input, func(candidate []byte) bool {
-		f := &finding{input: candidate}
+		f := &finding{input: candidate, like: s.original.like}
 		s.tries.Add(1)
-		if !s.valid(candidate) || s.runSolution(guessing, f, short) != nil || f.result.Verdict != runner.TLE {
+		if !s.valid(guessing, candidate) || s.runSolution(guessing, f, short) != nil || f.result.Verdict != runner.TLE {
 			return false
 		}
 		steps = append(steps, candidate)

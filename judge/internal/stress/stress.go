@@ -7,13 +7,12 @@
 package stress
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"sync/atomic"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/format"
@@ -27,16 +26,21 @@ import (
 
 // A Plan says what to stress, with what, and for how long.
 type Plan struct {
-	Solution string
-	Limits   config.Limits
-	Rule     compare.Rule
-	// Problem, if set, gives the tests to try first, and limits for the
-	// reference and the generator. Its programs are used only if named below.
+	Solution lang.Code
+	// Limits and Rule lie over the problem's and the workspace's.
+	Limits config.Limits
+	Rule   *compare.Rule
+	// Problem, if set, gives the tests to try first, the way of judging, and
+	// validators. Its generator and reference are used only if named below.
 	Problem *problem.Problem
+	// Set, if the problem is already prepared, saves doing that again.
+	Set *testset.Set
+	// SkipTests goes straight to fresh inputs.
+	SkipTests bool
 
-	Reference string // "" leaves only the failures that need no answer
+	Reference lang.Code // none leaves only the failures that need no answer
 	// Inputs come from Generator, from Format, or by turns from both.
-	Generator string
+	Generator lang.Code
 	Format    *format.Format
 	MaxSize   int // of Format's inputs
 	// Validators must all accept every generated input. The first that accepts
@@ -52,6 +56,18 @@ type Plan struct {
 	ShrinkFor time.Duration // 0 leaves the input as it was found
 }
 
+// ForProblem returns a plan that uses all that a problem has.
+func ForProblem(p *problem.Problem) Plan {
+	plan := Plan{Problem: p, Reference: p.Reference, Generator: p.Generator, Format: p.Format, MaxSize: format.MaxSize}
+	if !plan.Reference.Exists() {
+		plan.Reference = p.Brute
+	}
+	if p.Format != nil {
+		plan.Validators = []*format.Format{p.Format}
+	}
+	return plan
+}
+
 // A Hunt carries out a Plan, once.
 type Hunt struct {
 	Plan
@@ -59,10 +75,13 @@ type Hunt struct {
 
 	solution, reference, generator party
 	tests                          []testset.Test
+	model                          testset.Test        // fresh inputs are judged like it
+	validators                     []problem.Validator // those of the problem's that run here
 	inputs                         *inputs
 	reach                          *reach
 
 	fastestPass atomic.Int64 // the solution's least time on an input that it passed
+	passedOver  atomic.Int64 // the format's inputs that a validator refused
 	status      atomic.Pointer[func() string]
 	report      Report
 }
@@ -114,11 +133,11 @@ func (h *Hunt) find(ctx context.Context) (*finding, error) {
 	if found, err := h.tryTests(ctx); found != nil || err != nil {
 		return found, err
 	}
-	if h.Generator == "" && h.Format == nil {
+	if !h.Generator.Exists() && h.Format == nil {
 		h.warn("only the problem's tests were tried: for fresh inputs it needs a generator or an input format, or give --generator or --input")
 		return nil, nil
 	}
-	if h.Reference == "" {
+	if !h.findsWrongAnswers() {
 		h.warn("the problem has no reference, so fresh inputs can show crashes and overruns but no wrong answer; give --reference")
 	}
 	if err := h.checkSeeding(ctx); err != nil {
@@ -127,58 +146,20 @@ func (h *Hunt) find(ctx context.Context) (*finding, error) {
 	return h.trySeeds(ctx)
 }
 
-// prepare builds the programs and makes the problem's tests.
-func (h *Hunt) prepare(ctx context.Context) error {
-	generous := testset.SetterLimits(h.Builder.Config, h.Limits)
-
-	// Each reports its own error, so that the same one is shown every time.
-	var failures [4]error
-	var group errgroup.Group
-	for i, build := range []struct {
-		party  *party
-		path   string
-		limits config.Limits
-	}{{&h.solution, h.Solution, h.Limits}, {&h.reference, h.Reference, generous}, {&h.generator, h.Generator, generous}} {
-		if build.path == "" {
-			continue
-		}
-		group.Go(func() error {
-			program, err := (&testset.Tool{Builder: h.Builder, Path: build.path}).Build(ctx)
-			if failures[i] = err; err == nil {
-				*build.party = party{build.path, program, program.Job(build.limits)}
-			}
-			return nil
-		})
-	}
-	if h.Problem != nil {
-		h.tests, failures[3] = testset.Prepare(ctx, h.Builder, h.Problem, nil)
-	}
-	group.Wait()
-	for _, err := range failures {
-		if err != nil {
-			return err
-		}
-	}
-	h.solution.job.Rule = h.Rule
-	h.inputs = newInputs(h)
-	h.reach = newReach(h)
-	return nil
-}
-
 // workers is one more than the slots, to keep them busy while an input is made.
 func (h *Hunt) workers() int { return h.Builder.Pool.Slots() + 1 }
 
 func (h *Hunt) tryTests(ctx context.Context) (*finding, error) {
 	h.show(func() string { return "trying the problem's tests" })
-	tried, found, err := inorder.First(ctx, h.workers(), 0, func(i int) bool { return i < len(h.tests) },
+	tried, found, err := inorder.First(ctx, h.workers(), 0, func(i int) bool { return i < len(h.tests) && !h.SkipTests },
 		func(ctx context.Context, i int) (*finding, error) {
 			test := h.tests[i]
-			result, err := h.solution.job.Run(ctx, h.Builder.Pool, test.ForRunner())
+			result, err := testset.Run(ctx, h.Builder, h.solution.program, h.solution.path, h.solution.job, test.ForRunner())
 			if err != nil || result.Verdict == runner.AC {
 				h.notePass(result)
 				return nil, err
 			}
-			f := &finding{test: test.Name, answered: true, result: result}
+			f := &finding{test: test.Name, like: test, answered: true, result: result}
 			if f.input, err = os.ReadFile(test.Input.Path); err != nil {
 				return nil, err
 			}
@@ -225,10 +206,13 @@ func (h *Hunt) trySeeds(ctx context.Context) (*finding, error) {
 		case err != nil:
 			return nil, err
 		case found != nil:
-			return found, h.checkReferenceSpeaks(ctx, found)
+			return found, cmp.Or(h.checkReferenceSpeaks(ctx, found), h.checkReferencePasses(ctx, found))
 		default:
 			if h.Format != nil && int(h.Seed%sizeCycle)+tried < sizeCycle && tried != h.Runs {
 				h.warn("time ran out before the format's largest inputs, which are at the end of each %d seeds; give a longer --for", sizeCycle)
+			}
+			if refused := int(h.passedOver.Load()); refused > tried/4 {
+				h.warn("%d of the %d inputs fit the format but not the problem's validator, and were passed over", refused, tried)
 			}
 			return nil, h.reach.account(ctx)
 		}
@@ -237,12 +221,15 @@ func (h *Hunt) trySeeds(ctx context.Context) (*finding, error) {
 
 // trySeed returns a finding beside its error if the error is the reference's.
 func (h *Hunt) trySeed(ctx context.Context, seed uint64) (*finding, error) {
-	f := &finding{origin: h.inputs.origin(seed)}
+	f := &finding{origin: h.inputs.origin(seed), like: h.model}
 	var err error
-	if f.input, err = h.inputs.make(ctx, f.origin); err != nil {
+	if f.input, err = h.inputs.make(ctx, f.origin); err == errPassedOver {
+		h.passedOver.Add(1)
+		return nil, nil
+	} else if err != nil {
 		return nil, err
 	}
-	if h.Reference != "" {
+	if h.Reference.Exists() {
 		if err := h.reach.answer(ctx, f); err != nil {
 			return f, err
 		}

@@ -20,6 +20,7 @@ type finding struct {
 	test   string // the problem's test that it is, if any
 	origin origin // otherwise
 	input  []byte
+	like   testset.Test // it is judged as this one is
 
 	answered      bool // expected is known
 	expected      []byte
@@ -54,27 +55,21 @@ func (h *Hunt) run(ctx context.Context, p *party, test runner.Test, limit time.D
 		job.Limits.Time = min(job.Limits.Time, limit)
 	}
 	test.Output = output.restart
-	result, err := job.Run(ctx, h.Builder.Pool, test)
-	if err != nil {
-		return nil, result, testset.RunError(p.path, p.program, err)
-	}
-	if result.Verdict != runner.AC {
-		result.Message = p.program.Rename(result.Message)
-	}
-	if result.Verdict == runner.RE {
-		err = h.Builder.Check(ctx, p.program.Toolchain)
-	}
+	result, err := testset.Run(ctx, h.Builder, p.program, p.path, job, test)
 	return output.data, result, err
 }
 
 // runSolution judges the solution on f's input, and on its answer if it has one.
 func (h *Hunt) runSolution(ctx context.Context, f *finding, limit time.Duration) (err error) {
 	const beyondAnswer = 64 << 10 // how much more than the answer is worth showing
-	test := runner.Test{Input: runner.Bytes(f.input)}
+	test := f.like.Like(runner.Bytes(f.input), nil)
 	if f.answered {
 		test.Answer = runner.Bytes(f.expected)
 	}
 	f.got, f.result, err = h.run(ctx, &h.solution, test, limit, 2*int64(len(f.expected))+beyondAnswer)
+	if h.solution.job.Interactor != nil {
+		f.got = []byte(f.result.Dialogue)
+	}
 	h.notePass(f.result)
 	return err
 }
@@ -88,21 +83,24 @@ func (h *Hunt) notePass(result runner.Result) {
 
 // runReference gives f its answer, if the reference ends well.
 func (h *Hunt) runReference(ctx context.Context, f *finding, limit time.Duration) (runner.Result, error) {
-	output, result, err := h.run(ctx, &h.reference, runner.Test{Input: runner.Bytes(f.input)}, limit, h.reference.job.Limits.Output)
+	output, result, err := h.run(ctx, &h.reference, f.like.Like(runner.Bytes(f.input), nil), limit, h.reference.job.Limits.Output)
 	if err == nil && result.Verdict == runner.AC {
 		f.answered, f.expected, f.referenceTime = true, output, result.Time
+		if h.selfJudging() {
+			f.expected = nil
+		}
 	}
 	return result, err
 }
 
 // blameReference returns the error for a reference that failed on f's input.
 func (h *Hunt) blameReference(ctx context.Context, f *finding, result runner.Result, advice string) error {
-	message := fmt.Sprintf("the reference %s failed on the input of seed %d: %s; %s", h.Reference, f.origin.seed, result.Message, advice)
+	message := fmt.Sprintf("the reference %s failed on the input of seed %d: %s; %s", h.Reference.Path, f.origin.seed, result.Message, advice)
 	return h.withInput(ctx, message, f.input)
 }
 
 func (h *Hunt) blameGenerator(o origin, result runner.Result) error {
-	return fmt.Errorf("the generator %w", &testset.Failure{Path: h.Generator, Call: "given " + o.arguments(), Result: result})
+	return fmt.Errorf("the generator %w", &testset.Failure{Path: h.Generator.Path, Call: "given " + o.arguments(), Result: result})
 }
 
 // withInput returns an error that shows an input, or says where it is.

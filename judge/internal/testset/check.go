@@ -15,10 +15,19 @@ import (
 	"cairn/runner/compare"
 )
 
+// comparesText reports whether outputs must match answers that nobody has proved.
+func comparesText(p *problem.Problem) bool {
+	return p.Checker == nil && p.Interactor == nil && !p.Reviewed
+}
+
 // checkTest refuses a test that right programs would fail.
-func checkTest(c config.Config, p *problem.Problem, spec problem.Test, test Test) error {
-	if spec.Input != "" && p.Format != nil && test.Input.isBlank() && p.Format.Validate(strings.NewReader("")) != nil {
+func checkTest(c config.Config, p *problem.Problem, test Test) error {
+	spec := test.Spec
+	if spec.Input != "" && p.Format != nil && test.Input.IsBlank() && p.Format.Validate(strings.NewReader("")) != nil {
 		return fmt.Errorf("%s is empty, which the input format in problem.toml does not allow: fill it in, or remove the test", spec.Input)
+	}
+	if !comparesText(p) {
+		return nil
 	}
 	info, err := os.Stat(test.Answer.Path)
 	if err != nil {
@@ -26,7 +35,7 @@ func checkTest(c config.Config, p *problem.Problem, spec problem.Test, test Test
 	}
 	if limit := p.Limits.Over(c.Limits).Output; info.Size() > int64(limit) {
 		return fmt.Errorf("%s: the answer to %s is larger than the %s that a program may print; raise limits.output in problem.toml",
-			cmp.Or(spec.Answer, p.Reference), spec.Name, limit)
+			cmp.Or(spec.Answer, p.Reference.Path), spec.Name, limit)
 	}
 	if spec.Answer == "" || p.Rule.Mode == compare.Exact {
 		return nil

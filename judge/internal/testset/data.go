@@ -23,8 +23,8 @@ type Data struct {
 	Hash string // SHA-256 of the content, in hexadecimal
 }
 
-// isBlank reports whether the data holds nothing but white space.
-func (d Data) isBlank() bool {
+// IsBlank reports whether the data holds nothing but white space.
+func (d Data) IsBlank() bool {
 	file, err := os.Open(d.Path)
 	if err != nil {
 		return false

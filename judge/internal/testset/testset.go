@@ -1,5 +1,6 @@
-// Package testset makes a problem's tests real: it copies test files into the
-// cache, and runs the generator and the reference for the rest.
+// Package testset makes a problem ready to judge with: it copies test files into
+// the cache, runs the generator and the reference for the rest, and builds the
+// checker.
 //
 // Inputs are keyed by what makes them, and answers by the reference and the
 // input's content, so an edit redoes only what depends on it. Judging reads the
@@ -8,62 +9,141 @@
 package testset
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"slices"
-	"strings"
 
-	"cairn/judge/internal/cache"
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/inorder"
 	"cairn/judge/internal/lang"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/progress"
 	"cairn/runner"
 )
 
+// A Set is a problem that is ready to judge with. It is safe for concurrent use.
+type Set struct {
+	Problem *problem.Problem
+	Tests   []Test // as in the problem
+	// Key covers what decides a result, besides the program, its limits and the test.
+	Key string
+
+	builder             *lang.Builder
+	bar                 *progress.Bar
+	checker, interactor *runner.Checker
+	tools               memo.Map[string, *Tool]
+	derived             memo.Map[struct{}, config.Duration]
+}
+
 // A Test is ready to run.
 type Test struct {
 	Name          string
 	Input, Answer Data
+	Spec          *problem.Test
+	// Key covers all of the test that decides a result.
+	Key string
 }
 
 // ForRunner returns the test as the runner takes it.
 func (t Test) ForRunner() runner.Test {
-	return runner.Test{Input: runner.File(t.Input.Path), Answer: runner.File(t.Answer.Path)}
+	return t.Like(runner.File(t.Input.Path), runner.File(t.Answer.Path))
 }
 
-// Prepare returns the problem's tests, in order. It advances bar once for each.
-func Prepare(ctx context.Context, builder *lang.Builder, p *problem.Problem, bar *progress.Bar) ([]Test, error) {
-	if p.Broken != nil {
-		return nil, p.Broken
+// Like returns another test that is judged as this one is. The zero Test will do
+// where there is no problem.
+func (t Test) Like(input, answer runner.Source) runner.Test {
+	spec := cmp.Or(t.Spec, &problem.Test{})
+	return runner.Test{Input: input, Answer: answer,
+		Args: spec.Args, Files: spec.Files, Rule: spec.Rule, CheckerArgs: spec.CheckerArgs, OutOf: spec.OutOf}
+}
+
+// Prepare makes the problem's tests. It advances bar once for each.
+func Prepare(ctx context.Context, builder *lang.Builder, p *problem.Problem, bar *progress.Bar) (*Set, error) {
+	s, err := Open(ctx, builder, p, bar)
+	if err != nil {
+		return nil, err
 	}
-	limits := SetterLimits(builder.Config, p.Limits)
-	m := maker{builder: builder,
-		generator: &Tool{Builder: builder, Path: p.Generator, Limits: limits, Bar: bar},
-		reference: &Tool{Builder: builder, Path: p.Reference, Limits: limits, Bar: bar},
-	}
-	tests := make([]Test, len(p.Tests))
-	err := inorder.Do(ctx, builder.Pool.Slots(), len(tests), func(ctx context.Context, i int) (err error) {
+	s.Tests = make([]Test, len(p.Tests))
+	err = inorder.Do(ctx, builder.Pool.Slots(), len(s.Tests), func(ctx context.Context, i int) (err error) {
 		defer bar.Advance(1)
 		defer bar.Doing("making " + p.ID + "/" + p.Tests[i].Name)()
-		if tests[i], err = m.test(ctx, p.Tests[i]); err != nil {
+		if s.Tests[i], err = s.Make(ctx, &p.Tests[i]); err != nil {
 			return err
 		}
-		return checkTest(builder.Config, p, p.Tests[i], tests[i])
+		return checkTest(builder.Config, p, s.Tests[i])
 	})
 	if err != nil {
 		return nil, err
 	}
 	// Otherwise a program that prints nothing would be accepted.
-	if !slices.ContainsFunc(tests, func(t Test) bool { return !t.Answer.isBlank() }) {
+	if comparesText(p) && !slices.ContainsFunc(s.Tests, func(t Test) bool { return !t.Answer.IsBlank() }) {
 		if file := p.Tests[0].Answer; file != "" {
 			return nil, fmt.Errorf("%s is empty, like every other answer of the problem: fill them in, or remove them and add a reference", file)
 		}
-		return nil, fmt.Errorf("%s prints nothing for any test: it must write each answer to standard output", p.Reference)
+		return nil, fmt.Errorf("%s prints nothing for any test: it must write each answer to %s", p.Reference.Path, cmp.Or(p.OutputFile, "standard output"))
 	}
-	return tests, nil
+	return s, nil
+}
+
+// Open returns a set with its checker and interactor built, and no tests yet.
+func Open(ctx context.Context, builder *lang.Builder, p *problem.Problem, bar *progress.Bar) (*Set, error) {
+	if p.Broken != nil {
+		return nil, p.Broken
+	}
+	s := &Set{Problem: p, builder: builder, bar: bar, Key: fmt.Sprintf("%#v %q %q", p.Rule, p.InputFile, p.OutputFile)}
+	for _, role := range []struct {
+		spec  *problem.Checker
+		built **runner.Checker
+	}{{p.Checker, &s.checker}, {p.Interactor, &s.interactor}} {
+		if s.Key += ";"; role.spec == nil {
+			continue
+		}
+		tool := s.Tool(role.spec.Code)
+		program, err := tool.Build(ctx)
+		if err != nil {
+			return nil, err
+		}
+		// A runtime that cannot start exits with 1, which would read as a rejection.
+		if err := builder.Check(ctx, program.Toolchain); err != nil {
+			return nil, err
+		}
+		job := program.Job(tool.Limits)
+		*role.built = &runner.Checker{Name: role.spec.Path, Program: job.Program, Limits: job.Limits, Convention: role.spec.Convention}
+		s.Key += fmt.Sprintf("%s %s %q %q", role.spec.Convention, program.Key, job.Program.Args, job.Program.Env)
+	}
+	return s, nil
+}
+
+// Tool returns one of the problem's own programs.
+func (s *Set) Tool(code lang.Code) *Tool {
+	tool, _ := s.tools.Get(context.Background(), fmt.Sprint(code), func() (*Tool, error) {
+		return &Tool{Builder: s.builder, Code: code, Limits: SetterLimits(s.builder.Config, s.Problem.Limits), Bar: s.bar}, nil
+	})
+	return tool
+}
+
+// Solution returns code as the problem builds a solution: with what it includes.
+func Solution(p *problem.Problem, code lang.Code) lang.Code {
+	code.Included = p.Included
+	return code
+}
+
+// Job returns the terms on which a solution is judged under limits.
+func (s *Set) Job(solution lang.Program, limits config.Limits) runner.Job {
+	if s.Problem.Unscaled {
+		solution = solution.Unscaled()
+	}
+	job, judging := solution.Job(limits), s.Judging()
+	judging.Program, judging.Limits = job.Program, job.Limits
+	return judging
+}
+
+// Judging returns the terms without a program, for [runner.Job.Check].
+func (s *Set) Judging() runner.Job {
+	p := s.Problem
+	return runner.Job{Rule: p.Rule, Checker: s.checker, Interactor: s.interactor, InputFile: p.InputFile, OutputFile: p.OutputFile}
 }
 
 // SetterLimits returns the limits of a problem's own programs, which are never
@@ -76,47 +156,4 @@ func SetterLimits(c config.Config, contestants config.Limits) config.Limits {
 		Output:  max(c.Setter.Output, own.Output),
 		Threads: max(c.Setter.Threads, own.Threads),
 	}
-}
-
-type maker struct {
-	builder              *lang.Builder
-	generator, reference *Tool
-}
-
-func (m maker) test(ctx context.Context, spec problem.Test) (test Test, err error) {
-	test.Name = spec.Name
-	if spec.Input != "" {
-		test.Input, err = copyIn(ctx, m.builder, spec.Input)
-	} else {
-		call := fmt.Sprintf("making %s with the arguments %s", spec.Name, strings.Join(spec.GeneratorArgs, " "))
-		if test.Input, err = m.output(ctx, m.generator, call, Data{}, spec.GeneratorArgs); err == nil && test.Input.isBlank() {
-			err = fmt.Errorf("%s printed nothing when %s: it must write one input to standard output", m.generator.Path, call)
-		}
-	}
-	if err != nil {
-		return test, err
-	}
-	if spec.Answer != "" {
-		test.Answer, err = copyIn(ctx, m.builder, spec.Answer)
-	} else {
-		test.Answer, err = m.output(ctx, m.reference, "answering "+spec.Name, test.Input, nil)
-	}
-	return test, err
-}
-
-// output returns what a tool prints, running it only if the cache lacks that.
-func (m maker) output(ctx context.Context, tool *Tool, call string, input Data, args []string) (Data, error) {
-	source, err := tool.source(ctx)
-	if err != nil {
-		return Data{}, err
-	}
-	t := source.Toolchain
-	key := cache.KeyOf(source.Key.String(), input.Hash, fmt.Sprintf("%q %q %q %v", args, t.Run, t.Env, t.Scale(tool.Limits)))
-	return store(ctx, m.builder.Cache, "outputs", key, func(file *os.File) error {
-		var stdin runner.Source
-		if input.Path != "" {
-			stdin = runner.File(input.Path)
-		}
-		return tool.Run(ctx, call, runner.Test{Input: stdin, Output: rewinder(file)}, args...)
-	})
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/lang"
@@ -17,7 +18,7 @@ import (
 // and is built when first needed. It is safe for concurrent use.
 type Tool struct {
 	Builder *lang.Builder
-	Path    string
+	Code    lang.Code
 	Limits  config.Limits
 	Bar     *progress.Bar
 
@@ -40,11 +41,16 @@ func (f *Failure) Error() string {
 	return fmt.Sprintf("%s failed when %s: %s; %s", f.Path, f.Call, f.Result.Message, hint)
 }
 
+// An Unavailable is one of a problem's programs, in a language that cannot run here.
+type Unavailable struct{ Path, Reason string }
+
+func (u *Unavailable) Error() string { return u.Path + ": " + u.Reason }
+
 func (t *Tool) source(ctx context.Context) (*lang.Source, error) {
 	return t.read.Get(ctx, struct{}{}, func() (*lang.Source, error) {
-		source, err := t.Builder.Read(ctx, lang.Code{Path: t.Path})
-		if missing, ok := err.(*lang.MissingError); ok {
-			err = fmt.Errorf("%s: %v", t.Path, missing)
+		source, err := t.Builder.Read(ctx, t.Code)
+		if missing := new(lang.MissingError); errors.As(err, &missing) {
+			err = &Unavailable{t.Code.Path, strings.TrimPrefix(missing.Error(), t.Code.Path+": ")}
 		}
 		return source, err
 	})
@@ -57,10 +63,10 @@ func (t *Tool) Build(ctx context.Context) (lang.Program, error) {
 		if err != nil {
 			return lang.Program{}, err
 		}
-		defer t.Bar.Doing("building " + t.Path)()
+		defer t.Bar.Doing("building " + t.Code.Path)()
 		program, err := t.Builder.Build(ctx, source)
 		if err == nil && program.Failure != "" {
-			err = fmt.Errorf("%s does not build; fix it, keeping it to one file:\n%s", t.Path, program.Failure)
+			err = fmt.Errorf("%s does not build; fix it:\n%s", t.Code.Path, program.Failure)
 		}
 		return program, err
 	})
@@ -72,26 +78,37 @@ func (t *Tool) Run(ctx context.Context, call string, test runner.Test, args ...s
 	if err != nil {
 		return err
 	}
-	result, err := program.Job(t.Limits, args...).Run(ctx, t.Builder.Pool, test)
-	if err != nil {
-		return RunError(t.Path, program, err)
-	}
-	if result.Verdict == runner.AC {
-		return nil
-	}
-	if result.Verdict == runner.RE {
-		if err := t.Builder.Check(ctx, program.Toolchain); err != nil {
-			return err
-		}
-	}
-	result.Message = program.Rename(result.Message)
-	return &Failure{Path: t.Path, Call: call, Result: result}
+	return t.must(ctx, call, program.Job(t.Limits, args...), test)
 }
 
-// RunError explains an error from running the program that was built from path.
-func RunError(path string, program lang.Program, err error) error {
-	if errors.Is(err, sandbox.ErrNotExecutable) && program.Toolchain.Kind == config.ExecutableKind {
-		return fmt.Errorf("%s cannot be started: name one of this machine's system programs on its #! line, or supply its source", path)
+// must runs a job of the tool's, once it is built.
+func (t *Tool) must(ctx context.Context, call string, job runner.Job, test runner.Test) error {
+	program, _ := t.Build(ctx)
+	result, err := Run(ctx, t.Builder, program, t.Code.Path, job, test)
+	if err != nil || result.Verdict == runner.AC {
+		return err
 	}
-	return fmt.Errorf("run %s: %w", path, err)
+	return &Failure{Path: t.Code.Path, Call: call, Result: result}
+}
+
+// Run runs a job of the program that was built from path, and words its result
+// and its error for that file's author.
+func Run(ctx context.Context, b *lang.Builder, program lang.Program, path string, job runner.Job, test runner.Test) (runner.Result, error) {
+	result, err := job.Run(ctx, b.Pool, test)
+	if errors.Is(err, sandbox.ErrNotExecutable) && program.Toolchain.Kind == config.ExecutableKind {
+		return result, fmt.Errorf("%s cannot be started: name one of this machine's system programs on its #! line, or supply its source", path)
+	} else if err != nil {
+		return result, fmt.Errorf("run %s: %w", path, err)
+	}
+	result.Message = program.Rename(result.Message)
+	return result, Confirm(ctx, b, program, result)
+}
+
+// Confirm returns an error if a result cannot be laid to the program: a runtime
+// that does not start here fails just as a program would.
+func Confirm(ctx context.Context, b *lang.Builder, program lang.Program, result runner.Result) error {
+	if result.Verdict != runner.RE {
+		return nil
+	}
+	return b.Check(ctx, program.Toolchain)
 }

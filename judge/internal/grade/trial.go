@@ -1,0 +1,90 @@
+package grade
+
+import (
+	"context"
+	"fmt"
+
+	"cairn/judge/internal/cache"
+	"cairn/judge/internal/lang"
+	"cairn/judge/internal/testset"
+	"cairn/runner"
+)
+
+const resultsKind = "results"
+
+// A trial runs one program on a problem's tests, as they are asked for. Results
+// are stored by each test's content, so adding a test runs only that test.
+type trial struct {
+	builder  *lang.Builder
+	set      *testset.Set
+	program  lang.Program
+	terms    runner.Job
+	finished func() // called as each run ends
+
+	key     cache.Key
+	results map[string]runner.Result // by the test's key
+	faults  map[string]error         // likewise, for tests that could not be judged
+	ran     bool
+}
+
+// load takes up the stored results, unless told to ignore them.
+func (t *trial) load(ignore bool) {
+	t.results, t.faults = map[string]runner.Result{}, map[string]error{}
+	t.key = cache.KeyOf(t.program.Key.String(), t.set.Problem.ID, t.set.Key, string(t.builder.Pool.Isolation()), testset.Processor(),
+		fmt.Sprintf("%q %q %#v %v", t.terms.Program.Args, t.terms.Program.Env, t.terms.Limits, t.terms.Dialogue))
+	if !ignore {
+		t.builder.Cache.Load(resultsKind, t.key, &t.results)
+	}
+}
+
+// save stores the results of the tests that the problem still has. If it cannot,
+// they are merely run again next time.
+func (t *trial) save() {
+	if !t.ran {
+		return
+	}
+	current := map[string]runner.Result{}
+	for i, test := range t.set.Tests {
+		if result, ok := t.known(i); ok {
+			current[test.Key] = result
+		}
+	}
+	t.builder.Cache.Store(resultsKind, t.key, current)
+}
+
+func (t *trial) known(test int) (runner.Result, bool) {
+	result, ok := t.results[t.set.Tests[test].Key]
+	return result, ok
+}
+
+// run gets the results of the tests that have none, up to the first that fails
+// if stopAtFailure is set. With an error, those before its test have results.
+func (t *trial) run(ctx context.Context, tests []int, stopAtFailure bool) error {
+	var pending []testset.Test
+	var toRun []runner.Test
+	queued := map[string]bool{}
+	for _, i := range tests {
+		test := t.set.Tests[i]
+		if fault := t.faults[test.Key]; fault != nil && len(pending) == 0 {
+			return fault
+		}
+		if result, ok := t.known(i); !ok && !queued[test.Key] {
+			pending, toRun, queued[test.Key] = append(pending, test), append(toRun, test.ForRunner()), true
+		} else if ok && stopAtFailure && result.Verdict != runner.AC {
+			break
+		}
+	}
+	t.ran = t.ran || len(pending) > 0
+	fresh, err := t.terms.RunAll(ctx, t.builder.Pool, toRun, runner.Options{StopAtFailure: stopAtFailure, Finished: t.finished})
+	for i, result := range fresh {
+		if err := testset.Confirm(ctx, t.builder, t.program, result); err != nil {
+			return err
+		}
+		t.results[pending[i].Key] = result
+	}
+	if err != nil {
+		err = fmt.Errorf("%s: %w", pending[len(fresh)].Name, err)
+		t.faults[pending[len(fresh)].Key] = err
+	}
+	return err
+}

@@ -1,0 +1,101 @@
+package problem
+
+import "cairn/judge/internal/lang"
+
+// A Group turns the results of its members into one verdict and one score. A
+// problem's groups make a tree, in which a test may stand more than once.
+type Group struct {
+	// Name is "" for a group that reports do not show, such as the root.
+	Name    string
+	Members []Member // in judging order
+	// Points is the most that the group can score; a higher score is the
+	// problem's fault. It is +Inf if there is no bound.
+	Points  float64
+	Combine Combine
+
+	// Needs lists groups that must be accepted, or else this one is not judged
+	// and scores nothing. Each comes earlier in the tree.
+	Needs []*Group
+	// StopAtFailure leaves out the members after one that is rejected with no
+	// partial credit. A member that is a group stops it whatever it scored.
+	StopAtFailure bool
+	// Ignored keeps the group's result out of its parent's, and out of the
+	// submission's verdict.
+	Ignored bool
+
+	// The verdict is the first rejected member's, unless one of these is set.
+	WorstVerdict bool // the first of RE, MLE, TLE, OLE and WA that a member has
+	AcceptAny    bool // AC if any member is accepted
+	AcceptAlways bool
+
+	// Grader, if it exists, gives the verdict and the score instead. It reads a
+	// line such as "AC 1" for each member, and prints one, as ICPC graders do.
+	Grader     lang.Code
+	GraderArgs []string
+}
+
+// A Member is a group, or else a test.
+type Member struct {
+	Group *Group
+	Test  int // an index into Problem.Tests
+	// Points are for passing the test, and Consolation for failing it. A
+	// checker's credit is a share of Points, or replaces them.
+	Points, Consolation float64
+}
+
+// Combine says how members' scores become a group's. With no members it is 0.
+type Combine int
+
+// The ways to combine.
+const (
+	Sum Combine = iota
+	Min
+	Max
+	Mean
+	Whole // the group's Points if its verdict is AC, else nothing
+)
+
+// Tests returns the indexes of the tests in the group and below it, once each,
+// in judging order.
+func (g *Group) Tests() (tests []int) {
+	seen := map[int]bool{}
+	for group := range g.All {
+		for _, member := range group.Members {
+			if member.Group == nil && !seen[member.Test] {
+				seen[member.Test], tests = true, append(tests, member.Test)
+			}
+		}
+	}
+	return tests
+}
+
+// All yields the group and those below it, parents first. A nil group has none.
+func (g *Group) All(yield func(*Group) bool) { g.walk(yield) }
+
+func (g *Group) walk(yield func(*Group) bool) bool {
+	if g == nil {
+		return true
+	}
+	if !yield(g) {
+		return false
+	}
+	for _, member := range g.Members {
+		if !member.Group.walk(yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// Flat returns the group of some tests that are worth points together: for
+// passing all of them, or if shared, in equal parts.
+func Flat(name string, tests []int, points float64, shared bool) *Group {
+	g := &Group{Name: name, Points: points, Combine: Min, StopAtFailure: true}
+	if shared {
+		g.Combine, g.StopAtFailure, points = Sum, false, points/float64(len(tests))
+	}
+	for _, test := range tests {
+		g.Members = append(g.Members, Member{Test: test, Points: points})
+	}
+	return g
+}

@@ -1,0 +1,59 @@
+package problem
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// SaveTest writes a new test, named prefix-1 or the next that is free, and
+// returns the path of its input.
+//
+// The answer is written only if the problem needs it: a stored answer would
+// outlive a correction to the reference.
+func (p *Problem) SaveTest(prefix, input, answer string) (string, error) {
+	if p.SaveDir == "" {
+		return "", fmt.Errorf("%s has no place that is sure to suit a new test: add the input to it by hand", p.Dir)
+	}
+	if err := os.MkdirAll(p.SaveDir, 0o777); err != nil {
+		return "", err
+	}
+	for n := 1; ; n++ {
+		stem := filepath.Join(p.SaveDir, fmt.Sprint(prefix, "-", n))
+		if taken(stem+".ans") || taken(stem+".out") {
+			continue
+		}
+		err := create(stem+".in", input)
+		if errors.Is(err, fs.ErrExist) {
+			continue
+		}
+		if err == nil && (p.Reviewed || !p.Reference.Exists() && p.NeedsAnswers()) {
+			if err = create(stem+".ans", answer); err != nil {
+				os.Remove(stem + ".in")
+			}
+		}
+		return stem + ".in", err
+	}
+}
+
+func taken(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// create writes a new file, and leaves none if it cannot write it whole.
+func create(path, content string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = strings.NewReader(content).WriteTo(file)
+	if err = cmp.Or(err, file.Close()); err != nil {
+		os.Remove(path)
+	}
+	return err
+}

@@ -1,0 +1,198 @@
+package problem
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"cairn/judge/internal/config"
+)
+
+// groupSettings is one [[groups]] of problem.toml.
+type groupSettings struct {
+	Name          string   `toml:"name"`
+	Score         *float64 `toml:"score"`
+	Mode          string   `toml:"mode"`
+	Tests         []string `toml:"tests"`
+	Needs         []string `toml:"needs"`
+	Bounds        string   `toml:"bounds"`
+	ValidatorArgs []any    `toml:"validator_args"`
+}
+
+// addGroups makes the tree of groups, and puts the tests in its order: the
+// samples, then each group's.
+func (p *Problem) addGroups(file *config.File, written []groupSettings) error {
+	if len(written) == 0 {
+		return nil
+	}
+	if file.Has("scoring", "mode") {
+		return file.Errorf("scoring.mode", "has no effect beside [[groups]]: give each group its own mode")
+	}
+	samples := &Group{Name: "samples"}
+	for i, test := range p.Tests {
+		if test.Sample {
+			samples.Members = append(samples.Members, Member{Test: i})
+		}
+	}
+	root, byName := new(Group), map[string]*Group{samples.Name: samples}
+	if samples.Combine = Whole; len(samples.Members) > 0 {
+		root.Members = []Member{{Group: samples}}
+	}
+	for i, s := range written {
+		group, err := p.newGroup(s, byName)
+		if err != nil {
+			return file.Errorf("groups", "%s: %v", cmp.Or(s.Name, fmt.Sprint("entry ", i+1)), err)
+		}
+		byName[s.Name], root.Members, root.Points = group, append(root.Members, Member{Group: group}), root.Points+group.Points
+	}
+	root.Points = Tidy(root.Points)
+	if total := float64(p.Scoring.Total); total != 0 && total != root.Points {
+		return file.Errorf("scoring.total", "the groups' scores add up to %g: change them, or remove the total", root.Points)
+	} else if root.Points == 0 {
+		return file.Errorf("groups", "no group scores anything: give one a score above 0")
+	}
+
+	order := root.Tests()
+	place := map[int]int{}
+	tests := make([]Test, len(order))
+	for at, test := range order {
+		place[test], tests[at] = at, p.Tests[test]
+	}
+	for i, test := range p.Tests {
+		if _, ok := place[i]; !ok {
+			return file.Errorf("groups", "the test %s is in no group: list it under a group's tests", test.Name)
+		}
+	}
+	for _, child := range root.Members {
+		for i := range child.Group.Members {
+			child.Group.Members[i].Test = place[child.Group.Members[i].Test]
+		}
+		slices.SortFunc(child.Group.Members, func(a, b Member) int { return a.Test - b.Test })
+	}
+	p.Groups, p.Tests = root, tests
+	// Any valid input belongs in a last group that has no bounds of its own.
+	if last := written[len(written)-1]; last.Bounds == "" && len(last.ValidatorArgs) == 0 {
+		p.SaveDir = filepath.Join(p.SaveDir, last.Name)
+	} else {
+		p.SaveDir = ""
+	}
+	return nil
+}
+
+// Tidy rounds away the error that adding shares of a score leaves.
+func Tidy(score float64) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(score, 'g', 12, 64), 64)
+	return rounded
+}
+
+func (p *Problem) newGroup(s groupSettings, earlier map[string]*Group) (*Group, error) {
+	switch {
+	case !planName.MatchString(s.Name):
+		return nil, errors.New(`give it a name of letters, digits, _, . and -, like name = "small"`)
+	case s.Name == "samples":
+		return nil, errors.New("the samples are a group already, which scores nothing: choose another name")
+	case earlier[s.Name] != nil:
+		return nil, errors.New("an earlier group has that name too: change one")
+	case s.Score == nil || !(*s.Score >= 0 && *s.Score <= 1e9):
+		return nil, errors.New("give it a score of 0 or more, like score = 30")
+	case !slices.Contains([]string{"", "all", "share", "sum"}, s.Mode):
+		return nil, fmt.Errorf(`unknown mode %q: use "all" (all or nothing) or "share" (an equal part for each test)`, s.Mode)
+	}
+	tests, err := p.selectTests(s)
+	if err != nil {
+		return nil, err
+	}
+	group := Flat(s.Name, tests, *s.Score, s.Mode == "share" || s.Mode == "sum")
+	for _, name := range s.Needs {
+		if earlier[name] == nil {
+			return nil, fmt.Errorf("it needs %q, but no group above it has that name", name)
+		}
+		if len(earlier[name].Members) > 0 {
+			group.Needs = append(group.Needs, earlier[name])
+		}
+	}
+
+	bounds := Bounds{Group: s.Name}
+	if s.Bounds != "" {
+		if p.Format == nil {
+			return nil, errors.New("bounds narrow the input format, and there is none: add input at the top of the file")
+		}
+		if bounds.Format, err = p.Format.Narrow(s.Bounds); err != nil {
+			return nil, fmt.Errorf("bounds: %w", err)
+		}
+	}
+	if len(s.ValidatorArgs) > 0 {
+		args, ok := words(s.ValidatorArgs)
+		if !ok {
+			return nil, errors.New("validator_args: " + wordsHint)
+		} else if len(p.Validators) == 0 {
+			return nil, fmt.Errorf("validator_args need a validator: add %s", filepath.Join(p.Dir, "validator.go"))
+		}
+		bounds.Args = map[string][]string{"": args}
+	}
+	for _, test := range tests {
+		p.Tests[test].Bounds = append(p.Tests[test].Bounds, bounds)
+	}
+	return group, nil
+}
+
+// selectTests returns the tests in a group's folder, and those that it lists
+// or else those named after it.
+func (p *Problem) selectTests(s groupSettings) ([]int, error) {
+	patterns := s.Tests
+	if len(patterns) == 0 {
+		patterns = []string{s.Name}
+	}
+	chosen := map[int]bool{}
+	for i, test := range p.Tests {
+		if strings.HasPrefix(test.Name, "tests/"+s.Name+"/") {
+			chosen[i] = true
+		}
+	}
+	for _, pattern := range patterns {
+		if _, err := path.Match(pattern, ""); err != nil {
+			return nil, fmt.Errorf(`%q is not a pattern, like "tests/small-*"`, pattern)
+		}
+		matched := false
+		for i, test := range p.Tests {
+			if namesTest(strings.TrimSuffix(strings.TrimSuffix(pattern, "/"), ".in"), test) {
+				chosen[i], matched = true, true
+			}
+		}
+		if !matched {
+			return nil, fmt.Errorf(`%q matches no test: put tests in tests/%[2]s/, name an entry of [[tests]] %[2]q, or list them, like tests = [%[3]q]`,
+				pattern, s.Name, p.Tests[len(p.Tests)-1].Name)
+		}
+	}
+	return slices.Sorted(maps.Keys(chosen)), nil
+}
+
+var serial = regexp.MustCompile(`-[0-9]+$`)
+
+// namesTest reports whether a pattern matches a test, a folder that holds it, or
+// the series that it is numbered in. Only samples must be named in full.
+func namesTest(pattern string, test Test) bool {
+	names := []string{test.Name}
+	if _, short, _ := strings.Cut(test.Name, "/"); !test.Sample {
+		names = append(names, short)
+	} else if !strings.HasPrefix(pattern, "samples") {
+		return false
+	}
+	for _, name := range names {
+		for ; name != "."; name = path.Dir(name) {
+			whole, _ := path.Match(pattern, name)
+			series, _ := path.Match(pattern, serial.ReplaceAllString(name, ""))
+			if whole || series && strings.HasSuffix(test.Name, name) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,105 @@
+package testset
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"cairn/judge/internal/cache"
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/inorder"
+	"cairn/judge/internal/lang"
+	"cairn/runner"
+)
+
+// Limits returns the limits for contestants: those given, over the problem's,
+// over the workspace's. It derives the time limit of a problem that says to.
+func (s *Set) Limits(ctx context.Context, given config.Limits) (limits config.Limits, err error) {
+	if limits = given.Over(s.Problem.Limits); limits.Time == 0 && s.Problem.Timing != nil {
+		limits.Time, err = s.derived.Get(ctx, struct{}{}, func() (config.Duration, error) { return s.derive(ctx) })
+	}
+	return limits.Over(s.builder.Config.Limits), err
+}
+
+// longestPace is the time limit of a solution that sets the pace.
+const longestPace = config.Duration(30 * time.Second)
+
+func (s *Set) derive(ctx context.Context) (config.Duration, error) {
+	p := s.Problem
+	paces := make([]time.Duration, len(p.Solutions))
+	err := inorder.Do(ctx, s.builder.Pool.Slots(), len(paces), func(ctx context.Context, i int) (err error) {
+		if p.Solutions[i].SetsPace {
+			paces[i], err = s.pace(ctx, p.Solutions[i].Code)
+		}
+		return err
+	})
+	slowest := slices.Max(append(paces, 0))
+	if err == nil && slowest == 0 {
+		err = fmt.Errorf("%s states no time limit, and none of its accepted solutions runs here to derive one from: give --time-limit", p.Dir)
+	}
+	steps := math.Ceil(float64(slowest) * p.Timing.Multiplier / float64(p.Timing.Resolution))
+	return config.Duration(max(steps, 1) * float64(p.Timing.Resolution)), err
+}
+
+// pace returns a solution's longest run before any that passes a limit, or 0 if
+// it cannot run here. The figure is stored, so that the limit stays the same
+// from one command to the next.
+func (s *Set) pace(ctx context.Context, code lang.Code) (longest time.Duration, err error) {
+	const kind = "paces"
+	source, err := s.builder.Read(ctx, Solution(s.Problem, code))
+	if missing := new(lang.MissingError); errors.As(err, &missing) {
+		return 0, nil
+	} else if err != nil {
+		return 0, err
+	}
+	parts := []string{source.Key.String(), s.Key, Processor()}
+	var tests []runner.Test
+	for _, test := range s.Tests {
+		if !slices.Contains(parts, test.Key) {
+			parts, tests = append(parts, test.Key), append(tests, test.ForRunner())
+		}
+	}
+	key := cache.KeyOf(parts...)
+	if s.builder.Cache.Load(kind, key, &longest) {
+		return longest, nil
+	}
+	defer s.bar.Doing("timing " + code.Path)()
+	program, err := s.builder.Build(ctx, source)
+	if err != nil || program.Failure != "" {
+		return 0, err
+	}
+	job := s.Job(program, config.Limits{Time: longestPace}.Over(s.Problem.Limits).Over(s.builder.Config.Limits))
+	for _, test := range tests {
+		result, err := Run(ctx, s.builder, program, code.Path, job, test)
+		if err != nil {
+			return 0, err
+		}
+		if result.Verdict == runner.TLE || result.Verdict == runner.MLE || result.Verdict == runner.OLE {
+			break
+		}
+		longest = max(longest, result.Time, 1)
+	}
+	s.builder.Cache.Store(kind, key, longest)
+	return longest, nil
+}
+
+// Processor keeps apart the timings of machines that share a home folder.
+var Processor = sync.OnceValue(func() string {
+	if file, err := os.Open("/proc/cpuinfo"); err == nil {
+		defer file.Close()
+		for lines := bufio.NewScanner(file); lines.Scan(); {
+			if line := lines.Text(); strings.HasPrefix(line, "model name") || strings.HasPrefix(line, "CPU part") {
+				return line
+			}
+		}
+	}
+	host, _ := os.Hostname()
+	return host
+})

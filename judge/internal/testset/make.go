@@ -1,0 +1,117 @@
+package testset
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"cairn/judge/internal/cache"
+	"cairn/judge/internal/lang"
+	"cairn/judge/internal/problem"
+	"cairn/runner"
+)
+
+// Make returns a test's data, running only what the cache lacks. The test need
+// not be one of the problem's own.
+func (s *Set) Make(ctx context.Context, spec *problem.Test) (test Test, err error) {
+	test = Test{Name: spec.Name, Spec: spec}
+	if spec.Input != "" {
+		test.Input, err = copyIn(ctx, s.builder, spec.Input)
+	} else {
+		test.Input, err = s.generated(ctx, spec)
+	}
+	if err != nil {
+		return test, err
+	}
+	test.Key = fmt.Sprintf("%s %q %#v %q %v", test.Input.Hash, spec.Args, spec.Rule, spec.CheckerArgs, spec.OutOf)
+	for _, name := range slices.Sorted(maps.Keys(spec.Files)) {
+		hash, err := cache.HashFile(spec.Files[name])
+		if err != nil {
+			return test, err
+		}
+		test.Key += fmt.Sprintf(" %q %s", name, hash)
+	}
+	switch {
+	case spec.Answer != "":
+		test.Answer, err = copyIn(ctx, s.builder, spec.Answer)
+	case s.Problem.NeedsAnswers():
+		test.Answer, err = s.answered(ctx, test)
+	default:
+		test.Answer, err = store(ctx, s.builder.Cache, "files", cache.KeyOf("empty"), func(*os.File) error { return nil })
+	}
+	test.Key = cache.KeyOf(test.Key, test.Answer.Hash).String()
+	return test, err
+}
+
+func (s *Set) generator(spec *problem.Test) *Tool {
+	if spec.Generator.Exists() {
+		return s.Tool(spec.Generator)
+	}
+	return s.Tool(s.Problem.Generator)
+}
+
+func making(spec *problem.Test) string {
+	return fmt.Sprintf("making %s with the arguments %s", spec.Name, strings.Join(spec.GeneratorArgs, " "))
+}
+
+// Generate runs the generator of a test afresh.
+func (s *Set) Generate(ctx context.Context, spec *problem.Test, output func() (io.Writer, error)) error {
+	tool := s.generator(spec)
+	program, err := tool.Build(ctx)
+	if err != nil {
+		return err
+	}
+	job := program.Job(tool.Limits, spec.GeneratorArgs...)
+	job.OutputFile = spec.GeneratedFile
+	return tool.must(ctx, making(spec), job, runner.Test{Output: output})
+}
+
+func (s *Set) generated(ctx context.Context, spec *problem.Test) (Data, error) {
+	tool := s.generator(spec)
+	input, err := s.stored(ctx, tool, fmt.Sprintf("%q %q", spec.GeneratorArgs, spec.GeneratedFile), func(file *os.File) error {
+		return s.Generate(ctx, spec, rewinder(file))
+	})
+	if err == nil && !s.Problem.Reviewed && input.IsBlank() {
+		err = fmt.Errorf("%s printed nothing when %s: it must write one input to standard output", tool.Code.Path, making(spec))
+	}
+	return input, err
+}
+
+func (s *Set) answered(ctx context.Context, test Test) (Data, error) {
+	p := s.Problem
+	how := fmt.Sprintf("%q %q", p.InputFile, p.OutputFile)
+	if p.Interactor != nil {
+		how = s.Key
+	}
+	return s.stored(ctx, s.Tool(Solution(p, p.Reference)), test.Key+how, func(file *os.File) error {
+		run := test.Like(runner.File(test.Input.Path), nil)
+		run.Output = rewinder(file)
+		return s.Solve(ctx, p.Reference, "answering "+test.Name, run)
+	})
+}
+
+// Solve runs one of the setter's solutions under the setter's limits. If it is
+// not accepted, the error is a [Failure].
+func (s *Set) Solve(ctx context.Context, solution lang.Code, call string, test runner.Test) error {
+	tool := s.Tool(Solution(s.Problem, solution))
+	program, err := tool.Build(ctx)
+	if err != nil {
+		return err
+	}
+	return tool.must(ctx, call, s.Job(program, tool.Limits), test)
+}
+
+// stored returns what a tool gives on the occasion that how describes, calling
+// write only if the cache lacks that.
+func (s *Set) stored(ctx context.Context, tool *Tool, how string, write func(*os.File) error) (Data, error) {
+	source, err := tool.source(ctx)
+	if err != nil {
+		return Data{}, err
+	}
+	t := source.Toolchain
+	return store(ctx, s.builder.Cache, "outputs", cache.KeyOf(source.Key.String(), how, fmt.Sprintf("%q %q %v", t.Run, t.Env, t.Scale(tool.Limits))), write)
+}

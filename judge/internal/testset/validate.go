@@ -1,0 +1,70 @@
+package testset
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"cairn/judge/internal/problem"
+	"cairn/judge/internal/text"
+	"cairn/runner"
+)
+
+// An Invalid is a reason why an input is not valid.
+type Invalid struct {
+	By      string // the validator's path, or "" for the input format
+	Group   string // whose bounds it breaks, if any
+	Message string
+}
+
+func (e *Invalid) Error() string {
+	by := cmp.Or(e.By, "the input format")
+	if e.Group != "" {
+		by += ", for the group " + e.Group + ","
+	}
+	return by + " refuses it: " + e.Message
+}
+
+// BoundsOf returns each way in which a test must be valid.
+func BoundsOf(spec *problem.Test) []problem.Bounds {
+	if spec == nil || len(spec.Bounds) == 0 {
+		return []problem.Bounds{{}}
+	}
+	return spec.Bounds
+}
+
+// Validate runs one of the problem's validators. If it refuses the input, the
+// error is an [Invalid]; if it cannot be built, or passes a limit, it is not.
+func (s *Set) Validate(ctx context.Context, validator problem.Validator, bounds problem.Bounds, input runner.Source) error {
+	tool := s.Tool(validator.Code)
+	program, err := tool.Build(ctx)
+	if err != nil {
+		return err
+	}
+	args, named := bounds.Args[validator.Name]
+	if !named {
+		args = bounds.Args[""]
+	}
+	result, err := Run(ctx, s.builder, program, validator.Path, program.Job(tool.Limits, args...), runner.Test{Input: input})
+	valid := map[runner.Convention]int{runner.Testlib: 0, runner.ICPC: 42}[validator.Convention]
+	switch {
+	case err != nil:
+		return err
+	case result.Verdict != runner.AC && result.Verdict != runner.RE:
+		return &Failure{Path: validator.Path, Call: "validating", Result: result}
+	case result.ExitCode == valid:
+		return nil
+	}
+	invalid := &Invalid{By: validator.Path, Message: result.Message}
+	if len(args) > 0 {
+		invalid.Group = bounds.Group
+	}
+	if result.ExitCode == 0 || result.ExitCode == 42 {
+		invalid.Message = fmt.Sprintf("exit status %d, where the %s convention has %d for a valid input", result.ExitCode, validator.Convention, valid)
+	} else if e := result.Evidence; strings.TrimSpace(e.Stderr) == "" && strings.TrimSpace(e.Output) != "" {
+		first, _, _ := strings.Cut(strings.TrimSpace(e.Output), "\n")
+		invalid.Message += ": " + text.Safe(first)
+	}
+	return invalid
+}

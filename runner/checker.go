@@ -1,0 +1,137 @@
+package runner
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"cairn/runner/sandbox"
+)
+
+// A Convention is how a checker or an interactor is called, and how it answers.
+type Convention string
+
+// The conventions.
+const (
+	// A Testlib checker gets the files input, output and answer; an interactor
+	// gets input, a file to write for the checker, and answer. Exit status 0
+	// accepts, 1 and 2 reject, and 7 gives the points on standard error.
+	Testlib Convention = "testlib"
+	// An ICPC checker or interactor gets the files input and answer and a
+	// feedback folder, and reads the output. Exit status 42 accepts, and 43 rejects.
+	ICPC Convention = "icpc"
+)
+
+// A Checker is a problem's own program that judges a contestant's: afterwards
+// from its output, or as an interactor while it runs. If it crashes, passes a
+// limit or exits oddly, the test ends in an error.
+type Checker struct {
+	Name       string // for errors
+	Program    Program
+	Limits     Limits
+	Convention Convention
+}
+
+// A Credit is a checker's score for one test.
+type Credit struct {
+	Points float64
+	OutOf  float64 // 0 if Points count as they are
+}
+
+// The files of a checker, in its working folder.
+const (
+	inputName    = "input"
+	answerName   = "answer"
+	outputName   = "output"
+	feedbackName = "feedback/"
+)
+
+const remarksRoom = 4 << 10
+
+// A hearing is one run of a checker or an interactor.
+type hearing struct {
+	*Checker
+	role     string
+	outOf    float64
+	command  sandbox.Command
+	said     head // the start of standard error
+	stderr   tail
+	feedback map[string]string
+	result   sandbox.Result
+}
+
+// prepare returns a hearing whose command lacks only the contestant's output.
+func (c *Checker) prepare(role string, test Test, opened *openFiles) (*hearing, error) {
+	h := &hearing{Checker: c, role: role, outOf: test.OutOf, said: head{room: remarksRoom}, feedback: map[string]string{}}
+	var names []string
+	collect := map[string]func(io.Reader) error{}
+	switch c.Convention {
+	case Testlib:
+		names = []string{inputName, outputName, answerName}
+	case ICPC:
+		names = []string{inputName, answerName, feedbackName}
+		for _, name := range []string{"judgemessage.txt", "teammessage.txt", "judgeerror.txt", "score.txt", "score_multiplier.txt", "nextpass.in"} {
+			collect[feedbackName+name] = func(file io.Reader) error {
+				data, err := io.ReadAll(io.LimitReader(file, remarksRoom))
+				h.feedback[name] = string(data)
+				return err
+			}
+		}
+	default:
+		return nil, fmt.Errorf("unknown convention %q: use %q or %q", c.Convention, Testlib, ICPC)
+	}
+	for i, name := range names {
+		names[i] = sandbox.ScratchDir + "/" + name
+	}
+	limits := c.Limits.sandbox()
+	limits.Grace, limits.Scratch = 10*limits.Wall, limits.Scratch+c.Limits.Output
+	h.command = c.Program.command(limits, append(names, test.CheckerArgs...))
+	h.command.Collect, h.command.Stderr = collect, io.MultiWriter(&h.said, &h.stderr)
+	if err := opened.place(&h.command, inputName, test.Input, "input"); err != nil {
+		return nil, err
+	}
+	return h, opened.place(&h.command, answerName, test.Answer, "answer")
+}
+
+// check has the checker judge an output.
+func (c *Checker) check(ctx context.Context, pool *sandbox.Pool, test Test, output *spool) (ruling, error) {
+	var opened openFiles
+	defer opened.close()
+	h, err := c.prepare("checker", test, &opened)
+	if err != nil {
+		return ruling{}, err
+	}
+	content, err := output.reader()
+	if err != nil {
+		return ruling{}, err
+	}
+	if c.Convention == ICPC {
+		h.command.Stdin = content
+	} else {
+		addData(&h.command, outputName, content, output.size)
+	}
+	printed := head{room: remarksRoom}
+	h.command.Stdout = &printed
+	if h.result, err = pool.Run(ctx, h.command); err != nil {
+		return ruling{}, h.unrunnable(err)
+	}
+	if len(bytes.TrimSpace(h.said.data)) == 0 {
+		h.said = printed
+	}
+	return h.rule()
+}
+
+// unrunnable does not wrap err, lest it be taken for the contestant's.
+func (h *hearing) unrunnable(err error) error {
+	if errors.Is(err, sandbox.ErrNotExecutable) {
+		return h.fault("cannot be started: %v", err)
+	}
+	return err
+}
+
+func (h *hearing) fault(format string, args ...any) error {
+	return fmt.Errorf("the %s %s", strings.TrimSpace(h.role+" "+h.Name), fmt.Sprintf(format, args...))
+}

@@ -1,0 +1,91 @@
+package runner
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+)
+
+// Evidence is what a program printed on a test that it failed. None of it is
+// escaped.
+type Evidence struct {
+	// Output is all of a short output, or else some lines around the first
+	// difference. With an interactor it is the end of the dialogue.
+	Output string
+	// FirstLine is the number of Output's first line, from 1.
+	FirstLine int
+	// Cut reports that Output is not all that there was.
+	Cut bool
+	// Line and Column locate the first difference, as in [compare.Mismatch].
+	// They are 0 if no comparison found one.
+	Line, Column int
+	// Digest is equal for outputs whose first megabyte has the same words.
+	Digest string
+	// Stderr is the end of standard error.
+	Stderr string
+}
+
+const (
+	evidenceRoom = 1 << 20 // of the output, held during a run
+	excerptBytes = 2 << 10
+)
+
+func (run outcome) evidence() *Evidence {
+	output := run.output
+	e := &Evidence{Stderr: run.stderr[max(0, len(run.stderr)-excerptBytes):]}
+	if run.mismatch != nil {
+		e.Line, e.Column = run.mismatch.Line, run.mismatch.Column
+	}
+	around := e.Line
+	if run.talk != nil {
+		output, around = []byte(run.talk.dialogue), strings.Count(run.talk.dialogue, "\n")
+	}
+	digest := sha256.New()
+	for word := range bytes.FieldsSeq(output) {
+		digest.Write(word)
+		digest.Write([]byte{' '})
+	}
+	e.Digest = hex.EncodeToString(digest.Sum(nil)[:8])
+	if e.FirstLine, e.Cut = 1, len(output) > excerptBytes; e.Cut {
+		e.Output, e.FirstLine = excerpt(output, around)
+	} else {
+		e.Output = string(output)
+	}
+	return e
+}
+
+// excerpt returns the starts of the lines around one, or of the first lines if
+// the text has no such line.
+func excerpt(text []byte, around int) (lines string, first int) {
+	const before, count = 5, 10
+	if around > bytes.Count(text, []byte{'\n'})+1 {
+		around = 0
+	}
+	first = max(1, around-before)
+	number := 0
+	for line := range bytes.Lines(text) {
+		if number++; number >= first+count {
+			break
+		} else if number < first {
+			continue
+		}
+		if len(line) > excerptBytes/count {
+			lines += string(line[:excerptBytes/count]) + "...\n"
+		} else {
+			lines += string(line)
+		}
+	}
+	return lines, first
+}
+
+// A head is a writer that remembers the start of what it is given.
+type head struct {
+	data []byte
+	room int
+}
+
+func (h *head) Write(p []byte) (int, error) {
+	h.data = append(h.data, p[:min(len(p), h.room-len(h.data))]...)
+	return len(p), nil
+}
