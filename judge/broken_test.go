@@ -44,7 +44,7 @@ func TestBrokenProblemIsExplainedAndStopsNoOther(t *testing.T) {
 		"tests is a dead link":     {files{"tests": "-> gone"}, `/tests is a link to nothing: repair`},
 		"tests holds itself":       {tested(files{"tests/again": "-> ."}), `/tests/again/.* nested too deeply: does a link`},
 		"folder is a dead link":    {files{"": "-> gone"}, ` is a link to nothing: repair`},
-		"own checker":              {tested(files{"checker.cpp": ""}), `/checker.cpp: .*choose a comparison`},
+		"checker does not build":   {tested(files{"checker.cpp": ""}), `/checker.cpp does not build`},
 
 		"settings misnamed":   {tested(files{"problem.toml.txt": ""}), `/problem.toml.txt .*rename it to problem.toml`},
 		"settings are a pipe": {settings(pipe), `/problem.toml is not a regular file: replace`},
@@ -67,7 +67,7 @@ func TestBrokenProblemIsExplainedAndStopsNoOther(t *testing.T) {
 		"reference in no language": {tested(files{"reference.pas": ""}), `/reference.pas: .*add the language to config.toml`},
 		"reference is a dead link": {tested(files{"reference.go": "-> gone"}), `/reference.go is a link to nothing: repair`},
 		"reference has no tool":    {files{"tests/1.in": "1", "reference.zz": "1"}, `/reference.zz: no zz toolchain: .*install it`},
-		"reference does not build": {files{"tests/1.in": "1", "reference.go": "package main\nfunc main() {"}, `/reference.go does not build; fix it, keeping it to one file:\nreference.go:2`},
+		"reference does not build": {files{"tests/1.in": "1", "reference.go": "package main\nfunc main() {"}, `/reference.go does not build; fix it:\nreference.go:2`},
 		"reference cannot start":   {files{"tests/1.in": "1", "reference": "#!/no/such/shell\n"}, `/reference.* cannot be started: .*#!`},
 		"reference crashes":        {files{"generator": seeds, "reference": shell + "read n; echo 1; [ $n -lt 3 ]"}, `/reference failed when answering generated/3: exit status 1; fix the program`},
 		"reference spins":          {files{"tests/1.in": "1", "reference": shell + "while :; do :; done"}, `/reference failed .*raise setter.time`},

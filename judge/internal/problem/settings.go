@@ -69,7 +69,7 @@ func (p *Problem) readSettings() error {
 	return p.addGroups(file, s.Groups)
 }
 
-const wordsHint = `an argument is text in quotes or a whole number, like ["large", 1000]`
+const wordsHint = `an argument is text in quotes or a whole number, like args = ["large", 1000]`
 
 // words returns a list of arguments as text.
 func words(list []any) (args []string, ok bool) {

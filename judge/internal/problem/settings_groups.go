@@ -131,7 +131,7 @@ func (p *Problem) newGroup(s groupSettings, earlier map[string]*Group) (*Group, 
 	if len(s.ValidatorArgs) > 0 {
 		args, ok := words(s.ValidatorArgs)
 		if !ok {
-			return nil, errors.New("validator_args: " + wordsHint)
+			return nil, errors.New(strings.Replace(wordsHint, "args", "validator_args", 1))
 		} else if len(p.Validators) == 0 {
 			return nil, fmt.Errorf("validator_args need a validator: add %s", filepath.Join(p.Dir, "validator.go"))
 		}
