@@ -29,6 +29,7 @@ func (j *job) run(ctx context.Context, code lang.Code) error {
 		return err
 	}
 	j.result.Language, j.result.Toolchain, j.result.SourceHash = source.Toolchain.ID, source.Toolchain.Version, source.Hash
+	j.result.Files = source.Listings()
 	if j.problem.Broken != nil {
 		return j.problem.Broken
 	}

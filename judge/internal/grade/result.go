@@ -62,6 +62,8 @@ type Result struct {
 	// Toolchain is the version line of the compiler or interpreter.
 	Toolchain  string `json:"toolchain,omitempty"`
 	SourceHash string `json:"source_sha256,omitempty"`
+	// Files has the text of the source that was judged.
+	Files []lang.Listing `json:"-"`
 	// Groups has those that were reached, parents first. Overall is their root.
 	Groups  []GroupResult `json:"groups,omitempty"`
 	Overall GroupResult   `json:"-"`

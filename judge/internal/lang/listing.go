@@ -1,0 +1,42 @@
+package lang
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+
+	"cairn/judge/internal/text"
+)
+
+// A Listing is one of a program's files, for a person to read.
+type Listing struct {
+	Name string // as its author called it
+	Text string // empty if the file is not text
+	Cut  bool   // Text is not the whole file
+}
+
+const listingRoom = 128 << 10 // for all of a program's files
+
+// Listings returns the files as they are built, the entry point first.
+func (s *Source) Listings() (listings []Listing) {
+	others := slices.DeleteFunc(slices.Sorted(maps.Keys(s.files)), func(name string) bool { return slices.Contains(s.units, name) })
+	room := listingRoom
+	for _, name := range slices.Concat(s.units, others) {
+		whole := s.files[name]
+		data := whole[:min(len(whole), room)]
+		if end := bytes.LastIndexByte(data, '\n'); len(data) < len(whole) && end >= 0 {
+			data = data[:end+1]
+		}
+		listing := Listing{Name: path.Join(path.Dir(name), cmp.Or(s.userNames[path.Base(name)], path.Base(name))), Cut: len(data) < len(whole)}
+		// A source may hold a stray NUL, and a binary file holds many.
+		if bytes.Count(data, []byte{0}) > 2+len(data)/1000 {
+			listing.Cut = true
+		} else {
+			listing.Text, room = string(text.Decode(data)), room-len(data)
+		}
+		listings = append(listings, listing)
+	}
+	return listings
+}
