@@ -27,7 +27,7 @@ type gradingOptions struct {
 
 func (o *gradingOptions) register(command *cobra.Command) {
 	o.engine.register(command)
-	o.output.register(command)
+	o.output.register(command, reportFormats...)
 	registerLimits(command, &o.limits)
 	command.Flags().Var(&o.scoring.Mode, "scoring", "all (or nothing) or share (of tests passed), in place of each problem's")
 	command.Flags().BoolVar(&o.rerun, "rerun", false, "ignore stored results, but keep builds and tests")
@@ -47,6 +47,7 @@ func (o *gradingOptions) grade(ctx context.Context, w *workspace, e *engine, pro
 	if err != nil {
 		return nil, err
 	}
+	r.Judge = version()
 	r.ShowNames(w.display)
 	return r, nil
 }

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 
+	"cairn/judge/internal/grade"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/progress"
 	"cairn/judge/internal/report"
@@ -22,87 +23,192 @@ import (
 // outputOptions are the flags of every command that prints a report.
 type outputOptions struct {
 	format string
-	file   string
+	files  []string
+
+	formats []outputFormat // that the command has
+	outputs []output       // set by check
 }
 
-var outputFormats = []string{"table", "json"}
-
-func (o *outputOptions) register(command *cobra.Command) {
-	command.Flags().StringVar(&o.format, "format", "", "print a `table` (the default) or json")
-	command.Flags().StringVarP(&o.file, "output", "o", "", "write the report to `FILE`; a name in .json implies --format json")
-	command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(outputFormats, cobra.ShellCompDirectiveNoFileComp))
+// An outputFormat is a value of --format.
+type outputFormat struct {
+	name       string
+	extensions []string // of the files that imply it
+	render     func(*grade.Report) ([]byte, error)
 }
 
-// check finds before the work what would otherwise fail after it.
+// commonFormats are those of every command. The command itself lays out its table.
+var commonFormats = []outputFormat{{name: "table", extensions: []string{".txt"}}, {name: "json", extensions: []string{".json"}}}
+
+// reportFormats are the further formats of the commands that grade.
+var reportFormats = []outputFormat{}
+
+// documentExtensions promise more than a table in plain text.
+var documentExtensions = []string{".csv", ".tsv", ".html", ".htm", ".md", ".markdown", ".xml", ".xlsx", ".xls", ".ods", ".pdf"}
+
+// An output is one report to write. Standard output has no file.
+type output struct {
+	file string
+	outputFormat
+}
+
+func (o *outputOptions) register(command *cobra.Command, more ...outputFormat) {
+	o.formats = slices.Concat(commonFormats, more)
+	names, extensions := o.choices()
+	command.Flags().StringVar(&o.format, "format", "", "the report's `format`: "+oneOf(names)+" (default table)")
+	command.Flags().StringArrayVarP(&o.files, "output", "o", nil, "write the report to `FILE`, in the format that "+oneOf(extensions)+" implies; may be repeated")
+	command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func (o *outputOptions) choices() (names, extensions []string) {
+	for _, format := range o.formats {
+		names, extensions = append(names, format.name), append(extensions, format.extensions[0])
+	}
+	return names, extensions
+}
+
+func oneOf(words []string) string {
+	return strings.Join(words[:len(words)-1], ", ") + " or " + words[len(words)-1]
+}
+
+// check finds before the work what would otherwise fail after it. Among several
+// files, --format serves only those whose names imply none.
 func (o *outputOptions) check() error {
-	if o.file == "-" {
-		o.file = ""
+	names, extensions := o.choices()
+	stated := slices.Index(names, cmp.Or(o.format, "table"))
+	if stated < 0 {
+		return fmt.Errorf("unknown --format %q: use %s", o.format, oneOf(names))
 	}
-	if extension := strings.ToLower(filepath.Ext(o.file)); o.format == "" && extension == ".json" {
-		o.format = "json"
-	} else if o.format == "" && slices.Contains([]string{".csv", ".html", ".md", ".xml", ".xlsx"}, extension) {
-		return fmt.Errorf("-o %s: there is no such format; use a name in .json or .txt, or give --format", o.file)
+	if len(o.files) == 0 {
+		o.files = []string{""}
 	}
-	if o.format = cmp.Or(o.format, "table"); !slices.Contains(outputFormats, o.format) {
-		return fmt.Errorf("unknown --format %q: use %s", o.format, strings.Join(outputFormats, " or "))
+	used := o.format == ""
+	for _, file := range o.files {
+		if file == "-" {
+			file = ""
+		}
+		extension := strings.ToLower(filepath.Ext(file))
+		chosen := slices.IndexFunc(o.formats, func(f outputFormat) bool { return slices.Contains(f.extensions, extension) })
+		if chosen < 0 && o.format == "" && slices.Contains(documentExtensions, extension) {
+			return fmt.Errorf("-o %s: there is no such format; use a name in %s, or give --format", file, oneOf(extensions))
+		}
+		if chosen < 0 || o.format != "" && len(o.files) == 1 {
+			chosen = stated
+		}
+		used = used || chosen == stated
+		if slices.ContainsFunc(o.outputs, func(earlier output) bool { return samePlace(earlier.file, file) }) {
+			return fmt.Errorf("-o %s is given twice: each report needs a file of its own", cmp.Or(file, "-"))
+		}
+		if err := checkWritable(file); err != nil {
+			return fmt.Errorf("cannot write %s (%v): give -o a file in a folder that exists and that you can write to", file, err)
+		}
+		o.outputs = append(o.outputs, output{file, o.formats[chosen]})
 	}
-	if o.file == "" {
-		return nil
-	}
-	info, err := os.Stat(o.file)
-	switch {
-	case err == nil && info.IsDir():
-		err = errors.New("it is a folder")
-	case err == nil:
-		err = unix.Access(o.file, unix.W_OK)
-	case errors.Is(err, fs.ErrNotExist):
-		err = unix.Access(filepath.Dir(o.file), unix.W_OK)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write %s (%v): give -o a file in a folder that exists and that you can write to", o.file, err)
+	if !used {
+		return fmt.Errorf("--format %s has no effect, as each file's name implies another: add -o - to print it, or leave it out", o.format)
 	}
 	return nil
 }
 
-// spare refuses to put the report in place of a file that the command reads.
-func (o *outputOptions) spare(w *workspace, problems []*problem.Problem, sources ...string) error {
-	target, err := os.Stat(o.file)
-	if err != nil || !target.Mode().IsRegular() {
+// samePlace reports whether two paths name one file, which need not exist.
+func samePlace(a, b string) bool {
+	if exists(a) && exists(b) {
+		return !differ(a, b)
+	}
+	return filepath.Base(a) == filepath.Base(b) && !differ(filepath.Dir(a), filepath.Dir(b))
+}
+
+func checkWritable(file string) error {
+	if file == "" {
 		return nil
 	}
-	read := append(sources, w.join("config.toml"))
+	info, err := os.Stat(file)
+	switch {
+	case err == nil && info.IsDir():
+		return errors.New("it is a folder")
+	case err == nil:
+		return unix.Access(file, unix.W_OK)
+	case errors.Is(err, fs.ErrNotExist):
+		return unix.Access(filepath.Dir(file), unix.W_OK)
+	}
+	return err
+}
+
+// spare refuses to put a report in place of a file that the command reads, or of
+// one in a folder that it reads.
+func (o *outputOptions) spare(w *workspace, problems []*problem.Problem, sources ...string) error {
+	read := append(slices.Clip(sources), w.join("config.toml"))
 	for _, p := range problems {
 		read = append(read, filepath.Join(p.Dir, "problem.toml"), filepath.Join(p.Dir, "statement.md"))
 		read = append(read, p.Files()...)
 	}
-	for _, path := range read {
-		if info, err := os.Stat(path); err == nil && os.SameFile(info, target) {
-			return fmt.Errorf("-o %s would overwrite a file that this command reads: choose another name for the report", o.file)
+	for _, out := range o.outputs {
+		if target, err := os.Stat(out.file); err == nil && target.Mode().IsRegular() && enclosing(out.file, read) != "" {
+			return fmt.Errorf("-o %s would overwrite a file that this command reads: choose another name for the report", out.file)
 		}
 	}
 	return nil
 }
 
-// write prints a report, as JSON or as layout draws it.
-func (o *outputOptions) write(value any, layout func(report.Style) []byte) (err error) {
-	style := report.Style{Width: defaultWidth}
-	if o.file == "" && isTerminal(os.Stdout) {
-		style = report.Style{Width: terminalWidth(os.Stdout), Colour: os.Getenv("NO_COLOR") == ""}
+// enclosing returns one of the places that is the path or a folder above it, or "".
+func enclosing(path string, places []string) string {
+	var chain []fs.FileInfo
+	path, _ = filepath.Abs(path)
+	for below := ""; path != below; below, path = path, filepath.Dir(path) {
+		if real, err := filepath.EvalSymlinks(path); err == nil {
+			path = real
+		}
+		if info, err := os.Stat(path); err == nil {
+			chain = append(chain, info)
+		}
 	}
+	for _, place := range places {
+		if info, err := os.Stat(place); err == nil && slices.ContainsFunc(chain, func(link fs.FileInfo) bool { return os.SameFile(link, info) }) {
+			return place
+		}
+	}
+	return ""
+}
+
+// write gives a report to each output: as JSON, as layout draws it, or in a format
+// that the command registered. One that fails does not stop the others.
+func (o *outputOptions) write(value any, layout func(report.Style) []byte) error {
+	var failures []error
+	for _, out := range o.outputs {
+		failures = append(failures, out.write(value, layout))
+	}
+	return errors.Join(failures...)
+}
+
+func (out output) write(value any, layout func(report.Style) []byte) (err error) {
 	var data []byte
-	if o.format != "json" {
-		data = layout(style)
-	} else if data, err = report.JSON(value); err != nil {
-		return err
+	switch {
+	case out.render != nil:
+		data, err = out.render(value.(*grade.Report))
+	case out.name == "json":
+		data, err = report.JSON(value)
+	case out.file == "":
+		data = layout(styleOf(os.Stdout))
+	default:
+		data = layout(report.Style{Width: defaultWidth})
 	}
-	if o.file == "" {
+	if err == nil && out.file == "" {
 		_, err = os.Stdout.Write(data)
 		return err
 	}
-	if err := replaceFile(o.file, data); err != nil {
-		return fmt.Errorf("write %s: %w", o.file, err)
+	if err == nil {
+		err = replaceFile(out.file, data)
+	}
+	if err != nil {
+		return fmt.Errorf("write %s: %w", cmp.Or(out.file, "the report"), err)
 	}
 	return nil
+}
+
+func styleOf(file *os.File) report.Style {
+	if !isTerminal(file) {
+		return report.Style{Width: defaultWidth}
+	}
+	return report.Style{Width: terminalWidth(file), Colour: os.Getenv("NO_COLOR") == ""}
 }
 
 // replaceFile writes a file whole or not at all. Devices, pipes and files in a

@@ -23,6 +23,7 @@ var Template string
 type Config struct {
 	Limits    Limits // for a submission on one test
 	Scoring   Scoring
+	Weights   map[string]Weight // by problem, in place of its own
 	Build     BuildLimits
 	Setter    Limits // for a problem's own programs
 	CacheSize Size
@@ -72,10 +73,11 @@ type languageOverride = toml.Primitive
 func Load(path string) (Config, error) {
 	c := Default()
 	var written struct {
-		Limits  Limits      `toml:"limits"`
-		Scoring Scoring     `toml:"scoring"`
-		Build   BuildLimits `toml:"build"`
-		Setter  Limits      `toml:"setter"`
+		Limits  Limits            `toml:"limits"`
+		Scoring Scoring           `toml:"scoring"`
+		Weights map[string]Weight `toml:"weights"`
+		Build   BuildLimits       `toml:"build"`
+		Setter  Limits            `toml:"setter"`
 		Cache   struct {
 			Size Size `toml:"size"`
 		} `toml:"cache"`
@@ -88,7 +90,9 @@ func Load(path string) (Config, error) {
 		return Config{}, err
 	}
 	c.Limits, c.Build, c.Setter, c.CacheSize = written.Limits, written.Build, written.Setter, written.Cache.Size
-	c.Scoring = written.Scoring
+	if c.Scoring = written.Scoring; len(written.Weights) > 0 {
+		c.Weights = written.Weights
+	}
 	ids := slices.Sorted(maps.Keys(written.Languages))
 	for _, id := range ids {
 		if err := c.Languages.override(file, id, written.Languages[id]); err != nil {

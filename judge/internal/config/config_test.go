@@ -62,7 +62,7 @@ func TestOnlyAMissingFileIsOptional(t *testing.T) {
 func TestSettingsGoOverTheDefaults(t *testing.T) {
 	want := Default()
 	want.Limits.Time, want.Limits.Threads = Duration(2*time.Second), 8
-	want.Scoring = Scoring{Share, 2.5}
+	want.Scoring = Scoring{Mode: Share, Total: 2.5}
 	want.Build.Memory, want.Setter.Output, want.CacheSize = 2<<30, 1<<20, 5<<30
 	got := load(t, `cache.size = "5GB"
 scoring = {mode = "share", total = 2.5}
@@ -79,7 +79,7 @@ output = "1MB"`)
 	if got := (Limits{Time: 1, Output: 1}).Over(Limits{2, 2, 2, 2}); got != (Limits{1, 2, 1, 2}) {
 		t.Errorf("got %+v", got)
 	}
-	if got := (Scoring{Total: 5}).Over(want.Scoring); got != (Scoring{Share, 5}) {
+	if got := (Scoring{Total: 5}).Over(want.Scoring); got != (Scoring{Mode: Share, Total: 5}) {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -3,17 +3,20 @@ package config
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 )
 
 // Scoring says how a problem's tests become a score. A zero field is not set.
 type Scoring struct {
 	Mode  ScoringMode `toml:"mode"`
 	Total Points      `toml:"total"`
+	// Weight multiplies the score in a contestant's total.
+	Weight *Weight `toml:"weight"`
 }
 
 // Over returns s, with base's value wherever s has none.
 func (s Scoring) Over(base Scoring) Scoring {
-	return Scoring{Mode: cmp.Or(s.Mode, base.Mode), Total: cmp.Or(s.Total, base.Total)}
+	return Scoring{Mode: cmp.Or(s.Mode, base.Mode), Total: cmp.Or(s.Total, base.Total), Weight: cmp.Or(s.Weight, base.Weight)}
 }
 
 // A ScoringMode says what a submission gets when it fails some tests.
@@ -56,3 +59,19 @@ func (p *Points) UnmarshalTOML(value any) error {
 	*p = Points(number)
 	return nil
 }
+
+// A Weight is zero or more.
+type Weight float64
+
+// Set reads a command-line value.
+func (w *Weight) Set(text string) error {
+	number, err := strconv.ParseFloat(text, 64)
+	if err != nil || !(number >= 0 && number <= 1e9) {
+		return fmt.Errorf("%q is not a weight: write a number from 0 up, like 2 or 0.25", text)
+	}
+	*w = Weight(max(number, 0)) // not -0
+	return nil
+}
+
+// UnmarshalTOML refuses what is not a weight.
+func (w *Weight) UnmarshalTOML(value any) error { return w.Set(fmt.Sprint(value)) }

@@ -9,7 +9,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -29,6 +28,8 @@ type Grader struct {
 	// Limits and Scoring override the problems' and the workspace's.
 	Limits  config.Limits
 	Scoring config.Scoring
+	// Weights, by problem, override them too.
+	Weights map[string]config.Weight
 	// AllTests goes on past a failure even where the score cannot change.
 	AllTests bool
 	// Rerun ignores stored results.
@@ -59,7 +60,7 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, batch s
 	pool := g.Builder.Pool
 	report := &Report{
 		Format: 1, Isolation: pool.Isolation(), Gaps: append([]string{}, pool.Gaps()...),
-		Problems: []Problem{}, Results: []Result{}, Errors: []ProblemError{},
+		Problems: []Problem{}, Results: []Result{}, Errors: []ProblemError{}, Unjudged: []Unjudged{},
 		Skipped: append([]submission.Skipped{}, batch.Skipped...), Contestants: append([]submission.Contestant{}, batch.Contestants...),
 	}
 	jobs := map[string][]int{} // by problem
@@ -98,25 +99,18 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, batch s
 	for i, s := range submissions {
 		if skips[i] != nil {
 			report.Skipped = append(report.Skipped, submission.Skipped{Path: s.Name, Reason: skips[i].Error(), Contestant: s.Contestant})
+			report.Unjudged = append(report.Unjudged, Unjudged{s.Contestant, s.Problem, s.Name, skips[i].Error()})
 		} else {
 			report.Results, judged[s.Problem] = append(report.Results, results[i]), true
 		}
 	}
 	slices.SortFunc(report.Skipped, func(a, b submission.Skipped) int { return text.NaturalCompare(a.Path, b.Path) })
 	for _, p := range problems {
-		limits, err := g.Limits.Over(p.Limits).Over(g.Builder.Config.Limits), p.Broken
-		if judged[p.ID] {
-			var final config.Limits
-			_, final, err = g.Prepare(ctx, p)
-			limits = final.Over(limits)
-		}
+		terms, err := g.describe(ctx, p, judged[p.ID])
 		if err != nil {
 			report.Errors = append(report.Errors, ProblemError{p.ID, g.explain(err)})
 		}
-		report.Problems = append(report.Problems, Problem{
-			ID: p.ID, Title: p.Title, Tests: len(p.Tests), Total: bounded(g.groupsOf(p).Points),
-			TimeLimit: milliseconds(time.Duration(limits.Time)), Memory: kibibytes(int64(limits.Memory)),
-		})
+		report.Problems = append(report.Problems, terms)
 	}
 	return report, ctx.Err()
 }
@@ -125,7 +119,7 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, batch s
 // [lang.MissingError], the reason to skip it; any other fault is a JE.
 func (g *Grader) Judge(ctx context.Context, p *problem.Problem, code lang.Code, name string) (Result, error) {
 	j := job{Grader: g, problem: p, stepsLeft: len(p.Tests), result: Result{
-		Problem: p.ID, Source: name, Language: code.Language, Tests: []TestResult{},
+		Problem: p.ID, Source: name, Path: code.Path, Language: code.Language, Tests: []TestResult{},
 	}}
 	defer func() { g.Bar.Advance(j.stepsLeft) }()
 	err := j.run(ctx, code)

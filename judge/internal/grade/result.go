@@ -16,7 +16,9 @@ import (
 // A Report is the outcome of a batch. Its JSON form is a contract: fields may be
 // added, but never renamed or removed.
 type Report struct {
-	Format      int                     `json:"format"`
+	Format int `json:"format"`
+	// Judge is the version of the program that graded.
+	Judge       string                  `json:"judge_version"`
 	Isolation   sandbox.Isolation       `json:"isolation"`
 	Gaps        []string                `json:"isolation_gaps"`
 	Problems    []Problem               `json:"problems"`
@@ -24,6 +26,19 @@ type Report struct {
 	Results     []Result                `json:"results"`
 	Skipped     []submission.Skipped    `json:"skipped"`
 	Errors      []ProblemError          `json:"errors"`
+	// Unjudged lists again those of Skipped that only lack a toolchain.
+	Unjudged []Unjudged `json:"unjudged"`
+	// These two are set only if they were asked for.
+	Since  *Comparison `json:"since,omitempty"`
+	Stress []Stress    `json:"stress,omitempty"`
+}
+
+// Unjudged is a submission that this machine has no way to build or run.
+type Unjudged struct {
+	Contestant string `json:"contestant"`
+	Problem    string `json:"problem"`
+	Source     string `json:"source"`
+	Reason     string `json:"reason"`
 }
 
 // A Problem is the terms that a problem was graded on, before any language's
@@ -35,6 +50,33 @@ type Problem struct {
 	Total     float64 `json:"total"` // 0 if there is no bound
 	TimeLimit float64 `json:"time_limit_ms"`
 	Memory    int64   `json:"memory_limit_kib"`
+	Output    int64   `json:"output_limit_kib"`
+	Threads   int     `json:"thread_limit"`
+	// Weight multiplies the score in a contestant's total.
+	Weight float64 `json:"weight"`
+	// Picked gives it a place in the gradebook even if nobody submitted to it.
+	Picked bool `json:"-"`
+
+	// The rest is set only if a submission was judged on it.
+
+	// Compare is how outputs are compared where no program does it.
+	Compare        string `json:"compare,omitempty"`
+	CheckerHash    string `json:"checker_sha256,omitempty"`
+	InteractorHash string `json:"interactor_sha256,omitempty"`
+	// ScoringHash changes when the way from tests' results to a score does.
+	ScoringHash string `json:"scoring_sha256,omitempty"`
+	TestList    []Test `json:"test_list,omitempty"` // in judging order
+}
+
+// A Test is one of a problem's tests, as programs were given it.
+type Test struct {
+	Name       string `json:"name"`
+	Sample     bool   `json:"sample"`
+	InputHash  string `json:"input_sha256"`
+	AnswerHash string `json:"answer_sha256"`
+	// Input and Answer are files that can be read until the command ends.
+	Input  string `json:"-"`
+	Answer string `json:"-"`
 }
 
 // A ProblemError says why a problem could not be graded.
@@ -45,11 +87,13 @@ type ProblemError struct {
 
 // A Result is the judgement on one submission.
 type Result struct {
-	Contestant string  `json:"contestant"`
-	Problem    string  `json:"problem"`
-	Source     string  `json:"source"`
-	Language   string  `json:"language"`
-	Score      float64 `json:"score"`
+	Contestant string `json:"contestant"`
+	Problem    string `json:"problem"`
+	Source     string `json:"source"`
+	// Path is the file or folder that Source names, until the command ends.
+	Path     string  `json:"-"`
+	Language string  `json:"language"`
+	Score    float64 `json:"score"`
 	// Outcome has the first failing test's verdict and message, the greatest
 	// time and memory of any test, and the marks that any test has.
 	Outcome
@@ -168,6 +212,17 @@ func (r *Report) ShowNames(display func(path string) string) {
 	}
 	for i := range r.Problems {
 		names = append(names, &r.Problems[i].ID)
+		for j := range r.Problems[i].TestList {
+			names = append(names, &r.Problems[i].TestList[j].Name)
+		}
+	}
+	for i := range r.Contestants {
+		names = append(names, &r.Contestants[i].Key, &r.Contestants[i].Name, &r.Contestants[i].ID)
+	}
+	for i := range r.Unjudged {
+		u := &r.Unjudged[i]
+		u.Source = display(u.Source)
+		names = append(names, &u.Contestant, &u.Problem, &u.Source, &u.Reason)
 	}
 	for i := range r.Errors {
 		names = append(names, &r.Errors[i].Problem)

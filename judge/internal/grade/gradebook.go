@@ -1,0 +1,172 @@
+package grade
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cairn/judge/internal/problem"
+	"cairn/judge/internal/submission"
+	"cairn/judge/internal/text"
+	"cairn/runner"
+)
+
+// A Gradebook is a report by contestant and problem. Its text is not escaped.
+type Gradebook struct {
+	// Problems are those that were picked, or that somebody submitted to.
+	Problems []Problem
+	// Rows has everyone: the report's Contestants in their order, then any other
+	// whom a result or a skipped file names.
+	Rows []Row
+	// Total is the most that a row can have, or 0 if there is no bound.
+	Total float64
+}
+
+// A Row is one contestant's marks.
+type Row struct {
+	submission.Contestant
+	Cells []Cell // one for each of the gradebook's problems
+	// Total is the sum of each score times its problem's weight.
+	Total float64
+	// Pending counts the cells that have no score yet. Unless it is 0, Total is
+	// provisional, and must not be shown as a mark without saying so.
+	Pending           int
+	Solved, Submitted int
+	// Skipped lists the contestant's files that are in no cell, except those of
+	// problems that were not picked.
+	Skipped []submission.Skipped
+}
+
+// A Cell is one contestant on one problem. At most one of its fields is set; with
+// neither, nothing was submitted, which scores 0.
+type Cell struct {
+	Result   *Result
+	Unjudged *Unjudged
+}
+
+// Submitted reports whether there is a submission, judged or not.
+func (c Cell) Submitted() bool { return c.Result != nil || c.Unjudged != nil }
+
+// Pending reports that a submission has no score, through no fault of its own.
+func (c Cell) Pending() bool {
+	return c.Unjudged != nil || c.Result != nil && c.Result.Verdict == runner.JE
+}
+
+// Score is before weighting. It means nothing if the cell is pending.
+func (c Cell) Score() float64 {
+	if c.Result == nil || c.Pending() {
+		return 0
+	}
+	return c.Result.Score
+}
+
+// Gradebook arranges the report, and points into it.
+func (r *Report) Gradebook() Gradebook {
+	var book Gradebook
+	cells, attempted := map[[2]string]Cell{}, map[string]bool{}
+	skipped, inCell := map[string][]submission.Skipped{}, map[string]bool{}
+	var named []string
+	for i, result := range r.Results {
+		cells[[2]string{result.Contestant, result.Problem}], attempted[result.Problem] = Cell{Result: &r.Results[i]}, true
+		named = append(named, result.Contestant)
+	}
+	for i, u := range r.Unjudged {
+		cells[[2]string{u.Contestant, u.Problem}], attempted[u.Problem], inCell[u.Source] = Cell{Unjudged: &r.Unjudged[i]}, true, true
+		named = append(named, u.Contestant)
+	}
+	for _, file := range r.Skipped {
+		if file.Contestant == "" {
+			continue
+		}
+		if named = append(named, file.Contestant); !inCell[file.Path] && file.Reason != submission.NotPicked {
+			skipped[file.Contestant] = append(skipped[file.Contestant], file)
+		}
+	}
+
+	unbounded := false
+	for _, p := range r.Problems {
+		if p.Picked || attempted[p.ID] {
+			book.Problems, book.Total = append(book.Problems, p), problem.Tidy(book.Total+p.Total*p.Weight)
+			unbounded = unbounded || p.Total == 0 && p.Weight > 0
+		}
+	}
+	if unbounded {
+		book.Total = 0
+	}
+	for _, person := range everyone(r.Contestants, named) {
+		row := Row{Contestant: person, Skipped: skipped[person.Key]}
+		for _, p := range book.Problems {
+			row.add(cells[[2]string{person.Key, p.ID}], p.Weight)
+		}
+		book.Rows = append(book.Rows, row)
+	}
+	return book
+}
+
+// everyone returns the listed contestants, followed by any other keys.
+func everyone(listed []submission.Contestant, keys []string) (all []submission.Contestant) {
+	seen := map[string]bool{}
+	for _, person := range listed {
+		person.Name = cmp.Or(person.Name, person.Key)
+		all, seen[person.Key] = append(all, person), true
+	}
+	slices.SortFunc(keys, text.NaturalCompare)
+	for _, key := range keys {
+		if !seen[key] {
+			all, seen[key] = append(all, submission.Contestant{Key: key, Name: key}), true
+		}
+	}
+	return all
+}
+
+func (row *Row) add(cell Cell, weight float64) {
+	row.Cells, row.Total = append(row.Cells, cell), problem.Tidy(row.Total+cell.Score()*weight)
+	if cell.Submitted() {
+		row.Submitted++
+	}
+	if cell.Pending() {
+		row.Pending++
+	} else if cell.Result != nil && cell.Result.Verdict == runner.AC {
+		row.Solved++
+	}
+}
+
+// Notes returns what a teacher should know before entering a row's marks, the
+// most pressing first.
+func (b Gradebook) Notes(row Row) (notes []string) {
+	var missing []string
+	for i, cell := range row.Cells {
+		switch id := b.Problems[i].ID; {
+		case cell.Unjudged != nil:
+			notes = append(notes, fmt.Sprintf("%s not judged: %s", id, cell.Unjudged.Reason))
+		case cell.Pending():
+			notes = append(notes, id+" not judged: JE, a fault of the judge or the problem")
+		case !cell.Submitted():
+			missing = append(missing, id)
+		}
+	}
+	if row.Unlisted {
+		notes = append(notes, "not on the roster")
+	}
+	if row.Late {
+		notes = append(notes, "late")
+	}
+	switch {
+	case row.Submitted == 0 && len(row.Skipped) == 0:
+		notes = append(notes, "nothing submitted")
+	case row.Submitted == 0:
+		notes = append(notes, "nothing could be graded")
+	case len(missing) > 0:
+		notes = append(notes, "nothing for "+strings.Join(missing, ", "))
+	}
+	const mostFiles = 5
+	for _, file := range row.Skipped[:min(len(row.Skipped), mostFiles)] {
+		notes = append(notes, fmt.Sprintf("skipped %s (%s)", filepath.Base(file.Path), file.Reason))
+	}
+	if more := len(row.Skipped) - mostFiles; more > 0 {
+		notes = append(notes, fmt.Sprintf("%d more skipped", more))
+	}
+	return notes
+}

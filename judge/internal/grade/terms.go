@@ -1,0 +1,95 @@
+package grade
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"time"
+
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/problem"
+	"cairn/runner/compare"
+)
+
+// This file records the terms that a problem was graded on, for an appeal.
+
+// describe returns what it can beside an error, which says why the problem is
+// broken. It makes the tests only if a submission was judged on them.
+func (g *Grader) describe(ctx context.Context, p *problem.Problem, judged bool) (Problem, error) {
+	groups := g.groupsOf(p)
+	terms := Problem{ID: p.ID, Title: p.Title, Tests: len(p.Tests), Total: bounded(groups.Points), Weight: g.weightOf(p)}
+	stated := g.Limits.Over(p.Limits).Over(g.Builder.Config.Limits)
+	if terms.setLimits(stated); !judged {
+		return terms, p.Broken
+	}
+	set, final, err := g.Prepare(ctx, p)
+	if terms.setLimits(final.Over(stated)); err != nil {
+		return terms, err
+	}
+	for _, test := range set.Tests {
+		terms.TestList = append(terms.TestList, Test{
+			Name: test.Name, Sample: test.Spec.Sample,
+			InputHash: test.Input.Hash, AnswerHash: test.Answer.Hash, Input: test.Input.Path, Answer: test.Answer.Path,
+		})
+	}
+	if p.Checker == nil && p.Interactor == nil {
+		terms.Compare = describeRule(p.Rule)
+	}
+	for hash, program := range map[*string]*problem.Checker{&terms.CheckerHash: p.Checker, &terms.InteractorHash: p.Interactor} {
+		if program != nil {
+			built, err := set.Tool(program.Code).Build(ctx)
+			if err != nil {
+				return terms, err
+			}
+			*hash = built.Source.Hash
+		}
+	}
+	terms.ScoringHash = scoringHash(groups)
+	return terms, nil
+}
+
+func (p *Problem) setLimits(limits config.Limits) {
+	p.TimeLimit, p.Memory = milliseconds(time.Duration(limits.Time)), kibibytes(int64(limits.Memory))
+	p.Output, p.Threads = kibibytes(int64(limits.Output)), int(limits.Threads)
+}
+
+func (g *Grader) weightOf(p *problem.Problem) float64 {
+	for _, weights := range []map[string]config.Weight{g.Weights, g.Builder.Config.Weights} {
+		if weight, ok := weights[p.ID]; ok {
+			return float64(weight)
+		}
+	}
+	if weight := p.Scoring.Over(g.Builder.Config.Scoring).Weight; weight != nil {
+		return float64(*weight)
+	}
+	return 1
+}
+
+func describeRule(rule compare.Rule) string {
+	words := string(cmp.Or(rule.Mode, compare.Tokens))
+	if rule.Mode == compare.Floats {
+		words += fmt.Sprintf(", absolute error %g, relative error %g", rule.Absolute, rule.Relative)
+	}
+	if rule.IgnoreCase {
+		words += ", ignoring case"
+	}
+	if rule.SameSpace {
+		words += ", same white space"
+	}
+	return words
+}
+
+// scoringHash covers the groups and their rules. It leaves out the tests, which
+// have hashes of their own.
+func scoringHash(root *problem.Group) string {
+	hash := sha256.New()
+	for g := range root.All {
+		fmt.Fprintf(hash, "%q %g %d %t %t %t %t %t %q", g.Name, g.Points, g.Combine, g.StopAtFailure, g.Ignored, g.WorstVerdict, g.AcceptAny, g.AcceptAlways, g.GraderArgs)
+		for _, needed := range g.Needs {
+			fmt.Fprintf(hash, " %q", needed.Name)
+		}
+		fmt.Fprintln(hash)
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil))
+}
