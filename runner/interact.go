@@ -163,6 +163,8 @@ func (j Job) converse(ctx context.Context, pool *sandbox.Pool, test Test, comman
 	case t.cutOff, t.ended:
 	case prompted && run.Stopped == sandbox.WallLimit:
 		// Whatever it made of the silence, the program failed first.
+	case !prompted && interactor.result.Stopped == sandbox.StdoutLimit:
+		// It was still answering the flood that ended the program.
 	default:
 		decide()
 	}
