@@ -1,6 +1,7 @@
 package grade
 
 import (
+	"cmp"
 	"slices"
 	"time"
 	"unicode/utf8"
@@ -178,6 +179,8 @@ func newTestResult(name string, r runner.Result, source *lang.Source) TestResult
 func (r *Result) add(test TestResult, counts bool) {
 	if counts && r.FailedTest == "" && test.Verdict != runner.AC {
 		r.Verdict, r.Message, r.FailedTest = test.Verdict, test.Message, test.Name
+	} else if counts && r.Verdict == runner.AC {
+		r.Message = cmp.Or(r.Message, test.Message) // why it lost marks
 	}
 	r.Time, r.Memory = max(r.Time, test.Time), max(r.Memory, test.Memory)
 	r.Retimed, r.NearLimit = r.Retimed || test.Retimed, r.NearLimit || test.NearLimit

@@ -20,7 +20,10 @@ type checkerSettings struct {
 	Compare  compare.Mode `toml:"compare"`
 	Absolute float64      `toml:"absolute"`
 	Relative float64      `toml:"relative"`
-	judgeSettings
+
+	Convention runner.Convention `toml:"convention"`
+	Args       []any             `toml:"args"`
+	OutOf      config.Points     `toml:"out_of"`
 }
 
 // judgeSettings serve a checker and an interactor alike.
@@ -82,7 +85,7 @@ func (p *Problem) settleJudging(file *config.File, s settings) (err error) {
 		name    string
 		program *Checker
 		judgeSettings
-	}{{"interactor", p.Interactor, s.Interactor}, {"checker", p.Checker, s.Checker.judgeSettings}} {
+	}{{"interactor", p.Interactor, s.Interactor}, {"checker", p.Checker, judgeSettings{s.Checker.Convention, s.Checker.Args, s.Checker.OutOf}}} {
 		if role.program == nil {
 			for _, key := range []string{"convention", "args", "out_of"} {
 				if file.Has(role.name, key) {

@@ -26,7 +26,8 @@ func checkTest(c config.Config, p *problem.Problem, test Test) error {
 	if spec.Input != "" && p.Format != nil && test.Input.IsBlank() && p.Format.Validate(strings.NewReader("")) != nil {
 		return fmt.Errorf("%s is empty, which the input format in problem.toml does not allow: fill it in, or remove the test", spec.Input)
 	}
-	if !comparesText(p) {
+	// A file for a checker or an interactor need not be anything that a program prints.
+	if p.Interactor != nil || p.Checker != nil && spec.Answer != "" {
 		return nil
 	}
 	info, err := os.Stat(test.Answer.Path)
@@ -37,7 +38,7 @@ func checkTest(c config.Config, p *problem.Problem, test Test) error {
 		return fmt.Errorf("%s: the answer to %s is larger than the %s that a program may print; raise limits.output in problem.toml",
 			cmp.Or(spec.Answer, p.Reference.Path), spec.Name, limit)
 	}
-	if spec.Answer == "" || p.Rule.Mode == compare.Exact {
+	if spec.Answer == "" || !comparesText(p) || p.Rule.Mode == compare.Exact {
 		return nil
 	}
 	inAnswer, err := findStrays(test.Answer.Path)
