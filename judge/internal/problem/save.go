@@ -31,13 +31,18 @@ func (p *Problem) SaveTest(prefix, input, answer string) (string, error) {
 		if errors.Is(err, fs.ErrExist) {
 			continue
 		}
-		if err == nil && (p.Reviewed || !p.Reference.Exists() && p.NeedsAnswers()) {
+		if err == nil && p.StoresAnswers() {
 			if err = create(stem+".ans", answer); err != nil {
 				os.Remove(stem + ".in")
 			}
 		}
 		return stem + ".in", err
 	}
+}
+
+// StoresAnswers reports whether a new test needs a file with its answer.
+func (p *Problem) StoresAnswers() bool {
+	return p.Reviewed || !p.Reference.Exists() && p.NeedsAnswers()
 }
 
 func taken(path string) bool {

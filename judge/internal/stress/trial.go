@@ -60,14 +60,18 @@ func (h *Hunt) run(ctx context.Context, p *party, test runner.Test, limit time.D
 }
 
 // runSolution judges the solution on f's input, and on its answer if it has one.
-func (h *Hunt) runSolution(ctx context.Context, f *finding, limit time.Duration) (err error) {
+func (h *Hunt) runSolution(ctx context.Context, f *finding, limit time.Duration) error {
+	return h.runParty(ctx, &h.solution, f, limit)
+}
+
+func (h *Hunt) runParty(ctx context.Context, solution *party, f *finding, limit time.Duration) (err error) {
 	const beyondAnswer = 64 << 10 // how much more than the answer is worth showing
 	test := f.like.Like(runner.Bytes(f.input), nil)
 	if f.answered {
 		test.Answer = runner.Bytes(f.expected)
 	}
-	f.got, f.result, err = h.run(ctx, &h.solution, test, limit, 2*int64(len(f.expected))+beyondAnswer)
-	if h.solution.job.Interactor != nil {
+	f.got, f.result, err = h.run(ctx, solution, test, limit, 2*int64(len(f.expected))+beyondAnswer)
+	if solution.job.Interactor != nil {
 		f.got = []byte(f.result.Dialogue)
 	}
 	h.notePass(f.result)
