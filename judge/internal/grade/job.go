@@ -21,43 +21,56 @@ type job struct {
 	problem   *problem.Problem
 	result    Result
 	stepsLeft int // of the progress bar
+	patience  int // see [Inquiry.Judge]
 }
 
 func (j *job) run(ctx context.Context, code lang.Code) error {
-	source, err := j.Builder.Read(ctx, testset.Solution(j.problem, code))
-	if err != nil {
+	t, err := j.open(ctx, code, config.Limits{})
+	if err != nil || j.result.Verdict == runner.CE {
 		return err
 	}
+	defer t.save()
+	return j.judge(ctx, t)
+}
+
+// open builds the program and takes up its stored results. The limits lie over
+// the usual ones.
+func (j *job) open(ctx context.Context, code lang.Code, over config.Limits) (*trial, error) {
+	source, err := j.Builder.Read(ctx, testset.Solution(j.problem, code))
+	if err != nil {
+		return nil, err
+	}
 	j.result.Language, j.result.Toolchain, j.result.SourceHash = source.Toolchain.ID, source.Toolchain.Version, source.Hash
-	j.result.Files = source.Listings()
 	if j.problem.Broken != nil {
-		return j.problem.Broken
+		return nil, j.problem.Broken
 	}
 	done := j.Bar.Doing("building " + j.result.Source)
 	program, err := j.Builder.Build(ctx, source)
 	done()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	set, limits, err := j.Prepare(ctx, j.problem)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	t := &trial{builder: j.Builder, set: set, program: program, terms: set.Job(program, limits), finished: func() { j.stepsLeft--; j.Bar.Advance(1) }}
+	t := &trial{builder: j.Builder, set: set, program: program, terms: set.Job(program, over.Over(limits)), finished: func() { j.stepsLeft--; j.Bar.Advance(1) }}
 	j.result.TimeLimit, j.result.MemoryLimit = milliseconds(t.terms.Limits.Time), kibibytes(t.terms.Limits.Memory)
 	if program.Failure != "" {
 		j.result.Verdict, j.result.Message = runner.CE, program.Failure
-		return nil
+		return t, nil
 	}
-
-	defer j.Bar.Doing("running " + j.result.Source)()
 	t.terms.Dialogue = j.Dialogue
 	t.load(j.Rerun)
-	defer t.save()
-	err = j.score(ctx, t)
-	if errors.Is(err, sandbox.ErrNotExecutable) && source.Toolchain.Kind == config.ExecutableKind {
+	return t, nil
+}
+
+func (j *job) judge(ctx context.Context, t *trial) error {
+	defer j.Bar.Doing("running " + j.result.Source)()
+	err := j.score(ctx, t)
+	if errors.Is(err, sandbox.ErrNotExecutable) && t.program.Toolchain.Kind == config.ExecutableKind {
 		j.result.Verdict, j.result.Message = runner.CE, "the file cannot be started: its interpreter or loader is not among this machine's system programs"
-		return j.Builder.Check(ctx, program.Toolchain)
+		return j.Builder.Check(ctx, t.program.Toolchain)
 	}
 	return err
 }
@@ -68,7 +81,7 @@ func (j *job) score(ctx context.Context, t *trial) (err error) {
 	if j.AllTests {
 		err = t.run(ctx, everyTest(j.problem), false)
 	}
-	s := scorer{trial: t, groups: map[*problem.Group]GroupResult{}, counted: map[int]bool{}}
+	s := scorer{trial: t, groups: map[*problem.Group]GroupResult{}, counted: map[int]bool{}, patience: j.patience}
 	r := &j.result
 	if err == nil {
 		r.Overall, err = s.group(ctx, j.groupsOf(j.problem), false)
@@ -83,7 +96,7 @@ func (j *job) score(ctx context.Context, t *trial) (err error) {
 	if err != nil {
 		return err
 	}
-	r.Score, r.Groups = r.Overall.Score, s.shown
+	r.Score, r.Groups, r.CutShort = r.Overall.Score, s.shown, s.cutShort
 	switch {
 	case r.Overall.Verdict == runner.AC && r.Score == r.Overall.Group.Points && r.FailedTest != "":
 		// The problem's own rules overlook the failure.

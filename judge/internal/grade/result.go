@@ -113,6 +113,8 @@ type Result struct {
 	Groups  []GroupResult `json:"groups,omitempty"`
 	Overall GroupResult   `json:"-"`
 	Tests   []TestResult  `json:"tests"`
+	// CutShort reports that an [Inquiry] gave up, so that the score may be too low.
+	CutShort bool `json:"-"`
 }
 
 // A TestResult is the judgement on one test.

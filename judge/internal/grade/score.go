@@ -24,6 +24,9 @@ type scorer struct {
 	groups  map[*problem.Group]GroupResult
 	shown   []GroupResult
 	counted map[int]bool // tests; false for one that only ignored groups have
+
+	patience, timeouts int
+	cutShort           bool
 }
 
 // groupsOf returns the tree that gives a problem's score.
@@ -111,18 +114,26 @@ func (s *scorer) group(ctx context.Context, g *problem.Group, ignored bool) (res
 // follow it are run too, so that they can share the cores.
 func (s *scorer) test(ctx context.Context, g *problem.Group, at int, ignored bool) (GroupResult, error) {
 	member := g.Members[at]
+	impatient := s.patience > 0 && !g.StopAtFailure
+	if impatient && s.timeouts >= s.patience {
+		s.cutShort = true
+		return GroupResult{Verdict: runner.TLE, Score: member.Consolation}, nil
+	}
 	if _, known := s.known(member.Test); !known {
 		var tests []int
 		for ; at < len(g.Members) && g.Members[at].Group == nil; at++ {
 			tests = append(tests, g.Members[at].Test)
 		}
-		if err := s.run(ctx, tests, g.StopAtFailure); err != nil {
+		if err := s.run(ctx, tests, g.StopAtFailure || impatient); err != nil {
 			if _, known := s.known(member.Test); !known {
 				return GroupResult{}, err
 			}
 		}
 	}
 	run, _ := s.known(member.Test)
+	if impatient && run.Verdict == runner.TLE {
+		s.timeouts++
+	}
 	s.counted[member.Test] = s.counted[member.Test] || !ignored
 	part := GroupResult{Verdict: run.Verdict, Score: member.Consolation}
 	switch credit := run.Credit; {

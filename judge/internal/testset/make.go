@@ -19,12 +19,7 @@ import (
 // not be one of the problem's own.
 func (s *Set) Make(ctx context.Context, spec *problem.Test) (test Test, err error) {
 	test = Test{Name: spec.Name, Spec: spec}
-	if spec.Input != "" {
-		test.Input, err = copyIn(ctx, s.builder, spec.Input)
-	} else {
-		test.Input, err = s.generated(ctx, spec)
-	}
-	if err != nil {
+	if test.Input, err = s.Input(ctx, spec); err != nil {
 		return test, err
 	}
 	test.Key = fmt.Sprintf("%s %q %#v %q %v", test.Input.Hash, spec.Args, spec.Rule, spec.CheckerArgs, spec.OutOf)
@@ -47,7 +42,16 @@ func (s *Set) Make(ctx context.Context, spec *problem.Test) (test Test, err erro
 	return test, err
 }
 
-func (s *Set) generator(spec *problem.Test) *Tool {
+// Input returns a test's input alone.
+func (s *Set) Input(ctx context.Context, spec *problem.Test) (Data, error) {
+	if spec.Input != "" {
+		return copyIn(ctx, s.builder, spec.Input)
+	}
+	return s.generated(ctx, spec)
+}
+
+// Generator returns the program that makes a test's input.
+func (s *Set) Generator(spec *problem.Test) *Tool {
 	if spec.Generator.Exists() {
 		return s.Tool(spec.Generator)
 	}
@@ -60,7 +64,7 @@ func making(spec *problem.Test) string {
 
 // Generate runs the generator of a test afresh.
 func (s *Set) Generate(ctx context.Context, spec *problem.Test, output func() (io.Writer, error)) error {
-	tool := s.generator(spec)
+	tool := s.Generator(spec)
 	program, err := tool.Build(ctx)
 	if err != nil {
 		return err
@@ -71,7 +75,7 @@ func (s *Set) Generate(ctx context.Context, spec *problem.Test, output func() (i
 }
 
 func (s *Set) generated(ctx context.Context, spec *problem.Test) (Data, error) {
-	tool := s.generator(spec)
+	tool := s.Generator(spec)
 	input, err := s.stored(ctx, tool, fmt.Sprintf("%q %q", spec.GeneratorArgs, spec.GeneratedFile), func(file *os.File) error {
 		return s.Generate(ctx, spec, rewinder(file))
 	})

@@ -1,0 +1,122 @@
+package verify
+
+import (
+	"cairn/runner"
+	"cairn/runner/sandbox"
+)
+
+// A Report is the outcome of verifying problems. Its JSON form is a contract:
+// fields may be added, but never renamed or removed.
+type Report struct {
+	Format    int               `json:"format"`
+	Isolation sandbox.Isolation `json:"isolation"`
+	Gaps      []string          `json:"isolation_gaps"`
+	Problems  []Problem         `json:"problems"`
+}
+
+// A Problem is what was learnt about one problem.
+type Problem struct {
+	ID       string    `json:"id"`
+	OK       bool      `json:"ok"` // no finding is an error
+	Findings []Finding `json:"findings"`
+	// Solutions has the labelled solutions that could be judged, and Skipped the
+	// others. Reference is nil if there is none, or if it is one of them.
+	Solutions []Solution `json:"solutions"`
+	Skipped   []Skipped  `json:"skipped"`
+	Reference *Solution  `json:"reference,omitempty"`
+
+	// The limits before any language's factors, or 0 if they are not known.
+	TimeLimit   float64  `json:"time_limit_ms"`
+	MemoryLimit int64    `json:"memory_limit_kib"`
+	Tests       []string `json:"tests"`
+	Groups      []Group  `json:"groups,omitempty"`
+}
+
+// A Group is a named group that has tests of its own.
+type Group struct {
+	Name  string `json:"name"`
+	Tests []int  `json:"tests"` // indexes into the problem's
+}
+
+// A Solution is one row of the grid.
+type Solution struct {
+	Source   string         `json:"source"`
+	Language string         `json:"language"`
+	Expected string         `json:"expected"`
+	Verdict  runner.Verdict `json:"verdict"`
+	Score    float64        `json:"score"`
+	OK       bool           `json:"ok"`
+	// ScoreAtLeast reports that tests which could raise the score were not run.
+	ScoreAtLeast bool    `json:"score_at_least,omitempty"`
+	FailedTest   string  `json:"failed_test,omitempty"`
+	Message      string  `json:"message"`
+	Time         float64 `json:"time_ms"`
+	Memory       int64   `json:"memory_kib"`
+	TimeLimit    float64 `json:"time_limit_ms"` // after the language's factor
+	// Tests has those that were run, in the problem's order.
+	Tests []Run `json:"tests"`
+}
+
+// A Run is one cell of the grid.
+type Run struct {
+	Name    string         `json:"name"`
+	Verdict runner.Verdict `json:"verdict"`
+	Time    float64        `json:"time_ms"`
+	Memory  int64          `json:"memory_kib"`
+	Index   int            `json:"-"` // into the problem's tests
+}
+
+// Skipped is a labelled solution that was not judged.
+type Skipped struct {
+	Path     string `json:"path"`
+	Expected string `json:"expected"`
+	Reason   string `json:"reason"`
+}
+
+// A Finding is one thing that is wrong with a problem, or may be.
+type Finding struct {
+	Level Level `json:"level"`
+	Kind  Kind  `json:"kind"`
+	// Message makes sense alone. It may have several lines, and is not escaped.
+	Message string `json:"message"`
+	File    string `json:"file"`
+	Line    int    `json:"line,omitempty"`
+	Test    string `json:"test,omitempty"`
+	// Input shows the fault, where no test does.
+	Input string `json:"input,omitempty"`
+	Hint  string `json:"hint"`
+}
+
+// A Level says whether a finding fails its problem.
+type Level string
+
+// The levels.
+const (
+	Error   Level = "error"
+	Warning Level = "warning"
+)
+
+// A Kind names a sort of finding for scripts. docs/verify.md lists them.
+type Kind string
+
+// JudgeError is the one kind that is the machine's fault and not the problem's.
+const JudgeError Kind = "judge-error"
+
+const (
+	brokenProblem Kind = "broken-problem"
+	invalidInput  Kind = "invalid-input"
+	labelMissed   Kind = "label-missed"
+
+	unavailable Kind = "unavailable"
+	unlabelled  Kind = "unlabelled"
+)
+
+// Count returns how many findings have a level.
+func (p Problem) Count(level Level) (n int) {
+	for _, finding := range p.Findings {
+		if finding.Level == level {
+			n++
+		}
+	}
+	return n
+}

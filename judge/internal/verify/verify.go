@@ -1,0 +1,225 @@
+// Package verify checks that a problem is sound, that its labelled solutions get
+// their labels, and how strong its tests are.
+//
+// Whatever is wrong with a problem is a [Finding], and stops only the checks that
+// depend on it. A problem whose tests were proved elsewhere
+// ([problem.Problem.Reviewed]) is held to its own format's rules and spared
+// advice on taste.
+package verify
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"cairn/judge/internal/cache"
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/grade"
+	"cairn/judge/internal/lang"
+	"cairn/judge/internal/problem"
+	"cairn/judge/internal/progress"
+	"cairn/judge/internal/testset"
+)
+
+// A Verifier verifies problems.
+type Verifier struct {
+	Builder *lang.Builder
+	Bar     *progress.Bar
+	// Limits override the problems' and the workspace's.
+	Limits config.Limits
+	// AllTests runs every solution on every test, whatever its label needs.
+	AllTests bool
+	// Rerun ignores stored results.
+	Rerun bool
+	// Display returns a path as the report should show it.
+	Display func(path string) string
+}
+
+// Verify reports on the problems in the order given. Its only error is that ctx ended.
+func (v *Verifier) Verify(ctx context.Context, problems []*problem.Problem) (*Report, error) {
+	pool := v.Builder.Pool
+	report := &Report{Format: 1, Isolation: pool.Isolation(), Gaps: append([]string{}, pool.Gaps()...), Problems: make([]Problem, len(problems))}
+	for _, p := range problems {
+		v.Bar.Expect(len(p.Tests) * (2 + len(p.Solutions)))
+	}
+	// A second problem keeps the cores busy while one waits for a single program.
+	each(ctx, min(2, pool.Slots()), len(problems), func(i int) {
+		a := &audit{Verifier: v, p: problems[i], grader: &grade.Grader{Builder: v.Builder, Limits: v.Limits, AllTests: v.AllTests, Rerun: v.Rerun, Bar: v.Bar}}
+		report.Problems[i] = a.run(ctx)
+	})
+	return report, ctx.Err()
+}
+
+// each does n steps in parallel, until ctx ends.
+func each(ctx context.Context, workers, n int, step func(i int)) {
+	var group errgroup.Group
+	group.SetLimit(workers)
+	for i := 0; i < n && ctx.Err() == nil; i++ {
+		group.Go(func() error { step(i); return nil })
+	}
+	group.Wait()
+}
+
+// An audit is the work on one problem.
+type audit struct {
+	*Verifier
+	p      *problem.Problem
+	grader *grade.Grader
+
+	set    *testset.Set
+	limits config.Limits
+	// inputs has one for each test, with no path if it could not be made.
+	inputs []testset.Data
+	rows   []*row // the reference first
+	report Problem
+}
+
+// workers is one more than the slots, to keep them busy during bookkeeping.
+func (a *audit) workers() int { return a.Builder.Pool.Slots() + 1 }
+
+func (a *audit) run(ctx context.Context) Problem {
+	a.report = Problem{ID: a.p.ID, Findings: []Finding{}, Solutions: []Solution{}, Skipped: []Skipped{}, Tests: []string{}}
+	a.describe()
+	judgeable := a.prepare(ctx)
+	if a.set != nil {
+		a.checkInputs(ctx)
+	}
+	if judgeable {
+		a.judgeSolutions(ctx)
+	} else {
+		a.Bar.Advance(len(a.p.Tests) * len(a.p.Solutions))
+	}
+	for _, path := range a.p.Unlabelled {
+		a.add(Finding{Level: Warning, Kind: unlabelled, File: path, Message: a.name(path) + " has no label that is known, so it is not judged",
+			Hint: "put each solution in a folder that is named for the result it should get, such as accepted or wrong_answer"})
+	}
+	slices.SortStableFunc(a.report.Findings, func(x, y Finding) int { return cmp.Compare(x.Level, y.Level) })
+	a.report.OK = a.report.Count(Error) == 0
+	return a.report
+}
+
+func (a *audit) describe() {
+	for _, test := range a.p.Tests {
+		a.report.Tests = append(a.report.Tests, test.Name)
+	}
+	for group := range a.p.Groups.All {
+		var own []int
+		for _, member := range group.Members {
+			if member.Group == nil {
+				own = append(own, member.Test)
+			}
+		}
+		if group.Name != "" && len(own) > 0 {
+			a.report.Groups = append(a.report.Groups, Group{group.Name, own})
+		}
+	}
+}
+
+// prepare makes the tests, and reports whether solutions can be judged on them.
+// If not, it makes what inputs it can: an invalid one may be the cause.
+func (a *audit) prepare(ctx context.Context) (judgeable bool) {
+	var err error
+	if a.set, a.limits, err = a.grader.Prepare(ctx, a.p); err == nil {
+		a.report.TimeLimit, a.report.MemoryLimit = float64(a.limits.Time)/float64(time.Millisecond), int64(a.limits.Memory)>>10
+		for _, test := range a.set.Tests {
+			a.inputs = append(a.inputs, test.Input)
+		}
+		return true
+	}
+	fault := a.fault(err, a.p.Dir)
+	if fault.Kind == unavailable {
+		fault.Message += "; no solution can be judged without it"
+	}
+	a.add(fault)
+	for _, solution := range a.p.Solutions {
+		a.report.Skipped = append(a.report.Skipped, Skipped{a.Display(solution.Path), solution.Label, fault.Message})
+	}
+	bare := *a.p
+	bare.Checker, bare.Interactor = nil, nil
+	if a.set, err = testset.Open(ctx, a.Builder, &bare, a.Bar); err == nil {
+		a.inputs = make([]testset.Data, len(a.p.Tests))
+		// A generator that hangs is not worth waiting for again and again.
+		making, stop := context.WithCancel(ctx)
+		defer stop()
+		each(making, a.workers(), len(a.inputs), func(i int) {
+			input, err := a.set.Input(making, &a.p.Tests[i])
+			if failure := new(testset.Failure); errors.As(err, &failure) {
+				stop()
+			} else if err == nil {
+				a.inputs[i] = input
+			}
+		})
+	}
+	return false
+}
+
+// add records findings, once each.
+func (a *audit) add(findings ...Finding) {
+	for _, f := range findings {
+		if f.File = a.Display(f.File); !slices.Contains(a.report.Findings, f) {
+			a.report.Findings = append(a.report.Findings, f)
+		}
+	}
+}
+
+// addFew records findings of one cause. Past a few, the last one counts the rest.
+func (a *audit) addFew(findings []Finding, what string) {
+	const few = 5
+	if rest := len(findings) - few; rest > 1 {
+		findings = findings[:few]
+		findings[few-1].Message += fmt.Sprintf("\n%d more %s", rest, what)
+	}
+	a.add(findings...)
+}
+
+// fault turns an error into a finding, about file unless it names another.
+func (a *audit) fault(err error, file string) Finding {
+	if missing := new(testset.Unavailable); errors.As(err, &missing) {
+		return Finding{Level: Warning, Kind: unavailable, File: missing.Path, Message: a.name(missing.Path) + " cannot run here: " + missing.Reason,
+			Hint: "'judge doctor' lists the languages that work here, and how to add the others"}
+	}
+	f := Finding{Level: Error, Kind: brokenProblem, File: file, Message: err.Error(), Hint: "correct it, then verify again for the checks that this one held up"}
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+		f.Kind, f.Hint = JudgeError, "free some space, run 'judge cache clear', or set JUDGE_CACHE to a folder on another disk"
+	}
+	// Errors name the file at fault first.
+	first := len(f.Message)
+	for _, path := range append(a.p.Files(), a.settingsFile()) {
+		if at := strings.Index(f.Message, path); at >= 0 && (at < first || at == first && len(path) > len(f.File)) {
+			f.File, first = path, at
+		}
+	}
+	if _, after, found := strings.Cut(f.Message, f.File+":"); found {
+		fmt.Sscanf(after, "%d:", &f.Line)
+	}
+	return f
+}
+
+// name returns a path as messages show it: from the problem's folder.
+func (a *audit) name(path string) string {
+	if below, err := filepath.Rel(a.p.Dir, path); err == nil && filepath.IsLocal(below) {
+		return below
+	}
+	return a.Display(path)
+}
+
+// remember returns what compute gave the last time that it had these parts.
+func remember[T any](a *audit, parts []string, compute func() (T, error)) (value T, err error) {
+	const kind = "verified"
+	key := cache.KeyOf(append(parts, a.Builder.Judge, string(a.Builder.Pool.Isolation()))...)
+	if !a.Rerun && a.Builder.Cache.Load(kind, key, &value) {
+		return value, nil
+	}
+	if value, err = compute(); err == nil {
+		a.Builder.Cache.Store(kind, key, value) // if it cannot, the work is merely done again
+	}
+	return value, err
+}
