@@ -1,6 +1,10 @@
 package problem
 
-import "cairn/judge/internal/lang"
+import (
+	"fmt"
+
+	"cairn/judge/internal/lang"
+)
 
 // A Group turns the results of its members into one verdict and one score. A
 // problem's groups make a tree, in which a test may stand more than once.
@@ -98,4 +102,32 @@ func Flat(name string, tests []int, points float64, shared bool) *Group {
 		g.Members = append(g.Members, Member{Test: test, Points: points})
 	}
 	return g
+}
+
+// SumOf returns the root that adds up some groups. They keep their order, except
+// that each comes after those that it needs.
+func SumOf(groups []*Group) (*Group, error) {
+	root, placed := new(Group), map[*Group]bool{}
+	var place func(*Group) error
+	place = func(g *Group) error {
+		if done, begun := placed[g]; done {
+			return nil
+		} else if begun {
+			return fmt.Errorf("the group %s depends on itself, directly or through others: remove a dependency", g.Name)
+		}
+		placed[g] = false
+		for _, needed := range g.Needs {
+			if err := place(needed); err != nil {
+				return err
+			}
+		}
+		placed[g], root.Members, root.Points = true, append(root.Members, Member{Group: g}), Tidy(root.Points+g.Points)
+		return nil
+	}
+	for _, g := range groups {
+		if err := place(g); err != nil {
+			return nil, err
+		}
+	}
+	return root, nil
 }

@@ -1,0 +1,143 @@
+package plain
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/problem"
+	"cairn/runner/compare"
+)
+
+// settings is Hydro's config.yaml.
+type settings struct {
+	Limits      limits `yaml:",inline"`
+	Type        string
+	Filename    string
+	CheckerType string `yaml:"checker_type"`
+	Checker     source
+	Interactor  source
+	Validator   source
+	Cases       []testCase
+	Subtasks    []subtask
+	MultiPass   int                `yaml:"multi_pass"`
+	UserFiles   []string           `yaml:"user_extra_files"`
+	JudgeFiles  []string           `yaml:"judge_extra_files"`
+	TimeRates   map[string]float64 `yaml:"time_limit_rate"`
+	MemoryRates map[string]float64 `yaml:"memory_limit_rate"`
+	Detail      any                // says only what reports show
+	Others      map[string]any     `yaml:",inline"`
+}
+
+type limits struct{ Time, Memory string }
+
+type subtask struct {
+	Limits limits `yaml:",inline"`
+	ID     int
+	Type   string
+	Score  float64
+	If     []int
+	Cases  []testCase
+}
+
+type testCase struct {
+	Limits        limits `yaml:",inline"`
+	Input, Output string
+	Score         float64
+}
+
+// A source is a program's file name, alone or with its language.
+type source string
+
+func (s *source) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind != yaml.MappingNode {
+		return node.Decode((*string)(s))
+	}
+	return node.Decode(&struct{ File *string }{(*string)(s)})
+}
+
+// hydroConfig returns the path of Hydro's settings in a folder, or "". Luogu's
+// have the same name, and other keys.
+func hydroConfig(dir string) string {
+	for _, name := range []string{"config.yaml", "config.yml"} {
+		path := filepath.Join(dir, name)
+		if problem.Mentions(path, `(?m)(^|[{,]\s*|^\s*")(type|time|memory|filename|checker|checker_type|interactor|cases|subtasks)"?\s*:`) {
+			return path
+		}
+	}
+	return ""
+}
+
+func (l *loader) errorf(format string, args ...any) error {
+	return fmt.Errorf("%s: %s", l.file, fmt.Sprintf(format, args...))
+}
+
+func (l *loader) readSettings() error {
+	p, s := l.p, &l.settings
+	if err := readYAML(l.file, s); err != nil {
+		return err
+	}
+	scales := func(rates map[string]float64) bool {
+		return slices.ContainsFunc(slices.Collect(maps.Values(rates)), func(rate float64) bool { return rate != 1 })
+	}
+	switch {
+	case !slices.Contains([]string{"", "default", "interactive"}, s.Type):
+		return l.errorf("problems of the type %q are not supported", s.Type)
+	case s.Type != "interactive" && !slices.Contains([]string{"", "default", "testlib"}, s.CheckerType):
+		return l.errorf("the checker_type %q is not supported: only default and testlib are", s.CheckerType)
+	case s.MultiPass > 1:
+		return l.errorf("multi_pass is not supported")
+	case len(s.UserFiles) > 0:
+		return l.errorf("user_extra_files are not supported")
+	case scales(s.TimeRates) || scales(s.MemoryRates):
+		return l.errorf("time_limit_rate and memory_limit_rate are not supported: remove them to give every language the same limits")
+	case s.Filename != "" && !problem.IsFileName(s.Filename):
+		return l.errorf("the filename %q is not a plain name, like apple: correct it", s.Filename)
+	case s.Filename != "" && s.Type != "interactive":
+		p.InputFile, p.OutputFile = s.Filename+".in", s.Filename+".out"
+	}
+	for _, key := range slices.Sorted(maps.Keys(s.Others)) {
+		l.warn("%s: the key %q is not used", l.file, key)
+	}
+	p.Unscaled, p.Rule = true, compare.Rule{Mode: compare.Lines}
+	return nil
+}
+
+// setLimits takes the limits of one test, which must be those of all the others.
+func (l *loader) setLimits(c testCase, s subtask) error {
+	var own config.Limits
+	time := cmp.Or(c.Limits.Time, s.Limits.Time, l.settings.Limits.Time, "1s")
+	memory := cmp.Or(c.Limits.Memory, s.Limits.Memory, l.settings.Limits.Memory, "256m")
+	if own.Time.Set(withUnit(time, "ms")) != nil {
+		return l.errorf("the time %q is not a limit, like 1s or 500ms: correct it", time)
+	}
+	if own.Memory.Set(withUnit(memory, "m")) != nil {
+		return l.errorf("the memory %q is not a limit, like 256m: correct it", memory)
+	}
+	if first := l.p.Limits; first.Time != 0 && first != own {
+		return l.errorf("limits that differ between tests are not supported: %s has %s and %s, and the first test %s and %s",
+			c.Input, own.Time, own.Memory, first.Time, first.Memory)
+	}
+	l.p.Limits = own
+	return nil
+}
+
+var bareNumber = regexp.MustCompile(`^([0-9]+|[0-9.]+m)$`)
+
+// withUnit spells out a quantity that has Hydro's usual unit, or "m" for it.
+func withUnit(quantity, usual string) string {
+	switch quantity = strings.ToLower(quantity); {
+	case bareNumber.MatchString(quantity):
+		return strings.TrimSuffix(quantity, "m") + usual
+	case usual == "ms" && strings.Trim(quantity, "0123456789.") == "":
+		return quantity + "s" // a fraction is of seconds
+	}
+	return quantity
+}

@@ -1,0 +1,106 @@
+package polygon
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"cairn/judge/internal/problem"
+)
+
+// addGroups says how the problem is scored. Where nothing has points, groups
+// serve only the validators and the solutions' tags.
+func (l *loader) addGroups() (err error) {
+	p, set := l.p, l.testset
+	var all []float64
+	for _, t := range set.Tests {
+		all = append(all, t.Points)
+	}
+	for _, g := range set.Groups {
+		all = append(all, g.Points)
+	}
+	if at := slices.IndexFunc(all, func(points float64) bool { return !(points >= 0 && points <= 1e9) }); at >= 0 {
+		return l.errorf("points=\"%g\" is not a number from 0 to 1e9: correct it", all[at])
+	}
+	if slices.Max(all) == 0 {
+		l.scoreWithoutPoints()
+		return nil
+	}
+
+	var groups []*problem.Group
+	byName := map[string]*problem.Group{}
+	for _, t := range set.Tests {
+		if byName[t.Group] == nil {
+			if byName[t.Group], err = l.newGroup(t.Group); err != nil {
+				return err
+			}
+			groups = append(groups, byName[t.Group])
+		}
+	}
+	for _, written := range set.Groups {
+		for _, dependency := range written.Dependencies {
+			g, needed := byName[written.Name], byName[dependency.Group]
+			switch _, declared := l.declared(dependency.Group); {
+			case g != nil && needed != nil:
+				g.Needs = append(g.Needs, needed)
+			case g != nil && !declared:
+				return l.errorf("the group %s depends on %q, and there is no such group: correct it", g.Name, dependency.Group)
+			}
+		}
+	}
+	if p.Groups, err = problem.SumOf(groups); err != nil {
+		return l.errorf("%v", err)
+	}
+	return nil
+}
+
+func (l *loader) declared(name string) (group, bool) {
+	if at := slices.IndexFunc(l.testset.Groups, func(g group) bool { return g.Name == name }); at >= 0 {
+		return l.testset.Groups[at], true
+	}
+	return group{}, false
+}
+
+// newGroup returns the tests with a group's name, which may be "".
+func (l *loader) newGroup(name string) (*problem.Group, error) {
+	g, tests := &problem.Group{Name: name}, l.testsOf(name)
+	for _, i := range tests {
+		points := l.testset.Tests[i].Points
+		g.Members, g.Points = append(g.Members, problem.Member{Test: i, Points: points}), problem.Tidy(g.Points+points)
+	}
+	switch written, _ := l.declared(name); written.Policy {
+	case "complete-group":
+		g = problem.Flat(name, tests, cmp.Or(written.Points, g.Points), false)
+	case "each-test", "":
+		if g.Points == 0 && written.Points > 0 {
+			g = problem.Flat(name, tests, written.Points, true)
+		}
+	default:
+		return nil, l.errorf("the points policy %q of the group %s is not supported", written.Policy, name)
+	}
+	for _, member := range g.Members {
+		if l.p.Tests[member.Test].OutOf = member.Points; l.xml.Judging.Percent {
+			l.p.Tests[member.Test].OutOf = 100
+		}
+	}
+	return g, nil
+}
+
+// scoreWithoutPoints makes the problem pass-fail, unless its checker gives
+// points: then they are added up, as in an optimisation problem.
+func (l *loader) scoreWithoutPoints() {
+	p := l.p
+	gives := func(c *problem.Checker) bool {
+		return c != nil && problem.Mentions(c.Path, `\bquitp\s*\(|\bquit[fs]?\s*\(\s*_points\b`)
+	}
+	if p.PassFail = l.xml.Judging.Percent || !gives(p.Checker) && !gives(p.Interactor); !p.PassFail {
+		p.Groups = &problem.Group{Points: math.Inf(1)}
+	}
+	for i := range p.Tests {
+		if p.PassFail {
+			p.Tests[i].OutOf = 100
+		} else {
+			p.Groups.Members = append(p.Groups.Members, problem.Member{Test: i})
+		}
+	}
+}

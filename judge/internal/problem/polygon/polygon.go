@@ -1,0 +1,195 @@
+// Package polygon loads a package made by Codeforces Polygon: a folder with
+// problem.xml, of the standard, full or Linux kind.
+//
+// Programs are built from their sources, and the package's executables and
+// scripts are never used. Nothing outside the folder is named in the result.
+package polygon
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/problem"
+)
+
+const descriptorName = "problem.xml"
+
+// Detect reports whether dir is a Polygon package, sound or not.
+func Detect(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, "problem.toml"))
+	return err != nil && problem.Mentions(filepath.Join(dir, descriptorName), `<judging\b|<problem\b[^>]*\bshort-name=`)
+}
+
+// Load reads the package in dir. A fault is reported in the problem's Broken field.
+func Load(dir string, languages config.Languages) *problem.Problem {
+	absolute, err := filepath.Abs(dir)
+	l := loader{languages: languages, file: filepath.Join(dir, descriptorName),
+		p: &problem.Problem{ID: filepath.Base(absolute), Dir: dir, Unscaled: true, Reviewed: true}}
+	if err == nil {
+		err = l.xml.read(l.file)
+	}
+	for _, step := range []func() error{
+		l.refuseUnsupported, l.chooseTestset, l.setTerms, l.findResources, l.addChecker, l.addValidators,
+		l.addSolutions, l.addTests, l.addGroups, l.describe,
+	} {
+		if err == nil {
+			err = step()
+		}
+	}
+	if err != nil {
+		return &problem.Problem{ID: l.p.ID, Dir: dir, Broken: err}
+	}
+	return l.p
+}
+
+type loader struct {
+	p         *problem.Problem
+	languages config.Languages
+	file      string // problem.xml
+	xml       descriptor
+	testset   testset
+	resources []string
+}
+
+func (l *loader) errorf(format string, args ...any) error {
+	return fmt.Errorf("%s: %s", l.file, fmt.Sprintf(format, args...))
+}
+
+func (l *loader) warn(format string, args ...any) {
+	l.p.Warnings = append(l.p.Warnings, fmt.Sprintf(format, args...))
+}
+
+func (l *loader) incomplete(format string, args ...any) error {
+	return fmt.Errorf("%s is incomplete: it lacks %s; download the package again", l.p.Dir, fmt.Sprintf(format, args...))
+}
+
+// find returns the path of a file that problem.xml names, or "" if it is absent.
+func (l *loader) find(name string) (string, error) {
+	if name == "" {
+		return "", nil
+	}
+	path, err := problem.Inside(l.p.Dir, name)
+	if err != nil {
+		return "", l.errorf("%v", err)
+	}
+	if _, err := os.Stat(path); os.IsNotExist(err) {
+		return "", nil
+	}
+	return path, config.CheckFile(path)
+}
+
+func (l *loader) refuseUnsupported() error {
+	twice := l.xml.Judging.RunCount > 1
+	for _, tag := range l.xml.Tags {
+		twice = twice || tag.Value == "run-twice"
+	}
+	if twice {
+		return l.errorf("run-twice problems are not supported")
+	}
+	for _, other := range l.xml.Assets.Others {
+		if strings.TrimSpace(other.Content) != "" {
+			return l.errorf("the asset <%s> is not supported", other.XMLName.Local)
+		}
+	}
+	for _, resource := range l.xml.Resources {
+		if slices.Contains(resource.Assets, named{"solution"}) {
+			return l.errorf("%s goes with every solution, and graders are not supported", resource.Path)
+		}
+	}
+	return nil
+}
+
+func (l *loader) chooseTestset() error {
+	sets := l.xml.Judging.Testsets
+	if len(sets) == 0 {
+		return l.errorf("there is no <testset> under <judging>: download the package again")
+	}
+	main := max(0, slices.IndexFunc(sets, func(set testset) bool { return set.Name == "tests" }))
+	l.testset = sets[main]
+	for i, set := range sets {
+		if i != main && max(set.Count, len(set.Tests)) > 0 {
+			l.warn("%s: the testset %q is not used: only %q is judged", l.file, set.Name, l.testset.Name)
+		}
+	}
+	// Old packages only count their tests.
+	const mostTests = 100000
+	switch set := &l.testset; {
+	case len(set.Tests) == 0 && set.Count > 0 && set.Count <= mostTests:
+		set.Tests = make([]test, set.Count)
+	case set.Count != 0 && set.Count != len(set.Tests):
+		return l.errorf("<test-count> is %d, but %d tests are listed: correct it", set.Count, len(set.Tests))
+	case len(set.Tests) == 0:
+		return l.errorf("the testset %q has no tests: add some in Polygon", set.Name)
+	}
+	return nil
+}
+
+// setTerms sets the limits, and the files that solutions use.
+func (l *loader) setTerms() error {
+	p, set := l.p, l.testset
+	if p.Limits.Time.Set(strings.TrimSpace(set.Time)+"ms") != nil {
+		return l.errorf("<time-limit> is %q: write it in milliseconds, like 1000", set.Time)
+	}
+	if p.Limits.Memory.Set(strings.TrimSpace(set.Memory)+"B") != nil {
+		return l.errorf("<memory-limit> is %q: write it in bytes, like 268435456", set.Memory)
+	}
+	if name := l.xml.Judging.InputFile; name != "stdin" {
+		p.InputFile = name
+	}
+	if name := l.xml.Judging.OutputFile; name != "stdout" {
+		p.OutputFile = name
+	}
+	for _, name := range []string{p.InputFile, p.OutputFile} {
+		switch {
+		case name == "":
+		case !problem.IsFileName(name):
+			return l.errorf("%q is not a plain file name, like input.txt: correct it", name)
+		case p.InputFile == p.OutputFile:
+			return l.errorf("one file, %s, for both input and output is not supported", name)
+		case l.xml.Assets.Interactor != nil:
+			return l.errorf("an interactor that talks through the file %s is not supported", name)
+		}
+	}
+	return nil
+}
+
+// languageCodes has the codes of Polygon's names for human languages.
+var languageCodes = map[string]string{
+	"arabic": "ar", "armenian": "hy", "azerbaijani": "az", "belarusian": "be", "bulgarian": "bg", "chinese": "zh",
+	"croatian": "hr", "czech": "cs", "dutch": "nl", "english": "en", "estonian": "et", "french": "fr", "georgian": "ka",
+	"german": "de", "hebrew": "he", "hungarian": "hu", "indonesian": "id", "italian": "it", "japanese": "ja", "kazakh": "kk",
+	"korean": "ko", "kyrgyz": "ky", "latvian": "lv", "lithuanian": "lt", "persian": "fa", "polish": "pl", "portuguese": "pt",
+	"romanian": "ro", "russian": "ru", "serbian": "sr", "spanish": "es", "swedish": "sv", "thai": "th", "turkish": "tr",
+	"ukrainian": "uk", "uzbek": "uz", "vietnamese": "vi",
+}
+
+// describe sets the names and the statements.
+func (l *loader) describe() error {
+	p := l.p
+	for _, name := range l.xml.Names {
+		if p.Title == "" || name.Language == "english" && name.Value != "" {
+			p.Title = name.Value
+		}
+	}
+	p.Title = cmp.Or(p.Title, l.xml.ShortName, p.ID)
+	if short := l.xml.ShortName; short != "" && short != p.ID {
+		p.Aliases = []string{short}
+	}
+	p.Statements = map[string]string{}
+	for _, statement := range l.xml.Statements {
+		path, err := l.find(statement.Path)
+		if err != nil {
+			return err
+		}
+		// Only the PDF can be read without the files around it.
+		if code := languageCodes[statement.Language]; path != "" && code != "" && (p.Statements[code] == "" || statement.Type == "application/pdf") {
+			p.Statements[code] = path
+		}
+	}
+	return nil
+}

@@ -1,0 +1,107 @@
+package polygon
+
+import (
+	"slices"
+
+	"cairn/judge/internal/problem"
+	"cairn/runner"
+)
+
+// A tag allows some failures, and no others.
+type tag struct {
+	label    string
+	failures []runner.Verdict
+	optional bool // none of them need occur
+}
+
+var anyFailure = []runner.Verdict{runner.WA, runner.TLE, runner.MLE, runner.OLE, runner.RE}
+
+const doNotRun = "do-not-run"
+
+var tags = map[string]tag{
+	"main":                  {label: "AC"},
+	"accepted":              {label: "AC"},
+	"rejected":              {label: "rejected", failures: anyFailure},
+	"failed":                {label: "rejected", failures: anyFailure},
+	"wrong-answer":          {label: "WA", failures: []runner.Verdict{runner.WA}},
+	"presentation-error":    {label: "WA", failures: []runner.Verdict{runner.WA}},
+	"runtime-error":         {label: "RE", failures: []runner.Verdict{runner.RE}},
+	"memory-limit-exceeded": {label: "MLE", failures: []runner.Verdict{runner.MLE}},
+	"time-limit-exceeded":   {label: "TLE", failures: []runner.Verdict{runner.TLE}},
+
+	"time-limit-exceeded-or-accepted":              {label: "TLE or AC", failures: []runner.Verdict{runner.TLE}, optional: true},
+	"time-limit-exceeded-or-memory-limit-exceeded": {label: "TLE or MLE", failures: []runner.Verdict{runner.TLE, runner.MLE}},
+
+	doNotRun: {failures: anyFailure, optional: true},
+}
+
+// on returns what the tag promises about some tests; nil is all of them.
+func (t tag) on(tests []int) problem.Expectation {
+	e := problem.Expectation{Tests: tests}
+	if len(t.failures) < len(anyFailure) {
+		e.Permitted = append([]runner.Verdict{runner.AC}, t.failures...)
+	}
+	if !t.optional {
+		e.Required = t.failures
+	}
+	return e
+}
+
+func (l *loader) addSolutions() error {
+	p := l.p
+	for _, written := range l.xml.Assets.Solutions {
+		if written.Tag == doNotRun {
+			continue
+		}
+		code, lacks, err := l.code(written.Source)
+		if err != nil {
+			return err
+		} else if lacks != "" {
+			l.warn("%s lacks %s, so a solution is not run", p.Dir, lacks)
+			continue
+		}
+		if written.Tag == "main" && !p.Reference.Exists() {
+			p.Reference = code
+		}
+		expect, known := l.expectations(written)
+		if !known {
+			p.Unlabelled = append(p.Unlabelled, code.Path)
+			continue
+		}
+		label := tags[written.Tag].label
+		p.Solutions = append(p.Solutions, problem.Solution{Code: code, Label: label, Expect: expect, SetsPace: label == "AC" && len(expect) == 1})
+	}
+	return nil
+}
+
+// expectations returns what a solution's tags promise, if they are all known. An
+// extra tag takes the main one's place on its own tests.
+func (l *loader) expectations(s solution) (expect []problem.Expectation, known bool) {
+	main, known := tags[s.Tag]
+	rest := make([]int, len(l.testset.Tests))
+	for i := range rest {
+		rest[i] = i
+	}
+	for _, extra := range s.Extra {
+		t, ok := tags[extra.Tag]
+		switch tests := l.testsOf(extra.Group); {
+		case extra.Testset != "" && extra.Testset != l.testset.Name:
+		case !ok:
+			return nil, false
+		case extra.Group == "":
+			main = t
+		case len(tests) > 0:
+			expect = append(expect, t.on(tests))
+			rest = slices.DeleteFunc(rest, func(i int) bool { return slices.Contains(tests, i) })
+		}
+	}
+	whole := main.on(nil)
+	if len(expect) > 0 {
+		// The failure that the main tag promises may be in any group.
+		if len(rest) > 0 {
+			expect = append(expect, problem.Expectation{Tests: rest, Permitted: whole.Permitted})
+		}
+		whole.Permitted = nil
+	}
+	return append([]problem.Expectation{whole}, expect...), known
+}

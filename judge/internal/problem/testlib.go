@@ -1,0 +1,77 @@
+package problem
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/lang"
+	"cairn/judge/internal/text"
+	"cairn/runner/compare"
+)
+
+// This file serves the loaders of formats whose programs are written with testlib.
+
+var standardCheckers = map[string]compare.Rule{
+	"wcmp": {}, "ncmp": {}, "icmp": {}, "hcmp": {}, "lcmp": {},
+	"fcmp":   {Mode: compare.Lines},
+	"yesno":  {IgnoreCase: true},
+	"nyesno": {IgnoreCase: true},
+	"rcmp4":  {Mode: compare.Floats, Absolute: 1e-4, Relative: 1e-4},
+	"rcmp6":  {Mode: compare.Floats, Absolute: 1e-6, Relative: 1e-6},
+	"dcmp":   {Mode: compare.Floats, Absolute: 1e-6, Relative: 1e-6},
+	"rcmp9":  {Mode: compare.Floats, Absolute: 1e-9, Relative: 1e-9},
+	"acmp":   {Mode: compare.Floats, Absolute: 1.5e-6},
+	"rcmp":   {Mode: compare.Floats, Absolute: 1.5e-6},
+	"rncmp":  {Mode: compare.Floats, Absolute: 1.5e-5},
+}
+
+// UseStandardChecker sets the rule that stands in for one of testlib's checkers,
+// such as "wcmp", and reports whether there is one.
+func (p *Problem) UseStandardChecker(name string) bool {
+	rule, known := standardCheckers[name]
+	if known {
+		p.Rule = rule
+	}
+	if lax := map[string]string{"lcmp": "where lines break", "fcmp": "spaces at the end of a line"}[name]; lax != "" {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("%s lacks the source of the checker %s, and the comparison in its place ignores %s: add the source and testlib.h", p.Dir, name, lax))
+	}
+	return known
+}
+
+// Mentions reports whether the text of a source file matches a pattern.
+func Mentions(path, pattern string) bool {
+	if config.CheckFile(path) != nil {
+		return false
+	}
+	data, _ := os.ReadFile(path)
+	return regexp.MustCompile(pattern).Match(text.Decode(data))
+}
+
+// IncludesTestlib reports whether a source file includes testlib.h.
+func IncludesTestlib(path string) bool {
+	return Mentions(path, `(?m)^[ \t]*#[ \t]*include[ \t]*["<]testlib\.h`)
+}
+
+// LacksTestlib reports whether a program includes testlib.h, which is neither
+// beside it nor among the system's headers.
+func LacksTestlib(code lang.Code) bool {
+	const header = "testlib.h"
+	installed := func(dir string) bool { return config.CheckFile(filepath.Join(dir, header)) == nil }
+	return !slices.ContainsFunc(code.Beside, func(path string) bool { return filepath.Base(path) == header }) &&
+		!installed("/usr/local/include") && !installed("/usr/include") && IncludesTestlib(code.Path)
+}
+
+// Inside returns the path of a file that a package's settings name, with either
+// kind of slash. It is an error if the name leads out of dir.
+func Inside(dir, name string) (string, error) {
+	local := strings.ReplaceAll(name, `\`, "/")
+	if !filepath.IsLocal(local) {
+		return "", fmt.Errorf("%q is not a path inside the package: correct it", name)
+	}
+	return filepath.Join(dir, local), nil
+}
