@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/constant"
 	"go/token"
-	"go/types"
 	"strings"
 )
 
@@ -36,9 +35,7 @@ func (m *mutator) changeOperator(n ast.Node) {
 	}
 	switch n := n.(type) {
 	case *ast.BinaryExpr:
-		if n.Op != token.ADD || !m.isString(n.X) && !m.isString(n.Y) {
-			swap(n.OpPos, n.Op)
-		}
+		swap(n.OpPos, n.Op)
 	case *ast.AssignStmt:
 		swap(n.TokPos, n.Tok)
 	case *ast.IncDecStmt:
@@ -56,12 +53,6 @@ func (m *mutator) changeOperator(n ast.Node) {
 			}
 		}
 	}
-}
-
-// isString also sees a literal whose type was lost next to a value of unknown type.
-func (m *mutator) isString(e ast.Expr) bool {
-	literal, ok := e.(*ast.BasicLit)
-	return ok && literal.Kind == token.STRING || m.basic(e).Info()&types.IsString != 0
 }
 
 func (m *mutator) changeConstant(n ast.Node) {
@@ -134,8 +125,8 @@ func (m *mutator) changeBound(n ast.Node) {
 	case *ast.RangeStmt:
 		if m.isNumber(n.X) {
 			shift("loop bound", n.X)
-		} else if t := m.info.TypeOf(n.X); t != nil && !holds[*ast.CompositeLit](n.X) {
-			if _, isSlice := t.Underlying().(*types.Slice); isSlice || m.isString(n.X) {
+		} else if !holds[*ast.CompositeLit](n.X) {
+			if t, ok := underlying(m.typeOf(n.X)).(*ast.ArrayType); ok && t.Len == nil || m.basic(n.X) == "string" {
 				list := m.text(n.X)
 				if strings.HasPrefix(list, "*") {
 					list = "(" + list + ")"

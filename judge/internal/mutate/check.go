@@ -1,134 +1,168 @@
 package mutate
 
 import (
-	"errors"
 	"go/ast"
-	"go/parser"
+	"go/constant"
 	"go/token"
-	"go/types"
-	"path"
+	"math"
 )
 
-// library declares the parts of the standard library through which numbers
-// most often pass. Any other use of a package is an error that every mutant
-// shares, and has no type.
-var library = map[string]string{
-	"strconv": `
-		func Atoi(string) (int, error)
-		func Itoa(int) string
-		func ParseInt(string, int, int) (int64, error)
-		func ParseUint(string, int, int) (uint64, error)
-		func ParseFloat(string, int) (float64, error)
-		func FormatInt(int64, int) string
-		func FormatUint(uint64, int) string
-		func FormatFloat(float64, byte, int, int) string
-		func AppendInt([]byte, int64, int) []byte
-		func AppendUint([]byte, uint64, int) []byte
-		func AppendFloat([]byte, float64, byte, int, int) []byte`,
-	"math": `
-		const MaxInt, MinInt, MaxInt64, MinInt64, MaxUint64 = 1<<63 - 1, -1 << 63, 1<<63 - 1, -1 << 63, 1<<64 - 1
-		const MaxInt32, MinInt32, MaxUint32, MaxFloat64, Pi, Phi = 1<<31 - 1, -1 << 31, 1<<32 - 1, 1.7e308, 3.14, 1.61
-		var Abs, Ceil, Floor, Round, Trunc, Sqrt, Cbrt, Exp, Log, Log2, Log10, Sin, Cos, Tan, Asin, Acos, Atan func(float64) float64
-		var Atan2, Hypot, Max, Min, Mod, Pow func(float64, float64) float64
-		func Inf(int) float64`,
-	"math/bits": `
-		var Len, OnesCount, LeadingZeros, TrailingZeros func(uint) int
-		var Len64, OnesCount64, LeadingZeros64, TrailingZeros64 func(uint64) int
-		func Mul64(x, y uint64) (hi, lo uint64)
-		func Div64(hi, lo, y uint64) (quo, rem uint64)
-		func Rem64(hi, lo, y uint64) uint64`,
-	"sort": `
-		func Ints([]int)
-		func Float64s([]float64)
-		func Search(int, func(int) bool) int
-		func SearchInts([]int, int) int`,
+// faults counts the compile errors of the kinds that mutations cause. It may
+// miscount, but as often in the original as in a mutant.
+func (p *program) faults() int {
+	c := &checker{program: p, uses: map[*ast.Ident]int{}}
+	for n := range ast.Preorder(p.file) {
+		c.check(n)
+	}
+	for _, uses := range c.uses {
+		c.refuse(uses == 0)
+	}
+	return c.found
 }
 
-// A program is a parsed and type checked source.
-type program struct {
-	source []byte
-	file   *ast.File
-	info   *types.Info
-	errors int
-}
-
-// A checker type checks programs without reading any file.
 type checker struct {
-	packages map[string]*types.Package
+	*program
+	found int
+	uses  map[*ast.Ident]int // of each local variable, by its declaration
 }
 
-func newChecker() *checker { return &checker{map[string]*types.Package{}} }
-
-func (c *checker) check(source []byte) (*program, error) {
-	files := token.NewFileSet()
-	file, err := parser.ParseFile(files, "", source, parser.SkipObjectResolution)
-	if err != nil {
-		return nil, err
+func (c *checker) refuse(wrong bool) {
+	if wrong {
+		c.found++
 	}
-	p := &program{source: source, file: file, info: &types.Info{
-		Types: map[ast.Expr]types.TypeAndValue{},
-		Defs:  map[*ast.Ident]types.Object{},
-		Uses:  map[*ast.Ident]types.Object{},
-	}}
-	config := types.Config{Importer: c, Error: func(error) { p.errors++ }}
-	config.Check("main", files, []*ast.File{file}, p.info) // its error is the first of those counted
-	return p, nil
 }
 
-// Import implements [types.Importer].
-func (c *checker) Import(name string) (*types.Package, error) {
-	if known := c.packages[name]; known != nil {
-		return known, nil
-	}
-	if library[name] == "" {
-		return nil, errors.ErrUnsupported
-	}
-	files := token.NewFileSet()
-	file, err := parser.ParseFile(files, "", "package "+path.Base(name)+library[name], parser.SkipObjectResolution)
-	if err == nil {
-		c.packages[name], err = (&types.Config{IgnoreFuncBodies: true}).Check(name, files, []*ast.File{file}, nil)
-	}
-	return c.packages[name], err
-}
-
-// basic returns the predeclared type of an expression, or Invalid if it has another or none is known.
-func (p *program) basic(e ast.Expr) *types.Basic {
-	if t, ok := types.Unalias(p.info.TypeOf(e)).(*types.Basic); ok {
-		return t
-	}
-	return types.Typ[types.Invalid]
-}
-
-func (p *program) isConstant(e ast.Expr) bool { return p.info.Types[e].Value != nil }
-
-// predeclared reports whether e is one of the language's own names, such as min or int64.
-func (p *program) predeclared(e ast.Expr, name string) bool {
-	id, ok := e.(*ast.Ident)
-	return ok && id.Name == name && p.info.Uses[id] == types.Universe.Lookup(name)
-}
-
-// callee returns the last name of what a call calls, and the package before it if there is one.
-func (p *program) callee(call *ast.CallExpr) (pkg, name string) {
-	switch f := call.Fun.(type) {
+func (c *checker) check(n ast.Node) {
+	switch n := n.(type) {
 	case *ast.Ident:
-		return "", f.Name
-	case *ast.SelectorExpr:
-		if id, ok := f.X.(*ast.Ident); ok {
-			if imported, ok := p.info.Uses[id].(*types.PkgName); ok {
-				pkg = imported.Imported().Path()
+		c.use(n, 1)
+	case *ast.BinaryExpr:
+		c.operation(n.X, n.Op, n.Y)
+	case *ast.IncDecStmt:
+		c.use(n.X, -1)
+	case *ast.AssignStmt:
+		for i, left := range n.Lhs {
+			if c.use(left, -1); n.Tok >= token.ADD_ASSIGN && n.Tok <= token.AND_NOT_ASSIGN {
+				c.operation(left, n.Tok-token.ADD_ASSIGN+token.ADD, n.Rhs[0])
+			} else if len(n.Lhs) == len(n.Rhs) {
+				c.fits(n.Rhs[i], c.typeOf(left))
 			}
 		}
-		return pkg, f.Sel.Name
+	case *ast.ValueSpec:
+		for _, value := range n.Values {
+			c.fits(value, n.Type)
+		}
+	case *ast.IndexExpr:
+		c.index(n.X, n.Index)
+	case *ast.SliceExpr:
+		c.fits(n.Low, ast.NewIdent("uint"))
+		c.fits(n.High, ast.NewIdent("uint"))
+	case *ast.CallExpr:
+		signature, _ := underlying(c.typeOf(n.Fun)).(*ast.FuncType)
+		for i, arg := range n.Args {
+			if signature != nil {
+				c.fits(arg, nth(signature.Params, i))
+			} else {
+				c.fits(arg, c.typeOf(n))
+			}
+		}
+	case *ast.FuncDecl:
+		if n.Body != nil {
+			c.returns(n.Type, n.Body)
+		}
+	case *ast.FuncLit:
+		c.returns(n.Type, n.Body)
+	case *ast.CompositeLit:
+		var keys []ast.Expr
+		_, element := parts(n.Type)
+		for _, e := range n.Elts {
+			if pair, ok := e.(*ast.KeyValueExpr); ok {
+				keys, e = append(keys, pair.Key), pair.Value
+			}
+			c.fits(e, element)
+		}
+		c.distinct(keys)
+	case *ast.SwitchStmt:
+		var cases []ast.Expr
+		for _, clause := range n.Body.List {
+			cases = append(cases, clause.(*ast.CaseClause).List...)
+		}
+		for _, e := range cases {
+			c.fits(e, c.typeOf(n.Tag))
+		}
+		c.distinct(cases)
 	}
-	return "", ""
 }
 
-// holds reports whether n or anything in it is a T.
-func holds[T ast.Node](n ast.Node) bool {
-	for inner := range ast.Preorder(n) {
-		if _, ok := inner.(T); ok {
-			return true
+// use counts a mention of a variable, or takes one back that only assigns to it.
+func (c *checker) use(e ast.Expr, count int) {
+	if id, ok := e.(*ast.Ident); ok {
+		if d := declarationOf(id); d.isVariable() && c.isLocal(id) {
+			if d.name == id {
+				count = 0
+			}
+			c.uses[d.name] += count
 		}
 	}
-	return false
+}
+
+func (c *checker) operation(x ast.Expr, op token.Token, y ast.Expr) {
+	if op == token.SHL || op == token.SHR {
+		c.fits(y, ast.NewIdent("uint"))
+		return
+	}
+	divisor := c.value(y)
+	c.refuse((op == token.QUO || op == token.REM) && divisor != nil && constant.Sign(divisor) == 0)
+	c.refuse(op == token.SUB && (c.basic(x) == "string" || c.basic(y) == "string"))
+	c.fits(x, c.firstType(y))
+	c.fits(y, c.firstType(x))
+}
+
+func (c *checker) index(list, index ast.Expr) {
+	array, ok := underlying(c.typeOf(list)).(*ast.ArrayType)
+	if key, _ := parts(c.typeOf(list)); !ok && key != nil && c.basic(list) != "string" {
+		c.fits(index, key)
+		return
+	}
+	c.fits(index, ast.NewIdent("uint"))
+	if ok && c.value(array.Len) != nil && c.value(index) != nil {
+		c.refuse(constant.Compare(c.value(index), token.GEQ, c.value(array.Len)))
+	}
+}
+
+func (c *checker) returns(signature *ast.FuncType, body *ast.BlockStmt) {
+	ast.Inspect(body, func(n ast.Node) bool {
+		if s, ok := n.(*ast.ReturnStmt); ok {
+			for i, result := range s.Results {
+				c.fits(result, nth(signature.Results, i))
+			}
+		}
+		_, nested := n.(*ast.FuncLit)
+		return !nested
+	})
+}
+
+// fits refuses a constant that a type cannot hold.
+func (c *checker) fits(e, t ast.Expr) {
+	v := c.value(e)
+	if _, pointer := t.(*ast.StarExpr); pointer || v == nil || v.Kind() == constant.Unknown {
+		return
+	}
+	if name := basicName(underlying(t)); name == "float32" {
+		f, _ := constant.Float64Val(v)
+		c.refuse(math.Abs(f) > math.MaxFloat32)
+	} else if bits := integers[name]; bits != 0 {
+		lo, hi := bits.ends()
+		c.refuse(constant.ToInt(v).Kind() != constant.Int || constant.Compare(v, token.LSS, lo) || constant.Compare(v, token.GTR, hi))
+	}
+}
+
+func (c *checker) distinct(list []ast.Expr) {
+	seen := map[string]bool{}
+	for _, e := range list {
+		if v := c.value(e); v != nil && v.Kind() != constant.Unknown {
+			c.refuse(seen[v.ExactString()])
+			seen[v.ExactString()] = true
+		}
+	}
 }

@@ -2,8 +2,8 @@
 // mistake, to show whether a problem's tests would catch it.
 //
 // The mutants of a source are always the same and in the same order, differ
-// from it and from each other, and keep every line's number. Each is type
-// checked, but with little knowledge of the standard library, so a caller must
+// from it and from each other, and keep every line's number. Those that plainly
+// cannot compile are left out, but there is no full type check, so a caller must
 // expect a few not to build. A mutant may behave just as the original does.
 package mutate
 
@@ -27,12 +27,11 @@ type Mutant struct {
 // Go returns the mutants of a one-file program, in the order of their lines.
 // It fails only if source does not parse.
 func Go(source []byte) ([]Mutant, error) {
-	c := newChecker()
-	original, err := c.check(source)
+	original, err := parse(source)
 	if err != nil {
 		return nil, err
 	}
-	m := &mutator{program: original, checker: c, seen: map[[sha256.Size]byte]bool{sha256.Sum256(source): true}}
+	m := &mutator{program: original, allowed: original.faults(), seen: map[[sha256.Size]byte]bool{sha256.Sum256(source): true}}
 	m.findPlumbing()
 	ast.Inspect(m.file, func(n ast.Node) bool {
 		if n == nil || m.plumbing[n] {
@@ -52,7 +51,7 @@ func Go(source []byte) ([]Mutant, error) {
 
 type mutator struct {
 	*program
-	checker  *checker
+	allowed  int               // faults that the original seems to have
 	plumbing map[ast.Node]bool // left alone, with all that they contain
 	seen     map[[sha256.Size]byte]bool
 	mutants  []Mutant
@@ -72,7 +71,7 @@ func (m *mutator) text(n ast.Node) string {
 }
 
 // offer keeps the result of some edits, given in order, if it is new, keeps
-// its lines and adds no type error. It reports whether the result is among the mutants.
+// its lines and adds no fault. It reports whether the result is among the mutants.
 func (m *mutator) offer(description string, edits ...edit) bool {
 	var source []byte
 	done := 0
@@ -89,8 +88,8 @@ func (m *mutator) offer(description string, edits ...edit) bool {
 	if kept, ok := m.seen[key]; ok {
 		return kept
 	}
-	mutated, err := m.checker.check(source)
-	if m.seen[key] = err == nil && mutated.errors <= m.errors; !m.seen[key] {
+	mutated, err := parse(source)
+	if m.seen[key] = err == nil && mutated.faults() <= m.allowed; !m.seen[key] {
 		return false
 	}
 	before, after := bytes.Split(m.source, newline), bytes.Split(source, newline)

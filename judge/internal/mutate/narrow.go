@@ -3,7 +3,6 @@ package mutate
 import (
 	"go/ast"
 	"go/token"
-	"go/types"
 	"strings"
 )
 
@@ -13,20 +12,28 @@ var narrower = [...]struct{ wide, narrow string }{
 }
 
 // narrowEverywhere renames each wide type throughout, except in a conversion
-// that hands a value to the library. An int is too often a length for that to build.
+// that hands a value to strconv. That cannot build if the library needs the
+// wide type elsewhere, or for int, which is the type of every length.
 func (m *mutator) narrowEverywhere() {
+types:
 	for _, pair := range narrower[1:] {
 		var edits []edit
 		kept := map[ast.Node]bool{}
 		for n := range ast.Preorder(m.file) {
 			switch n := n.(type) {
 			case *ast.CallExpr:
-				if pkg, _ := m.callee(n); pkg == "" || pkg == "fmt" {
+				pkg, name := m.member(n.Fun)
+				if libraryResult(pkg, name) == pair.wide || strings.Contains(name, "64") && !isNumeric(name) {
+					continue types
+				}
+				if pkg != "strconv" {
 					continue
 				}
 				for _, arg := range n.Args {
-					if conversion, ok := arg.(*ast.CallExpr); ok {
+					if conversion, ok := arg.(*ast.CallExpr); ok && m.predeclared(conversion.Fun, pair.wide) {
 						kept[conversion.Fun] = true
+					} else if m.basic(arg) == pair.wide {
+						continue types
 					}
 				}
 			case *ast.Ident:
@@ -44,7 +51,7 @@ func (m *mutator) truncate(n ast.Node) {
 	switch n := n.(type) {
 	case *ast.BinaryExpr:
 		// A sum of ints is nearly always an index or a count.
-		if t := m.basic(n); !m.isConstant(n) && (n.Op == token.MUL || n.Op == token.SHL || n.Op == token.ADD && t.Kind() != types.Int) {
+		if t := m.basic(n); m.value(n) == nil && (n.Op == token.MUL || n.Op == token.SHL || n.Op == token.ADD && t != "int") {
 			m.through(t, "computed", func(wrap wrapper) edit { return replace(n, wrap(m.text(n))) })
 		}
 	case *ast.AssignStmt:
@@ -58,7 +65,7 @@ func (m *mutator) truncate(n ast.Node) {
 		}
 	case *ast.ReturnStmt:
 		for _, result := range n.Results {
-			if !m.isConstant(result) {
+			if m.value(result) == nil {
 				m.through(m.basic(result), "returned", func(wrap wrapper) edit { return replace(result, wrap(m.text(result))) })
 			}
 		}
@@ -93,12 +100,12 @@ func (m *mutator) readBy(s ast.Stmt) (targets []ast.Expr) {
 			return false
 		case *ast.AssignStmt:
 			if call, ok := n.Rhs[0].(*ast.CallExpr); ok && len(n.Lhs) == 2 && !holds[*ast.CallExpr](n.Lhs[0]) {
-				if pkg, _ := m.callee(call); pkg == "strconv" {
+				if pkg, _ := m.member(call.Fun); pkg == "strconv" {
 					targets = append(targets, n.Lhs[0])
 				}
 			}
 		case *ast.CallExpr:
-			if pkg, name := m.callee(n); pkg == "fmt" && strings.Contains(strings.ToLower(name), "scan") {
+			if pkg, name := m.member(n.Fun); pkg == "fmt" && strings.Contains(strings.ToLower(name), "scan") {
 				for _, arg := range n.Args {
 					if address, ok := arg.(*ast.UnaryExpr); ok && address.Op == token.AND && !holds[*ast.CallExpr](arg) {
 						targets = append(targets, address.X)
@@ -115,9 +122,9 @@ func (m *mutator) readBy(s ast.Stmt) (targets []ast.Expr) {
 type wrapper func(expression string) string
 
 // through offers an edit for each type that is narrower than t.
-func (m *mutator) through(t *types.Basic, how string, change func(wrapper) edit) {
+func (m *mutator) through(t, how string, change func(wrapper) edit) {
 	for _, pair := range narrower {
-		if pair.wide == t.Name() {
+		if pair.wide == t {
 			m.offer(pair.wide+" "+how+" as "+pair.narrow, change(func(e string) string { return pair.wide + "(" + pair.narrow + "(" + e + "))" }))
 		}
 	}

@@ -2,7 +2,6 @@ package mutate
 
 import (
 	"go/ast"
-	"go/types"
 	"slices"
 	"strings"
 )
@@ -24,7 +23,7 @@ func (m *mutator) findPlumbing() {
 				m.plumbing[n.Post] = true
 			}
 		case *ast.CallExpr:
-			pkg, name := m.callee(n)
+			pkg, name := m.member(n.Fun)
 			sizes := m.predeclared(n.Fun, "make") || slices.Contains([]string{"NewReaderSize", "NewWriterSize", "Buffer", "Grow"}, name)
 			for _, arg := range n.Args {
 				_, literal := arg.(*ast.BasicLit)
@@ -34,17 +33,17 @@ func (m *mutator) findPlumbing() {
 	}
 
 	// A constant that only plumbing uses is plumbing too.
-	matters := map[types.Object]bool{}
+	matters := map[*ast.Ident]bool{}
 	ast.Inspect(m.file, func(n ast.Node) bool {
-		if id, ok := n.(*ast.Ident); ok && !m.plumbing[n] {
-			matters[m.info.Uses[id]] = true
+		if id, ok := n.(*ast.Ident); ok && !m.plumbing[n] && declarationOf(id).name != id {
+			matters[declarationOf(id).name] = true
 		}
 		return !m.plumbing[n]
 	})
 	for n := range ast.Preorder(m.file) {
 		if spec, ok := n.(*ast.ValueSpec); ok && len(spec.Names) == len(spec.Values) {
 			for i, name := range spec.Names {
-				if c, ok := m.info.Defs[name].(*types.Const); ok && !matters[c] {
+				if declarationOf(name).isConstant() && !matters[name] {
 					m.plumbing[spec.Values[i]] = true
 				}
 			}
@@ -52,4 +51,4 @@ func (m *mutator) findPlumbing() {
 	}
 }
 
-func (m *mutator) isNumber(e ast.Expr) bool { return m.basic(e).Info()&types.IsNumeric != 0 }
+func (m *mutator) isNumber(e ast.Expr) bool { return isNumeric(m.basic(e)) }
