@@ -77,7 +77,7 @@ func TestBrokenProblemIsExplainedAndStopsNoOther(t *testing.T) {
 
 		"two references":           {tested(files{"reference.c": "", "reference.go": ""}), `/reference.c and .*remove or rename one`},
 		"reference misnamed":       {tested(files{"reference.new.go": ""}), `/reference.new.go .*rename it to reference.go`},
-		"reference in no language": {tested(files{"reference.pas": ""}), `/reference.pas: .*add the language to config.toml`},
+		"reference in no language": {tested(files{"reference.hs": ""}), `/reference.hs: .*add the language to config.toml`},
 		"reference is a dead link": {tested(files{"reference.go": "-> gone"}), `/reference.go is a link to nothing: repair`},
 		"reference has no tool":    {files{"tests/1.in": "1", "reference.zz": "1"}, `/reference.zz: no zz toolchain: .*install it`},
 		"reference does not build": {files{"tests/1.in": "1", "reference.go": "package main\nfunc main() {"}, `/reference.go does not build; fix it:\nreference.go:2`},

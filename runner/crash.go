@@ -22,6 +22,21 @@ var signalMeanings = map[syscall.Signal]string{
 	syscall.SIGTRAP: "trap, often a function that ends without returning its value",
 }
 
+// pascalMeanings explains the errors that Free Pascal gives only a number.
+var pascalMeanings = map[string]string{
+	"Runtime error 2":   ": file not found",
+	"Runtime error 106": ": invalid numeric format",
+	"Runtime error 200": ": division by zero",
+	"Runtime error 201": ": range check error",
+	"Runtime error 202": ": stack overflow",
+	"Runtime error 203": ": out of memory",
+	"Runtime error 205": ": floating point overflow",
+	"Runtime error 207": ": invalid floating point operation",
+	"Runtime error 208": ": floating point division by zero",
+	"Runtime error 215": ": arithmetic overflow",
+	"Runtime error 216": ": invalid memory access",
+}
+
 // A crashReport is what a runtime prints as a program dies.
 type crashReport struct {
 	// marker is in the report's first line. Searching for it first keeps the
@@ -34,19 +49,31 @@ type crashReport struct {
 
 var crashReports = sync.OnceValue(func() (reports []crashReport) {
 	const (
-		goTrace   = `\n(?s:.*?)\ngoroutine (?:(?s:.*?)\nmain\..*\n\t(?:.*/)?(?P<file>[^/\s]+):(?P<line>\d+))?`
-		javaTrace = `(?:(?s:.*?)\n\tat [^/\s]+\((?P<file>[^:()]+):(?P<line>\d+)\))?`
+		goTrace     = `\n(?s:.*?)\ngoroutine (?:(?s:.*?)\nmain\..*\n\t(?:.*/)?(?P<file>[^/\s]+):(?P<line>\d+))?`
+		javaTrace   = `(?:(?s:.*?)(?:\n\tat (?:kotlin\.|\S*/).*)*\n\tat [^/\s]+\((?P<file>[^:()]+):(?P<line>\d+)\))?`
+		nodeTrace   = `(?:(?s:.*?)\n +at .*program/(?P<file>[^:\n]+):(?P<line>\d+):\d+)?(?s:.*)\nNode\.js v`
+		monoTrace   = `(?:(?s:.*?)\n +at .* in (?:.*/)?(?P<file>[^/\n]+\.cs):(?P<line>\d+))?`
+		pascalTrace = `(?:(?s:.*?) line (?P<line>\d+) of (?P<file>\S+))?`
 	)
 	for _, report := range [][2]string{
 		// Go
 		{"panic: ", `(?P<what>panic: .*)` + goTrace},
 		{"fatal error: ", `(?P<what>fatal error: .*)` + goTrace},
-		// Java
+		// Java and Kotlin
 		{`Exception in thread "`, `Exception in thread ".*?" (?P<what>.*)` + javaTrace},
 		{"Caused by: ", `Caused by: (?P<what>.*)` + javaTrace},
 		{"Terminating due to ", `Terminating due to (?P<what>.*)`},
 		// Python
 		{"program/", `File "(?:[^"\n]*/)?program/(?P<file>[^"\n]+)", line (?P<line>\d+).*\n(?:[ \t].*\n)*(?P<what>\S.*)`},
+		// Node, which first points at the place
+		{"^\n", `\^\n+(?P<what>.*)` + nodeTrace},
+		{"FATAL ERROR: ", `FATAL ERROR: .*?(?P<what>(?:JavaScript heap|process) out of memory)`},
+		{"# Fatal ", `# (?P<what>Fatal (?:[Jj]ava[Ss]cript|process) .*)`},
+		// Mono
+		{"FATAL UNHANDLED EXCEPTION: ", `FATAL UNHANDLED EXCEPTION: (?P<what>.*)` + monoTrace},
+		// Free Pascal, without and with SysUtils
+		{"Runtime error ", `(?P<what>Runtime error \d+) at \$` + pascalTrace},
+		{"An unhandled exception occurred at ", `An unhandled exception occurred at .*\n(?P<what>.*)` + pascalTrace},
 		// Rust
 		{"panicked at ", `panicked at (?P<file>[^:\n]+):(?P<line>\d+):\d+:\n(?P<what>.*)`},
 		{"memory allocation of ", `(?P<what>memory allocation of \d+ bytes failed)`},
@@ -115,7 +142,7 @@ func crashReason(stderr string) string {
 			}
 			return ""
 		}
-		if reason, latest = group("what"), start; group("file") != "" {
+		if reason, latest = group("what")+pascalMeanings[group("what")], start; group("file") != "" {
 			reason += fmt.Sprintf(" (%s:%s)", group("file"), group("line"))
 		}
 	}
@@ -141,6 +168,11 @@ var outOfMemory = sync.OnceValue(func() *regexp.Regexp {
 		`(?:[\w.]+\._Array)?MemoryError\b`, // NumPy has its own
 		`memory allocation of \d+ bytes failed`,
 		`fatal error: (?:runtime: )?(?:out of memory|cannot allocate memory)`,
+		`(?:JavaScript heap|process) out of memory`,
+		`Fatal \w+ (?:out of memory|OOM|invalid size error)`,
+		`RangeError: Array buffer allocation failed`,
+		`(?:System\.)?OutOfMemoryException`,
+		`Runtime error 203\b|EOutOfMemory:`,
 	}, "|") + `)`)
 })
 

@@ -28,6 +28,7 @@ const (
 	JVMKind        Kind = "jvm"        // find main among the classes
 	PythonKind     Kind = "python"     // drop the encoding declaration, and check imported modules
 	NodeKind       Kind = "node"       // check imported modules, and keep a module's extension
+	MonoKind       Kind = "mono"       // supply a library that lets Mono run confined
 	ExecutableKind Kind = "executable" // already built
 )
 
@@ -44,19 +45,23 @@ type Language struct {
 	FirstLine  string   `toml:"first_line"`
 
 	Tool         []string `toml:"tool"`
+	Runtime      string   `toml:"runtime"`
 	Locate       []string `toml:"locate"`
 	LocatePrefix string   `toml:"locate_prefix"`
 	Version      []string `toml:"version"`
 	Expose       []string `toml:"expose"`
 	Install      string   `toml:"install"`
 
-	Source   string   `toml:"source"`
-	Together bool     `toml:"together"`
-	Build    []string `toml:"build"`
-	Link     []string `toml:"link"`
-	Run      []string `toml:"run"`
-	Env      []string `toml:"env"`
+	Source     string     `toml:"source"`
+	Together   bool       `toml:"together"`
+	Build      []string   `toml:"build"`
+	Fallbacks  [][]string `toml:"fallbacks"`
+	FallbackIf string     `toml:"fallback_if"`
+	Link       []string   `toml:"link"`
+	Run        []string   `toml:"run"`
+	Env        []string   `toml:"env"`
 
+	BuildFactor     float64 `toml:"build_factor"`
 	TimeFactor      float64 `toml:"time_factor"`
 	MemoryFactor    float64 `toml:"memory_factor"`
 	MemoryAllowance Size    `toml:"memory_allowance"`
@@ -70,7 +75,10 @@ func (l *Language) OnJVM() bool { return l.Kind == JavaKind || l.Kind == JVMKind
 // Placeholder matches {name}, {name+N} and {name-N} in a language's commands.
 var Placeholder = regexp.MustCompile(`\{([a-z_]+)([+-][0-9]+)?\}`)
 
-var placeholders = []string{"tool", "home", "source", "folder", "program", "entry", "memory_mb", "stack_mb", "go_tools"}
+var placeholders = []string{"tool", "home", "runtime", "source", "folder", "program", "entry", "memory_mb", "stack_mb", "go_tools"}
+
+// runtimes are the languages that others can run on.
+var runtimes = []string{"java", "javascript", "python"}
 
 // Languages holds languages by ID.
 type Languages map[string]*Language
@@ -111,6 +119,10 @@ func (all Languages) override(file *File, id string, written languageOverride) e
 	}
 	inherited := language.Env
 	language.Env = nil
+	// The built-in fallbacks would undo the options of a workspace's own command.
+	if file.Has("languages", id, "build") {
+		language.Fallbacks, language.FallbackIf = nil, ""
+	}
 	if err := file.meta.PrimitiveDecode(written, language); err != nil {
 		return file.explain(err)
 	}
@@ -145,12 +157,18 @@ func (all Languages) override(file *File, id string, written languageOverride) e
 
 func (l *Language) check(file *File, key string) error {
 	switch {
-	case !slices.Contains([]Kind{"", GoKind, JavaKind, JVMKind, PythonKind, NodeKind, ExecutableKind}, l.Kind):
-		return file.Errorf(key+".kind", "must be go, java, jvm, python, node or executable, or be left out")
+	case !slices.Contains([]Kind{"", GoKind, JavaKind, JVMKind, PythonKind, NodeKind, MonoKind, ExecutableKind}, l.Kind):
+		return file.Errorf(key+".kind", "must be go, java, jvm, python, node, mono or executable, or be left out")
 	case !(l.TimeFactor > 0 && l.TimeFactor <= 100):
 		return file.Errorf(key+".time_factor", "must be more than 0 and at most 100")
 	case !(l.MemoryFactor > 0 && l.MemoryFactor <= 100):
 		return file.Errorf(key+".memory_factor", "must be more than 0 and at most 100")
+	case !(l.BuildFactor >= 0 && l.BuildFactor <= 100):
+		return file.Errorf(key+".build_factor", "must be more than 0 and at most 100")
+	case l.Runtime != "" && !slices.Contains(runtimes, l.Runtime):
+		return file.Errorf(key+".runtime", "must be one of %s", strings.Join(runtimes, ", "))
+	case l.Runtime != "" && slices.Contains(runtimes, l.ID):
+		return file.Errorf(key+".runtime", "%s is a runtime itself", l.ID)
 	case len(l.Run) == 0:
 		return file.Errorf(key+".run", "must not be empty")
 	case l.Kind == GoKind && (len(l.Build) == 0 || len(l.Link) == 0):
@@ -165,6 +183,9 @@ func (l *Language) check(file *File, key string) error {
 	if _, err := regexp.Compile(l.FirstLine); err != nil {
 		return file.Errorf(key+".first_line", "%v", err)
 	}
+	if _, err := regexp.Compile(l.FallbackIf); err != nil {
+		return file.Errorf(key+".fallback_if", "%v", err)
+	}
 	for _, tool := range l.Tool {
 		if !filepath.IsAbs(tool) && (tool == "" || strings.ContainsAny(tool, "/ ")) {
 			return file.Errorf(key+".tool", "%q is neither a command's name nor an absolute path; options go in build and run", tool)
@@ -175,7 +196,7 @@ func (l *Language) check(file *File, key string) error {
 			return file.Errorf(key+".env", `%q sets nothing: write it like "NAME=value"`, setting)
 		}
 	}
-	lists := map[string][]string{"locate": l.Locate, "version": l.Version, "expose": l.Expose, "build": l.Build, "link": l.Link, "run": l.Run, "env": l.Env}
+	lists := map[string][]string{"locate": l.Locate, "version": l.Version, "expose": l.Expose, "build": l.Build, "fallbacks": slices.Concat(l.Fallbacks...), "link": l.Link, "run": l.Run, "env": l.Env}
 	for _, name := range slices.Sorted(maps.Keys(lists)) {
 		words := lists[name]
 		if len(words) == 1 && strings.Contains(words[0], " ") && name != "expose" && name != "env" {

@@ -13,7 +13,7 @@ func TestBuiltinLanguagesFollowTheRulesForNewOnes(t *testing.T) {
 	}
 	for id, language := range Default().Languages {
 		want := 1.0
-		if id == "java" || id == "python" {
+		if !slices.Contains([]string{"c", "cpp", "go", "rust", "pascal", "executable"}, id) {
 			want = 2
 		}
 		if language.TimeFactor != want || language.MemoryFactor != want || language.Sample == "" {
@@ -29,6 +29,7 @@ func TestAnOverrideChangesOnlyItsKeys(t *testing.T) {
 		t.Error("loading changed the defaults")
 	}
 	want["cpp"].TimeFactor, want["cpp"].Build = 1.5, []string{"{tool}", "{source}"}
+	want["cpp"].Fallbacks, want["cpp"].FallbackIf = nil, "" // they belong to the built-in command
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got["cpp"])
 	}

@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -78,7 +79,7 @@ func (b *Builder) Build(ctx context.Context, source *Source) (Program, error) {
 	return b.buildAnd(ctx, source, func() error { return b.Check(ctx, source.Toolchain) })
 }
 
-// build is Build for the sample, whose failure is never stored.
+// build is Build for the judge's own sources, whose failure is never stored.
 func (b *Builder) build(ctx context.Context, source *Source) (Program, error) {
 	failed := errors.New("failed")
 	program, err := b.buildAnd(ctx, source, func() error { return failed })
@@ -135,10 +136,13 @@ func (b *Builder) compile(ctx context.Context, p *Program) error {
 			return err
 		}
 		compile := b.compilePlain
-		if p.scripted {
+		switch {
+		case p.scripted:
 			compile = b.compileScripted
-		} else if t.Kind == config.GoKind {
+		case t.Kind == config.GoKind:
 			compile = b.compileGo
+		case t.Kind == config.MonoKind:
+			compile = b.compileMono
 		}
 		if p.Failure, err = compile(ctx, p, sources); err != nil {
 			return err
@@ -154,15 +158,41 @@ func (b *Builder) compile(ctx context.Context, p *Program) error {
 		}
 	}
 	// The sources stay beside what is built from them, for interpreters to run.
-	return writeFiles(p.dir, p.files)
+	if err := writeFiles(p.dir, p.files); err != nil {
+		return err
+	}
+	// Given a unit, Free Pascal succeeds and makes no program. Only a sample can
+	// show that the language's commands are not at fault.
+	if name, built := strings.CutPrefix(t.Run[0], "{program}/"); built && t.Sample != "" && !config.Placeholder.MatchString(name) {
+		if _, err := os.Stat(filepath.Join(p.dir, name)); err != nil && p.Failure == "" {
+			p.Failure = "the build made no program: is the source a library or a unit?"
+		}
+	}
+	return nil
 }
 
 func (b *Builder) compilePlain(ctx context.Context, p *Program, sources string) (failure string, err error) {
-	command := sandbox.Command{Files: map[string]string{}, Keep: p.dir}
+	return b.compileWith(ctx, p, sources, sandbox.Command{})
+}
+
+// compileWith runs the language's build command, and then its fallbacks.
+func (b *Builder) compileWith(ctx context.Context, p *Program, sources string, command sandbox.Command) (failure string, err error) {
+	command.Files, command.Keep = map[string]string{}, p.dir
 	for name := range p.files {
 		command.Files[name] = filepath.Join(sources, name)
 	}
-	failure, _, err = b.step(ctx, p.Source, p.Toolchain.Build, command)
+	t := p.Toolchain
+	failure, stopped, err := b.step(ctx, p.Source, t.Build, command)
+	// The source may be in an older dialect, for as long as the errors suggest so.
+	last := failure
+	for _, options := range t.Fallbacks {
+		if last == "" || stopped || !regexp.MustCompile(t.FallbackIf).MatchString(last) {
+			break
+		}
+		if last, stopped, err = b.step(ctx, p.Source, slices.Concat(t.Build, options), command); last == "" {
+			return "", err
+		}
+	}
 	return failure, err
 }
 
@@ -177,11 +207,11 @@ const (
 // that failed, and whether a limit stopped it.
 func (b *Builder) step(ctx context.Context, s *Source, words []string, command sandbox.Command) (failure string, stopped bool, err error) {
 	t, limits := s.Toolchain, b.Config.Build
-	cpu := max(time.Duration(float64(limits.Time)*t.TimeFactor), time.Duration(s.buildTime))
+	cpu := max(time.Duration(float64(limits.Time)*cmp.Or(t.BuildFactor, t.TimeFactor)), time.Duration(s.buildTime))
 	var output messageBuffer
 	command.Args = t.command(words, s.values(int64(limits.Memory)))
 	// A relative XDG_CONFIG_HOME keeps Go's tools from writing statistics.
-	command.Env = append(t.environment(), "XDG_CONFIG_HOME=none", "GOMAXPROCS=1")
+	command.Env = slices.Concat(t.environment(), []string{"XDG_CONFIG_HOME=none", "GOMAXPROCS=1"}, command.Env)
 	command.Readable, command.Stdout, command.Stderr = t.readable, &output, &output
 	command.Limits = sandbox.Limits{
 		CPU: cpu, Wall: 2*cpu + time.Second, Grace: 100 * cpu, Memory: int64(limits.Memory),
@@ -240,6 +270,9 @@ const (
 	messageLines = 40
 )
 
+// scratchFolder matches where a build ran, in messages that give full paths.
+var scratchFolder = regexp.MustCompile(`(^|[\s"'(]|file://)(?:/\S*)?/box/work/`)
+
 // A messageBuffer keeps the start of a compiler's output.
 type messageBuffer struct {
 	data []byte
@@ -253,7 +286,7 @@ func (m *messageBuffer) Write(p []byte) (int, error) {
 }
 
 func (m *messageBuffer) String() string {
-	lines := strings.Split(strings.TrimRight(string(m.data), " \n"), "\n")
+	lines := strings.Split(strings.TrimRight(scratchFolder.ReplaceAllString(string(m.data), "$1"), " \n"), "\n")
 	if m.cut || len(lines) > messageLines {
 		lines = append(slices.Clip(lines[:min(len(lines), messageLines)]), "[the rest of the message is cut]")
 	}

@@ -9,6 +9,7 @@ package lang
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -27,15 +28,34 @@ type Builder struct {
 	// Judge identifies this build of the judge, which is part of every key.
 	Judge string
 
-	toolchains memo.Map[string, *Toolchain]
-	checked    memo.Map[string, struct{}]
-	goLibrary  goLibrary
+	toolchains  memo.Map[string, *Toolchain]
+	checked     memo.Map[string, struct{}]
+	goLibrary   goLibrary
+	monoShimDir memo.Map[struct{}, string]
 }
 
 // Toolchain finds a language's toolchain. If there is none, the error is a
 // [MissingError].
 func (b *Builder) Toolchain(ctx context.Context, language *config.Language) (*Toolchain, error) {
-	return b.toolchains.Get(ctx, language.ID, func() (*Toolchain, error) { return findToolchain(ctx, language) })
+	return b.toolchains.Get(ctx, language.ID, func() (*Toolchain, error) {
+		t := &Toolchain{Language: language}
+		var err error
+		switch {
+		case lookPath(language.Tool) == "":
+		case language.Runtime != "":
+			t.runtime, err = b.Toolchain(ctx, b.Config.Languages[language.Runtime])
+		case language.Kind == config.MonoKind && language.ID != "c":
+			_, err = b.Toolchain(ctx, b.Config.Languages["c"])
+		}
+		if missing, ok := errors.AsType[*MissingError](err); ok {
+			needing := *language
+			needing.Install = missing.Language.Install
+			return nil, &MissingError{Language: &needing, Reason: "it needs " + missing.Language.Name + ", and " + missing.Reason}
+		} else if err != nil {
+			return nil, err
+		}
+		return t.find(ctx)
+	})
 }
 
 // Check builds and runs the language's sample. Until that has passed, a failure

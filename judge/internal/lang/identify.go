@@ -131,7 +131,11 @@ func dialect(languages config.Languages, language *config.Language, files []file
 			continue
 		}
 		pattern := regexp.MustCompile(other.FirstLine)
-		for _, f := range where(files, func(f file) bool { return slices.Contains(language.Extensions, f.extension()) }) {
+		for _, f := range files {
+			// An extension such as .py2 has already named a dialect.
+			if !slices.Contains(language.Extensions, f.extension()) || language.FirstLine != "" && f.extension() != filepath.Ext(other.Source) {
+				continue
+			}
 			start, _ := readLimited(f.path, longestLine)
 			if line, _, _ := strings.Cut(string(text.Decode(start)), "\n"); pattern.MatchString(line) {
 				return other

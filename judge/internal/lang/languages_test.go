@@ -17,8 +17,11 @@ func TestEachSampleAtEachLevel(t *testing.T) {
 	for _, language := range config.Default().Languages.Sorted() {
 		t.Run(language.ID, func(t *testing.T) {
 			t.Parallel()
+			if _, err := shared(t).Toolchain(t.Context(), language); err != nil && language.ID == "python2" {
+				t.Skip(err) // few systems still offer it
+			}
 			atConfinedLevels(t, func(t *testing.T, b *Builder) {
-				program := build(t, b, "sum"+language.Extensions[0], language.Sample)
+				program := buildCode(t, b, Code{Path: write(t, t.TempDir(), language.Source, language.Sample), Language: language.ID})
 				expect(t, grade(t, b, program, usualLimits), "AC")
 				// Runtimes are told the limit, and must start whatever it is.
 				for _, memory := range []config.Size{16 << 20, 2 << 30} {
@@ -76,6 +79,9 @@ func TestC(t *testing.T) {
 		{"endless.c", "int f(int n) { volatile char a[99]; return f(n + 1) + a[0]; } int main() { return f(0); }", "MLE"},
 		{"static.c", "long a[1 << 23][1 << 23]; int main(int n) { return a[n][n]++; }", "MLE global variables"},
 		{"typo.cpp", "int main() { return x; }", "CE typo.cpp:1:"},
+		{"gets.cpp", "#include <cstdio>\nchar s[9]; int main() { gets(s); puts(\"42\"); }", "AC"},
+		{"byte.cpp", "#include <cstddef>\n#include <cstdio>\nusing namespace std; int byte = 42; int main() { printf(\"%d\", byte); }", "AC"},
+		{"old-typo.cpp", "#include <cstddef>\nusing namespace std; int byte; int main() { return byte + x; }", "CE is ambiguous"},
 	})
 }
 

@@ -72,6 +72,9 @@ func decode(language *config.Language, data []byte) []byte {
 	for range 2 {
 		data = codingDeclaration.ReplaceAll(data, []byte("${1}#"))
 	}
+	if language.ID == "python2" { // which takes a file for ASCII unless told
+		return append([]byte("\ufeff"), data...)
+	}
 	return data
 }
 
@@ -86,7 +89,7 @@ func (s *Source) setFile(userName string, data []byte) {
 	case t.Kind == config.ExecutableKind && !bytes.HasPrefix(text.Decode(data[:min(len(data), 64)]), []byte("#!")):
 		s.refusal = refusal(checkBinary(data))
 	default:
-		if data = decode(t.Language, data); len(bytes.TrimSpace(data)) == 0 {
+		if data = decode(t.Language, data); len(bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff")))) == 0 {
 			s.refusal = "the file is empty"
 		}
 	}
@@ -95,6 +98,8 @@ func (s *Source) setFile(userName string, data []byte) {
 		if class := publicClass(data); class != "" {
 			name = class + ".java"
 		}
+	} else if extension := strings.ToLower(path.Ext(userName)); t.Kind == config.NodeKind && slices.Contains(t.Extensions, extension) {
+		name = strings.TrimSuffix(name, path.Ext(name)) + extension
 	}
 	s.files, s.units, s.userNames = map[string][]byte{name: data}, []string{name}, map[string]string{name: userName}
 }
@@ -106,7 +111,7 @@ func (b *Builder) seal(s *Source) *Source {
 	confined := b.Pool.Isolation() != sandbox.None
 	parts := []string{b.Judge, t.identity, t.libraries, string(s.refusal),
 		fmt.Sprintf("%q %q %q %q %v %v %v", t.Kind, t.Build, t.Link, t.readable, b.Config.Build, t.TimeFactor, confined),
-		fmt.Sprintf("%q %q %v %v", s.units, s.entry, s.buildTime, s.scripted),
+		fmt.Sprintf("%q %q %v %q %q %v %v", t.Fallbacks, t.FallbackIf, t.BuildFactor, s.units, s.entry, s.buildTime, s.scripted),
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.files)) {
 		parts = append(parts, name, string(s.files[name]))

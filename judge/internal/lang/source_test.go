@@ -26,6 +26,9 @@ func TestEveryEncodingIsTheSameSource(t *testing.T) {
 	b := shared(t)
 	crlf := strings.NewReplacer("\n", "\r\n").Replace
 	for _, language := range b.Config.Languages {
+		if language.FirstLine != "" { // a dialect of another
+			continue
+		}
 		t.Run(language.ID, func(t *testing.T) {
 			name, plain := "a"+language.Extensions[0], language.Sample+"// 两数之和\n"
 			want := read(t, b, name, plain).Key

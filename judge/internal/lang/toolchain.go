@@ -23,6 +23,7 @@ type Toolchain struct {
 	Path    string // of the real tool, past any shim
 	Version string // one line
 
+	runtime    *Toolchain // the one that it runs on, as Kotlin does on Java
 	home       string
 	otherHomes []string // such as a virtual environment, or the Python under one
 	readable   []string
@@ -55,8 +56,9 @@ var homeFolders = []string{"bin", "lib", "lib64", "libexec", "include", "*-linux
 // literal returns the pattern that matches only the given path.
 var literal = strings.NewReplacer(`\`, `\\`, "[", `\[`, "*", `\*`, "?", `\?`).Replace
 
-func findToolchain(ctx context.Context, language *config.Language) (*Toolchain, error) {
-	t := &Toolchain{Language: language}
+// find completes a toolchain of which only the language and runtime are known.
+func (t *Toolchain) find(ctx context.Context) (*Toolchain, error) {
+	language := t.Language
 	if len(language.Tool) > 0 {
 		if err := t.locate(ctx); err != nil {
 			return nil, err
@@ -84,6 +86,9 @@ func findToolchain(ctx context.Context, language *config.Language) (*Toolchain, 
 	t.identity = fmt.Sprintf("%q %q", t.Path, version)
 	if info, err := os.Stat(t.Path); err == nil {
 		t.identity += fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+	}
+	if r := t.runtime; r != nil {
+		t.readable, t.searched, t.identity = append(t.readable, r.readable...), append(t.searched, r.searched...), t.identity+r.identity
 	}
 	return t, nil
 }
@@ -200,6 +205,9 @@ func (t *Toolchain) expand(words []string, v values) (expanded []string) {
 	texts := map[string]string{
 		"tool": t.Path, "home": t.home, "entry": v.entry, "program": sandbox.ProgramDir,
 		"go_tools": filepath.Join(t.home, "pkg", "tool", runtime.GOOS+"_"+runtime.GOARCH),
+	}
+	if t.runtime != nil {
+		texts["runtime"] = t.runtime.home
 	}
 	const largestStack = 1 << 30 // the JVM refuses to start with more
 	sizes := map[string]int64{"memory_mb": v.memory, "stack_mb": min(v.memory, largestStack)}
