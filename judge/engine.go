@@ -108,7 +108,7 @@ func privatePaths(problems ...*problem.Problem) (paths []string) {
 		paths = append(paths, p.Dir)
 		for _, file := range p.Files() {
 			below, _ := filepath.Rel(p.Dir, file)
-			if real, err := filepath.EvalSymlinks(file); err == nil && real != filepath.Join(dir, below) {
+			if real, err := filepath.EvalSymlinks(file); err == nil && (real != filepath.Join(dir, below) || !filepath.IsLocal(below)) {
 				paths = append(paths, real)
 			}
 		}

@@ -20,6 +20,7 @@ var layers = [][]string{
 	{"judge/internal/verify", "judge/internal/export", "judge/internal/scaffold"},
 	{"judge/internal/grade", "judge/internal/stress", "judge/internal/doctor"},
 	{"judge/internal/testset"},
+	{"judge/internal/problem/load"},
 	{"judge/internal/problem/icpc", "judge/internal/problem/polygon", "judge/internal/problem/plain"},
 	{"judge/internal/problem", "judge/internal/submission"},
 	{"judge/internal/lang", "judge/internal/archive", "judge/internal/roster"},

@@ -31,7 +31,7 @@ func execute() int {
 	// A second interrupt ends the process at once; the workers clean up.
 	context.AfterFunc(ctx, stop)
 
-	w := new(workspace)
+	w := &workspace{ctx: ctx}
 	defer w.close()
 	err := newRootCommand(w).ExecuteContext(ctx)
 	switch {
@@ -43,13 +43,13 @@ func execute() int {
 	case errors.Is(err, errFound):
 		return 1
 	default:
-		fmt.Fprintln(os.Stderr, "judge:", text.SafeLines(err.Error()))
+		fmt.Fprintln(os.Stderr, "judge:", text.SafeLines(shown(err.Error())))
 		return 2
 	}
 }
 
 func warn(format string, args ...any) {
-	fmt.Fprintln(os.Stderr, "judge: warning:", text.SafeLines(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(os.Stderr, "judge: warning:", text.SafeLines(shown(fmt.Sprintf(format, args...))))
 }
 
 func newRootCommand(w *workspace) *cobra.Command {

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -172,6 +173,7 @@ func enclosing(path string, places []string) string {
 // write gives a report to each output: as JSON, as layout draws it, or in a format
 // that the command registered. One that fails does not stop the others.
 func (o *outputOptions) write(value any, layout func(report.Style) []byte) error {
+	showAll(reflect.ValueOf(value))
 	var failures []error
 	for _, out := range o.outputs {
 		failures = append(failures, out.write(value, layout))

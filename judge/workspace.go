@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,14 +12,17 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cairn/judge/internal/archive"
 	"cairn/judge/internal/cache"
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/problem"
+	"cairn/judge/internal/problem/load"
 	"cairn/judge/internal/text"
 )
 
 // A workspace is the folder that -C names.
 type workspace struct {
+	ctx   context.Context // the command's
 	dir   string
 	store *cache.Cache
 }
@@ -83,6 +87,9 @@ func (w *workspace) locate(path string) (string, error) {
 	if path == "" {
 		return "", errors.New("an argument is empty where a path or a problem belongs")
 	}
+	if file := insideZip(path); file != "" {
+		return file, nil
+	}
 	if !filepath.IsAbs(path) && exists(w.join(path)) {
 		if differ(w.join(path), path) {
 			warn("%s is taken to be %s; for the one in the current folder, give its full path", path, w.join(path))
@@ -99,6 +106,9 @@ func (w *workspace) locate(path string) (string, error) {
 
 // display returns a path as reports show it: from the workspace, if it is inside.
 func (w *workspace) display(path string) string {
+	if inZip := shown(path); inZip != path {
+		return inZip
+	}
 	dir, _ := filepath.Abs(w.dir)
 	absolute, _ := filepath.Abs(path)
 	if below, err := filepath.Rel(dir, absolute); err == nil && filepath.IsLocal(below) {
@@ -115,11 +125,13 @@ func (w *workspace) problemIDs() ([]string, error) {
 	return ids, err
 }
 
-// problem loads the problem with an ID, or in a folder.
+// problem loads the problem with an ID, or in a folder or a zip.
 func (w *workspace) problem(name string, settings config.Config) (*problem.Problem, error) {
 	ids, err := w.problemIDs()
-	dir := w.join("problems", name)
-	if !slices.Contains(ids, name) {
+	var dir string
+	if slices.Contains(ids, name) {
+		dir = w.entryOf(name)
+	} else {
 		var missing error
 		if dir, missing = w.locate(name); missing != nil {
 			if name == "" || strings.Contains(name, "/") {
@@ -129,12 +141,35 @@ func (w *workspace) problem(name string, settings config.Config) (*problem.Probl
 			}
 			return nil, unknownProblem(name, ids)
 		}
-		if info, err := os.Stat(dir); err == nil && !info.IsDir() {
-			return nil, fmt.Errorf("%s is a file, not a problem: give a problem's id or folder", dir)
+		if isFile(dir) && problem.ZipID(dir) == dir && !archive.IsZip(dir) {
+			return nil, fmt.Errorf("%s is a file, not a problem: give a problem's id, folder or zip", dir)
 		}
 		w.warnOfOtherConfig(dir)
 	}
-	return loadProblem(dir, settings.Languages), nil
+	return w.load(dir, settings)
+}
+
+// entryOf returns the folder in problems/ that has an ID, or else the zip.
+func (w *workspace) entryOf(id string) string {
+	paths := []string{w.join("problems", id)}
+	if !exists(paths[0]) || isFile(paths[0]) {
+		paths = nil
+	}
+	entries, _ := os.ReadDir(w.join("problems"))
+	for _, entry := range entries {
+		if name := entry.Name(); name != id && problem.ZipID(name) == id && !entry.IsDir() {
+			paths = append(paths, w.join("problems", name))
+		}
+	}
+	if len(paths) > 1 {
+		warn("%s is not read, as %s has the same id: remove or rename one", paths[1], paths[0])
+	}
+	return append(paths, w.join("problems", id))[0]
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
 }
 
 // warnOfOtherConfig speaks up if a problem belongs to a workspace whose limits
@@ -147,12 +182,22 @@ func (w *workspace) warnOfOtherConfig(problemDir string) {
 	}
 }
 
-func loadProblem(dir string, languages config.Languages) *problem.Problem {
-	p := problem.Load(dir, languages)
+func (w *workspace) load(path string, settings config.Config) (p *problem.Problem, err error) {
+	if isFile(path) {
+		store, err := w.cache(settings)
+		if err != nil {
+			return nil, err
+		}
+		if p = load.Zip(w.ctx, path, store, settings.Languages); p.Dir != path {
+			unpacked[p.Dir] = w.display(path)
+		}
+	} else {
+		p = load.Folder(path, settings.Languages)
+	}
 	for _, warning := range p.Warnings {
 		warn("%s", warning)
 	}
-	return p
+	return p, nil
 }
 
 func unknownProblem(name string, ids []string) error {

@@ -103,6 +103,9 @@ func (s *scorer) group(ctx context.Context, g *problem.Group, ignored bool) (res
 		result.Verdict = verdictOf(g, parts)
 		result.Score = scoreOf(g, result.Verdict, parts)
 	}
+	if g.NothingIfRejected && result.Verdict != runner.AC {
+		result.Score = 0
+	}
 	if result.Score = problem.Tidy(result.Score); err == nil && result.Score > problem.Tidy(g.Points) {
 		err = fmt.Errorf("%s gives %s a score of %g, where at most %g is allowed: correct the checker or the scores",
 			s.set.Problem.Dir, cmp.Or(g.Name, "the submission"), result.Score, g.Points)
@@ -143,6 +146,8 @@ func (s *scorer) test(ctx context.Context, g *problem.Group, at int, ignored boo
 		} else if g.Points == 0 {
 			part.Score = 0 // as for the samples
 		}
+	case run.Verdict == runner.AC && g.NeedsCredit:
+		return part, fmt.Errorf("%s: the checker accepted the output but gave no score, which a group with no bound needs: correct the checker, or bound the group", s.set.Tests[member.Test].Name)
 	case run.Verdict == runner.AC:
 		part.Score = member.Points
 	}

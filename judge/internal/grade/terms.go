@@ -85,7 +85,7 @@ func describeRule(rule compare.Rule) string {
 func scoringHash(root *problem.Group) string {
 	hash := sha256.New()
 	for g := range root.All {
-		fmt.Fprintf(hash, "%q %g %d %t %t %t %t %t %q", g.Name, g.Points, g.Combine, g.StopAtFailure, g.Ignored, g.WorstVerdict, g.AcceptAny, g.AcceptAlways, g.GraderArgs)
+		fmt.Fprintf(hash, "%q %g %d %t %t %t %t %t %t %q", g.Name, g.Points, g.Combine, g.StopAtFailure, g.Ignored, g.WorstVerdict, g.AcceptAny, g.AcceptAlways, g.NothingIfRejected, g.GraderArgs)
 		for _, needed := range g.Needs {
 			fmt.Fprintf(hash, " %q", needed.Name)
 		}

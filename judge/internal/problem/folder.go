@@ -14,7 +14,7 @@ import (
 	"cairn/judge/internal/text"
 )
 
-// IDs returns the names of the problem folders in dir, in natural order.
+// IDs returns the IDs of the problems in dir, folders and zips, in natural order.
 func IDs(dir string) ([]string, error) {
 	entries, err := os.ReadDir(dir)
 	var ids []string
@@ -23,12 +23,32 @@ func IDs(dir string) ([]string, error) {
 			continue
 		}
 		// A link to nothing is kept, to be reported as a broken problem.
-		if info, err := os.Stat(filepath.Join(dir, entry.Name())); err != nil || info.IsDir() {
+		if info, err := os.Stat(filepath.Join(dir, entry.Name())); err == nil && info.IsDir() {
 			ids = append(ids, entry.Name())
+		} else if id := ZipID(entry.Name()); err != nil || id != entry.Name() {
+			ids = append(ids, id)
 		}
 	}
 	slices.SortFunc(ids, text.NaturalCompare)
-	return ids, err
+	return slices.Compact(ids), err
+}
+
+// ZipID returns a file's name without the extension of a zip, if it has one.
+func ZipID(name string) string {
+	if extension := filepath.Ext(name); strings.EqualFold(extension, ".zip") || strings.EqualFold(extension, ".kpp") {
+		return strings.TrimSuffix(name, extension)
+	}
+	return name
+}
+
+// Detect reports whether dir has any of the parts that give a problem in Cairn's
+// own layout its tests.
+func Detect(dir string) bool {
+	entries, _ := os.ReadDir(dir)
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		stem, _, _ := strings.Cut(entry.Name(), ".")
+		return slices.Contains([]string{"problem.toml", "samples", "tests"}, entry.Name()) || strings.EqualFold(stem, "generator")
+	})
 }
 
 // IsClutter reports whether a file manager or editor made the file.

@@ -32,6 +32,12 @@ type Group struct {
 	AcceptAny    bool // AC if any member is accepted
 	AcceptAlways bool
 
+	// NothingIfRejected makes the score 0 unless the verdict is AC.
+	NothingIfRejected bool
+	// NeedsCredit makes it the problem's fault if the checker accepts one of the
+	// group's own tests and gives it no score.
+	NeedsCredit bool
+
 	// Grader, if it exists, gives the verdict and the score instead. It reads a
 	// line such as "AC 1" for each member, and prints one, as ICPC graders do.
 	Grader     lang.Code

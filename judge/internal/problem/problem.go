@@ -7,6 +7,7 @@
 package problem
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -27,6 +28,8 @@ type Problem struct {
 	Aliases []string
 	// Statements are files by language code, such as "en".
 	Statements map[string]string
+	// LoadedFrom lists other files that it was read from: settings, or a zip.
+	LoadedFrom []string
 	// Broken is why the problem could not be loaded. Only ID and Dir are set then.
 	Broken error
 	// Warnings are about files and settings that do not do what they seem to.
@@ -131,22 +134,31 @@ func (p *Problem) NeedsAnswers() bool {
 	return p.Interactor == nil || p.Checker != nil && p.Interactor.Convention == runner.Testlib
 }
 
-// Files returns the problem's programs and test files. A program may be a folder.
+// Files returns every file that the problem names, once each. A program
+// may be a folder.
 func (p *Problem) Files() []string {
-	files := []string{p.Generator.Path, p.Reference.Path, p.Brute.Path}
+	files := slices.Concat(p.LoadedFrom, slices.Collect(maps.Values(p.Statements)), slices.Collect(maps.Values(p.Included)))
+	programs := []lang.Code{p.Generator, p.Reference, p.Brute}
 	for _, checker := range []*Checker{p.Checker, p.Interactor} {
 		if checker != nil {
-			files = append(files, checker.Path)
+			programs = append(programs, checker.Code)
 		}
 	}
 	for _, validator := range p.Validators {
-		files = append(files, validator.Path)
+		programs = append(programs, validator.Code)
 	}
 	for _, solution := range p.Solutions {
-		files = append(files, solution.Path)
+		programs = append(programs, solution.Code)
+	}
+	for group := range p.Groups.All {
+		programs = append(programs, group.Grader)
 	}
 	for _, test := range p.Tests {
-		files = append(files, test.Input, test.Answer)
+		files, programs = slices.AppendSeq(append(files, test.Input, test.Answer), maps.Values(test.Files)), append(programs, test.Generator)
 	}
-	return slices.DeleteFunc(files, func(path string) bool { return path == "" })
+	for _, code := range programs {
+		files = slices.AppendSeq(append(append(files, code.Path), code.Beside...), maps.Values(code.Included))
+	}
+	slices.Sort(files)
+	return slices.DeleteFunc(slices.Compact(files), func(path string) bool { return path == "" })
 }

@@ -25,6 +25,8 @@ type Solution struct {
 	Expect []Expectation
 	// SetsPace says that its times count towards a derived time limit.
 	SetsPace bool
+	// PaceTests, if not nil, are the only tests whose times do.
+	PaceTests []int
 }
 
 // An Expectation is one promise about a solution's result. Empty fields promise

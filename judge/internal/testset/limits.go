@@ -16,6 +16,7 @@ import (
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/inorder"
 	"cairn/judge/internal/lang"
+	"cairn/judge/internal/problem"
 	"cairn/runner"
 )
 
@@ -36,7 +37,7 @@ func (s *Set) derive(ctx context.Context) (config.Duration, error) {
 	paces := make([]time.Duration, len(p.Solutions))
 	err := inorder.Do(ctx, s.builder.Pool.Slots(), len(paces), func(ctx context.Context, i int) (err error) {
 		if p.Solutions[i].SetsPace {
-			paces[i], err = s.pace(ctx, p.Solutions[i].Code)
+			paces[i], err = s.pace(ctx, p.Solutions[i])
 		}
 		return err
 	})
@@ -51,8 +52,9 @@ func (s *Set) derive(ctx context.Context) (config.Duration, error) {
 // pace returns a solution's longest run before any that passes a limit, or 0 if
 // it cannot run here. The figure is stored, so that the limit stays the same
 // from one command to the next.
-func (s *Set) pace(ctx context.Context, code lang.Code) (longest time.Duration, err error) {
+func (s *Set) pace(ctx context.Context, solution problem.Solution) (longest time.Duration, err error) {
 	const kind = "paces"
+	code := solution.Code
 	source, err := s.builder.Read(ctx, Solution(s.Problem, code))
 	if missing := new(lang.MissingError); errors.As(err, &missing) {
 		return 0, nil
@@ -61,8 +63,8 @@ func (s *Set) pace(ctx context.Context, code lang.Code) (longest time.Duration, 
 	}
 	parts := []string{source.Key.String(), s.Key, Processor()}
 	var tests []runner.Test
-	for _, test := range s.Tests {
-		if !slices.Contains(parts, test.Key) {
+	for i, test := range s.Tests {
+		if !slices.Contains(parts, test.Key) && (solution.PaceTests == nil || slices.Contains(solution.PaceTests, i)) {
 			parts, tests = append(parts, test.Key), append(tests, test.ForRunner())
 		}
 	}

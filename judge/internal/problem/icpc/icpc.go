@@ -1,0 +1,129 @@
+// Package icpc loads problem packages in the ICPC (Kattis) format: the legacy
+// version, 2025-09 and its drafts, with DOMjudge's additions.
+//
+// Real packages mix the versions' names for files and keys, so either is read
+// wherever it can mean only one thing. What would change a verdict and cannot be
+// honoured is refused by name. Links are followed: package load vets them first.
+package icpc
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/problem"
+)
+
+// Unread matches the names at the top of a package that are never opened.
+var Unread = []string{"generators", "attachments", "solution", "problem_slide", "answer_validators", "*_visualizer", "visualizers"}
+
+// Detect reports whether dir holds an ICPC package, complete or not.
+func Detect(dir string) bool {
+	has := func(names ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return exists(filepath.Join(dir, name)) })
+	}
+	settings, data := has("problem.yaml", "domjudge-problem.ini", ".timelimit"), has("data/secret", "data/sample")
+	if settings && data {
+		return true
+	}
+	// Hydro has a problem.yaml too, and Cairn's own folders may have strays.
+	parts := has("submissions", "problem_statement", "statement", "input_validators", "output_validator", "generators/generators.yaml")
+	return (data || settings && parts) && !problem.Detect(dir) && !has("testdata")
+}
+
+// A loader holds one package as it is read. It keeps the first fault and goes on
+// with defaults, so that its steps need not check each value.
+type loader struct {
+	*problem.Problem
+	languages config.Languages
+	fault     error
+
+	legacy, draft        bool
+	scoring, interactive bool
+	custom               value    // the validation key, if it asks for an output validator
+	comparesOnly         bool     // the validation key asks for none
+	validatorFlags       value    // for every test
+	constants            []string // pairs of a sequence and its replacement
+
+	groups        map[string]*problem.Group // by path from data/
+	largestAnswer int64
+	// answersAreOutputs says that a sample shows its answer as the output.
+	answersAreOutputs bool
+}
+
+// Load reads the package in dir. A fault is reported in its Broken field.
+func Load(dir string, languages config.Languages) *problem.Problem {
+	absolute, err := filepath.Abs(dir)
+	l := &loader{languages: languages, fault: err, groups: map[string]*problem.Group{},
+		Problem: &problem.Problem{ID: filepath.Base(absolute), Dir: dir, Unscaled: true, Reviewed: true}}
+	for _, step := range []func(){l.readProblem, l.readDOMjudge, l.findStatements, l.findOutputValidator, l.findIncluded,
+		l.readData, l.findInputValidators, l.findSubmissions} {
+		if step(); l.fault != nil {
+			return &problem.Problem{ID: l.ID, Dir: dir, Broken: l.fault}
+		}
+	}
+	l.Title = cmp.Or(l.Title, l.ID)
+	return l.Problem
+}
+
+func (l *loader) fail(err error) { l.fault = cmp.Or(l.fault, err) }
+
+func (l *loader) failf(format string, args ...any) { l.fail(fmt.Errorf(format, args...)) }
+
+func (l *loader) incomplete(format string, args ...any) {
+	l.failf("%s is incomplete: %s", l.Dir, fmt.Sprintf(format, args...))
+}
+
+func (l *loader) warnf(format string, args ...any) {
+	const most = 20
+	if warning := fmt.Sprintf(format, args...); len(l.Warnings) < most && !slices.Contains(l.Warnings, warning) {
+		l.Warnings = append(l.Warnings, warning)
+	}
+}
+
+func (l *loader) path(names ...string) string {
+	return filepath.Join(l.Dir, filepath.Join(names...))
+}
+
+// list returns the names in a folder that the format does not ignore, in order.
+// What is not a folder has none.
+func (l *loader) list(dir string) (names []string) {
+	if !isFolder(dir) {
+		return nil
+	}
+	entries, err := os.ReadDir(dir)
+	l.fail(config.Unreadable(dir, err))
+	for _, entry := range entries {
+		if name := entry.Name(); !problem.IsClutter(name) && (l.legacy || !strings.HasPrefix(name, "-")) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// filesIn returns the files below a folder, or the file that path is.
+func (l *loader) filesIn(path string) (files []string) {
+	if !isFolder(path) {
+		return []string{path}
+	}
+	for _, name := range l.list(path) {
+		files = append(files, l.filesIn(filepath.Join(path, name))...)
+	}
+	return files
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func stemOf(name string) string { return strings.TrimSuffix(name, filepath.Ext(name)) }

@@ -1,0 +1,178 @@
+package icpc
+
+import (
+	"bytes"
+	"cmp"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/lang"
+	"cairn/judge/internal/problem"
+	"cairn/runner"
+)
+
+// This file finds a package's programs.
+
+// languageIDs has the format's language codes that differ from Cairn's.
+var languageIDs = map[string]string{"python3": "python", "python3numpy": "python", "pypy3": "pypy", "cgmp": "c", "cppgmp": "cpp", "javaalgs4": "java"}
+
+func languageID(code string) string { return cmp.Or(languageIDs[code], code) }
+
+var (
+	header = regexp.MustCompile(`\.(h|hh|hpp)$`)
+	// With no extension, a file has no language, and is mostly what a compiler left.
+	leftover = regexp.MustCompile(`(?i)^[^.]*$|\.(h|hh|hpp|gch|out|exe|o|hi|class|jar|pyc|dsym|bak|old|orig|swp|disabled|template|md|txt|pdf|png|zip|json|ya?ml|in|ans|log)$`)
+)
+
+// programsIn returns the programs in a folder: each subfolder, and each file that
+// may be a source. Headers among them serve the files.
+func (l *loader) programsIn(dir string) (programs []lang.Code) {
+	names := l.list(dir)
+	var headers []string
+	for _, name := range names {
+		if path := filepath.Join(dir, name); header.MatchString(name) && config.CheckFile(path) == nil {
+			headers = append(headers, path)
+		}
+	}
+	for _, name := range names {
+		code := lang.Code{Path: filepath.Join(dir, name), BuildTime: problem.SetterBuildTime}
+		switch {
+		case isFolder(code.Path):
+			if strings.HasSuffix(name, ".dSYM") || len(l.list(code.Path)) == 0 {
+				continue
+			}
+		case leftover.MatchString(name):
+			continue
+		case slices.Contains([]string{".c", ".cc", ".cpp", ".cxx", ".c++"}, filepath.Ext(name)):
+			code.Beside = headers
+		case filepath.Ext(name) == ".C":
+			code.Beside, code.Language = headers, "cpp"
+		}
+		programs = append(programs, code)
+	}
+	return programs
+}
+
+// onlyProgram returns the one program of a folder that is meant to hold one.
+func (l *loader) onlyProgram(dir, role string) lang.Code {
+	if hasScripts(dir) {
+		return lang.Code{Path: dir, BuildTime: problem.SetterBuildTime}
+	}
+	programs := l.programsIn(dir)
+	known := slices.DeleteFunc(slices.Clone(programs), func(code lang.Code) bool {
+		return !isFolder(code.Path) && l.languages.ForFile(code.Path) == nil
+	})
+	if len(known) > 0 {
+		programs = known
+	}
+	if len(programs) == 0 {
+		return lang.Code{}
+	}
+	if len(programs) > 1 {
+		l.failf("%s and %s are both %s, and only one is supported: remove one, or put the files of one program in one folder", programs[0].Path, programs[1].Path, role)
+	}
+	return programs[0]
+}
+
+func hasScripts(dir string) bool {
+	return config.CheckFile(filepath.Join(dir, "build")) == nil || config.CheckFile(filepath.Join(dir, "run")) == nil
+}
+
+func (l *loader) findOutputValidator() {
+	single, several := l.path("output_validator"), l.path("output_validators")
+	if !l.custom.stated() && (l.legacy || l.comparesOnly) {
+		for _, dir := range []string{single, several} {
+			if len(l.programsIn(dir)) > 0 {
+				l.warnf("%s is not used, as problem.yaml does not say validation: custom", dir)
+			}
+		}
+		return
+	}
+	// The folder is the program, though some packages keep a folder within it.
+	code, inside := lang.Code{Path: single, BuildTime: problem.SetterBuildTime}, l.programsIn(single)
+	switch {
+	case hasScripts(single):
+	case len(inside) == 1 && isFolder(inside[0].Path):
+		code = inside[0]
+	case len(l.list(single)) == 0:
+		code = l.onlyProgram(several, "output validators")
+	}
+	switch {
+	case !code.Exists() && l.custom.stated():
+		l.custom.failf("this needs an output validator, and there is none: add it in %s", map[bool]string{true: several, false: single}[l.legacy])
+	case !code.Exists():
+	case l.interactive:
+		l.Interactor = &problem.Checker{Code: code, Convention: runner.ICPC}
+	default:
+		l.Checker = &problem.Checker{Code: code, Convention: runner.ICPC}
+	}
+	l.refuseConstants(code.Path)
+}
+
+func (l *loader) findInputValidators() {
+	for _, folder := range []string{"input_validators", "input_format_validators"} {
+		programs := l.programsIn(l.path(folder))
+		if hasScripts(l.path(folder)) {
+			programs = []lang.Code{l.onlyProgram(l.path(folder), "input validators")}
+		}
+		for _, code := range programs {
+			if slices.ContainsFunc(l.Tests, func(t problem.Test) bool { return t.Files != nil }) {
+				l.warnf("%s is not run, as input validators cannot be given a test's .files folder", code.Path)
+			} else if !l.skipForConstants(code.Path) {
+				l.Validators = append(l.Validators, problem.Validator{Name: stemOf(filepath.Base(code.Path)), Code: code, Convention: runner.ICPC})
+			}
+		}
+	}
+}
+
+func (l *loader) findIncluded() {
+	for _, code := range l.list(l.path("include")) {
+		dir, id := l.path("include", code), languageID(code)
+		if code == "default" {
+			id = ""
+		}
+		// A plain language comes before its variants, like python3 and python3numpy.
+		if !isFolder(dir) || l.Included[id] != "" {
+			continue
+		}
+		if l.Included == nil {
+			l.Included = map[string]string{}
+		}
+		l.Included[id] = dir
+		l.refuseConstants(dir)
+	}
+}
+
+// constantIn returns a constant that a program uses, and the file that does.
+func (l *loader) constantIn(program string) (sequence, file string) {
+	if program == "" || len(l.constants) == 0 {
+		return "", ""
+	}
+	for _, file := range l.filesIn(program) {
+		data, _ := readStart(file, largestSettings)
+		for pair := range slices.Chunk(l.constants, 2) {
+			if bytes.Contains(data, []byte(pair[0])) {
+				return pair[0], file
+			}
+		}
+	}
+	return "", ""
+}
+
+func (l *loader) refuseConstants(program string) {
+	if sequence, file := l.constantIn(program); file != "" {
+		l.failf("%s uses %s, and constants in programs are not supported: write its value there", file, sequence)
+	}
+}
+
+// skipForConstants is for a program that judging can do without.
+func (l *loader) skipForConstants(program string) bool {
+	sequence, file := l.constantIn(program)
+	if file != "" {
+		l.warnf("%s is not run, as it uses %s and constants in programs are not supported: write its value there", file, sequence)
+	}
+	return file != ""
+}

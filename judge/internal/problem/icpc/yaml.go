@@ -1,0 +1,249 @@
+package icpc
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/text"
+)
+
+// The bounds on a settings file. Values are counted with their aliases expanded.
+const (
+	largestSettings = 1 << 20
+	mostValues      = 100_000
+	deepestValue    = 32
+)
+
+// A value is part of a settings file. Reading it as the wrong kind is a fault of
+// the package, which the loader keeps. The zero value is one that is not stated.
+type value struct {
+	l    *loader
+	file string
+	key  string
+	node *yaml.Node
+}
+
+// readSettings returns a small file's text, or "" if there is no such file.
+func (l *loader) readSettings(path string) string {
+	if !exists(path) {
+		return ""
+	}
+	l.LoadedFrom = append(l.LoadedFrom, path)
+	data, err := readStart(path, largestSettings+1)
+	if err == nil && len(data) > largestSettings {
+		err = fmt.Errorf("%s is larger than %v, the limit for a settings file: shorten it", path, config.Size(largestSettings))
+	}
+	if err != nil {
+		l.fail(err)
+		return ""
+	}
+	return string(text.Decode(data))
+}
+
+func readStart(path string, most int64) ([]byte, error) {
+	if err := config.CheckFile(path); err != nil {
+		return nil, err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, config.Unreadable(path, err)
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, most))
+}
+
+func (l *loader) readYAML(path string) value { return l.parseYAML(path, l.readSettings(path)) }
+
+func (l *loader) parseYAML(path, source string) value {
+	var document yaml.Node
+	room := mostValues
+	if err := yaml.Unmarshal([]byte(source), &document); err != nil {
+		l.failf("%s is not valid YAML (%s): correct it", path, strings.TrimPrefix(err.Error(), "yaml: "))
+	} else if !fits(&document, &room, deepestValue) {
+		l.failf("%s expands to more than %d values or %d levels: write it without nested aliases", path, mostValues, deepestValue)
+	} else if len(document.Content) > 0 {
+		return value{l: l, file: path}.child("", document.Content[0])
+	}
+	return value{}
+}
+
+func fits(node *yaml.Node, room *int, depth int) bool {
+	const bytesPerValue = 64 // long strings repeated by aliases count too
+	if *room -= 1 + len(node.Value)/bytesPerValue; *room < 0 || depth < 0 {
+		return false
+	}
+	if node.Alias != nil {
+		return fits(node.Alias, room, depth-1)
+	}
+	return !slices.ContainsFunc(node.Content, func(child *yaml.Node) bool { return !fits(child, room, depth-1) })
+}
+
+func (v value) child(key string, node *yaml.Node) value {
+	if node.Alias != nil {
+		node = node.Alias
+	}
+	if node.ShortTag() == "!!null" {
+		return value{}
+	}
+	return value{v.l, v.file, key, node}
+}
+
+func (v value) stated() bool { return v.node != nil }
+func (v value) isMap() bool  { return v.stated() && v.node.Kind == yaml.MappingNode }
+func (v value) isList() bool { return v.stated() && v.node.Kind == yaml.SequenceNode }
+
+func (v value) place() string {
+	return strings.TrimSuffix(fmt.Sprintf("%s:%d: %s", v.file, v.node.Line, v.key), ": ")
+}
+
+func (v value) failf(format string, args ...any) {
+	v.l.failf("%s: %s", v.place(), fmt.Sprintf(format, args...))
+}
+
+func (v value) warnf(format string, args ...any) {
+	v.l.warnf("%s: %s", v.place(), fmt.Sprintf(format, args...))
+}
+
+// entries returns the stated values of a map, in order. Of two with one key the
+// later stands, as in the tools that packages are made with.
+func (v value) entries() []value {
+	if !v.isMap() {
+		if v.stated() {
+			v.failf("give lines of the form key: value")
+		}
+		return nil
+	}
+	var all []value
+	for pair := range slices.Chunk(v.node.Content, 2) {
+		entry := v.child(pair[0].Value, pair[1])
+		if pair[0].ShortTag() != "!!merge" {
+			all = append(all, entry)
+			continue
+		}
+		for _, merged := range entry.items() {
+			all = append(merged.entries(), all...)
+		}
+	}
+	seen := map[string]bool{}
+	slices.Reverse(all)
+	all = slices.DeleteFunc(all, func(entry value) bool {
+		repeated := seen[entry.key]
+		seen[entry.key] = true
+		return repeated || !entry.stated()
+	})
+	slices.Reverse(all)
+	return all
+}
+
+// get returns the value of the first of the keys that a map states.
+func (v value) get(keys ...string) value {
+	entries := v.entries()
+	for _, key := range keys {
+		if at := slices.IndexFunc(entries, func(entry value) bool { return entry.key == key }); at >= 0 {
+			return entries[at]
+		}
+	}
+	return value{}
+}
+
+// warnOfUnknown names a map's keys that are not among the words of known.
+func (v value) warnOfUnknown(known string) {
+	keys := strings.Fields(known)
+	for _, entry := range v.entries() {
+		if slices.Contains(keys, entry.key) {
+			continue
+		}
+		if meant := text.Closest(entry.key, keys); meant != "" {
+			entry.warnf("the key is unknown, and is ignored; did you mean %s?", meant)
+		} else {
+			entry.warnf("the key is unknown, and is ignored")
+		}
+	}
+}
+
+// items returns the members of a list. Anything else is a list of one.
+func (v value) items() (items []value) {
+	if !v.isList() && v.stated() {
+		return []value{v}
+	} else if !v.stated() {
+		return nil
+	}
+	for _, node := range v.node.Content {
+		if item := v.child(v.key, node); item.stated() {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+func (v value) text() string {
+	if !v.stated() {
+		return ""
+	}
+	if v.node.Kind != yaml.ScalarNode {
+		v.failf("give one value, not a list or a map")
+	}
+	return v.node.Value
+}
+
+// words reads a list of strings, or one string of words.
+func (v value) words() (words []string) {
+	if !v.isList() {
+		return strings.Fields(v.text())
+	}
+	for _, item := range v.items() {
+		words = append(words, item.text())
+	}
+	return words
+}
+
+// choice reads one of some words, of which the first is the default.
+func (v value) choice(choices ...string) string {
+	if word := v.text(); slices.Contains(choices, word) {
+		return word
+	} else if v.stated() {
+		v.failf("%q is not known: give one of %s", word, strings.Join(choices, ", "))
+	}
+	return choices[0]
+}
+
+func (v value) number(otherwise float64) float64 {
+	if !v.stated() {
+		return otherwise
+	}
+	number, err := parseNumber(v.text())
+	if err != nil {
+		v.failf("%q is not a number", v.text())
+		return otherwise
+	}
+	return number
+}
+
+// amount reads a limit or a factor.
+func (v value) amount(otherwise float64) float64 {
+	number := v.number(otherwise)
+	if v.stated() && !isAmount(number) {
+		v.failf("give a number from 0.001 to 1000000")
+		return otherwise
+	}
+	return number
+}
+
+func isAmount(number float64) bool { return number >= 1e-3 && number <= 1e6 }
+
+func parseNumber(word string) (float64, error) {
+	number, err := strconv.ParseFloat(strings.TrimSpace(word), 64)
+	if err == nil && (math.IsNaN(number) || math.IsInf(number, 0)) {
+		err = errors.New("not finite")
+	}
+	return number, err
+}

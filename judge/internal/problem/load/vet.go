@@ -1,0 +1,195 @@
+package load
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/problem"
+)
+
+// The link rule: a package's files are those inside it that are not hidden. A link
+// to anything else is refused, with two exceptions that real repositories need. A
+// link to a validator library is followed, and a link to a PDF is left unread.
+
+// The bounds on a package's tree, with links to folders followed.
+const (
+	mostEntries  = 100_000
+	deepest      = 32
+	largestFile  = config.Size(2 << 30)
+	largestTotal = config.Size(32 << 30)
+)
+
+// libraries are the public headers that packages share, each with a name that
+// every version of it defines.
+var libraries = map[string]string{"validation.h": "class Validator", "validate.h": "init_io", "testlib.h": "registerValidation"}
+
+// A vetter holds one package to the link rule and the bounds.
+type vetter struct {
+	dir      string
+	boundary string // a real, absolute path
+	unread   []string
+	entries  int
+	size     config.Size
+}
+
+func vet(dir, boundary string, unread []string) (*vetter, error) {
+	real, err := realPath(boundary)
+	if err != nil {
+		return nil, config.Unreadable(boundary, err)
+	}
+	v := &vetter{dir: dir, boundary: real, unread: unread}
+	return v, v.walk(dir, nil)
+}
+
+func realPath(path string) (string, error) {
+	// Links come first, as ".." after one does not undo it.
+	real, err := filepath.EvalSymlinks(path)
+	if err != nil || filepath.IsAbs(real) {
+		return real, err
+	}
+	here, err := os.Getwd()
+	if err == nil {
+		here, err = filepath.EvalSymlinks(here)
+	}
+	return filepath.Join(here, real), err
+}
+
+func (v *vetter) walk(dir string, above []fs.FileInfo) error {
+	folder, err := os.Open(dir)
+	if err != nil {
+		return config.Unreadable(dir, err)
+	}
+	defer folder.Close()
+	self, err := folder.Stat()
+	switch {
+	case err != nil:
+		return config.Unreadable(dir, err)
+	case slices.ContainsFunc(above, func(info fs.FileInfo) bool { return os.SameFile(info, self) }):
+		return fmt.Errorf("%s is a link to a folder that holds it: remove it", dir)
+	case len(above) > deepest:
+		return fmt.Errorf("%s is nested more than %d folders deep: move it up, or remove it", dir, deepest)
+	}
+	names, err := folder.Readdirnames(mostEntries + 1)
+	if err != nil && err != io.EOF {
+		return config.Unreadable(dir, err)
+	}
+	if v.entries += len(names); v.entries > mostEntries {
+		return fmt.Errorf("%s has more than %d files and folders, with links followed: remove those that the problem does not need", v.dir, mostEntries)
+	}
+	slices.Sort(names)
+	for _, name := range names {
+		if isHidden(name) || len(above) == 0 && v.isUnread(name) {
+			continue
+		}
+		if err := v.visit(filepath.Join(dir, name), append(above, self)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (v *vetter) isUnread(name string) bool {
+	return slices.ContainsFunc(v.unread, func(pattern string) bool {
+		matched, _ := filepath.Match(pattern, name)
+		return matched
+	})
+}
+
+func (v *vetter) visit(path string, above []fs.FileInfo) error {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return config.Unreadable(path, err)
+	}
+	if info.Mode()&fs.ModeSymlink == 0 {
+		v.size += config.Size(info.Size())
+	} else if !v.holds(path) {
+		if filepath.Ext(path) == ".pdf" && !isFolder(path) && len(above) == 1 {
+			return nil // checkLoaded sees that it is not used
+		}
+		target, _ := os.Readlink(path)
+		return fmt.Errorf("%s is a link to %s, which is outside the package or hidden: if the package should have that, put a copy in place of the link", path, target)
+	} else if info, err = os.Stat(path); err != nil {
+		return nil // the loader knows whether it is missed
+	}
+	switch {
+	case info.IsDir():
+		return v.walk(path, above)
+	case !info.Mode().IsRegular():
+		return config.CheckFile(path)
+	case info.Size() > int64(largestFile):
+		return fmt.Errorf("%s is larger than %v, the limit for one file: remove it, or make it smaller", path, largestFile)
+	case v.size > largestTotal:
+		return fmt.Errorf("%s is larger than %v, the limit for a package: remove the files that the problem does not need", v.dir, largestTotal)
+	}
+	return nil
+}
+
+// holds reports whether a path leads to one of the package's own files, to a
+// library, or to nothing.
+func (v *vetter) holds(path string) bool {
+	real, err := realPath(path)
+	if err != nil {
+		_, err := os.Stat(path)
+		return err != nil
+	}
+	below, err := filepath.Rel(v.boundary, real)
+	if err != nil || slices.ContainsFunc(strings.Split(below, string(filepath.Separator)), isHidden) {
+		return false
+	}
+	return filepath.IsLocal(below) || isLibrary(filepath.Base(path), real)
+}
+
+// isHidden excepts the one dot file that packages have.
+func isHidden(name string) bool {
+	return strings.HasPrefix(name, ".") && !slices.Contains([]string{".", "..", ".timelimit"}, name)
+}
+
+func isLibrary(name, real string) bool {
+	const largest = 1 << 20
+	info, err := os.Stat(real)
+	if err != nil || libraries[name] == "" || filepath.Base(real) != name || !info.Mode().IsRegular() || info.Size() > largest {
+		return false
+	}
+	data, _ := os.ReadFile(real)
+	return bytes.Contains(data, []byte(libraries[name]))
+}
+
+// checkLoaded holds the paths that a loader returned to the link rule. A problem
+// can do without a statement.
+func (v *vetter) checkLoaded(p *problem.Problem) error {
+	for _, language := range slices.Sorted(maps.Keys(p.Statements)) {
+		if path := p.Statements[language]; !v.holds(path) {
+			p.Warnings = append(p.Warnings, path+" is not read, as it leads outside the package")
+			delete(p.Statements, language)
+		}
+	}
+	for _, path := range p.Files() {
+		if !v.holds(path) {
+			return fmt.Errorf("%s is outside the package %s, or hidden: if the package should have it, copy it in, and name the copy", path, v.dir)
+		}
+		// A program that is the whole package would take in what was passed over.
+		if real, _ := realPath(path); isFolder(path) && sameFile(real, v.dir) {
+			return fmt.Errorf("%s is the whole package, where a program belongs: name the program's own file or folder", path)
+		}
+	}
+	return nil
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func sameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}

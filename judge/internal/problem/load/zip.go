@@ -1,0 +1,93 @@
+package load
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"cairn/judge/internal/archive"
+	"cairn/judge/internal/cache"
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/problem"
+)
+
+var zipLimits = archive.Limits{Total: 2 << 30, File: 512 << 20, Entries: mostEntries, Depth: deepest}
+
+// Zip loads the problem in a zip, which it unpacks into the cache once. The
+// problem's paths lead there, and stay valid until the cache is closed. Its Dir is
+// what users know by the zip's name.
+func Zip(ctx context.Context, path string, store *cache.Cache, languages config.Languages) *problem.Problem {
+	var p *problem.Problem
+	if unpacked, err := unpack(ctx, path, store); err != nil {
+		p = broken(path, err)
+	} else if dir, err := unwrap(unpacked); err != nil {
+		p = broken(dir, err)
+	} else {
+		f := formatOf(dir)
+		if f == nil {
+			f = &format{load: problem.Load}
+		}
+		p = f.loadWithin(dir, unpacked, languages)
+	}
+	id := problem.ZipID(filepath.Base(path))
+	if p.Title == p.ID {
+		p.Title = id
+	}
+	p.ID, p.SaveDir, p.LoadedFrom = id, "", append(p.LoadedFrom, path)
+	return p
+}
+
+func unpack(ctx context.Context, path string, store *cache.Cache) (string, error) {
+	if err := config.CheckFile(path); err != nil {
+		return "", err
+	}
+	if info, err := os.Stat(path); err == nil && info.Size() > int64(zipLimits.Total) {
+		return "", fmt.Errorf("%s is larger than %v: unpack it yourself, and give the folder", path, zipLimits.Total)
+	}
+	hash, err := cache.HashFile(path)
+	if err != nil {
+		return "", err
+	}
+	// With the name in the key, two copies of a zip can be told apart in reports.
+	return store.Dir(ctx, "packages", cache.KeyOf(hash, filepath.Base(path)), func(dir string) error {
+		if err := archive.Extract(ctx, path, dir, zipLimits); err != nil {
+			return err
+		}
+		if now, err := cache.HashFile(path); err != nil || now != hash {
+			return fmt.Errorf("%s changed while it was being read: run the command again", path)
+		}
+		return nil
+	})
+}
+
+// unwrap goes down through the folders that only wrap a problem.
+func unwrap(dir string) (string, error) {
+	for !isProblem(dir) {
+		entries, err := os.ReadDir(dir)
+		if err != nil {
+			return dir, err
+		}
+		var folders []string
+		for _, entry := range entries {
+			if entry.IsDir() && !problem.IsClutter(entry.Name()) {
+				folders = append(folders, filepath.Join(dir, entry.Name()))
+			}
+		}
+		if len(folders) > 1 {
+			folders = slices.DeleteFunc(folders, func(folder string) bool { return !isProblem(folder) })
+		}
+		switch len(folders) {
+		case 0:
+			return dir, fmt.Errorf("%s holds no problem in a format that is known: zip the folder of one problem, with its tests", dir)
+		case 1:
+			dir = folders[0]
+		default:
+			return dir, fmt.Errorf("%s holds several problems, such as %s and %s: unpack it into problems/", dir, filepath.Base(folders[0]), filepath.Base(folders[1]))
+		}
+	}
+	return dir, nil
+}
+
+func isProblem(dir string) bool { return problem.Detect(dir) || formatOf(dir) != nil }
