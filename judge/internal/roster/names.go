@@ -1,0 +1,85 @@
+package roster
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+var (
+	// Letters that Unicode does not take apart.
+	plainLetters = strings.NewReplacer("ß", "ss", "ø", "o", "ł", "l", "đ", "d", "ð", "d", "þ", "th", "æ", "ae", "œ", "oe", "ı", "i")
+	spelledOut   = strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue", "ø", "oe", "å", "aa")
+	apostrophes  = strings.NewReplacer("'", "", "’", "")
+)
+
+func lower(s string) string { return strings.ToLower(norm.NFKC.String(s)) }
+
+func unaccent(s string) string {
+	return norm.NFC.String(strings.Map(func(r rune) rune {
+		if '\u0300' <= r && r <= '\u036f' {
+			return -1
+		}
+		return r
+	}, norm.NFD.String(plainLetters.Replace(s))))
+}
+
+func words(s string) []string {
+	return strings.FieldsFunc(apostrophes.Replace(s), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.N) })
+}
+
+// squash keeps only a text's letters and digits, without case or accents.
+func squash(s string) string { return strings.Join(words(unaccent(lower(s))), "") }
+
+// orders returns a name's words run together, sorted and starting from each.
+func orders(name string) []string {
+	const mostWords = 8
+	parts := words(name)
+	if len(parts) == 0 {
+		return nil
+	}
+	keys := []string{strings.Join(slices.Sorted(slices.Values(parts)), "")}
+	for i := range min(len(parts), mostWords) {
+		keys = append(keys, strings.Join(parts[i:], "")+strings.Join(parts[:i], ""))
+	}
+	return keys
+}
+
+// withoutAccented drops accented letters whole, as Canvas may in a file's name.
+func withoutAccented(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r > unicode.MaxASCII && unicode.Is(unicode.Latin, r) {
+			return -1
+		}
+		return r
+	}, name)
+}
+
+// idKey ignores the leading zeros that spreadsheets drop.
+func idKey(id string) string {
+	if id = lower(id); strings.Trim(id, digits) == "" && id != "" {
+		return "0" + strings.TrimLeft(id, "0")
+	}
+	return id
+}
+
+// An index lists the rows that have each key.
+type index map[string][]int
+
+func (x index) add(row int, keys ...string) {
+	for _, key := range keys {
+		if rows := x[key]; key != "" && (len(rows) == 0 || rows[len(rows)-1] != row) {
+			x[key] = append(rows, row)
+		}
+	}
+}
+
+func (x index) find(keys ...string) (rows []int) {
+	for _, key := range keys {
+		rows = append(rows, x[key]...)
+	}
+	slices.Sort(rows)
+	return slices.Compact(rows)
+}
