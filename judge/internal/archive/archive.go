@@ -25,7 +25,7 @@ import (
 	"cairn/judge/internal/config"
 )
 
-// Limits bound what is unpacked. All must be set.
+// Limits bound what is unpacked. All must be set, but List does not use Total.
 type Limits struct {
 	Total   config.Size // all files together
 	File    config.Size // one file
@@ -43,6 +43,8 @@ type Entry struct {
 	Modified time.Time
 	// Fault is why the entry cannot be read, as far as the directory shows.
 	Fault error
+	// Stray reports that the Fault is in the Name, which is then as the zip has it.
+	Stray bool
 
 	file *zip.File
 }
@@ -57,13 +59,8 @@ func IsZip(path string) bool {
 		return false
 	}
 	defer file.Close()
-	return StartsAsZip(file)
-}
-
-// StartsAsZip reports whether a stream starts like a zip.
-func StartsAsZip(r io.Reader) bool {
 	var magic [4]byte
-	_, err := io.ReadFull(r, magic[:])
+	_, err = io.ReadFull(file, magic[:])
 	return err == nil && slices.Contains([]string{"PK\x03\x04", "PK\x05\x06", "PK\x07\x08"}, string(magic[:]))
 }
 
@@ -93,7 +90,11 @@ func List(r io.ReaderAt, size int64, limits Limits) ([]Entry, error) {
 		if isFolderName(name) || file.Mode().IsDir() && e.Size == 0 {
 			e.Mode, e.Size = fs.ModeDir, 0
 		}
-		if e.Name, e.Fault = cleanName(name, limits.Depth); e.Fault == nil && !e.Mode.IsDir() {
+		e.Name, e.Fault = cleanName(name, limits.Depth)
+		if e.Name == "." && !e.Mode.IsDir() {
+			e.Fault = errors.New("it has no name: zip the files again")
+		}
+		if e.Stray = e.Fault != nil; !e.Stray && !e.Mode.IsDir() {
 			e.Fault = e.check(limits)
 		}
 		if e.Name != "." || !e.Mode.IsDir() {
@@ -122,8 +123,6 @@ var errDamaged = errors.New("it is damaged: download it or zip it again")
 func (e Entry) check(limits Limits) error {
 	const encrypted = 1
 	switch method := e.file.Method; {
-	case e.Name == ".":
-		return errors.New("it has no name: zip the files again")
 	case e.file.Flags&encrypted != 0:
 		return errors.New("it is encrypted: zip it again without a password")
 	case method != zip.Store && method != zip.Deflate && method != methodBzip2:

@@ -83,7 +83,7 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, batch s
 			group.Go(func() error {
 				if ctx.Err() == nil {
 					s := submissions[i]
-					results[i], skips[i] = g.Judge(ctx, p, lang.Code{Path: s.Path, Language: s.Language.ID}, s.Name)
+					results[i], skips[i] = g.Judge(ctx, p, lang.Code{Path: s.Path, Language: s.Language.ID, Entry: s.Entry}, s.Name)
 					results[i].Contestant = s.Contestant
 				}
 				return nil

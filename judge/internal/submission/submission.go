@@ -1,20 +1,24 @@
-// Package submission works out who submitted what, from files and folders.
+// Package submission works out who submitted what, from files, folders, zips and
+// course downloads. docs/submissions.md states the rules.
 //
-// Every file under the given paths ends up either as a submission or as
-// skipped, with the reason.
+// Every file under the given paths ends up either in a submission or as skipped,
+// with the reason. What is wrong with one person's files costs nobody else.
+// Where two problems or two people fit, neither is guessed.
+//
+// The paths become a tree (tree.go), whose branches are given to people
+// (owners.go). Each person's files are matched to problems (names.go), grouped
+// into programs (uses.go) and chosen among (choose.go). Only the chosen ones are
+// unpacked (stage.go). Last, people get their keys (contestant.go).
 package submission
 
 import (
 	"cmp"
+	"context"
 	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/roster"
 	"cairn/judge/internal/text"
 )
 
@@ -23,6 +27,10 @@ type Batch struct {
 	Contestants []Contestant
 	Submissions []Submission
 	Skipped     []Skipped
+	// Warnings are doubts about who is who, each with its fix.
+	Warnings []string
+	// Read lists the user's files that submissions were taken from.
+	Read []string
 }
 
 // A Contestant is someone who submitted, or was expected to.
@@ -45,6 +53,10 @@ type Submission struct {
 	Path       string // a file, or a folder of files that make one program
 	Name       string // Path as the user knows it, which may lead into a zip
 	Language   *config.Language
+	// For a program of several files, Entry is the one to start, within Path, and
+	// Name is that file's. Files lists them all as the user knows them.
+	Entry string
+	Files []string
 }
 
 // Skipped is a file that is not graded.
@@ -58,148 +70,87 @@ type Skipped struct {
 // NotPicked is the reason given for a file of a problem that is not selected.
 const NotPicked = "its problem was not picked with -p"
 
+// A Problem is the names that a problem's files may have.
+type Problem struct {
+	ID      string
+	Aliases []string
+}
+
 // A Finder matches files to contestants and problems.
 type Finder struct {
 	// Solutions is the workspace's folder of contestants. However a file in it
 	// is reached, it belongs to the contestant whose folder it is under.
 	Solutions string
-	Problems  []string // the IDs that exist
-	Selected  []string // the IDs to grade
+	Problems  []Problem // those that exist
+	Selected  []string  // the IDs to grade
+	// Picked reports that the user chose Selected. A lone pick takes every file
+	// that names no other problem.
+	Picked    bool
 	Languages config.Languages
+	Roster    *roster.Roster // may be nil
+	// TempDir makes the folder for unpacked files, if there are any. It must last
+	// as long as the batch is used.
+	TempDir func() (string, error)
 }
 
 type search struct {
 	Finder
-	seen    map[string]bool
-	found   []Submission
-	skipped []Skipped
+	ctx      context.Context
+	problems *catalogue
+	seen     map[string]bool
+	people   []*person
+	byOrigin map[string]*person
+	nobody   person // holds the files that are no one's
+	stage    stage
+	batch    Batch
 }
 
 // Find returns the submissions under the paths, in order of contestant and
 // problem, with at most one for each pair.
-func (f Finder) Find(paths []string) ([]Submission, []Skipped, error) {
-	s := &search{Finder: f, seen: map[string]bool{}}
-	// What is named comes first, so that it is not skipped as a link or as
-	// hidden when the folder that holds it is named too.
-	var folders []string
-	for _, path := range paths {
-		info, err := os.Stat(path)
-		if err != nil {
-			return nil, nil, err
-		}
-		if info.IsDir() {
-			folders = append(folders, path)
-			s.visit(path)
-		} else if s.visit(path) {
-			s.file(filepath.Dir(path), path, info.Mode().Type())
-		}
+func (f Finder) Find(ctx context.Context, paths []string) (Batch, error) {
+	s := &search{Finder: f, ctx: ctx, seen: map[string]bool{}, byOrigin: map[string]*person{}, stage: stage{makeDir: f.TempDir}}
+	defer s.stage.close()
+	var err error
+	if s.problems, err = newCatalogue(f.Problems); err != nil {
+		return Batch{}, err
 	}
-	for _, path := range folders {
-		s.folder(path, path)
+	roots, err := s.roots(paths)
+	if err != nil {
+		return Batch{}, err
+	}
+	for _, root := range roots {
+		defer root.release()
+		s.distribute(root, s.placeOf(root))
+	}
+	if first := roots[0].children; len(paths) == 1 && len(first) == 1 && first[0].named && first[0].zip && first[0].fault != "" {
+		return Batch{}, errors.New(first[0].shown + ": " + first[0].fault)
+	}
+	for _, p := range s.people {
+		if err := cmp.Or(s.choose(p), ctx.Err()); err != nil {
+			return Batch{}, err
+		}
 	}
 	s.nameContestants()
-	slices.SortFunc(s.found, func(a, b Submission) int {
-		return cmp.Or(text.NaturalCompare(a.Contestant, b.Contestant), text.NaturalCompare(a.Problem, b.Problem), preference(a, b))
+
+	order := map[string]int{}
+	for i, c := range s.batch.Contestants {
+		order[c.Key] = i
+	}
+	for _, p := range append(s.people, &s.nobody) {
+		for _, found := range p.found {
+			found.Contestant = p.key
+			s.batch.Submissions = append(s.batch.Submissions, found)
+		}
+		for _, skipped := range p.skipped {
+			skipped.Contestant = p.key
+			s.batch.Skipped = append(s.batch.Skipped, skipped)
+		}
+	}
+	slices.SortFunc(s.batch.Submissions, func(a, b Submission) int {
+		return cmp.Or(cmp.Compare(order[a.Contestant], order[b.Contestant]), text.NaturalCompare(a.Problem, b.Problem))
 	})
-	var chosen []Submission
-	for _, next := range s.found {
-		if last := len(chosen) - 1; last >= 0 && chosen[last].Contestant == next.Contestant && chosen[last].Problem == next.Problem {
-			s.skip(next.Contestant, next.Path, fmt.Sprintf("%s is graded instead: a contestant has one file for each problem", chosen[last].Path))
-		} else {
-			chosen = append(chosen, next)
-		}
-	}
-	return chosen, s.skipped, nil
-}
-
-// preference orders files that compete: a source before an executable, then
-// the least deeply nested, then by name.
-func preference(a, b Submission) int {
-	rank := func(s Submission) int {
-		if s.Language.Kind == config.ExecutableKind {
-			return 1
-		}
-		return 0
-	}
-	return cmp.Or(
-		cmp.Compare(rank(a), rank(b)),
-		cmp.Compare(strings.Count(a.Path, "/"), strings.Count(b.Path, "/")),
-		text.NaturalCompare(a.Path, b.Path))
-}
-
-func (s *search) skip(contestant, path, reason string) {
-	s.skipped = append(s.skipped, Skipped{path, reason, contestant})
-}
-
-// visit reports whether a path is met for the first time.
-func (s *search) visit(path string) bool {
-	absolute, _ := filepath.Abs(path)
-	first := !s.seen[absolute]
-	s.seen[absolute] = true
-	return first
-}
-
-func (s *search) folder(root, dir string) {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		s.skip(s.owner(root, filepath.Join(dir, "any")), dir, "the folder cannot be read: "+cause(err))
-	}
-	if len(entries) == 0 && err == nil && dir != root {
-		s.skip(s.owner(root, filepath.Join(dir, "any")), dir, "the folder is empty")
-	}
-	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
-		switch {
-		case !s.visit(path):
-		case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__MACOSX":
-			s.skip("", path, "hidden files and folders are not graded")
-		case entry.IsDir():
-			s.folder(root, path)
-		default:
-			s.file(root, path, entry.Type())
-		}
-	}
-}
-
-func (s *search) file(root, path string, kind fs.FileMode) {
-	name := filepath.Base(path)
-	stem := strings.TrimSuffix(name, filepath.Ext(name))
-	contestant, id, language := s.owner(root, path), s.match(stem), s.Languages.ForFile(name)
-	if exact := s.match(name); exact != "" && (id == "" || language == nil) { // an executable for an ID with a dot
-		id, language = exact, s.Languages.ForFile("")
-	}
-	switch {
-	case kind&fs.ModeSymlink != 0:
-		// It could lead to the reference, or to someone else's work.
-		s.skip(contestant, path, "links are not followed; put a copy here, or give the link itself as a path")
-	case !kind.IsRegular():
-		s.skip(contestant, path, "it is not a regular file")
-	case contestant == "":
-		s.skip(contestant, path, "it is not in a contestant's folder")
-	case language == nil:
-		s.skip(contestant, path, s.Languages.Unknown(name))
-	case id == "":
-		reason := fmt.Sprintf("unknown problem %q; name the file after a problem", stem)
-		if guess := text.Closest(stem, s.Problems); guess != "" {
-			reason = fmt.Sprintf("unknown problem %q; did you mean %s?", stem, guess+filepath.Ext(name))
-		}
-		s.skip(contestant, path, reason)
-	case !slices.Contains(s.Selected, id):
-		s.skip(contestant, path, NotPicked)
-	default:
-		s.found = append(s.found, Submission{contestant, id, path, path, language})
-	}
-}
-
-// match returns the problem that a name stands for, or "".
-func (s *search) match(name string) string {
-	if slices.Contains(s.Problems, name) {
-		return name
-	}
-	if i := slices.IndexFunc(s.Problems, func(id string) bool { return strings.EqualFold(id, name) }); i >= 0 {
-		return s.Problems[i]
-	}
-	return ""
+	slices.SortStableFunc(s.batch.Skipped, func(a, b Skipped) int { return text.NaturalCompare(a.Path, b.Path) })
+	return s.batch, nil
 }
 
 func cause(err error) string { return cmp.Or(errors.Unwrap(err), err).Error() }

@@ -1,0 +1,99 @@
+package submission
+
+import (
+	"regexp"
+	"strings"
+
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/text"
+)
+
+// facts is what the look of a source tells.
+type facts struct {
+	main     bool     // it has a main function, or a guard like __main__
+	includes []string // paths
+	imports  []string // the words of its import lines
+	code     string   // without comments and strings, if it is compiled with others
+	defines  []string // nil until needed
+}
+
+var (
+	noise       = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.[^'\n]{0,8}|[^'\\\n])'|` + "`[^`]*`")
+	mainCall    = regexp.MustCompile(`(?:^|[^\w.>])[Mm]ain\s*\(`)
+	mainGuard   = regexp.MustCompile(`(?m)^if\W+(?:__name__|require\.main)\b|\bfn\s+main\s*\(`)
+	includeLine = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)`)
+	importLine  = regexp.MustCompile(`(?m)(?:^|[;:])[ \t]*(?:import|from|require_relative)[ \t](?:[^(#\n]*\([^)]*\)|[^#\n]*)` +
+		`|\b(?:require|import|from)[ \t(]*['"].*?['"]|\bmod\s+\w+\s*;|(?i:^[ \t]*uses\s[^;]*;)`)
+	importWord = regexp.MustCompile(`[\pL\pN_-]+`)
+	identifier = regexp.MustCompile(`[\pL_][\pL\pN_]*`)
+
+	typeDefinition = regexp.MustCompile(`\b(?:class|interface|enum|record|object|fun)\s+([\pL_][\pL\pN_]*)`)
+	goDefinition   = regexp.MustCompile(`(?m)^(?:func(?: *\([^)]*\))?|type|var|const) +([\pL\pN_, ]+)|^(?:type|var|const) *\(((?s:.*?))^\)`)
+	goGroupLine    = regexp.MustCompile(`(?m)^[ \t]*([\pL\pN_]+(?:, *[\pL\pN_]+)*)`)
+	// A function's head, or a variable at the margin.
+	cDefinition = regexp.MustCompile(`(?m)^(?:\w[\w:<>,*& \t]*?[ \t*&:])?(\w+)\s*\([^;{}]*\)[\s\w]*\{|^\w[\w:<> \t]*[ \t*](\w+)(?:\[[^\]]*\])*\s*[=;]`)
+	notDefining = regexp.MustCompile(`^(?:static|extern|using|typedef|return|if|for|while|switch|else|catch)\b`)
+)
+
+func (f *file) isC() bool {
+	return f.language == nil || f.language.ID == "c" || f.language.ID == "cpp"
+}
+
+func (f *file) together() bool { return f.language != nil && f.language.Together }
+
+func (w *work) factsOf(f *file) *facts {
+	const longestRead = 256 << 10
+	if f.facts != nil {
+		return f.facts
+	}
+	if f.facts = new(facts); f.fault != "" || f.language != nil && f.language.Kind == config.ExecutableKind {
+		return f.facts
+	}
+	data, _ := f.read(longestRead) // a fault shows when the file is unpacked or built
+	source := string(text.Decode(data))
+	if f.isC() {
+		for _, m := range includeLine.FindAllStringSubmatch(source, -1) {
+			f.facts.includes = append(f.facts.includes, strings.ReplaceAll(m[1], `\`, "/"))
+		}
+	}
+	if f.isC() || f.together() {
+		f.facts.code = noise.ReplaceAllString(source, " ")
+		f.facts.main = mainCall.MatchString(f.facts.code)
+		return f.facts
+	}
+	f.facts.main = mainGuard.MatchString(source)
+	f.facts.imports = importWord.FindAllString(strings.Join(importLine.FindAllString(source, -1), " "), -1)
+	return f.facts
+}
+
+// canStart reports whether a file has an entry point, or needs none.
+func (w *work) canStart(f *file) bool { return !f.together() || w.factsOf(f).main }
+
+// defines returns the names that a source offers to those compiled with it.
+func (w *work) defines(f *file) []string {
+	facts := w.factsOf(f)
+	if facts.defines != nil {
+		return facts.defines
+	}
+	facts.defines = []string{}
+	add := func(names string) { facts.defines = append(facts.defines, identifier.FindAllString(names, -1)...) }
+	switch {
+	case f.isC():
+		for _, m := range cDefinition.FindAllStringSubmatch(facts.code, -1) {
+			if !notDefining.MatchString(m[0]) || facts.main && strings.HasPrefix(m[0], "static") {
+				add(m[1] + m[2])
+			}
+		}
+	case f.language.Kind == config.GoKind:
+		for _, m := range goDefinition.FindAllStringSubmatch(facts.code, -1) {
+			for _, line := range goGroupLine.FindAllStringSubmatch(m[1]+m[2], -1) {
+				add(line[1])
+			}
+		}
+	default:
+		for _, m := range typeDefinition.FindAllStringSubmatch(facts.code, -1) {
+			add(m[1])
+		}
+	}
+	return facts.defines
+}

@@ -1,0 +1,299 @@
+package submission
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"cairn/judge/internal/config"
+)
+
+// This file tells a program of several files from several programs. A file joins
+// a program only if the program needs it: a stray draft must not break a build.
+
+// Of one person's files with one name, no more than these are looked at.
+const mostCompared = 200
+
+// index names the files, and lists them by name with the newest first.
+func (w *work) index() {
+	w.byName = map[string][]*file{}
+	for _, f := range w.files {
+		w.identify(f)
+		stem := copyMark.ReplaceAllString(f.stem(), "")
+		if f.upload > 0 && w.problems.exact(stem) == "" {
+			stem = uploadMark.ReplaceAllString(stem, "")
+		}
+		f.base = cmp.Or(stem, f.stem()) + path.Ext(f.name)
+	}
+	slices.SortStableFunc(w.files, newerFirst)
+	for _, f := range w.files {
+		stem := strings.TrimSuffix(f.base, path.Ext(f.base))
+		names := []string{f.base, f.name, stem}
+		if stem == "__init__" || stem == "mod" || stem == "index" {
+			names = append(names, path.Base(f.dir))
+		}
+		for _, name := range slices.Compact(names) {
+			w.byName[strings.ToLower(name)] = append(w.byName[strings.ToLower(name)], f)
+		}
+	}
+}
+
+// A member is a file of a program, under the name that the program knows it by.
+type member struct {
+	*file
+	as string
+}
+
+// nearest returns the file that fits and is the fewest folders from another, in
+// the same zip, or nil. Of equals the first wins.
+func nearest(from *file, files []*file, fits func(*file) bool) (best *file) {
+	least := 0
+	for _, f := range files[:min(len(files), mostCompared)] {
+		if f.within != from.within || !fits(f) {
+			continue
+		}
+		shared := commonDir(from.dir, f.dir)
+		if distance := depth(from.dir) + depth(f.dir) - 2*depth(shared); best == nil || distance < least {
+			best, least = f, distance
+		}
+	}
+	return best
+}
+
+func depth(dir string) int {
+	if dir == "" {
+		return 0
+	}
+	return strings.Count(dir, "/") + 1
+}
+
+func commonDir(a, b string) string {
+	for a != "" && !strings.HasPrefix(b+"/", a+"/") {
+		a = a[:max(0, strings.LastIndex(a, "/"))]
+	}
+	return a
+}
+
+// forOthers reports whether two files are named for different problems.
+func forOthers(a, b *file) bool {
+	return a.match.ids != nil && b.match.ids != nil && !slices.Equal(a.match.ids, b.match.ids)
+}
+
+// uses returns the files that one file needs, apart from names already defined.
+func (w *work) uses(f *file, defined map[string]bool) (used []member) {
+	if len(w.files) == 1 {
+		return nil
+	}
+	add := func(other *file) {
+		if other != nil && other != f && (other.base != f.base || other.dir != f.dir) {
+			used = append(used, member{other, other.base})
+		}
+	}
+	facts := w.factsOf(f)
+	for _, include := range facts.includes {
+		name := path.Base(include)
+		other := nearest(f, w.byName[strings.ToLower(name)], func(other *file) bool {
+			return other.isC() && path.Ext(name) != "" && (path.Join(f.dir, include) == path.Join(other.dir, name) || !forOthers(f, other) && other.aside == f.aside)
+		})
+		if other == nil || other == f {
+			continue
+		}
+		used = append(used, member{other, name})
+		// The header's own source, which may hold what no name shows, like operators.
+		add(nearest(other, w.byName[strings.ToLower(strings.TrimSuffix(name, path.Ext(name)))], func(source *file) bool {
+			return other.language == nil && source.language != nil && source.isC() && !w.factsOf(source).main && !forOthers(f, source) &&
+				(source.fault != "" || slices.ContainsFunc(w.factsOf(source).includes, func(own string) bool { return path.Base(own) == name }) &&
+					!slices.ContainsFunc(w.defines(source), func(symbol string) bool { return defined[symbol] }))
+		}))
+	}
+	for _, name := range facts.imports {
+		for _, other := range w.imported(f, name) {
+			add(other)
+		}
+	}
+	if f.together() {
+		for _, other := range w.definers(f, defined) {
+			add(other)
+		}
+	}
+	return used
+}
+
+// imported returns the modules that a word of an import line may mean: one beside
+// the file, in a folder that the file's imports name too, or else above it.
+func (w *work) imported(f *file, name string) (found []*file) {
+	files := w.byName[strings.ToLower(name)]
+	var above *file
+	for _, other := range files[:min(len(files), mostCompared)] {
+		folder := path.Base(other.dir)
+		switch {
+		case other.language != f.language || other.within != f.within || !strings.HasPrefix(other.base, name+".") && folder != name:
+		case slices.ContainsFunc(found, func(newer *file) bool { return newer.dir == other.dir && newer.base == other.base }):
+		case other.dir == f.dir || slices.Contains(f.facts.imports, folder) || folder == f.stem():
+			found = append(found, other)
+		case commonDir(f.dir, other.dir) == other.dir:
+			above = cmp.Or(above, other)
+		}
+	}
+	if found == nil && above != nil {
+		return []*file{above}
+	}
+	return found
+}
+
+// definers returns the files that define what a source mentions and lacks.
+func (w *work) definers(f *file, defined map[string]bool) (found []*file) {
+	if w.bySymbol == nil {
+		w.bySymbol = map[string][]*file{}
+		for _, other := range w.files {
+			if !other.together() {
+				continue
+			}
+			// A class may have a main of its own, and still serve another.
+			if class := strings.TrimSuffix(other.base, path.Ext(other.base)); other.language.OnJVM() && (other.fault != "" || w.factsOf(other).main) {
+				w.bySymbol[class] = append(w.bySymbol[class], other)
+			} else if !w.factsOf(other).main {
+				for _, name := range w.defines(other) {
+					w.bySymbol[name] = append(w.bySymbol[name], other)
+				}
+			}
+		}
+	}
+	if len(w.bySymbol) == 0 {
+		return nil
+	}
+	defined = maps.Clone(defined)
+	note := func(f *file) {
+		for _, name := range w.defines(f) {
+			defined[name] = true
+		}
+	}
+	note(f)
+	for _, name := range identifier.FindAllString(f.facts.code, -1) {
+		if defined[name] {
+			continue
+		}
+		other := nearest(f, w.bySymbol[name], func(other *file) bool {
+			return (other.language == f.language || other.language.ID == "c" && f.language.ID == "cpp") && other.aside == f.aside &&
+				(other.dir == f.dir || f.language.Kind != config.GoKind && !forOthers(f, other)) && w.mayLink(f, other, name, defined)
+		})
+		if defined[name] = true; other != nil {
+			found = append(found, other)
+			note(other)
+		}
+	}
+	return found
+}
+
+// mayLink guards against a name that two files share by chance, such as n. In C
+// what comes from elsewhere is declared first; and no file joins that would
+// define something twice.
+func (w *work) mayLink(f, other *file, name string, defined map[string]bool) bool {
+	if f.language.OnJVM() {
+		return true
+	}
+	if slices.ContainsFunc(w.defines(other), func(symbol string) bool { return defined[symbol] && slices.Contains(w.defines(f), symbol) }) && f.isC() {
+		return false
+	}
+	if !f.isC() {
+		return !forOthers(f, other) || !w.factsOf(f).main || strings.Contains(f.facts.code, name+"(")
+	}
+	if slices.ContainsFunc(f.facts.includes, func(include string) bool {
+		return w.byName[strings.ToLower(path.Base(include))] != nil && slices.Contains(other.facts.includes, include)
+	}) {
+		return true
+	}
+	declaration := regexp.MustCompile(`(?m)^\s*extern\b[^;]*\b` + name + `\b|^\w[^;(){}=\n]*\b` + name + `\s*\([^;{}]*\)\s*;`)
+	return declaration.MatchString(f.facts.code) || f.language.ID == "c" && strings.Contains(f.facts.code, name+"(") ||
+		slices.ContainsFunc(f.facts.includes, func(include string) bool {
+			return slices.ContainsFunc(w.byName[strings.ToLower(path.Base(include))], func(h *file) bool { return declaration.MatchString(w.factsOf(h).code) })
+		})
+}
+
+// members returns the files of the program that starts from one, that one first.
+func (w *work) members(entry *file) []member {
+	members, have, defined := []member{{entry, entry.base}}, map[*file]bool{entry: true}, map[string]bool{}
+	add := func(f *file) {
+		if have[f] = true; f.together() && len(w.files) > 1 {
+			for _, name := range w.defines(f) {
+				defined[name] = true
+			}
+		}
+	}
+	add(entry)
+	for i := 0; i < len(members); i++ {
+		for _, used := range w.uses(members[i].file, defined) {
+			// An older or newer copy of the entry is its rival, not its part.
+			if !have[used.file] && (used.dir != entry.dir || used.base != entry.base) {
+				members = append(members, used)
+				add(used.file)
+			}
+		}
+	}
+	return members
+}
+
+// entries returns the files that programs start from: those that no other uses.
+// One that names no problem takes the problem that its parts name.
+func (w *work) entries() (entries []*file) {
+	// Copies of a file share their place.
+	placeOf := func(f *file) string { return path.Join(f.dir, f.base) }
+	uses, parts, reached := map[*file][]member{}, map[string]bool{}, map[string]bool{}
+	named := map[*file][]string{}
+	for _, f := range w.files {
+		uses[f] = w.uses(f, map[string]bool{})
+		for _, used := range uses[f] {
+			named[f] = append(named[f], used.match.ids...)
+		}
+		named[f] = slices.Compact(slices.Sorted(slices.Values(named[f])))
+		menu := f.match.ids == nil && len(named[f]) > 1
+		for _, used := range uses[f] {
+			if !w.canStart(used.file) || !menu && w.isPart(used.file, f) {
+				parts[placeOf(used.file)] = true
+			}
+		}
+	}
+	var reach func(f *file)
+	reach = func(f *file) {
+		reached[placeOf(f)] = true
+		for _, used := range uses[f] {
+			if !reached[placeOf(used.file)] {
+				reach(used.file)
+			}
+		}
+	}
+	sources := slices.DeleteFunc(slices.Clone(w.files), func(f *file) bool { return f.language == nil || f.base == "__init__.py" })
+	for _, f := range sources {
+		if !parts[placeOf(f)] {
+			entries = append(entries, f)
+			reach(f)
+		}
+	}
+	// Files that use each other in a circle start from the likeliest.
+	sources = slices.DeleteFunc(sources, func(f *file) bool { return reached[placeOf(f)] })
+	slices.SortFunc(sources, func(a, b *file) int { return cmp.Or(falseFirst(!a.facts.main, !b.facts.main), w.prefer(a, b)) })
+	for _, f := range sources {
+		if !reached[placeOf(f)] {
+			entries = append(entries, f)
+			reach(f)
+		}
+	}
+	for _, f := range entries {
+		if f.match.ids == nil && len(named[f]) == 1 {
+			f.match = match{ids: named[f], fit: mentioned}
+		}
+	}
+	return slices.DeleteFunc(entries, func(f *file) bool { return f.fault != "" })
+}
+
+// isPart reports whether being used by a file keeps another from being a program.
+// It does not if the user is a test, or answers a different problem.
+func (w *work) isPart(used, by *file) bool {
+	if by.aside && !used.aside || forOthers(used, by) {
+		return false
+	}
+	return !w.factsOf(used).main || used.match.fit <= by.match.fit || strings.EqualFold(strings.TrimSuffix(by.base, path.Ext(by.base)), "main")
+}
