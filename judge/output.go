@@ -19,6 +19,7 @@ import (
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/progress"
 	"cairn/judge/internal/report"
+	"cairn/judge/internal/report/web"
 )
 
 // outputOptions are the flags of every command that prints a report.
@@ -41,7 +42,9 @@ type outputFormat struct {
 var commonFormats = []outputFormat{{name: "table", extensions: []string{".txt"}}, {name: "json", extensions: []string{".json"}}}
 
 // reportFormats are the further formats of the commands that grade.
-var reportFormats = []outputFormat{}
+var reportFormats = []outputFormat{
+	{name: "html", extensions: []string{".html", ".htm"}, render: web.Page},
+}
 
 // documentExtensions promise more than a table in plain text.
 var documentExtensions = []string{".csv", ".tsv", ".html", ".htm", ".md", ".markdown", ".xml", ".xlsx", ".xls", ".ods", ".pdf"}

@@ -1,0 +1,176 @@
+package web
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"cairn/judge/internal/grade"
+	"cairn/judge/internal/submission"
+	"cairn/judge/internal/text"
+	"cairn/runner"
+)
+
+// A builder turns a report into the page's data.
+type builder struct {
+	summary
+	store    store
+	students map[string]int    // by key
+	results  map[[2]string]int // by contestant and problem
+}
+
+func newBuilder(r *grade.Report) *builder {
+	book := r.Gradebook()
+	b := &builder{store: store{refs: map[string]ref{}}, students: map[string]int{}, results: map[[2]string]int{}}
+	b.summary = summary{
+		Students: []student{}, Problems: []problem{}, Results: []result{}, Skipped: []omission{}, Errors: []omission{},
+		Total: book.Total, Isolation: strings.Join(append([]string{"Isolation: " + string(r.Isolation) + "."}, r.Gaps...), " "),
+	}
+	for _, row := range book.Rows {
+		b.addStudent(row)
+	}
+	for i := range book.Problems {
+		b.addProblem(book, i)
+	}
+	for _, group := range r.FailureGroups() {
+		var members []int
+		for _, member := range group.Results {
+			members = append(members, b.resultOf(member.Contestant, member.Problem))
+		}
+		if members[0] >= 0 {
+			p := &b.Problems[b.Results[members[0]].Problem]
+			p.Failures = append(p.Failures, members)
+		}
+	}
+	b.addOmissions(r)
+	b.addChanges(r.Since)
+	for _, s := range r.Stress {
+		b.addStress(s)
+	}
+	return b
+}
+
+// indexIn returns -1 for a key that is missing.
+func indexIn[K comparable](indexes map[K]int, key K) int {
+	if i, ok := indexes[key]; ok {
+		return i
+	}
+	return -1
+}
+
+func (b *builder) resultOf(contestant, problem string) int {
+	return indexIn(b.results, [2]string{contestant, problem})
+}
+
+func (b *builder) addStudent(row grade.Row) {
+	s := student{
+		Key: lossless(row.Key), Name: text.Safe(row.Name), ID: text.Safe(row.ID), Total: row.Total,
+		Pending: row.Pending > 0, Late: row.Late, Unlisted: row.Unlisted, Skipped: len(row.Skipped),
+	}
+	if s.Name == "" {
+		s.Name = "(no name)"
+	}
+	for i, cell := range row.Cells {
+		if cell.Unjudged != nil {
+			s.Unjudged = append(s.Unjudged, i)
+		}
+	}
+	b.students[row.Key], b.Students = len(b.Students), append(b.Students, s)
+}
+
+func (b *builder) addProblem(book grade.Gradebook, column int) {
+	terms := book.Problems[column]
+	p := problem{
+		ID: text.Safe(terms.ID), Title: text.Safe(terms.Title), Total: terms.Total, Weight: terms.Weight,
+		Time: terms.TimeLimit, Memory: terms.Memory, Tests: []test{}, Failures: [][]int{},
+	}
+	tests := newTestSet(terms, &b.store)
+	for i, row := range book.Rows {
+		if r := row.Cells[column].Result; r != nil {
+			b.results[[2]string{r.Contestant, r.Problem}] = len(b.Results)
+			b.Results = append(b.Results, result{
+				Student: i, Problem: column, Verdict: r.Verdict, Score: row.Cells[column].Score(), Time: r.Time, Limit: r.TimeLimit,
+				Language: text.Safe(r.Language), Detail: b.store.add(b.detailOf(r, tests)), Failed: indexIn(tests.indexes, r.FailedTest),
+			})
+		}
+	}
+	p.Tests = append(p.Tests, tests.tests...)
+	b.Problems = append(b.Problems, p)
+}
+
+const (
+	// mostOutputs is how many failures of a submission keep their output, besides
+	// the one that gave the verdict.
+	mostOutputs  = 5
+	messageBytes = 16 << 10
+)
+
+func (b *builder) detailOf(r *grade.Result, tests *testSet) detail {
+	groups := slices.Clone(r.Groups)
+	for i, group := range groups {
+		groups[i].Name, groups[i].Needs = text.Safe(group.Name), text.Safe(group.Needs)
+	}
+	d := detail{
+		Source: text.Safe(r.Source), Hash: r.SourceHash, Toolchain: b.store.add(text.Safe(r.Toolchain)),
+		Message: b.store.add(message(r.Message)), Memory: r.Memory, MemoryLimit: r.MemoryLimit, Groups: b.store.add(groups),
+	}
+	for _, file := range r.Files {
+		d.Files = append(d.Files, listing{text.Safe(file.Name), b.store.add(lossless(file.Text)), file.Cut})
+	}
+	outputs := 0
+	for _, run := range r.Tests {
+		i := tests.count(run)
+		n := notes{Message: message(run.Message), Retimed: run.Retimed, NearLimit: run.NearLimit}
+		if run.Points != nil {
+			if n.Points = fmt.Sprintf("%.6g", *run.Points); run.OutOf > 0 {
+				n.Points += fmt.Sprintf(" of %.6g", run.OutOf)
+			}
+		}
+		if run.Evidence != nil && run.Name != r.FailedTest {
+			outputs++
+			n.Omitted = outputs > mostOutputs
+		}
+		if run.Evidence != nil && !n.Omitted {
+			tests.addEvidence(&n, i, run)
+		}
+		row := []any{i, run.Verdict, math.Ceil(run.Time), run.Memory}
+		if ref := b.store.add(n); ref != 0 {
+			row = append(row, ref)
+		}
+		d.Runs = append(d.Runs, row)
+	}
+	return d
+}
+
+func message(s string) string {
+	if len(s) > messageBytes {
+		s = head(s, messageBytes) + "\n..."
+	}
+	return lossless(s)
+}
+
+func (b *builder) addOmissions(r *grade.Report) {
+	for _, broken := range r.Errors {
+		b.Errors = append(b.Errors, omission{text.Safe(broken.Problem), -1, message(broken.Message)})
+	}
+	for _, result := range r.Results {
+		// A broken problem is listed once, not for each submission.
+		if result.Verdict == runner.JE && !slices.Contains(r.Errors, grade.ProblemError{Problem: result.Problem, Message: result.Message}) {
+			b.Errors = append(b.Errors, omission{text.Safe(result.Source), indexIn(b.students, result.Contestant), message(result.Message)})
+		}
+	}
+	var unpicked []omission
+	for _, file := range r.Skipped {
+		o := omission{text.Safe(file.Path), -1, message(file.Reason)}
+		if file.Contestant != "" {
+			o.Student = indexIn(b.students, file.Contestant)
+		}
+		if file.Reason == submission.NotPicked {
+			unpicked = append(unpicked, o)
+		} else {
+			b.Skipped = append(b.Skipped, o)
+		}
+	}
+	b.Skipped = append(b.Skipped, unpicked...)
+}

@@ -1,0 +1,157 @@
+package web
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"cairn/judge/internal/grade"
+)
+
+// An excerpt is some lines of a text, with at most one place marked.
+type excerpt struct {
+	Line   int    `json:"line"` // the number of the first
+	Before string `json:"before"`
+	Marked bool   `json:"marked,omitempty"`
+	Mark   string `json:"mark,omitempty"` // empty at the end of the text
+	After  string `json:"after,omitempty"`
+	More   bool   `json:"more,omitempty"` // the text may go on
+}
+
+const (
+	excerptBytes = 2 << 10
+	excerptLines = 12
+	linesBefore  = 5   // a difference, as in the runner's excerpts
+	lineBytes    = 204 // likewise
+	whiteSpace   = " \t\n\v\f\r"
+	ellipsis     = "..."
+)
+
+// head returns at most the first size bytes of s, without splitting a character.
+func head(s string, size int) string {
+	if len(s) <= size {
+		return s
+	}
+	for back := 1; back < utf8.UTFMax && size > 0 && !utf8.RuneStart(s[size]); back++ {
+		size--
+	}
+	return s[:size]
+}
+
+// startOf returns the first lines of a text.
+func startOf(s string) excerpt { return window(s, 1, -1) }
+
+// lineStart returns the offset of a line, or -1 if the text ends before it.
+func lineStart(s string, line int) (offset int) {
+	for ; line > 1; line-- {
+		n := strings.IndexByte(s[offset:], '\n')
+		if n < 0 {
+			return -1
+		}
+		offset += n + 1
+	}
+	return offset
+}
+
+// window returns some lines of s, which starts at line first. They are those
+// around the offset at, whose word is marked, or the first ones if it is -1.
+func window(s string, first, at int) excerpt {
+	if at < 0 {
+		shown, more := someLines(s, excerptLines)
+		return excerpt{Line: first, Before: lossless(shown), More: more}
+	}
+	line := strings.Count(s[:at], "\n")
+	skipped := max(0, line-linesBefore)
+	var before strings.Builder
+	for text := range strings.Lines(s[lineStart(s, skipped+1):at]) {
+		if len(text) > lineBytes+len(ellipsis)+1 && strings.HasSuffix(text, "\n") {
+			text = head(text, lineBytes) + ellipsis + "\n"
+		} else if len(text) > lineBytes+len(ellipsis)+1 {
+			text = ellipsis + text[len(head(text, len(text)-lineBytes)):]
+		}
+		before.WriteString(text)
+	}
+	word := head(wordAt(s, at), lineBytes)
+	after, more := someLines(s[at+len(word):], excerptLines-(line-skipped))
+	return excerpt{Line: first + skipped, Before: lossless(before.String()), Marked: true, Mark: lossless(word), After: lossless(after), More: more}
+}
+
+// someLines returns the starts of the first n lines, and whether there are more.
+func someLines(s string, n int) (shown string, more bool) {
+	for line := range strings.Lines(s) {
+		if n--; n < 0 {
+			return shown, true
+		}
+		if len(line) > lineBytes+len(ellipsis)+1 {
+			ends := strings.HasSuffix(line, "\n")
+			if line = head(line, lineBytes) + ellipsis; ends {
+				line += "\n"
+			}
+		}
+		shown += line
+	}
+	return shown, len(s) > excerptBytes && !strings.HasSuffix(s, "\n")
+}
+
+// wordAt returns the rest of the word at an offset, or else the one space there.
+func wordAt(s string, at int) string {
+	if n := strings.IndexAny(s[at:], whiteSpace); n >= 0 {
+		return s[at : at+max(1, n)]
+	}
+	return s[at:]
+}
+
+// sideBySide returns the parts of an answer and an output to show together. A
+// side is marked only where the place of the difference in it is certain.
+func sideBySide(answer string, e *grade.Evidence, message string) (expected, got excerpt) {
+	at, answerAt := placeInOutput(e), -1
+	if at >= 0 && !e.Cut {
+		answerAt = counterpart(answer, e.Output[:at], message)
+	} else if start := lineStart(answer, e.Line); at >= 0 && start >= 0 {
+		// What came before is not known, so this assumes the same line breaks.
+		if n := counterpart(answer[start:], e.Output[at-(e.Column-1):at], message); n >= 0 {
+			answerAt = start + n
+		}
+	}
+	got = window(e.Output, e.FirstLine, at)
+	got.More = got.More || e.Cut && (!got.Marked || got.Mark != "")
+	if start := lineStart(answer, got.Line); answerAt < 0 && start >= 0 {
+		return window(answer[start:], got.Line, -1), got
+	}
+	return window(answer, 1, answerAt), got
+}
+
+// placeInOutput returns the difference's offset, or -1 if the evidence lacks it.
+func placeInOutput(e *grade.Evidence) int {
+	if e.Line < max(1, e.FirstLine) || e.Column < 1 || e.Cut && e.Column > lineBytes {
+		return -1
+	}
+	start := lineStart(e.Output, e.Line-e.FirstLine+1)
+	if start < 0 {
+		return -1
+	}
+	if line, _, _ := strings.Cut(e.Output[start:], "\n"); e.Column-1 > len(line) {
+		return -1
+	}
+	return start + e.Column - 1
+}
+
+// counterpart returns the offset in an answer that matches the end of what an
+// output had right, or -1. The comparison's message names the word it expected.
+func counterpart(answer, right, message string) int {
+	at := len(answer) - len(strings.TrimLeft(answer, whiteSpace))
+	for range strings.FieldsFuncSeq(right, func(r rune) bool { return strings.ContainsRune(whiteSpace, r) }) {
+		at += len(wordAt(answer, at))
+		at = len(answer) - len(strings.TrimLeft(answer[at:], whiteSpace))
+	}
+	word := wordAt(answer, at)
+	switch {
+	case word != "" && strings.Contains(message, "expected "+strconv.Quote(word)):
+		return at
+	case word == "" && strings.Contains(message, "expected the end of output"):
+		return len(answer)
+	case strings.HasPrefix(answer, right) && (right != "" || strings.Contains(message, `expected "`+head(word, 1))):
+		return len(right)
+	}
+	return -1
+}

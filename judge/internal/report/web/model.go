@@ -1,0 +1,143 @@
+package web
+
+import "cairn/runner"
+
+// These are the types that assets/data.js declares. Students, problems, results
+// and tests are referred to by index, and -1 is none. Names have been through
+// text.Safe, and other text through lossless.
+
+type summary struct {
+	Students  []student   `json:"students"`
+	Problems  []problem   `json:"problems"`
+	Results   []result    `json:"results"`
+	Total     float64     `json:"total"`
+	Isolation string      `json:"isolation"`
+	Skipped   []omission  `json:"skipped"`
+	Errors    []omission  `json:"errors"`
+	Since     *comparison `json:"since,omitempty"`
+	Stress    []stress    `json:"stress,omitempty"`
+}
+
+type student struct {
+	Key      string  `json:"key"`
+	Name     string  `json:"name"`
+	ID       string  `json:"id,omitempty"`
+	Total    float64 `json:"total"`
+	Pending  bool    `json:"pending,omitempty"`
+	Late     bool    `json:"late,omitempty"`
+	Unlisted bool    `json:"unlisted,omitempty"`
+	Skipped  int     `json:"skipped,omitempty"`
+	Unjudged []int   `json:"unjudged,omitempty"` // problems
+}
+
+type problem struct {
+	ID       string  `json:"id"`
+	Title    string  `json:"title"`
+	Total    float64 `json:"total"`
+	Weight   float64 `json:"weight"`
+	Time     float64 `json:"time"`
+	Memory   int64   `json:"memory"`
+	Tests    []test  `json:"tests"`
+	Failures [][]int `json:"failures"` // groups of results
+}
+
+type test struct {
+	Name   string `json:"name"`
+	Input  ref    `json:"input,omitempty"`
+	Ran    int    `json:"ran"`
+	Passed int    `json:"passed"`
+}
+
+type result struct {
+	Student  int            `json:"student"`
+	Problem  int            `json:"problem"`
+	Verdict  runner.Verdict `json:"verdict"`
+	Score    float64        `json:"score"`
+	Time     float64        `json:"time"`
+	Limit    float64        `json:"limit"`
+	Language string         `json:"language"`
+	Failed   int            `json:"failed"`
+	Detail   ref            `json:"detail"`
+}
+
+type detail struct {
+	Source      string    `json:"source"`
+	Hash        string    `json:"hash,omitempty"`
+	Toolchain   ref       `json:"toolchain,omitempty"`
+	Message     ref       `json:"message,omitempty"`
+	Memory      int64     `json:"memory"`
+	MemoryLimit int64     `json:"memoryLimit"`
+	Groups      ref       `json:"groups,omitempty"`
+	Files       []listing `json:"files,omitempty"`
+	Runs        [][]any   `json:"runs,omitempty"` // test, verdict, time, memory, and any notes
+}
+
+type listing struct {
+	Name string `json:"name"`
+	Text ref    `json:"text,omitempty"`
+	Cut  bool   `json:"cut,omitempty"`
+}
+
+// notes is what there is to say about one run.
+type notes struct {
+	Message   string `json:"message,omitempty"`
+	Points    string `json:"points,omitempty"`
+	Retimed   bool   `json:"retimed,omitempty"`
+	NearLimit bool   `json:"nearLimit,omitempty"`
+	Omitted   bool   `json:"omitted,omitempty"` // the output, to bound the page
+	Checked   bool   `json:"checked,omitempty"` // other answers may be right too
+	Expected  ref    `json:"expected,omitempty"`
+	Got       ref    `json:"got,omitempty"`
+	Dialogue  ref    `json:"dialogue,omitempty"`
+	Stderr    ref    `json:"stderr,omitempty"`
+}
+
+// An omission is a skipped file or a judge error.
+type omission struct {
+	Subject string `json:"subject"`
+	Student int    `json:"student"`
+	Reason  string `json:"reason"`
+}
+
+type comparison struct {
+	File      string   `json:"file"`
+	Remarks   []string `json:"remarks,omitempty"`
+	Changes   []change `json:"changes,omitempty"`
+	Unchanged int      `json:"unchanged"`
+}
+
+type change struct {
+	Name    string `json:"name"`
+	Problem string `json:"problem"`
+	Result  int    `json:"result"`
+	Before  *mark  `json:"before"`
+	After   *mark  `json:"after"`
+	Causes  string `json:"causes"`
+}
+
+type mark struct {
+	Verdict string   `json:"verdict"`
+	Score   *float64 `json:"score"`
+}
+
+type stress struct {
+	Problem     string    `json:"problem"`
+	Submissions int       `json:"submissions"`
+	Inputs      int       `json:"inputs"`
+	Warnings    []string  `json:"warnings,omitempty"`
+	Findings    []finding `json:"findings,omitempty"`
+}
+
+type finding struct {
+	Input     excerpt   `json:"input"`
+	Expected  *excerpt  `json:"expected,omitempty"`
+	Validated bool      `json:"validated"`
+	Save      string    `json:"save"`
+	Exposed   []exposed `json:"exposed"`
+}
+
+type exposed struct {
+	Result  int            `json:"result"`
+	Verdict runner.Verdict `json:"verdict"`
+	Message string         `json:"message"`
+}
