@@ -41,6 +41,7 @@ func (j *job) open(ctx context.Context, code lang.Code, over config.Limits) (*tr
 		return nil, err
 	}
 	j.result.Language, j.result.Toolchain, j.result.SourceHash = source.Toolchain.ID, source.Toolchain.Version, source.Hash
+	j.result.Files = source.Listings()
 	if j.problem.Broken != nil {
 		return nil, j.problem.Broken
 	}
