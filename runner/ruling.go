@@ -97,6 +97,9 @@ var testlibStatus = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^(?:(ok|wrong answer|wrong output format|unexpected eof|FAIL)(?: |$)|points (\S+) ?|partially correct \((\d+)\) ?)`)
 })
 
+// onlyPoints matches all that a checker says when it gives points.
+var onlyPoints = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^points [0-9.]+( .*)?\s*$`) })
+
 func (h *hearing) ruleTestlib() (r ruling, err error) {
 	const points, partialBase = 7, 50 // the latter is for builds that define TESTSYS
 	r.remarks = string(h.said.data)
@@ -115,10 +118,10 @@ func (h *hearing) ruleTestlib() (r ruling, err error) {
 	switch {
 	case percent != "" && (status == n%256 || status == (n+partialBase)%256):
 		r.credit, err = h.credit(percent, 100)
-	case status == 0:
+	case status == 0 && !onlyPoints().Match(h.said.data):
 	case status == 1, status == 2, status == 4 && word == "wrong output format", status == 8 && word == "unexpected eof":
 		r.rejected = true
-	case status == points:
+	case status == points, status == 0: // some old versions of testlib give points with 0
 		if first := strings.Fields(r.remarks); score == "" && len(first) > 0 {
 			_, r.remarks, _ = strings.Cut(r.remarks, first[0])
 			score = first[0]
