@@ -79,7 +79,7 @@ func (s *Set) generated(ctx context.Context, spec *problem.Test) (Data, error) {
 	input, err := s.stored(ctx, tool, fmt.Sprintf("%q %q", spec.GeneratorArgs, spec.GeneratedFile), func(file *os.File) error {
 		return s.Generate(ctx, spec, rewinder(file))
 	})
-	if err == nil && !s.Problem.Reviewed && input.IsBlank() {
+	if err == nil && input.IsBlank() {
 		err = fmt.Errorf("%s printed nothing when %s: it must write one input to standard output", tool.Code.Path, making(spec))
 	}
 	return input, err

@@ -94,6 +94,9 @@ func (l *loader) findCases() (cases []testCase, err error) {
 		}
 		cases = append(cases, testCase{Input: input, Output: answer})
 	}
+	slices.SortStableFunc(cases, func(a, b testCase) int {
+		return text.NaturalCompare(strings.ToLower(a.Input), strings.ToLower(b.Input))
+	})
 	for _, name := range namesIn(l.data) {
 		if folder := filepath.Join(l.data, name); !slices.Contains([]string{"input", "output", "testdata", "data", "additional_file"}, name) && len(partsIn(folder)) > 0 {
 			l.warn("%s is not used: tests belong directly in %s", folder, l.data)

@@ -1,0 +1,202 @@
+package plain
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/problem"
+)
+
+// Judging with such folders is tested through the command, in
+// judge/testdata/script/plain.txtar.
+
+// write makes the folder p in a new current folder. Each argument is names
+// apart by spaces, or "NAME = CONTENT".
+func write(t *testing.T, files ...string) {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	for _, file := range files {
+		names, content, _ := strings.Cut(file, " = ")
+		for name := range strings.FieldsSeq(names) {
+			path := filepath.Join("p", name)
+			if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+}
+
+func load(t *testing.T, files ...string) *problem.Problem {
+	t.Helper()
+	if write(t, files...); !Detect("p") {
+		t.Fatalf("%q is not detected", files)
+	}
+	return Load("p", config.Default().Languages)
+}
+
+func mustLoad(t *testing.T, files ...string) *problem.Problem {
+	t.Helper()
+	p := load(t, files...)
+	if p.Broken != nil {
+		t.Fatal(p.Broken)
+	}
+	return p
+}
+
+func expect(t *testing.T, want string, got ...any) {
+	t.Helper()
+	if text := strings.TrimSpace(fmt.Sprintln(got...)); text != want {
+		t.Errorf("got  %s\nwant %s", text, want)
+	}
+}
+
+func TestNamesArePaired(t *testing.T) {
+	for files, want := range map[string]string{
+		"10.in 10.out 2.in 2.ans a.out notes.txt .DS_Store":                     "[2:2.ans 10:10.out]",
+		"testdata/ab10.in testdata/ab10.out testdata/AB9.IN testdata/AB9.OUT":   "[AB9:testdata/AB9.OUT ab10:testdata/ab10.out]",
+		"data/input1.txt data/output1.txt data/input_02.txt data/output_02.txt": "[input1:data/output1.txt input_02:data/output_02.txt]",
+		"in1.txt out1.txt 2_input.txt 2_output.txt input.txt output.txt":        "[2_input:2_output.txt in1:out1.txt]",
+		"input/input00.txt output/output00.txt input/1.txt output/1.txt":        "[input/1:output/1.txt input/input00:output/output00.txt]",
+		"gift.in1 gift.ou1 gift.in2 gift.out2":                                  "[gift.in1:gift.ou1 gift.in2:gift.out2]",
+		"1.in.txt 1.out.txt 2.txt 2.ans 3.txt input4.in output4.out":            "[1:1.out.txt 2:2.ans input4:output4.out]",
+		"a.in a.out":       "[a:a.out]",
+		"1.in 1.out 1.ans": "[1:1.ans]",
+	} {
+		var tests []string
+		for _, test := range mustLoad(t, files).Tests {
+			tests = append(tests, test.Name+":"+strings.TrimPrefix(test.Answer, "p/"))
+		}
+		expect(t, want, tests)
+	}
+}
+
+func TestOtherLayoutsAreLeftAlone(t *testing.T) {
+	for _, other := range []string{"problem.toml", "samples/1.in", "tests/1.in", "generator.py", "reference.go", "data/secret/1.in", "data/sample/1.in", "domjudge-problem.ini"} {
+		if write(t, "1.in 1.out "+other); Detect("p") {
+			t.Errorf("a folder with %s is detected", other)
+		}
+	}
+	if write(t, "statement.md a.out input.txt test/1.in", "config.yaml = theme: dark"); Detect("p") {
+		t.Error("a folder with no tests is detected")
+	}
+}
+
+func TestSettings(t *testing.T) {
+	p := mustLoad(t, "1.in 1.out sample1.in sample1.out")
+	expect(t, "p true false true false true", p.Title, p.Limits == config.Limits{}, p.Unscaled, p.Groups == nil, p.Tests[0].Sample, p.Tests[1].Sample)
+
+	p = mustLoad(t, "testdata/1.in testdata/1.out problem_zh.md", "problem.yaml = title: 快速幂\npid: 1001\ntag: [x]",
+		"testdata/config.yaml = \ufefftype: default\r\nfilename: pow\r\n")
+	expect(t, "快速幂 [1001] map[zh:p/problem_zh.md] 1s 256MB pow.in pow.out lines true []",
+		p.Title, p.Aliases, p.Statements, p.Limits.Time, p.Limits.Memory, p.InputFile, p.OutputFile, p.Rule.Mode, p.Unscaled, p.Warnings)
+
+	for written, want := range map[string]string{
+		"time: 500ms\nmemory: 64MB": "500ms 64MB", "time: 2S\nmemory: 1g": "2s 1GB", "time: 1500\nmemory: 128": "1.5s 128MB",
+		"time: 1.5\nmemory: 512m": "1.5s 512MB", "time: 300m\nmemory: 65536k": "300ms 64MB",
+		"time: 1s\nsubtasks: [{time: 3s, cases: [{input: 1.in, output: 1.out, memory: 32m}]}]": "3s 32MB",
+	} {
+		p = mustLoad(t, "data/1.in data/1.out", "config.yaml = "+written)
+		expect(t, want, p.Limits.Time, p.Limits.Memory)
+	}
+}
+
+func TestScores(t *testing.T) {
+	const files = "1.in 1.out 2.in 2.out 3.in 3.out"
+	const one, two = "{input: 1.in, output: 1.out}", "{input: 2.in, output: 2.out}"
+	for _, c := range [][3]string{
+		{files, "time: 1s", "100 [:sum,0=33,1=33,2=34]"},
+		{files, "cases: [{input: 3.in, output: 3.out, score: 70}, " + one + "]", "100 [:sum,0=70,1=30]"},
+		{"1-1.in 1-1.out 1-2.in 1-2.out 2-1.in 2-1.out", "subtasks: [{id: 2, score: 70, if: [1]}]", "100 [1:min,0=30,1=30 2:min,2=70,needs 1]"},
+		{files, "subtasks: [{id: 7, score: 10, if: [2], type: max, cases: [" + one + "]}, {score: 5, type: sum, cases: [" + one + ", " + two + "]}]",
+			"15 [2:sum,0=2,1=3 7:max,0=10,needs 2]"},
+	} {
+		p := mustLoad(t, c[0], "config.yaml = "+c[1])
+		var groups []string
+		for _, member := range p.Groups.Members {
+			g := member.Group
+			text := g.Name + ":" + []string{problem.Sum: "sum", problem.Min: "min", problem.Max: "max"}[g.Combine]
+			for _, test := range g.Members {
+				text += fmt.Sprintf(",%d=%g", test.Test, test.Points)
+			}
+			for _, needed := range g.Needs {
+				text += ",needs " + needed.Name
+			}
+			groups = append(groups, text)
+		}
+		expect(t, c[2], p.Groups.Points, groups)
+	}
+}
+
+func TestPrograms(t *testing.T) {
+	const files = "testdata/1.in testdata/1.out testlib.h"
+	p := mustLoad(t, files, `testdata/spj.cc = #include "testlib.h"`+"\nregisterTestlibCmd(argc, argv);")
+	expect(t, "p/testdata/spj.cc [p/testlib.h] 1 []", p.Checker.Path, p.Checker.Beside, p.Tests[0].OutOf, p.Warnings)
+
+	p = mustLoad(t, "1.in", "checker.cpp = registerInteraction(argc, argv);")
+	expect(t, "p/checker.cpp true", p.Interactor.Path, p.Checker == nil)
+
+	p = mustLoad(t, files, "testdata/c.py testdata/v.py", "testdata/config.yaml = checker_type: testlib\nchecker: {file: c.py, lang: auto}\nvalidator: v.py")
+	expect(t, "p/testdata/c.py p/testdata/v.py []", p.Checker.Path, p.Validators[0].Path, p.Warnings)
+
+	p = mustLoad(t, files, "config.yaml = checker_type: testlib\nchecker: rcmp6")
+	expect(t, "floats 1e-06", p.Rule.Mode, p.Rule.Absolute)
+}
+
+func TestNothingIsDroppedSilently(t *testing.T) {
+	for want, files := range map[string][]string{
+		"p/chk.cpp is not used":          {"chk.cpp", "config.yaml = time: 1s"},
+		"p/mine.py is not used":          {"mine.py", "config.yaml = checker: mine.py"},
+		`the key "langs" is not used`:    {"config.yaml = time: 1s\nlangs: [cc]"},
+		"p/config.yml is not used":       {"config.yml = 1.in:\n  timeLimit: 2000"},
+		"p/data.yml is not used":         {"data.yml = subtasks: []"},
+		"p/1.out is not used":            {"1.ans"},
+		"p/more is not used":             {"more/2.in more/2.out"},
+		"the tests in p are not used":    {"data/2.in data/2.out"},
+		"p/problem.yaml: mapping":        {"problem.yaml = title: a: b"},
+		"the validator is not run: p is": {"config.yaml = time: 1s\nvalidator: v.cpp"},
+	} {
+		if p := mustLoad(t, append(files, "1.in 1.out")...); len(p.Warnings) != 1 || !strings.Contains(p.Warnings[0], want) {
+			t.Errorf("%q: the warnings are %q, want %s", files, p.Warnings, want)
+		}
+	}
+}
+
+func TestFaultsAreNamed(t *testing.T) {
+	const one = "cases: [{input: 1.in, output: 1.out}]"
+	for want, file := range map[string]string{
+		"p is incomplete: p/2.in has no answer":       "2.in",
+		"p is incomplete: p/output2.txt has no input": "output2.txt",
+		"p is incomplete: it lacks p/9.in":            "config.yaml = cases: [{input: 9.in, output: 1.out}]",
+		"p is incomplete: it lacks p/c.cpp":           "config.yaml = checker_type: testlib\nchecker: c.cpp",
+		"the subtask 2 of p/config.yaml has no tests": "config.yaml = subtasks: [{" + one + "}, {score: 5}]",
+		"are the same part of one test":               "1.in.txt",
+		"p/spj_cpp.cpp looks like a checker":          "spj_cpp.cpp",
+		"p/data.yml asks for a special way":           "data.yml = specialJudge:\n  fileName: x.cpp",
+		`the type "objective" are not supported`:      "config.yaml = type: objective\nanswers: {1: [A, 5]}",
+		`the checker_type "lemon" is not supported`:   "config.yaml = checker_type: lemon",
+		`the standard checker "uncmp"`:                "config.yaml = checker_type: testlib\nchecker: uncmp",
+		"the interactor is not named":                 "config.yaml = type: interactive",
+		"multi_pass is not supported":                 "config.yaml = time: 1s\nmulti_pass: 2",
+		"user_extra_files are not supported":          "config.yaml = time: 1s\nuser_extra_files: [compile.sh]",
+		"judge_extra_files are not supported":         "config.yaml = time: 1s\njudge_extra_files: [words.txt]",
+		"time_limit_rate":                             "config.yaml = time: 1s\ntime_limit_rate: {py: 3}",
+		"limits that differ between tests":            "config.yaml = subtasks: [{" + one + "}, {time: 2s, " + one + "}]",
+		`the time "soon"`:                             "config.yaml = time: soon",
+		"the group 1 depends on itself":               "config.yaml = subtasks: [{if: [1], " + one + "}]",
+		"depends on 4":                                "config.yaml = subtasks: [{if: [4], " + one + "}]",
+		"a score that is not from 0":                  "config.yaml = subtasks: [{score: -1, " + one + "}]",
+		`"../p/1.in" is not a path inside`:            "config.yaml = cases: [{input: ../p/1.in, output: 1.out}]",
+		`"/c.cpp" is not a path inside`:               "config.yaml = checker_type: testlib\nchecker: /c.cpp",
+		`the filename "../a"`:                         "config.yaml = filename: ../a",
+		"p/config.yaml: line 2":                       "config.yaml = time: 1s\nmemory: a: b",
+	} {
+		if p := load(t, "1.in 1.out", file); p.Broken == nil || !strings.Contains(p.Broken.Error(), want) {
+			t.Errorf("%q: the error is %v, want %s", file, p.Broken, want)
+		}
+	}
+}
