@@ -20,16 +20,13 @@ import (
 	"cairn/judge/internal/text"
 )
 
-// What only Cairn's own layout, an ICPC package or a Polygon one has.
-var (
-	otherLayouts = []string{"problem.toml", "samples", "tests", "data/sample", "data/secret", "domjudge-problem.ini", "problem_statement"}
-	ownProgram   = regexp.MustCompile(`(?i)^(generator|reference)(\.|$)`)
-)
+// icpcParts are what only an ICPC package has.
+var icpcParts = []string{"data/sample", "data/secret", "domjudge-problem.ini", "problem_statement"}
 
 // Detect reports whether dir is a folder of plain data, complete or not.
 func Detect(dir string) bool {
-	if slices.ContainsFunc(otherLayouts, func(name string) bool { return exists(filepath.Join(dir, name)) }) ||
-		slices.ContainsFunc(namesIn(dir), ownProgram.MatchString) {
+	if problem.Detect(dir) || slices.ContainsFunc(namesIn(dir), func(name string) bool { return strings.HasPrefix(name, "reference.") }) ||
+		slices.ContainsFunc(icpcParts, func(name string) bool { return exists(filepath.Join(dir, name)) }) {
 		return false
 	}
 	return len(dataFolders(dir)) > 0
