@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -19,10 +21,14 @@ type verifyOptions struct {
 	limits   config.Limits
 	allTests bool
 	rerun    bool
+
+	mutants, save bool
+	seed          uint64
+	searchFor     config.Duration
 }
 
 func newVerifyCommand(w *workspace) *cobra.Command {
-	var options verifyOptions
+	options := verifyOptions{searchFor: config.Duration(10 * time.Second)}
 	command := &cobra.Command{
 		Use:   "verify [PROBLEM...]",
 		Short: "Check that problems are sound, and that solutions get their labels",
@@ -30,14 +36,23 @@ func newVerifyCommand(w *workspace) *cobra.Command {
 labels. PROBLEM is an id or a path; the default is every problem in the
 workspace. For each it prints solutions against tests, then what it found.
 
+--mutants makes small mistakes in a Go reference, lists those that the tests
+miss, and searches for an input that shows each.
+
 The exit status is 0 if it found no error, 1 if it found one, and 2 if it could
 not do its job. Warnings do not change it.`,
 		Example: `  judge verify
   judge verify nim --all-tests
+  judge verify nim --mutants --save
   judge verify ../packages/* -o verified.json`,
 		ValidArgsFunction: w.completeProblem,
 		RunE: func(command *cobra.Command, args []string) error {
-			if err := errors.Join(options.engine.check(command), options.output.check()); err != nil {
+			for _, name := range []string{"save", "seed", "for"} {
+				if command.Flags().Changed(name) && !options.mutants {
+					return usageError(command, "--"+name+" is for the search that --mutants makes: add --mutants")
+				}
+			}
+			if err := cmp.Or(options.engine.check(command), options.output.check()); err != nil {
 				return err
 			}
 			return runVerify(command.Context(), w, &options, args)
@@ -49,6 +64,10 @@ not do its job. Warnings do not change it.`,
 	flags := command.Flags()
 	flags.BoolVar(&options.allTests, "all-tests", false, "run every solution on every test, not just those that its label needs")
 	flags.BoolVar(&options.rerun, "rerun", false, "ignore stored results, but keep builds and tests")
+	flags.BoolVar(&options.mutants, "mutants", false, "measure the tests' strength with mutants of the Go reference")
+	flags.BoolVar(&options.save, "save", false, "add the inputs that kill surviving mutants to the tests")
+	flags.Var(&options.searchFor, "for", "search for such inputs this long, for each problem")
+	flags.Uint64Var(&options.seed, "seed", 1, "begin that search with seed `N`")
 	return command
 }
 
@@ -81,6 +100,9 @@ func runVerify(ctx context.Context, w *workspace, options *verifyOptions, names 
 		return err
 	}
 	verifier := &verify.Verifier{Builder: e.Builder, Bar: e.bar, Limits: options.limits, AllTests: options.allTests, Rerun: options.rerun, Display: w.display}
+	if options.mutants {
+		verifier.Mutants = &verify.MutantPlan{Seed: options.seed, For: time.Duration(options.searchFor), Save: options.save}
+	}
 	r, err := verifier.Verify(ctx, problems)
 	e.close()
 	if err != nil {

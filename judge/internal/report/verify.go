@@ -23,6 +23,7 @@ func Verify(r *verify.Report, style Style) []byte {
 		}
 		p.heading(fit(title, p.Width))
 		p.grid(problem, &shown)
+		p.mutants(problem.Mutants)
 		for _, finding := range problem.Findings {
 			p.verifyFinding(finding)
 		}
@@ -56,6 +57,8 @@ func (p *page) verifyFinding(f verify.Finding) {
 	p.paragraph("  ", 2, f.Message)
 	if f.Input != "" {
 		p.shortInput("  input: ", f.Input)
+	} else if f.InputFile != "" {
+		fmt.Fprintln(p, "  input:", text.Safe(f.InputFile))
 	}
 	p.paragraph("  "+p.paint(faint, "hint:")+" ", 8, f.Hint)
 }
@@ -70,5 +73,49 @@ func (p *page) shortInput(lead, input string) {
 	for _, line := range lines {
 		fmt.Fprintln(p, strings.TrimRight(lead+window(line, 0, p.Width-len(lead)), " "))
 		lead = strings.Repeat(" ", len(lead))
+	}
+}
+
+// mutants gives the figures, and the survivors that are not findings.
+func (p *page) mutants(m *verify.Mutants) {
+	if m == nil {
+		return
+	}
+	byStatus := map[verify.Status][]verify.Survivor{}
+	for _, s := range m.Survivors {
+		byStatus[s.Status] = append(byStatus[s.Status], s)
+	}
+	figures := fmt.Sprintf("the tests kill %d of %d (%d%%)", m.Killed, m.Made-m.Dropped, 100*m.Killed/max(m.Made-m.Dropped, 1))
+	switch killable := len(byStatus[verify.Killable]); {
+	case m.Made == m.Dropped:
+		figures = "the reference has none"
+	case killable > 0:
+		figures += fmt.Sprintf(", and other inputs kill %d more", killable)
+	}
+	if m.Dropped > 0 {
+		figures += fmt.Sprintf("; another %d did not build, or built to the same program", m.Dropped)
+	}
+	p.gap()
+	p.paragraph(p.paint(bold, "Mutants:")+" ", 2, figures+".")
+	searched := "no difference on " + count(m.Searched, "more input")
+	if m.Searched == 0 {
+		searched = "no other input was tried, which needs a generator or an input format"
+	}
+	p.survivors("Possibly equivalent ("+searched+"):", byStatus[verify.PossiblyEquivalent])
+	p.survivors("Too slow, but by too little to rely on:", byStatus[verify.NearTimeLimit])
+}
+
+func (p *page) survivors(title string, survivors []verify.Survivor) {
+	if len(survivors) > 0 {
+		p.paragraph("", 0, title)
+	}
+	for _, s := range survivors {
+		lead := fmt.Sprintf("  line %-3d  ", s.Line)
+		change := "  (" + fit(s.Change, p.Width/2) + ")"
+		same := 0
+		for same < min(len(s.Before), len(s.After)) && s.Before[same] == s.After[same] {
+			same++
+		}
+		fmt.Fprintln(p, lead+window(s.After, same, p.Width-len(lead)-widest(change))+p.paint(faint, change))
 	}
 }

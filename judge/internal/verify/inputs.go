@@ -32,7 +32,7 @@ func (a *audit) checkInputs(ctx context.Context) {
 	var validators []validator
 	for i, err := range failures {
 		if err != nil {
-			a.add(a.fault(err, a.p.Validators[i].Path))
+			a.add(a.fault(ctx, err, a.p.Validators[i].Path))
 		} else {
 			validators = append(validators, built[i])
 		}
@@ -47,12 +47,13 @@ func (a *audit) checkInputs(ctx context.Context) {
 		}
 	})
 	var findings []Finding
+	a.invalid = map[string]bool{}
 	for _, f := range found {
 		if f != nil && !slices.Contains(findings, *f) {
-			findings = append(findings, *f)
+			findings, a.invalid[f.Test] = append(findings, *f), true
 		}
 	}
-	a.addFew(findings, "inputs are not valid")
+	a.addFew(findings, "inputs are invalid")
 }
 
 // validate returns the first reason why a test's input is not valid.
@@ -61,12 +62,12 @@ func (a *audit) validate(ctx context.Context, validators []validator, test int) 
 	invalid := func(reason *testset.Invalid, line int) *Finding {
 		f := &Finding{Level: Error, Kind: invalidInput, File: a.sourceOf(test), Test: spec.Name, Line: line, Hint: "correct the input, or the rule if the input is as the statement says"}
 		if spec.Input == "" {
-			f.Line, f.Hint = 0, "correct the generator, or the rule if the input is as the statement says; the input is in "+input.Path
+			f.Line, f.InputFile, f.Hint = 0, input.Path, "correct the generator, or the rule if the input is as the statement says"
 		}
 		if reason.By != "" {
 			reason.By = a.name(reason.By)
 		}
-		f.Message = fmt.Sprintf("the input of %s is not valid: %v", a.testName(test), reason)
+		f.Message = fmt.Sprintf("the input %s is invalid: %v", a.testName(test), reason)
 		return f
 	}
 	// What breaks the problem's own format is not blamed on a group.
@@ -86,7 +87,7 @@ func (a *audit) validate(ctx context.Context, validators []validator, test int) 
 			return reason, err
 		})
 		if err != nil {
-			return new(a.fault(err, a.sourceOf(test)))
+			return new(a.fault(ctx, err, a.sourceOf(test)))
 		} else if reason != nil {
 			return invalid(&testset.Invalid{Group: bounds.Group, Message: reason.Error()}, reason.Line)
 		}
@@ -100,7 +101,7 @@ func (a *audit) validate(ctx context.Context, validators []validator, test int) 
 				return reason, cmp.Or(err, ctx.Err())
 			})
 			if err != nil {
-				return new(a.fault(err, v.Path))
+				return new(a.fault(ctx, err, v.Path))
 			} else if reason != nil {
 				return invalid(reason, 0)
 			}

@@ -30,7 +30,51 @@ type Problem struct {
 	MemoryLimit int64    `json:"memory_limit_kib"`
 	Tests       []string `json:"tests"`
 	Groups      []Group  `json:"groups,omitempty"`
+
+	// SuggestedLimit is set if the time limit is too close, and another would suit.
+	SuggestedLimit float64 `json:"suggested_time_limit_ms,omitempty"`
+	// BruteInputs is on how many inputs the brute force was compared.
+	BruteInputs int      `json:"brute_inputs,omitempty"`
+	Mutants     *Mutants `json:"mutants,omitempty"`
 }
+
+// Mutants measures the tests by the mistakes in the reference that they catch.
+type Mutants struct {
+	Made int `json:"made"`
+	// Dropped do not build, or build to the same program as the reference.
+	Dropped int `json:"dropped"`
+	Killed  int `json:"killed"`
+	// KillRate is the share, from 0 to 1, that is killed of those not dropped.
+	KillRate  float64    `json:"kill_rate"`
+	Survivors []Survivor `json:"survivors"`
+	// Searched is how many inputs the search for killers tried.
+	Searched int `json:"searched_inputs"`
+}
+
+// A Survivor is a mutant that no test kills.
+type Survivor struct {
+	Line   int    `json:"line"`
+	Change string `json:"change"`
+	Before string `json:"before"`
+	After  string `json:"after"`
+	Status Status `json:"status"`
+	// The rest are for one that is killable. Input and InputFile are as in a [Finding].
+	Verdict   runner.Verdict `json:"verdict,omitempty"`
+	Input     string         `json:"input,omitempty"`
+	InputFile string         `json:"input_file,omitempty"`
+	Saved     string         `json:"saved,omitempty"`
+}
+
+// A Status is what the search made of a survivor.
+type Status string
+
+// The statuses.
+const (
+	Killable           Status = "killable"
+	PossiblyEquivalent Status = "possibly-equivalent"
+	// NearTimeLimit is right but passes the time limit, by too little to rely on.
+	NearTimeLimit Status = "near-time-limit"
+)
 
 // A Group is a named group that has tests of its own.
 type Group struct {
@@ -82,9 +126,10 @@ type Finding struct {
 	File    string `json:"file"`
 	Line    int    `json:"line,omitempty"`
 	Test    string `json:"test,omitempty"`
-	// Input shows the fault, where no test does.
-	Input string `json:"input,omitempty"`
-	Hint  string `json:"hint"`
+	// Input shows the fault. If it is long or generated, InputFile has it instead.
+	Input     string `json:"input,omitempty"`
+	InputFile string `json:"input_file,omitempty"`
+	Hint      string `json:"hint"`
 }
 
 // A Level says whether a finding fails its problem.
@@ -103,12 +148,27 @@ type Kind string
 const JudgeError Kind = "judge-error"
 
 const (
-	brokenProblem Kind = "broken-problem"
-	invalidInput  Kind = "invalid-input"
-	labelMissed   Kind = "label-missed"
+	brokenProblem     Kind = "broken-problem"
+	invalidInput      Kind = "invalid-input"
+	labelMissed       Kind = "label-missed"
+	unstableGenerator Kind = "generator-unstable"
+	answerMismatch    Kind = "answer-mismatch"
+	referenceFails    Kind = "reference-fails"
+	bruteMismatch     Kind = "brute-mismatch"
+	rejectsReference  Kind = "checker-rejects-reference"
+	acceptsEmpty      Kind = "checker-accepts-empty"
+	acceptsJunk       Kind = "checker-accepts-junk"
+	checkerFails      Kind = "checker-fails"
 
-	unavailable Kind = "unavailable"
-	unlabelled  Kind = "unlabelled"
+	boundUnreached  Kind = "bound-unreached"
+	duplicateTests  Kind = "duplicate-tests"
+	lopsidedAnswers Kind = "lopsided-answers"
+	tightTimeLimit  Kind = "time-limit-close"
+	bruteUnused     Kind = "brute-unused"
+	mutantSurvives  Kind = "mutant-survives"
+	noMutants       Kind = "no-mutants"
+	unavailable     Kind = "unavailable"
+	unlabelled      Kind = "unlabelled"
 )
 
 // Count returns how many findings have a level.

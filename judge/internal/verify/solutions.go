@@ -50,7 +50,7 @@ func (a *audit) judgeSolutions(ctx context.Context) {
 	for _, r := range a.rows {
 		if missing := new(lang.MissingError); errors.As(r.err, &missing) {
 			reason := strings.TrimPrefix(missing.Error(), r.Path+": ")
-			a.add(a.fault(&testset.Unavailable{Path: r.Path, Reason: reason}, r.Path))
+			a.add(a.fault(ctx, &testset.Unavailable{Path: r.Path, Reason: reason}, r.Path))
 			if r.labelled {
 				a.report.Skipped = append(a.report.Skipped, Skipped{a.Display(r.Path), r.Label, reason})
 			}
@@ -62,10 +62,10 @@ func (a *audit) judgeSolutions(ctx context.Context) {
 			a.report.Reference = &solution
 		}
 		if r.err != nil {
-			fault := a.fault(r.err, r.Path)
+			fault := a.fault(ctx, r.err, r.Path)
 			fault.Message = a.name(r.Path) + " could not be judged: " + fault.Message
 			a.add(fault)
-		} else if r.missed != nil {
+		} else if r.missed != nil && r.labelled {
 			a.add(a.missFinding(r))
 		}
 	}
@@ -109,6 +109,19 @@ func (a *audit) judge(ctx context.Context, r *row) error {
 			if err := r.run(ctx, q, pending); err != nil {
 				return err
 			}
+		}
+	}
+	// Every stored answer is held against the reference, while that is quick.
+	for timeouts := 0; !r.labelled && timeouts < patience; {
+		pending := slices.DeleteFunc(upTo(len(a.p.Tests)), func(i int) bool { _, ran := r.runs[i]; return ran || a.p.Tests[i].Answer == "" })
+		if len(pending) == 0 {
+			break
+		}
+		if err := r.run(ctx, q, pending); err != nil {
+			return err
+		}
+		if slices.ContainsFunc(pending, func(i int) bool { return r.runs[i].Verdict == runner.TLE }) {
+			timeouts++
 		}
 	}
 	return nil

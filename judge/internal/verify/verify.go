@@ -12,7 +12,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -20,7 +19,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"cairn/judge/internal/cache"
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/grade"
 	"cairn/judge/internal/lang"
@@ -39,6 +37,8 @@ type Verifier struct {
 	AllTests bool
 	// Rerun ignores stored results.
 	Rerun bool
+	// Mutants, if set, measures the tests' strength.
+	Mutants *MutantPlan
 	// Display returns a path as the report should show it.
 	Display func(path string) string
 }
@@ -51,7 +51,12 @@ func (v *Verifier) Verify(ctx context.Context, problems []*problem.Problem) (*Re
 		v.Bar.Expect(len(p.Tests) * (2 + len(p.Solutions)))
 	}
 	// A second problem keeps the cores busy while one waits for a single program.
-	each(ctx, min(2, pool.Slots()), len(problems), func(i int) {
+	// Mutants do that by themselves, and their search goes by the clock.
+	atOnce := min(2, pool.Slots())
+	if v.Mutants != nil {
+		atOnce = 1
+	}
+	each(ctx, atOnce, len(problems), func(i int) {
 		a := &audit{Verifier: v, p: problems[i], grader: &grade.Grader{Builder: v.Builder, Limits: v.Limits, AllTests: v.AllTests, Rerun: v.Rerun, Bar: v.Bar}}
 		report.Problems[i] = a.run(ctx)
 	})
@@ -77,9 +82,10 @@ type audit struct {
 	set    *testset.Set
 	limits config.Limits
 	// inputs has one for each test, with no path if it could not be made.
-	inputs []testset.Data
-	rows   []*row // the reference first
-	report Problem
+	inputs  []testset.Data
+	invalid map[string]bool // by test's name
+	rows    []*row          // the reference first
+	report  Problem
 }
 
 // workers is one more than the slots, to keep them busy during bookkeeping.
@@ -91,11 +97,24 @@ func (a *audit) run(ctx context.Context) Problem {
 	judgeable := a.prepare(ctx)
 	if a.set != nil {
 		a.checkInputs(ctx)
+		a.checkDuplicates()
+		a.checkBounds(ctx)
 	}
 	if judgeable {
 		a.judgeSolutions(ctx)
+		a.checkReference(ctx)
+		a.checkChecker(ctx)
+		a.checkBrute(ctx)
+		a.checkLopsided(ctx)
+		a.checkTimeLimit(ctx)
 	} else {
 		a.Bar.Advance(len(a.p.Tests) * len(a.p.Solutions))
+	}
+	if a.set != nil {
+		a.checkGenerators(ctx) // late, so that the clock has moved on
+	}
+	if judgeable && a.Mutants != nil && ctx.Err() == nil {
+		a.checkMutants(ctx)
 	}
 	for _, path := range a.p.Unlabelled {
 		a.add(Finding{Level: Warning, Kind: unlabelled, File: path, Message: a.name(path) + " has no label that is known, so it is not judged",
@@ -134,7 +153,7 @@ func (a *audit) prepare(ctx context.Context) (judgeable bool) {
 		}
 		return true
 	}
-	fault := a.fault(err, a.p.Dir)
+	fault := a.fault(ctx, err, a.p.Dir)
 	if fault.Kind == unavailable {
 		fault.Message += "; no solution can be judged without it"
 	}
@@ -181,7 +200,7 @@ func (a *audit) addFew(findings []Finding, what string) {
 }
 
 // fault turns an error into a finding, about file unless it names another.
-func (a *audit) fault(err error, file string) Finding {
+func (a *audit) fault(ctx context.Context, err error, file string) Finding {
 	if missing := new(testset.Unavailable); errors.As(err, &missing) {
 		return Finding{Level: Warning, Kind: unavailable, File: missing.Path, Message: a.name(missing.Path) + " cannot run here: " + missing.Reason,
 			Hint: "'judge doctor' lists the languages that work here, and how to add the others"}
@@ -189,6 +208,9 @@ func (a *audit) fault(err error, file string) Finding {
 	f := Finding{Level: Error, Kind: brokenProblem, File: file, Message: err.Error(), Hint: "correct it, then verify again for the checks that this one held up"}
 	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
 		f.Kind, f.Hint = JudgeError, "free some space, run 'judge cache clear', or set JUDGE_CACHE to a folder on another disk"
+	}
+	if a.isToolchainFault(ctx, err) {
+		f.Kind, f.Hint = JudgeError, "'judge doctor' shows what works on this machine"
 	}
 	// Errors name the file at fault first.
 	first := len(f.Message)
@@ -203,23 +225,14 @@ func (a *audit) fault(err error, file string) Finding {
 	return f
 }
 
-// name returns a path as messages show it: from the problem's folder.
-func (a *audit) name(path string) string {
-	if below, err := filepath.Rel(a.p.Dir, path); err == nil && filepath.IsLocal(below) {
-		return below
+// isToolchainFault reports whether an error is that one of the problem's
+// languages is installed but does not work.
+func (a *audit) isToolchainFault(ctx context.Context, err error) bool {
+	for _, language := range a.Builder.Config.Languages {
+		if toolchain := "the " + language.Name + " toolchain"; strings.Contains(err.Error(), toolchain) {
+			t, missing := a.Builder.Toolchain(ctx, language)
+			return missing == nil && a.Builder.Check(ctx, t) != nil
+		}
 	}
-	return a.Display(path)
-}
-
-// remember returns what compute gave the last time that it had these parts.
-func remember[T any](a *audit, parts []string, compute func() (T, error)) (value T, err error) {
-	const kind = "verified"
-	key := cache.KeyOf(append(parts, a.Builder.Judge, string(a.Builder.Pool.Isolation()))...)
-	if !a.Rerun && a.Builder.Cache.Load(kind, key, &value) {
-		return value, nil
-	}
-	if value, err = compute(); err == nil {
-		a.Builder.Cache.Store(kind, key, value) // if it cannot, the work is merely done again
-	}
-	return value, err
+	return false
 }

@@ -1,0 +1,128 @@
+package verify
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+
+	"cairn/judge/internal/testset"
+	"cairn/runner"
+)
+
+// This file holds the reference and the stored answers against each other.
+
+// checkReference explains each test that the reference failed.
+func (a *audit) checkReference(ctx context.Context) {
+	r := a.referenceRow()
+	if r == nil {
+		a.checkStoredAnswers(ctx)
+	}
+	if r == nil || r.labelled || r.err != nil {
+		return
+	}
+	if r.result.Verdict == runner.CE {
+		a.add(Finding{Level: Error, Kind: brokenProblem, File: r.Path, Message: a.name(r.Path) + " does not build:\n" + r.result.Message, Hint: "correct it"})
+	}
+	var mismatches []Finding
+	said := map[Kind]bool{}
+	for _, i := range slices.Sorted(maps.Keys(r.runs)) {
+		if r.runs[i].Verdict == runner.AC {
+			continue
+		}
+		if f := a.referenceFailure(ctx, r, i); f.Kind == answerMismatch {
+			mismatches = append(mismatches, f)
+		} else if !said[f.Kind] {
+			said[f.Kind] = true
+			a.add(f)
+		}
+	}
+	a.addFew(mismatches, "answers disagree with it")
+}
+
+func (a *audit) referenceFailure(ctx context.Context, r *row, i int) Finding {
+	run, test, name := r.runs[i], a.set.Tests[i], a.name(r.Path)
+	f := Finding{Level: Error, Kind: referenceFails, File: r.Path, Test: test.Name, Hint: "correct it, or the test",
+		Message: fmt.Sprintf("%s got %s", name, outcome(run.Verdict, test.Name, run.Message))}
+	switch stored := test.Spec.Answer; {
+	case run.Verdict == runner.TLE || run.Verdict == runner.MLE || run.Verdict == runner.OLE:
+		f.Message, f.Hint = "under the contestants' limits, "+f.Message, "raise the limit, or improve the reference"
+		if a.isSolved() {
+			f.Level = Warning
+		}
+	case run.Verdict != runner.WA:
+	case a.p.Interactor != nil:
+		f.Kind, f.File, f.Hint = rejectsReference, a.p.Interactor.Path, "correct one of the two; 'judge run --dialogue' shows what they said"
+		f.Message = fmt.Sprintf("the interactor %s rejects %s on %s: %s", a.name(f.File), name, test.Name, run.Message)
+	case a.p.Checker != nil && (stored == "" || !a.isSolved() && !a.acceptsAnswer(ctx, test, test)):
+		f.Kind, f.File, f.Hint = rejectsReference, a.p.Checker.Path, "correct one of the two, and check the order of the checker's arguments"
+		f.Message = fmt.Sprintf("the checker %s rejects the output of %s on %s: %s", a.name(f.File), name, test.Name, run.Message)
+	case stored != "":
+		f.Kind, f.File, f.Hint = answerMismatch, stored, "correct the answer or the reference"
+		f.Message = fmt.Sprintf("the answer %s disagrees with %s: %s", a.name(stored), name, run.Message)
+		if test.Spec.Sample {
+			f.Message = "the sample" + f.Message[len("the"):]
+		}
+		if run.Evidence != nil && a.p.Checker == nil {
+			f.Line = run.Evidence.Line
+		}
+	default:
+		f.Message = fmt.Sprintf("%s gave two different answers to %s: %s", name, test.Name, run.Message)
+		f.Hint = "make it deterministic, or add a checker if several answers are right"
+	}
+	return f
+}
+
+// isSolved reports whether some solution passed every test.
+func (a *audit) isSolved() bool { return slices.ContainsFunc(a.rows, a.passedAll) }
+
+func (a *audit) passedAll(r *row) bool {
+	for _, run := range r.runs {
+		if run.Verdict != runner.AC {
+			return false
+		}
+	}
+	return r.err == nil && len(r.runs) == len(a.p.Tests)
+}
+
+// acceptsAnswer reports whether one test's answer is a right output for another.
+func (a *audit) acceptsAnswer(ctx context.Context, test, answered testset.Test) bool {
+	answer, err := os.Open(answered.Answer.Path)
+	if err != nil {
+		return false
+	}
+	defer answer.Close()
+	result, err := a.check(ctx, test.ForRunner(), answer)
+	return err == nil && result.Verdict == runner.AC
+}
+
+func (a *audit) check(ctx context.Context, test runner.Test, output io.Reader) (runner.Result, error) {
+	return a.set.Judging().Check(ctx, a.Builder.Pool, test, output)
+}
+
+// checkStoredAnswers does what it can for a problem with no reference, where no
+// solution has shown that the tests can be passed.
+func (a *audit) checkStoredAnswers(ctx context.Context) {
+	if a.isSolved() || a.p.Interactor != nil || a.p.Reviewed {
+		return
+	}
+	first := map[string]testset.Test{}
+	for _, test := range a.set.Tests {
+		f := Finding{Level: Error, Kind: answerMismatch, File: test.Spec.Answer, Test: test.Name, Hint: "correct one of the two"}
+		if earlier, seen := first[questionOf(test.Spec, test.Input)]; !seen {
+			first[questionOf(test.Spec, test.Input)] = test
+		} else if a.p.Checker == nil && !a.acceptsAnswer(ctx, test, earlier) {
+			f.Message = fmt.Sprintf("%s and %s have the same input, but different answers", earlier.Name, test.Name)
+			a.add(f)
+		}
+		if a.p.Checker != nil && !a.acceptsAnswer(ctx, test, test) {
+			f.Level, f.Kind, f.File = Warning, rejectsReference, a.p.Checker.Path
+			f.Message = fmt.Sprintf("the checker %s does not accept %s as an output for its own test", a.name(f.File), a.name(test.Spec.Answer))
+			f.Hint = "correct one of the two; if answers are only notes for the checker, add a solution labelled AC"
+			a.add(f)
+			return
+		}
+	}
+}
