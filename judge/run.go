@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -23,8 +25,8 @@ func newRunCommand(w *workspace) *cobra.Command {
 		Use:   "run PROBLEM SOURCE",
 		Short: "Run one submission on all of a problem's tests",
 		Long: `Run one submission on all of a problem's tests, and print a row for each.
-PROBLEM is an id or the path of a problem's folder. SOURCE may have any name;
-its extension gives its language.
+PROBLEM is an id, or the path of a problem's folder or zip. SOURCE is a file of
+any name, whose extension gives its language, or a folder of such files.
 
 The exit status is 0 for AC, 1 for another verdict, and 2 if it could not be judged.`,
 		Example: `  judge run nim solutions/alice/nim.go
@@ -98,9 +100,28 @@ func (w *workspace) source(name string, languages config.Languages) (string, *co
 	}
 	if info, err := os.Stat(path); err != nil {
 		return "", nil, err
+	} else if info.IsDir() {
+		if err := refuseLinks(path); err != nil {
+			return "", nil, err
+		}
 	} else if !info.Mode().IsRegular() {
-		return "", nil, fmt.Errorf("%s is not a file: give one source file or executable", path)
+		return "", nil, fmt.Errorf("%s is not a file: give a source file, a folder of them or an executable", path)
 	}
-	language, err := lang.Identify(languages, path)
+	language, err := lang.Code{Path: path, NoScripts: true}.Identify(languages)
 	return path, language, err
+}
+
+// refuseLinks keeps a program of several files from taking in the reference.
+func refuseLinks(dir string) error {
+	return fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return fmt.Errorf("%s: %w", dir, err)
+		case name != "." && entry.IsDir() && strings.HasPrefix(entry.Name(), "."):
+			return fs.SkipDir
+		case entry.Type()&fs.ModeSymlink != 0 && !strings.HasPrefix(entry.Name(), "."):
+			return fmt.Errorf("%s is a link, and links in a program's folder are not followed: put a copy there", filepath.Join(dir, name))
+		}
+		return nil
+	})
 }

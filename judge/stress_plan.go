@@ -86,7 +86,7 @@ func (o *stressOptions) plan(w *workspace, settings config.Config, source string
 		if err != nil {
 			return plan, err
 		}
-		*file.code = lang.Code{Path: path}
+		*file.code = lang.Code{Path: path, NoScripts: file.code != &plan.Generator}
 	}
 	if o.input != "" {
 		stated, err := readFormat(w, o.input)

@@ -124,9 +124,10 @@ func (s *Set) Tool(code lang.Code) *Tool {
 	return tool
 }
 
-// Solution returns code as the problem builds a solution: with what it includes.
+// Solution returns code as the problem builds a solution: with what it includes,
+// and by its language's commands alone.
 func Solution(p *problem.Problem, code lang.Code) lang.Code {
-	code.Included = p.Included
+	code.Included, code.NoScripts = p.Included, true
 	return code
 }
 
