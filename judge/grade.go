@@ -1,9 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"os"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -12,6 +17,8 @@ import (
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/report"
 	"cairn/judge/internal/submission"
+	"cairn/judge/internal/text"
+	"cairn/runner/sandbox"
 )
 
 // gradingOptions are the flags that grade and run share.
@@ -20,6 +27,7 @@ type gradingOptions struct {
 	output   outputOptions
 	limits   config.Limits
 	scoring  config.Scoring
+	weights  weights
 	allTests bool
 	rerun    bool
 	dialogue bool
@@ -39,22 +47,31 @@ func (o *gradingOptions) register(command *cobra.Command) {
 	}
 }
 
-// grade judges a batch and closes the engine.
-func (o *gradingOptions) grade(ctx context.Context, w *workspace, e *engine, problems []*problem.Problem, batch submission.Batch) (*grade.Report, error) {
+// grade judges a batch, does any further work on its report, and closes the engine.
+func (o *gradingOptions) grade(ctx context.Context, w *workspace, e *engine, problems []*problem.Problem, batch submission.Batch, further ...func(*grade.Grader, *grade.Report)) (*grade.Report, error) {
 	defer e.close()
-	grader := &grade.Grader{Builder: e.Builder, Limits: o.limits, Scoring: o.scoring, AllTests: o.allTests, Rerun: o.rerun, Dialogue: o.dialogue, Bar: e.bar}
+	grader := &grade.Grader{
+		Builder: e.Builder, Limits: o.limits, Scoring: o.scoring, Weights: o.weights,
+		AllTests: o.allTests, Rerun: o.rerun, Dialogue: o.dialogue, Bar: e.bar,
+	}
 	r, err := grader.Grade(ctx, problems, batch)
 	if err != nil {
 		return nil, err
 	}
 	r.Judge = version()
 	r.ShowNames(w.display)
+	for _, work := range further {
+		work(grader, r)
+	}
 	return r, nil
 }
 
 type gradeOptions struct {
 	gradingOptions
-	intake intakeOptions
+	intake   intakeOptions
+	feedback string
+	since    string
+	stress   config.Duration
 }
 
 func newGradeCommand(w *workspace) *cobra.Command {
@@ -68,7 +85,8 @@ verdicts, the failures and a ranking. A submission is <contestant>/<id>.<ext>.
 The exit status is 0 whatever the verdicts, and 2 if anything could not be judged.`,
 		Example: `  judge grade
   judge grade -p nim -p wythoff solutions/bob
-  judge grade --all-tests -o results.json`,
+  judge grade moodle.zip --roster class.csv -o grades.csv -o report.html -o results.json --feedback feedback
+  judge grade moodle.zip --since results.json --stress 1m`,
 		RunE: func(command *cobra.Command, args []string) error {
 			return runGrade(command.Context(), w, &options, args)
 		},
@@ -76,6 +94,12 @@ The exit status is 0 whatever the verdicts, and 2 if anything could not be judge
 	options.register(command)
 	options.intake.register(command, w)
 	command.Flags().BoolVar(&options.allTests, "all-tests", false, "go on past a submission's first failing test")
+	command.Flags().Var(&options.weights, "weight", "multiply a problem's score in the total, as `ID=N`; may be repeated")
+	command.Flags().StringVar(&options.feedback, "feedback", "", "write a file for each contestant in `DIR`, with nothing of hidden tests")
+	command.Flags().StringVar(&options.since, "since", "", "list what has changed since the JSON report in `FILE`")
+	command.Flags().Var(&options.stress, "stress", "then search this long, in all, for inputs on which accepted submissions fail")
+	command.MarkFlagDirname("feedback")
+	command.MarkFlagFilename("since", "json")
 	return command
 }
 
@@ -84,11 +108,15 @@ func runGrade(ctx context.Context, w *workspace, options *gradeOptions, args []s
 	if err != nil {
 		return err
 	}
+	earlier, err := options.readEarlier(w)
+	if err != nil {
+		return err
+	}
 	found, err := options.intake.find(ctx, w, settings, args)
 	if err != nil {
 		return err
 	}
-	if err := options.output.spare(w, found.problems, found.read...); err != nil {
+	if err := options.check(w, settings, found); err != nil {
 		return err
 	}
 
@@ -96,17 +124,120 @@ func runGrade(ctx context.Context, w *workspace, options *gradeOptions, args []s
 	if err != nil {
 		return err
 	}
-	r, err := options.grade(ctx, w, e, found.problems, found.Batch)
+	r, err := options.grade(ctx, w, e, found.problems, found.Batch, func(grader *grade.Grader, r *grade.Report) {
+		for i, p := range found.problems {
+			if r.Problems[i].Picked = len(options.intake.problems) > 0; options.feedback != "" {
+				grader.CompleteSamples(ctx, p, resultsOf(r, i))
+			}
+		}
+		if options.stress > 0 {
+			stressAccepted(ctx, e, grader, found.problems, r, time.Duration(options.stress))
+		}
+	})
+	if stopped := new(grade.Interrupted); errors.As(err, stopped) {
+		again := "run the same command again"
+		if options.rerun {
+			again += ", without --rerun,"
+		}
+		fmt.Fprintf(os.Stderr, "judge: %v, and their results are stored; %s to go on from there\n", stopped, again)
+	}
 	if err != nil {
 		return err
 	}
-	if err := options.output.write(r, func(style report.Style) []byte { return report.Batch(r, style) }); err != nil {
-		return err
+	if earlier != nil {
+		r.Since = r.Compare(earlier, options.since)
 	}
+	unwritten := options.write(r)
 	if len(r.Results) == 0 {
 		warn("nothing was graded in %s; a submission is <contestant>/<id>.<ext>", strings.Join(found.paths, ", "))
 	}
-	return judgeErrors(r)
+	return errors.Join(unwritten, judgeErrors(r))
+}
+
+// resultsOf returns the results of the report's nth problem.
+func resultsOf(r *grade.Report, n int) (results []*grade.Result) {
+	for i, result := range r.Results {
+		if result.Problem == r.Problems[n].ID {
+			results = append(results, &r.Results[i])
+		}
+	}
+	return results
+}
+
+// readEarlier returns the report that --since names, if any. Like -o, which wrote
+// it, that is from the current folder first.
+func (o *gradeOptions) readEarlier(w *workspace) (_ *grade.Report, err error) {
+	if o.since == "" {
+		return nil, nil
+	}
+	if !exists(o.since) {
+		if o.since, err = w.locate(o.since); err != nil {
+			return nil, fmt.Errorf("--since: %w; give the file that an earlier 'judge grade -o FILE.json' wrote", err)
+		}
+	}
+	data, err := os.ReadFile(o.since)
+	if err != nil {
+		return nil, fmt.Errorf("--since: %w", err)
+	}
+	earlier, err := grade.ParseReport(data)
+	if err != nil {
+		return nil, fmt.Errorf("--since %s is not a report (%w): give the file that an earlier 'judge grade -o FILE.json' wrote", o.since, err)
+	}
+	return earlier, nil
+}
+
+// check finds before the work what would otherwise fail after it, or do harm.
+func (o *gradeOptions) check(w *workspace, settings config.Config, found intake) error {
+	for _, out := range o.output.outputs {
+		if out.name != "json" && out.file != "" && o.since != "" && samePlace(out.file, o.since) {
+			return fmt.Errorf("-o %s would replace the report that --since reads with one that is not JSON: choose another name", out.file)
+		}
+	}
+	// A report may be kept in a folder that is searched, but not in a program's.
+	read := slices.DeleteFunc(slices.Clone(found.read), func(path string) bool {
+		info, err := os.Stat(path)
+		return err == nil && info.IsDir() && slices.Contains(found.paths, path)
+	})
+	err := cmp.Or(
+		o.output.spare(w, found.problems, read...),
+		o.weights.check("--weight", w, found.problems),
+		weights(settings.Weights).check(w.join("config.toml")+": weights", w, found.problems))
+	if err == nil && o.feedback != "" {
+		err = feedbackFolder(o.feedback).check(found)
+	}
+	return err
+}
+
+// write makes every report that it can, and says on standard error what standard
+// output does not.
+func (o *gradeOptions) write(r *grade.Report) error {
+	err := o.output.write(r, func(style report.Style) []byte { return report.Batch(r, style) })
+	var files []string
+	printed := false
+	for _, out := range o.output.outputs {
+		if out.file == "" {
+			printed = r.Since == nil && r.Stress == nil || !slices.Contains([]string{"csv", "xlsx", "junit"}, out.name)
+		} else if err == nil {
+			files = append(files, out.file)
+		}
+		if id := report.FragileID(r); out.name == "csv" && id != "" {
+			warn("a spreadsheet that opens the CSV will read ids like %s as numbers, and change them: import that column as text, or open a gradebook from -o FILE.xlsx", id)
+		}
+	}
+	if o.feedback != "" {
+		written, failure := feedbackFolder(o.feedback).write(r)
+		files, err = append(files, fmt.Sprintf("feedback for %d in %s", written, o.feedback)), errors.Join(err, failure)
+		if r.Isolation == sandbox.None {
+			warn("programs ran unconfined, so they could read hidden tests and print them where feedback shows it")
+		}
+	}
+	if !printed {
+		os.Stderr.Write(report.Summary(r, styleOf(os.Stderr)))
+	}
+	if len(files) > 0 {
+		fmt.Fprintf(os.Stderr, "Wrote %s.\n", text.Safe(strings.Join(files, ", ")))
+	}
+	return err
 }
 
 // judgeErrors returns what kept a report from being complete. It is repeated on

@@ -43,7 +43,11 @@ var commonFormats = []outputFormat{{name: "table", extensions: []string{".txt"}}
 
 // reportFormats are the further formats of the commands that grade.
 var reportFormats = []outputFormat{
-	{name: "html", extensions: []string{".html", ".htm"}, render: web.Page},
+	{"csv", []string{".csv"}, report.CSV},
+	{"xlsx", []string{".xlsx"}, report.XLSX},
+	{"markdown", []string{".md", ".markdown"}, report.Markdown},
+	{"junit", []string{".xml"}, report.JUnit},
+	{"html", []string{".html", ".htm"}, web.Page},
 }
 
 // documentExtensions promise more than a table in plain text.
@@ -98,7 +102,9 @@ func (o *outputOptions) check() error {
 		if chosen < 0 || o.format != "" && len(o.files) == 1 {
 			chosen = stated
 		}
-		used = used || chosen == stated
+		if used = used || chosen == stated; names[chosen] == "xlsx" && file == "" && term.IsTerminal(int(os.Stdout.Fd())) {
+			return errors.New("a workbook cannot be shown on a terminal: give -o FILE.xlsx")
+		}
 		if slices.ContainsFunc(o.outputs, func(earlier output) bool { return samePlace(earlier.file, file) }) {
 			return fmt.Errorf("-o %s is given twice: each report needs a file of its own", cmp.Or(file, "-"))
 		}

@@ -8,7 +8,9 @@ package grade
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -54,7 +56,7 @@ func (g *Grader) Prepare(ctx context.Context, p *problem.Problem) (*testset.Set,
 }
 
 // Grade judges the submissions, each of which names one of the problems, and
-// reports on them in the order given. Its only error is that ctx ended.
+// reports on them in the order given. Its only error is [Interrupted].
 func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, batch submission.Batch) (*Report, error) {
 	submissions := batch.Submissions
 	pool := g.Builder.Pool
@@ -76,6 +78,7 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, batch s
 	results := make([]Result, len(submissions))
 	skips := make([]error, len(submissions))
 	var group errgroup.Group
+	var done atomic.Int64
 	// One more job than slots keeps them busy while a job does its bookkeeping.
 	group.SetLimit(pool.Slots() + 1)
 	for _, p := range problems {
@@ -84,16 +87,15 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, batch s
 				if ctx.Err() == nil {
 					s := submissions[i]
 					results[i], skips[i] = g.Judge(ctx, p, lang.Code{Path: s.Path, Language: s.Language.ID, Entry: s.Entry}, s.Name)
-					results[i].Contestant = s.Contestant
+					if results[i].Contestant = s.Contestant; ctx.Err() == nil {
+						done.Add(1)
+					}
 				}
 				return nil
 			})
 		}
 	}
 	group.Wait()
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
 
 	judged := map[string]bool{}
 	for i, s := range submissions {
@@ -106,20 +108,30 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, batch s
 	}
 	slices.SortFunc(report.Skipped, func(a, b submission.Skipped) int { return text.NaturalCompare(a.Path, b.Path) })
 	for _, p := range problems {
-		terms, err := g.describe(ctx, p, judged[p.ID])
+		terms, err := g.describe(ctx, p, judged[p.ID] && ctx.Err() == nil)
 		if err != nil {
 			report.Errors = append(report.Errors, ProblemError{p.ID, g.explain(err)})
 		}
 		report.Problems = append(report.Problems, terms)
 	}
-	return report, ctx.Err()
+	if ctx.Err() != nil {
+		return nil, Interrupted{int(done.Load()), len(submissions)}
+	}
+	return report, nil
+}
+
+// Interrupted is the error of a batch whose context ended. What was done is stored.
+type Interrupted struct{ Done, Total int }
+
+func (i Interrupted) Error() string {
+	return fmt.Sprintf("%d of %d submissions were graded", i.Done, i.Total)
 }
 
 // Judge grades one program, which the user knows by name. Its error is a
 // [lang.MissingError], the reason to skip it; any other fault is a JE.
 func (g *Grader) Judge(ctx context.Context, p *problem.Problem, code lang.Code, name string) (Result, error) {
 	j := job{Grader: g, problem: p, stepsLeft: len(p.Tests), result: Result{
-		Problem: p.ID, Source: name, Path: code.Path, Language: code.Language, Tests: []TestResult{},
+		Problem: p.ID, Source: name, Code: code, Language: code.Language, Tests: []TestResult{},
 	}}
 	defer func() { g.Bar.Advance(j.stepsLeft) }()
 	err := j.run(ctx, code)

@@ -133,6 +133,36 @@ func (row *Row) add(cell Cell, weight float64) {
 	}
 }
 
+// Why returns the reason that one of the row's files was skipped, with the row's
+// other files called by their last names.
+func (row Row) Why(skipped submission.Skipped) string {
+	var paths []string
+	for _, cell := range row.Cells {
+		if cell.Result != nil {
+			paths = append(paths, cell.Result.Source)
+		} else if cell.Unjudged != nil {
+			paths = append(paths, cell.Unjudged.Source)
+		}
+	}
+	for _, file := range row.Skipped {
+		paths = append(paths, file.Path)
+	}
+	return renamer(paths, filepath.Base).Replace(skipped.Reason)
+}
+
+// renamer rewrites the paths wherever a text has them, the longest first.
+func renamer(paths []string, rename func(string) string) *strings.Replacer {
+	slices.SortFunc(paths, func(a, b string) int { return len(b) - len(a) })
+	var pairs []string
+	for _, path := range paths {
+		// A bare name could be a word.
+		if strings.Contains(path, "/") {
+			pairs = append(pairs, path, rename(path))
+		}
+	}
+	return strings.NewReplacer(pairs...)
+}
+
 // Notes returns what a teacher should know before entering a row's marks, the
 // most pressing first.
 func (b Gradebook) Notes(row Row) (notes []string) {
@@ -163,7 +193,7 @@ func (b Gradebook) Notes(row Row) (notes []string) {
 	}
 	const mostFiles = 5
 	for _, file := range row.Skipped[:min(len(row.Skipped), mostFiles)] {
-		notes = append(notes, fmt.Sprintf("skipped %s (%s)", filepath.Base(file.Path), file.Reason))
+		notes = append(notes, fmt.Sprintf("skipped %s (%s)", filepath.Base(file.Path), row.Why(file)))
 	}
 	if more := len(row.Skipped) - mostFiles; more > 0 {
 		notes = append(notes, fmt.Sprintf("%d more skipped", more))

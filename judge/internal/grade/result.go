@@ -3,6 +3,7 @@ package grade
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -91,10 +92,10 @@ type Result struct {
 	Contestant string `json:"contestant"`
 	Problem    string `json:"problem"`
 	Source     string `json:"source"`
-	// Path is the file or folder that Source names, until the command ends.
-	Path     string  `json:"-"`
-	Language string  `json:"language"`
-	Score    float64 `json:"score"`
+	// Code is the program that Source names, until the command ends.
+	Code     lang.Code `json:"-"`
+	Language string    `json:"language"`
+	Score    float64   `json:"score"`
 	// Outcome has the first failing test's verdict and message, the greatest
 	// time and memory of any test, and the marks that any test has.
 	Outcome
@@ -128,6 +129,8 @@ type TestResult struct {
 	Dialogue string    `json:"dialogue,omitempty"`
 	Evidence *Evidence `json:"evidence,omitempty"`
 	Remarks  string    `json:"-"`
+	// WholeOutput is set only by [Grader.CompleteSamples].
+	WholeOutput string `json:"-"`
 }
 
 // Evidence is [runner.Evidence]: what a failed run printed, unescaped.
@@ -202,6 +205,18 @@ func (r Result) Passed() (passed int) {
 // ShowNames rewrites each path as display gives it. It escapes the names that
 // are not UTF-8, which JSON could not tell apart.
 func (r *Report) ShowNames(display func(path string) string) {
+	paths := map[string][]string{} // by contestant, for the reasons that name them
+	for _, result := range r.Results {
+		paths[result.Contestant] = append(paths[result.Contestant], result.Source)
+	}
+	for _, file := range r.Skipped {
+		paths[file.Contestant] = append(paths[file.Contestant], file.Path)
+	}
+	renamers := map[string]*strings.Replacer{}
+	for contestant, own := range paths {
+		renamers[contestant] = renamer(own, display)
+	}
+
 	var names []*string
 	for i := range r.Results {
 		result := &r.Results[i]
@@ -212,8 +227,9 @@ func (r *Report) ShowNames(display func(path string) string) {
 		}
 	}
 	for i := range r.Skipped {
-		r.Skipped[i].Path = display(r.Skipped[i].Path)
-		names = append(names, &r.Skipped[i].Path, &r.Skipped[i].Reason, &r.Skipped[i].Contestant)
+		file := &r.Skipped[i]
+		file.Path, file.Reason = display(file.Path), renamers[file.Contestant].Replace(file.Reason)
+		names = append(names, &file.Path, &file.Reason, &file.Contestant)
 	}
 	for i := range r.Problems {
 		names = append(names, &r.Problems[i].ID)

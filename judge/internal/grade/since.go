@@ -1,5 +1,16 @@
 package grade
 
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"cairn/judge/internal/text"
+)
+
 // A Comparison is how a report differs from an earlier one.
 type Comparison struct {
 	File string `json:"file"`
@@ -29,4 +40,221 @@ type Change struct {
 type Mark struct {
 	Verdict string   `json:"verdict"`
 	Score   *float64 `json:"score"`
+}
+
+// ParseReport reads the JSON of an earlier report, however it was saved.
+func ParseReport(data []byte) (*Report, error) {
+	var r Report
+	switch err := json.Unmarshal(text.Decode(data), &r); {
+	case err != nil:
+		return nil, err
+	case r.Format > 1:
+		return nil, fmt.Errorf("its format is %d, and this judge reads 1", r.Format)
+	case r.Format != 1 || r.Results == nil:
+		return nil, errors.New(`it has no "format" and "results"`)
+	}
+	for _, result := range r.Results {
+		if result.Problem == "" {
+			return nil, errors.New("a result names no problem")
+		}
+		// A script may have kept only the results.
+		if !slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.ID == result.Problem }) {
+			r.Problems = append(r.Problems, Problem{ID: result.Problem})
+		}
+	}
+	return &r, nil
+}
+
+// Compare finds what has changed since old, on the problems that r has.
+func (r *Report) Compare(old *Report, file string) *Comparison {
+	c := &Comparison{File: file, Joined: []string{}, Left: []string{}, Changes: []Change{}, Terms: []string{}}
+	before, after := old.Gradebook(), r.Gradebook()
+	oldTerms, causes := map[string]Problem{}, map[string][]string{}
+	for _, p := range old.Problems {
+		oldTerms[p.ID] = p
+	}
+	for _, p := range r.Problems {
+		for _, d := range differences(oldTerms[p.ID], p) {
+			if c.Terms = append(c.Terms, p.ID+": "+d.detail); d.cause != "" {
+				causes[p.ID] = append(causes[p.ID], d.cause)
+			}
+		}
+	}
+	for _, rows := range pairRows(before.Rows, after.Rows) {
+		name := cmp.Or(rows[1], rows[0]).Key
+		if rows[0] == nil {
+			c.Joined = append(c.Joined, name)
+		} else if rows[1] == nil {
+			c.Left = append(c.Left, name)
+		}
+		for _, p := range r.Problems {
+			was, is := before.cell(rows[0], p.ID), after.cell(rows[1], p.ID)
+			change := Change{Contestant: name, Problem: p.ID, Before: was.mark(), After: is.mark(), Causes: []string{}}
+			switch {
+			case change.Before == nil && change.After == nil:
+			case change.Before.equal(change.After):
+				c.Unchanged++
+			default:
+				if change.Before != nil && change.After != nil {
+					change.Causes = causesOf(was.Result, is.Result, causes[p.ID])
+					if len(change.Causes) == 0 && differ(old.Judge, r.Judge) {
+						change.Causes = []string{"judge"}
+					}
+				}
+				c.Changes = append(c.Changes, change)
+			}
+		}
+	}
+	return c
+}
+
+// pairRows matches people by ID, and the rest by key: a namesake or a roster can
+// change a key.
+func pairRows(before, after []Row) (pairs [][2]*Row) {
+	partner, taken := make([]*Row, len(after)), make([]bool, len(before))
+	for _, same := range []func(a, b *Row) bool{
+		func(a, b *Row) bool { return a.Key == b.Key && a.ID == b.ID },
+		func(a, b *Row) bool { return a.ID != "" && a.ID == b.ID },
+		func(a, b *Row) bool { return a.Key == b.Key },
+	} {
+		for i := range after {
+			for j := 0; j < len(before) && partner[i] == nil; j++ {
+				if !taken[j] && same(&before[j], &after[i]) {
+					partner[i], taken[j] = &before[j], true
+				}
+			}
+		}
+	}
+	for i := range after {
+		pairs = append(pairs, [2]*Row{partner[i], &after[i]})
+	}
+	for j := range before {
+		if !taken[j] {
+			pairs = append(pairs, [2]*Row{&before[j], nil})
+		}
+	}
+	return pairs
+}
+
+func (b Gradebook) cell(row *Row, problem string) Cell {
+	if i := slices.IndexFunc(b.Problems, func(p Problem) bool { return p.ID == problem }); i >= 0 && row != nil {
+		return row.Cells[i]
+	}
+	return Cell{}
+}
+
+func (c Cell) mark() *Mark {
+	switch {
+	case c.Unjudged != nil:
+		return &Mark{Verdict: "not judged"}
+	case c.Result == nil:
+		return nil
+	case c.Pending():
+		return &Mark{Verdict: c.Result.Verdict.String()}
+	}
+	return &Mark{c.Result.Verdict.String(), &c.Result.Score}
+}
+
+func (m *Mark) equal(other *Mark) bool {
+	return m != nil && other != nil && m.Verdict == other.Verdict && (m.Score == nil || *m.Score == *other.Score)
+}
+
+// differ reports whether two values are both known, and not the same.
+func differ[T comparable](a, b T) bool {
+	var unknown T
+	return a != unknown && b != unknown && a != b
+}
+
+// causesOf adds a submission's own causes to its problem's. A result is nil where
+// there was no toolchain.
+func causesOf(was, is *Result, shared []string) []string {
+	if was == nil || is == nil {
+		return []string{"toolchain"}
+	}
+	edited := differ(was.SourceHash, is.SourceHash)
+	causes := []string{}
+	if edited {
+		causes = append(causes, "source")
+	}
+	if causes = append(causes, shared...); edited && was.Language != is.Language {
+		return causes
+	}
+	if !slices.Contains(causes, "limits") && (differ(was.TimeLimit, is.TimeLimit) || differ(was.MemoryLimit, is.MemoryLimit)) {
+		causes = append(causes, "limits")
+	}
+	if differ(was.Toolchain, is.Toolchain) {
+		causes = append(causes, "toolchain")
+	}
+	return causes
+}
+
+// A difference is one in a problem's terms. It has no cause if it changes no score.
+type difference struct{ cause, detail string }
+
+func differences(was, is Problem) (found []difference) {
+	var limits []string
+	for _, limit := range []struct {
+		name, unit string
+		was, is    float64
+	}{
+		{"time", "ms", was.TimeLimit, is.TimeLimit},
+		{"memory", "KB", float64(was.Memory), float64(is.Memory)},
+		{"output", "KB", float64(was.Output), float64(is.Output)},
+		{"thread", "", float64(was.Threads), float64(is.Threads)},
+	} {
+		if differ(limit.was, limit.is) {
+			limits = append(limits, fmt.Sprintf("the %s limit went from %.12g%s to %.12g%[3]s", limit.name, limit.was, limit.unit, limit.is))
+		}
+	}
+	// Only a problem that something was judged on has its terms in full.
+	full := was.TestList != nil && is.TestList != nil
+	if detail := testDifferences(was.TestList, is.TestList); full && detail != "" {
+		found = append(found, difference{"tests", detail})
+	} else if differ(was.Tests, is.Tests) {
+		found = append(found, difference{"tests", fmt.Sprintf("the number of tests went from %d to %d", was.Tests, is.Tests)})
+	}
+	if full && (was.Compare != is.Compare || was.CheckerHash != is.CheckerHash || was.InteractorHash != is.InteractorHash) {
+		found = append(found, difference{"checker", "the way of checking outputs changed"})
+	}
+	if full && len(limits) > 0 {
+		found = append(found, difference{"limits", strings.Join(limits, "; ")})
+	}
+	if differ(was.ScoringHash, is.ScoringHash) || differ(was.Total, is.Total) {
+		found = append(found, difference{"scoring", "the scoring changed"})
+	}
+	if full && was.Weight != is.Weight {
+		found = append(found, difference{"", fmt.Sprintf("the weight went from %g to %g", was.Weight, is.Weight)})
+	}
+	return found
+}
+
+func testDifferences(was, is []Test) string {
+	old := map[string]Test{}
+	for _, test := range was {
+		old[test.Name] = test
+	}
+	var added, changed, removed, parts []string
+	for _, test := range is {
+		if earlier, ok := old[test.Name]; !ok {
+			added = append(added, test.Name)
+		} else if earlier.InputHash != test.InputHash || earlier.AnswerHash != test.AnswerHash {
+			changed = append(changed, test.Name)
+		}
+		delete(old, test.Name)
+	}
+	for _, test := range was {
+		if _, left := old[test.Name]; left {
+			removed = append(removed, test.Name)
+		}
+	}
+	const mostNamed = 4
+	for i, names := range [][]string{added, changed, removed} {
+		verb := []string{"added ", "changed ", "removed "}[i]
+		if len(names) > mostNamed {
+			parts = append(parts, fmt.Sprint(verb, len(names), " tests"))
+		} else if len(names) > 0 {
+			parts = append(parts, verb+strings.Join(names, ", "))
+		}
+	}
+	return strings.Join(parts, "; ")
 }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -12,91 +11,142 @@ import (
 	"cairn/runner"
 )
 
+// largeClass is the number of contestants above which a table gives each one line.
+const largeClass = 40
+
 // Batch lays out a batch: the verdicts by contestant and problem, what went
-// wrong, what was not graded, and last, where a terminal shows it, the ranking.
+// wrong, what was not graded, and last, where a terminal shows it, the ranking
+// and whatever else was asked for.
 func Batch(r *grade.Report, style Style) []byte {
-	p := &page{Style: style}
-	p.matrix(r)
+	p, book := &page{Style: style}, r.Gradebook()
+	p.matrix(book)
 	p.legend(r.Results)
-	p.failures(r)
-	p.skipped(r)
-	p.problemErrors(r)
-	p.ranking(r)
-	p.gap()
-	p.summary(r)
-	p.isolation(r.Isolation, r.Gaps)
+	if len(book.Rows) > largeClass {
+		p.skipped(r)
+		p.failures(r, 8)
+		p.problemErrors(r)
+		p.ranking(book, 10)
+		p.problems(book)
+	} else {
+		p.failures(r, len(r.Results))
+		p.skipped(r)
+		p.problemErrors(r)
+		p.ranking(book, len(book.Rows))
+	}
+	p.ending(r, book)
 	return p.Bytes()
 }
 
-// contestants returns the results by contestant and problem, and the names in order.
-func contestants(r *grade.Report) (map[string]map[string]grade.Result, []string) {
-	results := map[string]map[string]grade.Result{}
-	for _, result := range r.Results {
-		if results[result.Contestant] == nil {
-			results[result.Contestant] = map[string]grade.Result{}
-		}
-		results[result.Contestant][result.Problem] = result
-	}
-	// Someone with nothing that could be graded still needs a mark.
-	for _, file := range r.Skipped {
-		if file.Contestant != "" && results[file.Contestant] == nil {
-			results[file.Contestant] = map[string]grade.Result{}
-		}
-	}
-	return results, slices.SortedFunc(maps.Keys(results), text.NaturalCompare)
+// Summary lays out what to tell someone whose report went to a file.
+func Summary(r *grade.Report, style Style) []byte {
+	p, book := &page{Style: style}, r.Gradebook()
+	p.problems(book)
+	p.ending(r, book)
+	return p.Bytes()
 }
 
-func (p *page) failures(r *grade.Report) {
-	const compilerLines = 4
-	titled := false
-	for _, result := range r.Results {
-		// A broken problem is explained once, not for each contestant.
-		explained := slices.Contains(r.Errors, grade.ProblemError{Problem: result.Problem, Message: result.Message})
-		if result.Verdict == runner.AC || explained {
+func (p *page) ending(r *grade.Report, book grade.Gradebook) {
+	p.changes(r.Since)
+	p.stressed(r.Stress)
+	p.gap()
+	p.paragraph("", 0, submissionsLine(r))
+	if line := attendance(book); line != "" {
+		p.paragraph("", 0, line)
+	}
+	p.isolation(r.Isolation, r.Gaps)
+}
+
+func (p *page) problems(book grade.Gradebook) {
+	var rows [][]string
+	for i := range book.Problems {
+		rows = append(rows, problemFigures(book, i))
+	}
+	if len(rows) == 0 {
+		return
+	}
+	names := make([]string, len(rows))
+	for i, row := range rows {
+		names[i], row[0] = row[0], ""
+	}
+	room := p.Width - usedWidth(problemHeader, rows) + widest(problemHeader[0])
+	for i, name := range names {
+		rows[i][0] = fit(name, room)
+	}
+	p.gap()
+	p.table("lr", problemHeader, rows)
+}
+
+// failures shows the largest groups of each problem.
+func (p *page) failures(r *grade.Report, most int) {
+	groups := failureGroups(r)
+	if len(groups) > 0 {
+		p.heading("Failures")
+	}
+	shown, rest := 0, 0
+	for i, group := range groups {
+		if shown++; shown <= most {
+			p.failureGroup(r, group)
+		} else {
+			rest += len(group.Results)
+		}
+		if i+1 < len(groups) && groups[i+1].Problem == group.Problem {
 			continue
 		}
-		if !titled {
-			p.heading("Failures")
-			titled = true
+		if rest > 0 {
+			p.paragraph("... ", 4, fmt.Sprintf("and %d more on %s, in %s; --format markdown lists all", rest, text.Safe(group.Problem), count(shown-most, "smaller group")))
 		}
-		where := result.Source
-		if result.FailedTest != "" {
-			where += " on " + result.FailedTest
-		}
-		ranAll := slices.ContainsFunc(r.Problems, func(p grade.Problem) bool { return p.ID == result.Problem && p.Tests == len(result.Tests) })
-		if ranAll && len(result.Tests) > 1 && result.Verdict != runner.JE {
-			where += fmt.Sprintf(" (passed %d of %d)", result.Passed(), len(result.Tests))
-		}
-		p.paragraph(p.verdict(result.Verdict)+strings.Repeat(" ", 4-len(result.Verdict.String())), 4, text.Safe(where))
-		message := result.Message
-		if lines := strings.Split(message, "\n"); result.Verdict == runner.CE && len(lines) > compilerLines+1 {
-			message = strings.Join(lines[:compilerLines], "\n") + "\n[judge run shows the rest]"
-		}
-		p.paragraph("    ", 4, message)
+		shown, rest = 0, 0
 	}
+}
+
+func (p *page) failureGroup(r *grade.Report, group grade.FailureGroup) {
+	const compilerLines = 4
+	first, alone := group.Results[0], len(group.Results) == 1
+	where := first.Source
+	if !alone {
+		where = count(len(group.Results), "submission") + " to " + group.Problem
+	}
+	if group.Test != "" {
+		where += " on " + group.Test
+	}
+	ranAll := slices.ContainsFunc(r.Problems, func(p grade.Problem) bool { return p.ID == group.Problem && p.Tests == len(first.Tests) })
+	if alone && ranAll && len(first.Tests) > 1 && group.Verdict != runner.JE {
+		where += fmt.Sprintf(" (passed %d of %d)", first.Passed(), len(first.Tests))
+	}
+	p.paragraph(p.padded(group.Verdict), 4, text.Safe(where))
+	message := first.Message
+	if lines := strings.Split(message, "\n"); group.Verdict == runner.CE && len(lines) > compilerLines+1 {
+		message = strings.Join(lines[:compilerLines], "\n") + "\n[judge run shows the rest]"
+	}
+	if p.paragraph("    ", 4, message); !alone {
+		p.paragraph("    "+p.paint(faint, "from")+" ", 9, text.Safe(members(group)))
+	}
+}
+
+func (p *page) padded(v runner.Verdict) string {
+	return p.verdict(v) + strings.Repeat(" ", 4-len(v.String()))
+}
+
+// skippedGroups lists the files that were not graded, by reason.
+func skippedGroups(r *grade.Report) (groups []nameGroup) {
+	for _, file := range r.Skipped {
+		groups = addName(groups, file.Reason, file.Path)
+	}
+	return groups
 }
 
 func (p *page) skipped(r *grade.Report) {
-	if len(r.Skipped) == 0 {
-		return
+	if len(r.Skipped) > 0 {
+		p.heading("Not graded")
 	}
-	p.heading("Not graded")
-	paths := map[string][]string{}
-	var reasons []string
-	for _, file := range r.Skipped {
-		if paths[file.Reason] == nil {
-			reasons = append(reasons, file.Reason)
-		}
-		paths[file.Reason] = append(paths[file.Reason], text.Safe(file.Path))
-	}
-	for _, reason := range reasons {
+	for _, group := range skippedGroups(r) {
 		const mostNotPicked = 3
-		if n := len(paths[reason]); reason == submission.NotPicked && n > mostNotPicked {
+		if n := len(group.names); group.what == submission.NotPicked && n > mostNotPicked {
 			p.paragraph("", 0, count(n, "file")+" for problems that were not picked with -p")
 			continue
 		}
-		p.paragraph("", 0, strings.Join(paths[reason], ", "))
-		p.paragraph("    ", 4, text.Safe(reason))
+		p.paragraph("", 0, text.Safe(list(group.names)))
+		p.paragraph("    ", 4, text.Safe(group.what))
 	}
 }
 
@@ -110,23 +160,50 @@ func (p *page) problemErrors(r *grade.Report) {
 	}
 }
 
-func (p *page) summary(r *grade.Report) {
-	tally := map[runner.Verdict]int{}
-	for _, result := range r.Results {
-		tally[result.Verdict]++
+func (p *page) changes(c *grade.Comparison) {
+	if c == nil {
+		return
 	}
-	var parts []string
-	for _, v := range []runner.Verdict{runner.AC, runner.WA, runner.TLE, runner.MLE, runner.OLE, runner.RE, runner.CE, runner.JE} {
-		if tally[v] > 0 {
-			parts = append(parts, fmt.Sprint(tally[v], " ", v))
+	p.heading("Changes since " + fit(c.File, p.Width*2/3))
+	for _, line := range c.Terms {
+		p.paragraph("", 4, text.Safe(line))
+	}
+	for _, group := range changeGroups(c) {
+		p.paragraph("", 4, text.Safe(group.what))
+		p.paragraph("    ", 4, text.Safe(list(group.names)))
+	}
+	p.paragraph("", 0, changesLine(c))
+}
+
+// stressed neither wraps nor indents inputs and commands, so that they can be copied.
+func (p *page) stressed(all []grade.Stress) {
+	anyFound := false
+	for _, s := range all {
+		p.heading("Stress on " + fit(s.Problem, p.Width*2/3))
+		p.paragraph("", 0, stressLine(s))
+		for i, finding := range s.Findings {
+			anyFound = true
+			p.heading(fmt.Sprintf("Input %d exposes %d", i+1, len(finding.Exposed)))
+			whole := p.input(finding.Input)
+			for _, group := range exposedNames(finding) {
+				p.paragraph(fmt.Sprintf("%-4s", group.what), 4, text.Safe(list(group.names)))
+			}
+			first := finding.Exposed[0]
+			if p.paragraph("    ", 4, text.Safe(first.Contestant)+": "+first.Message); !finding.Validated {
+				p.paragraph("", 0, unvalidated)
+			}
+			if !whole || finding.Save == "" {
+				fmt.Fprintln(p, "Whole input:", text.ShellWord(finding.InputFile))
+			}
+			if finding.Save == "" {
+				p.paragraph("", 0, noPlace)
+			} else {
+				fmt.Fprintln(p, "Save:", text.Safe(finding.Save))
+			}
 		}
 	}
-	line := count(len(r.Results), "submission")
-	if len(parts) > 0 {
-		line += ": " + strings.Join(parts, ", ")
+	if anyFound {
+		p.gap()
+		p.paragraph("", 0, afterStress)
 	}
-	if len(r.Skipped) > 0 {
-		line += fmt.Sprintf("; %d not graded", len(r.Skipped))
-	}
-	p.paragraph("", 0, line+".")
 }

@@ -9,58 +9,86 @@ import (
 	"cairn/runner"
 )
 
-// attempted returns the problems that somebody has a result for.
-func attempted(r *grade.Report) []grade.Problem {
-	return slices.DeleteFunc(slices.Clone(r.Problems), func(problem grade.Problem) bool {
-		return !slices.ContainsFunc(r.Results, func(result grade.Result) bool { return result.Problem == problem.ID })
-	})
-}
-
 // matrix gives each cell one line if the table then fits. Otherwise cells take
-// two lines, and the problems are dealt into as many tables as they need.
-func (p *page) matrix(r *grade.Report) {
-	results, names := contestants(r)
-	columns := func(separator string) (all [][]string, width int) {
-		for _, problem := range attempted(r) {
-			var verdicts, figures []string
-			for _, name := range names {
-				verdict, figure := p.cell(results[name], problem.ID)
-				verdicts, figures = append(verdicts, verdict), append(figures, figure)
-			}
-			column, verdictWidth := []string{fit(problem.ID, p.Width/3)}, widest(verdicts...)
-			for i, cell := range verdicts {
-				if separator != "\n" {
-					cell += strings.Repeat(" ", verdictWidth-widest(cell))
-				}
-				if figures[i] != "" {
-					cell += separator + figures[i]
-				}
-				column = append(column, cell)
-			}
-			all, width = append(all, column), width+columnGap+widest(column...)
-		}
-		return all, width
+// two lines, or in a large class lose their figures, and the problems are dealt
+// into as many tables as they need.
+func (p *page) matrix(book grade.Gradebook) {
+	if len(book.Problems) == 0 || len(book.Rows) == 0 {
+		return
 	}
-	narrow, _ := columns("\n")
+	large := len(book.Rows) > largeClass
+	narrow := p.matrixColumns(book, "\n")
+	if large {
+		narrow = p.matrixColumns(book, "")
+	}
 	first, nameWidth := []string{"Contestant"}, min(p.Width/2, p.Width-columnGap-widest(slices.Concat(narrow...)...))
-	for _, name := range names {
-		first = append(first, fit(name, nameWidth))
+	if large {
+		// One table with some names cut is shorter than two.
+		nameWidth = min(nameWidth, max(p.Width/4, p.Width-spanOf(narrow)))
+	}
+	for _, row := range book.Rows {
+		first = append(first, fit(row.Key, nameWidth))
 	}
 	room := p.Width - widest(first...)
-	rest, width := columns("  ")
-	if width > room {
+	rest := p.matrixColumns(book, "  ")
+	if spanOf(rest) > room {
 		rest = narrow
 	}
 	for len(rest) > 0 {
-		taken, used := 0, 0
-		for ; taken < len(rest); taken++ {
-			if used += columnGap + widest(rest[taken]...); used > room && taken > 0 {
-				break
-			}
+		taken := 1
+		for taken < len(rest) && spanOf(rest[:taken+1]) <= room {
+			taken++
 		}
 		p.columns(append([][]string{first}, rest[:taken]...))
 		rest = rest[taken:]
 	}
+}
+
+func spanOf(columns [][]string) (width int) {
+	for _, column := range columns {
+		width += columnGap + widest(column...)
+	}
+	return width
+}
+
+// matrixColumns puts the separator between each verdict and its figures. With
+// none, cells are as brief as they can be. A large class, whose ranking is cut,
+// has a column of totals.
+func (p *page) matrixColumns(book grade.Gradebook, separator string) (all [][]string) {
+	for i, problem := range book.Problems {
+		var verdicts, figures []string
+		for _, row := range book.Rows {
+			verdict, figure := p.cell(row.Cells[i], separator == "")
+			verdicts, figures = append(verdicts, verdict), append(figures, figure)
+		}
+		column, verdictWidth := []string{fit(columnName(problem), p.Width/3)}, widest(verdicts...)
+		for i, cell := range verdicts {
+			if separator != "\n" {
+				cell += strings.Repeat(" ", verdictWidth-widest(cell))
+			}
+			if figures[i] != "" {
+				cell += separator + figures[i]
+			}
+			column = append(column, cell)
+		}
+		all = append(all, column)
+	}
+	if len(book.Rows) > largeClass {
+		totals := []string{"Total"}
+		for _, row := range book.Rows {
+			totals = append(totals, totalOf(row))
+		}
+		all = append(all, totals)
+	}
+	return all
+}
+
+// totalOf marks a total that is provisional.
+func totalOf(row grade.Row) string {
+	if row.Pending > 0 {
+		return number(row.Total) + " so far"
+	}
+	return number(row.Total)
 }
 
 // columns writes a table that is given column by column, leaving out the
@@ -80,16 +108,21 @@ func (p *page) columns(columns [][]string) {
 	p.table("l", rows[0], rows[1:])
 }
 
-const absent = "-"
+const (
+	absent    = "-"
+	notJudged = "not judged"
+)
 
-func (p *page) cell(results map[string]grade.Result, problem string) (verdict, figures string) {
+func (p *page) cell(cell grade.Cell, brief bool) (verdict, figures string) {
 	const longestTest = 14
-	result, ok := results[problem]
-	if !ok {
+	result := cell.Result
+	if cell.Unjudged != nil {
+		return p.paint(magenta, notJudged), ""
+	} else if result == nil {
 		return absent, ""
 	}
 	verdict = p.marked(result.Outcome)
-	if result.FailedTest != "" {
+	if result.FailedTest != "" && !brief {
 		// A bare number would read as a score.
 		name := strings.TrimPrefix(result.FailedTest, "generated/")
 		if _, err := strconv.Atoi(name); err == nil {
@@ -97,10 +130,10 @@ func (p *page) cell(results map[string]grade.Result, problem string) (verdict, f
 		}
 		verdict += " " + fit(name, longestTest)
 	}
-	if result.Verdict != runner.AC && result.Score > 0 {
+	if result.Verdict != runner.AC && cell.Score() > 0 {
 		verdict += " (" + number(result.Score) + ")"
 	}
-	if len(result.Tests) > 0 && result.Verdict != runner.JE {
+	if len(result.Tests) > 0 && result.Verdict != runner.JE && !brief {
 		figures = p.paint(faint, duration(result.Time)+" "+memory(result.Memory))
 	}
 	return verdict, figures

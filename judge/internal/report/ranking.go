@@ -2,68 +2,53 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 
 	"cairn/judge/internal/grade"
-	"cairn/runner"
 )
 
-// A standing is one contestant's line in the ranking.
-type standing struct {
-	name                        string
-	score                       float64
-	solved, submitted, unjudged int
-}
-
-func (p *page) ranking(r *grade.Report) {
-	results, names := contestants(r)
-	if len(r.Results) == 0 {
+// ranking shows the first so many contestants.
+func (p *page) ranking(book grade.Gradebook, most int) {
+	if !slices.ContainsFunc(book.Rows, func(row grade.Row) bool { return row.Submitted > 0 }) {
 		return
 	}
-	standings := make([]standing, len(names))
-	anyUnjudged := false
-	for i, name := range names {
-		s := standing{name: name, submitted: len(results[name])}
-		for _, problem := range r.Problems {
-			switch result, ok := results[name][problem.ID]; {
-			case !ok:
-			case result.Verdict == runner.JE:
-				s.unjudged++
-				anyUnjudged = true
-			case result.Verdict == runner.AC:
-				s.solved++
-				fallthrough
-			default:
-				s.score += result.Score
-			}
-		}
+	standings := slices.Clone(book.Rows)
+	for i := range standings {
 		// Equal scores must tie, however their parts were rounded.
-		s.score, _ = strconv.ParseFloat(number(s.score), 64)
-		standings[i] = s
+		standings[i].Total, _ = strconv.ParseFloat(number(standings[i].Total), 64)
 	}
-	slices.SortStableFunc(standings, func(a, b standing) int { return cmp.Compare(b.score, a.score) })
+	slices.SortStableFunc(standings, func(a, b grade.Row) int { return cmp.Compare(b.Total, a.Total) })
 
 	header := []string{"Rank", "Contestant", "Score", "Solved", "Submitted"}
-	if anyUnjudged {
+	anyPending := slices.ContainsFunc(standings, func(row grade.Row) bool { return row.Pending > 0 })
+	if anyPending {
 		header = append(header, "Not judged")
 	}
 	var rows [][]string
 	rank := 0
-	for i, s := range standings {
-		if i == 0 || s.score != standings[i-1].score {
+	for i, s := range standings[:most] {
+		if i == 0 || s.Total != standings[i-1].Total {
 			rank = i + 1
 		}
-		row := []string{strconv.Itoa(rank), "", number(s.score), strconv.Itoa(s.solved), strconv.Itoa(s.submitted), strconv.Itoa(s.unjudged)}
+		row := []string{strconv.Itoa(rank), "", number(s.Total), strconv.Itoa(s.Solved), strconv.Itoa(s.Submitted), strconv.Itoa(s.Pending)}
 		rows = append(rows, row[:len(header)])
 	}
 	room := p.Width - usedWidth(header, rows) + widest(header[1])
-	for i, s := range standings {
-		rows[i][1] = fit(s.name, room)
+	for i := range rows {
+		rows[i][1] = fit(standings[i].Key, room)
 	}
 	p.gap()
 	p.table("rlr", header, rows)
-	if anyUnjudged {
-		p.paragraph("", 0, "The ranking is provisional: a JE has no score until it is fixed and graded again.")
+	if rest := standings[most:]; len(rest) > 0 {
+		p.paragraph("", 0, fmt.Sprintf("The ranking goes on for %d more, from %s down to %s. The median is %s.",
+			len(rest), number(rest[0].Total), number(rest[len(rest)-1].Total), number((standings[len(standings)/2].Total+standings[(len(standings)-1)/2].Total)/2)))
+	}
+	if slices.ContainsFunc(book.Problems, func(p grade.Problem) bool { return p.Weight != 1 }) {
+		p.paragraph("", 0, "The ranking weighs each score as the problem's column says.")
+	}
+	if anyPending {
+		p.paragraph("", 0, "The ranking is provisional: a JE, or a file with no toolchain, has no score until it is fixed and graded again.")
 	}
 }

@@ -71,7 +71,7 @@ func (p *page) finding(r *stress.Report) {
 	}
 	if !r.Validated {
 		p.gap()
-		p.paragraph("", 0, "This input is unvalidated: its shape was inferred from other inputs, so check it against the statement.")
+		p.paragraph("", 0, unvalidated)
 	}
 	p.gap()
 	if !whole {

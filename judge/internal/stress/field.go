@@ -36,7 +36,7 @@ type FieldReport struct {
 	// Inputs is how many different ones were passed by each solution that no
 	// finding exposes.
 	Inputs   int
-	Findings []FieldFinding // the one that exposes most first
+	Findings []FieldFinding
 	Warnings []string
 }
 
@@ -58,15 +58,14 @@ func (f *Field) Run(ctx context.Context) FieldReport {
 	} else if err != nil {
 		f.warn("stressing stopped: %v", err)
 	}
-	slices.SortStableFunc(f.findings, func(a, b FieldFinding) int { return len(b.Results) - len(a.Results) })
-	if n := len(f.Solutions); len(f.findings) > 0 && n > 2 && len(f.findings[0].Results) == n {
+	if n := len(f.Solutions); n > 2 && slices.ContainsFunc(f.findings, func(found FieldFinding) bool { return len(found.Results) == n }) {
 		f.warn("every program fails on one input: check the reference, and that the statement allows the input")
 	}
 	return FieldReport{int(f.tried.Load()), f.findings, slices.Compact(f.report.Warnings)}
 }
 
 func (f *Field) search(ctx context.Context) error {
-	if !f.Generator.Exists() && f.Format == nil {
+	if !f.MakesInputs() {
 		f.warn("nothing was stressed, as there is no way to make inputs: give the problem a generator or an input format")
 		return nil
 	}

@@ -68,6 +68,9 @@ func ForProblem(p *problem.Problem) Plan {
 	return plan
 }
 
+// MakesInputs reports whether the plan has a source of fresh inputs.
+func (p *Plan) MakesInputs() bool { return p.Generator.Exists() || p.Format != nil }
+
 // A Hunt carries out a Plan, once.
 type Hunt struct {
 	Plan
@@ -133,7 +136,7 @@ func (h *Hunt) find(ctx context.Context) (*finding, error) {
 	if found, err := h.tryTests(ctx); found != nil || err != nil {
 		return found, err
 	}
-	if !h.Generator.Exists() && h.Format == nil {
+	if !h.MakesInputs() {
 		h.warn("only the problem's tests were tried: for fresh inputs it needs a generator or an input format, or give --generator or --input")
 		return nil, nil
 	}

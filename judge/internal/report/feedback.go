@@ -1,0 +1,211 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/grade"
+	"cairn/judge/internal/text"
+	"cairn/runner"
+)
+
+// A program can put a hidden test's input into anything that it prints, its exit
+// status, and its time and memory; a checker can quote it; and the names of tests
+// and groups can give it away. So of a test that is no sample, this file writes
+// only the number and the verdict, and it reads a result's own message only for a
+// CE, which comes before any test.
+
+var verdictWords = map[runner.Verdict]string{
+	runner.AC: "accepted", runner.WA: "wrong answer", runner.TLE: "time limit exceeded", runner.MLE: "memory limit exceeded",
+	runner.OLE: "output limit exceeded", runner.RE: "run-time error", runner.CE: "compile error",
+}
+
+// Feedback returns the plain text that one contestant may be given.
+func Feedback(book grade.Gradebook, row grade.Row) ([]byte, error) {
+	p := &page{Style: Style{Width: 80}}
+	title := "Feedback for " + row.Name
+	if row.ID != "" {
+		title += " (" + row.ID + ")"
+	}
+	fmt.Fprintln(p, text.Safe(title))
+	if row.Pending > 0 {
+		fmt.Fprintf(p, "Total so far: %s, with %s still to be judged\n", outOf(row.Total, book.Total), count(row.Pending, "problem"))
+	} else {
+		fmt.Fprintln(p, "Total:", outOf(row.Total, book.Total))
+	}
+	if row.Late {
+		fmt.Fprintln(p, "The course site marks this submission as late. The scores here take no account of that.")
+	}
+	for i, problem := range book.Problems {
+		title := problem.ID
+		if problem.Title != "" && problem.Title != problem.ID {
+			title += ": " + problem.Title
+		}
+		p.section(text.Safe(title))
+		if err := p.problemFeedback(problem, row.Cells[i]); err != nil {
+			return nil, err
+		}
+	}
+	p.filesLeftOut(row)
+	return p.Bytes(), nil
+}
+
+func (p *page) section(title string) {
+	p.heading(title)
+	fmt.Fprintln(p, strings.Repeat("=", min(widest(title), p.Width)))
+}
+
+func (p *page) problemFeedback(problem grade.Problem, cell grade.Cell) error {
+	result, weight := cell.Result, ""
+	if problem.Weight != 1 {
+		weight = ", with a weight of " + exact(problem.Weight)
+	}
+	switch {
+	case cell.Pending():
+		p.paragraph("", 0, "Your submission was received, but could not be judged. That is not your fault, and it has no score yet.")
+		return nil
+	case result == nil:
+		fmt.Fprintf(p, "No program was found for this problem.\nScore: %s%s\n", outOf(0, problem.Total), weight)
+		return nil
+	}
+	fmt.Fprintf(p, "Graded: %s (%s)\n", text.Safe(filepath.Base(result.Source)), text.Safe(cmp.Or(result.Toolchain, result.Language)))
+	fmt.Fprintf(p, "Limits: %sms, %s\n", exact(result.TimeLimit), config.Size(result.MemoryLimit<<10))
+	fmt.Fprintf(p, "Verdict: %s (%s)\nScore: %s%s\n", verdictWords[result.Verdict], result.Verdict, outOf(result.Score, problem.Total), weight)
+	if result.Verdict == runner.CE {
+		p.block("Compiler's message", result.Message, "")
+		return nil
+	}
+	p.groupScores(result)
+
+	ran := map[string]grade.TestResult{}
+	for _, test := range result.Tests {
+		ran[test.Name] = test
+	}
+	p.testVerdicts(problem.TestList, ran)
+	for i, test := range problem.TestList {
+		if run, ok := ran[test.Name]; ok && test.Sample && run.Verdict != runner.AC {
+			if err := p.failedSample(i+1, test, run, problem.InteractorHash != ""); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// groupScores numbers the groups as the problem has them, reached or not.
+func (p *page) groupScores(result *grade.Result) {
+	if len(result.Groups) > 0 {
+		p.gap()
+	}
+	n := 0
+	for group := range result.Overall.Group.All {
+		if group.Name == "" {
+			continue
+		}
+		n++
+		i := slices.IndexFunc(result.Groups, func(g grade.GroupResult) bool { return g.Group == group })
+		if i < 0 || result.Groups[i].Needs != "" {
+			fmt.Fprintf(p, "Group %d: not judged, as an earlier group failed\n", n)
+		} else if g := result.Groups[i]; g.Total > 0 || g.Score != 0 {
+			fmt.Fprintf(p, "Group %d: %s, score %s\n", n, verdictWords[g.Verdict], outOf(g.Score, g.Total))
+		} else {
+			fmt.Fprintf(p, "Group %d: %s\n", n, verdictWords[g.Verdict])
+		}
+	}
+}
+
+// testVerdicts gives a line to each run of tests of one kind and one verdict.
+func (p *page) testVerdicts(tests []grade.Test, ran map[string]grade.TestResult) {
+	describe := func(test grade.Test) string {
+		kind, verdict := "hidden", "not run"
+		if test.Sample {
+			kind = "sample"
+		}
+		if run, ok := ran[test.Name]; ok {
+			verdict = verdictWords[run.Verdict]
+		}
+		return fmt.Sprintf("(%s): %s", kind, verdict)
+	}
+	p.gap()
+	for first, last := 0, 0; first < len(tests); first = last + 1 {
+		for last = first; last+1 < len(tests) && describe(tests[last+1]) == describe(tests[first]); {
+			last++
+		}
+		if first == last {
+			fmt.Fprintln(p, "Test", first+1, describe(tests[first]))
+		} else {
+			fmt.Fprintf(p, "Tests %d-%d %s\n", first+1, last+1, describe(tests[first]))
+		}
+	}
+}
+
+func (p *page) failedSample(number int, test grade.Test, run grade.TestResult, interactive bool) error {
+	p.gap()
+	p.paragraph("", 0, fmt.Sprintf("Test %d, a sample: %s", number, run.Message))
+	for _, file := range [][2]string{{"Input", test.Input}, {"Expected output", test.Answer}} {
+		data, err := readStart(file[1])
+		if err != nil {
+			return err
+		}
+		if data != "" || !interactive {
+			p.block(file[0], data, "")
+		}
+	}
+	title, evidence := "Your output", cmp.Or(run.Evidence, &grade.Evidence{})
+	if interactive {
+		title = "Dialogue (> your program, < the judge)"
+	}
+	if run.WholeOutput != "" || !evidence.Cut {
+		p.block(title, cmp.Or(run.WholeOutput, evidence.Output), "")
+	} else {
+		p.block(title, evidence.Output, fmt.Sprintf(", in part, from line %d", evidence.FirstLine))
+	}
+	const keptOfStderr = 2 << 10
+	if len(evidence.Stderr) >= keptOfStderr {
+		p.block("Your standard error", evidence.Stderr, ", its end")
+	} else if evidence.Stderr != "" {
+		p.block("Your standard error", evidence.Stderr, "")
+	}
+	return nil
+}
+
+func readStart(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, grade.LongestShown+1))
+	return string(data), err
+}
+
+// block indents a text and does not wrap it, so it cannot pass for the judge's words.
+func (p *page) block(title, body, extent string) {
+	if len(body) > grade.LongestShown {
+		body, extent = body[:grade.LongestShown], ", its first "+config.Size(grade.LongestShown).String()
+	}
+	if p.gap(); body == "" {
+		fmt.Fprintf(p, "%s: nothing\n", title)
+		return
+	}
+	fmt.Fprintf(p, "%s%s:\n", title, extent)
+	for _, line := range splitLines(body) {
+		fmt.Fprintln(p, "    "+text.SafeLines(line))
+	}
+}
+
+// filesLeftOut gives files by their last names: their folders are the teacher's.
+func (p *page) filesLeftOut(row grade.Row) {
+	if len(row.Skipped) > 0 {
+		p.section("Files that were not graded")
+	}
+	for _, file := range row.Skipped {
+		p.paragraph("", 4, text.Safe(filepath.Base(file.Path)+": "+row.Why(file)))
+	}
+}
