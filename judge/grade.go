@@ -215,7 +215,7 @@ func (o *gradeOptions) write(r *grade.Report) error {
 	var files []string
 	printed := false
 	for _, out := range o.output.outputs {
-		if out.file == "" {
+		if out.file == "" || out.file == "/dev/stdout" {
 			printed = r.Since == nil && r.Stress == nil || !slices.Contains([]string{"csv", "xlsx", "junit"}, out.name)
 		} else if err == nil {
 			files = append(files, out.file)

@@ -88,11 +88,11 @@ func (r *Report) Gradebook() Gradebook {
 	unbounded := false
 	for _, p := range r.Problems {
 		if p.Picked || attempted[p.ID] {
-			book.Problems, book.Total = append(book.Problems, p), problem.Tidy(book.Total+p.Total*p.Weight)
+			book.Problems, book.Total = append(book.Problems, p), book.Total+p.Total*p.Weight
 			unbounded = unbounded || p.Total == 0 && p.Weight > 0
 		}
 	}
-	if unbounded {
+	if book.Total = problem.Tidy(book.Total); unbounded {
 		book.Total = 0
 	}
 	for _, person := range everyone(r.Contestants, named) {
@@ -100,6 +100,7 @@ func (r *Report) Gradebook() Gradebook {
 		for _, p := range book.Problems {
 			row.add(cells[[2]string{person.Key, p.ID}], p.Weight)
 		}
+		row.Total = problem.Tidy(row.Total)
 		book.Rows = append(book.Rows, row)
 	}
 	return book
@@ -122,7 +123,7 @@ func everyone(listed []submission.Contestant, keys []string) (all []submission.C
 }
 
 func (row *Row) add(cell Cell, weight float64) {
-	row.Cells, row.Total = append(row.Cells, cell), problem.Tidy(row.Total+cell.Score()*weight)
+	row.Cells, row.Total = append(row.Cells, cell), row.Total+cell.Score()*weight
 	if cell.Submitted() {
 		row.Submitted++
 	}

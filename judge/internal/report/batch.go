@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -22,14 +23,14 @@ func Batch(r *grade.Report, style Style) []byte {
 	p.matrix(book)
 	p.legend(r.Results)
 	if len(book.Rows) > largeClass {
-		p.skipped(r)
+		p.skipped(skippedByOwner(r, book))
 		p.failures(r, 8)
 		p.problemErrors(r)
 		p.ranking(book, 10)
 		p.problems(book)
 	} else {
 		p.failures(r, len(r.Results))
-		p.skipped(r)
+		p.skipped(skippedByPath(r))
 		p.problemErrors(r)
 		p.ranking(book, len(book.Rows))
 	}
@@ -119,7 +120,7 @@ func (p *page) failureGroup(r *grade.Report, group grade.FailureGroup) {
 		message = strings.Join(lines[:compilerLines], "\n") + "\n[judge run shows the rest]"
 	}
 	if p.paragraph("    ", 4, message); !alone {
-		p.paragraph("    "+p.paint(faint, "from")+" ", 9, text.Safe(members(group)))
+		p.names("    from ", members(group))
 	}
 }
 
@@ -127,25 +128,59 @@ func (p *page) padded(v runner.Verdict) string {
 	return p.verdict(v) + strings.Repeat(" ", 4-len(v.String()))
 }
 
-// skippedGroups lists the files that were not graded, by reason.
-func skippedGroups(r *grade.Report) (groups []nameGroup) {
+// names writes a list that is wrapped between names, and indented as far as lead.
+func (p *page) names(lead string, names []string) {
+	indent, separator, line := len(lead), separatorFor(names), ""
+	for i, name := range names {
+		if name = text.Safe(name); i+1 < len(names) {
+			name += separator
+		}
+		if line != "" && indent+widest(line+name) > p.Width {
+			p.paragraph(lead, indent, strings.TrimSuffix(line, " "))
+			lead, line = strings.Repeat(" ", indent), ""
+		}
+		line += name + " "
+	}
+	p.paragraph(lead, indent, strings.TrimSuffix(line, " "))
+}
+
+// skippedByOwner is like skippedByPath, without the long paths of a download.
+func skippedByOwner(r *grade.Report, book grade.Gradebook) (groups []nameGroup) {
+	for _, row := range book.Rows {
+		for _, file := range row.Skipped {
+			groups = addName(groups, row.Why(file), row.Key+"/"+filepath.Base(file.Path))
+		}
+	}
+	for _, file := range r.Skipped {
+		if file.Contestant == "" || file.Reason == submission.NotPicked {
+			groups = addName(groups, file.Reason, file.Path)
+		}
+	}
+	for _, u := range r.Unjudged {
+		groups = addName(groups, u.Reason, u.Contestant+"/"+filepath.Base(u.Source))
+	}
+	return groups
+}
+
+// skippedByPath lists the files that were not graded, by reason.
+func skippedByPath(r *grade.Report) (groups []nameGroup) {
 	for _, file := range r.Skipped {
 		groups = addName(groups, file.Reason, file.Path)
 	}
 	return groups
 }
 
-func (p *page) skipped(r *grade.Report) {
-	if len(r.Skipped) > 0 {
+func (p *page) skipped(groups []nameGroup) {
+	if len(groups) > 0 {
 		p.heading("Not graded")
 	}
-	for _, group := range skippedGroups(r) {
+	for _, group := range groups {
 		const mostNotPicked = 3
 		if n := len(group.names); group.what == submission.NotPicked && n > mostNotPicked {
 			p.paragraph("", 0, count(n, "file")+" for problems that were not picked with -p")
 			continue
 		}
-		p.paragraph("", 0, text.Safe(list(group.names)))
+		p.names("", group.names)
 		p.paragraph("    ", 4, text.Safe(group.what))
 	}
 }
@@ -170,7 +205,7 @@ func (p *page) changes(c *grade.Comparison) {
 	}
 	for _, group := range changeGroups(c) {
 		p.paragraph("", 4, text.Safe(group.what))
-		p.paragraph("    ", 4, text.Safe(list(group.names)))
+		p.names("    ", group.names)
 	}
 	p.paragraph("", 0, changesLine(c))
 }
@@ -186,7 +221,7 @@ func (p *page) stressed(all []grade.Stress) {
 			p.heading(fmt.Sprintf("Input %d exposes %d", i+1, len(finding.Exposed)))
 			whole := p.input(finding.Input)
 			for _, group := range exposedNames(finding) {
-				p.paragraph(fmt.Sprintf("%-4s", group.what), 4, text.Safe(list(group.names)))
+				p.names(fmt.Sprintf("%-4s", group.what), group.names)
 			}
 			first := finding.Exposed[0]
 			if p.paragraph("    ", 4, text.Safe(first.Contestant)+": "+first.Message); !finding.Validated {

@@ -114,21 +114,22 @@ func failureGroups(r *grade.Report) []grade.FailureGroup {
 	})
 }
 
-func members(g grade.FailureGroup) string {
-	var names []string
+func members(g grade.FailureGroup) (names []string) {
 	for _, result := range g.Results {
 		names = append(names, result.Contestant)
 	}
-	return list(names)
+	return names
 }
 
-// list joins names with commas, unless they have commas of their own.
-func list(names []string) string {
+// separatorFor returns a comma, unless the names have commas of their own.
+func separatorFor(names []string) string {
 	if slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, ",") }) {
-		return strings.Join(names, "; ")
+		return ";"
 	}
-	return strings.Join(names, ", ")
+	return ","
 }
+
+func list(names []string) string { return strings.Join(names, separatorFor(names)+" ") }
 
 // A nameGroup is the contestants of whom one thing is true.
 type nameGroup struct {

@@ -44,7 +44,7 @@ func reportWith(s string) *grade.Report {
 	}
 	verdicts := []runner.Verdict{runner.TLE, runner.AC, runner.WA, runner.MLE, runner.OLE, runner.RE, runner.CE, runner.JE}
 	for i, id := range ids {
-		r.Problems = append(r.Problems, grade.Problem{ID: id, Title: s, Tests: 2, Total: 1e9})
+		r.Problems = append(r.Problems, grade.Problem{ID: id, Title: s, Tests: 2, Total: 1e9, Weight: 1})
 		for j, name := range []string{s, "bob", "小明"} {
 			outcome := grade.Outcome{Verdict: verdicts[(i+j)%len(verdicts)], Time: 123456, Memory: 1 << 24, Message: s, Retimed: true, NearLimit: true}
 			r.Results = append(r.Results, grade.Result{
@@ -150,7 +150,7 @@ func TestMatrixShowsEveryProblemOnce(t *testing.T) {
 }
 
 func TestEqualScoresTieHoweverTheyWereSummed(t *testing.T) {
-	r := &grade.Report{Problems: []grade.Problem{{ID: "a"}, {ID: "b"}}}
+	r := &grade.Report{Problems: []grade.Problem{{ID: "a", Weight: 1}, {ID: "b", Weight: 1}}}
 	for name, scores := range map[string][2]float64{"ann": {0.3, 0}, "ben": {0.1, 0.2}, "cy": {0.2, 0}} {
 		for i, score := range scores {
 			r.Results = append(r.Results, grade.Result{Contestant: name, Problem: r.Problems[i].ID, Score: score, Outcome: grade.Outcome{Verdict: runner.WA}})

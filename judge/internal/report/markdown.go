@@ -94,7 +94,7 @@ func (d *document) failures(r *grade.Report) {
 			title += " on " + group.Test
 		}
 		d.heading(3, fmt.Sprintf("%s (%d)", title, len(group.Results)))
-		d.paragraph(members(group))
+		d.paragraph(list(members(group)))
 		d.code(opening(first.Message, compilerLines))
 		if test := first.FirstFailure(); group.Verdict == runner.WA && test != nil && test.Evidence != nil && test.Evidence.Output != "" {
 			d.paragraph(fmt.Sprintf("Output, from line %d:", test.Evidence.FirstLine))
