@@ -186,8 +186,8 @@ func (l *loader) describe() error {
 		if err != nil {
 			return err
 		}
-		// Only the PDF can be read without the files around it.
-		if code := languageCodes[statement.Language]; path != "" && code != "" && (p.Statements[code] == "" || statement.Type == "application/pdf") {
+		// The PDF and the HTML are usually in hidden folders, which are never read.
+		if code := languageCodes[statement.Language]; path != "" && code != "" && p.Statements[code] == "" && !strings.Contains(statement.Path, "/.") {
 			p.Statements[code] = path
 		}
 	}

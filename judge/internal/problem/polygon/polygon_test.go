@@ -20,8 +20,8 @@ const sound = `<?xml version="1.0" encoding="utf-8"?>
 <problem short-name="sum">
 <names><name language="russian" value="Сумма"/><name language="english" value="Sum"/></names>
 <statements>
+<statement language="english" path="st/.pdf/problem.pdf" type="application/pdf"/>
 <statement language="english" path="st/problem.tex" type="application/x-tex"/>
-<statement language="english" path="st/problem.pdf" type="application/pdf"/>
 <statement language="russian" path="st/absent.pdf" type="application/pdf"/>
 </statements>
 <judging input-file="" output-file=""><testset name="tests">
@@ -36,7 +36,7 @@ const sound = `<?xml version="1.0" encoding="utf-8"?>
 <solutions><solution tag="main"><source path="solutions/a.cpp" type="cpp.g++17"/></solution></solutions></assets>
 </problem>`
 
-var soundFiles = []string{"st/problem.tex", "st/problem.pdf", "tests/01", "tests/01.a", "tests/02", "tests/03.a",
+var soundFiles = []string{"st/problem.tex", "st/.pdf/problem.pdf", "tests/01", "tests/01.a", "tests/02", "tests/03.a",
 	"files/olymp.sty", "files/lib.h", "files/Gen.cpp", "files/check.cpp", "files/val.cpp", "solutions/a.cpp"}
 
 // load writes the sound package as p in a new current folder, with changes. Each
@@ -91,7 +91,7 @@ func expect(t *testing.T, want string, got ...any) {
 
 func TestASoundPackage(t *testing.T) {
 	p := mustLoad(t)
-	expect(t, "p Sum [sum] map[en:p/st/problem.pdf] 1.5s 256MB []", p.ID, p.Title, p.Aliases, p.Statements, p.Limits.Time, p.Limits.Memory, p.Warnings)
+	expect(t, "p Sum [sum] map[en:p/st/problem.tex] 1.5s 256MB []", p.ID, p.Title, p.Aliases, p.Statements, p.Limits.Time, p.Limits.Memory, p.Warnings)
 	expect(t, "true true true true", p.Unscaled, p.Reviewed, p.PassFail, p.Groups == nil)
 	expect(t, "p/files/check.cpp [p/files/lib.h] p/solutions/a.cpp", p.Checker.Path, p.Checker.Beside, p.Reference.Path)
 	var tests []string
@@ -238,7 +238,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		`"/tests/01.a" is not a path inside`:                          {">tests/%02d.a => >/tests/%02d.a"},
 		`"..\\lib.h" is not a path inside`:                            {`files/lib.h => ..\lib.h`},
 		`"../a.cpp" is not a path inside`:                             {"solutions/a.cpp => ../a.cpp"},
-		`"../problem.pdf" is not a path inside`:                       {"st/problem.pdf => ../problem.pdf"},
+		`"../problem.pdf" is not a path inside`:                       {"st/.pdf/problem.pdf => ../problem.pdf"},
 		`"../in" is not a plain file name`:                            {`input-file="" => input-file="../in"`},
 		`from-file="../1" is not a plain file name`:                   {`cmd= => from-file="../1" cmd=`},
 		"files/lib.h goes with every solution, and graders are not s": {`type="h.g++"/> => for-types="cpp.*"><assets><asset name="solution"/></assets></file>`},
