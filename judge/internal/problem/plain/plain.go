@@ -140,7 +140,7 @@ func (l *loader) describe() {
 	p := l.p
 	var about struct{ Title, PID string }
 	if path := filepath.Join(p.Dir, "problem.yaml"); exists(path) {
-		if err := readYAML(path, &about); err != nil {
+		if err := l.readYAML(path, &about); err != nil {
 			l.warn("%v", err)
 		}
 	}
@@ -155,7 +155,8 @@ func (l *loader) describe() {
 	}
 }
 
-func readYAML(path string, into any) error {
+func (l *loader) readYAML(path string, into any) error {
+	l.p.LoadedFrom = append(l.p.LoadedFrom, path)
 	if err := config.CheckFile(path); err != nil {
 		return err
 	}

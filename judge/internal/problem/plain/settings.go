@@ -81,7 +81,7 @@ func (l *loader) errorf(format string, args ...any) error {
 
 func (l *loader) readSettings() error {
 	p, s := l.p, &l.settings
-	if err := readYAML(l.file, s); err != nil {
+	if err := l.readYAML(l.file, s); err != nil {
 		return err
 	}
 	scales := func(rates map[string]float64) bool {

@@ -31,7 +31,7 @@ func Load(dir string, languages config.Languages) *problem.Problem {
 	l := loader{languages: languages, file: filepath.Join(dir, descriptorName),
 		p: &problem.Problem{ID: filepath.Base(absolute), Dir: dir, Unscaled: true, Reviewed: true}}
 	if err == nil {
-		err = l.xml.read(l.file)
+		l.p.LoadedFrom, err = []string{l.file}, l.xml.read(l.file)
 	}
 	for _, step := range []func() error{
 		l.refuseUnsupported, l.chooseTestset, l.setTerms, l.findResources, l.addChecker, l.addValidators,
