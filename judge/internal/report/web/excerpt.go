@@ -113,6 +113,9 @@ func sideBySide(answer string, e *grade.Evidence, message string) (expected, got
 			answerAt = start + n
 		}
 	}
+	if at >= 0 && (strings.HasPrefix(message, "the output is empty") || strings.Contains(message, ": output ends, ")) && strings.Trim(e.Output[at:], whiteSpace) == "" {
+		at = len(e.Output)
+	}
 	got = window(e.Output, e.FirstLine, at)
 	got.More = got.More || e.Cut && (!got.Marked || got.Mark != "")
 	if start := lineStart(answer, got.Line); answerAt < 0 && start >= 0 {
@@ -144,14 +147,18 @@ func counterpart(answer, right, message string) int {
 		at += len(wordAt(answer, at))
 		at = len(answer) - len(strings.TrimLeft(answer[at:], whiteSpace))
 	}
-	word := wordAt(answer, at)
-	switch {
-	case word != "" && strings.Contains(message, "expected "+strconv.Quote(word)):
+	_, rest, named := strings.Cut(message, "expected ")
+	quoted, _ := strconv.QuotedPrefix(rest)
+	expected, _ := strconv.Unquote(quoted) // empty for the end of the answer
+	switch word := wordAt(answer, at); {
+	case !named:
+	case word == expected:
 		return at
-	case word == "" && strings.Contains(message, "expected the end of output"):
-		return len(answer)
-	case strings.HasPrefix(answer, right) && (right != "" || strings.Contains(message, `expected "`+head(word, 1))):
-		return len(right)
+	case strings.HasPrefix(answer, right):
+		// A line, or a long word. The message has a window on it.
+		if word = head(wordAt(answer, len(right)), 8); word == "\n" || strings.Contains(expected, word) {
+			return len(right)
+		}
 	}
 	return -1
 }

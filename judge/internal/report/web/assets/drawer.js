@@ -2,21 +2,31 @@
 
 const drawer = /** @type {HTMLDialogElement} */ (byId('drawer'));
 
-/** @type {(result: Result, detail: Detail) => Child} */
-function testsOf(result, detail) {
-  const {tests} = report.problems[result.problem], runs = detail.runs ?? [];
-  if (!runs.length) return null;
+/** @type {(result: Result, run: Run) => HTMLElement} */
+function runRow(result, [index, verdict, time, kib, ref]) {
+  const test = report.problems[result.problem].tests[index], notes = stored(ref) ?? {};
+  const remarks = [notes.points && `points: ${notes.points}`, notes.nearLimit && 'near a limit', notes.retimed && 'timed again alone'];
+  return disclosure([
+    badge(verdict), el('bdi', 'name', test.name), el('span', 'aside', remarks.filter(Boolean).join(', ')),
+    bar([[verdict, Math.min(time, result.limit)], ['rest', result.limit - time]]),
+    el('span', 'figure', duration(time)), el('span', 'figure', memory(kib)),
+  ], () => evidenceOf(test.input, notes), false);
+}
+
+/** @type {(result: Result, runs: Run[]) => HTMLElement} */
+function testsOf(result, runs) {
+  const {tests} = report.problems[result.problem], list = el('div', 'runs');
   const passed = runs.filter(([, verdict]) => verdict === 'AC').length, unrun = tests.length - runs.length;
-  return section('Tests', facts(`${passed} of ${tests.length} passed`, unrun > 0 && `${unrun} not run, as the score was settled`),
-    el('div', 'runs', runs.filter(([test]) => tests[test]).map(([test, verdict, time, kib, ref]) => {
-      const notes = stored(ref) ?? {};
-      const remarks = [notes.points && `${notes.points} points`, notes.nearLimit && 'near a limit', notes.retimed && 'timed again alone'];
-      return disclosure([
-        badge(verdict), el('bdi', 'name', tests[test].name), el('span', 'aside', remarks.filter(Boolean).join(', ')),
-        bar([[verdict, Math.min(time, result.limit)], ['rest', result.limit - time]]),
-        el('span', 'figure', duration(time)), el('span', 'figure', memory(kib)),
-      ], () => evidenceOf(tests[test].input, notes), false);
-    })));
+  const show = (/** @type {Run[]} */ some) => setChildren(list, some.map(run => runRow(result, run)));
+  // A long list would keep the source far from the failure.
+  const few = runs.length > 16 ? runs.filter(([, verdict]) => verdict !== 'AC').slice(0, 8) : runs;
+  const more = el('button', {class: 'more', click: () => {
+    show(runs);
+    list.querySelector('summary')?.focus();
+    more.remove();
+  }}, `Show all ${runs.length} tests`);
+  show(few);
+  return section('Tests', facts(`${passed} of ${tests.length} passed`, unrun > 0 && `${unrun} not run`), list, few !== runs && more);
 }
 
 /**
@@ -54,7 +64,7 @@ function showSubmission(result, actions) {
         detail.runs && `${memory(detail.memory)} of ${memory(detail.memoryLimit)}`, result.language)),
     cause && section(result.verdict === 'CE' ? 'Compiler message' : result.failed < 0 ? 'Message' : 'First failure', cause),
     groups && groupsOf(groups),
-    testsOf(result, detail),
+    detail.runs && testsOf(result, detail.runs),
     section('Source', facts(detail.source, stored(detail.toolchain)),
       detail.files?.map(sourceBox) ?? el('p', 'aside', 'The source could not be read.'),
       detail.hash && el('p', 'aside hash', `SHA-256 ${detail.hash}`)));

@@ -31,7 +31,7 @@ const stepTo = link => link && (() => location.replace(link.getAttribute('href')
 function startSeries(link) {
   const list = link.closest('[data-series]');
   const column = list?.getAttribute('data-series') && link.closest('td')?.cellIndex;
-  series = list ? [...list.querySelectorAll(column ? `td:nth-child(${column + 1}) > a` : 'a[href*="&on="]')] : [link];
+  series = list ? [...list.querySelectorAll(`${column ? `td:nth-child(${column + 1}) > ` : ''}a[href*="&on="]`)] : [link];
 }
 
 /** @param {Place} place */

@@ -29,7 +29,7 @@ function verdictCell(student, problem) {
   }
   if (!result) return el('td', {class: 'none', role: 'gridcell', 'aria-label': 'no submission'});
   const partial = result.score !== 0 && result.score !== report.problems[result.problem].total;
-  const note = partial ? `${number(result.score)} pts` : result.verdict === 'AC' ? duration(result.time) : failedTest(result).replace(/^tests\//, '');
+  const note = partial ? `${number(result.score)} pts` : result.verdict === 'AC' ? duration(result.time) : failedTest(result).replace(/^(tests|generated|secret)\//, '');
   return el('td', {class: result.verdict, role: 'gridcell'},
     el('a', {href: linkTo(result, {view: 'results'}), tabindex: -1, title: failedTest(result) && `${verdictNames[result.verdict]} on ${failedTest(result)}`},
       el('b', {}, result.verdict), ' ', note));
@@ -89,6 +89,8 @@ function matrixView() {
     el('thead', {role: 'rowgroup'}, head), body, el('tfoot', {role: 'rowgroup'}, foot));
   const nobody = el('p', 'empty', everyone.length ? 'Nobody matches. ' : 'Nothing was submitted.', everyone.length > 0 && el('button', {click: clear}, 'Clear the filters'));
   const scroller = el('div', 'scroller', grid, nobody);
+  const letters = report.students.map((student, i) => student.name.length + (student.id?.length ?? 0) + (student.unlisted ? 12 : 0) + (student.late || student.skipped || sentNothing(i) ? 9 : 0));
+  scroller.style.setProperty('--letters', String(Math.max(0, ...letters)));
   const rowsChanged = navigable(grid);
 
   /** @type {(column: string, title: string, ...content: Child[]) => HTMLElement} */

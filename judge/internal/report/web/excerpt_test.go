@@ -1,0 +1,89 @@
+package web
+
+import (
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"cairn/judge/internal/grade"
+	"cairn/runner/compare"
+)
+
+func bracketed(e excerpt) string {
+	if !e.Marked {
+		return e.Before
+	}
+	return e.Before + "[" + e.Mark + "]" + e.After
+}
+
+// compared gives the evidence for a short output, and the comparison's message.
+func compared(mode compare.Mode, answer, output string) (*grade.Evidence, string) {
+	m, _ := compare.Rule{Mode: mode}.Compare(strings.NewReader(output), strings.NewReader(answer))
+	if m == nil {
+		return nil, ""
+	}
+	return &grade.Evidence{Output: output, FirstLine: 1, Line: m.Line, Column: m.Column}, m.String()
+}
+
+func TestTheFirstDifferenceIsMarked(t *testing.T) {
+	for _, c := range []struct {
+		mode           compare.Mode
+		answer, output string // with the marks that they should get
+	}{
+		{compare.Tokens, "1 [2] 3\n", "1 [5] 3\n"},
+		{compare.Tokens, "2 2 [2]\n", "2\n\n2\n[3]\n"},
+		{compare.Tokens, "1\n\n[2]\n", "1\n[3]\n"},
+		{compare.Tokens, "é [赢]\n", "é [输]\n"},
+		{compare.Tokens, "1\n[2]\n", "1\n[]"},
+		{compare.Tokens, "[1]\n", "[]"},
+		{compare.Tokens, "1\n[]", "1\n[2]\n"},
+		{compare.Floats, "0.5 [0.25]\n", "0.50 [0.3]\n"},
+		{compare.Lines, "[a] b\n", "[c] b\n"},
+		{compare.Lines, "a [b]\n", "a [ ]b\n"},
+		{compare.Exact, "a[\n]", "a[\r]\n"},
+		{compare.Exact, "a[\n]", "a[]"},
+	} {
+		plain := strings.NewReplacer("[", "", "]", "").Replace
+		e, message := compared(c.mode, plain(c.answer), plain(c.output))
+		if expected, got := sideBySide(plain(c.answer), e, message); bracketed(expected) != c.answer || bracketed(got) != c.output {
+			t.Errorf("%s, %s: marked %q and %q, want %q and %q", c.mode, message, bracketed(expected), bracketed(got), c.answer, c.output)
+		}
+	}
+}
+
+func TestAnExcerptOfALongOutput(t *testing.T) {
+	answer := strings.Repeat("1 1\n", 999) + "1 2\n" + strings.Repeat("1 1\n", 999)
+	e := &grade.Evidence{Output: strings.Repeat("1 1\n", 5) + "1 3\n", FirstLine: 995, Cut: true, Line: 1000, Column: 3}
+	expected, got := sideBySide(answer, e, `expected "2", got "3"`)
+	if expected.Line != 995 || expected.Mark != "2" || !expected.More || got.Line != 995 || got.Mark != "3" {
+		t.Errorf("expected %+v, got %+v", expected, got)
+	}
+
+	// The answer breaks its lines elsewhere, so the place in it is unknown.
+	if expected, _ := sideBySide(strings.Repeat("1 1 1\n", 2000), e, `expected "2", got "3"`); expected.Marked {
+		t.Errorf("expected %+v", expected)
+	}
+
+	// The runner kept only the start of the line.
+	e = &grade.Evidence{Output: strings.Repeat("1 ", lineBytes/2) + "...\n", FirstLine: 1, Cut: true, Line: 1, Column: lineBytes + 1}
+	if expected, got := sideBySide(strings.Repeat("1 ", 5000), e, `expected "1", got "3"`); expected.Marked || got.Marked {
+		t.Errorf("expected %+v, got %+v", expected, got)
+	}
+}
+
+func TestMarksAgreeWithTheComparison(t *testing.T) {
+	someText := rapid.StringOfN(rapid.RuneFrom([]rune("ab \n")), 0, 12, -1)
+	rapid.Check(t, func(t *rapid.T) {
+		answer, output := someText.Draw(t, "answer"), someText.Draw(t, "output")
+		m, _ := compare.Rule{}.Compare(strings.NewReader(output), strings.NewReader(answer))
+		if m == nil {
+			return
+		}
+		e, message := compared(compare.Tokens, answer, output)
+		expected, got := sideBySide(answer, e, message)
+		if !expected.Marked || expected.Mark != m.Expected || !got.Marked || got.Mark != m.Got {
+			t.Fatalf("%s: expected %+v, got %+v", message, expected, got)
+		}
+	})
+}
