@@ -37,6 +37,8 @@ type member struct {
 	test   int
 }
 
+func (m member) isFolder() bool { return m.folder != nil }
+
 // inherited returns the nearest value of a key, or of its other names.
 func (f *folder) inherited(keys ...string) value {
 	if f == nil {
@@ -60,11 +62,16 @@ func (l *loader) readData() {
 			root.members = append(root.members, member{folder: secret})
 		}
 	}
-	if len(secret.members) == 0 {
-		if recipe := l.path("generators", "generators.yaml"); exists(recipe) {
-			l.incomplete("the tests that %s describes have not been generated; run 'bt generate' from BAPCtools in the package", recipe)
-		}
+	switch recipe, script := l.path("generators", "generators.yaml"), l.path("data", "generator.sh"); {
+	case len(secret.members) > 0:
+	case exists(recipe):
+		l.incomplete("the tests that %s describes have not been generated; run 'bt generate' from BAPCtools in the package", recipe)
+	case exists(script):
+		l.incomplete("the tests that %s makes have not been generated; read it, then run it", script)
+	case len(l.Tests) == 0 || l.scoring:
 		l.incomplete("there are no tests in %s; add each as NAME.in and NAME.ans", l.path("data", "secret"))
+	default:
+		l.warnf("%s has no tests, so submissions are judged on the samples alone", l.path("data", "secret"))
 	}
 	l.settleAnswers()
 	if l.fault != nil {
@@ -79,7 +86,7 @@ func (l *loader) readData() {
 		}
 	}
 	l.makeGroups(root)
-	if l.Groups == nil && !l.interactive && !slices.ContainsFunc(secret.members, func(m member) bool { return m.folder != nil }) {
+	if l.Groups == nil && !slices.ContainsFunc(secret.members, member.isFolder) {
 		l.SaveDir = l.path("data", "secret")
 	}
 }

@@ -45,9 +45,9 @@ func (l *loader) makeGroups(root *folder) {
 
 // newGroup names a group for reports, which show neither the root nor a secret
 // that only holds the others.
-func (l *loader) newGroup(f *folder) *problem.Group {
+func (l *loader) newGroup(f *folder, members []member) *problem.Group {
 	g := &problem.Group{Name: f.name}
-	if f.name == "secret" && !slices.ContainsFunc(f.members, func(m member) bool { return m.folder == nil }) {
+	if f.name == "secret" && !slices.ContainsFunc(members, func(m member) bool { return m.folder == nil }) {
 		g.Name = ""
 	}
 	l.groups[f.name] = g
@@ -56,7 +56,7 @@ func (l *loader) newGroup(f *folder) *problem.Group {
 
 // gradedGroup follows the legacy rules, in which each folder has a grader.
 func (l *loader) gradedGroup(f *folder) *problem.Group {
-	g := l.newGroup(f)
+	g := l.newGroup(f, f.members)
 	g.StopAtFailure = f.inherited("on_reject").choice("break", "continue") == "break"
 	accept, reject := f.inherited("accept_score").number(1), f.inherited("reject_score").number(0)
 	for _, m := range f.members {
@@ -156,10 +156,10 @@ func (l *loader) hasValidator() bool { return l.Checker != nil || l.Interactor !
 
 // scoredRoot follows the rules of 2025-09, in which secret gives the score.
 func (l *loader) scoredRoot(root *folder) *problem.Group {
-	g := l.newGroup(root)
+	g := l.newGroup(root, root.members)
 	for _, m := range root.members {
 		if m.folder.name == "sample" {
-			sample := l.newGroup(m.folder)
+			sample := l.newGroup(m.folder, m.folder.members)
 			sample.Ignored, sample.Combine = true, problem.Whole
 			for _, test := range l.scoredMembers(m.folder, false) {
 				sample.Members = append(sample.Members, problem.Member{Test: test.test})
@@ -204,11 +204,12 @@ func (l *loader) scoredMembers(f *folder, groups bool) (members []member) {
 }
 
 func (l *loader) scoredGroup(f *folder, points float64, usual string) *problem.Group {
-	g, members := l.newGroup(f), l.scoredMembers(f, true)
+	members := l.scoredMembers(f, true)
+	g := l.newGroup(f, members)
 	place := cmp.Or(f.file, l.path("data", f.name))
 	aggregation := scoringKey(f, "score_aggregation", "aggregation").choice(usual, "pass-fail", "sum", "min")
 	g.Points, g.Combine = points, map[string]problem.Combine{"pass-fail": problem.Whole, "sum": problem.Sum, "min": problem.Min}[aggregation]
-	g.StopAtFailure = g.Combine != problem.Sum && !slices.ContainsFunc(members, func(m member) bool { return m.folder != nil })
+	g.StopAtFailure = g.Combine != problem.Sum && !slices.ContainsFunc(members, member.isFolder)
 	g.Needs, g.NeedsCredit = l.required(f), points == unbounded
 	if points == unbounded && g.Combine == problem.Whole {
 		l.failf("%s: a pass-fail group cannot be unbounded: give it a max_score", place)

@@ -51,9 +51,28 @@ func (l *loader) programsIn(dir string) (programs []lang.Code) {
 		case filepath.Ext(name) == ".C":
 			code.Beside, code.Language = headers, "cpp"
 		}
+		if l.legacy && !hasScripts(code.Path) && slices.ContainsFunc(l.filesIn(code.Path), isPython2) {
+			code.Language = "python2"
+		}
 		programs = append(programs, code)
 	}
 	return programs
+}
+
+var (
+	python2Only = regexp.MustCompile(`(?m)^[ \t]*print[ \t]+[\w"'\[]|^[^#\n]*\b(raw_input|xrange)\(`)
+	python3Sign = regexp.MustCompile(`\A#!.*(python3|pypy)|\b(raw_input|xrange) *=|def (raw_input|xrange)\b|\bprint\(.*\b(end|sep|file|flush) *=`)
+	longString  = regexp.MustCompile(`(?s)""".*?"""|'''.*?'''`)
+)
+
+// isPython2 recognises a source from the years when .py meant Python 2.
+func isPython2(path string) bool {
+	if filepath.Ext(path) != ".py" {
+		return false
+	}
+	data, _ := readStart(path, largestSettings)
+	data = longString.ReplaceAll(data, []byte(`""`))
+	return python2Only.Match(data) && !python3Sign.Match(data)
 }
 
 // onlyProgram returns the one program of a folder that is meant to hold one.

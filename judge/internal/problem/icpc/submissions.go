@@ -174,6 +174,10 @@ func (l *loader) applyComments(s *problem.Solution, folder string) (replace bool
 // fastestFirst orders languages by the likely speed of their programs.
 var fastestFirst = []string{"cpp", "c", "rust", "go", "pascal", "java", "csharp", "kotlin", "pypy", "javascript", "python"}
 
+func allowsFailure(e problem.Expectation) bool {
+	return e.Tests == nil && slices.ContainsFunc(e.Permitted, func(v runner.Verdict) bool { return v != runner.AC })
+}
+
 // chooseReference picks the accepted submission that answers new inputs. An
 // output validator may expect something other than an output as its answer.
 func (l *loader) chooseReference(model string) {
@@ -183,7 +187,7 @@ func (l *loader) chooseReference(model string) {
 	}
 	best := math.MaxInt
 	for _, s := range l.Solutions {
-		if filepath.Base(filepath.Dir(s.Path)) != "accepted" {
+		if filepath.Base(filepath.Dir(s.Path)) != "accepted" || slices.ContainsFunc(s.Expect, allowsFailure) {
 			continue
 		}
 		language, err := s.Identify(l.languages)

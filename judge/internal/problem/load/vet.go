@@ -37,6 +37,7 @@ type vetter struct {
 	boundary string // a real, absolute path
 	unread   []string
 	entries  int
+	counted  map[string]int // the entries below each folder that is done, by its real path
 	size     config.Size
 }
 
@@ -45,7 +46,7 @@ func vet(dir, boundary string, unread []string) (*vetter, error) {
 	if err != nil {
 		return nil, config.Unreadable(boundary, err)
 	}
-	v := &vetter{dir: dir, boundary: real, unread: unread}
+	v := &vetter{dir: dir, boundary: real, unread: unread, counted: map[string]int{}}
 	return v, v.walk(dir, nil)
 }
 
@@ -62,36 +63,48 @@ func realPath(path string) (string, error) {
 	return filepath.Join(here, real), err
 }
 
-func (v *vetter) walk(dir string, above []fs.FileInfo) error {
+// walk vets a folder. Above has the real paths of those that led to it.
+func (v *vetter) walk(dir string, above []string) error {
+	real, err := realPath(dir)
+	switch count, done := v.counted[real]; {
+	case err != nil:
+		return config.Unreadable(dir, err)
+	case done:
+		return v.count(count)
+	case slices.Contains(above, real):
+		return fmt.Errorf("%s is a link to a folder that holds it: remove it", dir)
+	case len(above) > deepest:
+		return fmt.Errorf("%s is nested more than %d folders deep: move it up, or remove it", dir, deepest)
+	}
 	folder, err := os.Open(dir)
 	if err != nil {
 		return config.Unreadable(dir, err)
 	}
 	defer folder.Close()
-	self, err := folder.Stat()
-	switch {
-	case err != nil:
-		return config.Unreadable(dir, err)
-	case slices.ContainsFunc(above, func(info fs.FileInfo) bool { return os.SameFile(info, self) }):
-		return fmt.Errorf("%s is a link to a folder that holds it: remove it", dir)
-	case len(above) > deepest:
-		return fmt.Errorf("%s is nested more than %d folders deep: move it up, or remove it", dir, deepest)
-	}
 	names, err := folder.Readdirnames(mostEntries + 1)
 	if err != nil && err != io.EOF {
 		return config.Unreadable(dir, err)
 	}
-	if v.entries += len(names); v.entries > mostEntries {
-		return fmt.Errorf("%s has more than %d files and folders, with links followed: remove those that the problem does not need", v.dir, mostEntries)
+	before := v.entries
+	if err := v.count(len(names)); err != nil {
+		return err
 	}
 	slices.Sort(names)
 	for _, name := range names {
 		if isHidden(name) || len(above) == 0 && v.isUnread(name) {
 			continue
 		}
-		if err := v.visit(filepath.Join(dir, name), append(above, self)); err != nil {
+		if err := v.visit(filepath.Join(dir, name), append(above, real)); err != nil {
 			return err
 		}
+	}
+	v.counted[real] = v.entries - before
+	return nil
+}
+
+func (v *vetter) count(entries int) error {
+	if v.entries += entries; v.entries > mostEntries {
+		return fmt.Errorf("%s has more than %d files and folders, with links followed: remove those that the problem does not need", v.dir, mostEntries)
 	}
 	return nil
 }
@@ -103,7 +116,7 @@ func (v *vetter) isUnread(name string) bool {
 	})
 }
 
-func (v *vetter) visit(path string, above []fs.FileInfo) error {
+func (v *vetter) visit(path string, above []string) error {
 	info, err := os.Lstat(path)
 	if err != nil {
 		return config.Unreadable(path, err)
@@ -176,7 +189,7 @@ func (v *vetter) checkLoaded(p *problem.Problem) error {
 			return fmt.Errorf("%s is outside the package %s, or hidden: if the package should have it, copy it in, and name the copy", path, v.dir)
 		}
 		// A program that is the whole package would take in what was passed over.
-		if real, _ := realPath(path); isFolder(path) && sameFile(real, v.dir) {
+		if sameFile(path, v.dir) {
 			return fmt.Errorf("%s is the whole package, where a program belongs: name the program's own file or folder", path)
 		}
 	}
