@@ -104,7 +104,7 @@ func (r *Roster) parse(data []byte) error {
 		p := readPerson(row, columns)
 		first := cmp.Or(row.cells...)
 		switch earlier, repeated := byID[p.ID]; {
-		case p.Name == "" && p.ID == "", summary.MatchString(first), slices.Equal(row.cells, header.cells):
+		case squash(p.Name+p.ID) == "", summary.MatchString(first), slices.Equal(row.cells, header.cells):
 		case slices.ContainsFunc(row.merged, func(i int) bool { return i < len(columns) && columns[i] != ignored }):
 			return row.quoteError()
 		case rounded.MatchString(p.ID):

@@ -22,6 +22,7 @@ type work struct {
 	files       []*file
 	byName      map[string][]*file // by what an import or include calls them
 	bySymbol    map[string][]*file // by what they define; nil until needed
+	kin         map[kind]int
 	entriesLeft int
 	bytesLeft   int64
 }

@@ -18,8 +18,7 @@ type facts struct {
 }
 
 var (
-	noise       = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.[^'\n]{0,8}|[^'\\\n])'|` + "`[^`]*`")
-	mainCall    = regexp.MustCompile(`(?:^|[^\w.>])[Mm]ain\s*\(`)
+	mainStart   = regexp.MustCompile(`^[^\w.>]?[Mm]$`)
 	mainGuard   = regexp.MustCompile(`(?m)^if\W+(?:__name__|require\.main)\b|\bfn\s+main\s*\(`)
 	includeLine = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)`)
 	importLine  = regexp.MustCompile(`(?m)(?:^|[;:])[ \t]*(?:import|from|require_relative)[ \t](?:[^(#\n]*\([^)]*\)|[^#\n]*)` +
@@ -52,18 +51,74 @@ func (w *work) factsOf(f *file) *facts {
 	data, _ := f.read(longestRead) // a fault shows when the file is unpacked or built
 	source := string(text.Decode(data))
 	if f.isC() {
-		for _, m := range includeLine.FindAllStringSubmatch(source, -1) {
+		for _, m := range includeLine.FindAllStringSubmatch(source[:lineEnd(source, strings.LastIndex(source, "include"))], -1) {
 			f.facts.includes = append(f.facts.includes, strings.ReplaceAll(m[1], `\`, "/"))
 		}
 	}
 	if f.isC() || f.together() {
-		f.facts.code = noise.ReplaceAllString(source, " ")
-		f.facts.main = mainCall.MatchString(f.facts.code)
+		f.facts.code = withoutNoise(source)
+		f.facts.main = hasMain(f.facts.code)
 		return f.facts
 	}
 	f.facts.main = mainGuard.MatchString(source)
 	f.facts.imports = importWord.FindAllString(strings.Join(importLine.FindAllString(source, -1), " "), -1)
 	return f.facts
+}
+
+func lineEnd(source string, at int) int {
+	line, _, _ := strings.Cut(source[at+1:], "\n")
+	return at + 1 + len(line)
+}
+
+// withoutNoise blanks out comments and literals, as C, Go and Java write them.
+func withoutNoise(source string) string {
+	var code strings.Builder
+	for {
+		i := strings.IndexAny(source, "/\"'`")
+		if i < 0 {
+			return code.String() + source
+		}
+		code.WriteString(source[:i])
+		switch source = source[i:]; {
+		case strings.HasPrefix(source, "//"):
+			source = source[lineEnd(source, 0):]
+		case strings.HasPrefix(source, "/*"):
+			_, source, _ = strings.Cut(source[2:], "*/")
+		case strings.HasPrefix(source, `"""`):
+			_, source, _ = strings.Cut(source[3:], `"""`)
+		case source[0] == '`':
+			_, source, _ = strings.Cut(source[1:], "`")
+		default:
+			source = source[literalLength(source):]
+		}
+		code.WriteByte(' ')
+	}
+}
+
+// literalLength is 1 for what opens no literal, like a division or the ' of 1'000.
+func literalLength(source string) int {
+	const longestCharacter = len(`'\u0000'`)
+	for i := 1; i < len(source) && source[i] != '\n' && (source[0] == '"' || source[0] == '\'' && i < longestCharacter); i++ {
+		if source[i] == source[0] {
+			return i + 1
+		} else if source[i] == '\\' {
+			i++
+		}
+	}
+	return 1
+}
+
+func hasMain(code string) bool {
+	for {
+		i := strings.Index(code, "ain")
+		if i < 0 {
+			return false
+		}
+		around := code[max(0, i-2):i]
+		if code = code[i+3:]; mainStart.MatchString(around) && strings.HasPrefix(strings.TrimLeft(code, " \t\n"), "(") {
+			return true
+		}
+	}
 }
 
 // canStart reports whether a file has an entry point, or needs none.

@@ -139,6 +139,8 @@ func (s *search) distributeFiles(at place, files []*node, shared bool) {
 		name := s.problems.personIn(n.stem())
 		gradable := at.hint != "" || s.takesAll(at.solutions) || s.problems.match(n.stem()).ids != nil
 		switch source := s.isSource(n); {
+		case at.solutions && shared:
+			s.give(at, "", n) // contestants have folders here
 		case source && name != "" && gradable:
 			s.give(at, name, n)
 			byName = true

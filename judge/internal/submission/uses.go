@@ -17,10 +17,22 @@ import (
 // Of one person's files with one name, no more than these are looked at.
 const mostCompared = 200
 
+// Files can use each other only if they are of one kind. Most are alone in
+// theirs, and need not be read.
+type kind struct{ within, language string }
+
+func (f *file) kind() kind {
+	if f.isC() {
+		return kind{f.within, "c"}
+	}
+	return kind{f.within, f.language.ID}
+}
+
 // index names the files, and lists them by name with the newest first.
 func (w *work) index() {
-	w.byName = map[string][]*file{}
+	w.byName, w.kin = map[string][]*file{}, map[kind]int{}
 	for _, f := range w.files {
+		w.kin[f.kind()]++
 		w.identify(f)
 		stem := copyMark.ReplaceAllString(f.stem(), "")
 		if f.upload > 0 && w.problems.exact(stem) == "" {
@@ -84,7 +96,7 @@ func forOthers(a, b *file) bool {
 
 // uses returns the files that one file needs, apart from names already defined.
 func (w *work) uses(f *file, defined map[string]bool) (used []member) {
-	if len(w.files) == 1 {
+	if w.kin[f.kind()] == 1 {
 		return nil
 	}
 	add := func(other *file) {
@@ -144,12 +156,12 @@ func (w *work) imported(f *file, name string) (found []*file) {
 	return found
 }
 
-// definers returns the files that define what a source mentions and lacks.
-func (w *work) definers(f *file, defined map[string]bool) (found []*file) {
+// symbols lists the files that may serve others, by what they define.
+func (w *work) symbols() map[string][]*file {
 	if w.bySymbol == nil {
 		w.bySymbol = map[string][]*file{}
 		for _, other := range w.files {
-			if !other.together() {
+			if !other.together() || w.kin[other.kind()] == 1 {
 				continue
 			}
 			// A class may have a main of its own, and still serve another.
@@ -162,7 +174,12 @@ func (w *work) definers(f *file, defined map[string]bool) (found []*file) {
 			}
 		}
 	}
-	if len(w.bySymbol) == 0 {
+	return w.bySymbol
+}
+
+// definers returns the files that define what a source mentions and lacks.
+func (w *work) definers(f *file, defined map[string]bool) (found []*file) {
+	if len(w.symbols()) == 0 {
 		return nil
 	}
 	defined = maps.Clone(defined)
@@ -178,7 +195,7 @@ func (w *work) definers(f *file, defined map[string]bool) (found []*file) {
 		}
 		other := nearest(f, w.bySymbol[name], func(other *file) bool {
 			return (other.language == f.language || other.language.ID == "c" && f.language.ID == "cpp") && other.aside == f.aside &&
-				(other.dir == f.dir || f.language.Kind != config.GoKind && !forOthers(f, other)) && w.mayLink(f, other, name, defined)
+				(other.dir == f.dir || f.language.Kind != config.GoKind && !forOthers(f, other)) && w.mayLink(f, other, name)
 		})
 		if defined[name] = true; other != nil {
 			found = append(found, other)
@@ -189,17 +206,15 @@ func (w *work) definers(f *file, defined map[string]bool) (found []*file) {
 }
 
 // mayLink guards against a name that two files share by chance, such as n. In C
-// what comes from elsewhere is declared first; and no file joins that would
-// define something twice.
-func (w *work) mayLink(f, other *file, name string, defined map[string]bool) bool {
-	if f.language.OnJVM() {
+// what comes from elsewhere is declared first, and nothing is defined twice.
+func (w *work) mayLink(f, other *file, name string) bool {
+	switch {
+	case f.language.Kind == config.GoKind:
+		return !forOthers(f, other) || strings.Contains(f.facts.code, name+"(")
+	case !f.isC():
 		return true
-	}
-	if slices.ContainsFunc(w.defines(other), func(symbol string) bool { return defined[symbol] && slices.Contains(w.defines(f), symbol) }) && f.isC() {
+	case slices.ContainsFunc(w.defines(other), func(symbol string) bool { return slices.Contains(w.defines(f), symbol) }):
 		return false
-	}
-	if !f.isC() {
-		return !forOthers(f, other) || !w.factsOf(f).main || strings.Contains(f.facts.code, name+"(")
 	}
 	if slices.ContainsFunc(f.facts.includes, func(include string) bool {
 		return w.byName[strings.ToLower(path.Base(include))] != nil && slices.Contains(other.facts.includes, include)
@@ -217,7 +232,7 @@ func (w *work) mayLink(f, other *file, name string, defined map[string]bool) boo
 func (w *work) members(entry *file) []member {
 	members, have, defined := []member{{entry, entry.base}}, map[*file]bool{entry: true}, map[string]bool{}
 	add := func(f *file) {
-		if have[f] = true; f.together() && len(w.files) > 1 {
+		if have[f] = true; f.together() && w.kin[f.kind()] > 1 && len(w.symbols()) > 0 {
 			for _, name := range w.defines(f) {
 				defined[name] = true
 			}
@@ -274,7 +289,9 @@ func (w *work) entries() (entries []*file) {
 	}
 	// Files that use each other in a circle start from the likeliest.
 	sources = slices.DeleteFunc(sources, func(f *file) bool { return reached[placeOf(f)] })
-	slices.SortFunc(sources, func(a, b *file) int { return cmp.Or(falseFirst(!a.facts.main, !b.facts.main), w.prefer(a, b)) })
+	slices.SortFunc(sources, func(a, b *file) int {
+		return cmp.Or(falseFirst(!w.factsOf(a).main, !w.factsOf(b).main), w.prefer(a, b))
+	})
 	for _, f := range sources {
 		if !reached[placeOf(f)] {
 			entries = append(entries, f)
