@@ -9,6 +9,7 @@ import (
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/problem"
+	"cairn/judge/internal/problem/load"
 	"cairn/judge/internal/roster"
 	"cairn/judge/internal/submission"
 )
@@ -40,7 +41,7 @@ type intake struct {
 func (o *intakeOptions) find(ctx context.Context, w *workspace, settings config.Config, args []string) (found intake, err error) {
 	ids, err := w.problemIDs()
 	if err != nil && len(o.problems) == 0 {
-		return found, fmt.Errorf("%w; or give -p a problem's folder", err)
+		return found, fmt.Errorf("%w; or give -p a problem's folder or zip", err)
 	}
 	if found.problems, err = o.pick(w, settings, ids); err != nil {
 		return found, err
@@ -70,12 +71,25 @@ func (o *intakeOptions) find(ctx context.Context, w *workspace, settings config.
 	for _, p := range found.problems {
 		finder.Selected, finder.Problems = append(finder.Selected, p.ID), append(finder.Problems, submission.Problem{ID: p.ID, Aliases: p.Aliases})
 	}
-	for _, id := range ids {
-		dir := w.join("problems", id)
-		// The names of the others keep their files from being taken for a picked one's.
-		if found.private = append(found.private, dir); !slices.Contains(finder.Selected, id) {
-			finder.Problems = append(finder.Problems, submission.Problem{ID: id, Aliases: problem.Load(dir, settings.Languages).Aliases})
+	for _, name := range o.problems {
+		for _, zip := range []string{name, w.join(name)} {
+			if isFile(zip) {
+				found.read, found.private = append(found.read, zip), append(found.private, zip)
+			}
 		}
+	}
+	for _, id := range ids {
+		if slices.Contains(finder.Selected, id) {
+			found.private = append(found.private, w.join("problems", id))
+			continue
+		}
+		// The names of the others keep their files from being taken for a picked one's.
+		path := w.entryOf(id)
+		aliases, err := aliasesOf(ctx, w, path, settings)
+		if err != nil {
+			return found, err
+		}
+		found.private, finder.Problems = append(found.private, path), append(finder.Problems, submission.Problem{ID: id, Aliases: aliases})
 	}
 	if o.roster != "" {
 		path, err := w.locate(o.roster)
@@ -95,6 +109,18 @@ func (o *intakeOptions) find(ctx context.Context, w *workspace, settings config.
 	}
 	found.read = slices.Concat(found.read, found.paths, found.Read)
 	return found, nil
+}
+
+// aliasesOf reads a problem that is not graded, so its faults go unmentioned.
+func aliasesOf(ctx context.Context, w *workspace, path string, settings config.Config) ([]string, error) {
+	if !isFile(path) {
+		return load.Folder(path, settings.Languages).Aliases, nil
+	}
+	store, err := w.cache(settings)
+	if err != nil {
+		return nil, err
+	}
+	return load.Zip(ctx, path, store, settings.Languages).Aliases, nil
 }
 
 // pick loads the problems to grade: the workspace's in its order, then those given by path.

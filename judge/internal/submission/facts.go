@@ -13,6 +13,7 @@ type facts struct {
 	main     bool     // it has a main function, or a guard like __main__
 	includes []string // paths
 	imports  []string // the words of its import lines
+	inside   []string // what it takes from modules or packages, as in "from x import y"
 	code     string   // without comments and strings, if it is compiled with others
 	defines  []string // nil until needed
 }
@@ -23,6 +24,7 @@ var (
 	includeLine = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)`)
 	importLine  = regexp.MustCompile(`(?m)(?:^|[;:])[ \t]*(?:import|from|require_relative)[ \t](?:[^(#\n]*\([^)]*\)|[^#\n]*)` +
 		`|\b(?:require|import|from)[ \t(]*['"].*?['"]|\bmod\s+\w+\s*;|(?i:^[ \t]*uses\s[^;]*;)`)
+	fromImport = regexp.MustCompile(`(?s)from\s+(\.*\pL\S*)\s+import\b(.*)`)
 	importWord = regexp.MustCompile(`[\pL\pN_-]+`)
 	identifier = regexp.MustCompile(`[\pL_][\pL\pN_]*`)
 
@@ -61,7 +63,12 @@ func (w *work) factsOf(f *file) *facts {
 		return f.facts
 	}
 	f.facts.main = mainGuard.MatchString(source)
-	f.facts.imports = importWord.FindAllString(strings.Join(importLine.FindAllString(source, -1), " "), -1)
+	for _, line := range importLine.FindAllString(source, -1) {
+		if from := fromImport.FindStringSubmatch(line); from != nil {
+			line, f.facts.inside = from[1], append(f.facts.inside, importWord.FindAllString(from[2], -1)...)
+		}
+		f.facts.imports = append(f.facts.imports, importWord.FindAllString(line, -1)...)
+	}
 	return f.facts
 }
 

@@ -121,7 +121,7 @@ func (w *work) uses(f *file, defined map[string]bool) (used []member) {
 					!slices.ContainsFunc(w.defines(source), func(symbol string) bool { return defined[symbol] }))
 		}))
 	}
-	for _, name := range facts.imports {
+	for _, name := range slices.Concat(facts.imports, facts.inside) {
 		for _, other := range w.imported(f, name) {
 			add(other)
 		}
@@ -139,14 +139,15 @@ func (w *work) uses(f *file, defined map[string]bool) (used []member) {
 func (w *work) imported(f *file, name string) (found []*file) {
 	files := w.byName[strings.ToLower(name)]
 	var above *file
+	module := slices.Contains(f.facts.imports, name)
 	for _, other := range files[:min(len(files), mostCompared)] {
 		folder := path.Base(other.dir)
 		switch {
 		case other.language != f.language || other.within != f.within || !strings.HasPrefix(other.base, name+".") && folder != name:
 		case slices.ContainsFunc(found, func(newer *file) bool { return newer.dir == other.dir && newer.base == other.base }):
-		case other.dir == f.dir || slices.Contains(f.facts.imports, folder) || folder == f.stem():
+		case slices.Contains(f.facts.imports, folder), module && (other.dir == f.dir || folder == f.stem()):
 			found = append(found, other)
-		case commonDir(f.dir, other.dir) == other.dir:
+		case module && commonDir(f.dir, other.dir) == other.dir:
 			above = cmp.Or(above, other)
 		}
 	}
@@ -211,8 +212,10 @@ func (w *work) mayLink(f, other *file, name string) bool {
 	switch {
 	case f.language.Kind == config.GoKind:
 		return !forOthers(f, other) || strings.Contains(f.facts.code, name+"(")
-	case !f.isC():
+	case !f.isC() && (other.fault != "" || !w.factsOf(other).main && !forOthers(f, other)):
 		return true
+	case !f.isC(): // another program, which must be used as a class
+		return slices.Contains(w.defines(other), name) && regexp.MustCompile(`\b(?:new|extends|implements)\s+`+name+`\b|\b`+name+`\s*(?:\.|::)`).MatchString(f.facts.code)
 	case slices.ContainsFunc(w.defines(other), func(symbol string) bool { return slices.Contains(w.defines(f), symbol) }):
 		return false
 	}

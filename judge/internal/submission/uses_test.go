@@ -38,7 +38,9 @@ func TestPrograms(t *testing.T) {
 			found: "nim nim/main.go [a2.go b2.go main.go]"},
 		"Java": {files: fixture{"nim/app/Main.java=class Main" + javaMain + "new Pile(); Io.read(); } }", "nim/model/Pile.java=public class Pile {}", "nim/app/Io.java=class Io" + javaMain + "} }"},
 			found: "nim nim/app/Main.java [app/Io.java app/Main.java model/Pile.java]"},
-		"Rust": {files: fixture{"nim/src/main.rs=mod game;\nfn main() {}", "nim/src/game/mod.rs=pub mod xor;", "nim/src/game/xor.rs"}, found: "nim nim/src/main.rs [game/mod.rs game/xor.rs main.rs]"},
+		"a variable named like a class": {files: fixture{"B.java=class B" + javaMain + "int nim; } }", "nim.java=class nim" + javaMain + "broken"}, found: "bash-game B.java | nim nim.java"},
+		"a function named like a file":  {files: fixture{"nim.py=from math import comb", "comb.py"}, found: "nim nim.py", skipped: "comb.py"},
+		"Rust":                          {files: fixture{"nim/src/main.rs=mod game;\nfn main() {}", "nim/src/game/mod.rs=pub mod xor;", "nim/src/game/xor.rs"}, found: "nim nim/src/main.rs [game/mod.rs game/xor.rs main.rs]"},
 	}
 	inFolder := func(list string, edit func(string) string) (joined string) {
 		for i, item := range split(list) {
