@@ -81,7 +81,7 @@ func (p *page) problemFeedback(problem grade.Problem, cell grade.Cell) error {
 		p.block("Compiler's message", result.Message, "")
 		return nil
 	}
-	p.groupScores(result)
+	p.groupScores(result, problem.TestList)
 
 	ran := map[string]grade.TestResult{}
 	for _, test := range result.Tests {
@@ -98,17 +98,16 @@ func (p *page) problemFeedback(problem grade.Problem, cell grade.Cell) error {
 	return nil
 }
 
-// groupScores numbers the groups as the problem has them, reached or not.
-func (p *page) groupScores(result *grade.Result) {
-	if len(result.Groups) > 0 {
-		p.gap()
-	}
+// groupScores numbers the groups that have hidden tests, reached or not.
+func (p *page) groupScores(result *grade.Result, tests []grade.Test) {
 	n := 0
 	for group := range result.Overall.Group.All {
-		if group.Name == "" {
+		if group.Name == "" || !slices.ContainsFunc(group.Tests(), func(i int) bool { return !tests[i].Sample }) {
 			continue
 		}
-		n++
+		if n++; n == 1 {
+			p.gap()
+		}
 		i := slices.IndexFunc(result.Groups, func(g grade.GroupResult) bool { return g.Group == group })
 		if i < 0 || result.Groups[i].Needs != "" {
 			fmt.Fprintf(p, "Group %d: not judged, as an earlier group failed\n", n)
