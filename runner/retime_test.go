@@ -60,18 +60,33 @@ func TestAClearMissIsRetimedWhenSlotsShareCores(t *testing.T) {
 	}
 }
 
-func TestAStarvedRunIsRetimed(t *testing.T) {
-	job := puppet(t, 200*time.Millisecond)
-	// Only an unconfined program may choose its CPU.
-	unconfined := ownPool(t, sandbox.Options{Isolation: sandbox.None, Slots: 1})
+func firstCPU(t *testing.T) (cpu int) {
 	var allowed unix.CPUSet
 	if err := unix.SchedGetaffinity(0, &allowed); err != nil {
 		t.Fatal(err)
 	}
-	cpu := 0
 	for !allowed.IsSet(cpu) {
 		cpu++
 	}
+	return cpu
+}
+
+// A compiler's driver outlives the passes that were starved.
+func TestWaitsOfChildrenThatEndedAreNotIdling(t *testing.T) {
+	job := puppet(t, 5*time.Second)
+	command := job.Program.command(job.Limits.sandbox(), nil)
+	command.Args = []string{"/bin/sh", "-c", fmt.Sprintf(`for i in 1 2 3 4 5 6; do echo pin %d spin 100 | %s & done; wait; sleep 0.1`, firstCPU(t), command.Args[0])}
+	command.Limits.Wall, command.Limits.Grace, command.Limits.Threads = 400*time.Millisecond, time.Minute, 32
+	if result, err := ownPool(t, sandbox.Options{Isolation: sandbox.None}).Run(t.Context(), command); err != nil || !result.Succeeded() {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}
+
+func TestAStarvedRunIsRetimed(t *testing.T) {
+	job := puppet(t, 200*time.Millisecond)
+	// Only an unconfined program may choose its CPU.
+	unconfined := ownPool(t, sandbox.Options{Isolation: sandbox.None, Slots: 1})
+	cpu := firstCPU(t)
 
 	var rivals []*exec.Cmd
 	endRivals := sync.OnceFunc(func() {

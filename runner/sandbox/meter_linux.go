@@ -1,6 +1,9 @@
 package sandbox
 
-import "time"
+import (
+	"os"
+	"time"
+)
 
 // This file measures a running program and stops it at its limits.
 
@@ -42,11 +45,15 @@ func (t *trace) sample() Limit {
 	case t.scratch.dirty() && t.scratch.overflows(t.limits.Scratch-t.removedFiles()):
 		return ScratchLimit
 	}
+	// The program also stands still while its tracer waits for a CPU.
+	if !t.sampled {
+		t.sampled, t.pastWaits = true, -t.proc.waited(os.Getpid())
+	}
 	elapsed := time.Since(t.began)
 	if elapsed <= t.limits.Wall {
 		return ""
 	}
-	var waited time.Duration
+	waited := t.pastWaits + t.proc.waited(os.Getpid())
 	for tid := range t.tasks {
 		waited += t.proc.waited(tid)
 	}

@@ -38,6 +38,8 @@ type trace struct {
 
 	loaded       bool          // the first process reached its first instruction
 	pastCPU      time.Duration // of ended processes, less the worker's set-up
+	sampled      bool          // the run is long enough for its waits to matter
+	pastWaits    time.Duration // for a CPU, of ended tasks, less the tracer's before the run
 	sharedMemory int64
 	pipeMemory   int64
 	stackTop     uint64 // of the first thread
@@ -169,6 +171,9 @@ func (t *trace) stopped(tid int, signal syscall.Signal, event int) {
 	case event == unix.PTRACE_EVENT_EXIT:
 		if !t.ending {
 			t.measureMemory()
+		}
+		if t.sampled {
+			t.pastWaits += t.proc.waited(tid)
 		}
 	case t.ending:
 		unix.Kill(tid, unix.SIGKILL)
