@@ -22,12 +22,13 @@ type files map[string]string
 const (
 	modern  = "problem_format_version: 2025-09\n"
 	scoring = "type: scoring\n"
+	usual   = "submissions/accepted/usual.c"
 )
 
 // write makes the smallest package, with changes.
 func write(t *testing.T, changes files) string {
 	t.Helper()
-	all := files{"problem.yaml": "", "data/secret/1.in": "1\n", "data/secret/1.ans": "1\n"}
+	all := files{"problem.yaml": "", "data/secret/1.in": "1\n", "data/secret/1.ans": "1\n", usual: ""}
 	maps.Copy(all, changes)
 	dir := filepath.Join(t.TempDir(), "pkg")
 	for name, content := range all {
@@ -143,6 +144,7 @@ func TestWarnings(t *testing.T) {
 		"did you mean validator_flags?":       {"problem.yaml": "validator_flag: x"},
 		"does not say validation: custom":     {"output_validators/v/v.c": ""},
 		"judged on the samples alone":         withTests(files{}, "sample/1"),
+		"so the workspace's applies":          {usual: "-"},
 		"the list is not enforced":            {"problem.yaml": modern + "languages: [cpp]"},
 		"is not run, as it uses {{most.tex}}": {"problem.yaml": modern + "constants: {most: {value: 9, tex: x}}", "input_validators/v.py": "{{most.tex}}"},
 		"no submission matches it":            {"submissions/submissions.yaml": "accepted/gone.c: {permitted: [AC]}"},
@@ -158,6 +160,7 @@ func TestLimits(t *testing.T) {
 	equal(t, "defaults", p.Limits, config.Limits{Memory: 2 << 30, Output: 8 << 20})
 	equal(t, "legacy timing", *p.Timing, problem.Timing{Multiplier: 5, Margin: 2, Resolution: time.Second})
 	equal(t, "timing", *load(t, files{"problem.yaml": modern}).Timing, problem.Timing{Multiplier: 2, Margin: 1.5, Resolution: time.Second})
+	equal(t, "nothing to time", load(t, files{usual: "-"}).Timing, nil)
 	equal(t, "fraction", load(t, files{"problem.yaml": "limits: {time_multiplier: 3.5}"}).Timing.Multiplier, 3.5)
 	p = load(t, files{"problem.yaml": modern + "limits: {memory: 64, output: 1, time_resolution: 0.25, time_multipliers: {ac_to_time_limit: 3}}"})
 	equal(t, "stated", p.Limits, config.Limits{Memory: 64 << 20, Output: 1 << 20})
@@ -231,6 +234,7 @@ func TestOutputValidatorIsFound(t *testing.T) {
 
 func TestSubmissionsAndTheirLabels(t *testing.T) {
 	f := files{
+		usual:                       "-",
 		"submissions/accepted/a.py": "print(1)", "submissions/accepted/old.py": "print raw_input()", "submissions/accepted/up.C": "",
 		"submissions/accepted/text.py":       "'''\nprint all of it\n'''\nprint(1)",
 		"submissions/accepted/several/a.c":   "// @EXPECTED_RESULTS@: TIMELIMIT",
@@ -259,7 +263,7 @@ func TestSubmissionsAndTheirLabels(t *testing.T) {
 
 func TestRulesForSubmissions(t *testing.T) {
 	p := load(t, withTests(files{
-		"problem.yaml": modern,
+		"problem.yaml": modern, usual: "-",
 		"submissions/submissions.yaml": `
 accepted/b*: {language: python3, entrypoint: go.py}
 wrong_answer: {use_for_time_limit: false}
@@ -289,7 +293,7 @@ func TestReferenceOnlyWhereOutputsAreAnswers(t *testing.T) {
 		{false, files{"problem.yaml": modern + scoring}},
 		{false, files{"submissions/submissions.yaml": "accepted: {permitted: [WA]}"}},
 	} {
-		f := files{"problem.yaml": modern, "output_validator/v.c": "", "data/sample/1.in": "1", "data/sample/1.ans": "1", "submissions/accepted/a.c": ""}
+		f := files{"problem.yaml": modern, "output_validator/v.c": "", "data/sample/1.in": "1", "data/sample/1.ans": "1"}
 		maps.Copy(f, c.files)
 		equal(t, fmt.Sprint(c.files), load(t, f).Reference.Exists(), c.want)
 	}
