@@ -39,7 +39,7 @@ func dataFolders(dir string) (folders []string) {
 	for _, name := range []string{"testdata", "data", "."} {
 		if folder := filepath.Join(dir, name); len(partsIn(folder)) > 0 {
 			folders = append(folders, folder)
-		} else if hydroConfig(folder) != "" {
+		} else if problem.Mentions(hydroConfig(folder), `(?m)^(type|time|memory|cases|subtasks)\s*:`) {
 			configured = append(configured, folder)
 		}
 	}

@@ -97,7 +97,7 @@ func TestSettings(t *testing.T) {
 
 	for written, want := range map[string]string{
 		"time: 500ms\nmemory: 64MB": "500ms 64MB", "time: 2S\nmemory: 1g": "2s 1GB", "time: 1500\nmemory: 128": "1.5s 128MB",
-		"time: 1.5\nmemory: 512m": "1.5s 512MB", "time: 300m\nmemory: 65536k": "300ms 64MB",
+		"": "1s 256MB", "time: 1.5\nmemory: 512m": "1.5s 512MB", "time: 300m\nmemory: 65536k": "300ms 64MB",
 		"time: 1s\nsubtasks: [{time: 3s, cases: [{input: 1.in, output: 1.out, memory: 32m}]}]": "3s 32MB",
 	} {
 		p = mustLoad(t, "data/1.in data/1.out", "config.yaml = "+written)
@@ -167,6 +167,8 @@ func TestNothingIsDroppedSilently(t *testing.T) {
 }
 
 func TestFaultsAreNamed(t *testing.T) {
+	expect(t, `p/testdata/config.yaml: problems of the type "objective" are not supported`, load(t, "testdata/config.yaml = type: objective").Broken)
+
 	const one = "cases: [{input: 1.in, output: 1.out}]"
 	for want, file := range map[string]string{
 		"p is incomplete: p/2.in has no answer":       "2.in",
@@ -177,7 +179,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		"are the same part of one test":               "1.in.txt",
 		"p/spj_cpp.cpp looks like a checker":          "spj_cpp.cpp",
 		"p/data.yml asks for a special way":           "data.yml = specialJudge:\n  fileName: x.cpp",
-		`the type "objective" are not supported`:      "config.yaml = type: objective\nanswers: {1: [A, 5]}",
+		`the type "submit_answer" are not supported`:  "config.yaml = type: submit_answer",
 		`the checker_type "lemon" is not supported`:   "config.yaml = checker_type: lemon",
 		`the standard checker "uncmp"`:                "config.yaml = checker_type: testlib\nchecker: uncmp",
 		"the interactor is not named":                 "config.yaml = type: interactive",

@@ -68,7 +68,7 @@ func (s *source) UnmarshalYAML(node *yaml.Node) error {
 func hydroConfig(dir string) string {
 	for _, name := range []string{"config.yaml", "config.yml"} {
 		path := filepath.Join(dir, name)
-		if problem.Mentions(path, `(?m)(^|[{,]\s*|^\s*")(type|time|memory|filename|checker|checker_type|interactor|cases|subtasks)"?\s*:`) {
+		if exists(path) && !problem.Mentions(path, `\b(timeLimit|memoryLimit|subtaskId)\b|\.in["']?\s*:`) {
 			return path
 		}
 	}
