@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -14,8 +13,7 @@ import (
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/problem"
-	"cairn/judge/internal/testset"
-	"cairn/problems"
+	"cairn/judge/internal/verify"
 	"cairn/solutions"
 )
 
@@ -89,62 +87,22 @@ func TestBundledContestantsGetTheirVerdicts(t *testing.T) {
 	expectVerdicts(t, dir, "solutions", want)
 }
 
-func TestBundledSettersSolutionsGetTheirLabels(t *testing.T) {
+func TestBundledProblemsVerify(t *testing.T) {
 	dir, all := bundle(t)
-	want := map[string]string{}
-	for _, p := range all {
-		// The reference is held to the contestants' limits, and to the samples' answers.
-		copies := map[string]string{"reference.go": "AC"}
-		labelled, _ := fs.Glob(problems.Files, p.ID+"/solutions/*/*")
-		for _, source := range labelled {
-			copies[strings.TrimPrefix(source, p.ID+"/")] = path.Base(path.Dir(source))
+	need(t, "go", "c", "python")
+	for i, p := range verifyIn(t, dir).Problems {
+		if all[i].Format == nil || p.BruteInputs < 10 {
+			t.Errorf("%s needs an input format, and a brute force that follows on more than %d inputs", p.ID, p.BruteInputs)
 		}
-		if !slices.Contains(slices.Collect(maps.Values(copies)), "WA") {
+		if !slices.ContainsFunc(p.Solutions, func(s verify.Solution) bool { return s.Expected == "WA" }) {
 			t.Errorf("%s has no wrong solution", p.ID)
 		}
-		for source, verdict := range copies {
-			name := fmt.Sprintf("labelled/%s-%s/%s%s", verdict, path.Base(source), p.ID, path.Ext(source))
-			files{name: readText(t, filepath.Join(p.Dir, source))}.writeTo(t, dir)
-			want[name] = verdict
+		for _, f := range p.Findings {
+			// How near a time is to the limit depends on the machine.
+			if f.Kind != "time-limit-close" {
+				t.Errorf("%s: %s: %s", f.File, f.Kind, f.Message)
+			}
 		}
-	}
-	expectVerdicts(t, dir, "labelled", want)
-}
-
-func TestBundledTestsFitTheirFormatsAndBrutesAgree(t *testing.T) {
-	dir, all := bundle(t)
-	options := engineOptions{isolation: "auto"}
-	w := &workspace{dir: dir}
-	t.Cleanup(w.close)
-	e, err := options.start(w, config.Default(), nil, refuseUnconfined)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(e.close)
-	for _, p := range all {
-		t.Run(p.ID, func(t *testing.T) {
-			t.Parallel()
-			if p.Format == nil || !p.Brute.Exists() {
-				t.Fatal("the problem needs an input format and a brute force")
-			}
-			for seed := 1; seed <= 20; seed++ {
-				p.Tests = append(p.Tests, problem.Test{Name: fmt.Sprint("seed/", seed), GeneratorArgs: []string{fmt.Sprint(seed)}})
-			}
-			set, err := testset.Prepare(t.Context(), e.Builder, p, nil)
-			if err != nil {
-				t.Fatal(err)
-			}
-			for _, test := range set.Tests {
-				if err := p.Format.Validate(strings.NewReader(readText(t, test.Input.Path))); err != nil {
-					t.Errorf("%s: %v", test.Name, err)
-				}
-				if group := path.Dir(test.Name); group == "samples" || group == "seed" {
-					if err := set.Solve(t.Context(), p.Brute, "answering "+test.Name, test.ForRunner()); err != nil {
-						t.Error(err)
-					}
-				}
-			}
-		})
 	}
 }
 

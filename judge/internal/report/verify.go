@@ -24,9 +24,7 @@ func Verify(r *verify.Report, style Style) []byte {
 		p.heading(fit(title, p.Width))
 		p.grid(problem, &shown)
 		p.mutants(problem.Mutants)
-		for _, finding := range problem.Findings {
-			p.verifyFinding(finding)
-		}
+		p.verifyFindings(problem.Findings)
 		errors, warnings = errors+problem.Count(verify.Error), warnings+problem.Count(verify.Warning)
 		if !problem.OK {
 			failed = append(failed, text.Safe(problem.ID))
@@ -42,6 +40,32 @@ func Verify(r *verify.Report, style Style) []byte {
 	p.isolation(r.Isolation, r.Gaps)
 	return p.Bytes()
 }
+
+// verifyFindings lists the programs that cannot run together, as one package
+// may have a dozen.
+func (p *page) verifyFindings(findings []verify.Finding) {
+	var unavailable []verify.Finding
+	for _, f := range findings {
+		if f.Kind == verify.Unavailable {
+			unavailable = append(unavailable, f)
+		} else {
+			p.verifyFinding(f)
+		}
+	}
+	if len(unavailable) == 1 {
+		p.verifyFinding(unavailable[0])
+	} else if len(unavailable) > 1 {
+		p.gap()
+		fmt.Fprintf(p, "%s: %d programs cannot run here\n", p.paint(yellow, string(verify.Warning)), len(unavailable))
+		for _, f := range unavailable {
+			brief, _, _ := strings.Cut(strings.Replace(f.Message, " cannot run here:", ":", 1), "; rename the file")
+			p.paragraph("  ", 4, brief)
+		}
+		p.hint(unavailable[0].Hint)
+	}
+}
+
+func (p *page) hint(hint string) { p.paragraph("  "+p.paint(faint, "hint:")+" ", 8, hint) }
 
 func (p *page) verifyFinding(f verify.Finding) {
 	colour, place := yellow, f.File
@@ -60,7 +84,7 @@ func (p *page) verifyFinding(f verify.Finding) {
 	} else if f.InputFile != "" {
 		fmt.Fprintln(p, "  input:", text.Safe(f.InputFile))
 	}
-	p.paragraph("  "+p.paint(faint, "hint:")+" ", 8, f.Hint)
+	p.hint(f.Hint)
 }
 
 // shortInput writes the start of an input, after a lead of plain ASCII.

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"slices"
@@ -15,7 +16,7 @@ func questionOf(spec *problem.Test, input testset.Data) string {
 	return fmt.Sprintf("%s %q %q %q", input.Hash, spec.Args, spec.Files, spec.CheckerArgs)
 }
 
-func (a *audit) checkDuplicates() {
+func (a *audit) checkDuplicates(context.Context) {
 	groups := make([][]*problem.Group, len(a.p.Tests)) // of which each is a member
 	for group := range a.p.Groups.All {
 		for _, member := range group.Members {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"time"
 
 	"cairn/judge/internal/problem"
@@ -29,7 +30,8 @@ func (a *audit) checkGenerators(ctx context.Context) {
 			calls = append(calls, call{spec, a.inputs[i]})
 		}
 	}
-	if a.p.Generator.Exists() && len(calls) == 0 && !a.p.Reviewed {
+	planned := slices.ContainsFunc(a.p.Tests, func(test problem.Test) bool { return test.Input == "" })
+	if a.p.Generator.Exists() && !planned && !a.p.Reviewed {
 		// It makes no test, but judge stress will use it.
 		spec := &problem.Test{Name: "an input", GeneratorArgs: []string{"1"}}
 		if input, err := a.set.Input(ctx, spec); err != nil {
@@ -50,7 +52,7 @@ func (a *audit) checkGenerators(ctx context.Context) {
 			found[i] = &Finding{Level: Error, Kind: unstableGenerator, File: code.Path,
 				Message: fmt.Sprintf("the generator is not deterministic: two runs of '%s' printed different inputs", a.command(code.Path, spec.GeneratorArgs)),
 				Hint:    "seed its random numbers with its first argument, and depend on neither the clock nor the order of a hash table"}
-			if len(perGenerator) > 0 {
+			if planned {
 				found[i].Test = spec.Name
 			}
 		}

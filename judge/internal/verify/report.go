@@ -147,6 +147,9 @@ type Kind string
 // JudgeError is the one kind that is the machine's fault and not the problem's.
 const JudgeError Kind = "judge-error"
 
+// Unavailable is for a program whose language cannot run here.
+const Unavailable Kind = "unavailable"
+
 const (
 	brokenProblem     Kind = "broken-problem"
 	invalidInput      Kind = "invalid-input"
@@ -167,7 +170,6 @@ const (
 	bruteUnused     Kind = "brute-unused"
 	mutantSurvives  Kind = "mutant-survives"
 	noMutants       Kind = "no-mutants"
-	unavailable     Kind = "unavailable"
 	unlabelled      Kind = "unlabelled"
 )
 

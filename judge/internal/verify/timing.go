@@ -36,7 +36,7 @@ func (a *audit) checkTimeLimit(ctx context.Context) {
 	timing, limit := a.timing(), a.report.TimeLimit
 	var right pace
 	for _, r := range a.rows {
-		for _, i := range upTo(len(a.p.Tests)) {
+		for _, i := range a.testsOf(problem.Expectation{Tests: r.PaceTests}) {
 			if run := r.runs[i]; r.SetsPace && r.missed == nil && run.Verdict == runner.AC && run.Time*limit/r.result.TimeLimit > right.time {
 				right = pace{row: r, test: run.Name, time: run.Time * limit / r.result.TimeLimit}
 			}

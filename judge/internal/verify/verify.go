@@ -95,26 +95,22 @@ func (a *audit) run(ctx context.Context) Problem {
 	a.report = Problem{ID: a.p.ID, Findings: []Finding{}, Solutions: []Solution{}, Skipped: []Skipped{}, Tests: []string{}}
 	a.describe()
 	judgeable := a.prepare(ctx)
-	if a.set != nil {
-		a.checkInputs(ctx)
-		a.checkDuplicates()
-		a.checkBounds(ctx)
-	}
-	if judgeable {
-		a.judgeSolutions(ctx)
-		a.checkReference(ctx)
-		a.checkChecker(ctx)
-		a.checkBrute(ctx)
-		a.checkLopsided(ctx)
-		a.checkTimeLimit(ctx)
-	} else {
+	if !judgeable {
 		a.Bar.Advance(len(a.p.Tests) * len(a.p.Solutions))
 	}
-	if a.set != nil {
-		a.checkGenerators(ctx) // late, so that the clock has moved on
-	}
-	if judgeable && a.Mutants != nil && ctx.Err() == nil {
-		a.checkMutants(ctx)
+	for _, step := range []struct {
+		check func(context.Context)
+		can   bool
+	}{
+		{a.checkInputs, a.set != nil}, {a.checkDuplicates, a.set != nil}, {a.checkBounds, a.set != nil},
+		{a.judgeSolutions, judgeable}, {a.checkReference, judgeable}, {a.checkChecker, judgeable},
+		{a.checkBrute, judgeable}, {a.checkLopsided, judgeable}, {a.checkTimeLimit, judgeable},
+		{a.checkGenerators, a.set != nil}, // late, so that the clock has moved on
+		{a.checkMutants, judgeable && a.Mutants != nil},
+	} {
+		if step.can && ctx.Err() == nil {
+			step.check(ctx)
+		}
 	}
 	for _, path := range a.p.Unlabelled {
 		a.add(Finding{Level: Warning, Kind: unlabelled, File: path, Message: a.name(path) + " has no label that is known, so it is not judged",
@@ -154,7 +150,7 @@ func (a *audit) prepare(ctx context.Context) (judgeable bool) {
 		return true
 	}
 	fault := a.fault(ctx, err, a.p.Dir)
-	if fault.Kind == unavailable {
+	if fault.Kind == Unavailable {
 		fault.Message += "; no solution can be judged without it"
 	}
 	a.add(fault)
@@ -202,7 +198,7 @@ func (a *audit) addFew(findings []Finding, what string) {
 // fault turns an error into a finding, about file unless it names another.
 func (a *audit) fault(ctx context.Context, err error, file string) Finding {
 	if missing := new(testset.Unavailable); errors.As(err, &missing) {
-		return Finding{Level: Warning, Kind: unavailable, File: missing.Path, Message: a.name(missing.Path) + " cannot run here: " + missing.Reason,
+		return Finding{Level: Warning, Kind: Unavailable, File: missing.Path, Message: a.name(missing.Path) + " cannot run here: " + strings.ReplaceAll(missing.Reason, a.p.Dir+"/", ""),
 			Hint: "'judge doctor' lists the languages that work here, and how to add the others"}
 	}
 	f := Finding{Level: Error, Kind: brokenProblem, File: file, Message: err.Error(), Hint: "correct it, then verify again for the checks that this one held up"}
