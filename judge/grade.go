@@ -31,6 +31,7 @@ type gradingOptions struct {
 	allTests bool
 	rerun    bool
 	dialogue bool
+	remote   grade.Remote
 }
 
 func (o *gradingOptions) register(command *cobra.Command) {
@@ -52,7 +53,7 @@ func (o *gradingOptions) grade(ctx context.Context, w *workspace, e *engine, pro
 	defer e.close()
 	grader := &grade.Grader{
 		Builder: e.Builder, Limits: o.limits, Scoring: o.scoring, Weights: o.weights,
-		AllTests: o.allTests, Rerun: o.rerun, Dialogue: o.dialogue, Bar: e.bar,
+		AllTests: o.allTests, Rerun: o.rerun, Dialogue: o.dialogue, Bar: e.bar, Remote: o.remote,
 	}
 	r, err := grader.Grade(ctx, problems, batch)
 	if err != nil {

@@ -40,6 +40,8 @@ type Grader struct {
 
 	// Dialogue keeps what was said in each test of an interactive problem.
 	Dialogue bool
+	// Remote, if set, judges the jobs of [Grader.Grade] in place of this machine.
+	Remote Remote
 
 	sets memo.Map[*problem.Problem, *testset.Set]
 }
@@ -79,14 +81,14 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, batch s
 	skips := make([]error, len(submissions))
 	var group errgroup.Group
 	var done atomic.Int64
-	// One more job than slots keeps them busy while a job does its bookkeeping.
-	group.SetLimit(pool.Slots() + 1)
+	judge, atOnce := g.dispatcher()
+	group.SetLimit(atOnce)
 	for _, p := range problems {
 		for _, i := range jobs[p.ID] {
 			group.Go(func() error {
 				if ctx.Err() == nil {
 					s := submissions[i]
-					results[i], skips[i] = g.Judge(ctx, p, lang.Code{Path: s.Path, Language: s.Language.ID, Entry: s.Entry}, s.Name)
+					results[i], skips[i] = judge(ctx, p, lang.Code{Path: s.Path, Language: s.Language.ID, Entry: s.Entry}, s.Name)
 					if results[i].Contestant = s.Contestant; ctx.Err() == nil {
 						done.Add(1)
 					}

@@ -108,6 +108,9 @@ type Result struct {
 	// Toolchain is the version line of the compiler or interpreter.
 	Toolchain  string `json:"toolchain,omitempty"`
 	SourceHash string `json:"source_sha256,omitempty"`
+	// Worker and Isolation are set if another machine judged it.
+	Worker    string            `json:"worker,omitempty"`
+	Isolation sandbox.Isolation `json:"isolation,omitempty"`
 	// Files has the text of the source that was judged.
 	Files []lang.Listing `json:"-"`
 	// Groups has those that were reached, parents first. Overall is their root.

@@ -54,6 +54,7 @@ func (p *page) ending(r *grade.Report, book grade.Gradebook) {
 	if line := attendance(book); line != "" {
 		p.paragraph("", 0, line)
 	}
+	p.workers(r.Results)
 	p.isolation(r.Isolation, r.Gaps)
 }
 

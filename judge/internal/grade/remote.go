@@ -1,0 +1,69 @@
+package grade
+
+import (
+	"context"
+
+	"cairn/judge/internal/lang"
+	"cairn/judge/internal/problem"
+	"cairn/judge/internal/testset"
+	"cairn/runner"
+)
+
+// This file has what it takes to judge a batch's jobs on other machines.
+
+// A Remote has jobs judged elsewhere. It is given all of a batch's at once.
+type Remote interface {
+	// Judge stands for [Grader.Judge]. Any error is the reason to skip the job.
+	Judge(ctx context.Context, g *Grader, p *problem.Problem, code lang.Code, name string) (Result, error)
+}
+
+// dispatcher returns what judges a batch's jobs, and how many it takes at once.
+func (g *Grader) dispatcher() (judge func(context.Context, *problem.Problem, lang.Code, string) (Result, error), atOnce int) {
+	if g.Remote == nil {
+		// One more job than slots keeps them busy while a job does its bookkeeping.
+		return g.Judge, g.Builder.Pool.Slots() + 1
+	}
+	return func(ctx context.Context, p *problem.Problem, code lang.Code, name string) (Result, error) {
+		return g.Remote.Judge(ctx, g, p, code, name)
+	}, -1
+}
+
+// Adopt makes the grader judge a problem with tests that were made elsewhere.
+func (g *Grader) Adopt(set *testset.Set) {
+	g.sets.Get(context.Background(), set.Problem, func() (*testset.Set, error) { return set, nil })
+}
+
+// Failed returns the JE of a job that err kept from being judged. It builds nothing.
+func (g *Grader) Failed(ctx context.Context, p *problem.Problem, code lang.Code, name string, err error) Result {
+	broken := *p
+	broken.Broken = err
+	result, missing := g.Judge(ctx, &broken, code, name)
+	if missing != nil {
+		result = Result{Problem: p.ID, Source: name, Code: code, Language: code.Language, Tests: []TestResult{}}
+		result.Verdict, result.Message = runner.JE, g.explain(err)
+	}
+	return result
+}
+
+// Detach drops what ties a result to the process that made it.
+func (r *Result) Detach() {
+	r.Code, r.Overall.Group = lang.Code{}, nil
+	for i := range r.Groups {
+		r.Groups[i].Group = nil
+	}
+}
+
+// Attach makes a detached result that of one of the grader's own jobs.
+func (g *Grader) Attach(r *Result, p *problem.Problem, code lang.Code, name string) {
+	r.Problem, r.Source, r.Code = p.ID, name, code
+	if len(r.Tests) > 0 || len(r.Groups) > 0 {
+		r.Overall.Group = g.groupsOf(p)
+	}
+	next := 0
+	for group := range r.Overall.Group.All {
+		if next < len(r.Groups) && r.Groups[next].Name == group.Name {
+			r.Groups[next].Group = group
+			next++
+		}
+	}
+}
