@@ -37,6 +37,8 @@ type Row struct {
 	// Skipped lists the contestant's files that are in no cell, except those of
 	// problems that were not picked.
 	Skipped []submission.Skipped
+
+	lastNames *strings.Replacer
 }
 
 // A Cell is one contestant on one problem. At most one of its fields is set; with
@@ -100,7 +102,7 @@ func (r *Report) Gradebook() Gradebook {
 		for _, p := range book.Problems {
 			row.add(cells[[2]string{person.Key, p.ID}], p.Weight)
 		}
-		row.Total = problem.Tidy(row.Total)
+		row.Total, row.lastNames = problem.Tidy(row.Total), renamer(row.paths(), filepath.Base)
 		book.Rows = append(book.Rows, row)
 	}
 	return book
@@ -136,8 +138,9 @@ func (row *Row) add(cell Cell, weight float64) {
 
 // Why returns the reason that one of the row's files was skipped, with the row's
 // other files called by their last names.
-func (row Row) Why(skipped submission.Skipped) string {
-	var paths []string
+func (row Row) Why(skipped submission.Skipped) string { return row.lastNames.Replace(skipped.Reason) }
+
+func (row Row) paths() (paths []string) {
 	for _, cell := range row.Cells {
 		if cell.Result != nil {
 			paths = append(paths, cell.Result.Source)
@@ -148,7 +151,7 @@ func (row Row) Why(skipped submission.Skipped) string {
 	for _, file := range row.Skipped {
 		paths = append(paths, file.Path)
 	}
-	return renamer(paths, filepath.Base).Replace(skipped.Reason)
+	return paths
 }
 
 // renamer rewrites the paths wherever a text has them, the longest first.
