@@ -147,6 +147,9 @@ func binaryOf(p party) (string, error) {
 	entries, err := os.ReadDir(p.job.Program.Dir)
 	var hashes []string
 	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) == ".go" {
+			continue // the source is kept beside it
+		}
 		hash, err := cache.HashFile(filepath.Join(p.job.Program.Dir, entry.Name()))
 		if err != nil {
 			return "", err

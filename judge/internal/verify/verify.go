@@ -205,7 +205,9 @@ func (a *audit) fault(ctx context.Context, err error, file string) Finding {
 	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
 		f.Kind, f.Hint = JudgeError, "free some space, run 'judge cache clear', or set JUDGE_CACHE to a folder on another disk"
 	}
-	if a.isToolchainFault(ctx, err) {
+	if strings.Contains(f.Message, "the machine is too busy") {
+		f.Kind, f.Hint = JudgeError, "verify again when the machine is quieter"
+	} else if a.isToolchainFault(ctx, err) {
 		f.Kind, f.Hint = JudgeError, "'judge doctor' shows what works on this machine"
 	}
 	// Errors name the file at fault first.
