@@ -81,7 +81,11 @@ func newGradeCommand(w *workspace) *cobra.Command {
 		Use:   "grade [PATH...]",
 		Short: "Grade every submission under the paths (default solutions/)",
 		Long: `Grade every submission under the paths (default solutions/), and print the
-verdicts, the failures and a ranking. A submission is <contestant>/<id>.<ext>.
+verdicts, the failures and a ranking. A path is a folder of <contestant>/<id>.<ext>,
+a file, a zip, or a Moodle or Canvas download.
+
+Give -o once for each report: a gradebook (.csv or .xlsx), a page (.html), and so
+on. An interrupted batch goes on from where it stopped.
 
 The exit status is 0 whatever the verdicts, and 2 if anything could not be judged.`,
 		Example: `  judge grade
