@@ -152,6 +152,8 @@ func (a *audit) prepare(ctx context.Context) (judgeable bool) {
 	fault := a.fault(ctx, err, a.p.Dir)
 	if fault.Kind == Unavailable {
 		fault.Message += "; no solution can be judged without it"
+	} else if a.set != nil && a.lacksPaceLanguages(ctx) {
+		fault.Level, fault.Kind, fault.Hint = Warning, Unavailable, languageHint
 	}
 	a.add(fault)
 	for _, solution := range a.p.Solutions {
@@ -174,6 +176,22 @@ func (a *audit) prepare(ctx context.Context) (judgeable bool) {
 		})
 	}
 	return false
+}
+
+const languageHint = "'judge doctor' lists the languages that work here, and how to add the others"
+
+// lacksPaceLanguages reports whether there are solutions to derive a time limit
+// from, but none in a language that runs here.
+func (a *audit) lacksPaceLanguages(ctx context.Context) (lacks bool) {
+	for _, solution := range a.p.Solutions {
+		if solution.SetsPace {
+			_, err := a.Builder.Read(ctx, testset.Solution(a.p, solution.Code))
+			if lacks = errors.As(err, new(*lang.MissingError)); !lacks {
+				break
+			}
+		}
+	}
+	return lacks
 }
 
 // add records findings, once each.
@@ -199,7 +217,7 @@ func (a *audit) addFew(findings []Finding, what string) {
 func (a *audit) fault(ctx context.Context, err error, file string) Finding {
 	if missing := new(testset.Unavailable); errors.As(err, &missing) {
 		return Finding{Level: Warning, Kind: Unavailable, File: missing.Path, Message: a.name(missing.Path) + " cannot run here: " + strings.ReplaceAll(missing.Reason, a.p.Dir+"/", ""),
-			Hint: "'judge doctor' lists the languages that work here, and how to add the others"}
+			Hint: languageHint}
 	}
 	f := Finding{Level: Error, Kind: brokenProblem, File: file, Message: err.Error(), Hint: "correct it, then verify again for the checks that this one held up"}
 	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
