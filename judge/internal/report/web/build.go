@@ -1,13 +1,13 @@
 package web
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"cairn/judge/internal/grade"
-	"cairn/judge/internal/submission"
 	"cairn/judge/internal/text"
 	"cairn/runner"
 )
@@ -160,17 +160,17 @@ func (b *builder) addOmissions(r *grade.Report) {
 			b.Errors = append(b.Errors, omission{text.Safe(result.Source), indexIn(b.students, result.Contestant), message(result.Message)})
 		}
 	}
-	var unpicked []omission
+	alike := map[string]int{}
 	for _, file := range r.Skipped {
 		o := omission{text.Safe(file.Path), -1, message(file.Reason)}
 		if file.Contestant != "" {
 			o.Student = indexIn(b.students, file.Contestant)
 		}
-		if file.Reason == submission.NotPicked {
-			unpicked = append(unpicked, o)
-		} else {
-			b.Skipped = append(b.Skipped, o)
-		}
+		b.Skipped = append(b.Skipped, o)
+		alike[o.Reason]++
 	}
-	b.Skipped = append(b.Skipped, unpicked...)
+	// One damaged zip should not be lost among a hundred PDFs.
+	slices.SortStableFunc(b.Skipped, func(x, y omission) int {
+		return cmp.Or(alike[x.Reason]-alike[y.Reason], strings.Compare(x.Reason, y.Reason))
+	})
 }

@@ -22,7 +22,7 @@ import (
 const (
 	names   = "#matrix tbody .who bdi"
 	title   = "#drawer[open] h2"
-	focused = "document.activeElement.closest('tr')?.querySelector('bdi')?.textContent + ': ' + document.activeElement.textContent"
+	focused = "document.activeElement.closest('tr')?.querySelector('bdi')?.textContent + ': ' + document.activeElement.firstChild?.textContent"
 )
 
 func TestMatrix(t *testing.T) {
@@ -30,7 +30,7 @@ func TestMatrix(t *testing.T) {
 	b.shows("#notice strong", "For the teacher only.")
 	b.shows("#matrix tbody th", "Ann 101|Bo 102late|Cynot on roster|Di 105nothing|Ed 1061 skipped|Zoë 103")
 	b.shows("#matrix tbody .total", "50|100|≥ 0|0|0|≥ 0")
-	b.shows("#matrix tbody td:last-child", "AC 5ms|CE |not judged|||JE ")
+	b.shows("#matrix tbody td:last-child", "AC 5ms c|CE  c: sort.c:1:1: error: no|not judged|||JE  c: the checker crashed")
 	b.shows("#matrix tfoot td", "25|1 / 4|1 / 3")
 	b.shows(".chip", "AC 2|WA 2|TLE 1|CE 1|JE 1|Not judged 1|Missing 4")
 
@@ -64,10 +64,10 @@ func TestMatrix(t *testing.T) {
 func TestKeyboardAndHistory(t *testing.T) {
 	b := open(t, smallClass(t), "")
 	b.press("/" + kb.Enter)
-	b.want(focused, "Ann: WA 2")
+	b.want(focused, "Ann: WA")
 	b.press(kb.ArrowDown + kb.ArrowRight + kb.ArrowRight)
-	b.want(focused, "Bo: CE ")
-	b.shows("#matrix [tabindex='0']", "CE ")
+	b.want(focused, "Bo: CE")
+	b.shows("#matrix [tabindex='0'] b", "CE")
 	b.press(kb.Enter)
 	b.shows(title, "Bo 102 on sortlate")
 	b.shows("#drawer pre", "sort.c:1:1: error: no")
@@ -76,7 +76,7 @@ func TestKeyboardAndHistory(t *testing.T) {
 	b.shows("#drawer button:disabled", "NextJ")
 	b.press(kb.Escape)
 	b.shows(title, "")
-	b.want(focused, "Zoë: JE ")
+	b.want(focused, "Zoë: JE")
 	b.want("location.hash", "")
 
 	b.eval("history.forward()")
@@ -107,7 +107,7 @@ func TestSubmission(t *testing.T) {
 	// There is nothing to go back to, so closing stays on the page.
 	b.click("[data-key=Escape]")
 	b.want("location.hash", "#view=results")
-	b.want(focused, "Ann: WA 2")
+	b.want(focused, "Ann: WA")
 	b.visit("#view=nothing&student=%ff&on=sum")
 	b.shows(title+", #tabs [aria-current=page]", "Results")
 }
@@ -132,7 +132,7 @@ func TestOtherViews(t *testing.T) {
 	b.visit("#view=stress")
 	b.shows("main .line, main pre, main td", "-1 0|-1|cp a b|Bo 102|WA|lost the sign")
 	b.visit("#view=skipped")
-	b.shows(".reason", "the checker crashed|the zip is damaged|no kotlinc")
+	b.shows(".reason", "the checker crashed|no kotlinc|the zip is damaged")
 	b.visit("#view=results")
 	b.click("a.flag")
 	b.shows(".reason", "the zip is damaged")

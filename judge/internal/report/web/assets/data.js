@@ -70,6 +70,15 @@ const detailOf = result => /** @type {Detail} */ (stored(result.detail));
 /** @param {Result} result */
 const failedTest = result => report.problems[result.problem].tests[result.failed]?.name ?? '';
 
+/**
+ * The line of a result's message that says most.
+ * @param {Result} result
+ */
+function headline(result) {
+  const lines = (stored(detailOf(result).message) ?? '').split('\n');
+  return (lines.find(line => /error/i.test(line)) ?? lines[0]).slice(0, 300);
+}
+
 /** @param {number} problem */
 const resultsOn = problem => resultsOf.flatMap(row => row[problem] ?? []);
 

@@ -4,15 +4,15 @@
 function skippedView(key) {
   const only = report.students.findIndex(student => student.key === key);
   const own = (/** @type {Omission[]} */ list) => list.filter(({student}) => only < 0 || student === only);
-  const listOf = (/** @type {string} */ subject, /** @type {Omission[]} */ list) => table([subject, 'Student', 'Reason'], list.map(item => [
-    el('bdi', 'path', item.subject), item.student >= 0 && nameOf(report.students[item.student]), el('span', 'reason', visible(item.reason)),
+  const listOf = (/** @type {string} */ subject, /** @type {Omission[]} */ list) => table(['Student', 'Reason', subject], list.map(item => [
+    item.student >= 0 && nameOf(report.students[item.student]), el('span', 'reason', visible(item.reason)), el('bdi', 'path', item.subject),
   ]));
   const errors = own(report.errors), skipped = own(report.skipped);
-  return el('article', {}, el('h2', {}, 'Not graded'),
+  return el('article', 'omissions', el('h2', {}, 'Not graded'),
     only >= 0 && el('p', {}, 'Only ', nameOf(report.students[only]), '. ', el('a', {href: hashOf({view: 'skipped'})}, 'Show everyone')),
     errors.length > 0 && section('Judge errors',
-      el('p', 'aside', 'A fault of the judge or the problem, not of the student. Totals are incomplete until it is fixed and the batch is graded again.'), listOf('What', errors)),
-    skipped.length > 0 && section('Skipped files', listOf('File', skipped)),
+      el('p', 'aside', 'A fault of the judge or the problem, not of the student. Totals are incomplete until it is fixed and the batch is graded again.'), listOf('Problem or file', errors)),
+    skipped.length > 0 && section('Skipped files', el('p', 'aside', 'The rarest reasons come first.'), listOf('File', skipped)),
     errors.length + skipped.length === 0 && el('p', 'aside', 'No file was skipped, and there was no judge error.'));
 }
 

@@ -21,8 +21,8 @@ const kindsOfStudent = {
   'With a provisional total': i => report.students[i].pending,
 };
 
-/** @type {(student: number, problem: number) => HTMLElement} */
-function verdictCell(student, problem) {
+/** @type {(student: number, problem: number, roomy: boolean) => HTMLElement} */
+function verdictCell(student, problem, roomy) {
   const result = resultsOf[student][problem];
   if (kindOf(student, problem) === 'unjudged') {
     return el('td', {class: 'unjudged', role: 'gridcell'}, el('a', {href: hashOf({view: 'skipped', student: report.students[student].key}), tabindex: -1}, el('b', {}, 'not judged')));
@@ -32,7 +32,8 @@ function verdictCell(student, problem) {
   const note = partial ? `${number(result.score)} pts` : result.verdict === 'AC' ? duration(result.time) : failedTest(result).replace(/^(tests|generated|secret)\//, '');
   return el('td', {class: result.verdict, role: 'gridcell'},
     el('a', {href: linkTo(result, {view: 'results'}), tabindex: -1, title: failedTest(result) && `${verdictNames[result.verdict]} on ${failedTest(result)}`},
-      el('b', {}, result.verdict), ' ', note));
+      el('b', {}, result.verdict), ' ', note,
+      roomy && el('span', 'why', ' ', result.language, result.verdict !== 'AC' && visible(`: ${headline(result)}`))));
 }
 
 /** @type {(i: number, columns: number[]) => HTMLElement} */
@@ -41,9 +42,9 @@ function studentRow(i, columns) {
   return el('tr', {role: 'row'},
     el('th', {role: 'rowheader', title: `${student.name} ${student.id ?? ''}`},
       el('span', 'who', nameOf(student)), flagsOf(student), sentNothing(i) && el('span', 'flag quiet', 'nothing'),
-      student.skipped && el('a', {class: 'flag', href: hashOf({view: 'skipped', student: student.key}), tabindex: -1}, `${student.skipped} skipped`)),
+      student.skipped && el('a', {class: resultsOf[i].every(Boolean) ? 'flag quiet' : 'flag', href: hashOf({view: 'skipped', student: student.key}), tabindex: -1}, `${student.skipped} skipped`)),
     el('td', {class: 'total', role: 'gridcell', title: student.pending && 'Provisional: a submission could not be judged'}, student.pending && '≥ ', number(student.total)),
-    columns.map(problem => verdictCell(i, problem)));
+    columns.map(problem => verdictCell(i, problem, columns.length <= 3)));
 }
 
 /** @type {number[]} By student. */
@@ -135,8 +136,8 @@ function matrixView() {
       figure.textContent = cells.filter(cell => cell === kind).length.toLocaleString('en');
       button.setAttribute('aria-pressed', String(kind === verdict));
     }
-    setChildren(foot, el('th', {role: 'rowheader'}, 'Mean, and accepted of submitted'),
-      el('td', {class: 'total', role: 'gridcell'}, shown.length ? number(shown.reduce((sum, i) => sum + report.students[i].total, 0) / shown.length) : '–'),
+    setChildren(foot, el('th', {role: 'rowheader'}, 'Mean; AC of submitted'),
+      el('td', {class: 'total', role: 'gridcell'}, shown.length ? number(Math.round(10 * shown.reduce((sum, i) => sum + report.students[i].total, 0) / shown.length) / 10) : '–'),
       columns.map(problem => {
         const results = shown.flatMap(i => resultsOf[i][problem] ?? []);
         return el('td', {role: 'gridcell'}, el('a', {href: hashOf({view: 'problems', problem: report.problems[problem].id}), tabindex: -1},

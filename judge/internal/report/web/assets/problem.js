@@ -43,12 +43,11 @@ function copyButton(results) {
 /** @type {(members: number[], place: Place, open: boolean) => HTMLElement} */
 function failureGroup(members, place, open) {
   const results = members.map(i => report.results[i]), [first] = results;
-  const message = stored(detailOf(first).message) ?? '';
   return disclosure([
     el('b', 'size', count(results.length, 'student')), badge(first.verdict), el('bdi', 'name', failedTest(first)),
-    el('span', 'aside', visible(message.split('\n').find(line => /error/i.test(line)) ?? message.split('\n')[0])),
+    el('span', 'aside', visible(headline(first))),
   ], () => [
-    results.length > 1 && el('p', 'aside', 'As ', el('bdi', {}, report.students[first.student].name), ' has it:'),
+    results.length > 1 && el('p', 'aside', 'How ', el('bdi', {}, report.students[first.student].name), '’s submission fails:'),
     el('div', {}, causeOf(first)),
     el('div', {class: 'members', 'data-series': ''}, results.map(result => studentLink(result, place)), results.length > 1 && copyButton(results)),
   ], open);
