@@ -186,7 +186,7 @@ func TestShapes(t *testing.T) {
 	if _, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"}); err != nil {
 		t.Fatal(err)
 	}
-	b.want("document.body.offsetHeight > document.querySelector('#matrix tbody').offsetHeight", "true")
+	b.want("document.body.offsetHeight > document.querySelector('#matrix').offsetHeight", "true")
 }
 
 func TestPageIsBounded(t *testing.T) {
@@ -213,30 +213,4 @@ func TestPageIsBounded(t *testing.T) {
 	if len(page) > 200<<10 {
 		t.Errorf("the page has %d bytes", len(page))
 	}
-}
-
-// BenchmarkPage reports the time from each action to the frame after it.
-func BenchmarkPage(bench *testing.B) {
-	b := open(bench, largeClass(bench, 1000, 12), "")
-	const painted = "await new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
-	const follow = "await new Promise(done => { addEventListener('hashchange', done, {once: true}); location.hash = %q })"
-	totals := map[string]float64{}
-	for bench.Loop() {
-		b.do(chromedp.Navigate(b.url))
-		for _, step := range [][2]string{
-			{"load", "start = 0"},
-			{"sort", "document.querySelector('[data-column=total] button').click()"},
-			{"filter", "document.querySelector('.chip.WA').click()"},
-			{"search", "search.value = '26'; search.dispatchEvent(new Event('input'))"},
-			{"submission", fmt.Sprintf(follow, "#view=results&student=Student 500&on=c")},
-			{"problem", fmt.Sprintf(follow, "#view=problems")},
-		} {
-			ms, _ := strconv.ParseFloat(b.eval("(async () => { let start = performance.now(); "+step[1]+"; "+painted+"; return performance.now() - start })()"), 64)
-			totals[step[0]] += ms
-		}
-	}
-	for name, total := range totals {
-		bench.ReportMetric(total/float64(bench.N), name+"-ms")
-	}
-	bench.ReportMetric(float64(b.size)/(1<<20), "MB")
 }

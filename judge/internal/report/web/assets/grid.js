@@ -1,4 +1,17 @@
-// Keyboard movement in a table, which is one stop for the Tab key.
+// A long table that stays quick, and is one stop for the Tab key.
+
+/**
+ * Puts rows in small groups, of which the browser lays out only those in sight.
+ * @type {(grid: HTMLTableElement, rows: HTMLElement[]) => void}
+ */
+function setRows(grid, rows) {
+  for (const group of [...grid.tBodies]) group.remove();
+  for (let i = 0; i < rows.length; i += 16) {
+    const some = rows.slice(i, i + 16), group = el('tbody', {role: 'rowgroup'}, some);
+    group.style.setProperty('--rows', String(some.length));
+    grid.insertBefore(group, grid.tFoot);
+  }
+}
 
 /** @param {Element} cell */
 const targetIn = cell => /** @type {HTMLElement} */ (cell.querySelector(':scope > a, :scope > button') ?? cell);
@@ -32,7 +45,7 @@ function navigable(grid) {
     focusCell(cells[within(cell.cellIndex + move[1], cells.length)]);
   });
   return () => {
-    if (!stop?.isConnected) setStop(targetIn((grid.tBodies[0].rows[0] ?? grid.rows[0]).cells[0]));
+    if (!stop?.isConnected) setStop(targetIn((grid.tBodies[0]?.rows[0] ?? grid.rows[0]).cells[0]));
   };
 }
 

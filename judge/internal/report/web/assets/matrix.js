@@ -32,7 +32,7 @@ function verdictCell(student, problem, roomy) {
   const note = partial ? `${number(result.score)} pts` : result.verdict === 'AC' ? duration(result.time) : failedTest(result).replace(/^(tests|generated|secret)\//, '');
   return el('td', {class: result.verdict, role: 'gridcell'},
     el('a', {href: linkTo(result, {view: 'results'}), tabindex: -1, title: failedTest(result) && `${verdictNames[result.verdict]} on ${failedTest(result)}`},
-      el('b', {}, result.verdict), ' ', note,
+      el('b', {}, result.verdict), ' ', partial ? el('b', {}, note) : note,
       roomy && el('span', 'why', ' ', result.language, result.verdict !== 'AC' && visible(`: ${headline(result)}`))));
 }
 
@@ -85,9 +85,9 @@ function matrixView() {
     return {kind, figure, button: el('button', {class: `chip ${kind}`, click, title}, el('b', {}, kind in verdictNames ? kind : title), ' ', figure)};
   });
   const status = el('p', {id: 'shown', role: 'status'});
-  const head = el('tr', {role: 'row'}), body = el('tbody', {role: 'rowgroup', 'data-series': 'column'}), foot = el('tr', {role: 'row'});
-  const grid = el('table', {id: 'matrix', role: 'grid', 'aria-label': 'Verdicts by student and problem'},
-    el('thead', {role: 'rowgroup'}, head), body, el('tfoot', {role: 'rowgroup'}, foot));
+  const head = el('tr', {role: 'row'}), foot = el('tr', {role: 'row'});
+  const grid = el('table', {id: 'matrix', role: 'grid', 'data-series': 'column', 'aria-label': 'Verdicts by student and problem'},
+    el('thead', {role: 'rowgroup'}, head), el('tfoot', {role: 'rowgroup'}, foot));
   const nobody = el('p', 'empty', everyone.length ? 'Nobody matches. ' : 'Nothing was submitted.', everyone.length > 0 && el('button', {click: clear}, 'Clear the filters'));
   const scroller = el('div', 'scroller', grid, nobody);
   const letters = report.students.map((student, i) => student.name.length + (student.id?.length ?? 0) + (student.unlisted ? 12 : 0) + (student.late || student.skipped || sentNothing(i) ? 9 : 0));
@@ -125,7 +125,7 @@ function matrixView() {
     const keys = everyone.map(i => sortKey(sort, i));
     shown.sort((a, b) => (reversed ? -1 : 1) * (keys[a].map((value, i) => value - keys[b][i]).find(Boolean) ?? 0) || nameRanks[a] - nameRanks[b]);
 
-    setChildren(body, shown.map(i => rows[i] ??= studentRow(i, columns)));
+    setRows(grid, shown.map(i => rows[i] ??= studentRow(i, columns)));
     for (const cell of head.cells) {
       // Names start ascending, and scores descending.
       if (cell.dataset.column === sort) cell.setAttribute('aria-sort', (sort === 'name') === reversed ? 'descending' : 'ascending');
@@ -162,9 +162,9 @@ function matrixView() {
     if (event.key === 'Escape') {
       search.value = '';
       update();
-    } else if ((event.key === 'Enter' || event.key === 'ArrowDown') && body.rows.length) {
+    } else if ((event.key === 'Enter' || event.key === 'ArrowDown') && grid.tBodies.length) {
       event.preventDefault();
-      focusCell(body.rows[0].cells[columns.length ? 2 : 0]);
+      focusCell(grid.rows[1].cells[columns.length ? 2 : 0]);
     }
   });
   layOut();
