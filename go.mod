@@ -3,6 +3,7 @@ module cairn
 go 1.26.0
 
 ignore (
+	./judge/internal/scaffold/templates
 	./problems
 	./solutions
 )

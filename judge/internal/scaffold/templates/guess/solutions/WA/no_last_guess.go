@@ -1,0 +1,23 @@
+// Wrong on purpose: once one number is left, it stops without guessing that.
+package main
+
+import "fmt"
+
+func main() {
+	var n int
+	fmt.Scan(&n)
+	for low, high := 1, n; low < high; {
+		guess := (low + high) / 2
+		fmt.Println(guess) // not buffered; a bufio.Writer would need a Flush here
+		var reply string
+		fmt.Scan(&reply)
+		switch reply {
+		case "higher":
+			low = guess + 1
+		case "lower":
+			high = guess - 1
+		default:
+			return
+		}
+	}
+}

@@ -1,0 +1,33 @@
+// A solution's folder is its label, which 'judge verify' holds it to. This one
+// tries every stretch, and is too slow for the large tests.
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+)
+
+func main() {
+	//if files
+	os.Stdin, _ = os.Open("input.txt")
+	os.Stdout, _ = os.Create("output.txt")
+	//end
+	in := bufio.NewReader(os.Stdin)
+	var n int
+	fmt.Fscan(in, &n)
+	a := make([]int64, n)
+	for i := range a {
+		fmt.Fscan(in, &a[i])
+	}
+
+	best := a[0]
+	for first := range n {
+		var total int64
+		for _, profit := range a[first:] {
+			total += profit
+			best = max(best, total)
+		}
+	}
+	fmt.Println(best)
+}

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"cairn/judge/internal/scaffold"
+	"cairn/judge/internal/text"
+	"cairn/runner"
+)
+
+func newNewCommand(w *workspace) *cobra.Command {
+	var options scaffold.Options
+	command := &cobra.Command{
+		Use:   "new ID",
+		Short: "Add a small working problem to edit",
+		Long: `Write problems/ID/ in the workspace: a small problem with a statement, an input
+format, a test plan, a generator, a reference, a brute force and labelled
+solutions. It passes 'judge verify' as it is. Nothing is ever overwritten.
+
+The options combine, except that an interactive problem has no --files, and an
+interactor in the ICPC convention has no checker.`,
+		Example: `  judge new stretch
+  judge new stretch --checker --groups
+  judge new guess --interactor --convention icpc`,
+		Args:              argsBetween(1, 1),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(command *cobra.Command, args []string) error {
+			return runNew(command.OutOrStdout(), w, args[0], options)
+		},
+	}
+	flags := command.Flags()
+	flags.BoolVar(&options.Checker, "checker", false, "judge outputs with a checker; with --groups it gives partial scores")
+	flags.BoolVar(&options.Interactor, "interactor", false, "make the problem interactive")
+	flags.BoolVar(&options.Validator, "validator", false, "check inputs with a program too")
+	flags.StringVar((*string)(&options.Convention), "convention", "", "the `name` of those programs' convention: testlib (the default) or icpc")
+	flags.BoolVar(&options.Groups, "groups", false, "score the tests in groups (subtasks)")
+	flags.BoolVar(&options.Files, "files", false, "use named files in place of standard input and output")
+	command.RegisterFlagCompletionFunc("convention", cobra.FixedCompletions([]string{string(runner.Testlib), string(runner.ICPC)}, cobra.ShellCompDirectiveNoFileComp))
+	return command
+}
+
+// purposes are in the order in which a setter would edit the files.
+var purposes = [][2]string{
+	{"statement.md", "the task"},
+	{"problem.toml", "the input format, the limits and the test plan"},
+	{"samples/", "the tests that contestants see"},
+	{"generator.go", "prints one input"},
+	{"validator.go", "checks an input"},
+	{"interactor.go", "talks with a solution"},
+	{"checker.go", "judges an output"},
+	{"reference.go", "the right solution"},
+	{"brute.go", "a plain solution to check it against"},
+	{"solutions/", "others, in folders named for what they must get"},
+}
+
+func runNew(out io.Writer, w *workspace, id string, options scaffold.Options) error {
+	names, err := scaffold.Write(w.join("problems"), id, options)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "Wrote %s, a working problem to edit:\n", text.Safe(path.Join(w.dir, "problems", id)))
+	for _, purpose := range purposes {
+		if slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, purpose[0]) }) {
+			fmt.Fprintf(out, "  %-14s %s\n", purpose[0], purpose[1])
+		}
+	}
+	_, err = fmt.Fprintf(out, "Next, and after each edit: %s verify %s\n", w.command(), text.ShellWord(id))
+	return err
+}
+
+// command returns the start of a command line for this workspace.
+func (w *workspace) command() string {
+	if w.dir == "." {
+		return "judge"
+	}
+	return "judge -C " + text.ShellWord(w.dir)
+}
