@@ -26,7 +26,7 @@ func verifyIn(t *testing.T, dir, problem string) verify.Problem {
 		t.Fatalf("verify %s: exit status %d (%v)\n%s%s", problem, e.status, err, e.stdout, e.stderr)
 	}
 	for _, f := range r.Problems[0].Findings {
-		if f.Kind != "tight-time-limit" { // which depends on the machine and its load
+		if f.Kind != "time-limit-close" { // which depends on the machine and its load
 			t.Errorf("verify %s: %s", problem, f.Message)
 		}
 	}

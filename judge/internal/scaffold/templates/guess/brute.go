@@ -1,3 +1,5 @@
+//if !checker
+
 // The brute force is plainly right, where it has guesses enough. 'judge verify'
 // tries it on small inputs.
 package main
@@ -15,3 +17,5 @@ func main() {
 		}
 	}
 }
+
+//end
