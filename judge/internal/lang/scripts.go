@@ -22,7 +22,14 @@ const buildScript, runScript = "build", "run"
 // A binary named run is more likely something that a compiler left.
 func isScript(f file) bool { return (f.name == buildScript || f.name == runScript) && !isELF(f.path) }
 
-func (b *Builder) readScripted(ctx context.Context, s *Source, files []file) error {
+func (b *Builder) readScripted(ctx context.Context, s *Source, files []file) (err error) {
+	if err = s.setScripted(files); err == nil {
+		s.Toolchain, err = b.scriptToolchain(ctx, s.Toolchain, where(files, func(f file) bool { return s.files[f.name] != nil }))
+	}
+	return err
+}
+
+func (s *Source) setScripted(files []file) error {
 	files, err := load(files, func(f file) bool { return !leftoverFile.MatchString(filepath.Base(f.name)) && !isELF(f.path) })
 	if err != nil {
 		return err
@@ -33,8 +40,7 @@ func (b *Builder) readScripted(ctx context.Context, s *Source, files []file) err
 			s.files[f.name] = text.Decode(f.data)
 		}
 	}
-	s.Toolchain, err = b.scriptToolchain(ctx, s.Toolchain, files)
-	return err
+	return nil
 }
 
 // scriptToolchain returns the toolchain of executables, joined by those that

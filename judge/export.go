@@ -1,0 +1,160 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/export"
+	"cairn/judge/internal/format"
+	"cairn/judge/internal/problem"
+	"cairn/judge/internal/text"
+)
+
+type exportOptions struct {
+	engine                         engineOptions
+	limits                         config.Limits
+	target, kind, statement, input string
+}
+
+func newExportCommand(w *workspace) *cobra.Command {
+	var options exportOptions
+	command := &cobra.Command{
+		Use:   "export PROBLEM -o FILE",
+		Short: "Write a problem as an ICPC package",
+		Long: `Write a problem as an ICPC package of version 2025-09, which DOMjudge can also
+import: a zip if FILE ends in .zip or .kpp, and otherwise a folder. PROBLEM is an
+id or a path. The same problem always gives the same bytes.
+
+What the format cannot express is an error. Nothing is overwritten but an earlier
+export that has not been changed.`,
+		Example: `  judge export nim -o nim.zip
+  judge export nim -o packages/nim --time-limit 2s --memory-limit 256MB
+  judge export stretch -o stretch.zip --type pass-fail`,
+		Args:              argsBetween(1, 1),
+		ValidArgsFunction: w.completeProblem,
+		RunE: func(command *cobra.Command, args []string) error {
+			switch kind := export.Type(options.kind); {
+			case options.target == "" || options.target == "-":
+				return usageError(command, "give -o the package's name, like -o problem.zip")
+			case kind != "" && kind != export.PassFail && kind != export.Scoring:
+				return fmt.Errorf("unknown --type %q: use pass-fail or scoring", kind)
+			}
+			if err := options.engine.check(command); err != nil {
+				return err
+			}
+			return runExport(command.Context(), command.OutOrStdout(), w, &options, args[0])
+		},
+	}
+	options.engine.register(command)
+	registerLimits(command, &options.limits)
+	flags := command.Flags()
+	flags.StringVarP(&options.target, "output", "o", "", "write the package to `FILE`, a zip or a folder")
+	flags.StringVar(&options.kind, "type", "", "the package's `type`: pass-fail or scoring (default: whichever keeps the scores)")
+	flags.StringVar(&options.statement, "statement", "", "use this Markdown or PDF `FILE` as the only statement")
+	flags.StringVar(&options.input, "input", "", "make an input validator from this `FORMAT`, for a problem that states none")
+	command.RegisterFlagCompletionFunc("type", cobra.FixedCompletions([]string{string(export.PassFail), string(export.Scoring)}, cobra.ShellCompDirectiveNoFileComp))
+	return command
+}
+
+func runExport(ctx context.Context, out io.Writer, w *workspace, options *exportOptions, name string) error {
+	settings, err := w.config()
+	if err != nil {
+		return err
+	}
+	p, err := w.problem(name, settings)
+	if err != nil {
+		return err
+	} else if p.Broken != nil {
+		return p.Broken
+	}
+	if err := options.complete(w, p); err != nil {
+		return err
+	}
+	target := filepath.Clean(options.target)
+	if enclosing(target, append(p.Files(), p.Dir)) != "" {
+		return fmt.Errorf("-o %s is the problem itself, or inside it: choose a place outside", target)
+	} else if enclosing(".", []string{target}) != "" {
+		return fmt.Errorf("-o %s would replace the current folder: give the package a name of its own", target)
+	}
+	if err := export.CheckTarget(target); err != nil {
+		return err
+	}
+
+	e, err := options.engine.start(w, settings, privatePaths(p), warnUnconfined)
+	if err != nil {
+		return err
+	}
+	exporter := &export.Exporter{Builder: e.Builder, Bar: e.bar, Limits: options.limits, Type: export.Type(options.kind)}
+	made, err := exporter.Export(ctx, p)
+	if e.close(); err != nil {
+		return err
+	}
+	if err := made.Write(ctx, target); err != nil {
+		return fmt.Errorf("cannot write %s: %w", target, err)
+	}
+	for _, warning := range made.Warnings {
+		warn("%s", warning)
+	}
+	return describeExport(out, w, made, target)
+}
+
+var statementLanguage = regexp.MustCompile(`\.([a-z]{2,3}(?:-[A-Za-z]+)?)\.(?:md|pdf)$`)
+
+// complete gives a problem the parts that the command line has for it.
+func (o *exportOptions) complete(w *workspace, p *problem.Problem) (err error) {
+	if o.statement != "" {
+		path, err := w.locate(o.statement)
+		if err != nil {
+			return err
+		}
+		if p.Statements = map[string]string{"en": path}; statementLanguage.MatchString(path) {
+			p.Statements = map[string]string{statementLanguage.FindStringSubmatch(path)[1]: path}
+		}
+	}
+	if o.input != "" && p.Format != nil {
+		return fmt.Errorf("%s states its input format already: drop --input", p.ID)
+	} else if o.input != "" {
+		if p.Format, err = format.Parse(o.input); err != nil {
+			return fmt.Errorf("--input: %w", err)
+		}
+	}
+	return nil
+}
+
+var packageName = regexp.MustCompile(`^[a-z0-9]+$`)
+
+func describeExport(out io.Writer, w *workspace, p *export.Package, target string) error {
+	count := func(n int, thing string) string {
+		return fmt.Sprintf("%d %s%s", n, thing, map[bool]string{false: "s"}[n == 1])
+	}
+	tests := count(p.Secret, "secret test")
+	if p.Groups > 0 {
+		tests += " in " + count(p.Groups, "group")
+	}
+	fmt.Fprintf(out, "Wrote %s, a %s package: %s, %s, %s.\n", text.Safe(target), p.Type, count(p.Samples, "sample"), tests, count(p.Submissions, "submission"))
+	if p.Limits.Time > 0 && p.Favours {
+		fmt.Fprintf(out, "Its limits are %s and %s in every language; in Cairn some, such as Java and Python, get more.\n", p.Limits.Time, p.Limits.Memory)
+	}
+	name := filepath.Base(target)
+	if export.IsZip(name) {
+		name = strings.TrimSuffix(name, filepath.Ext(name))
+	}
+	if !packageName.MatchString(name) {
+		fmt.Fprintln(out, "Strict tools want a package's name to have only a-z and 0-9.")
+	}
+	// A bare name could be taken for a problem's id, and others for paths in the workspace.
+	if w.dir != "." {
+		target, _ = filepath.Abs(target)
+	} else if !strings.Contains(target, "/") && !export.IsZip(target) {
+		target = "./" + target
+	}
+	_, err := fmt.Fprintf(out, "Next: %s verify %s\n", w.command(), text.ShellWord(target))
+	return err
+}

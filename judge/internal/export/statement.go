@@ -1,0 +1,243 @@
+package export
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/problem"
+	"cairn/judge/internal/testset"
+	"cairn/judge/internal/text"
+)
+
+// This file writes statement/.
+
+var naturalLanguage = regexp.MustCompile(`^[a-z]{2,3}(-[A-Z]{2})?$`)
+
+// addStatements returns the problem's name in each language.
+func (j *job) addStatements() map[string]string {
+	if len(j.p.Statements) == 0 {
+		j.faultf("it has no statement, and the format requires one: add statement.md, or give --statement FILE")
+	}
+	names, images := map[string]string{}, map[string]string{}
+	for _, own := range slices.Sorted(maps.Keys(j.p.Statements)) {
+		path, language := j.p.Statements[own], own
+		if code, region, found := strings.Cut(own, "-"); found {
+			language = code + "-" + strings.ToUpper(region)
+		}
+		if !naturalLanguage.MatchString(language) || names[language] != "" {
+			j.faultf("%s: the format names a language like zh or pt-BR, and each once: rename the file", path)
+		}
+		if err := config.CheckFile(path); err != nil {
+			j.fault(err)
+			continue
+		}
+		data, err := os.ReadFile(path)
+		j.fault(err)
+		name, title, source := "statement/problem."+language+filepath.Ext(path), "", string(text.Decode(data))
+		switch folder := filepath.Dir(path); {
+		case filepath.Ext(path) == ".pdf":
+			j.add(name, data)
+		case filepath.Ext(path) == ".md":
+			j.refuseConstants(path, source)
+			title, source = j.markdown(path, source, images)
+			j.add(name, []byte(source))
+		case filepath.Ext(path) == ".tex" && strings.HasSuffix(folder, "statement") && !wholeDocument.MatchString(source):
+			j.refuseConstants(path, source)
+			j.add(name, endLine([]byte(source)))
+			j.addFigures(folder)
+		case filepath.Ext(path) == ".txt" && len(j.p.Statements) > 1:
+			continue // DOMjudge's copy of another
+		default:
+			j.faultf("%s is not a statement that the format takes, which is Markdown, PDF, or LaTeX in its own style: give one with --statement FILE", path)
+		}
+		// A title that was stated is the English one.
+		if language == "en" && j.p.Title != j.p.ID {
+			title = j.p.Title
+		}
+		names[language] = cmp.Or(title, j.p.Title)
+	}
+	return names
+}
+
+var (
+	wholeDocument = regexp.MustCompile(`\\documentclass|\\begin\{problem\}`)
+	constant      = regexp.MustCompile(`\\constant\{\w[\w.]*\}|\{\{[a-zA-Z_][\w.]*\}\}`)
+)
+
+// refuseConstants is for another tool's package, whose constants are not carried over.
+func (j *job) refuseConstants(path, source string) {
+	if !slices.ContainsFunc(j.p.LoadedFrom, func(file string) bool { return problem.Mentions(file, `(?m)^constants:`) }) {
+		return
+	}
+	for _, used := range constant.FindAllString(source, -1) {
+		if used != nextSample && used != "{{remainingsamples}}" {
+			j.faultf("%s uses %s, and constants are not exported: write its value there", path, used)
+		}
+	}
+}
+
+// addFigures adds all that a LaTeX statement might read from its folder.
+func (j *job) addFigures(folder string) {
+	entries, err := os.ReadDir(folder)
+	j.fault(err)
+	for _, entry := range entries {
+		isStatement := strings.HasPrefix(entry.Name(), "problem.") && slices.Contains([]string{".tex", ".md", ".pdf"}, filepath.Ext(entry.Name()))
+		if !isStatement && allowedPath.MatchString(entry.Name()) {
+			j.addCopy("statement/"+entry.Name(), filepath.Join(folder, entry.Name()))
+		}
+	}
+}
+
+// A block of Markdown is a fenced piece of code, or what lies between two.
+type block struct {
+	text   string
+	fenced bool
+	code   string // inside the fence
+	line   int
+}
+
+var fence = regexp.MustCompile("^[ \t]*(```+|~~~+)[^`]*$")
+
+func blocksOf(source string) []block {
+	blocks, opening, line := []block{{line: 1}}, "", 0
+	for text := range strings.Lines(source) {
+		line++
+		last, mark := &blocks[len(blocks)-1], fence.FindStringSubmatch(text)
+		switch {
+		case opening == "" && mark != nil:
+			opening, blocks = mark[1], append(blocks, block{text: text, fenced: true, line: line})
+		case opening != "" && mark != nil && strings.HasPrefix(mark[1], opening) && strings.TrimSpace(text) == mark[1]:
+			last.text += text
+			opening, blocks = "", append(blocks, block{line: line + 1})
+		default:
+			if last.text += text; last.fenced {
+				last.code += text
+			}
+		}
+	}
+	return blocks
+}
+
+var (
+	titleLine = regexp.MustCompile(`\A\s*(?:# +(.*?)(?: +#+)?[ \t]*|(\S.*)\n=+[ \t]*)\n`)
+	// A caption is a short last line such as "Input:" or "**Sample output 1**".
+	caption = regexp.MustCompile(`(?m)^(?:.{1,30}[:：]\**|\*\*.{1,30}\*\*|#+ .{0,20}(?i:input|output|输入|输出).{0,10})\s*\z`)
+)
+
+const nextSample = "{{nextsample}}"
+
+// markdown returns a statement's title, and the rest as the format wants it: with
+// neither that title nor the samples, which a judging system adds itself.
+func (j *job) markdown(path, source string, images map[string]string) (title, body string) {
+	blocks := blocksOf(string(endLine([]byte(source))))
+	references := imageReference.FindAllStringSubmatch(source, -1)
+	for i, b := range blocks {
+		if !b.fenced {
+			blocks[i].text = j.prose(path, b, references, images)
+		}
+	}
+	if match := titleLine.FindStringSubmatch(blocks[0].text); match != nil {
+		title, blocks[0].text = strings.TrimSpace(match[1]+match[2]), blocks[0].text[len(match[0]):]
+	}
+	next := 0
+	for i := 1; i+2 < len(blocks); i += 2 {
+		at := slices.IndexFunc(j.plan.sample.tests, func(test int) bool {
+			return shows(blocks[i], j.set.Tests[test].Input) && shows(blocks[i+2], j.set.Tests[test].Answer)
+		})
+		if at < 0 || strings.TrimSpace(caption.ReplaceAllString(blocks[i+1].text, "")) != "" {
+			continue
+		}
+		blocks[i-1].text = strings.TrimRight(caption.ReplaceAllString(blocks[i-1].text, ""), "\n") + "\n\n"
+		if blocks[i], blocks[i+1], blocks[i+2] = (block{}), (block{}), (block{}); at == next {
+			blocks[i].text, next = nextSample+"\n", next+1
+		}
+	}
+	for _, b := range blocks {
+		body += b.text
+	}
+	return title, strings.Trim(body, "\n") + "\n"
+}
+
+func shows(b block, data testset.Data) bool {
+	if info, err := os.Stat(data.Path); err != nil || info.Size() > int64(2*len(b.code)+100) {
+		return false
+	}
+	content, err := os.ReadFile(data.Path)
+	return err == nil && slices.Equal(strings.Fields(b.code), strings.Fields(string(content)))
+}
+
+var (
+	inlineCode = regexp.MustCompile("``[^\n]+?``|`[^`\n]+`")
+	scripting  = regexp.MustCompile(`(?i)<script\b|<(?:iframe|object|embed|link|style|video|audio)(?:\s[^<>]*)?>|<[a-z][^<>]*\son[a-z]+\s*=\s*["'][^<>]*>|[("'=<]\s*javascript:`)
+	// In each, the last group that matches is the address.
+	image          = regexp.MustCompile(`!\[[^\]]*\]\(\s*(?:<([^>\n]*)>|((?:[^\s()]|\([^\s()]*\))+))|(?i:<img\s[^>]*?\bsrc\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+)))|(?m:^ {0,3}\[([^\]^][^\]]*)\]:[ \t]*(?:<([^>\n]*)>|(\S+)))`)
+	imageReference = regexp.MustCompile(`!\[([^\]]*)\](?:\[([^\]]*)\]|[^(]|$)`)
+	activeSVG      = regexp.MustCompile(`(?i)<script|\son[a-z]+\s*=|javascript:|(?:href\s*=\s*["']|url\(\s*["']?)\s*(?:https?:|//)`)
+)
+
+// prose returns text with its images' names in the package, and adds the images.
+func (j *job) prose(path string, b block, references [][]string, images map[string]string) string {
+	masked := inlineCode.ReplaceAllStringFunc(b.text, func(code string) string { return strings.Repeat(" ", len(code)) })
+	lineOf := func(at int) int { return b.line + strings.Count(b.text[:at], "\n") }
+	if at := scripting.FindStringIndex(masked); at != nil {
+		j.faultf("%s:%d: the format allows no scripts or embedded content in a statement: remove %.40q", path, lineOf(at[0]), masked[at[0]:at[1]])
+	}
+	var out strings.Builder
+	done := 0
+	for _, match := range image.FindAllStringSubmatchIndex(masked, -1) {
+		const labelGroup = 6
+		if at := match[2*labelGroup:]; at[0] >= 0 && !slices.ContainsFunc(references, func(r []string) bool { return strings.EqualFold(cmp.Or(r[2], r[1]), masked[at[0]:at[1]]) }) {
+			continue // it defines a link, not an image
+		}
+		for match[len(match)-1] < 0 {
+			match = match[:len(match)-2]
+		}
+		from, to := match[len(match)-2], match[len(match)-1]
+		name, fault := j.addImage(filepath.Dir(path), b.text[from:to], images)
+		if fault != "" {
+			j.faultf("%s:%d: the image %.80s %s", path, lineOf(from), b.text[from:to], fault)
+		}
+		out.WriteString(b.text[done:from] + name)
+		done = to
+	}
+	return out.String() + b.text[done:]
+}
+
+// addImage returns an image's address in the package, or else what is wrong with it.
+func (j *job) addImage(dir, address string, images map[string]string) (name, fault string) {
+	if strings.HasPrefix(address, "data:") {
+		return address, ""
+	}
+	if strings.Contains(address, "://") || strings.HasPrefix(address, "//") {
+		return "", "is not in the package, as the format requires: save it beside the statement, and give its name"
+	}
+	if plain, err := url.PathUnescape(address); err == nil {
+		address = plain
+	}
+	path := filepath.Join(dir, address)
+	inside, _ := filepath.Rel(j.p.Dir, path)
+	extension := strings.ToLower(filepath.Ext(path))
+	switch {
+	case images[path] != "":
+		return images[path], ""
+	case filepath.IsAbs(address) || !filepath.IsLocal(address) && !filepath.IsLocal(inside):
+		return "", "is outside the problem's folder: copy it there"
+	case !slices.Contains([]string{".png", ".jpg", ".jpeg", ".svg"}, extension):
+		return "", "is of a kind that the format does not take: convert it to PNG, JPEG or SVG"
+	case config.CheckFile(path) != nil:
+		return "", "does not exist: add it, or correct its name"
+	case extension == ".svg" && problem.Mentions(path, activeSVG.String()):
+		return "", "has a script or refers to another site, which the format forbids: remove that"
+	}
+	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	images[path] = j.freeName("statement", stem+extension, "image")
+	j.addCopy("statement/"+images[path], path)
+	return images[path], ""
+}
