@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"go/format"
 	"io/fs"
 	"os"
@@ -12,28 +11,19 @@ import (
 	"cairn/judge/internal/verify"
 )
 
-// verifyIn runs judge verify on one problem, which must have no finding.
-func verifyIn(t *testing.T, dir, problem string) verify.Problem {
+// verifyClean runs judge verify on one problem, which must have no finding.
+func verifyClean(t *testing.T, dir, problem string) verify.Problem {
 	t.Helper()
-	e := finish(t, judgeCommand(t, dir, "verify", problem, "--format", "json"))
-	var r struct {
-		Problems []struct {
-			verify.Problem
-			Findings []struct{ Kind, Message string }
-		}
-	}
-	if err := json.Unmarshal([]byte(e.stdout), &r); err != nil || e.status != 0 || len(r.Problems) != 1 {
-		t.Fatalf("verify %s: exit status %d (%v)\n%s%s", problem, e.status, err, e.stdout, e.stderr)
-	}
-	for _, f := range r.Problems[0].Findings {
+	p := verifyIn(t, dir, problem).Problems[0]
+	for _, f := range p.Findings {
 		if f.Kind != "time-limit-close" { // which depends on the machine and its load
 			t.Errorf("verify %s: %s", problem, f.Message)
 		}
 	}
-	if e.stderr != "" || len(r.Problems[0].Skipped) > 0 {
-		t.Errorf("verify %s skipped %v and warned %q", problem, r.Problems[0].Skipped, e.stderr)
+	if len(p.Skipped) > 0 {
+		t.Errorf("verify %s skipped %v", problem, p.Skipped)
 	}
-	return r.Problems[0].Problem
+	return p
 }
 
 // Between them, these keep and drop every optional part of every template.
@@ -50,7 +40,7 @@ func TestNewProblemsVerify(t *testing.T) {
 			if e := finish(t, judgeCommand(t, dir, append([]string{"new", "p"}, strings.Fields(options)...)...)); e.status != 0 {
 				t.Fatal(e.stderr)
 			}
-			if p := verifyIn(t, dir, "p"); len(p.Solutions) < 2 {
+			if p := verifyClean(t, dir, "p"); len(p.Solutions) < 2 {
 				t.Errorf("it has the solutions %v", p.Solutions)
 			}
 			err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {

@@ -62,6 +62,9 @@ func (b *Builder) scriptToolchain(ctx context.Context, executables *Toolchain, f
 		}
 		t.readable, t.searched = append(t.readable, found.readable...), append(t.searched, found.searched...)
 		t.identity, t.libraries = t.identity+found.identity, t.libraries+found.libraries
+		if other.Kind == config.GoKind { // go build compiles the library from its sources
+			t.readable = append(t.readable, filepath.Join(found.home, "src"), filepath.Join(found.home, "pkg", "include"))
+		}
 		if other.Kind == config.PythonKind {
 			language.Env = append(language.Env, other.Env...)
 		}
@@ -78,6 +81,9 @@ func (b *Builder) compileScripted(ctx context.Context, p *Program, sources strin
 		command := sandbox.Command{Files: map[string]string{}, Keep: p.dir}
 		for name := range p.files {
 			command.Files[path.Join(sandbox.KeepDir, name)] = filepath.Join(sources, name)
+		}
+		if err := b.lendGoLibrary(ctx, p, &command, sources); err != nil {
+			return "", err
 		}
 		words := slices.Concat([]string{"/bin/sh", "-c", "cd " + sandbox.KeepDir + ` && exec "$@"`, "sh"}, interpreter(p.files[buildScript]), []string{"./" + buildScript})
 		failure, _, err = b.step(ctx, p.Source, words, command)
