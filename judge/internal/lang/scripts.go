@@ -85,7 +85,7 @@ func (b *Builder) compileScripted(ctx context.Context, p *Program, sources strin
 		if err := b.lendGoLibrary(ctx, p, &command, sources); err != nil {
 			return "", err
 		}
-		words := slices.Concat([]string{"/bin/sh", "-c", "cd " + sandbox.KeepDir + ` && exec "$@"`, "sh"}, interpreter(p.files[buildScript]), []string{"./" + buildScript})
+		words := slices.Concat([]string{"/bin/sh", "-c", nameGoLibrary + "cd " + sandbox.KeepDir + ` && exec "$@"`, "sh"}, interpreter(p.files[buildScript]), []string{"./" + buildScript})
 		failure, _, err = b.step(ctx, p.Source, words, command)
 	}
 	if failure != "" || err != nil {

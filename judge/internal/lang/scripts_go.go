@@ -20,6 +20,9 @@ import (
 // script that uses those saves the many seconds that go build needs with no cache.
 const GoLibraryVariable = "JUDGE_GO_LIBRARY"
 
+// nameGoLibrary is a shell's way to set the variable, if the folder is there.
+const nameGoLibrary = `test -d go-library && export ` + GoLibraryVariable + `="$PWD/go-library"; `
+
 // lendGoLibrary gives a build script's command that folder, whose list it keeps in dir.
 func (b *Builder) lendGoLibrary(ctx context.Context, p *Program, command *sandbox.Command, dir string) error {
 	language := b.Config.Languages.ForFile(".go")
@@ -51,6 +54,5 @@ func (b *Builder) lendGoLibrary(ctx context.Context, p *Program, command *sandbo
 	}
 	list := filepath.Join(dir, ".importcfg") // no source has a hidden name
 	command.Files["go-library/importcfg"] = list
-	command.Env = append(command.Env, GoLibraryVariable+"="+sandbox.ScratchDir+"/go-library")
 	return os.WriteFile(list, []byte(table.String()), 0o644)
 }
