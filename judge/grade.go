@@ -154,7 +154,7 @@ func runGrade(ctx context.Context, w *workspace, options *gradeOptions, args []s
 	}
 	unwritten := options.write(r)
 	if len(r.Results) == 0 {
-		warn("nothing was graded in %s; a submission is <contestant>/<id>.<ext>", strings.Join(found.paths, ", "))
+		warn("nothing was graded in %s; a submission is <contestant>/<id>.<ext>, or has any name if -p picks one problem", strings.Join(found.paths, ", "))
 	}
 	return errors.Join(unwritten, judgeErrors(r))
 }

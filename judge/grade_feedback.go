@@ -19,7 +19,7 @@ import (
 // A feedbackFolder is the folder that --feedback names.
 //
 // Each file in it ends with a checksum of the rest. Only a file whose checksum
-// holds is the judge's, to be replaced or removed.
+// holds is the judge's, to be replaced.
 type feedbackFolder string
 
 const sealWords = "Written by judge grade. Checksum "
@@ -64,18 +64,14 @@ func (f feedbackFolder) check(found intake) error {
 	return nil
 }
 
-// write gives the folder one file for each contestant, and no other of the judge's.
-// It returns how many it wrote.
+// write gives the folder a file for each contestant, and returns how many it wrote.
 func (f feedbackFolder) write(r *grade.Report) (written int, err error) {
 	dir, book := string(f), r.Gradebook()
 	names := report.FeedbackNames(book.Rows)
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return 0, err
 	}
-	// First, as a new name may be an old one where case does not count.
-	if err := f.removeAllBut(names); err != nil {
-		return 0, err
-	}
+	f.warnOfOthers(names)
 	var kept []string
 	for i, row := range book.Rows {
 		path := filepath.Join(dir, names[i])
@@ -99,23 +95,21 @@ func (f feedbackFolder) write(r *grade.Report) (written int, err error) {
 	return written, nil
 }
 
-func (f feedbackFolder) removeAllBut(names []string) error {
-	entries, err := os.ReadDir(string(f))
-	if err != nil {
-		return err
-	}
-	removed := 0
+// warnOfOthers names an earlier run's files that this one does not replace. They
+// stay, as the batch may be only the students who handed in late.
+func (f feedbackFolder) warnOfOthers(names []string) {
+	const mostNamed = 5
+	entries, _ := os.ReadDir(string(f))
+	var others []string
 	for _, entry := range entries {
-		path := filepath.Join(string(f), entry.Name())
-		if filepath.Ext(path) == ".txt" && !slices.Contains(names, entry.Name()) && isSealed(path) {
-			if err := os.Remove(path); err != nil {
-				return err
-			}
-			removed++
+		if name := entry.Name(); filepath.Ext(name) == ".txt" && !slices.Contains(names, name) && isSealed(filepath.Join(string(f), name)) {
+			others = append(others, name)
 		}
 	}
-	if removed > 0 {
-		warn("removed %d of an earlier run's files from %s, as nobody in this batch has their names", removed, f)
+	if count := len(others); count > 0 {
+		if count > mostNamed {
+			others = append(others[:mostNamed], "...")
+		}
+		warn("%s also has an earlier run's feedback for %d who are not in this batch by that name: %s", f, count, strings.Join(others, ", "))
 	}
-	return nil
 }

@@ -118,7 +118,7 @@ func TestFeedbackReplacesOnlyTheJudgesOwnFiles(t *testing.T) {
 		t.Fatal(err)
 	}
 	end := finish(t, judgeCommand(t, dir, "grade", "--feedback", "out"))
-	if end.status != 2 || !strings.Contains(end.stderr, "another folder:\nout/carol.txt\nout/dave.txt\n") || !strings.Contains(end.stderr, "removed 2 ") {
+	if end.status != 2 || !strings.Contains(end.stderr, "another folder:\nout/carol.txt\nout/dave.txt\n") || !strings.Contains(end.stderr, "not in this batch by that name: alice.txt, bob.txt") {
 		t.Errorf("exit status %d:\n%s", end.status, end.stderr)
 	}
 	got := readFolder(t, out)
@@ -126,7 +126,7 @@ func TestFeedbackReplacesOnlyTheJudgesOwnFiles(t *testing.T) {
 		t.Errorf("a file of the teacher's was changed: %q", got)
 	}
 	names := slices.Sorted(maps.Keys(got))
-	if len(names) != 5 || !strings.HasPrefix(names[1], "alice.") || slices.Contains(names, "alice.txt") {
-		t.Errorf("got %q, want a file with a suffix for each Alice, and none for Bob", names)
+	if len(names) != 7 || !strings.HasPrefix(names[2], "alice.") || !slices.Contains(names, "bob.txt") {
+		t.Errorf("got %q, want a file with a suffix for each Alice, and the earlier ones kept", names)
 	}
 }

@@ -47,4 +47,7 @@ func TestDownloadIsGradedFromItsZips(t *testing.T) {
 	if strings.Join(got, "\n") != strings.Join(want, "\n") {
 		t.Errorf("got %q\nwant %q", got, want)
 	}
+	if sources := strings.Join(r.Results[0].Sources, " "); len(r.Results[0].Sources) != 3 || !strings.Contains(sources, "class.zip/"+ann+"hw.zip/hw/add.h") {
+		t.Errorf("the files that were graded are %q", sources)
+	}
 }

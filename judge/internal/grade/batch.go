@@ -89,7 +89,7 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, batch s
 				if ctx.Err() == nil {
 					s := submissions[i]
 					results[i], skips[i] = judge(ctx, p, lang.Code{Path: s.Path, Language: s.Language.ID, Entry: s.Entry}, s.Name)
-					if results[i].Contestant = s.Contestant; ctx.Err() == nil {
+					if results[i].Contestant, results[i].Sources = s.Contestant, slices.Clone(s.Files); ctx.Err() == nil {
 						done.Add(1)
 					}
 				}

@@ -111,6 +111,8 @@ type Result struct {
 	// Worker and Isolation are set if another machine judged it.
 	Worker    string            `json:"worker,omitempty"`
 	Isolation sandbox.Isolation `json:"isolation,omitempty"`
+	// Sources names every file of a program that has several.
+	Sources []string `json:"sources,omitempty"`
 	// Files has the text of the source that was judged.
 	Files []lang.Listing `json:"-"`
 	// Groups has those that were reached, parents first. Overall is their root.
@@ -225,6 +227,10 @@ func (r *Report) ShowNames(display func(path string) string) {
 		result := &r.Results[i]
 		result.Source = display(result.Source)
 		names = append(names, &result.Contestant, &result.Problem, &result.Source, &result.FailedTest)
+		for i, path := range result.Sources {
+			result.Sources[i] = display(path)
+			names = append(names, &result.Sources[i])
+		}
 		for i := range result.Tests {
 			names = append(names, &result.Tests[i].Name)
 		}
