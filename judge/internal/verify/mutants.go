@@ -142,6 +142,11 @@ func (c *cull) run(ctx context.Context, mutants []*mutant) (err error) {
 	return nil
 }
 
+// has reports whether a fault of some kind is known. The caller holds the lock.
+func (c *cull) has(kind Kind) bool {
+	return slices.ContainsFunc(c.faults, func(f Finding) bool { return f.Kind == kind })
+}
+
 // binaryOf returns a hash of a built program.
 func binaryOf(p party) (string, error) {
 	entries, err := os.ReadDir(p.job.Program.Dir)
@@ -198,6 +203,10 @@ func (c *cull) tryTests(ctx context.Context, m *mutant) error {
 		if err != nil {
 			return err
 		}
+		if result.Verdict == runner.JE {
+			m.KilledBy = test.Key
+			return nil // it is not stored, so that the checker's fault shows again
+		}
 		if killed {
 			c.mu.Lock()
 			c.kills[i]++
@@ -235,10 +244,10 @@ func (c *cull) judgeMutant(ctx context.Context, m *mutant, test runner.Test, ref
 	switch {
 	case ctx.Err() != nil:
 		return result, false, ctx.Err()
-	case err != nil && cmp.Or(c.p.Checker, c.p.Interactor) != nil:
+	case isCheckersFault(err):
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		if len(c.faults) == 0 {
+		if !c.has(checkerFails) {
 			c.faults = append(c.faults, Finding{Level: Error, Kind: checkerFails, File: cmp.Or(c.p.Interactor, c.p.Checker).Path,
 				Message: fmt.Sprintf("a mutant with %s on line %d got a JE on %s: %v", m.Description, m.Line, name, err),
 				Hint:    "make the checker reject whatever it cannot read or use"})

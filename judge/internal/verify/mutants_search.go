@@ -128,7 +128,7 @@ func (c *cull) answer(ctx context.Context, s *sample) bool {
 	if err == nil && result.Verdict != runner.AC && result.Verdict != runner.TLE && s.origin != "" {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		if !slices.ContainsFunc(c.faults, func(f Finding) bool { return f.Kind == referenceFails }) {
+		if !c.has(referenceFails) {
 			f := Finding{Level: Warning, Kind: referenceFails, File: c.reference.path,
 				Message: fmt.Sprintf("%s got %s", c.name(c.reference.path), outcome(result.Verdict, s.origin, result.Message)),
 				Hint:    "correct it; if the input is not valid, tighten the input format or the validator"}
@@ -186,6 +186,12 @@ func (c *cull) shrinkKillers(ctx context.Context, survivors []*mutant) {
 			c.adopt(ctx, m, suspect)
 		}
 		kept = append(kept, m.killer)
+	}
+	// Shrinking ends at boundaries, where other mistakes show too.
+	for _, m := range survivors {
+		for i := 0; i < len(kept) && m.killer == nil && ctx.Err() == nil; i++ {
+			c.adopt(ctx, m, kept[i])
+		}
 	}
 }
 

@@ -115,8 +115,8 @@ func (a *audit) tryProbe(ctx context.Context, p probe) (*Finding, error) {
 		result, err := try(ctx, tests[i])
 		accepted := result.Verdict == runner.AC && (result.Credit == nil || result.Credit.Points > 0 || a.p.PassFail)
 		switch {
-		case ctx.Err() != nil:
-			return nil, ctx.Err()
+		case err != nil && !isCheckersFault(err):
+			return nil, err
 		case err != nil:
 			f := &Finding{Level: Error, Kind: checkerFails, Test: tests[i].Name, Message: fmt.Sprintf("given %s on %s, %v", subject, tests[i].Name, err),
 				Hint: "make it reject whatever it cannot read or use: a contestant who printed that would get a JE"}
@@ -140,6 +140,11 @@ func (a *audit) tryProbe(ctx context.Context, p probe) (*Finding, error) {
 	}
 	return f, err
 }
+
+var checkersFault = regexp.MustCompile(`(^|: )the (checker|interactor) `)
+
+// isCheckersFault tells the errors of a checker or interactor from the machine's.
+func isCheckersFault(err error) bool { return err != nil && checkersFault.MatchString(err.Error()) }
 
 // parrot returns a job whose program prints text and ends.
 func (a *audit) parrot(ctx context.Context, text string) (runner.Job, error) {
