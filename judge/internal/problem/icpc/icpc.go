@@ -18,9 +18,6 @@ import (
 	"cairn/judge/internal/problem"
 )
 
-// Unread matches the names at the top of a package that are never opened.
-var Unread = []string{"generators", "attachments", "solution", "problem_slide", "answer_validators", "*_visualizer", "visualizers"}
-
 // Detect reports whether dir holds an ICPC package, complete or not.
 func Detect(dir string) bool {
 	has := func(names ...string) bool {

@@ -236,8 +236,9 @@ func TestSubmissionsAndTheirLabels(t *testing.T) {
 	f := files{
 		usual:                       "-",
 		"submissions/accepted/a.py": "print(1)", "submissions/accepted/old.py": "print raw_input()", "submissions/accepted/up.C": "",
-		"submissions/accepted/text.py":       "'''\nprint all of it\n'''\nprint(1)",
-		"submissions/accepted/several/a.c":   "// @EXPECTED_RESULTS@: TIMELIMIT",
+		"submissions/accepted/text.py":        "'''\nprint all of it\n'''\nprint(1)",
+		"submissions/accepted/several/a.c":    "// @EXPECTED_RESULTS@: TIMELIMIT",
+		"submissions/accepted/several/main.c": "", "submissions/accepted/several/try.py": "print 1",
 		"submissions/mixed/a.c":              "/* @EXPECTED_RESULTS@: CORRECT, RUN-ERROR */",
 		"submissions/mixed/b.c":              "// @expected_score@: NO-OUTPUT",
 		"submissions/mixed/c.c":              "// @EXPECTED_RESULTS@: CHECK-MANUALLY",
@@ -246,7 +247,7 @@ func TestSubmissionsAndTheirLabels(t *testing.T) {
 		"submissions/partially_accepted/a.c": "",
 		"submissions/loose.c":                "",
 	}
-	for _, junk := range []string{"a.out", "a", "a.exe", "A.class", ".gitkeep", "__pycache__/a.pyc", "a.c.disabled", "empty/.gitkeep", "README.md"} {
+	for _, junk := range []string{"a.out", "a", "a.exe", "A.class", ".gitkeep", "__pycache__/a.pyc", "a.c.disabled", "old.disabled/a.c", "empty/.gitkeep", "README.md"} {
 		f["submissions/accepted/"+junk] = ""
 	}
 	p := load(t, f)

@@ -41,7 +41,7 @@ func (l *loader) programsIn(dir string) (programs []lang.Code) {
 		code := lang.Code{Path: filepath.Join(dir, name), BuildTime: problem.SetterBuildTime}
 		switch {
 		case isFolder(code.Path):
-			if strings.HasSuffix(name, ".dSYM") || len(l.list(code.Path)) == 0 {
+			if strings.HasSuffix(name, ".dSYM") || strings.HasSuffix(name, ".disabled") || len(l.list(code.Path)) == 0 {
 				continue
 			}
 		case leftover.MatchString(name):
@@ -51,8 +51,11 @@ func (l *loader) programsIn(dir string) (programs []lang.Code) {
 		case filepath.Ext(name) == ".C":
 			code.Beside, code.Language = headers, "cpp"
 		}
-		if l.legacy && !hasScripts(code.Path) && slices.ContainsFunc(l.filesIn(code.Path), isPython2) {
-			code.Language = "python2"
+		if l.legacy && slices.ContainsFunc(l.filesIn(code.Path), isPython2) {
+			// In another language's folder, it is only a script that was left there.
+			if language, err := code.Identify(l.languages); err == nil && language.ID == "python" {
+				code.Language = "python2"
+			}
 		}
 		programs = append(programs, code)
 	}

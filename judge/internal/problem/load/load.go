@@ -22,14 +22,13 @@ import (
 type format struct {
 	detect func(dir string) bool
 	load   func(dir string, languages config.Languages) *problem.Problem
-	unread []string // patterns of names at the top that load never opens
 }
 
 // formats are tried in order.
 var formats = []format{
-	{icpc.Detect, icpc.Load, icpc.Unread},
-	{polygon.Detect, polygon.Load, nil},
-	{plain.Detect, plain.Load, nil},
+	{icpc.Detect, icpc.Load},
+	{polygon.Detect, polygon.Load},
+	{plain.Detect, plain.Load},
 }
 
 // formatOf returns nil for Cairn's own layout, and for a folder that has none.
@@ -56,7 +55,7 @@ func Folder(dir string, languages config.Languages) *problem.Problem {
 
 // loadWithin loads the package in dir, whose files must all be below boundary.
 func (f *format) loadWithin(dir, boundary string, languages config.Languages) *problem.Problem {
-	v, err := vet(dir, boundary, f.unread)
+	v, err := vet(dir, boundary)
 	if err != nil {
 		return broken(dir, err)
 	}

@@ -155,7 +155,9 @@ func TestLinksThatAreRefused(t *testing.T) {
 		{icpcFiles, "output_validator/validation.h", "../../.lib/validation.h"},
 		{icpcFiles, "include/default", "../../private"},
 		{icpcFiles.with(files{"problem.pdf": "-> ../private.pdf"}), "data/secret/1.in", "../../problem.pdf"},
-		{icpcFiles.with(files{"generators/x": "-> ../../private.txt"}), "data/secret/1.in", "../../generators/x"},
+		{icpcFiles, "generators/figure.png", "../../private.txt"},
+		{icpcFiles, ".figures/a.png", "../../private.txt"},
+		{icpcFiles, "figure.pdf", "../private.pdf"},
 		{plainFiles, "1.in", "../private.txt"},
 		{polygonFiles, "tests/01", "../../private.txt"},
 	} {
@@ -168,8 +170,8 @@ func TestLinksThatAreRefused(t *testing.T) {
 }
 
 func TestSettingsCannotNameWhatLinksCannot(t *testing.T) {
-	for _, path := range []string{"../private.txt", ".git/config", ".env", "linked.pdf", ".up/private.txt"} {
-		f := polygonFiles.with(files{"linked.pdf": "-> ../private.pdf", ".up": "-> .."})
+	for _, path := range []string{"../private.txt", ".git/config", ".env", "problem.pdf"} {
+		f := polygonFiles.with(files{"problem.pdf": "-> ../private.pdf"})
 		f["problem.xml"] = strings.Replace(f["problem.xml"], `<assets>`, `<files><resources><file path="`+path+`"/></resources></files><assets>
 			<solutions><solution tag="main"><source path="`+path+`" type="cpp.g++17"/></solution></solutions>`, 1)
 		if got := fmt.Sprint(Folder(filepath.Join(beside.with(f.under("pkg/")).write(t), "pkg"), languages).Broken); !strings.Contains(got, path) {
@@ -182,7 +184,7 @@ func TestLinksThatAreAllowed(t *testing.T) {
 	top := beside.with(files{"shortcut": "-> pkg", "own/tests/1.in": "-> ../../private.txt", "own/tests/1.ans": "1"}).with(icpcFiles.with(files{
 		"data/secret/2.in": "-> 1.in", "data/secret/2.ans": "-> $TOP/pkg/data/secret/1.ans", "data/sample": "-> secret", "unused": "-> nowhere",
 		"input_validators/v/v.cpp": "", "input_validators/v/validation.h": "-> ../../../lib/validation.h",
-		"problem.pdf": "-> ../private.pdf", "generators/tools": "-> ../../private", ".clang-format": "-> ../private.txt",
+		"problem.pdf": "-> ../private.pdf",
 	}).under("pkg/")).write(t)
 	t.Chdir(filepath.Join(top, "shortcut"))
 	for _, dir := range []string{filepath.Join(top, "pkg"), filepath.Join(top, "shortcut"), ".", "../pkg"} {

@@ -17,7 +17,7 @@ import (
 
 // The link rule: a package's files are those inside it that are not hidden. A link
 // to anything else is refused, with two exceptions that real repositories need. A
-// link to a validator library is followed, and a link to a PDF is left unread.
+// link to a validator library is followed, and one named problem.pdf is left unread.
 
 // The bounds on a package's tree, with links to folders followed.
 const (
@@ -35,18 +35,17 @@ var libraries = map[string]string{"validation.h": "class Validator", "validate.h
 type vetter struct {
 	dir      string
 	boundary string // a real, absolute path
-	unread   []string
 	entries  int
 	counted  map[string]int // the entries below each folder that is done, by its real path
 	size     config.Size
 }
 
-func vet(dir, boundary string, unread []string) (*vetter, error) {
+func vet(dir, boundary string) (*vetter, error) {
 	real, err := realPath(boundary)
 	if err != nil {
 		return nil, config.Unreadable(boundary, err)
 	}
-	v := &vetter{dir: dir, boundary: real, unread: unread, counted: map[string]int{}}
+	v := &vetter{dir: dir, boundary: real, counted: map[string]int{}}
 	return v, v.walk(dir, nil)
 }
 
@@ -91,9 +90,6 @@ func (v *vetter) walk(dir string, above []string) error {
 	}
 	slices.Sort(names)
 	for _, name := range names {
-		if isHidden(name) || len(above) == 0 && v.isUnread(name) {
-			continue
-		}
 		if err := v.visit(filepath.Join(dir, name), append(above, real)); err != nil {
 			return err
 		}
@@ -109,13 +105,6 @@ func (v *vetter) count(entries int) error {
 	return nil
 }
 
-func (v *vetter) isUnread(name string) bool {
-	return slices.ContainsFunc(v.unread, func(pattern string) bool {
-		matched, _ := filepath.Match(pattern, name)
-		return matched
-	})
-}
-
 func (v *vetter) visit(path string, above []string) error {
 	info, err := os.Lstat(path)
 	if err != nil {
@@ -124,7 +113,7 @@ func (v *vetter) visit(path string, above []string) error {
 	if info.Mode()&fs.ModeSymlink == 0 {
 		v.size += config.Size(info.Size())
 	} else if !v.holds(path) {
-		if filepath.Ext(path) == ".pdf" && !isFolder(path) && len(above) == 1 {
+		if path == filepath.Join(v.dir, "problem.pdf") && !isFolder(path) {
 			return nil // checkLoaded sees that it is not used
 		}
 		target, _ := os.Readlink(path)
@@ -132,9 +121,10 @@ func (v *vetter) visit(path string, above []string) error {
 	} else if info, err = os.Stat(path); err != nil {
 		return nil // the loader knows whether it is missed
 	}
-	switch {
+	switch below, _ := filepath.Rel(v.dir, path); {
 	case info.IsDir():
 		return v.walk(path, above)
+	case isHidden(below): // such as a socket or a pack in .git, which nothing reads
 	case !info.Mode().IsRegular():
 		return config.CheckFile(path)
 	case info.Size() > int64(largestFile):
@@ -154,15 +144,14 @@ func (v *vetter) holds(path string) bool {
 		return err != nil
 	}
 	below, err := filepath.Rel(v.boundary, real)
-	if err != nil || slices.ContainsFunc(strings.Split(below, string(filepath.Separator)), isHidden) {
-		return false
-	}
-	return filepath.IsLocal(below) || isLibrary(filepath.Base(path), real)
+	return err == nil && !isHidden(below) && (filepath.IsLocal(below) || isLibrary(filepath.Base(path), real))
 }
 
 // isHidden excepts the one dot file that packages have.
-func isHidden(name string) bool {
-	return strings.HasPrefix(name, ".") && !slices.Contains([]string{".", "..", ".timelimit"}, name)
+func isHidden(path string) bool {
+	return slices.ContainsFunc(strings.Split(path, "/"), func(name string) bool {
+		return strings.HasPrefix(name, ".") && !slices.Contains([]string{".", "..", ".timelimit"}, name)
+	})
 }
 
 func isLibrary(name, real string) bool {
@@ -188,7 +177,7 @@ func (v *vetter) checkLoaded(p *problem.Problem) error {
 		if !v.holds(path) {
 			return fmt.Errorf("%s is outside the package %s, or hidden: if the package should have it, copy it in, and name the copy", path, v.dir)
 		}
-		// A program that is the whole package would take in what was passed over.
+		// It would take in problem.pdf.
 		if sameFile(path, v.dir) {
 			return fmt.Errorf("%s is the whole package, where a program belongs: name the program's own file or folder", path)
 		}
