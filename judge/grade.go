@@ -70,6 +70,7 @@ func (o *gradingOptions) grade(ctx context.Context, w *workspace, e *engine, pro
 type gradeOptions struct {
 	gradingOptions
 	intake   intakeOptions
+	cluster  clusterOptions
 	feedback string
 	since    string
 	stress   config.Duration
@@ -98,6 +99,7 @@ The exit status is 0 whatever the verdicts, and 2 if anything could not be judge
 	}
 	options.register(command)
 	options.intake.register(command, w)
+	options.cluster.register(command)
 	command.Flags().BoolVar(&options.allTests, "all-tests", false, "go on past a submission's first failing test")
 	command.Flags().Var(&options.weights, "weight", "multiply a problem's score in the total, as `ID=N`; may be repeated")
 	command.Flags().StringVar(&options.feedback, "feedback", "", "write a file for each contestant in `DIR`, with nothing of hidden tests")
@@ -125,8 +127,11 @@ func runGrade(ctx context.Context, w *workspace, options *gradeOptions, args []s
 		return err
 	}
 
-	e, err := options.engine.start(w, settings, found.private, refuseUnconfined)
+	e, err := options.engine.start(w, settings, append(found.private, options.cluster.private()...), refuseUnconfined)
 	if err != nil {
+		return err
+	}
+	if options.remote, err = options.cluster.open(ctx, w, e, options.engine.isolation); err != nil {
 		return err
 	}
 	r, err := options.grade(ctx, w, e, found.problems, found.Batch, func(grader *grade.Grader, r *grade.Report) {
@@ -139,6 +144,7 @@ func runGrade(ctx context.Context, w *workspace, options *gradeOptions, args []s
 			stressAccepted(ctx, e, grader, found.problems, r, time.Duration(options.stress))
 		}
 	})
+	options.cluster.close(ctx, r)
 	if stopped := new(grade.Interrupted); errors.As(err, stopped) {
 		again := "run the same command again"
 		if options.rerun {

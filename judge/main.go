@@ -35,6 +35,8 @@ func execute() int {
 	defer w.close()
 	err := newRootCommand(w).ExecuteContext(ctx)
 	switch {
+	case errors.Is(err, errDrained):
+		return 0
 	case ctx.Err() != nil:
 		fmt.Fprintln(os.Stderr, "judge: interrupted")
 		return 130
@@ -69,7 +71,7 @@ solutions/<contestant>/<id>.<ext>.`,
 	root.PersistentFlags().StringVarP(&w.dir, "workspace", "C", ".", "use the workspace in `DIR`")
 	root.MarkPersistentFlagDirname("workspace")
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error { return usageError(command, err.Error()) })
-	root.AddCommand(newGradeCommand(w), newRunCommand(w), newStressCommand(w), newVerifyCommand(w), newInitCommand(w), newNewCommand(w), newExportCommand(w), newDoctorCommand(w), newCacheCommand(w))
+	root.AddCommand(newGradeCommand(w), newRunCommand(w), newStressCommand(w), newVerifyCommand(w), newWorkerCommand(w), newInitCommand(w), newNewCommand(w), newExportCommand(w), newDoctorCommand(w), newCacheCommand(w))
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {
 		completion.Example = "  source <(judge completion bash)"

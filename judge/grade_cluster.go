@@ -1,0 +1,116 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"cairn/judge/internal/cluster"
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/grade"
+	"cairn/runner/sandbox"
+)
+
+const credentialsHelp = `A server's password or token is read from NATS_USER and NATS_PASSWORD, or from
+NATS_TOKEN. Whoever can use the server can read the tests.`
+
+// serverOptions are the flags that say how to reach a NATS server. They and their
+// variables have the names that NATS's own command gives them.
+type serverOptions struct{ cluster.Server }
+
+type fileOption struct {
+	value                 *string
+	flag, variable, usage string
+}
+
+func (o *serverOptions) files() []fileOption {
+	return []fileOption{
+		{&o.Credentials, "creds", "NATS_CREDS", "NATS credentials `FILE`"},
+		{&o.NKey, "nkey", "NATS_NKEY", "`FILE` with the seed of a NATS user's NKey"},
+		{&o.CA, "tlsca", "NATS_CA", "`FILE` with the authority that signed the NATS server's certificate"},
+		{&o.Cert, "tlscert", "NATS_CERT", "`FILE` with a client certificate for the NATS server"},
+		{&o.Key, "tlskey", "NATS_KEY", "`FILE` with that certificate's key"},
+	}
+}
+
+func (o *serverOptions) register(command *cobra.Command, usage string) {
+	command.Flags().StringVar(&o.URL, "nats", "", usage)
+	for _, file := range o.files() {
+		command.Flags().StringVar(file.value, file.flag, "", file.usage+" (or $"+file.variable+")")
+	}
+}
+
+// withEnvironment fills in what the flags leave out. The address is never taken
+// from there, so that no variable can send a batch off the machine.
+func (o serverOptions) withEnvironment() cluster.Server {
+	for _, file := range o.files() {
+		*file.value = cmp.Or(*file.value, os.Getenv(file.variable))
+	}
+	o.User, o.Password, o.Token = os.Getenv("NATS_USER"), os.Getenv("NATS_PASSWORD"), os.Getenv("NATS_TOKEN")
+	return o.Server
+}
+
+// clusterOptions are the flags with which grade has workers do the judging.
+type clusterOptions struct {
+	server serverOptions
+	wait   config.Duration
+	given  func(flag string) bool
+
+	batch *cluster.Batch // while there is one
+}
+
+func (o *clusterOptions) register(command *cobra.Command) {
+	o.wait, o.given = config.Duration(30*time.Second), command.Flags().Changed
+	o.server.register(command, "have the workers of the NATS server at `URL` judge the submissions")
+	command.Flags().Var(&o.wait, "wait", "with --nats, how long to wait for a worker that can take a job, or for the server to come back")
+}
+
+// private returns the files that programs must not read.
+func (o *clusterOptions) private() []string { return o.server.withEnvironment().Files() }
+
+// open returns nil if grading is local. If it fails, it closes the engine.
+func (o *clusterOptions) open(ctx context.Context, w *workspace, e *engine, isolation string) (_ grade.Remote, err error) {
+	defer func() {
+		if err != nil {
+			e.close()
+		}
+	}()
+	if !o.given("nats") {
+		for _, option := range append(o.server.files(), fileOption{flag: "wait"}) {
+			if o.given(option.flag) {
+				return nil, fmt.Errorf("--%s has no effect without --nats URL: add that, or leave it out", option.flag)
+			}
+		}
+		return nil, nil
+	}
+	o.batch, err = cluster.Open(ctx, cluster.BatchOptions{
+		Server: o.server.withEnvironment(), Cache: e.Cache, Workspace: w.dir, Isolation: sandbox.Isolation(isolation), Wait: time.Duration(o.wait),
+		Waiting: func(what string) func() {
+			if e.bar == nil {
+				fmt.Fprintln(os.Stderr, "judge:", what)
+			}
+			return e.bar.Doing(what)
+		},
+	})
+	return o.batch, err
+}
+
+// close ends the batch, if there is one, and completes its report, if it has one.
+// It never fails a command: by now its results are safe.
+func (o *clusterOptions) close(ctx context.Context, r *grade.Report) {
+	if o.batch == nil {
+		return
+	}
+	if r != nil {
+		for _, warning := range o.batch.Conclude(r, version()) {
+			warn("%s", warning)
+		}
+	}
+	if err := o.batch.Close(ctx); err != nil {
+		warn("%v", err)
+	}
+}

@@ -1,0 +1,102 @@
+package cluster
+
+import (
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"os"
+	"strings"
+
+	"github.com/nats-io/nats.go"
+
+	"cairn/judge/internal/config"
+)
+
+// A Server says how to reach a NATS server. No error or log repeats its secrets.
+type Server struct {
+	// URL is one address, or several with commas between. There is no default.
+	URL                   string
+	User, Password, Token string
+	// These are files.
+	Credentials, NKey, CA, Cert, Key string
+}
+
+// Files returns those that programs must not read.
+func (s Server) Files() (files []string) {
+	for _, file := range []string{s.Credentials, s.NKey, s.CA, s.Cert, s.Key} {
+		if file != "" {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// name returns the addresses without credentials. It refuses whatever the client
+// would read as its default address, or might take part of a password for a host.
+func (s Server) name() (string, error) {
+	var names []string
+	for word := range strings.SplitSeq(s.URL, ",") {
+		if word = strings.TrimSpace(word); !strings.Contains(s.URL, ",") && !strings.Contains(word, "://") {
+			word = "nats://" + word
+		}
+		u, err := url.Parse(word)
+		if err != nil || u.Hostname() == "" || strings.Contains(u.Path+u.RawQuery+u.Fragment, "@") || !strings.Contains(" nats tls ws wss ", " "+u.Scheme+" ") {
+			return "", errors.New("--nats is not an address like nats://HOST:4222 or tls://HOST:4222; a password with punctuation is best given in NATS_PASSWORD")
+		}
+		names = append(names, u.Scheme+"://"+u.Host)
+	}
+	return strings.Join(names, ","), nil
+}
+
+// options returns the client's own options for the credentials and for TLS.
+func (s Server) options() (options []nats.Option, err error) {
+	for _, file := range s.Files() {
+		if _, err := os.Stat(file); err != nil {
+			return nil, config.Unreadable(file, err)
+		}
+	}
+	if (s.Cert == "") != (s.Key == "") {
+		return nil, errors.New("a client certificate needs both --tlscert and --tlskey")
+	}
+	options = append(options, nats.UserInfo(s.User, s.Password), nats.Token(s.Token))
+	if s.Credentials != "" {
+		options = append(options, nats.UserCredentials(s.Credentials))
+	}
+	if s.NKey != "" {
+		option, err := nats.NkeyOptionFromSeed(s.NKey)
+		if err != nil {
+			return nil, fmt.Errorf("%s holds no seed of a user's NKey: %w", s.NKey, err)
+		}
+		options = append(options, option)
+	}
+	if s.CA != "" {
+		options = append(options, nats.RootCAs(s.CA))
+	}
+	if s.Cert != "" {
+		options = append(options, nats.ClientCert(s.Cert, s.Key))
+	}
+	return options, nil
+}
+
+// explainRefusal words the failure of a first connection.
+func explainRefusal(name string, err error) error {
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	_, network := errors.AsType[net.Error](err)
+	switch words := strings.ToLower(err.Error()); {
+	case strings.Contains(words, "authoriz") || strings.Contains(words, "authentic"):
+		return fmt.Errorf("the NATS server at %s refused the credentials: set NATS_USER and NATS_PASSWORD, or NATS_TOKEN, or give --creds or --nkey", name)
+	case untrusted:
+		return fmt.Errorf("the NATS server at %s is not trusted (%w): give its authority's certificate with --tlsca, and use a host name that its own has", name, err)
+	case errors.Is(err, nats.ErrSecureConnWanted):
+		return fmt.Errorf("the NATS server at %s does not offer TLS: start it with --tls, --tlscert and --tlskey", name)
+	case strings.Contains(words, "remote error: tls") || errors.Is(err, nats.ErrTLS):
+		return fmt.Errorf("the NATS server at %s ended the TLS connection (%w): if it verifies clients, give --tlscert and --tlskey", name, err)
+	case errors.Is(err, nats.ErrNoServers):
+		return fmt.Errorf("no NATS server answers at %s: start one there with 'nats-server -js'", name)
+	case network:
+		return fmt.Errorf("no NATS server answers at %s (%w): start one there with 'nats-server -js'", name, err)
+	}
+	return fmt.Errorf("cannot use %s (%w): check the credentials' files, and that 'nats-server -js' runs there", name, err)
+}

@@ -1,0 +1,273 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"cairn/judge/internal/cache"
+	"cairn/judge/internal/grade"
+	"cairn/judge/internal/inorder"
+	"cairn/judge/internal/lang"
+	"cairn/judge/internal/memo"
+	"cairn/judge/internal/problem"
+	"cairn/judge/internal/testset"
+	"cairn/judge/internal/text"
+)
+
+// A session is a worker's share of one batch. Like a local command, it looks at
+// the toolchains afresh, and holds what it uses in the cache until it closes.
+type session struct {
+	worker *worker
+	ctx    context.Context // ends with the batch
+	end    context.CancelFunc
+	store  *store
+	cache  *cache.Cache
+	fault  error // why there is no cache
+
+	builders memo.Map[string, *lang.Builder] // by settings
+	problems memo.Map[visit, *guest]
+	origins  sync.Map // the paths that the batch knows, by those in the cache
+
+	// These are under the worker's lock.
+	users int
+	used  time.Time
+}
+
+type visit struct {
+	manifest string
+	rerun    bool
+}
+
+// A guest is a problem that was rebuilt from its manifest.
+type guest struct {
+	problem *problem.Problem
+	grader  *grade.Grader
+}
+
+func (w *worker) enter(batch string) *session {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	s := w.sessions[batch]
+	if s == nil {
+		s = &session{worker: w, store: &store{link: w.link, batch: batch}}
+		s.ctx, s.end = context.WithCancel(context.Background())
+		s.cache, s.fault = w.OpenCache()
+		w.sessions[batch] = s
+	}
+	s.users++
+	return s
+}
+
+func (w *worker) leave(s *session) {
+	w.mu.Lock()
+	s.users, s.used = s.users-1, time.Now()
+	last := s.users == 0 && w.sessions[s.store.batch] != s
+	w.mu.Unlock()
+	if last {
+		s.close()
+	}
+}
+
+// endSession stops a batch's jobs. The last of them closes the session.
+func (w *worker) endSession(batch string) {
+	w.dropSessions(func(s *session) bool { return s.store.batch == batch })
+}
+
+func (w *worker) closeIdleSessions(idle time.Duration) {
+	w.dropSessions(func(s *session) bool { return s.users == 0 && time.Since(s.used) >= idle })
+}
+
+func (w *worker) dropSessions(drop func(*session) bool) {
+	var unused []*session
+	w.mu.Lock()
+	for batch, s := range w.sessions {
+		if drop(s) {
+			delete(w.sessions, batch)
+			if s.end(); s.users == 0 {
+				unused = append(unused, s)
+			}
+		}
+	}
+	w.mu.Unlock()
+	for _, s := range unused {
+		s.close()
+	}
+}
+
+func (s *session) close() {
+	if s.fault == nil {
+		if err := s.cache.Close(); err != nil {
+			s.worker.Log("%v", err)
+		}
+	}
+}
+
+// judge returns a detached result.
+func (s *session) judge(j job) (result grade.Result, err error) {
+	if s.fault != nil {
+		return result, s.fault
+	}
+	for _, id := range j.Needs {
+		if _, offered := s.worker.offer.Languages[id]; !offered {
+			return result, fmt.Errorf("it does not offer the language %q", id)
+		}
+	}
+	g, err := untilDone(s.ctx, &s.problems, visit{j.Manifest, j.Rerun}, func() (*guest, error) { return s.receive(j.Manifest, j.Rerun) })
+	if err != nil {
+		return result, err
+	}
+	if !j.Code.Exists() {
+		return result, errGarbled
+	}
+	if err := s.plant(j.Files, func(move mover) { j.Code = move.code(j.Code) }); err != nil {
+		return result, err
+	}
+	result, err = g.grader.Judge(s.ctx, g.problem, j.Code, j.Name)
+	result.Detach()
+	result.Message = s.asAtOrigin(result.Message)
+	return result, err
+}
+
+// asAtOrigin names files in a message as the grading command would.
+func (s *session) asAtOrigin(message string) string {
+	if strings.Contains(message, text.SafeLines(s.cache.Root())) {
+		for here, there := range s.origins.Range {
+			message = strings.ReplaceAll(message, text.SafeLines(here.(string)), text.SafeLines(there.(string)))
+		}
+	}
+	return message
+}
+
+// receive rebuilds a problem, with its tests and programs in the cache.
+func (s *session) receive(hash string, rerun bool) (*guest, error) {
+	const atOnce = 4
+	path, err := s.fetch(s.ctx, hash)
+	if err != nil {
+		return nil, err
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var m manifest
+	if err := decode(data, &m); err != nil {
+		return nil, err
+	}
+	if err := m.check(); err != nil {
+		return nil, err
+	}
+	p := new(forJudging(m.Problem)) // whatever the sender left in
+	if err := s.plant(m.Files, func(move mover) { move.problem(p) }); err != nil {
+		return nil, err
+	}
+	tests := make([]testset.Test, len(m.Tests))
+	err = inorder.Do(s.ctx, atOnce, len(tests), func(ctx context.Context, i int) (err error) {
+		made, t := m.Tests[i], &tests[i]
+		t.Name, t.Spec, t.Key, t.Input.Hash, t.Answer.Hash = p.Tests[i].Name, &p.Tests[i], made.Key, made.Input, made.Answer
+		if t.Input.Path, err = s.fetch(ctx, made.Input); err == nil {
+			t.Answer.Path, err = s.fetch(ctx, made.Answer)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	builder, err := s.builders.Get(s.ctx, string(encode(m.Settings)), func() (*lang.Builder, error) {
+		own := s.worker.Builder
+		return &lang.Builder{Config: m.Settings.over(own.Config), Pool: own.Pool, Cache: s.cache, Judge: own.Judge}, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	set, err := testset.Open(s.ctx, builder, p, nil)
+	if err != nil {
+		return nil, errors.New(s.asAtOrigin(text.SafeLines(err.Error())))
+	}
+	set.Tests = tests
+	grader := &grade.Grader{Builder: builder, Limits: m.Limits, Scoring: m.Scoring, AllTests: m.AllTests, Dialogue: m.Dialogue, Rerun: rerun}
+	grader.Adopt(set)
+	return &guest{p, grader}, nil
+}
+
+// fetch returns the path of a file in the cache, which gets it if need be.
+func (s *session) fetch(ctx context.Context, hash string) (string, error) {
+	const name = "data"
+	entry, err := s.cache.Dir(ctx, "fetched", cache.KeyOf(hash), func(entry string) error {
+		return s.store.get(ctx, hash, filepath.Join(entry, name))
+	})
+	return filepath.Join(entry, name), err
+}
+
+// plant replaces each path that visit shows to its mover by a copy in the cache.
+// A path that came without its content is an error, and is never opened.
+func (s *session) plant(files trees, visit func(mover)) (err error) {
+	visit(func(origin string, _ bool) (path string) {
+		if t, sent := files[origin]; err == nil && !sent {
+			err = fmt.Errorf("the job names %s, but does not carry it", origin)
+		} else if err == nil {
+			path, err = s.plantTree(origin, t)
+		}
+		return path
+	})
+	return err
+}
+
+func (s *session) plantTree(origin string, t tree) (string, error) {
+	base := filepath.Base(origin) // its extension may give the language
+	files := map[string]string{"": t.Hash}
+	if t.Hash == "" {
+		if files = t.Files; !filepath.IsLocal(base) || base == "." {
+			base = "folder"
+		}
+	}
+	entry, err := s.cache.Dir(s.ctx, "trees", cache.KeyOf(origin, string(encode(t))), func(entry string) error {
+		if t.Hash == "" {
+			if err := os.Mkdir(filepath.Join(entry, base), 0o755); err != nil {
+				return err
+			}
+		}
+		for name, hash := range files {
+			if !filepath.IsLocal(base) || slices.Contains(strings.Split(name, "/"), "..") {
+				return fmt.Errorf("the job has a file outside its folder, in %s", origin)
+			}
+			fetched, err := s.fetch(s.ctx, hash)
+			if err == nil {
+				err = place(fetched, filepath.Join(entry, base, name))
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	path := filepath.Join(entry, base)
+	if err == nil {
+		s.origins.Store(path, origin)
+	}
+	return path, err
+}
+
+// place gives a fetched file a second name, or where it cannot, copies it.
+func place(from, to string) error {
+	if err := os.MkdirAll(filepath.Dir(to), 0o755); err != nil || os.Link(from, to) == nil {
+		return err
+	}
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	copy, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = copy.ReadFrom(source)
+	return errors.Join(err, copy.Close())
+}

@@ -1,0 +1,235 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"cairn/judge/internal/cache"
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/lang"
+	"cairn/judge/internal/testset"
+)
+
+const (
+	// ShortestLease is the least [WorkerOptions.Lease].
+	ShortestLease = 200 * time.Millisecond
+	beatsPerLease = 5
+)
+
+// WorkerOptions configure [Work].
+type WorkerOptions struct {
+	Server Server
+	// Builder has the sandboxes that jobs run in, and the languages' commands.
+	Builder *lang.Builder
+	// OpenCache is called for each batch, so that the cache is trimmed after it.
+	OpenCache func() (*cache.Cache, error)
+	Name      string
+	Judge     string // its version, for people
+	// Languages are the only ones to offer, and must be installed. With none, it
+	// offers all that are.
+	Languages []*config.Language
+	// Lease is how long a job is left with a worker that gives no sign of life.
+	Lease time.Duration
+	Log   func(format string, args ...any)
+}
+
+// A worker judges the jobs of one queue, as many at once as it has slots.
+type worker struct {
+	WorkerOptions
+	link  *link
+	offer offer // but for its stage
+	// floor is held to share the machine with other jobs, or to have it alone.
+	floor sync.RWMutex
+	// stuck lets the offer lapse while the server gives it no queue.
+	stuck atomic.Bool
+
+	mu       sync.Mutex
+	stage    stage
+	sessions map[string]*session // by batch
+}
+
+// Work judges jobs until ctx ends, and then finishes those that it has begun. It
+// outlasts any absence of the server, but there must be one at the start.
+func Work(ctx context.Context, options WorkerOptions) (err error) {
+	w := &worker{WorkerOptions: options, sessions: map[string]*session{}}
+	w.link, err = dial(ctx, w.Server, "judge worker "+w.Name, 4*w.Lease, func(connected bool) {
+		w.Log(map[bool]string{false: "the server has gone; waiting for it", true: "the server is back"}[connected])
+	})
+	if err != nil {
+		return err
+	}
+	defer w.link.conn.Close()
+	if err := w.survey(ctx); err != nil {
+		return err
+	}
+	queue, err := w.join(ctx)
+	if err != nil {
+		return err
+	}
+	for subject, handle := range map[string]nats.MsgHandler{
+		rollSubject:       func(*nats.Msg) { w.announce(working) },
+		endedPrefix + "*": func(m *nats.Msg) { w.endSession(strings.TrimPrefix(m.Subject, endedPrefix)) },
+	} {
+		if _, err := w.link.conn.Subscribe(subject, handle); err != nil {
+			return w.link.explain(err)
+		}
+	}
+	w.announce(working)
+	w.link.conn.FlushTimeout(requestTimeout)
+	w.Log("%s is ready at %s: slots %d, isolation %s, languages %s", w.Name, w.link.name, w.offer.Slots, w.offer.By.Isolation,
+		strings.Join(slices.Sorted(maps.Keys(w.offer.Languages)), " "))
+
+	defer every(w.Lease/beatsPerLease, func() { w.announce(working); w.closeIdleSessions(w.Lease) })()
+	defer every(time.Hour, func() { w.link.sweep(ctx, abandonedAfter) })()
+	defer context.AfterFunc(ctx, func() {
+		w.announce(draining)
+		w.Log("finishing the jobs that are begun; a second signal leaves them to other workers")
+	})()
+	err = w.pull(ctx, queue)
+	w.announce(left)
+	w.link.conn.FlushTimeout(time.Second)
+	w.closeIdleSessions(0)
+	return err
+}
+
+// every calls do at intervals, until stop is called.
+func every(interval time.Duration, do func()) (stop func()) {
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() {
+		for pause(ctx, interval) {
+			do()
+		}
+	})
+	return func() { cancel(); running.Wait() }
+}
+
+// survey makes the worker's offer.
+func (w *worker) survey(ctx context.Context) error {
+	pool := w.Builder.Pool
+	w.offer = offer{
+		ID: randomName(), Slots: pool.Slots(), Lease: w.Lease, Platform: platform, Languages: map[string]ability{},
+		By: signature{
+			Name: w.Name, Judge: w.Judge, Isolation: pool.Isolation(), Gaps: pool.Gaps(),
+			Pace: measurePace(), Machine: short(w.Builder.Judge, testset.Processor()),
+		},
+	}
+	languages := w.Languages
+	if len(languages) == 0 {
+		languages = w.Builder.Config.Languages.Sorted()
+	}
+	var asking sync.WaitGroup
+	for _, language := range languages {
+		asking.Go(func() { w.Builder.Toolchain(ctx, language) })
+	}
+	asking.Wait()
+	for _, language := range languages {
+		toolchain, err := w.Builder.Toolchain(ctx, language)
+		if _, missing := errors.AsType[*lang.MissingError](err); missing && len(w.Languages) == 0 {
+			continue
+		} else if err != nil {
+			return err
+		}
+		w.offer.Languages[language.ID] = ability{recipeOf(language), toolchain.State()}
+	}
+	w.offer.Queue = w.offer.queue()
+	return nil
+}
+
+// announce sends the offer. Its stage never goes back.
+func (w *worker) announce(atLeast stage) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.stage = max(w.stage, atLeast); w.stage == working && w.stuck.Load() {
+		return
+	}
+	o := w.offer
+	o.Stage = w.stage
+	message := newMessage(offerSubject, encode(o))
+	message.Header.Set(nameHeader, w.Name)
+	w.link.conn.PublishMsg(message)
+}
+
+// join returns the worker's queue, and makes it if the server has none.
+func (w *worker) join(ctx context.Context) (queue jetstream.Consumer, err error) {
+	err = w.link.do(ctx, func(ctx context.Context) error {
+		jobs, _, err := w.link.makeStreams(ctx)
+		if err != nil {
+			return err
+		}
+		if queue, err = jobs.Consumer(ctx, w.offer.Queue); errors.Is(err, jetstream.ErrConsumerNotFound) {
+			queue, err = jobs.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
+				Durable: w.offer.Queue, FilterSubject: address{w.offer.Queue, "*", "*"}.job(),
+				AckPolicy: jetstream.AckExplicitPolicy, AckWait: w.Lease, InactiveThreshold: abandonedAfter,
+				MaxAckPending: 1 << 16, MaxWaiting: 1 << 14,
+			})
+			if err != nil {
+				if made, lookErr := jobs.Consumer(ctx, w.offer.Queue); lookErr == nil { // by another, meanwhile
+					queue, err = made, nil
+				}
+			}
+		}
+		return err
+	})
+	return queue, err
+}
+
+// pull asks for a job whenever a slot is free, and returns when all are done.
+func (w *worker) pull(ctx context.Context, queue jetstream.Consumer) error {
+	var running sync.WaitGroup
+	defer running.Wait()
+	slots := make(chan struct{}, w.offer.Slots)
+	checked, _ := w.link.state()
+	checkedAt := time.Now()
+	for ctx.Err() == nil {
+		if err := w.link.broken(); err != nil {
+			return err
+		}
+		select {
+		case slots <- struct{}{}:
+		case <-ctx.Done():
+			return nil
+		}
+		// No job is taken that would have to wait for one that runs alone.
+		w.floor.RLock()
+		current, _ := w.link.state()
+		w.floor.RUnlock()
+		// A request is short and left to run out, so that no job is sent to a worker
+		// that has stopped listening.
+		var message jetstream.Msg
+		err := ctx.Err()
+		if err == nil && current == checked {
+			message, err = queue.Next(jetstream.FetchMaxWait(min(w.Lease/beatsPerLease, time.Second)))
+		}
+		if message != nil {
+			running.Go(func() {
+				defer func() { <-slots }()
+				w.handle(message)
+			})
+			continue
+		}
+		<-slots
+		// The server may have come back without the queue, and not all say so.
+		if !errors.Is(err, nats.ErrTimeout) || time.Since(checkedAt) > w.Lease {
+			joined, err := w.join(ctx)
+			refused := err != nil && w.link.conn.IsConnected() && ctx.Err() == nil
+			if w.stuck.Store(refused); err == nil {
+				queue, checked, checkedAt = joined, current, time.Now()
+			} else if refused {
+				w.Log("cannot take jobs: %v", err)
+				pause(ctx, w.Lease)
+			}
+			pause(ctx, retryPause/10)
+		}
+	}
+	return nil
+}

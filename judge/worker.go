@@ -1,0 +1,108 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"cairn/judge/internal/cache"
+	"cairn/judge/internal/cluster"
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/text"
+)
+
+// errDrained ends a worker that was told to stop, and has finished its jobs.
+var errDrained = errors.New("the worker has stopped")
+
+type workerOptions struct {
+	engine    engineOptions
+	server    serverOptions
+	name      string
+	languages []string
+	lease     config.Duration
+}
+
+func newWorkerCommand(w *workspace) *cobra.Command {
+	options := workerOptions{lease: config.Duration(15 * time.Second)}
+	command := &cobra.Command{
+		Use:   "worker --nats URL",
+		Short: "Grade jobs for another machine",
+		Long: `Grade the jobs that 'judge grade --nats URL' sends through a NATS server with
+JetStream ('nats-server -js'). Sources and tests come with the jobs. Of the
+workspace, only the languages and the cache's size in config.toml are used.
+
+SIGTERM or Ctrl-C ends the worker once its jobs are done, with exit status 0.
+
+` + credentialsHelp,
+		Example: `  judge worker --nats nats://queue.example:4222
+  judge worker --nats tls://queue.example --creds judge.creds -j 8 --language c,cpp`,
+		Args: argsBetween(0, 0),
+		RunE: func(command *cobra.Command, _ []string) error {
+			if !command.Flags().Changed("nats") {
+				return usageError(command, "name the server with --nats; 'nats-server -js' starts one")
+			}
+			if err := options.engine.check(command); err != nil {
+				return err
+			}
+			return runWorker(command.Context(), w, &options)
+		},
+	}
+	options.engine.register(command)
+	options.server.register(command, "take jobs from the NATS server at `URL`")
+	command.Flags().StringVar(&options.name, "name", "", "the worker's `NAME` in reports (default: the host and the process id)")
+	command.Flags().StringSliceVar(&options.languages, "language", nil, "offer only the languages with these `IDs` (default: all that are installed)")
+	command.Flags().Var(&options.lease, "lease", "how long the worker may be silent before its jobs go to another")
+	return command
+}
+
+func runWorker(ctx context.Context, w *workspace, options *workerOptions) error {
+	settings, err := w.config()
+	if err != nil {
+		return err
+	}
+	work := cluster.WorkerOptions{Server: options.server.withEnvironment(), Name: options.name, Judge: version(), Lease: time.Duration(options.lease)}
+	if work.Lease < cluster.ShortestLease {
+		return fmt.Errorf("--lease %s: give at least %s", work.Lease, cluster.ShortestLease)
+	}
+	if work.Name == "" {
+		host, _ := os.Hostname()
+		work.Name = fmt.Sprintf("%s-%d", host, os.Getpid())
+	}
+	if text.Safe(work.Name) != work.Name || len(work.Name) > 80 {
+		return fmt.Errorf("--name %q: give up to 80 bytes of plain text", work.Name)
+	}
+	for _, id := range options.languages {
+		if settings.Languages[id] == nil {
+			return fmt.Errorf("unknown --language %q: the languages are %s", id, strings.Join(slices.Sorted(maps.Keys(settings.Languages)), ", "))
+		}
+		work.Languages = append(work.Languages, settings.Languages[id])
+	}
+	e, err := options.engine.start(w, settings, work.Server.Files(), refuseUnconfined)
+	if err != nil {
+		return err
+	}
+	defer e.close()
+	e.bar.Close()
+	work.Builder = e.Builder
+	work.OpenCache = func() (*cache.Cache, error) {
+		dir, err := cache.DefaultDir()
+		if err != nil {
+			return nil, err
+		}
+		return cache.Open(dir, int64(settings.CacheSize))
+	}
+	work.Log = func(format string, args ...any) {
+		fmt.Fprintln(os.Stderr, time.Now().Format(time.DateTime), text.Safe(fmt.Sprintf(format, args...)))
+	}
+	if err := cluster.Work(ctx, work); err != nil {
+		return err
+	}
+	return errDrained
+}
