@@ -18,9 +18,11 @@ import (
 )
 
 type exportOptions struct {
-	engine                         engineOptions
-	limits                         config.Limits
-	target, kind, statement, input string
+	engine       engineOptions
+	limits       config.Limits
+	target, kind string
+	// These are for other tools' problems, which may lack them.
+	statement, input, reference string
 }
 
 func newExportCommand(w *workspace) *cobra.Command {
@@ -59,6 +61,7 @@ export that has not been changed.`,
 	flags.StringVar(&options.kind, "type", "", "the package's `type`: pass-fail or scoring (default: whichever keeps the scores)")
 	flags.StringVar(&options.statement, "statement", "", "use this Markdown or PDF `FILE` as the only statement")
 	flags.StringVar(&options.input, "input", "", "make an input validator from this `FORMAT`, for a problem that states none")
+	flags.StringVar(&options.reference, "reference", "", "add this `FILE` as the right solution, for a problem that has none")
 	command.RegisterFlagCompletionFunc("type", cobra.FixedCompletions([]string{string(export.PassFail), string(export.Scoring)}, cobra.ShellCompDirectiveNoFileComp))
 	return command
 }
@@ -114,8 +117,17 @@ func (o *exportOptions) complete(w *workspace, p *problem.Problem) (err error) {
 		if err != nil {
 			return err
 		}
-		if p.Statements = map[string]string{"en": path}; statementLanguage.MatchString(path) {
-			p.Statements = map[string]string{statementLanguage.FindStringSubmatch(path)[1]: path}
+		language := "en"
+		if match := statementLanguage.FindStringSubmatch(path); match != nil {
+			language = match[1]
+		}
+		p.Statements = map[string]string{language: path}
+	}
+	if o.reference != "" && p.Reference.Exists() {
+		return fmt.Errorf("%s has a reference already: drop --reference", p.ID)
+	} else if o.reference != "" {
+		if p.Reference.Path, err = w.locate(o.reference); err != nil {
+			return err
 		}
 	}
 	if o.input != "" && p.Format != nil {

@@ -46,6 +46,10 @@ func (j *job) addForDOMjudge() {
 		j.warnf("DOMjudge would misjudge this package, as it reads neither settings and files for single tests nor include/")
 	}
 	if j.Package.Type == Scoring {
-		j.warnf("DOMjudge cannot score a 2025-09 package; for DOMjudge, export with --type pass-fail")
+		fault := "score a 2025-09 package"
+		if j.p.Interactor != nil { // it takes no list as a type
+			fault = "import a package that is both scoring and interactive"
+		}
+		j.warnf("DOMjudge cannot %s; for DOMjudge, export with --type pass-fail", fault)
 	}
 }

@@ -124,7 +124,10 @@ func (j *job) outputArgs(p *part, test *problem.Test) (args []string) {
 	if j.judges.adapted() && !j.judges.sameOutOf {
 		args = append(args, "--out-of="+number(test.OutOf))
 	}
-	if !j.judges.sameArgs {
+	if !j.judges.sameArgs && len(test.CheckerArgs) > 0 {
+		if j.judges.adapted() {
+			args = append(args, "--")
+		}
 		args = append(args, test.CheckerArgs...)
 	}
 	return args

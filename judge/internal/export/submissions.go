@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -68,7 +69,7 @@ func (j *job) addSubmissions() {
 		j.Submissions++
 	}
 	if !accepted {
-		j.faultf("no solution is labelled right, and the format requires one: add a reference, or a solution in solutions/AC/")
+		j.faultf("no solution is labelled right, and the format requires one: add a reference, or give --reference FILE")
 	}
 	j.addYAML("submissions/submissions.yaml", settings)
 	for _, path := range j.p.Unlabelled {
@@ -111,6 +112,10 @@ func (j *job) addSubmission(dir string, code lang.Code, s *submission) string {
 		j.warnf("%s asks for PyPy, and the format knows only Python 3: it may be too slow there", code.Path)
 	}
 	stem := strings.TrimSuffix(base, filepath.Ext(base))
+	// Under its own name, heapq.py would import itself.
+	if p.Language.Kind == config.PythonKind && p.mentions(regexp.MustCompile(`\b(import|from)\b.*\b`+regexp.QuoteMeta(stem)+`\b`)) != "" {
+		stem += "_solution"
+	}
 	// On the JVM, a source's name is that of a class.
 	if s.Entry = p.Class; len(p.Files) == 1 && (!p.Language.OnJVM() || base == main) {
 		name := j.freeName(dir, stem+ending, "solution")

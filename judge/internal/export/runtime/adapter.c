@@ -1,7 +1,7 @@
 /* An ICPC output validator that runs a problem's interactor, its checker, or one
  * after the other, each in the testlib or the ICPC convention. Written by Cairn.
  *
- *   adapter DIR INTERACTOR CHECKER OUT_OF INPUT ANSWER FEEDBACK [OPTION...] [ARG...]
+ *   adapter DIR INTERACTOR CHECKER OUT_OF INPUT ANSWER FEEDBACK [OPTION...] [-- ARG...]
  *
  * INTERACTOR and CHECKER are "testlib", "icpc" or "none"; DIR has the scripts that
  * start them. OUT_OF is the points that are full marks, or 0 if points count as
@@ -209,6 +209,7 @@ int main(int argc, char **argv) {
     else if (starts(*args, "--out-of=")) out_of = atof(*args + strlen("--out-of="));
     else break;
   }
+  if (arg_count > 0 && !strcmp(*args, "--")) args++, arg_count--;
   signal(SIGPIPE, SIG_IGN);
   signal(SIGCHLD, SIG_DFL);
   atexit(tidy);

@@ -1,0 +1,61 @@
+package export
+
+import (
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"cairn/runner/compare"
+)
+
+func TestComparerAgreesWithCairn(t *testing.T) {
+	if _, err := exec.LookPath("cc"); err != nil && os.Getenv("CI") == "" {
+		t.Skip(err)
+	}
+	alike := [][]string{
+		{"yes", "YES", "yes.", "é", "y\x00s"}, {" ", "  ", "\t", "", "\n", "\r\n", " \n", "\n\n", "\f"}, {"\n", " ", "\n "},
+		{"0.3", "0.4", "0.41", ".2", "3e-1", "3E-1", "+.3", "0.3e", "-0.3", "nan"},
+		{"16", "0x10", "16.", "17.6", "17.61", "1_6", "inf"}, {"1000000000000000000", "1000000000000000001", "1e18"},
+	}
+	for _, rule := range []compare.Rule{
+		{}, {Mode: compare.Lines}, {Mode: compare.Exact}, {IgnoreCase: true, SameSpace: true},
+		{Mode: compare.Floats, Absolute: 0.1}, {Mode: compare.Floats, Relative: 0.1, IgnoreCase: true},
+	} {
+		dir := t.TempDir()
+		program, answerFile := filepath.Join(dir, "compare"), filepath.Join(dir, "answer")
+		build := exec.Command("cc", "-Wall", "-Werror", "-o", program, "-xc", "-", "-lm")
+		build.Stdin = strings.NewReader(string(comparer(rule)))
+		if message, err := build.CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, message)
+		}
+		random, seen := rand.New(rand.NewPCG(1, 2)), map[int]int{}
+		for range 120 {
+			var output, answer string
+			for i := range 1 + random.IntN(4) {
+				choices := alike[[][]int{{0, 3, 3, 4, 5}, {1, 1, 2, 2, 1}}[i%2][random.IntN(5)]]
+				own := choices[random.IntN(2)*random.IntN(len(choices))]
+				if answer += own; random.IntN(2) == 0 {
+					own = choices[random.IntN(len(choices))]
+				}
+				output += own
+			}
+			if err := os.WriteFile(answerFile, []byte(answer), 0o644); err != nil {
+				t.Fatal(err)
+			}
+			run := exec.Command(program, os.DevNull, answerFile, dir)
+			run.Stdin = strings.NewReader(output)
+			run.Run()
+			mismatch, _ := rule.Compare(strings.NewReader(output), strings.NewReader(answer))
+			want := map[bool]int{true: 42, false: 43}[mismatch == nil]
+			if seen[want]++; run.ProcessState.ExitCode() != want {
+				t.Errorf("%+v: %q against %q gives %d, want %d", rule, output, answer, run.ProcessState.ExitCode(), want)
+			}
+		}
+		if len(seen) != 2 {
+			t.Errorf("%+v: the cases gave only %v", rule, seen)
+		}
+	}
+}
