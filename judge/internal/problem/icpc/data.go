@@ -77,6 +77,9 @@ func (l *loader) readData() {
 	if l.fault != nil {
 		return
 	}
+	if l.interactive {
+		l.Limits.Output = cmp.Or(l.Limits.Output, mebibytes(defaultDialogue))
+	}
 	// The default is only typical, and must let a right output through.
 	l.Limits.Output = cmp.Or(l.Limits.Output, max(mebibytes(defaultOutput), mebibytes(float64(2*(l.largestAnswer>>20+1)))))
 	l.Rule = l.ruleOf(l.validatorFlags, secret.inherited("output_validator_args", "output_validator_flags"))

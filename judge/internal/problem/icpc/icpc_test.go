@@ -165,6 +165,7 @@ func TestLimits(t *testing.T) {
 	p = load(t, files{"problem.yaml": modern + "limits: {memory: 64, output: 1, time_resolution: 0.25, time_multipliers: {ac_to_time_limit: 3}}"})
 	equal(t, "stated", p.Limits, config.Limits{Memory: 64 << 20, Output: 1 << 20})
 	equal(t, "stated timing", *p.Timing, problem.Timing{Multiplier: 3, Margin: 1.5, Resolution: time.Second / 4})
+	equal(t, "a dialogue", load(t, files{"problem.yaml": modern + "type: interactive", "output_validator/v.c": ""}).Limits.Output, 256<<20)
 	equal(t, "a large answer", load(t, files{"data/secret/1.ans": strings.Repeat("1", 9<<20)}).Limits.Output, 20<<20)
 
 	f := files{"domjudge-problem.ini": "name = \"Two\nlines\"\r\ntimelimit='3'\r\nshort-name = A ; a comment\r\n"}

@@ -20,6 +20,9 @@ import (
 // The format's typical limits, in MiB.
 const defaultMemory, defaultOutput = 2048, 8
 
+// Juries do not hold a dialogue to the typical limit, and label an endless one TLE.
+const defaultDialogue = 256
+
 const problemKeys = `problem_format_version type name uuid version author credits source source_url license rights_owner
 	embargo_until limits validation validator_flags grading scoring keywords languages allow_file_writing constants libraries`
 
