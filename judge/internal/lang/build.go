@@ -181,6 +181,9 @@ func (b *Builder) compileWith(ctx context.Context, p *Program, sources string, c
 	for name := range p.files {
 		command.Files[name] = filepath.Join(sources, name)
 	}
+	if b.compileWithHeader(ctx, p, command) {
+		return "", nil
+	}
 	t := p.Toolchain
 	failure, stopped, err := b.step(ctx, p.Source, t.Build, command)
 	// The source may be in an older dialect, for as long as the errors suggest so.
@@ -212,7 +215,7 @@ func (b *Builder) step(ctx context.Context, s *Source, words []string, command s
 	command.Args = t.command(words, s.values(int64(limits.Memory)))
 	// A relative XDG_CONFIG_HOME keeps Go's tools from writing statistics.
 	command.Env = slices.Concat(t.environment(), []string{"XDG_CONFIG_HOME=none", "GOMAXPROCS=1"}, command.Env)
-	command.Readable, command.Stdout, command.Stderr = t.readable, &output, &output
+	command.Readable, command.Stdout, command.Stderr = slices.Concat(t.readable, command.Readable), &output, &output
 	command.Limits = sandbox.Limits{
 		CPU: cpu, Wall: 2*cpu + time.Second, Grace: 100 * cpu, Memory: int64(limits.Memory),
 		Stdout: buildOutputLimit, Stderr: buildOutputLimit, Scratch: buildScratchLimit, Threads: buildThreadLimit,

@@ -31,6 +31,7 @@ type Builder struct {
 	toolchains  memo.Map[string, *Toolchain]
 	checked     memo.Map[string, struct{}]
 	goLibrary   goLibrary
+	header      header
 	monoShimDir memo.Map[struct{}, string]
 }
 

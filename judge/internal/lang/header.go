@@ -1,0 +1,110 @@
+package lang
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+
+	"cairn/judge/internal/cache"
+	"cairn/runner/sandbox"
+)
+
+// This file precompiles bits/stdc++.h, on which most of a short C++ build is spent.
+//
+// The precompiled header is only put where GCC looks, and only for a source that
+// opens by including it. It is made from text of the judge's own, and is read-only
+// to builds. A build that fails with it is done again without.
+
+const (
+	commonHeader = "bits/stdc++.h"
+	// buildsToPayBack is how many builds it takes to save the time of making it.
+	buildsToPayBack = 4
+)
+
+var opensWithHeader = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\A(?:\s|//[^\n]*[^\\\n]\n|//\n|/\*(?:[^*]|\*+[^*/])*\*+/)*#[ \t]*include[ \t]*<` + regexp.QuoteMeta(commonHeader) + `>`)
+})
+
+// A header is one Builder's knowledge of the precompiled header.
+type header struct {
+	mu     sync.Mutex
+	dirs   map[cache.Key]string // "" if it cannot be made
+	making bool
+}
+
+// compileWithHeader reports whether it built the program.
+func (b *Builder) compileWithHeader(ctx context.Context, p *Program, command sandbox.Command) bool {
+	t := p.Toolchain
+	if t.ID != "cpp" || len(p.units) != 1 || !strings.Contains(t.identity, "Free Software Foundation") || !opensWithHeader().Match(p.files[p.units[0]]) {
+		return false
+	}
+	dir := b.headerDir(ctx, t)
+	if dir == "" {
+		return false
+	}
+	command.Env, command.Readable = []string{"CPLUS_INCLUDE_PATH=" + dir}, []string{dir}
+	failure, _, err := b.step(ctx, p.Source, t.Build, command)
+	return failure == "" && err == nil
+}
+
+// headerDir returns the folder of the precompiled header, or "" if there is none
+// yet. Other builds go on without it while it is being made.
+func (b *Builder) headerDir(ctx context.Context, t *Toolchain) string {
+	h := &b.header
+	key := cache.KeyOf(t.identity, t.libraries, fmt.Sprintf("%q %q", t.Build, t.readable), b.Judge)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if dir, known := h.dirs[key]; known || h.making {
+		return dir
+	}
+	// The count outlives a command, as a contestant builds one source at a time.
+	var wanted int
+	if b.Cache.Load("header-uses", key, &wanted); wanted+1 < buildsToPayBack {
+		b.Cache.Store("header-uses", key, wanted+1)
+		return ""
+	}
+	h.making = true
+	h.mu.Unlock()
+	dir, err := b.Cache.Dir(ctx, "headers", key, func(dir string) error { return b.makeHeader(ctx, t, dir) })
+	h.mu.Lock()
+	if h.making = false; h.dirs == nil {
+		h.dirs = map[cache.Key]string{}
+	}
+	// A search path cannot name a folder with a colon.
+	if err != nil || strings.Contains(dir, ":") {
+		dir = ""
+	}
+	if ctx.Err() == nil {
+		h.dirs[key] = dir
+	}
+	return dir
+}
+
+// makeHeader gives the language's own build command a header in place of a source.
+func (b *Builder) makeHeader(ctx context.Context, t *Toolchain, dir string) error {
+	const name = "header.hpp"
+	// GCC reads the plain file where it cannot use the precompiled one.
+	plain := filepath.Join(dir, commonHeader)
+	err := writeFiles(dir, map[string][]byte{
+		name:         []byte("#include <" + commonHeader + ">\n"),
+		commonHeader: []byte("#pragma GCC system_header\n#include_next <" + commonHeader + ">\n"),
+	})
+	if err != nil {
+		return err
+	}
+	// Whatever the command leaves in this folder is tried as the header.
+	if err := os.Mkdir(plain+".gch", 0o755); err != nil {
+		return err
+	}
+	source := &Source{Toolchain: t, units: []string{name}, buildTime: 3 * b.Config.Build.Time}
+	failure, _, err := b.step(ctx, source, t.Build, sandbox.Command{Files: map[string]string{name: filepath.Join(dir, name)}, Keep: plain + ".gch"})
+	if err == nil && failure != "" {
+		return errors.New(failure)
+	}
+	return err
+}
