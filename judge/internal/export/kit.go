@@ -32,9 +32,12 @@ const (
 	findHere    = "here=$(dirname \"$0\")\n"
 )
 
+// reserved names are a kit's own, which no source may take.
+var reserved = []string{"build", "run", "README", "checker.start", "interactor.start"}
+
 func (j *job) newKit(dir string) *kit {
-	for _, name := range []string{"build", "run", "README"} {
-		j.add(dir+"/"+name, nil) // the names are taken
+	for _, name := range reserved {
+		j.add(dir+"/"+name, nil)
 	}
 	return &kit{job: j, dir: dir}
 }
@@ -69,6 +72,11 @@ func (k *kit) include(role string, p *program) (command string) {
 }
 
 func (k *kit) finish(run string) {
+	for _, name := range reserved {
+		if k.files[k.dir+"/"+name].data == nil {
+			delete(k.files, k.dir+"/"+name)
+		}
+	}
 	k.addScript(k.dir+"/build", scriptStart+"set -e\ncd \"$(dirname \"$0\")\"\n"+strings.Join(k.build, "\n")+"\n")
 	k.addScript(k.dir+"/run", scriptStart+findHere+run+"\n")
 	k.add(k.dir+"/README", fmt.Appendf(nil, "The build and run scripts need these on the search path: %s.\n", strings.Join(append([]string{"a POSIX shell"}, k.tools...), ", ")))

@@ -64,6 +64,7 @@ const (
 	rejected = 1
 	broken   = 3 // the problem is at fault: a JE
 	//if groups
+
 	partial = 7 // with "points" and a share from 0 to 1 as the reason's first words
 	//end
 )
