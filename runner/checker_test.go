@@ -157,6 +157,10 @@ func TestEvidenceShowsTheLinesAroundADifference(t *testing.T) {
 		long.Output != "2995\n2996\n2997\n2998\n2999\nx\n3001\n3002\n3003\n3004\n" {
 		t.Errorf("got %+v", long)
 	}
+	wide := evidence("seq 0 4999 | sed s/^3000$/x/ | tr '\\n' ' '")
+	if at := len("...") + wide.Column - 1 - wide.Omitted; len(wide.Output) > 500 || !strings.HasPrefix(wide.Output, "...") || wide.Output[at-5:at+6] != "2999 x 3001" {
+		t.Errorf("got %+v", wide)
+	}
 	short := evidence("echo 0 2")
 	if short.Output != "0 2\n" || short.Cut || short.Digest != evidence("printf '0\n2'").Digest || short.Digest == evidence("echo 02").Digest {
 		t.Errorf("got %+v", short)

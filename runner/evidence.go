@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"strings"
+	"unicode/utf8"
 )
 
 // Evidence is what a program printed on a test that it failed. None of it is
@@ -20,6 +21,8 @@ type Evidence struct {
 	// Line and Column locate the first difference, as in [compare.Mismatch].
 	// They are 0 if no comparison found one.
 	Line, Column int
+	// Omitted is how many bytes at the start of that line Output has "..." for.
+	Omitted int
 	// Digest is equal for outputs whose first megabyte has the same words.
 	Digest string
 	// Stderr is the end of standard error.
@@ -48,35 +51,46 @@ func (run outcome) evidence() *Evidence {
 	}
 	e.Digest = hex.EncodeToString(digest.Sum(nil)[:8])
 	if e.FirstLine, e.Cut = 1, len(output) > excerptBytes; e.Cut {
-		e.Output, e.FirstLine = excerpt(output, around)
+		e.excerpt(output, around)
 	} else {
 		e.Output = string(output)
 	}
 	return e
 }
 
-// excerpt returns the starts of the lines around one, or of the first lines if
-// the text has no such line.
-func excerpt(text []byte, around int) (lines string, first int) {
+// excerpt keeps the lines around one, or the first lines if the text has no such
+// line. Of each it keeps the start, or what lies around the difference.
+func (e *Evidence) excerpt(text []byte, around int) {
 	const before, count = 5, 10
+	const width = excerptBytes / count
 	if around > bytes.Count(text, []byte{'\n'})+1 {
 		around = 0
 	}
-	first = max(1, around-before)
+	e.FirstLine = max(1, around-before)
 	number := 0
 	for line := range bytes.Lines(text) {
-		if number++; number >= first+count {
+		if number++; number >= e.FirstLine+count {
 			break
-		} else if number < first {
+		} else if number < e.FirstLine {
 			continue
 		}
-		if len(line) > excerptBytes/count {
-			lines += string(line[:excerptBytes/count]) + "...\n"
+		start, end := 0, width
+		if number == e.Line {
+			at := min(max(0, e.Column-1), len(line))
+			start, end = max(0, at-width), at+width
+			for start > 0 && start < at && !utf8.RuneStart(line[start]) {
+				start++
+			}
+		}
+		if start > 0 {
+			e.Output, e.Omitted = e.Output+"...", start
+		}
+		if len(line) > end {
+			e.Output += string(line[start:end]) + "...\n"
 		} else {
-			lines += string(line)
+			e.Output += string(line[start:])
 		}
 	}
-	return lines, first
 }
 
 // A head is a writer that remembers the start of what it is given.

@@ -145,6 +145,7 @@ type Evidence struct {
 	Cut       bool   `json:"cut,omitempty"`
 	Line      int    `json:"line,omitempty"`
 	Column    int    `json:"column,omitempty"`
+	Omitted   int    `json:"omitted,omitempty"`
 	Digest    string `json:"digest"`
 	Stderr    string `json:"stderr,omitempty"`
 }

@@ -109,8 +109,12 @@ func sideBySide(answer string, e *grade.Evidence, message string) (expected, got
 		answerAt = counterpart(answer, e.Output[:at], message)
 	} else if start := lineStart(answer, e.Line); at >= 0 && start >= 0 {
 		// What came before is not known, so this assumes the same line breaks.
-		if n := counterpart(answer[start:], e.Output[at-(e.Column-1):at], message); n >= 0 {
-			answerAt = start + n
+		// Where the line's start is missing too, the rest must be in the same place.
+		right := e.Output[at-(e.Column-1-e.Omitted) : at]
+		if start = min(start+e.Omitted, len(answer)); e.Omitted == 0 || strings.HasPrefix(answer[start:], right) {
+			if n := counterpart(answer[start:], right, message); n >= 0 {
+				answerAt = start + n
+			}
 		}
 	}
 	if at >= 0 && (strings.HasPrefix(message, "the output is empty") || strings.Contains(message, ": output ends, ")) && strings.Trim(e.Output[at:], whiteSpace) == "" {
@@ -126,17 +130,21 @@ func sideBySide(answer string, e *grade.Evidence, message string) (expected, got
 
 // placeInOutput returns the difference's offset, or -1 if the evidence lacks it.
 func placeInOutput(e *grade.Evidence) int {
-	if e.Line < max(1, e.FirstLine) || e.Column < 1 || e.Cut && e.Column > lineBytes {
+	if e.Line < max(1, e.FirstLine) || e.Column < 1 {
 		return -1
 	}
 	start := lineStart(e.Output, e.Line-e.FirstLine+1)
 	if start < 0 {
 		return -1
 	}
-	if line, _, _ := strings.Cut(e.Output[start:], "\n"); e.Column-1 > len(line) {
+	offset := e.Column - 1
+	if e.Omitted > 0 {
+		offset += len(ellipsis) - e.Omitted
+	}
+	if line, _, _ := strings.Cut(e.Output[start:], "\n"); offset > len(line) {
 		return -1
 	}
-	return start + e.Column - 1
+	return start + offset
 }
 
 // counterpart returns the offset in an answer that matches the end of what an

@@ -65,9 +65,16 @@ func TestAnExcerptOfALongOutput(t *testing.T) {
 		t.Errorf("expected %+v", expected)
 	}
 
-	// The runner kept only the start of the line.
-	e = &grade.Evidence{Output: strings.Repeat("1 ", lineBytes/2) + "...\n", FirstLine: 1, Cut: true, Line: 1, Column: lineBytes + 1}
-	if expected, got := sideBySide(strings.Repeat("1 ", 5000), e, `expected "1", got "3"`); expected.Marked || got.Marked {
+	// The difference is far into a line.
+	ones := strings.Repeat("1 ", lineBytes/2)
+	e = &grade.Evidence{Output: "..." + ones + "3 1\n", FirstLine: 1, Cut: true, Line: 1, Column: 4001, Omitted: 4000 - lineBytes}
+	expected, got = sideBySide(strings.Repeat("1 ", 2000)+"2 1\n", e, `expected "2", got "3"`)
+	if bracketed(expected) != "..."+ones+"[2] 1\n" || bracketed(got) != "..."+ones+"[3] 1\n" {
+		t.Errorf("expected %+v, got %+v", expected, got)
+	}
+
+	// The answer spaces that line otherwise, so the place in it is unknown.
+	if expected, got := sideBySide(strings.Repeat("2  ", 5000), e, `expected "2", got "3"`); expected.Marked || got.Mark != "3" {
 		t.Errorf("expected %+v, got %+v", expected, got)
 	}
 }
