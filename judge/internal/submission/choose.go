@@ -93,6 +93,8 @@ func (s *search) notAProgram(name string) string {
 		return "only .zip archives are opened; unpack this one, or ask for a .zip"
 	case document.MatchString(name):
 		return "documents and pictures are not graded"
+	case strings.EqualFold(path.Ext(name), ".ipynb"):
+		return "notebooks are not graded; export the code as a script"
 	case compiled.MatchString(name):
 		return "a compiler's output is not graded; its source is"
 	case s.Languages.ForFile(name) != nil:
@@ -136,8 +138,9 @@ func (w *work) gather(n *node, at trail) {
 		w.owner.skip(n, n.fault)
 	default:
 		if n.name != "." {
-			at.dir, at.aside, at.version = path.Join(at.dir, n.name), at.aside || w.problems.isAside(n.stem()), at.version+w.problems.version(n.stem())
-			if m := w.problems.match(n.stem()); m.ids != nil {
+			stem := w.unsigned(n.stem())
+			at.dir, at.aside, at.version = path.Join(at.dir, n.name), at.aside || w.problems.isAside(stem), at.version+w.problems.version(stem)
+			if m := w.problems.match(stem); m.ids != nil {
 				at.folders = m
 			}
 		}
@@ -172,10 +175,24 @@ func (f *file) ownStem() string {
 	return f.stem()
 }
 
+// unsigned takes the owner's name out of a file's, lest Max Power's name be read
+// as the problem max. A folder's name may have the problem in it, as ann_nim does,
+// and half a name may be there by chance, so those go only to settle a doubt.
+func (w *work) unsigned(name string) string {
+	rest, whole := withoutName(name, w.owner.name)
+	switch m := w.problems.match(name); {
+	case rest == name || w.problems.exact(name) != "":
+	case whole && w.owner.folder == "", len(m.ids) > 1 && len(w.problems.match(rest).ids) == 1:
+		return rest
+	}
+	return name
+}
+
 // identify sets the problems that a file's name and folders give it.
 func (w *work) identify(f *file) {
-	own := w.problems.match(f.ownStem())
-	f.aside, f.version = f.aside || w.problems.isAside(f.ownStem()), f.version+w.problems.version(f.ownStem())
+	stem := w.unsigned(f.ownStem())
+	own := w.problems.match(stem)
+	f.aside, f.version = f.aside || w.problems.isAside(stem), f.version+w.problems.version(stem)
 	switch f.match = own; {
 	case own.ids == nil && f.folders.ids != nil:
 		f.match = f.folders
@@ -218,8 +235,15 @@ func (w *work) prefer(a, b *file) int {
 		falseFirst(a.language.Kind == config.ExecutableKind, b.language.Kind == config.ExecutableKind),
 		falseFirst(!w.canStart(a), !w.canStart(b)),
 		falseFirst(a.aside, b.aside),
+		falseFirst(a.isBlank(), b.isBlank()),
 		cmp.Compare(b.match.fit, a.match.fit),
 		newerFirst(a, b))
+}
+
+func (f *file) isBlank() bool {
+	const longest = 64
+	start, err := f.read(longest)
+	return err == nil && len(start) < longest && len(bytes.TrimSpace(text.Decode(start))) == 0
 }
 
 func newerFirst(a, b *file) int {

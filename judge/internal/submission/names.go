@@ -276,6 +276,27 @@ func (c *catalogue) personIn(name string) string {
 	return before + after
 }
 
+// withoutName drops the words of a file's name that start or end a person's, which
+// may be run together, and reports whether they make up all of it.
+func withoutName(name, person string) (rest string, whole bool) {
+	const shortestHalf = 3
+	left, from, dropped, short := joined(wordsOf(person)), 0, 0, false
+	for _, w := range wordsOf(name) {
+		shorter, ok := strings.CutPrefix(left, w.text)
+		if !ok {
+			shorter, ok = strings.CutSuffix(left, w.text)
+		}
+		if ok {
+			left, rest, from = shorter, rest+name[from:w.start]+"_", w.end
+			dropped, short = dropped+1, short || len(w.text) < shortestHalf
+		}
+	}
+	if dropped == 0 || short && left != "" {
+		return name, false
+	}
+	return rest + name[from:], left == ""
+}
+
 func (c *catalogue) isAside(name string) bool {
 	m := c.match(name)
 	return slices.ContainsFunc(wordsOf(name), func(w word) bool { return asideWords[w.text] && (w.start < m.start || w.start >= m.end) })
@@ -284,17 +305,22 @@ func (c *catalogue) isAside(name string) bool {
 var (
 	// What browsers and file managers add to a second file of one name.
 	copyMark = regexp.MustCompile(`(?i)(?: ?[(（]\d{1,3}[)）]|(?: -)? (?:copy|副本)(?: \d{1,3})?)+$`)
+	// What a file manager calls a spare, which leaves the original in use.
+	spareMark = regexp.MustCompile(`(?i) (?:copy|副本)(?: \d{1,3}| ?[(（]\d{1,3}[)）])?$`)
 	// What Canvas adds.
 	uploadMark  = regexp.MustCompile(`-\d{1,2}$`)
 	versionMark = regexp.MustCompile(`(?i)(?:[(（_ -]v?|\dv|ver|version|final)(\d{1,3})[)）]?$`)
 	lastWords   = set("final new fixed 最终版")
 )
 
-// version orders files of one name: nim, nim (1), nim-2, nim_v3, nim_final.
+// version orders files of one name: nim - Copy, nim, nim (1), nim-2, nim_v3, nim_final.
 func (c *catalogue) version(name string) (n int) {
 	m := c.match(name)
 	if name = name[m.end:]; slices.ContainsFunc(wordsOf(name), func(w word) bool { return lastWords[w.text] }) {
 		n = 1000
+	}
+	if spare := spareMark.FindString(name); spare != "" {
+		name, n = strings.TrimRight(strings.TrimSuffix(name, spare), " -"), n-1
 	}
 	if mark := versionMark.FindStringSubmatch(name); mark != nil {
 		number, _ := strconv.Atoi(mark[1])

@@ -54,12 +54,12 @@ func TestRivals(t *testing.T) {
 	const starts = "=int main() {}"
 	for winner, losers := range map[string]string{
 		"src/nim.c":         "nim",
-		"nim.py":            "bak/nim.py | nim_test.py | test_nim.py | nim_old (2).py | nim_fast.py | x/nim.py",
+		"nim.py":            "bak/nim.py | nim_test.py | test_nim.py | nim_old (2).py | nim_fast.py | x/nim.py | nim - Copy.py | nim copy 2.py | nim - 副本 (2).py",
 		"nim.c":             "nim.py",
 		"nim (1).py":        "nim.py",
 		"nim (10).py":       "nim (9).py",
 		"nim-1.py":          "nim.py",
-		"nim_v2.py":         "nim.py | nim_v1.py",
+		"nim_v2.py":         "nim.py | nim_v1.py | nim_v2 - Copy.py",
 		"nim_final.py":      "nim_v7.py",
 		"hw (1).zip/nim.py": "hw.zip/nim.py",
 	} {
@@ -69,6 +69,24 @@ func TestRivals(t *testing.T) {
 				found: "al: nim s/al/" + winner, skipped: "s/al/" + loser + ": s/al/" + winner + " is graded instead"}})
 		}
 	}
+}
+
+func TestAnEmptyFileLoses(t *testing.T) {
+	runFindTests(t, map[string]findTest{"to any other": {files: fixture{"s/al/nim.py=\ufeff\r\n", "s/al/nim_mine.py=print(1)"}, paths: "s",
+		found: "al: nim s/al/nim_mine.py", skipped: "s/al/nim.py: instead"}})
+}
+
+func TestASignatureNamesNoProblem(t *testing.T) {
+	const nim, b = "d/Nim Rod_3_assignsubmission_file/", "d/John B_4_assignsubmission_file/"
+	runFindTests(t, map[string]findTest{
+		"beside a problem": {files: fixture{nim + "Rod, Nim - bash-game.py", nim + "NimRod_nim.py", b + "nim_John_B.py"}, paths: "d",
+			found: "John B: nim " + b + "nim_John_B.py | Nim Rod: bash-game " + nim + "Rod, Nim - bash-game.py | Nim Rod: nim " + nim + "NimRod_nim.py"},
+		"half of it":       {files: files("d/rodnim_7_100_Nim_bash_game.py"), paths: "d", found: "rodnim: bash-game d/rodnim_7_100_Nim_bash_game.py"},
+		"on a zip":         {files: fixture{nim + "Nim_Rod.zip/main.py"}, paths: "d", pick: "bash-game", found: "Nim Rod: bash-game " + nim + "Nim_Rod.zip/main.py"},
+		"alone":            {files: fixture{nim + "Nim Rod.py"}, paths: "d", skipped: nim + "Nim Rod.py: unknown problem"},
+		"only the problem": {files: fixture{nim + "nim.py"}, paths: "d", found: "Nim Rod: nim " + nim + "nim.py"},
+		"in a folder's":    {files: files("s/al_nim/al_nim.py s/bo/nim_B.py"), paths: "s", found: "al_nim: nim s/al_nim/al_nim.py", skipped: "s/bo/nim_B.py: could be for"},
+	})
 }
 
 func TestNames(t *testing.T) {
