@@ -24,6 +24,8 @@ type matcher struct {
 	accented, names          index
 	// Whether the roster's IDs are known to be Canvas's, or known not to be.
 	usersHold, usersFail bool
+	// Whether they are known not to be Moodle's numbers.
+	participantsFail bool
 }
 
 // Match returns each submitter's place in People, or -1, and a warning for each
@@ -43,7 +45,7 @@ func (r *Roster) Match(submitters []Submitter) (places []int, warnings []string)
 			m.names.add(i, orders(unaccent(spelling))...)
 		}
 	}
-	m.weighUsers(submitters)
+	m.weighIDs(submitters)
 
 	places = make([]int, len(submitters))
 	byID, byName := make([][]int, len(r.People)), make([][]int, len(r.People))
@@ -99,20 +101,26 @@ func onePerson(submitters []Submitter, chosen []int) bool {
 	return true
 }
 
-// weighUsers judges by the names whether a column called ID holds Canvas's IDs.
-// It may as well hold student numbers, some equal to other people's IDs.
-func (m *matcher) weighUsers(submitters []Submitter) {
-	var agree, differ int
+// weighIDs judges by the names whether the roster's IDs are the course site's.
+// They may as well be student numbers, some equal to other people's on the site.
+func (m *matcher) weighIDs(submitters []Submitter) {
+	var users, participants int // how many more agree than differ
+	vote := func(named, numbered []int) int {
+		if len(common(named, numbered)) > 0 {
+			return 1
+		}
+		return -1
+	}
 	for _, s := range submitters {
-		if named := m.named(s.Name); s.User != "" && len(named) > 0 {
-			if len(common(named, m.users.find(idKey(s.User)))) > 0 {
-				agree++
-			} else {
-				differ++
-			}
+		switch named := m.named(s.Name); {
+		case len(named) == 0:
+		case s.User != "":
+			users += vote(named, m.users.find(idKey(s.User)))
+		case s.Participant != "" && len(named) == 1:
+			participants += vote(named, m.ids.find(idKey(s.Participant)))
 		}
 	}
-	m.usersHold, m.usersFail = m.canvas || agree > differ, !m.canvas && differ > agree
+	m.usersHold, m.usersFail, m.participantsFail = m.canvas || users > 0, !m.canvas && users < 0, participants < 0
 }
 
 func (m *matcher) named(name string) []int {
@@ -138,8 +146,13 @@ func (m *matcher) find(s Submitter) (rows []int, identified, sure bool) {
 	if s.User != "" && !m.usersFail {
 		numbered = m.users.find(idKey(s.User))
 	}
-	// Any column may hold the number, if the name bears it out.
-	if both := common(named, slices.Concat(numbered, m.ids.find(idKey(cmp.Or(s.User, s.Participant))))); len(both) > 0 {
+	// Any column may hold the number, if the name bears it out. But where others'
+	// do not, it is there by chance, and cannot tell namesakes apart.
+	anywhere := m.ids.find(idKey(cmp.Or(s.User, s.Participant)))
+	if len(named) > 1 && s.User == "" && m.participantsFail {
+		anywhere = nil
+	}
+	if both := common(named, slices.Concat(numbered, anywhere)); len(both) > 0 {
 		return both, true, true
 	}
 	switch {

@@ -91,6 +91,9 @@ func TestMatch(t *testing.T) {
 		{plain, []Submitter{moodle("三 张", "1"), moodle("三 张", "2")}, []int{-1, -1}, 2},
 		{plain, []Submitter{written("张三"), written("103")}, []int{-1, 2}, 1},
 		{plain, []Submitter{written("张三"), written("张三 (1)")}, []int{-1, -1}, 2},
+		// A participant number that happens to be a namesake's student number.
+		{plain, []Submitter{moodle("Ann Lee", "105"), moodle("José Müller", "106")}, []int{-1, 1}, 1},
+		{plain, []Submitter{moodle("Ann Lee", "105"), moodle("José Müller", "102")}, []int{4, 1}, 0},
 		// Student numbers that happen to be others' Canvas IDs.
 		{plain, []Submitter{canvas("mullerjose", "101"), canvas("stranger", "103")}, []int{1, -1}, 0},
 		{"Student,ID,SIS User ID\nAnn Lee,7,\nAnn Lee,8,\nBo Ek,9,\nCy Fu,10,\n",
