@@ -34,8 +34,9 @@ type Row struct {
 	// provisional, and must not be shown as a mark without saying so.
 	Pending           int
 	Solved, Submitted int
-	// Skipped lists the contestant's files that are in no cell, except those of
-	// problems that were not picked.
+	// Skipped lists the contestant's files that are in no cell. Those of problems
+	// that were not picked are left out, unless nothing else was submitted: then
+	// one may be misnamed.
 	Skipped []submission.Skipped
 
 	lastNames *strings.Replacer
@@ -82,7 +83,7 @@ func (r *Report) Gradebook() Gradebook {
 		if file.Contestant == "" {
 			continue
 		}
-		if named = append(named, file.Contestant); !inCell[file.Path] && file.Reason != submission.NotPicked {
+		if named = append(named, file.Contestant); !inCell[file.Path] {
 			skipped[file.Contestant] = append(skipped[file.Contestant], file)
 		}
 	}
@@ -101,6 +102,9 @@ func (r *Report) Gradebook() Gradebook {
 		row := Row{Contestant: person, Skipped: skipped[person.Key]}
 		for _, p := range book.Problems {
 			row.add(cells[[2]string{person.Key, p.ID}], p.Weight)
+		}
+		if row.Submitted > 0 {
+			row.Skipped = slices.DeleteFunc(row.Skipped, func(file submission.Skipped) bool { return file.Reason == submission.NotPicked })
 		}
 		row.Total, row.lastNames = problem.Tidy(row.Total), renamer(row.paths(), filepath.Base)
 		book.Rows = append(book.Rows, row)
@@ -138,7 +142,12 @@ func (row *Row) add(cell Cell, weight float64) {
 
 // Why returns the reason that one of the row's files was skipped, with the row's
 // other files called by their last names.
-func (row Row) Why(skipped submission.Skipped) string { return row.lastNames.Replace(skipped.Reason) }
+func (row Row) Why(skipped submission.Skipped) string {
+	if skipped.Reason == submission.NotPicked {
+		return "it is named after a problem that is not being graded" // students read this, and know no -p
+	}
+	return row.lastNames.Replace(skipped.Reason)
+}
 
 func (row Row) paths() (paths []string) {
 	for _, cell := range row.Cells {

@@ -147,13 +147,14 @@ func (p *page) names(lead string, names []string) {
 
 // skippedByOwner is like skippedByPath, without the long paths of a download.
 func skippedByOwner(r *grade.Report, book grade.Gradebook) (groups []nameGroup) {
+	inRow := map[submission.Skipped]bool{}
 	for _, row := range book.Rows {
 		for _, file := range row.Skipped {
-			groups = addName(groups, row.Why(file), row.Key+"/"+filepath.Base(file.Path))
+			groups, inRow[file] = addName(groups, row.Why(file), row.Key+"/"+filepath.Base(file.Path)), true
 		}
 	}
 	for _, file := range r.Skipped {
-		if file.Contestant == "" || file.Reason == submission.NotPicked {
+		if file.Contestant == "" || file.Reason == submission.NotPicked && !inRow[file] {
 			groups = addName(groups, file.Reason, file.Path)
 		}
 	}

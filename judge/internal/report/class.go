@@ -153,7 +153,7 @@ func changeGroups(c *grade.Comparison) (groups []nameGroup) {
 		} else if m.Score == nil {
 			return m.Verdict
 		}
-		return m.Verdict + " " + exact(*m.Score)
+		return m.Verdict + " " + number(*m.Score)
 	}
 	changes := slices.Clone(c.Changes)
 	slices.SortStableFunc(changes, func(a, b grade.Change) int { return cmp.Compare(a.Problem, b.Problem) })
