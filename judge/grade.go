@@ -92,7 +92,8 @@ The exit status is 0 whatever the verdicts, and 2 if anything could not be judge
 		Example: `  judge grade
   judge grade -p nim -p wythoff solutions/bob
   judge grade moodle.zip --roster class.csv -o grades.csv -o report.html -o results.json --feedback feedback
-  judge grade moodle.zip --since results.json --stress 1m`,
+  judge grade moodle.zip --since results.json --stress 1m
+  judge grade --nats nats://queue.example:4222`,
 		RunE: func(command *cobra.Command, args []string) error {
 			return runGrade(command.Context(), w, &options, args)
 		},

@@ -106,7 +106,7 @@ func (o *clusterOptions) close(ctx context.Context, r *grade.Report) {
 		return
 	}
 	if r != nil {
-		for _, warning := range o.batch.Conclude(r, version()) {
+		for _, warning := range o.batch.Conclude(r) {
 			warn("%s", warning)
 		}
 	}

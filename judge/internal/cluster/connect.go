@@ -10,8 +10,6 @@ import (
 	"strings"
 
 	"github.com/nats-io/nats.go"
-
-	"cairn/judge/internal/config"
 )
 
 // A Server says how to reach a NATS server. No error or log repeats its secrets.
@@ -54,7 +52,7 @@ func (s Server) name() (string, error) {
 func (s Server) options() (options []nats.Option, err error) {
 	for _, file := range s.Files() {
 		if _, err := os.Stat(file); err != nil {
-			return nil, config.Unreadable(file, err)
+			return nil, fmt.Errorf("a file for the NATS server's credentials or TLS cannot be read: %w", err)
 		}
 	}
 	if (s.Cert == "") != (s.Key == "") {

@@ -170,12 +170,12 @@ func TestUnevenWorkersAreWarnedOf(t *testing.T) {
 	if fast.Pace < 10*time.Microsecond {
 		t.Errorf("the pace is %s: the work was not done", fast.Pace)
 	}
-	r := &grade.Report{Results: []grade.Result{{Language: "c", Worker: "fast", Toolchain: "gcc 12"}}}
-	if warnings := conclude(r, []signature{fast, like}, "1"); warnings != nil || r.Isolation != sandbox.Namespaces {
+	r := &grade.Report{Judge: "1", Results: []grade.Result{{Language: "c", Worker: "fast", Toolchain: "gcc 12"}}}
+	if warnings := conclude(r, []signature{fast, like}); warnings != nil || r.Isolation != sandbox.Namespaces {
 		t.Errorf("like workers give %q and %s", warnings, r.Isolation)
 	}
 	r.Results = append(r.Results, grade.Result{Language: "c", Worker: "slow", Toolchain: "gcc 9"})
-	warnings := strings.Join(conclude(r, []signature{fast, slow}, "1"), "\n")
+	warnings := strings.Join(conclude(r, []signature{fast, slow}), "\n")
 	for _, want := range []string{"slow takes 2.0 times as long as fast", "slow has 2", "fast has gcc 12; slow has gcc 9"} {
 		if !strings.Contains(warnings, want) {
 			t.Errorf("the warnings lack %q:\n%s", want, warnings)

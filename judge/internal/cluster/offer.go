@@ -81,7 +81,8 @@ func (n needs) with(code lang.Code, all config.Languages) (needs, error) {
 	languages, native, err := code.Needs(all)
 	languages = append(languages, n.languages...)
 	n.languages = slices.DeleteFunc(all.Sorted(), func(l *config.Language) bool { return !slices.Contains(languages, l) })
-	n.native = n.native || native
+	// Any other system is not the one that such a program was built for.
+	n.native = n.native || native && runtime.GOOS == "linux"
 	return n, err
 }
 

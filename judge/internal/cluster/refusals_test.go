@@ -41,6 +41,7 @@ func TestAServerThatWillNotDoIsAnError(t *testing.T) {
 	r.bothFail([]string{"--nats", r.url}, "has no JetStream", "nats-server -js")
 	r.stopServer()
 	r.bothFail([]string{"--nats", r.url}, "no NATS server answers at "+r.url, "nats-server -js")
+	r.bothFail([]string{"--nats", r.url, "--creds", "absent"}, "absent: no such file")
 	r.start("ws", "grade", "worker").wantStatus(2).wantSaid("name the server with --nats")
 	r.start("ws", "grade", "grade", "--wait", "1s").wantStatus(2).wantSaid("--wait has no effect without --nats")
 }

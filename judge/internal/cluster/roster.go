@@ -3,6 +3,7 @@ package cluster
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -112,7 +113,8 @@ func (r *roster) mismatches() (lines []string) {
 
 // gather waits for a first worker, and then a moment for the others.
 func (r *roster) gather(ctx context.Context, waiting func(string) (done func())) error {
-	const moment = 100 * time.Millisecond
+	// However short the wait, a busy worker has time to answer the call.
+	const moment, answerTime = 100 * time.Millisecond, 2 * time.Second
 	roundTrip, _ := r.link.conn.RTT()
 	announced := false
 	for start := time.Now(); pause(ctx, moment+2*roundTrip); {
@@ -121,9 +123,9 @@ func (r *roster) gather(ctx context.Context, waiting func(string) (done func()))
 			return nil
 		case r.link.gone() != nil:
 			return r.link.gone()
-		case len(mismatches) > 0 && time.Since(start) > min(r.wait, time.Second):
-			return fmt.Errorf("%s", listed(mismatches))
-		case time.Since(start) > r.wait:
+		case len(mismatches) > 0 && time.Since(start) > answerTime:
+			return errors.New(listed(mismatches))
+		case time.Since(start) > max(r.wait, answerTime):
 			return fmt.Errorf("no worker came to %s in %s: start 'judge worker --nats URL' on each machine that is to judge", r.link.name, r.wait)
 		case time.Since(start) > time.Second && !announced:
 			announced = true

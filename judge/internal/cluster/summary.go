@@ -11,21 +11,20 @@ import (
 )
 
 // Conclude gives a report the isolation of the weakest worker that had a part in
-// it, and returns what its reader should be warned of. The judge is this command's
-// version.
-func (b *Batch) Conclude(r *grade.Report, judge string) (warnings []string) {
+// it, and returns what its reader should be warned of.
+func (b *Batch) Conclude(r *grade.Report) (warnings []string) {
 	var workers []signature
 	for _, worker := range b.signatures.Range {
 		workers = append(workers, worker.(signature))
 	}
 	slices.SortFunc(workers, func(a, b signature) int { return cmp.Compare(a.Name, b.Name) })
-	return append(b.roster.mismatches(), conclude(r, workers, judge)...)
+	return append(b.roster.mismatches(), conclude(r, workers)...)
 }
 
 // unevenPace is how many times slower than another a worker is, for a warning.
 const unevenPace = 1.5
 
-func conclude(r *grade.Report, workers []signature, judge string) (warnings []string) {
+func conclude(r *grade.Report, workers []signature) (warnings []string) {
 	if len(workers) == 0 {
 		return nil
 	}
@@ -43,7 +42,7 @@ func conclude(r *grade.Report, workers []signature, judge string) (warnings []st
 		if w.Isolation == sandbox.None {
 			unconfined = append(unconfined, w.Name)
 		}
-		if w.Judge != judge {
+		if w.Judge != r.Judge {
 			otherBuilds = append(otherBuilds, w.Name+" has "+w.Judge)
 		}
 	}
@@ -51,7 +50,7 @@ func conclude(r *grade.Report, workers []signature, judge string) (warnings []st
 		warnings = append(warnings, fmt.Sprintf("programs ran unconfined on some workers (%s); --isolation landlock keeps jobs from those", listed(unconfined)))
 	}
 	if len(otherBuilds) > 0 {
-		warnings = append(warnings, fmt.Sprintf("this judge is version %s, but %s", judge, listed(otherBuilds)))
+		warnings = append(warnings, fmt.Sprintf("this judge is version %s, but %s", r.Judge, listed(otherBuilds)))
 	}
 	byPace := func(a, b signature) int { return cmp.Compare(a.Pace, b.Pace) }
 	fast, slow := slices.MinFunc(workers, byPace), slices.MaxFunc(workers, byPace)
