@@ -34,6 +34,8 @@ func (j Job) verdict(run outcome) (Verdict, string) {
 	switch {
 	case run.talk != nil && run.talk.rejectedFirst:
 		return WA, run.ruling.message
+	case passed == sandbox.WallLimit && run.CPU > j.Limits.Time:
+		passed = sandbox.CPULimit
 	case passed != "":
 	case run.CPU > j.Limits.Time:
 		return TLE, fmt.Sprintf("used %s of CPU time; the limit is %s", seconds(run.CPU), j.Limits.Time)

@@ -157,7 +157,7 @@ func (j Job) Run(ctx context.Context, pool *sandbox.Pool, test Test) (Result, er
 	if err != nil {
 		return Result{}, err
 	}
-	if second.Stopped == sandbox.WallLimit && second.Waited >= limits.Grace && second.CPU <= j.Limits.Time {
+	if second.Stopped == sandbox.WallLimit && second.CPU <= j.Limits.Time && starved(second) {
 		second.kept.Close()
 		return Result{}, fmt.Errorf("the machine is too busy to time programs: this one waited %s for a CPU", second.Waited.Round(time.Second))
 	}
@@ -213,6 +213,15 @@ func (j Job) Check(ctx context.Context, pool *sandbox.Pool, test Test, output io
 
 var usableCores = sync.OnceValue(sandbox.UsableCores)
 
+const smallestPipe = 4096
+
+// starved reports whether a run that was excused its waits for a CPU may still
+// have reached the wall limit through load: it used up that excuse, or the machine
+// was so busy that the judge may have left its output unread.
+func starved(run outcome) bool {
+	return run.Waited >= run.limits.Grace || run.Waited > run.limits.Wall && run.Stdout+run.Stderr >= smallestPipe
+}
+
 // loadMayExplain reports whether a run that was too slow might have passed on a
 // quiet machine.
 func loadMayExplain(run outcome, pool *sandbox.Pool) bool {
@@ -223,7 +232,6 @@ func loadMayExplain(run outcome, pool *sandbox.Pool) bool {
 	case sandbox.WallLimit:
 		// It idled, unless it wanted a CPU or wrote enough to have been held up
 		// by a full pipe.
-		const smallestPipe = 4096
 		return run.Waited+run.CPU > run.limits.Wall/20 || run.Stdout+run.Stderr >= smallestPipe
 	}
 	return true

@@ -18,6 +18,8 @@ type Code struct {
 	Included map[string]string
 	// NoScripts makes files named build and run mean nothing, as in a submission.
 	NoScripts bool
+	// ForWindows reads __int64 and %I64d in C and C++ as compilers there do.
+	ForWindows bool
 	// BuildTime replaces the workspace's limit on a compiler, if it is longer.
 	BuildTime config.Duration
 }

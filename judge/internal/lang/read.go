@@ -44,6 +44,11 @@ func (b *Builder) Read(ctx context.Context, code Code) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
+	if code.ForWindows && s.refusal == "" && (toolchain.ID == "c" || toolchain.ID == "cpp") {
+		for _, unit := range s.units {
+			s.files[unit] = withoutWindowsSpellings(s.files[unit])
+		}
+	}
 	return b.seal(s), nil
 }
 

@@ -60,9 +60,6 @@ func declaresGBK(data []byte) bool {
 
 // decode returns a source as UTF-8.
 func decode(language *config.Language, data []byte) []byte {
-	if extension := path.Ext(language.Source); extension == ".c" || extension == ".cpp" {
-		return withoutWindowsSpellings(text.Decode(data))
-	}
 	if language.Kind != config.PythonKind {
 		return text.Decode(data)
 	}

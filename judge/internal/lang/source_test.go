@@ -55,10 +55,6 @@ func TestOddSources(t *testing.T) {
 		// The second byte of this GBK character is a backslash.
 		{"gbk.c", "// \xd6\xd0\xce\xc4\xd5\x5c\n" + right, "AC"},
 		{"$1\x1b.c", "oops", `CE $1\x1b.c:1:`},
-		{"windows.c", `#include <stdio.h>
-			typedef unsigned __int64 big;
-			int main() { big n; char s[99]; sscanf("42000000000", "%I64u", &n); sprintf(s, "%2I64d%%I64d", n); printf("%.2s", s[14] == '4' ? s : ""); }`, "AC"},
-		{"portable.c", "typedef long long __int64;\n" + right, "AC"},
 		{"empty.py", "\ufeff \r\n", "CE empty"},
 		{"huge.c", right + strings.Repeat(" ", 4<<20), "CE larger than 4MB"},
 	})
@@ -142,5 +138,21 @@ func TestTheKeyFollowsWhatDecidesTheBuild(t *testing.T) {
 func TestAStoredFailureNamesEachAuthorsFile(t *testing.T) {
 	for _, name := range []string{"alice.c", "bob.c"} {
 		trial{name, "the same mistake", "CE " + name + ":1:"}.check(t, shared(t))
+	}
+}
+
+func TestWindowsSpellingsAreReadOnlyWhereTheyAreMeant(t *testing.T) {
+	b := shared(t)
+	for _, c := range []struct {
+		forWindows bool
+		source     string
+	}{
+		{true, `typedef unsigned __int64 big;
+			int main() { big n; char s[99]; sscanf("42000000000", "%I64u", &n); sprintf(s, "%2I64d%%I64d", n); printf("%.2s", s[14] == '4' ? s : ""); }`},
+		{true, `typedef long long __int64; int main() { puts("42"); }`},
+		{false, `int main() { printf("%d", 36 + (int) sizeof "%I64d"); }`},
+	} {
+		code := Code{Path: write(t, t.TempDir(), "a.c", "#include <stdio.h>\n"+c.source), ForWindows: c.forWindows}
+		expect(t, grade(t, b, buildCode(t, b, code), usualLimits), "AC")
 	}
 }

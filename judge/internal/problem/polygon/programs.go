@@ -35,7 +35,7 @@ func (l *loader) findResources() error {
 // code returns a program, or else the name of the file that it lacks.
 func (l *loader) code(s source) (code lang.Code, lacks string, err error) {
 	file, err := l.find(s.Path)
-	code = lang.Code{Path: file, Language: l.languageOf(s), Beside: l.resources, BuildTime: problem.SetterBuildTime}
+	code = lang.Code{Path: file, Language: l.languageOf(s), Beside: l.resources, ForWindows: true, BuildTime: problem.SetterBuildTime}
 	switch {
 	case err != nil:
 		return lang.Code{}, "", err
