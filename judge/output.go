@@ -17,7 +17,6 @@ import (
 
 	"cairn/judge/internal/grade"
 	"cairn/judge/internal/problem"
-	"cairn/judge/internal/progress"
 	"cairn/judge/internal/report"
 	"cairn/judge/internal/report/web"
 )
@@ -215,13 +214,6 @@ func (out output) write(value any, layout func(report.Style) []byte) (err error)
 	return nil
 }
 
-func styleOf(file *os.File) report.Style {
-	if !isTerminal(file) {
-		return report.Style{Width: defaultWidth}
-	}
-	return report.Style{Width: terminalWidth(file), Colour: os.Getenv("NO_COLOR") == ""}
-}
-
 // replaceFile writes a file whole or not at all. Devices, pipes and files in a
 // folder that cannot be written to are written in place.
 func replaceFile(path string, data []byte) error {
@@ -248,29 +240,4 @@ func replaceFile(path string, data []byte) error {
 		return err
 	}
 	return os.Rename(temp, path)
-}
-
-const (
-	defaultWidth   = 80
-	narrowestWidth = 60
-)
-
-func isTerminal(file *os.File) bool {
-	return term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
-}
-
-func terminalWidth(file *os.File) int {
-	width, _, err := term.GetSize(int(file.Fd()))
-	if err != nil || width == 0 {
-		return defaultWidth
-	}
-	return max(width, narrowestWidth)
-}
-
-// newProgressBar returns nil where a bar does not belong.
-func newProgressBar() *progress.Bar {
-	if !isTerminal(os.Stderr) || os.Getenv("NO_COLOR") != "" {
-		return nil
-	}
-	return progress.New(os.Stderr, terminalWidth(os.Stderr))
 }

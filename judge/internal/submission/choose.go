@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -56,115 +55,6 @@ func (s *search) newWork(p *person) *work {
 // takesAll reports whether a file that names no problem is for the selected one.
 func (s *search) takesAll(inSolutions bool) bool {
 	return len(s.Selected) == 1 && (s.Picked || len(s.Problems) == 1 && !inSolutions)
-}
-
-// languageOf returns the language of a file that may be a program, or nil.
-func (s *search) languageOf(n *node) *config.Language {
-	language := s.Languages.ForFile(n.name)
-	switch {
-	case n.holdsFiles() || n.name == "":
-		return nil
-	case language != nil && language.Kind != config.ExecutableKind:
-		return language
-	case s.problems.exact(n.name) != "" && (language != nil || s.problems.exact(n.stem()) == "" || strings.Trim(path.Ext(n.name), ".0123456789") == ""):
-		return s.Languages.ForFile("") // an ID may have a dot
-	case language == nil || n.fault != "":
-		return nil
-	}
-	// Not every file without an extension is a program: there are Makefiles.
-	if start, _ := n.read(4); bytes.HasPrefix(start, []byte("#!")) || string(start) == "\x7fELF" {
-		return language
-	}
-	return nil
-}
-
-func (s *search) isSource(n *node) bool { return s.languageOf(n) != nil }
-
-var (
-	header       = regexp.MustCompile(`(?i)\.(h|hh|hpp|hxx|h\+\+|inc|inl|ipp|tpp)$`)
-	otherArchive = regexp.MustCompile(`(?i)\.(rar|7z|tar|tgz|gz|bz2|xz|zst)$`)
-	document     = regexp.MustCompile(`(?i)\.(pdf|docx?|odt|rtf|pages|pptx?|png|jpe?g|heic|gif)$`)
-	compiled     = regexp.MustCompile(`(?i)\.(exe|class|jar|o|obj|pyc)$`)
-)
-
-func (s *search) notAProgram(name string) string {
-	switch {
-	case otherArchive.MatchString(name):
-		return "only .zip archives are opened; unpack this one, or ask for a .zip"
-	case document.MatchString(name):
-		return "documents and pictures are not graded"
-	case strings.EqualFold(path.Ext(name), ".ipynb"):
-		return "notebooks are not graded; export the code as a script"
-	case compiled.MatchString(name):
-		return "a compiler's output is not graded; its source is"
-	case s.Languages.ForFile(name) != nil:
-		return "it has no extension, and is neither a script nor a built program"
-	}
-	return s.Languages.Unknown(name)
-}
-
-// spend takes what is about to be unpacked from the person's allowance.
-func (w *work) spend(n *node) bool {
-	if n.entry == nil || n.fault != "" {
-		return true
-	} else if n.entry.Size > w.bytesLeft {
-		n.fault = fmt.Sprintf("this contestant's zips and sources unpack to more than %v: ask for only the source files", personLimits.Total)
-		return false
-	}
-	w.bytesLeft -= n.entry.Size
-	return true
-}
-
-// gather adds the sources at and below a node, and skips the rest.
-func (w *work) gather(n *node, at trail) {
-	language := w.languageOf(n)
-	switch {
-	case n.name != "." && n.isClutter():
-		if !w.plain {
-			w.nobody.skip(n, clutter(n.name))
-		}
-	case language != nil || header.MatchString(n.name) && !n.folder:
-		// A faulty one is kept, so that no program is graded without it.
-		if !w.plain {
-			w.spend(n)
-		}
-		w.files = append(w.files, &file{node: n, trail: at, language: language, outcome: n.fault})
-	case n.fault != "":
-		w.owner.skip(n, n.fault)
-	case !n.holdsFiles():
-		w.owner.skip(n, w.notAProgram(n.name))
-	case n.zip && w.plain:
-	case n.zip && !w.openZip(n, at):
-		w.owner.skip(n, n.fault)
-	default:
-		if n.name != "." {
-			stem := w.unsigned(n.stem())
-			at.dir, at.aside, at.version = path.Join(at.dir, n.name), at.aside || w.problems.isAside(stem), at.version+w.problems.version(stem)
-			if m := w.problems.match(stem); m.ids != nil {
-				at.folders = m
-			}
-		}
-		if n.zip {
-			at.within, at.zips = at.dir, at.zips+1
-		}
-		for _, child := range n.children {
-			if w.plain && len(w.files) > mostFilesOfOne {
-				break
-			}
-			w.gather(child, at)
-		}
-	}
-}
-
-func (w *work) openZip(n *node, at trail) bool {
-	if at.zips == deepestZip {
-		n.fault = fmt.Sprintf("zips are opened only %d deep: ask for the source files in one zip", deepestZip)
-	} else if w.entriesLeft <= 0 {
-		n.fault = fmt.Sprintf("this contestant's zips hold more than %d entries: ask for only the source files", personLimits.Entries)
-	} else if w.spend(n) {
-		w.entriesLeft -= n.open(personLimits)
-	}
-	return n.fault == ""
 }
 
 // ownStem is the part of a file's name that may name a problem.

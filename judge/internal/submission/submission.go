@@ -6,9 +6,10 @@
 // Where two problems or two people fit, neither is guessed.
 //
 // The paths become a tree (tree.go), whose branches are given to people
-// (owners.go). Each person's files are matched to problems (names.go), grouped
-// into programs (uses.go) and chosen among (choose.go). Only the chosen ones are
-// unpacked (stage.go). Last, people get their keys (contestant.go).
+// (owners.go). Each person's files are collected (gather.go), matched to problems
+// (names.go), grouped into programs (uses.go) and chosen among (choose.go). Only
+// the chosen ones are unpacked (stage.go). Last, people get their keys
+// (contestant.go).
 package submission
 
 import (
