@@ -85,8 +85,8 @@ func (e *Evidence) excerpt(text []byte, around int) {
 		if start > 0 {
 			e.Output, e.Omitted = e.Output+"...", start
 		}
-		if len(line) > end {
-			e.Output += string(line[start:end]) + "...\n"
+		if content := bytes.TrimSuffix(line, []byte{'\n'}); len(content) > end {
+			e.Output += string(line[start:end]) + "..." + string(line[len(content):])
 		} else {
 			e.Output += string(line[start:])
 		}

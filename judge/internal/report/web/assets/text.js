@@ -61,7 +61,7 @@ function excerptBox(label, excerpt, kind) {
   if (excerpt.marked) write(excerpt.mark ?? '', true);
   write(excerpt.after ?? '', false);
   if (!lines[lines.length - 1].hasChildNodes() && !excerpt.before.endsWith(' ')) lines.pop();
-  const part = excerpt.line > 1 ? `from line ${excerpt.line}` : excerpt.more && 'the start';
+  const part = excerpt.line > 1 ? `from line ${excerpt.line}` : excerpt.more && (excerpt.marked ? 'in part' : 'the start');
   return el('figure', kind ?? {}, el('figcaption', {}, label, part && el('span', 'aside', ` ${part}`)),
     codeBox(label, lines, excerpt.more ? el('p', 'aside', '…') : !lines.length && el('p', 'aside', 'nothing')));
 }
