@@ -105,7 +105,7 @@ The exit status is 0 whatever the verdicts, and 2 if anything could not be judge
 	command.Flags().Var(&options.weights, "weight", "multiply a problem's score in the total, as `ID=N`; may be repeated")
 	command.Flags().StringVar(&options.feedback, "feedback", "", "write a file for each contestant in `DIR`, with nothing of hidden tests")
 	command.Flags().StringVar(&options.since, "since", "", "list what has changed since the JSON report in `FILE`")
-	command.Flags().Var(&options.stress, "stress", "then search this long, in all, for inputs on which accepted submissions fail")
+	command.Flags().Var(&options.stress, "stress", "then search for inputs on which accepted submissions fail; the `time` is for the whole class")
 	command.MarkFlagDirname("feedback")
 	command.MarkFlagFilename("since", "json")
 	return command

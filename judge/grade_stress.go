@@ -48,6 +48,25 @@ func newEntrants(ctx context.Context, grader *grade.Grader, p *problem.Problem, 
 	return e
 }
 
+// run searches, and warns if the time was too short to trust a clean result.
+func (e entrants) run(ctx context.Context) stress.FieldReport {
+	const everySize = 100 // inputs
+	began := time.Now()
+	outcome := e.field.Run(ctx)
+	exposed := map[int]bool{}
+	for _, found := range outcome.Findings {
+		for solution := range found.Results {
+			exposed[solution] = true
+		}
+	}
+	if n, took := outcome.Inputs, time.Since(began); n > 0 && n < everySize && took >= e.field.For && len(exposed) < len(e.field.Solutions) {
+		outcome.Warnings = append(outcome.Warnings, fmt.Sprintf(
+			"the search was thin, so wrong programs may remain: time ran out after %d of the %d inputs that cover every size; this problem alone needs about --stress %v",
+			n, everySize, (took*everySize/time.Duration(n)).Truncate(time.Second)+time.Second))
+	}
+	return outcome
+}
+
 // stressAccepted shares the time equally among the problems. What one leaves goes
 // to those after it.
 func stressAccepted(ctx context.Context, e *engine, grader *grade.Grader, problems []*problem.Problem, r *grade.Report, budget time.Duration) {
@@ -80,7 +99,7 @@ func stressAccepted(ctx context.Context, e *engine, grader *grade.Grader, proble
 			all.field.For = time.Until(deadline) / time.Duration(sharers)
 			sharers--
 		}
-		r.Stress[i] = all.describe(r.Stress[i].Problem, all.field.Run(ctx))
+		r.Stress[i] = all.describe(r.Stress[i].Problem, all.run(ctx))
 	}
 	erase()
 	for _, s := range r.Stress {

@@ -225,8 +225,11 @@ func (p *page) stressed(all []grade.Stress) {
 			for _, group := range exposedNames(finding) {
 				p.names(fmt.Sprintf("%-4s", group.what), group.names)
 			}
-			first := finding.Exposed[0]
-			if p.paragraph("    ", 4, text.Safe(first.Contestant)+": "+first.Message); !finding.Validated {
+			message := finding.Exposed[0].Message
+			if len(finding.Exposed) > 1 {
+				message = text.Safe(finding.Exposed[0].Contestant) + ": " + message
+			}
+			if p.paragraph("    ", 4, message); !finding.Validated {
 				p.paragraph("", 0, unvalidated)
 			}
 			if !whole || finding.Save == "" {

@@ -50,7 +50,7 @@ function stressView(problems) {
   return el('article', {}, el('h2', {}, 'Stress testing'),
     el('p', 'aside', 'Inputs on which accepted submissions fail. Scores do not change until an input is saved as a test.'),
     problems.map(({problem, submissions, inputs, warnings, findings}) => section(problem,
-      facts(count(submissions, 'accepted submission'), `${count(inputs, 'input')} tried`, !findings && 'nothing found'),
+      facts(count(submissions, 'accepted submission'), inputs ? `${count(inputs, 'input')} tried` : 'not stressed', inputs > 0 && !findings && 'nothing found'),
       warnings && el('ul', {}, warnings.map(warning => el('li', {}, warning))),
       el('div', 'failures', findings?.map(findingOf)))));
 }
