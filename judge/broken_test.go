@@ -52,6 +52,7 @@ func TestBrokenProblemIsExplainedAndStopsNoOther(t *testing.T) {
 		"time with no unit":   {settings("[limits]\ntime = 1"), `/problem.toml:2: .*no unit: write it like "1s"`},
 		"size with no unit":   {settings("[limits]\nmemory = '32'"), `/problem.toml:2: .*no unit: write it like "32MB"`},
 		"bad syntax":          {settings("[limits]\ntime = 1s"), `/problem.toml:2: .*write "1s"`},
+		"pasted space":        {settings("[limits]\ntime\u00a0= '1s'"), `/problem.toml:2: .*type a plain space`},
 		"unknown comparison":  {settings("[checker]\ncompare = 'words'"), `/problem.toml:2: .*use "tokens"`},
 		"idle tolerance":      {settings("[checker]\ncompare = 'exact'\nabsolute = 0.1"), `/problem.toml:2: .*remove the tolerance`},
 		"negative tolerance":  {settings("[checker]\nrelative = -0.1"), `/problem.toml:2: .*like 1e-6`},

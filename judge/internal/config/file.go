@@ -118,6 +118,8 @@ func (f *File) explain(err error) error {
 			line := lines[syntax.Position.Line-1]
 			if match := unquoted.FindStringSubmatch(line); match != nil && !slices.Contains([]string{"true", "false", "inf", "nan"}, match[1]) {
 				message = fmt.Sprintf("the value needs quotes: write %q", match[1])
+			} else if strings.ContainsAny(line, "\u00a0\u3000") {
+				message += "; the line has a no-break or full-width space, as pasted text may: type a plain space in its place"
 			} else if strings.ContainsAny(textOrComment.ReplaceAllString(line, ""), "“”‘’") {
 				message += `; use straight quotes (")`
 			}

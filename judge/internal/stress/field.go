@@ -147,11 +147,24 @@ func (f *Field) seed(turn int) uint64 {
 	return f.Seed + uint64(turn)
 }
 
+// origin calls a generator once in each of its test plan's ways before favouring
+// the small ones. It starts from the last, which is usually the largest.
+func (f *Field) origin(turn int) origin {
+	o := f.inputs.origin(f.seed(turn))
+	if f.Format != nil {
+		turn /= 2
+	}
+	if modes := f.inputs.modes; !o.fromFormat && f.reach.trusted && turn < len(modes) {
+		o.mode = modes[len(modes)-1-turn]
+	}
+	return o
+}
+
 // fresh returns, answered, those of n turns' inputs that were not seen before.
 func (f *Field) fresh(ctx context.Context, first, n int, seen map[string]bool) ([]*finding, error) {
 	inputs := make([]*finding, n)
 	err := inorder.Do(ctx, f.workers(), n, func(ctx context.Context, i int) (err error) {
-		made := &finding{origin: f.inputs.origin(f.seed(first + i)), like: f.model}
+		made := &finding{origin: f.origin(first + i), like: f.model}
 		if made.input, err = f.inputs.make(ctx, made.origin); err == errPassedOver {
 			return nil
 		}
