@@ -33,6 +33,9 @@ type Checker struct {
 	Program    Program
 	Limits     Limits
 	Convention Convention
+	// Next, if set, must accept too whatever this checker accepts. The last score
+	// that is given stands. An interactor has no next.
+	Next *Checker
 }
 
 // A Credit is a checker's score for one test.
@@ -121,7 +124,15 @@ func (c *Checker) check(ctx context.Context, pool *sandbox.Pool, test Test, outp
 	if len(bytes.TrimSpace(h.said.data)) == 0 {
 		h.said = printed
 	}
-	return h.rule()
+	r, err := h.rule()
+	if err != nil || r.rejected || c.Next == nil {
+		return r, err
+	}
+	next, err := c.Next.check(ctx, pool, test, output)
+	if !next.rejected && next.credit == nil {
+		next = r
+	}
+	return next, err
 }
 
 // unrunnable does not wrap err, lest it be taken for the contestant's.

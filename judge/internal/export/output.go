@@ -65,6 +65,9 @@ func (j *job) readJudges() {
 		if spec == nil {
 			continue
 		}
+		if spec.Next != nil {
+			j.faultf("%s and %s are both output validators, and 2025-09 has only one: merge them", spec.Path, spec.Next.Path)
+		}
 		p := j.read(spec.Code)
 		if p == nil {
 			continue

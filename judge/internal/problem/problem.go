@@ -87,6 +87,7 @@ type Timing struct {
 type Checker struct {
 	lang.Code
 	Convention runner.Convention
+	Next       *Checker // as in [runner.Checker]
 }
 
 // A Validator reads an input and says whether it is valid: with status 0 under
@@ -140,7 +141,7 @@ func (p *Problem) Files() []string {
 	files := slices.Concat(p.LoadedFrom, slices.Collect(maps.Values(p.Statements)), slices.Collect(maps.Values(p.Included)))
 	programs := []lang.Code{p.Generator, p.Reference, p.Brute}
 	for _, checker := range []*Checker{p.Checker, p.Interactor} {
-		if checker != nil {
+		for ; checker != nil; checker = checker.Next {
 			programs = append(programs, checker.Code)
 		}
 	}

@@ -93,27 +93,34 @@ func Open(ctx context.Context, builder *lang.Builder, p *problem.Problem, bar *p
 		return nil, p.Broken
 	}
 	s := &Set{Problem: p, builder: builder, bar: bar, Key: fmt.Sprintf("%#v %q %q", p.Rule, p.InputFile, p.OutputFile)}
-	for _, role := range []struct {
-		spec  *problem.Checker
-		built **runner.Checker
-	}{{p.Checker, &s.checker}, {p.Interactor, &s.interactor}} {
-		if s.Key += ";"; role.spec == nil {
-			continue
-		}
-		tool := s.Tool(role.spec.Code)
-		program, err := tool.Build(ctx)
-		if err != nil {
-			return nil, err
-		}
-		// A runtime that cannot start exits with 1, which would read as a rejection.
-		if err := builder.Check(ctx, program.Toolchain); err != nil {
-			return nil, err
-		}
-		job := program.Job(tool.Limits)
-		*role.built = &runner.Checker{Name: role.spec.Path, Program: job.Program, Limits: job.Limits, Convention: role.spec.Convention}
-		s.Key += fmt.Sprintf("%s %s %q %q", role.spec.Convention, program.Key, job.Program.Args, job.Program.Env)
+	var err error
+	if s.checker, err = s.buildChecker(ctx, p.Checker); err != nil {
+		return nil, err
+	}
+	if s.interactor, err = s.buildChecker(ctx, p.Interactor); err != nil {
+		return nil, err
 	}
 	return s, nil
+}
+
+// buildChecker builds a checker or an interactor, and adds it to the key.
+func (s *Set) buildChecker(ctx context.Context, spec *problem.Checker) (*runner.Checker, error) {
+	if s.Key += ";"; spec == nil {
+		return nil, nil
+	}
+	tool := s.Tool(spec.Code)
+	program, err := tool.Build(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// A runtime that cannot start exits with 1, which would read as a rejection.
+	if err := s.builder.Check(ctx, program.Toolchain); err != nil {
+		return nil, err
+	}
+	job := program.Job(tool.Limits)
+	s.Key += fmt.Sprintf("%s %s %q %q", spec.Convention, program.Key, job.Program.Args, job.Program.Env)
+	next, err := s.buildChecker(ctx, spec.Next)
+	return &runner.Checker{Name: spec.Path, Program: job.Program, Limits: job.Limits, Convention: spec.Convention, Next: next}, err
 }
 
 // Tool returns one of the problem's own programs.

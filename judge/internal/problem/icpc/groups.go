@@ -79,12 +79,13 @@ func (l *loader) gradedGroup(f *folder) *problem.Group {
 }
 
 func (l *loader) grader(asked value) lang.Code {
-	code := l.onlyProgram(l.path("graders"), "graders")
-	if !code.Exists() {
+	programs := l.judgesIn(l.path("graders"))
+	if l.refuseSeveral(programs, "graders"); len(programs) == 0 {
 		asked.failf("this needs a grader, and there is none: add it in %s", l.path("graders"))
+		return lang.Code{}
 	}
-	l.refuseConstants(code.Path)
-	return code
+	l.refuseConstants(programs[0].Path)
+	return programs[0]
 }
 
 var scoreModes = map[string]problem.Combine{"sum": problem.Sum, "avg": problem.Mean, "min": problem.Min, "max": problem.Max}

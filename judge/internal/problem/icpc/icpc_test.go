@@ -110,7 +110,7 @@ func TestRefusals(t *testing.T) {
 		{"needs a grader", files{"problem.yaml": scoring, "data/testdata.yaml": "grading: custom"}},
 		{"needs an output validator", files{"problem.yaml": "validation: custom"}},
 		{"needs an output validator", files{"problem.yaml": modern + "type: interactive", "output_validator/.gitkeep": ""}},
-		{"are both output validators", files{"problem.yaml": "validation: custom", "output_validators/a.c": "", "output_validators/b/b.c": ""}},
+		{"are both interactive validators", files{"problem.yaml": "validation: custom interactive", "output_validators/a.c": "", "output_validators/b/b.c": ""}},
 		{"uses {{most}}", files{"problem.yaml": modern + "constants: {most: 9}", "output_validator/v.py": "n = {{most}}"}},
 		{"special_compare names a program", files{"domjudge-problem.ini": "special_compare = 'float'"}},
 		{`.timelimit: the time limit "fast"`, files{".timelimit": "fast"}},

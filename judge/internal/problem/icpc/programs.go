@@ -78,25 +78,26 @@ func isPython2(path string) bool {
 	return python2Only.Match(data) && !python3Sign.Match(data)
 }
 
-// onlyProgram returns the one program of a folder that is meant to hold one.
-func (l *loader) onlyProgram(dir, role string) lang.Code {
+// judgesIn returns the output validators or the graders in a folder. A file in no
+// known language counts only if there is nothing else.
+func (l *loader) judgesIn(dir string) []lang.Code {
 	if hasScripts(dir) {
-		return lang.Code{Path: dir, BuildTime: problem.SetterBuildTime}
+		return []lang.Code{{Path: dir, BuildTime: problem.SetterBuildTime}}
 	}
 	programs := l.programsIn(dir)
 	known := slices.DeleteFunc(slices.Clone(programs), func(code lang.Code) bool {
 		return !isFolder(code.Path) && l.languages.ForFile(code.Path) == nil
 	})
 	if len(known) > 0 {
-		programs = known
+		return known
 	}
-	if len(programs) == 0 {
-		return lang.Code{}
-	}
+	return programs
+}
+
+func (l *loader) refuseSeveral(programs []lang.Code, role string) {
 	if len(programs) > 1 {
-		l.failf("%s and %s are both %s, and only one is supported: remove one, or put the files of one program in one folder", programs[0].Path, programs[1].Path, role)
+		l.failf("%s and %s are both %s, and there can be only one: remove one, or put the files of one program in one folder", programs[0].Path, programs[1].Path, role)
 	}
-	return programs[0]
 }
 
 func hasScripts(dir string) bool {
@@ -114,31 +115,33 @@ func (l *loader) findOutputValidator() {
 		return
 	}
 	// The folder is the program, though some packages keep a folder within it.
-	code, inside := lang.Code{Path: single, BuildTime: problem.SetterBuildTime}, l.programsIn(single)
+	programs, inside := []lang.Code{{Path: single, BuildTime: problem.SetterBuildTime}}, l.programsIn(single)
 	switch {
 	case hasScripts(single):
 	case len(inside) == 1 && isFolder(inside[0].Path):
-		code = inside[0]
+		programs = inside
 	case len(l.list(single)) == 0:
-		code = l.onlyProgram(several, "output validators")
+		programs = l.judgesIn(several)
 	}
-	switch {
-	case !code.Exists() && l.custom.stated():
+	if len(programs) == 0 && l.custom.stated() {
 		l.custom.failf("this needs an output validator, and there is none: add it in %s", map[bool]string{true: several, false: single}[l.legacy])
-	case !code.Exists():
-	case l.interactive:
-		l.Interactor = &problem.Checker{Code: code, Convention: runner.ICPC}
-	default:
-		l.Checker = &problem.Checker{Code: code, Convention: runner.ICPC}
 	}
-	l.refuseConstants(code.Path)
+	role := &l.Checker
+	if l.interactive {
+		role = &l.Interactor
+		l.refuseSeveral(programs, "interactive validators")
+	}
+	for _, code := range slices.Backward(programs) {
+		*role = &problem.Checker{Code: code, Convention: runner.ICPC, Next: *role}
+		l.refuseConstants(code.Path)
+	}
 }
 
 func (l *loader) findInputValidators() {
 	for _, folder := range []string{"input_validators", "input_format_validators"} {
 		programs := l.programsIn(l.path(folder))
 		if hasScripts(l.path(folder)) {
-			programs = []lang.Code{l.onlyProgram(l.path(folder), "input validators")}
+			programs = l.judgesIn(l.path(folder))
 		}
 		for _, code := range programs {
 			if slices.ContainsFunc(l.Tests, func(t problem.Test) bool { return t.Files != nil }) {
