@@ -16,6 +16,8 @@ type Code struct {
 	// Included has, by language ID, a folder whose files join the program's and
 	// replace those of the same name. The ID "" serves the other languages.
 	Included map[string]string
+	// Constants are pairs of a text and what replaces it in the program's files.
+	Constants []string
 	// NoScripts makes files named build and run mean nothing, as in a submission.
 	NoScripts bool
 	// ForWindows reads __int64 and %I64d in C and C++ as compilers there do.

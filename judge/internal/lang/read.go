@@ -10,6 +10,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/text"
@@ -49,7 +50,18 @@ func (b *Builder) Read(ctx context.Context, code Code) (*Source, error) {
 			s.files[unit] = withoutWindowsSpellings(s.files[unit])
 		}
 	}
+	s.replace(code.Constants)
 	return b.seal(s), nil
+}
+
+func (s *Source) replace(constants []string) {
+	if len(constants) == 0 {
+		return
+	}
+	replacer := strings.NewReplacer(constants...)
+	for name, data := range s.files {
+		s.files[name] = []byte(replacer.Replace(string(data)))
+	}
 }
 
 func (b *Builder) readFile(s *Source, code Code) error {

@@ -48,6 +48,7 @@ func (c Code) Unpack(languages config.Languages) (*Unpacked, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.replace(c.Constants)
 	u := &Unpacked{Language: language, Files: s.files, Units: s.units, Scripted: s.scripted}
 	if language.OnJVM() {
 		if u.Class = c.Entry; u.Class == "" {

@@ -113,15 +113,21 @@ func (l *loader) openFolder(parent *folder, name string) *folder {
 
 // substitute replaces the constants in a settings file.
 func (l *loader) substitute(file, source string) string {
-	size := len(source)
-	for pair := range slices.Chunk(l.constants, 2) {
-		size += strings.Count(source, pair[0]) * len(pair[1])
-	}
-	if size > 2*largestSettings {
-		l.failf("%s is too large with its constants replaced: shorten them", file)
+	if l.checkGrowth(file, source); l.fault != nil {
 		return ""
 	}
 	return strings.NewReplacer(l.constants...).Replace(source)
+}
+
+// checkGrowth refuses a text that its constants would make far longer.
+func (l *loader) checkGrowth(file, source string) {
+	growth := 0
+	for pair := range slices.Chunk(l.constants, 2) {
+		growth += strings.Count(source, pair[0]) * len(pair[1])
+	}
+	if growth > largestSettings {
+		l.failf("%s is too large with its constants replaced: shorten them", file)
+	}
 }
 
 func (l *loader) readFolder(parent *folder, name string) *folder {

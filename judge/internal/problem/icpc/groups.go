@@ -84,8 +84,7 @@ func (l *loader) grader(asked value) lang.Code {
 		asked.failf("this needs a grader, and there is none: add it in %s", l.path("graders"))
 		return lang.Code{}
 	}
-	l.refuseConstants(programs[0].Path)
-	return programs[0]
+	return l.withConstants(programs[0])
 }
 
 var scoreModes = map[string]problem.Combine{"sum": problem.Sum, "avg": problem.Mean, "min": problem.Min, "max": problem.Max}

@@ -111,7 +111,7 @@ func TestRefusals(t *testing.T) {
 		{"needs an output validator", files{"problem.yaml": "validation: custom"}},
 		{"needs an output validator", files{"problem.yaml": modern + "type: interactive", "output_validator/.gitkeep": ""}},
 		{"are both interactive validators", files{"problem.yaml": "validation: custom interactive", "output_validators/a.c": "", "output_validators/b/b.c": ""}},
-		{"uses {{most}}", files{"problem.yaml": modern + "constants: {most: 9}", "output_validator/v.py": "n = {{most}}"}},
+		{"uses {{most}}", files{"problem.yaml": modern + "constants: {most: 9}", "include/c/v.c": "n = {{most}}"}},
 		{"special_compare names a program", files{"domjudge-problem.ini": "special_compare = 'float'"}},
 		{`.timelimit: the time limit "fast"`, files{".timelimit": "fast"}},
 		{"problem.yaml:2: memory: give a number from", files{"problem.yaml": "limits:\n  memory: -1"}},
@@ -141,13 +141,12 @@ func TestRefusals(t *testing.T) {
 func TestWarnings(t *testing.T) {
 	equal(t, "none", load(t, files{"problem.yaml": "source: {name: x}\r\nlimits:\r\nlicense: a\r\nlicense: b\r\n"}).Warnings, nil)
 	for want, f := range map[string]files{
-		"did you mean validator_flags?":       {"problem.yaml": "validator_flag: x"},
-		"does not say validation: custom":     {"output_validators/v/v.c": ""},
-		"judged on the samples alone":         withTests(files{}, "sample/1"),
-		"so the workspace's applies":          {usual: "-"},
-		"the list is not enforced":            {"problem.yaml": modern + "languages: [cpp]"},
-		"is not run, as it uses {{most.tex}}": {"problem.yaml": modern + "constants: {most: {value: 9, tex: x}}", "input_validators/v.py": "{{most.tex}}"},
-		"no submission matches it":            {"submissions/submissions.yaml": "accepted/gone.c: {permitted: [AC]}"},
+		"did you mean validator_flags?":   {"problem.yaml": "validator_flag: x"},
+		"does not say validation: custom": {"output_validators/v/v.c": ""},
+		"judged on the samples alone":     withTests(files{}, "sample/1"),
+		"so the workspace's applies":      {usual: "-"},
+		"the list is not enforced":        {"problem.yaml": modern + "languages: [cpp]"},
+		"no submission matches it":        {"submissions/submissions.yaml": "accepted/gone.c: {permitted: [AC]}"},
 	} {
 		if p := load(t, f); len(p.Warnings) != 1 || !strings.Contains(p.Warnings[0], want) || p.Checker != nil || p.Validators != nil {
 			t.Errorf("got %q, want %s", p.Warnings, want)

@@ -16,6 +16,9 @@ import (
 
 // This file finds a package's programs.
 
+// largestProgram is more than any program that is built.
+const largestProgram = 16 << 20
+
 // languageIDs has the format's language codes that differ from Cairn's.
 var languageIDs = map[string]string{"python3": "python", "python3numpy": "python", "pypy3": "pypy", "cgmp": "c", "cppgmp": "cpp", "javaalgs4": "java"}
 
@@ -132,8 +135,7 @@ func (l *loader) findOutputValidator() {
 		l.refuseSeveral(programs, "interactive validators")
 	}
 	for _, code := range slices.Backward(programs) {
-		*role = &problem.Checker{Code: code, Convention: runner.ICPC, Next: *role}
-		l.refuseConstants(code.Path)
+		*role = &problem.Checker{Code: l.withConstants(code), Convention: runner.ICPC, Next: *role}
 	}
 }
 
@@ -146,8 +148,8 @@ func (l *loader) findInputValidators() {
 		for _, code := range programs {
 			if slices.ContainsFunc(l.Tests, func(t problem.Test) bool { return t.Files != nil }) {
 				l.warnf("%s is not run, as input validators cannot be given a test's .files folder", code.Path)
-			} else if !l.skipForConstants(code.Path) {
-				l.Validators = append(l.Validators, problem.Validator{Name: stemOf(filepath.Base(code.Path)), Code: code, Convention: runner.ICPC})
+			} else {
+				l.Validators = append(l.Validators, problem.Validator{Name: stemOf(filepath.Base(code.Path)), Code: l.withConstants(code), Convention: runner.ICPC})
 			}
 		}
 	}
@@ -171,33 +173,27 @@ func (l *loader) findIncluded() {
 	}
 }
 
-// constantIn returns a constant that a program uses, and the file that does.
-func (l *loader) constantIn(program string) (sequence, file string) {
-	if program == "" || len(l.constants) == 0 {
-		return "", ""
+// withConstants returns a program that is built with the constants replaced.
+func (l *loader) withConstants(code lang.Code) lang.Code {
+	if len(l.constants) == 0 {
+		return code
 	}
-	for _, file := range l.filesIn(program) {
-		data, _ := readStart(file, largestSettings)
-		for pair := range slices.Chunk(l.constants, 2) {
-			if bytes.Contains(data, []byte(pair[0])) {
-				return pair[0], file
+	for _, file := range append(l.filesIn(code.Path), code.Beside...) {
+		data, _ := readStart(file, largestProgram)
+		l.checkGrowth(file, string(data))
+	}
+	code.Constants = l.constants
+	return code
+}
+
+// refuseConstants is for files that join a contestant's, in which nothing may be replaced.
+func (l *loader) refuseConstants(dir string) {
+	for pair := range slices.Chunk(l.constants, 2) {
+		for _, file := range l.filesIn(dir) {
+			if data, _ := readStart(file, largestProgram); bytes.Contains(data, []byte(pair[0])) {
+				l.failf("%s uses %s, and constants in included files are not supported: write its value there", file, pair[0])
+				return
 			}
 		}
 	}
-	return "", ""
-}
-
-func (l *loader) refuseConstants(program string) {
-	if sequence, file := l.constantIn(program); file != "" {
-		l.failf("%s uses %s, and constants in programs are not supported: write its value there", file, sequence)
-	}
-}
-
-// skipForConstants is for a program that judging can do without.
-func (l *loader) skipForConstants(program string) bool {
-	sequence, file := l.constantIn(program)
-	if file != "" {
-		l.warnf("%s is not run, as it uses %s and constants in programs are not supported: write its value there", file, sequence)
-	}
-	return file != ""
 }

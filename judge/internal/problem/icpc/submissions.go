@@ -62,10 +62,7 @@ func (l *loader) findSubmissions() {
 			continue
 		}
 		for _, code := range l.programsIn(loose.Path) {
-			if l.skipForConstants(code.Path) {
-				continue
-			}
-			s := problem.Solution{Code: code}
+			s := problem.Solution{Code: l.withConstants(code)}
 			s.NoScripts = true
 			matched := matching(rules, folder+"/"+filepath.Base(code.Path))
 			if !l.applyComments(&s, folder) {
