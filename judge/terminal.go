@@ -33,7 +33,9 @@ func newProgressBar() *progress.Bar {
 	if !isTerminal(os.Stderr) || os.Getenv("NO_COLOR") != "" {
 		return nil
 	}
-	return progress.New(os.Stderr, terminalWidth(os.Stderr))
+	bar := progress.New(os.Stderr, terminalWidth(os.Stderr))
+	bar.Reword = shown
+	return bar
 }
 
 func styleOf(file *os.File) report.Style {

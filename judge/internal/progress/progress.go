@@ -27,6 +27,9 @@ func newContainer(terminal io.Writer, barWidth int) *mpb.Progress {
 // A Bar shows how much is done and what is being done. It is safe for
 // concurrent use, and a nil Bar shows nothing.
 type Bar struct {
+	// Reword, if set before use, changes each activity as it is shown.
+	Reword func(string) string
+
 	container *mpb.Progress
 	bar       *mpb.Bar
 
@@ -75,6 +78,9 @@ func (b *Bar) Advance(steps int) {
 func (b *Bar) Doing(activity string) (done func()) {
 	if b == nil {
 		return func() {}
+	}
+	if b.Reword != nil {
+		activity = b.Reword(activity)
 	}
 	activity = text.Safe(activity)
 	b.mu.Lock()
