@@ -14,7 +14,8 @@ import (
 //
 // Each sees the end of its input only when the judge, knowing that the other has
 // ended and how, lets it. So a failure that follows from the other's ending is
-// never taken for the first one, however the two are scheduled.
+// never taken for the first one, however the two are scheduled. The
+// exception is an interactor that closes its output and goes on.
 
 // A talk is how a dialogue went.
 type talk struct {
@@ -109,7 +110,18 @@ func (j Job) converse(ctx context.Context, pool *sandbox.Pool, test Test, comman
 	toProgram, toInteractor, said := relays[0], relays[1], &transcript{last: time.Now()}
 	command.Pipe, command.Stdout = toProgram.out, io.MultiWriter(voice{said, "> "}, toInteractor)
 	h.command.Pipe, h.command.Stdout = toInteractor.out, io.MultiWriter(voice{said, "< "}, toProgram)
+	closed := make(chan struct{})
+	h.command.StdoutClosed = func() { close(closed) }
 	interactor, program := begin(ctx, slot, h.command), begin(ctx, slot, command)
+	go func() {
+		select {
+		case <-interactor.done:
+		case <-closed:
+			if !interactor.endsWithin(lastWord) {
+				toProgram.finish()
+			}
+		}
+	}()
 	decide := func() {
 		if h.result = interactor.result; interactor.err != nil {
 			run.talk.fault = h.unrunnable(interactor.err)

@@ -62,6 +62,14 @@ func TestInteraction(t *testing.T) {
 	}
 }
 
+func TestProgramSeesTheEndOfWhatAnInteractorClosed(t *testing.T) {
+	interactor := shellChecker(t, ICPC, `echo 1; echo 2; exec >&-; read lines; test $lines = 2 && exit 42; exit 43`)
+	job := Job{Program: shell(t, "wc -l"), Limits: brief, Interactor: interactor}
+	if got := summary(job.Run(t.Context(), ownPool(t, sandbox.Options{Slots: 1}), script("", ""))); !strings.HasPrefix(got, "AC") {
+		t.Errorf("got %q, want AC", got)
+	}
+}
+
 func TestInteractorsFaultIsAnError(t *testing.T) {
 	for interactor, want := range map[string]string{
 		"kill -SEGV $$":    "failed: killed by SIGSEGV",

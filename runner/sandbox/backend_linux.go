@@ -179,6 +179,8 @@ func (t *traced) run(r *request, stdio []int, stop *killSwitch) (Result, error) 
 	if err != nil {
 		return Result{}, err
 	}
+	// With the worker's end let go, the pool sees when the program closes its own.
+	unix.Dup3(stdio[2], stdio[1], unix.O_CLOEXEC)
 	program := newTrace(pid, began, r.Limits, t)
 	stop.arm(r.ID, program.cancel)
 	defer stop.arm(0, nil)

@@ -226,6 +226,6 @@ func (c *client) submit(r request, command Command) (stdout, stderr *stream, err
 		closeAll(out[0], diagnostics[0])
 		return nil, nil, c.lost(err)
 	}
-	return &stream{fd: out[0], to: command.Stdout, limit: r.Limits.Stdout},
+	return &stream{fd: out[0], to: command.Stdout, limit: r.Limits.Stdout, ended: command.StdoutClosed},
 		&stream{fd: diagnostics[0], to: command.Stderr, limit: r.Limits.Stderr}, nil
 }

@@ -63,6 +63,9 @@ type Command struct {
 	// Stdout and Stderr get the output as it comes. Nil discards it. A write
 	// error ends the run and is returned.
 	Stdout, Stderr io.Writer
+	// StdoutClosed, if set, is called if the output is seen to end, which may be
+	// before the program does.
+	StdoutClosed func()
 
 	Limits Limits
 	// Alone waits until the pool is idle and keeps it so during the run.

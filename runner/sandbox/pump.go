@@ -11,6 +11,7 @@ type stream struct {
 	fd    int
 	to    io.Writer
 	limit int64
+	ended func() // may be nil
 
 	total int64
 	err   error
@@ -71,7 +72,9 @@ func (s *stream) forward(buffer []byte, cancel func()) int {
 		n, err = unix.Read(s.fd, buffer)
 	}
 	if n == 0 {
-		s.done = true
+		if s.done = true; s.ended != nil {
+			s.ended()
+		}
 		return 0
 	}
 	n = max(n, 0)
