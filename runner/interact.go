@@ -30,7 +30,7 @@ type talk struct {
 	unheard bool          // the interactor had not read everything by then
 	ignored bool          // nor the program
 	ended   bool          // the interactor had ended by then
-	busy    time.Duration // the interactor's CPU time
+	busy    time.Duration // the interactor's time on a CPU, and waiting for one
 }
 
 const (
@@ -164,7 +164,7 @@ func (j Job) converse(ctx context.Context, pool *sandbox.Pool, test Test, comman
 	}
 	stopped := program.end()
 	t.cutOff = interactor.end()
-	run.Result, t.busy, t.dialogue = program.result, interactor.result.CPU, said.String()
+	run.Result, t.busy, t.dialogue = program.result, interactor.result.CPU+interactor.result.Waited, said.String()
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
@@ -172,6 +172,8 @@ func (j Job) converse(ctx context.Context, pool *sandbox.Pool, test Test, comman
 		return program.err
 	case t.cutOff && prompted:
 		t.fault = h.fault("hangs: it neither answered the program nor ended when its input did")
+	case run.Stopped == sandbox.WallLimit && !t.ended && t.busy > run.Wall/2 && t.quiet > run.Wall/2:
+		t.fault = h.fault("kept the program waiting for %s: it is too slow, or the machine is too busy", seconds(t.quiet))
 	case t.cutOff, t.ended:
 	case prompted && run.Stopped == sandbox.WallLimit:
 		// Whatever it made of the silence, the program failed first.

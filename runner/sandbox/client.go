@@ -165,7 +165,7 @@ func (c *client) run(ctx context.Context, command Command) (Result, error) {
 	case err != nil:
 		return Result{}, c.lost(err)
 	case ctx.Err() != nil:
-		return Result{CPU: result.CPU, Wall: result.Wall, Memory: result.Memory}, ctx.Err()
+		return Result{CPU: result.CPU, Wall: result.Wall, Waited: result.Waited, Memory: result.Memory}, ctx.Err()
 	case answer.NotExecutable:
 		return Result{}, fmt.Errorf("%s %w: %s", command.Args[0], ErrNotExecutable, answer.Err)
 	case answer.Err != "":

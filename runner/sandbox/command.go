@@ -113,7 +113,7 @@ type Result struct {
 
 	CPU    time.Duration // of all threads and children
 	Wall   time.Duration
-	Waited time.Duration // time spent waiting for a CPU; set when Stopped is WallLimit
+	Waited time.Duration // time spent waiting for a CPU; 0 for a run of a few milliseconds
 	Memory int64         // peak resident bytes
 	Stdout int64         // bytes written
 	Stderr int64

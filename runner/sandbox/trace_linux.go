@@ -3,6 +3,7 @@ package sandbox
 import (
 	"errors"
 	"fmt"
+	"os"
 	"sync"
 	"syscall"
 	"time"
@@ -87,6 +88,9 @@ func (t *trace) follow() (Result, error) {
 		}
 		t.ending = true
 		t.result.CPU = max(0, t.pastCPU)
+		if t.sampled && t.result.Stopped != WallLimit {
+			t.result.Waited = min(t.pastWaits+t.proc.waited(os.Getpid()), time.Since(t.began))
+		}
 		return t.result, t.err
 	}
 }
