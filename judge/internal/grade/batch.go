@@ -88,7 +88,8 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, batch s
 			group.Go(func() error {
 				if ctx.Err() == nil {
 					s := submissions[i]
-					results[i], skips[i] = judge(ctx, p, lang.Code{Path: s.Path, Language: s.Language.ID, Entry: s.Entry}, s.Name)
+					code := p.Dialect(lang.Code{Path: s.Path, Language: s.Language.ID, Entry: s.Entry}, g.Builder.Config.Languages)
+					results[i], skips[i] = judge(ctx, p, code, s.Name)
 					if results[i].Contestant, results[i].Sources = s.Contestant, slices.Clone(s.Files); ctx.Err() == nil {
 						done.Add(1)
 					}

@@ -40,6 +40,8 @@ type Problem struct {
 	Timing *Timing
 	// Unscaled gives every language the limits as written.
 	Unscaled bool
+	// PyPy runs Python solutions under PyPy where that can be done.
+	PyPy bool
 	// InputFile and OutputFile replace standard input and output, if set.
 	InputFile, OutputFile string
 	// Included is [lang.Code.Included] for every solution.
@@ -127,6 +129,14 @@ type Bounds struct {
 	Group  string
 	Format *format.Format      // narrower than the problem's, or nil
 	Args   map[string][]string // by validator's name; "" serves the others
+}
+
+// Dialect returns a solution in the variety of its language that the problem wants.
+func (p *Problem) Dialect(code lang.Code, languages config.Languages) lang.Code {
+	if p.PyPy {
+		code, _ = code.UnderPyPy(languages)
+	}
+	return code
 }
 
 // NeedsAnswers reports whether judging reads the tests' answers. An interactor

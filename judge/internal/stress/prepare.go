@@ -25,7 +25,7 @@ func (h *Hunt) prepare(ctx context.Context) error {
 			continue
 		}
 		if h.Problem != nil && parties[i] != &h.generator {
-			code = testset.Solution(h.Problem, code)
+			code = testset.Solution(h.Problem, h.Problem.Dialect(code, h.Builder.Config.Languages))
 		}
 		group.Go(func() error {
 			parties[i].path = code.Path

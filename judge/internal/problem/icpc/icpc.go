@@ -58,7 +58,7 @@ func Load(dir string, languages config.Languages) *problem.Problem {
 	l := &loader{languages: languages, fault: err, groups: map[string]*problem.Group{},
 		Problem: &problem.Problem{ID: filepath.Base(absolute), Dir: dir, Unscaled: true, Reviewed: true}}
 	for _, step := range []func(){l.readProblem, l.readDOMjudge, l.findStatements, l.findOutputValidator, l.findIncluded,
-		l.readData, l.findInputValidators, l.findSubmissions} {
+		l.readData, l.findInputValidators, l.findSubmissions, l.choosePython} {
 		if step(); l.fault != nil {
 			return &problem.Problem{ID: l.ID, Dir: dir, Broken: l.fault}
 		}

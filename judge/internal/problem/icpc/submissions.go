@@ -179,6 +179,19 @@ func allowsFailure(e problem.Expectation) bool {
 	return e.Tests == nil && slices.ContainsFunc(e.Permitted, func(v runner.Verdict) bool { return v != runner.AC })
 }
 
+// choosePython follows the format's tools, which all run Python under PyPy. That
+// matters where a Python submission had a part in setting the limits.
+func (l *loader) choosePython() {
+	l.PyPy = slices.ContainsFunc(l.Solutions, func(s problem.Solution) bool {
+		_, changed := s.UnderPyPy(l.languages)
+		return changed && filepath.Base(filepath.Dir(s.Path)) == "accepted"
+	})
+	for i, s := range l.Solutions {
+		l.Solutions[i].Code = l.Dialect(s.Code, l.languages)
+	}
+	l.Reference = l.Dialect(l.Reference, l.languages)
+}
+
 // chooseReference picks the accepted submission that answers new inputs. An
 // output validator may expect something other than an output as its answer.
 func (l *loader) chooseReference(model string) {

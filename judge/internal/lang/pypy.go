@@ -1,0 +1,38 @@
+package lang
+
+import (
+	"regexp"
+	"sync"
+
+	"cairn/judge/internal/config"
+)
+
+// needsCPython matches the libraries that PyPy lacks, and the commonest of what
+// is newer than the Python that its packaged versions implement.
+var needsCPython = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)\b(import|from)\b.*\b(numpy|scipy|sympy|pandas|numba|pairwise|batched)\b|` +
+		`^[ \t]*match\b.*:\s*\n[ \t]*case\b|\.(bit_count|pairwise|batched)\(|\A#!.*\bcpython`)
+})
+
+// UnderPyPy returns the code as a PyPy program, if it is in Python, PyPy is
+// installed, and nothing in it needs CPython. Otherwise it returns it unchanged.
+func (c Code) UnderPyPy(languages config.Languages) (_ Code, changed bool) {
+	pypy := languages["pypy"]
+	language, files, err := c.survey(languages)
+	if err != nil || language.ID != "python" || pypy == nil || lookPath(pypy.Tool) == "" {
+		return c, false
+	}
+	if files == nil {
+		files = []file{{name: language.Source, path: c.Path}}
+	}
+	for _, f := range files {
+		if !isSource(languages, language, f) {
+			continue
+		}
+		if data, err := readLimited(f.path, sizeLimit(language)); err != nil || needsCPython().Match(decode(language, data)) {
+			return c, false
+		}
+	}
+	c.Language = pypy.ID
+	return c, true
+}
