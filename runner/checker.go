@@ -27,7 +27,7 @@ const (
 
 // A Checker is a problem's own program that judges a contestant's: afterwards
 // from its output, or as an interactor while it runs. If it crashes, passes a
-// limit or exits oddly, the test ends in an error.
+// limit or exits oddly, the test ends in [ErrChecker].
 type Checker struct {
 	Name       string // for errors
 	Program    Program
@@ -144,5 +144,11 @@ func (h *hearing) unrunnable(err error) error {
 }
 
 func (h *hearing) fault(format string, args ...any) error {
-	return fmt.Errorf("the %s %s", strings.TrimSpace(h.role+" "+h.Name), fmt.Sprintf(format, args...))
+	return checkerFault(fmt.Sprintf("the %s %s", strings.TrimSpace(h.role+" "+h.Name), fmt.Sprintf(format, args...)))
 }
+
+// A checkerFault is [ErrChecker] in other words.
+type checkerFault string
+
+func (f checkerFault) Error() string { return string(f) }
+func (checkerFault) Unwrap() error   { return ErrChecker }

@@ -3,6 +3,7 @@
 package runner
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -27,8 +28,10 @@ func shellChecker(t *testing.T, convention Convention, script string) *Checker {
 
 // summary words a result or its error, for tables to compare.
 func summary(result Result, err error) string {
-	if err != nil {
+	if errors.Is(err, ErrChecker) {
 		return "JE " + err.Error()
+	} else if err != nil {
+		return "JE, and not the checker's: " + err.Error()
 	}
 	if c := result.Credit; c != nil {
 		return fmt.Sprintf("%s %g/%g %s", result.Verdict, c.Points, c.OutOf, result.Message)

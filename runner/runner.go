@@ -10,6 +10,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -18,6 +19,14 @@ import (
 
 	"cairn/runner/compare"
 	"cairn/runner/sandbox"
+)
+
+// Errors that callers may want to tell apart, with [errors.Is].
+var (
+	// ErrChecker is any fault of a checker or an interactor.
+	ErrChecker = errors.New("the checker or interactor failed")
+	// ErrBusy means that other processes kept a program from running.
+	ErrBusy = errors.New("the machine is too busy to time programs")
 )
 
 // A Job is a program together with the terms that it is judged on.
@@ -159,7 +168,7 @@ func (j Job) Run(ctx context.Context, pool *sandbox.Pool, test Test) (Result, er
 	}
 	if second.Stopped == sandbox.WallLimit && second.CPU <= j.Limits.Time && starved(second) {
 		second.kept.Close()
-		return Result{}, fmt.Errorf("the machine is too busy to time programs: this one waited %s for a CPU", second.Waited.Round(time.Second))
+		return Result{}, fmt.Errorf("%w: this one waited %s for a CPU", ErrBusy, second.Waited.Round(time.Second))
 	}
 	result, err := j.conclude(ctx, pool, test, second)
 	result.Retimed = err == nil

@@ -59,6 +59,9 @@ func (b *Builder) Toolchain(ctx context.Context, language *config.Language) (*To
 	})
 }
 
+// ErrBroken means that a toolchain is installed but fails [Builder.Check].
+var ErrBroken = errors.New("cannot build and run A+B here")
+
 // Check builds and runs the language's sample. Until that has passed, a failure
 // to build or run cannot be blamed on a source.
 func (b *Builder) Check(ctx context.Context, t *Toolchain) error {
@@ -73,8 +76,8 @@ func (b *Builder) Check(ctx context.Context, t *Toolchain) error {
 		}
 		failure, err := b.trySample(ctx, t)
 		if err == nil && failure != "" {
-			err = fmt.Errorf("the %s toolchain (%s) cannot build and run A+B here; repair it, or list the folders that it needs under languages.%s.expose in config.toml:\n%s",
-				t.Name, t.Path, t.ID, failure)
+			err = fmt.Errorf("the %s toolchain (%s) %w; repair it, or list the folders that it needs under languages.%s.expose in config.toml:\n%s",
+				t.Name, t.Path, ErrBroken, t.ID, failure)
 		}
 		return struct{}{}, err
 	})

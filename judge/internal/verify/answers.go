@@ -1,11 +1,12 @@
 package verify
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"slices"
 
 	"cairn/judge/internal/testset"
@@ -88,14 +89,31 @@ func (a *audit) passedAll(r *row) bool {
 }
 
 // acceptsAnswer reports whether one test's answer is a right output for another.
+// If the machine cannot say, that is a finding of its own.
 func (a *audit) acceptsAnswer(ctx context.Context, test, answered testset.Test) bool {
-	answer, err := os.Open(answered.Answer.Path)
+	why, err := a.objection(ctx, test.ForRunner(), runner.File(answered.Answer.Path))
 	if err != nil {
-		return false
+		a.add(a.fault(err, a.p.Dir))
 	}
-	defer answer.Close()
-	result, err := a.check(ctx, test.ForRunner(), answer)
-	return err == nil && result.Verdict == runner.AC
+	return why == ""
+}
+
+// objection returns why an output is not right, or "". A checker's fault is an
+// objection too; the error is the machine's.
+func (a *audit) objection(ctx context.Context, test runner.Test, output runner.Source) (string, error) {
+	content, err := output()
+	if err != nil {
+		return "", err
+	}
+	defer content.Close()
+	result, err := a.check(ctx, test, content)
+	switch {
+	case errors.Is(err, runner.ErrChecker):
+		return err.Error(), nil
+	case err != nil || result.Verdict == runner.AC:
+		return "", err
+	}
+	return cmp.Or(result.Message, result.Verdict.String()), nil
 }
 
 func (a *audit) check(ctx context.Context, test runner.Test, output io.Reader) (runner.Result, error) {

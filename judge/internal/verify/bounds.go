@@ -45,7 +45,7 @@ func (a *audit) checkBounds(ctx context.Context) {
 		}
 		bounds, err := remember(a, parts, func() ([]format.Bound, error) { return a.unreached(ctx, s.format, s.tests) })
 		if err != nil {
-			a.add(a.fault(ctx, err, a.settingsFile()))
+			a.add(a.fault(err, a.settingsFile()))
 		}
 		for _, bound := range bounds {
 			f := Finding{Level: Warning, Kind: boundUnreached, File: a.settingsFile(), Line: a.formatLine(bound.Line),

@@ -58,7 +58,7 @@ func (a *audit) checkBrute(ctx context.Context) {
 		return outcome{d.compared, f}, cmp.Or(ctx.Err(), err)
 	})
 	if a.report.BruteInputs = got.Compared; err != nil {
-		a.add(a.fault(ctx, err, a.p.Brute.Path))
+		a.add(a.fault(err, a.p.Brute.Path))
 	} else if got.Finding != nil {
 		a.add(*got.Finding)
 	}
@@ -208,16 +208,21 @@ func (d *duel) try(ctx context.Context, s *sample, patience time.Duration) (*Fin
 	}
 	// A checker may accept an output that is better than the answer, so each of
 	// the two is judged by the other.
-	why := d.objection(ctx, s, answer, plain)
-	if why == "" && d.p.Checker != nil && d.reference.path != "" && !interactive {
-		why = d.objection(ctx, s, plain, answer)
+	objection := func(answer, output []byte) (string, error) {
+		return d.objection(ctx, s.test(runner.Bytes(answer)), runner.Bytes(output))
 	}
-	if why == "" || ctx.Err() != nil {
-		return nil, ctx.Err()
+	why, err := objection(answer, plain)
+	if why == "" && err == nil && d.p.Checker != nil && d.reference.path != "" && !interactive {
+		why, err = objection(plain, answer)
+	}
+	if why == "" {
+		return nil, err
 	}
 	// A checker that rejects the reference on its own answer is reported as such.
-	if d.p.Checker != nil && s.isTest && d.objection(ctx, s, answer, answer) != "" {
-		return nil, nil
+	if d.p.Checker != nil && s.isTest {
+		if own, err := objection(answer, answer); own != "" || err != nil {
+			return nil, err
+		}
 	}
 	f.Message = fmt.Sprintf("%s disagrees with the brute force %s on %s: it has %s, and the brute force %s",
 		who, d.name(d.brute.path), s.origin, firstDifference(answer, plain), firstDifference(plain, answer))
@@ -225,18 +230,6 @@ func (d *duel) try(ctx context.Context, s *sample, patience time.Duration) (*Fin
 		f.Message += "; the checker says: " + why
 	}
 	return f, nil
-}
-
-// objection returns why an output is not right for an answer, or "".
-func (d *duel) objection(ctx context.Context, s *sample, answer, output []byte) string {
-	result, err := d.check(ctx, s.test(runner.Bytes(answer)), bytes.NewReader(output))
-	switch {
-	case err != nil:
-		return err.Error()
-	case result.Verdict != runner.AC:
-		return cmp.Or(result.Message, result.Verdict.String())
-	}
-	return ""
 }
 
 // firstDifference quotes the first line of text that the other does not have there.

@@ -35,7 +35,7 @@ func (a *audit) checkGenerators(ctx context.Context) {
 		// It makes no test, but judge stress will use it.
 		spec := &problem.Test{Name: "an input", GeneratorArgs: []string{"1"}}
 		if input, err := a.set.Input(ctx, spec); err != nil {
-			a.add(a.fault(ctx, err, a.p.Generator.Path))
+			a.add(a.fault(err, a.p.Generator.Path))
 		} else {
 			calls = append(calls, call{spec, input})
 		}
@@ -47,7 +47,7 @@ func (a *audit) checkGenerators(ctx context.Context) {
 		same, err := remember(a, []string{"generator", a.keyOf(ctx, code), fmt.Sprintf("%q", spec.GeneratorArgs), calls[i].input.Hash},
 			func() (bool, error) { return a.regenerates(ctx, spec, calls[i].input) })
 		if err != nil {
-			found[i] = new(a.fault(ctx, err, code.Path))
+			found[i] = new(a.fault(err, code.Path))
 		} else if !same {
 			found[i] = &Finding{Level: Error, Kind: unstableGenerator, File: code.Path,
 				Message: fmt.Sprintf("the generator is not deterministic: two runs of '%s' printed different inputs", a.command(code.Path, spec.GeneratorArgs)),

@@ -32,7 +32,7 @@ func (a *audit) checkInputs(ctx context.Context) {
 	var validators []validator
 	for i, err := range failures {
 		if err != nil {
-			a.add(a.fault(ctx, err, a.p.Validators[i].Path))
+			a.add(a.fault(err, a.p.Validators[i].Path))
 		} else {
 			validators = append(validators, built[i])
 		}
@@ -87,7 +87,7 @@ func (a *audit) validate(ctx context.Context, validators []validator, test int) 
 			return reason, err
 		})
 		if err != nil {
-			return new(a.fault(ctx, err, a.sourceOf(test)))
+			return new(a.fault(err, a.sourceOf(test)))
 		} else if reason != nil {
 			return invalid(&testset.Invalid{Group: bounds.Group, Message: reason.Error()}, reason.Line)
 		}
@@ -101,7 +101,7 @@ func (a *audit) validate(ctx context.Context, validators []validator, test int) 
 				return reason, cmp.Or(err, ctx.Err())
 			})
 			if err != nil {
-				return new(a.fault(ctx, err, v.Path))
+				return new(a.fault(err, v.Path))
 			} else if reason != nil {
 				return invalid(reason, 0)
 			}

@@ -3,6 +3,7 @@ package verify
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -67,7 +68,7 @@ func (a *audit) checkMutants(ctx context.Context) {
 	}
 	c := &cull{audit: a, kills: make([]int, len(a.p.Tests))}
 	if err := c.run(ctx, mutants); err != nil {
-		a.add(a.fault(ctx, err, a.p.Reference.Path))
+		a.add(a.fault(err, a.p.Reference.Path))
 	}
 	a.add(c.faults...)
 }
@@ -244,7 +245,7 @@ func (c *cull) judgeMutant(ctx context.Context, m *mutant, test runner.Test, ref
 	switch {
 	case ctx.Err() != nil:
 		return result, false, ctx.Err()
-	case isCheckersFault(err):
+	case errors.Is(err, runner.ErrChecker):
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		if !c.has(checkerFails) {

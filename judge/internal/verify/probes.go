@@ -3,6 +3,7 @@ package verify
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -115,7 +116,7 @@ func (a *audit) tryProbe(ctx context.Context, p probe) (*Finding, error) {
 		result, err := try(ctx, tests[i])
 		accepted := result.Verdict == runner.AC && (result.Credit == nil || result.Credit.Points > 0 || a.p.PassFail)
 		switch {
-		case err != nil && !isCheckersFault(err):
+		case err != nil && !errors.Is(err, runner.ErrChecker):
 			return nil, err
 		case err != nil:
 			f := &Finding{Level: Error, Kind: checkerFails, Test: tests[i].Name, Message: fmt.Sprintf("given %s on %s, %v", subject, tests[i].Name, err),
@@ -140,11 +141,6 @@ func (a *audit) tryProbe(ctx context.Context, p probe) (*Finding, error) {
 	}
 	return f, err
 }
-
-var checkersFault = regexp.MustCompile(`(^|: )the (checker|interactor) `)
-
-// isCheckersFault tells the errors of a checker or interactor from the machine's.
-func isCheckersFault(err error) bool { return err != nil && checkersFault.MatchString(err.Error()) }
 
 // parrot returns a job whose program prints text and ends.
 func (a *audit) parrot(ctx context.Context, text string) (runner.Job, error) {

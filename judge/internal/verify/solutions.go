@@ -50,7 +50,7 @@ func (a *audit) judgeSolutions(ctx context.Context) {
 	for _, r := range a.rows {
 		if missing := new(lang.MissingError); errors.As(r.err, &missing) {
 			reason := strings.TrimPrefix(missing.Error(), r.Path+": ")
-			a.add(a.fault(ctx, &testset.Unavailable{Path: r.Path, Reason: reason}, r.Path))
+			a.add(a.fault(&testset.Unavailable{Path: r.Path, Reason: reason}, r.Path))
 			if r.labelled {
 				a.report.Skipped = append(a.report.Skipped, Skipped{a.Display(r.Path), r.Label, reason})
 			}
@@ -62,7 +62,7 @@ func (a *audit) judgeSolutions(ctx context.Context) {
 			a.report.Reference = &solution
 		}
 		if r.err != nil {
-			fault := a.fault(ctx, r.err, r.Path)
+			fault := a.fault(r.err, r.Path)
 			fault.Message = a.name(r.Path) + " could not be judged: " + fault.Message
 			a.add(fault)
 		} else if r.missed != nil && r.labelled {

@@ -46,7 +46,7 @@ func (a *audit) addRemembered(ctx context.Context, file string, parts []string, 
 		return findings, cmp.Or(ctx.Err(), err)
 	})
 	if a.add(findings...); err != nil {
-		a.add(a.fault(ctx, err, file))
+		a.add(a.fault(err, file))
 	}
 }
 

@@ -130,7 +130,7 @@ func (a *audit) fastestSlow(ctx context.Context, longer float64) pace {
 	fastest := pace{time: math.Inf(1)}
 	for i, p := range paces {
 		if failures[i] != nil {
-			a.add(a.fault(ctx, failures[i], a.rows[i].Path))
+			a.add(a.fault(failures[i], a.rows[i].Path))
 		} else if p.row != nil && p.time < fastest.time {
 			fastest = p
 		}

@@ -25,6 +25,7 @@ import (
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/progress"
 	"cairn/judge/internal/testset"
+	"cairn/runner"
 )
 
 // A Verifier verifies problems.
@@ -149,7 +150,7 @@ func (a *audit) prepare(ctx context.Context) (judgeable bool) {
 		}
 		return true
 	}
-	fault := a.fault(ctx, err, a.p.Dir)
+	fault := a.fault(err, a.p.Dir)
 	if fault.Kind == Unavailable {
 		fault.Message += "; no solution can be judged without it"
 	} else if a.set != nil && a.lacksPaceLanguages(ctx) {
@@ -214,18 +215,18 @@ func (a *audit) addFew(findings []Finding, what string) {
 }
 
 // fault turns an error into a finding, about file unless it names another.
-func (a *audit) fault(ctx context.Context, err error, file string) Finding {
+func (a *audit) fault(err error, file string) Finding {
 	if missing := new(testset.Unavailable); errors.As(err, &missing) {
 		return Finding{Level: Warning, Kind: Unavailable, File: missing.Path, Message: a.name(missing.Path) + " cannot run here: " + strings.ReplaceAll(missing.Reason, a.p.Dir+"/", ""),
 			Hint: languageHint}
 	}
 	f := Finding{Level: Error, Kind: brokenProblem, File: file, Message: err.Error(), Hint: "correct it, then verify again for the checks that this one held up"}
-	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+	switch {
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
 		f.Kind, f.Hint = JudgeError, "free some space, run 'judge cache clear', or set JUDGE_CACHE to a folder on another disk"
-	}
-	if strings.Contains(f.Message, "the machine is too busy") {
+	case errors.Is(err, runner.ErrBusy):
 		f.Kind, f.Hint = JudgeError, "verify again when the machine is quieter"
-	} else if a.isToolchainFault(ctx, err) {
+	case errors.Is(err, lang.ErrBroken):
 		f.Kind, f.Hint = JudgeError, "'judge doctor' shows what works on this machine"
 	}
 	// Errors name the file at fault first.
@@ -239,16 +240,4 @@ func (a *audit) fault(ctx context.Context, err error, file string) Finding {
 		fmt.Sscanf(after, "%d:", &f.Line)
 	}
 	return f
-}
-
-// isToolchainFault reports whether an error is that one of the problem's
-// languages is installed but does not work.
-func (a *audit) isToolchainFault(ctx context.Context, err error) bool {
-	for _, language := range a.Builder.Config.Languages {
-		if toolchain := "the " + language.Name + " toolchain"; strings.Contains(err.Error(), toolchain) {
-			t, missing := a.Builder.Toolchain(ctx, language)
-			return missing == nil && a.Builder.Check(ctx, t) != nil
-		}
-	}
-	return false
 }
