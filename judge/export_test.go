@@ -32,6 +32,8 @@ odd) exit $((40 + 2));;
 throw) printf 'Traceback (most recent call last):\n  File "c.py"\n' >&2; exit 1;;
 quote) printf 'wrong answer got\nTraceback (most recent call last):\n  File "c.py"\n' >&2; exit 1;;
 format) exit 2;;
+parse) echo "$2: line 1: syntax error" >&2; exit 1;;
+typo) echo "$0: 9: Syntax error: word unexpected" >&2; exit 2;;
 `
 	testlibScores = `points) echo points 5 of 20 >&2; exit 7;;
 full) echo points 20 >&2; exit 7;;
@@ -117,7 +119,7 @@ func TestExportGradesAsItsSource(t *testing.T) {
 			programs: says(twice, wrongOnSample, wrongOnFour, wrongOnNine), want: "AC:100 WA:30 WA:0 WA:76.67"},
 
 		{name: "testlib checker", problem: files{"checker": testlibChecker + testlibEnd},
-			programs: says(twice, wrongOnNine, "format", "quote", "crash", "fail", "odd", "throw"), want: "AC:100 WA:0 WA:0 WA:0 JE:0 JE:0 JE:0 JE:0"},
+			programs: says(twice, wrongOnNine, "format", "quote", "crash", "fail", "odd", "throw", "parse", "typo"), want: "AC:100 WA:0 WA:0 WA:0 JE:0 JE:0 JE:0 JE:0 WA:0 JE:0"},
 		{name: "testlib scores", problem: files{"checker": testlibChecker + testlibScores + testlibEnd, "problem.toml": doubleInput + "[checker]\nout_of = 20\n" + sharedOut},
 			programs: append(says(twice, "full", "none", "over", "points"), shell+"read n; [ $n = 9 ] && echo percent || echo $((2 * n))\n"),
 			want:     "AC:100 AC:100 WA:0 JE:0 WA:25 WA:86", exported: "AC:100 AC:100 WA:0 JE:0 WA:25 AC:86"},

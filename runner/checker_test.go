@@ -64,6 +64,11 @@ func TestCheckersDecide(t *testing.T) {
 		// What a checker quotes from a contestant earns nothing, and breaks nothing.
 		{Testlib, 1, `printf 'wrong answer got\npartially correct (1)' >&2; exit 1`, "WA got partially"},
 		{Testlib, 1, `printf 'wrong answer got\npanic: x\ngoroutine 1' >&2; exit 1`, "WA got panic"},
+		{Testlib, 1, `echo "$2: line 3: syntax error" >&2; exit 1`, "WA "},
+		{Testlib, 1, `echo 'got ../program/a: 1: Syntax error: x' >&2; exit 2`, "WA got"},
+		{Testlib, 1, `echo 'Node.js v20 is no number' >&2; exit 1`, "WA Node.js"},
+		{Testlib, 1, `printf 'Error: x\n\nNode.js v20\n' >&2; exit 1`, "JE the checker check.sh failed"},
+		{Testlib, 1, `echo '../program/c: line 3: syntax error' >&2; exit 2`, "JE the checker check.sh failed"},
 		{Testlib, 1, `echo 'points 40' >&2; exit 7`, "JE the checker check.sh gave 40 points, where a test has 0 to 1"},
 		{Testlib, 1, `echo 'points nan' >&2; exit 7`, `JE the checker check.sh gave the score "nan"`},
 		{Testlib, 0, `echo 'FAIL the jury is beaten' >&2; exit 3`, "JE the checker check.sh found a fault in the problem: the jury is beaten"},

@@ -187,7 +187,7 @@ func (j Job) converse(ctx context.Context, pool *sandbox.Pool, test Test, comman
 }
 
 // dismisses reports whether nothing that the program does can earn it anything.
-func (r ruling) dismisses() bool { return r.rejected && r.credit == nil }
+func (r ruling) dismisses() bool { return r.rejected && (r.credit == nil || r.credit.Points == 0) }
 
 // moreTime returns how much longer to let a dialogue go on, if it was still
 // moving when the wall limit ended it. Waiting for the interactor is not the

@@ -70,6 +70,20 @@ func TestProgramSeesTheEndOfWhatAnInteractorClosed(t *testing.T) {
 	}
 }
 
+func TestNoPointsIsARejection(t *testing.T) {
+	for interactor, want := range map[string]string{
+		"echo points 0 >&2; exit 7":                "WA 0/1",
+		"echo 'partially correct (0)' >&2; exit 0": "WA 0/100",
+		// Points must be earned by ending well.
+		"echo points 0.5 >&2; exit 7": "RE ",
+	} {
+		job := Job{Program: shell(t, "echo 1; read n || exit 3"), Limits: roomy, Interactor: shellChecker(t, Testlib, "read a; "+interactor)}
+		if got := summary(job.Run(t.Context(), pool, Test{OutOf: 1})); !strings.HasPrefix(got, want) {
+			t.Errorf("%s: got %q, want %q", interactor, got, want)
+		}
+	}
+}
+
 func TestInteractorsFaultIsAnError(t *testing.T) {
 	for interactor, want := range map[string]string{
 		"kill -SEGV $$":    "failed: killed by SIGSEGV",

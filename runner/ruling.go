@@ -44,8 +44,8 @@ func (h *hearing) rule() (r ruling, err error) {
 }
 
 // Go, Java and Python die of an exception with status 1 or 2, which would reject.
-// A checker's own message is one line, and so cannot look like these by quoting
-// a contestant.
+// Each pattern starts at the start of a line, so that a checker's one-line message
+// does not match by quoting a contestant, or by finding a syntax error in the output.
 var exceptionReport = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^(?:` + strings.Join([]string{
 		`Traceback \(most recent call last\):\n +File "`,
@@ -54,8 +54,8 @@ var exceptionReport = sync.OnceValue(func() *regexp.Regexp {
 		`Terminating due to java\.lang`,
 		`Error: Could not find or load main class`,
 		`Unhandled Exception:\n`,
-		`Node\.js v\d+`,
-		`.*: line \d+: syntax error|.*: \d+: Syntax error: `,
+		`\nNode\.js v\d+`,
+		`(?:sh|(?:/[^:\n]*|\.\.)/program/[^:\n]*): (?:line \d+: syntax error|\d+: Syntax error: )`,
 	}, "|") + `)`)
 })
 

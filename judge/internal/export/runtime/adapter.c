@@ -150,8 +150,8 @@ static struct ruling credit(const char *role, const char *text, double most, int
 /* Go, Java and Python die of an exception with status 1 or 2, which would reject. */
 #define EXCEPTIONS \
   "Traceback \\(most recent call last\\):\n +File \"|(panic|fatal error): .*\ngoroutine [0-9]|Exception in thread \".*\n\tat |" \
-  "Terminating due to java\\.lang|Error: Could not find or load main class|Unhandled Exception:\n|Node\\.js v[0-9]|" \
-  "[^\n]*: line [0-9]+: syntax error|[^\n]*: [0-9]+: Syntax error: "
+  "Terminating due to java\\.lang|Error: Could not find or load main class|Unhandled Exception:\n|\nNode\\.js v[0-9]|" \
+  "([./][^:\n]*/)?(checker|interactor)\\.d/[^:\n]*: (line [0-9]+: syntax error|[0-9]+: Syntax error: )"
 
 static struct ruling hear_testlib(const char *role, char *output, int interactive) {
   int status = run(role, output, answer, interactive ? NULL : output, interactive ? NULL : join(feedback, "adapter.stdout"), join(feedback, "adapter.stderr"));
