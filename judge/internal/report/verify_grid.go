@@ -62,7 +62,9 @@ func (p *page) grid(problem verify.Problem, shown *marks) {
 		return
 	}
 	scored := len(problem.Groups) > 0 && slices.ContainsFunc(solutions, func(s verify.Solution) bool { return s.Score != solutions[0].Score }) ||
-		slices.ContainsFunc(solutions, func(s verify.Solution) bool { return s.Verdict != runner.AC && s.Score != 0 })
+		slices.ContainsFunc(solutions, func(s verify.Solution) bool {
+			return s.Verdict != runner.AC && s.Score != 0 || s.Verdict == runner.AC && solutions[0].Verdict == runner.AC && s.Score != solutions[0].Score
+		})
 	header, align := []string{"Solution", "Label", "Got", "Time"}, "lllrl"
 	if scored {
 		header, align = slices.Insert(header, 3, "Score"), "lllrrl"

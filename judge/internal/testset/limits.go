@@ -51,7 +51,8 @@ func (s *Set) derive(ctx context.Context) (config.Duration, error) {
 
 // pace returns a solution's longest run before any that passes a limit, or 0 if
 // it cannot run here. The figure is stored, so that the limit stays the same
-// from one command to the next.
+// from one command to the next. That goes for --rerun too: a submission that is
+// judged again must meet the limit that the others met.
 func (s *Set) pace(ctx context.Context, solution problem.Solution) (longest time.Duration, err error) {
 	const kind = "paces"
 	code := solution.Code

@@ -76,6 +76,55 @@ func (a *audit) referenceFailure(ctx context.Context, r *row, i int) Finding {
 	return f
 }
 
+// checkSamples gives the checker each sample's answer as an output. One that
+// works from the input alone passes the reference whatever that answer says.
+func (a *audit) checkSamples(ctx context.Context) {
+	if a.p.Checker == nil || a.p.Interactor != nil || a.p.Reviewed || !a.isSolved() {
+		return
+	}
+	a.addRemembered(ctx, a.p.Checker.Path, []string{"samples"}, func() (findings []Finding, err error) {
+		areOutputs := false // the answers, and not just notes for the checker
+		for _, test := range a.set.Tests {
+			if !test.Spec.Sample && (areOutputs || len(findings) == 0) {
+				continue
+			}
+			why, err := a.objection(ctx, test.ForRunner(), runner.File(test.Answer.Path))
+			if err != nil {
+				return nil, err
+			}
+			if areOutputs = areOutputs || why == ""; why != "" && test.Spec.Sample && test.Spec.Answer != "" {
+				findings = append(findings, Finding{Level: Error, Kind: answerMismatch, File: test.Spec.Answer, Test: test.Name,
+					Message: fmt.Sprintf("the sample answer %s is not an output that the checker accepts: %s", a.name(test.Spec.Answer), why),
+					Hint:    "correct it, as contestants will take it for one"})
+			}
+		}
+		for i := range findings {
+			if !areOutputs {
+				findings[i].Level = Warning
+			}
+		}
+		return findings, nil
+	})
+}
+
+// checkFullScore looks for a checker that accepts right solutions with less than
+// full marks, as when its points are on another scale than the problem's.
+func (a *audit) checkFullScore(context.Context) {
+	var best *row
+	for _, r := range a.rows {
+		if a.passedAll(r) && (best == nil || r.result.Score > best.result.Score) {
+			best = r
+		}
+	}
+	judge := cmp.Or(a.p.Checker, a.p.Interactor)
+	if best == nil || judge == nil || a.p.Reviewed || best.result.Score >= best.result.Overall.Total {
+		return
+	}
+	a.add(Finding{Level: Warning, Kind: scoreUnreached, File: judge.Path,
+		Message: fmt.Sprintf("no solution gets the full score: %s passes every test, and %s gives it %g of %g", a.name(best.Path), a.name(judge.Path), best.result.Score, best.result.Overall.Total),
+		Hint:    "unless full marks are meant to be out of reach, correct the points that it gives, or set out_of to the most that it gives for a test"})
+}
+
 // isSolved reports whether some solution passed every test.
 func (a *audit) isSolved() bool { return slices.ContainsFunc(a.rows, a.passedAll) }
 

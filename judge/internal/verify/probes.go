@@ -115,6 +115,8 @@ func (a *audit) tryProbe(ctx context.Context, p probe) (*Finding, error) {
 	_, f, err := inorder.First(ctx, a.workers(), 0, func(i int) bool { return i < len(tests) }, func(ctx context.Context, i int) (*Finding, error) {
 		result, err := try(ctx, tests[i])
 		accepted := result.Verdict == runner.AC && (result.Credit == nil || result.Credit.Points > 0 || a.p.PassFail)
+		// Testlib's partial scores are WA, but they count.
+		accepted = accepted || !a.p.Reviewed && result.Credit != nil && result.Credit.Points > 0
 		switch {
 		case err != nil && !errors.Is(err, runner.ErrChecker):
 			return nil, err
@@ -130,7 +132,11 @@ func (a *audit) tryProbe(ctx context.Context, p probe) (*Finding, error) {
 		case a.p.Reviewed || !accepted || p.kind == "" || p.kind == acceptsEmpty && a.silenceIsRight(ctx, tests[i]):
 			return nil, nil
 		}
-		return accepts(tests[i]), nil
+		f := accepts(tests[i])
+		if result.Message != "" {
+			f.Message += ": " + result.Message
+		}
+		return f, nil
 	})
 	switch {
 	case f == innocent:

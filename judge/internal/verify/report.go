@@ -167,6 +167,7 @@ const (
 	duplicateTests  Kind = "duplicate-tests"
 	lopsidedAnswers Kind = "lopsided-answers"
 	tightTimeLimit  Kind = "time-limit-close"
+	scoreUnreached  Kind = "score-unreached"
 	bruteUnused     Kind = "brute-unused"
 	mutantSurvives  Kind = "mutant-survives"
 	noMutants       Kind = "no-mutants"

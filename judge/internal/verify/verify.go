@@ -104,8 +104,8 @@ func (a *audit) run(ctx context.Context) Problem {
 		can   bool
 	}{
 		{a.checkInputs, a.set != nil}, {a.checkDuplicates, a.set != nil}, {a.checkBounds, a.set != nil},
-		{a.judgeSolutions, judgeable}, {a.checkReference, judgeable}, {a.checkChecker, judgeable},
-		{a.checkBrute, judgeable}, {a.checkLopsided, judgeable}, {a.checkTimeLimit, judgeable},
+		{a.judgeSolutions, judgeable}, {a.checkReference, judgeable}, {a.checkSamples, judgeable}, {a.checkFullScore, judgeable},
+		{a.checkChecker, judgeable}, {a.checkBrute, judgeable}, {a.checkLopsided, judgeable}, {a.checkTimeLimit, judgeable},
 		{a.checkGenerators, a.set != nil}, // late, so that the clock has moved on
 		{a.checkMutants, judgeable && a.Mutants != nil},
 	} {
