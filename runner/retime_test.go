@@ -77,7 +77,7 @@ func TestWaitsOfChildrenThatEndedAreNotIdling(t *testing.T) {
 	command := job.Program.command(job.Limits.sandbox(), nil)
 	command.Args = []string{"/bin/sh", "-c", fmt.Sprintf(`for i in 1 2 3 4 5 6; do echo pin %d spin 100 | %s & done; wait; sleep 0.1`, firstCPU(t), command.Args[0])}
 	command.Limits.Wall, command.Limits.Grace, command.Limits.Threads = 400*time.Millisecond, time.Minute, 32
-	if result, err := ownPool(t, sandbox.Options{Isolation: sandbox.None}).Run(t.Context(), command); err != nil || !result.Succeeded() {
+	if result, err := ownPool(t, sandbox.Options{Isolation: sandbox.None}).Run(t.Context(), command); err != nil || !result.Succeeded() || result.LongestWait < 100*time.Millisecond {
 		t.Errorf("got %+v, %v", result, err)
 	}
 }
@@ -118,5 +118,24 @@ func TestAStarvedRunIsRetimed(t *testing.T) {
 	}
 	if result := judge(t, job, unconfined, test, AC, ""); !result.Retimed {
 		t.Errorf("not marked: %+v", result)
+	}
+}
+
+func TestOwnThreadsAreNoExcuse(t *testing.T) {
+	limits := Limits{Time: time.Second}.sandbox()
+	limits.Grace = 10 * limits.Wall
+	const cpu = 900 * time.Millisecond
+	for name, c := range map[string]struct {
+		result sandbox.Result
+		want   bool
+	}{
+		"starved":                       {sandbox.Result{Waited: 32 * time.Second, LongestWait: 32 * time.Second}, true},
+		"held up at a pipe":             {sandbox.Result{Waited: 4 * time.Second, LongestWait: 4 * time.Second, Stdout: mib}, true},
+		"60 threads, then a deadlock":   {sandbox.Result{Waited: 33 * time.Second, LongestWait: cpu}, false},
+		"8 threads, output, a deadlock": {sandbox.Result{Waited: 6 * time.Second, LongestWait: cpu, Stdout: mib}, false},
+	} {
+		if c.result.CPU = cpu; starved(outcome{Result: c.result, limits: limits}) != c.want {
+			t.Errorf("%s: want starved to be %v", name, c.want)
+		}
 	}
 }

@@ -228,6 +228,9 @@ const smallestPipe = 4096
 // have reached the wall limit through load: it used up that excuse, or the machine
 // was so busy that the judge may have left its output unread.
 func starved(run outcome) bool {
+	if run.LongestWait <= 2*run.CPU {
+		return false // its own threads were in each other's way
+	}
 	return run.Waited >= run.limits.Grace || run.Waited > run.limits.Wall && run.Stdout+run.Stderr >= smallestPipe
 }
 

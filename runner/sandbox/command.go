@@ -114,9 +114,12 @@ type Result struct {
 	CPU    time.Duration // of all threads and children
 	Wall   time.Duration
 	Waited time.Duration // time spent waiting for a CPU; 0 for a run of a few milliseconds
-	Memory int64         // peak resident bytes
-	Stdout int64         // bytes written
-	Stderr int64
+	// LongestWait is the most of that in any one thread. Threads that keep each
+	// other waiting add to Waited, but cannot raise this above CPU.
+	LongestWait time.Duration
+	Memory      int64 // peak resident bytes
+	Stdout      int64 // bytes written
+	Stderr      int64
 
 	// AllocationRefused reports that the kernel refused a request for memory.
 	AllocationRefused bool

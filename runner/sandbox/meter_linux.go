@@ -55,13 +55,20 @@ func (t *trace) sample() Limit {
 	}
 	waited := t.pastWaits + t.proc.waited(os.Getpid())
 	for tid := range t.tasks {
-		waited += t.proc.waited(tid)
+		waited += t.waited(tid)
 	}
 	if elapsed-min(waited, t.limits.Grace) <= t.limits.Wall {
 		return ""
 	}
 	t.result.Waited = min(waited, elapsed)
 	return WallLimit
+}
+
+// waited returns how long one of the program's tasks has waited for a CPU.
+func (t *trace) waited(tid int) time.Duration {
+	waited := t.proc.waited(tid)
+	t.result.LongestWait = max(t.result.LongestWait, waited)
+	return waited
 }
 
 // measureMemory raises the peak to what the program's processes hold now, or

@@ -177,7 +177,7 @@ func (t *trace) stopped(tid int, signal syscall.Signal, event int) {
 			t.measureMemory()
 		}
 		if t.sampled {
-			t.pastWaits += t.proc.waited(tid)
+			t.pastWaits += t.waited(tid)
 		}
 	case t.ending:
 		unix.Kill(tid, unix.SIGKILL)
