@@ -105,6 +105,8 @@ var brokenProblems = map[string]struct {
 		[]string{`error brute-mismatch reference: .*'generator \d+'`}},
 	"brute force beats the reference": {files{"checker": shell + "read got < $2; read want < $3; [ \"$got\" -ge $want ] || exit 1", "brute": shell + "read n; echo $((3 * n))"},
 		[]string{`error brute-mismatch reference: .*the checker says`}},
+	"brute force costs the reference marks": {files{"checker": shell + "read got; read want < $2; [ \"$got\" -ge 0 ] || exit 43; [ $got -ge $want ] || echo 0.5 > $3score_multiplier.txt; exit 42", "brute": shell + "read n; echo $((3 * n))"},
+		[]string{`error brute-mismatch reference: .*the checker says: partly right`}},
 	"brute force is slow on some":         {files{"brute": shell + "read n; while [ $n -gt 4 ]; do :; done; echo $((2 * n))"}, nil},
 	"brute force is spared large numbers": {files{"problem.toml": `input = "n: 0..1e9"`, "tests/9.in": "1000000000\n", "brute": shell + "read n; echo $((2 * n % 65536))"}, nil},
 	"brute force never answers":           {files{"brute": shell + "exit 1"}, []string{`warning brute-unused brute: .*RE`}},
@@ -175,5 +177,17 @@ func TestVerifyFindsEachFault(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestPartialScoreKillsAMutant(t *testing.T) {
+	need(t, "auto", "go")
+	dir := doubleWorkspace(t, files{"reference": "",
+		"reference.go": "package main\nimport \"os\"\nfunc main() { in := []byte{0}; os.Stdin.Read(in); in[0]++; os.Stdout.Write(in) }",
+		"problem.toml": "", "samples/1.ans": "4",
+		"checker": shell + "read got; read want < $2; [ \"$got\" = $want ] || echo 0.5 > $3score_multiplier.txt; [ ${#got} = 1 ] || exit 43; exit 42"})
+	m := verifyIn(t, dir, "--mutants", "--for", "100ms").Problems[0].Mutants
+	if m == nil || m.Killed == 0 || slices.ContainsFunc(m.Survivors, func(s verify.Survivor) bool { return strings.Contains(s.After, "in[0]--") }) {
+		t.Errorf("got %+v", m)
 	}
 }

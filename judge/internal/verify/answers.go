@@ -82,7 +82,7 @@ func (a *audit) checkSamples(ctx context.Context) {
 	if a.p.Checker == nil || a.p.Interactor != nil || a.p.Reviewed || !a.isSolved() {
 		return
 	}
-	a.addRemembered(ctx, a.p.Checker.Path, []string{"samples"}, func() (findings []Finding, err error) {
+	a.addRemembered(ctx, a.p.Checker.Path, []string{"samples", a.keyOf(ctx, a.p.Reference)}, func() (findings []Finding, err error) {
 		areOutputs := false // the answers, and not just notes for the checker
 		for _, test := range a.set.Tests {
 			if !test.Spec.Sample && (areOutputs || len(findings) == 0) {
@@ -159,10 +159,21 @@ func (a *audit) objection(ctx context.Context, test runner.Test, output runner.S
 	switch {
 	case errors.Is(err, runner.ErrChecker):
 		return err.Error(), nil
-	case err != nil || result.Verdict == runner.AC:
+	case err != nil || a.strictly(result).Verdict == runner.AC:
 		return "", err
 	}
 	return cmp.Or(result.Message, result.Verdict.String()), nil
+}
+
+// strictly makes a WA of an output that is accepted with less than full marks,
+// where the reference shows that a right one gets them.
+func (a *audit) strictly(result runner.Result) runner.Result {
+	r, credit := a.referenceRow(), result.Credit
+	if result.Verdict == runner.AC && credit != nil && credit.Points < credit.OutOf &&
+		!a.p.PassFail && r != nil && r.result.Score == r.result.Overall.Total {
+		result.Verdict = runner.WA
+	}
+	return result
 }
 
 func (a *audit) check(ctx context.Context, test runner.Test, output io.Reader) (runner.Result, error) {

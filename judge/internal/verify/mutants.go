@@ -257,6 +257,7 @@ func (c *cull) judgeMutant(ctx context.Context, m *mutant, test runner.Test, ref
 	case err != nil:
 		return result, false, err
 	}
+	result = c.strictly(result)
 	ended := result.Verdict == runner.TLE && result.ExitCode >= 0
 	return result, result.Verdict != runner.AC && !ended, nil
 }

@@ -150,7 +150,7 @@ func (c *cull) killedBy(ctx context.Context, m *mutant, s *sample) (runner.Resul
 	// It may be the reference that cannot give the same answer twice.
 	if result.Verdict == runner.WA {
 		again, err := c.reference.run(ctx, s.test(runner.Bytes(s.answer)), 0)
-		return result, err == nil && again.Verdict == runner.AC
+		return result, err == nil && c.strictly(again).Verdict == runner.AC
 	}
 	return result, true
 }
