@@ -80,6 +80,7 @@ var brokenProblems = map[string]struct {
 	"input breaks the format":   {files{"tests/ten.in": "10\n"}, []string{`error invalid-input tests/ten.in:1: .*the input format refuses it`}},
 	"generated input is wrong":  {files{"problem.toml": onePlanned, "generator": shell + "echo 77"}, []string{`error invalid-input generator: .*generated/g, from 'generator 1'`}},
 	"validator refuses":         {files{"validator": shell + "read n; [ $n != 4 ] || { echo four >&2; exit 1; }"}, []string{`error invalid-input tests/4.in: .*validator refuses it.*four`}},
+	"validator crashes":         {files{"validator": shell + "kill -SEGV $$"}, slices.Repeat([]string{`error invalid-input .*SIGSEGV.*; every input is refused`}, 4)},
 	"input breaks its group":    {files{"problem.toml": twoGroups, "tests/4.in": "5\n"}, []string{`error invalid-input tests/4.in:1: .*for the group small`}},
 	"generator is random":       {files{"problem.toml": "[[tests]]", "generator": shell + "date +1%N"}, []string{`error generator-unstable generator: .*'generator 1'`}},
 	"generator reads the clock": {files{"problem.toml": "[[tests]]", "generator": shell + "date +%s"}, []string{`error generator-unstable generator: `}},

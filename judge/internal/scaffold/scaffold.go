@@ -17,6 +17,7 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/judge/internal/problem"
 	"cairn/runner"
 )
 
@@ -68,8 +69,8 @@ func Write(dir, id string, o Options) (names []string, err error) {
 		return nil, err
 	}
 	for _, entry := range entries {
-		// Some file systems take the two for one name.
-		if strings.EqualFold(entry.Name(), id) {
+		// Some file systems take the two for one name, and a folder would hide a zip.
+		if strings.EqualFold(problem.ZipID(entry.Name()), id) {
 			return nil, fmt.Errorf("%s already exists, and is left as it is: choose another id", filepath.Join(dir, entry.Name()))
 		}
 	}

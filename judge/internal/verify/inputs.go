@@ -53,6 +53,11 @@ func (a *audit) checkInputs(ctx context.Context) {
 			findings, a.invalid[f.Test] = append(findings, *f), true
 		}
 	}
+	for i, f := range findings {
+		if f.Kind == invalidInput && len(findings) == len(found) && len(found) > 2 {
+			findings[i].Hint = "every input is refused, so suspect the rule first: the input format, or the validator and its convention"
+		}
+	}
 	a.addFew(findings, "inputs are invalid")
 }
 
