@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,6 +12,7 @@ import (
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/export"
 	"cairn/judge/internal/format"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/text"
 )
@@ -108,7 +108,7 @@ func runExport(ctx context.Context, out io.Writer, w *workspace, options *export
 	return describeExport(out, w, made, target)
 }
 
-var statementLanguage = regexp.MustCompile(`\.([a-z]{2,3}(?:-[A-Za-z]+)?)\.(?:md|pdf)$`)
+var statementLanguage = memo.Regexp(`\.([a-z]{2,3}(?:-[A-Za-z]+)?)\.(?:md|pdf)$`)
 
 // complete gives a problem the parts that the command line has for it.
 func (o *exportOptions) complete(w *workspace, p *problem.Problem) (err error) {
@@ -118,7 +118,7 @@ func (o *exportOptions) complete(w *workspace, p *problem.Problem) (err error) {
 			return err
 		}
 		language := "en"
-		if match := statementLanguage.FindStringSubmatch(path); match != nil {
+		if match := statementLanguage().FindStringSubmatch(path); match != nil {
 			language = match[1]
 		}
 		p.Statements = map[string]string{language: path}
@@ -140,7 +140,7 @@ func (o *exportOptions) complete(w *workspace, p *problem.Problem) (err error) {
 	return nil
 }
 
-var packageName = regexp.MustCompile(`^[a-z0-9]+$`)
+var packageName = memo.Regexp(`^[a-z0-9]+$`)
 
 func describeExport(out io.Writer, w *workspace, p *export.Package, target string) error {
 	count := func(n int, thing string) string {
@@ -158,7 +158,7 @@ func describeExport(out io.Writer, w *workspace, p *export.Package, target strin
 	if export.IsZip(name) {
 		name = strings.TrimSuffix(name, filepath.Ext(name))
 	}
-	if !packageName.MatchString(name) {
+	if !packageName().MatchString(name) {
 		fmt.Fprintln(out, "Strict tools want a package's name to have only a-z and 0-9.")
 	}
 	// A bare name could be taken for a problem's id, and others for paths in the workspace.

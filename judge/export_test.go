@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"cairn/judge/internal/config"
 )
 
 // prints returns a contestant's program for the problem double, which prints the
@@ -220,8 +222,8 @@ func TestExportNamesSubmissionsSoThatTheyRun(t *testing.T) {
 	files{"config.toml": "[languages.java]\ntime_factor = 1\nmemory_factor = 1\n[languages.python]\ntime_factor = 1\nmemory_factor = 1\n"}.writeTo(t, dir)
 	exportIn(t, dir, "double", "-o", "package")
 	settings, _ := os.ReadFile(filepath.Join(dir, "package/submissions/submissions.yaml"))
-	if !exists(filepath.Join(dir, "package/submissions/accepted/heapq_solution.py")) ||
-		!exists(filepath.Join(dir, "package/submissions/accepted/quick/Solver.java")) || !bytes.Contains(settings, []byte("accepted/quick:\n  language: java\n  entrypoint: a.b.Solver\n")) {
+	if !config.Exists(filepath.Join(dir, "package/submissions/accepted/heapq_solution.py")) ||
+		!config.Exists(filepath.Join(dir, "package/submissions/accepted/quick/Solver.java")) || !bytes.Contains(settings, []byte("accepted/quick:\n  language: java\n  entrypoint: a.b.Solver\n")) {
 		t.Errorf("submissions.yaml has:\n%s", settings)
 	}
 }

@@ -182,7 +182,7 @@ func (o *gradeOptions) readEarlier(w *workspace) (_ *grade.Report, err error) {
 	if o.since == "" {
 		return nil, nil
 	}
-	if !exists(o.since) {
+	if !config.Exists(o.since) {
 		if o.since, err = w.locate(o.since); err != nil {
 			return nil, fmt.Errorf("--since: %w; give the file that an earlier 'judge grade -o FILE.json' wrote", err)
 		}

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"cairn/judge/internal/config"
 	"cairn/judge/internal/grade"
 	"cairn/judge/internal/report"
 )
@@ -49,7 +50,7 @@ func (f feedbackFolder) check(found intake) error {
 		return fmt.Errorf("--feedback %s is in %s, which this command reads: choose a folder outside it", dir, place)
 	}
 	nearest := dir
-	for !exists(nearest) && nearest != filepath.Dir(nearest) {
+	for !config.Exists(nearest) && nearest != filepath.Dir(nearest) {
 		nearest = filepath.Dir(nearest)
 	}
 	info, err := os.Stat(nearest)
@@ -75,7 +76,7 @@ func (f feedbackFolder) write(r *grade.Report) (written int, err error) {
 	var kept []string
 	for i, row := range book.Rows {
 		path := filepath.Join(dir, names[i])
-		if exists(path) && !isSealed(path) {
+		if config.Exists(path) && !isSealed(path) {
 			kept = append(kept, path)
 			continue
 		}

@@ -63,7 +63,7 @@ func (o *intakeOptions) find(ctx context.Context, w *workspace, settings config.
 		}
 	}
 	if len(args) == 0 {
-		if found.paths = []string{finder.Solutions}; !exists(finder.Solutions) {
+		if found.paths = []string{finder.Solutions}; !config.Exists(finder.Solutions) {
 			return found, fmt.Errorf("%s does not exist: put submissions in solutions/<contestant>/<id>.<ext>, or name their folder or zip", finder.Solutions)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"cairn/judge/internal/config"
 	"cairn/judge/internal/grade"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/progress"
@@ -147,7 +148,7 @@ func saveCommand(p *problem.Problem, found stress.FieldFinding) string {
 	if found.AnswerFile != "" {
 		command += " && cp " + word(found.AnswerFile) + " " + word(stem+".ans")
 	}
-	if !exists(p.SaveDir) {
+	if !config.Exists(p.SaveDir) {
 		command = "mkdir -p " + word(p.SaveDir) + " && " + command
 	}
 	return command

@@ -7,7 +7,9 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -63,5 +65,19 @@ func TestImportsFlowOneWay(t *testing.T) {
 	}
 	if seen == 0 {
 		t.Error("no import of the module's own packages was found")
+	}
+}
+
+func TestLittleIsDoneBeforeMain(t *testing.T) {
+	command := judgeCommand(t, ".", "--version")
+	command.Env = append(command.Env, "GODEBUG=inittrace=1")
+	traced := regexp.MustCompile(`init (cairn/\S+) .* (\d+) bytes`).FindAllStringSubmatch(finish(t, command).stderr, -1)
+	for _, match := range traced {
+		if size, _ := strconv.Atoi(match[2]); size > 64<<10 {
+			t.Errorf("%s allocates %d bytes at every start: use memo.Regexp or sync.OnceValue", match[1], size)
+		}
+	}
+	if len(traced) == 0 {
+		t.Error("no package's start was traced")
 	}
 }

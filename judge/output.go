@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 
+	"cairn/judge/internal/config"
 	"cairn/judge/internal/grade"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/report"
@@ -120,7 +121,7 @@ func (o *outputOptions) check() error {
 
 // samePlace reports whether two paths name one file, which need not exist.
 func samePlace(a, b string) bool {
-	if exists(a) && exists(b) {
+	if config.Exists(a) && config.Exists(b) {
 		return !differ(a, b)
 	}
 	return filepath.Base(a) == filepath.Base(b) && !differ(filepath.Dir(a), filepath.Dir(b))

@@ -96,7 +96,7 @@ The exit status is 0 if nothing was found, and 1 if an input was.`,
 
 func runStress(ctx context.Context, w *workspace, options *stressOptions, source string) error {
 	settings, err := w.config()
-	if err != nil && options.problem == "" && !options.flags.Changed("workspace") && !exists(w.join("problems")) {
+	if err != nil && options.problem == "" && !options.flags.Changed("workspace") && !config.Exists(w.join("problems")) {
 		// Among loose files, a config.toml may belong to something else.
 		warn("%v; the file is ignored, as this folder is no workspace", err)
 		settings, err = config.Default(), nil

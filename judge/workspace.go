@@ -58,7 +58,7 @@ func (w *workspace) config() (config.Config, error) {
 		return config.Config{}, fmt.Errorf("%s is not a folder: give -C a workspace, or make one with 'judge init %s'", w.dir, w.dir)
 	}
 	path := w.join("config.toml")
-	if !exists(path) {
+	if !config.Exists(path) {
 		entries, _ := os.ReadDir(w.dir)
 		for _, entry := range entries {
 			if slices.Contains([]string{"config.toml", "config.toml.txt", "config.toml.toml"}, strings.ToLower(entry.Name())) {
@@ -67,11 +67,6 @@ func (w *workspace) config() (config.Config, error) {
 		}
 	}
 	return config.Load(path)
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // differ reports whether two paths exist and are different files.
@@ -90,7 +85,7 @@ func (w *workspace) locate(path string) (string, error) {
 	if file := insideZip(path); file != "" {
 		return file, nil
 	}
-	if !filepath.IsAbs(path) && exists(w.join(path)) {
+	if !filepath.IsAbs(path) && config.Exists(w.join(path)) {
 		if differ(w.join(path), path) {
 			warn("%s is taken to be %s; for the one in the current folder, give its full path", path, w.join(path))
 		}
@@ -152,7 +147,7 @@ func (w *workspace) problem(name string, settings config.Config) (*problem.Probl
 // entryOf returns the folder in problems/ that has an ID, or else the zip.
 func (w *workspace) entryOf(id string) string {
 	paths := []string{w.join("problems", id)}
-	if !exists(paths[0]) || isFile(paths[0]) {
+	if !config.Exists(paths[0]) || isFile(paths[0]) {
 		paths = nil
 	}
 	entries, _ := os.ReadDir(w.join("problems"))
@@ -177,7 +172,7 @@ func isFile(path string) bool {
 func (w *workspace) warnOfOtherConfig(problemDir string) {
 	absolute, _ := filepath.Abs(problemDir)
 	home := filepath.Join(problemDir, "..", "..")
-	if path := filepath.Join(home, "config.toml"); filepath.Base(filepath.Dir(absolute)) == "problems" && exists(path) && differ(home, w.dir) {
+	if path := filepath.Join(home, "config.toml"); filepath.Base(filepath.Dir(absolute)) == "problems" && config.Exists(path) && differ(home, w.dir) {
 		warn("%s is not read; to judge with its limits, add -C %s", path, text.ShellWord(home))
 	}
 }

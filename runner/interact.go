@@ -173,7 +173,9 @@ func (j Job) converse(ctx context.Context, pool *sandbox.Pool, test Test, comman
 	case t.cutOff && prompted:
 		t.fault = h.fault("hangs: it neither answered the program nor ended when its input did")
 	case run.Stopped == sandbox.WallLimit && !t.ended && t.busy > run.Wall/2 && t.quiet > run.Wall/2:
-		t.fault = h.fault("kept the program waiting for %s: it is too slow, or the machine is too busy", seconds(t.quiet))
+		if t.fault = h.fault("kept the program waiting for %s", seconds(t.quiet)); interactor.result.Waited > interactor.result.CPU {
+			t.fault = fmt.Errorf("%w: the interactor waited %s for a CPU", ErrBusy, seconds(interactor.result.Waited))
+		}
 	case t.cutOff, t.ended:
 	case prompted && run.Stopped == sandbox.WallLimit:
 		// Whatever it made of the silence, the program failed first.

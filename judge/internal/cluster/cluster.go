@@ -34,7 +34,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"reflect"
-	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -44,6 +43,7 @@ import (
 	"cairn/judge/internal/cache"
 	"cairn/judge/internal/grade"
 	"cairn/judge/internal/lang"
+	"cairn/judge/internal/memo"
 )
 
 const (
@@ -65,14 +65,14 @@ func (a address) result() string { return "cairn.results." + a.batch + "." + a.t
 func (a address) starts() string { return a.result() + ".starts" }
 
 var (
-	subjectForm = regexp.MustCompile(`^cairn\.(?:jobs\.(\w+)|results)\.([\w-]+)\.(\w+)$`)
-	queueForm   = regexp.MustCompile(`^\w+$`)
-	batchForm   = regexp.MustCompile(`^[0-9a-f]{12}-[0-9a-f]{12}$`)
+	subjectForm = memo.Regexp(`^cairn\.(?:jobs\.(\w+)|results)\.([\w-]+)\.(\w+)$`)
+	queueForm   = memo.Regexp(`^\w+$`)
+	batchForm   = memo.Regexp(`^[0-9a-f]{12}-[0-9a-f]{12}$`)
 )
 
 // addressOf reads the subject of a job or of an answer, which has no queue.
 func addressOf(subject string) (_ address, ok bool) {
-	parts := subjectForm.FindStringSubmatch(subject)
+	parts := subjectForm().FindStringSubmatch(subject)
 	if parts == nil {
 		return address{}, false
 	}

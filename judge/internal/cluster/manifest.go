@@ -97,7 +97,7 @@ func (d *depot) pack(g *grade.Grader, set *testset.Set, limits config.Limits) (c
 		}
 	}
 	for _, code := range programsOf(&m.Problem) {
-		code.Beside = slices.DeleteFunc(code.Beside, isFolder) // as building does
+		code.Beside = slices.DeleteFunc(code.Beside, config.IsFolder) // as building does
 		if c.needs, err = c.needs.with(*code, g.Builder.Config.Languages); err != nil {
 			return c, err
 		}

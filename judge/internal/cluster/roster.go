@@ -59,7 +59,7 @@ func (r *roster) hear(message *nats.Msg) {
 		switch theirs := message.Header.Get(versionHeader); {
 		case theirs != version():
 			r.strangers[cmp.Or(message.Header.Get(nameHeader), "a worker")] = cmp.Or(theirs, "none")
-		case err != nil || !queueForm.MatchString(o.Queue) || o.Lease < ShortestLease:
+		case err != nil || !queueForm().MatchString(o.Queue) || o.Lease < ShortestLease:
 		case o.Stage == left:
 			delete(r.workers, o.ID)
 		default:

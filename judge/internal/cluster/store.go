@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -21,7 +20,7 @@ type store struct {
 	opened memo.Map[uint64, jetstream.ObjectStore] // by connection, as a server may come back without it
 }
 
-var hashForm = regexp.MustCompile(`^[0-9a-f]{64}$`)
+var hashForm = memo.Regexp(`^[0-9a-f]{64}$`)
 
 // A lostError says that a file did not arrive. Sending it again may help.
 type lostError struct{ error }
@@ -104,7 +103,7 @@ func (s *store) putFile(ctx context.Context, hash, path string) error {
 // get writes a file to path, and checks it. A damaged one is taken off the
 // server, so that its batch sends it again.
 func (s *store) get(ctx context.Context, hash, path string) error {
-	if !hashForm.MatchString(hash) {
+	if !hashForm().MatchString(hash) {
 		return errGarbled
 	}
 	size, err := s.size(ctx, hash)

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"syscall"
 
+	"cairn/judge/internal/config"
 	"cairn/judge/internal/lang"
 )
 
@@ -111,7 +112,7 @@ func (d *depot) keepTree(path string, data bool) (t tree, err error) {
 	if err != nil {
 		return t, fmt.Errorf("%s: %w", path, err)
 	}
-	if !isFolder(path) {
+	if !config.IsFolder(path) {
 		t.Hash, err = d.keepFile(path, most)
 		return t, err
 	}
@@ -136,9 +137,4 @@ func (d *depot) gather(visit func(mover)) (found trees, err error) {
 		return path
 	})
 	return found, err
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

@@ -11,6 +11,18 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// Exists reports whether anything has that path, even a link to nothing.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// IsFolder reports whether path leads to a folder.
+func IsFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
 // CheckFile returns an error unless path is a file that can be read to its end.
 // Opening a named pipe would wait for ever.
 func CheckFile(path string) error {

@@ -7,12 +7,12 @@ import (
 	"maps"
 	"os"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/BurntSushi/toml"
 
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 )
 
@@ -76,7 +76,7 @@ func (f *File) PlaceInText(key string, line int) string {
 // with no line of its own, as in an inline table, it finds the table.
 func (f *File) find(key string) (int, string) {
 	// Text and comments can look like keys and tables.
-	skeleton := textOrComment.ReplaceAllStringFunc(f.source, func(match string) string {
+	skeleton := textOrComment().ReplaceAllStringFunc(f.source, func(match string) string {
 		if match[0] != '#' && !strings.ContainsAny(match, "\n=[]") {
 			return match // it may be a key
 		}
@@ -85,7 +85,7 @@ func (f *File) find(key string) (int, string) {
 	table, depth := "", 0
 	for i, line := range strings.Split(skeleton, "\n") {
 		name := ""
-		if match := tableHeader.FindStringSubmatch(line); match != nil && depth == 0 {
+		if match := tableHeader().FindStringSubmatch(line); match != nil && depth == 0 {
 			name = bare(match[1])
 			table = name + "."
 		} else if before, _, found := strings.Cut(line, "="); found && depth == 0 {
@@ -103,10 +103,10 @@ func (f *File) find(key string) (int, string) {
 }
 
 var (
-	textOrComment = regexp.MustCompile(`(?s)#[^\n]*|"""(?:\\.|[^\\])*?"{3,5}|'''.*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'`)
-	tableHeader   = regexp.MustCompile(`^\s*\[+([^\]]*)\]`)
-	typeError     = regexp.MustCompile(`^toml: (?:line (\d+) )?\(last key "(.*)"\): (.*)`)
-	unquoted      = regexp.MustCompile(`^[^=#]*=\s*([0-9.]+ ?[A-Za-z]+|[A-Za-z][^"'#]*?)\s*(#.*)?$`)
+	textOrComment = memo.Regexp(`(?s)#[^\n]*|"""(?:\\.|[^\\])*?"{3,5}|'''.*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'`)
+	tableHeader   = memo.Regexp(`^\s*\[+([^\]]*)\]`)
+	typeError     = memo.Regexp(`^toml: (?:line (\d+) )?\(last key "(.*)"\): (.*)`)
+	unquoted      = memo.Regexp(`^[^=#]*=\s*([0-9.]+ ?[A-Za-z]+|[A-Za-z][^"'#]*?)\s*(#.*)?$`)
 	bare          = strings.NewReplacer(" ", "", "\t", "", `"`, "", "'", "").Replace
 )
 
@@ -116,11 +116,11 @@ func (f *File) explain(err error) error {
 		message := syntax.Message
 		if lines := strings.Split(f.source, "\n"); syntax.Position.Line >= 1 && syntax.Position.Line <= len(lines) {
 			line := lines[syntax.Position.Line-1]
-			if match := unquoted.FindStringSubmatch(line); match != nil && !slices.Contains([]string{"true", "false", "inf", "nan"}, match[1]) {
+			if match := unquoted().FindStringSubmatch(line); match != nil && !slices.Contains([]string{"true", "false", "inf", "nan"}, match[1]) {
 				message = fmt.Sprintf("the value needs quotes: write %q", match[1])
 			} else if strings.ContainsAny(line, "\u00a0\u3000") {
 				message += "; the line has a no-break or full-width space, as pasted text may: type a plain space in its place"
-			} else if strings.ContainsAny(textOrComment.ReplaceAllString(line, ""), "“”‘’") {
+			} else if strings.ContainsAny(textOrComment().ReplaceAllString(line, ""), "“”‘’") {
 				message += `; use straight quotes (")`
 			}
 		}
@@ -129,7 +129,7 @@ func (f *File) explain(err error) error {
 		}
 		return fmt.Errorf("%s:%d: %s", f.path, syntax.Position.Line, message)
 	}
-	if match := typeError.FindStringSubmatch(err.Error()); match != nil {
+	if match := typeError().FindStringSubmatch(err.Error()); match != nil {
 		return f.Errorf(match[2], "%s", wrongType(match[3]))
 	}
 	return fmt.Errorf("%s: %w", f.path, err)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 )
 
@@ -73,7 +74,7 @@ type Language struct {
 func (l *Language) OnJVM() bool { return l.Kind == JavaKind || l.Kind == JVMKind }
 
 // Placeholder matches {name}, {name+N} and {name-N} in a language's commands.
-var Placeholder = regexp.MustCompile(`\{([a-z_]+)([+-][0-9]+)?\}`)
+var Placeholder = memo.Regexp(`\{([a-z_]+)([+-][0-9]+)?\}`)
 
 var placeholders = []string{"tool", "home", "runtime", "source", "folder", "program", "entry", "memory_mb", "stack_mb", "go_tools"}
 
@@ -202,7 +203,7 @@ func (l *Language) check(file *File, key string) error {
 		if len(words) == 1 && strings.Contains(words[0], " ") && name != "expose" && name != "env" {
 			return file.Errorf(key+"."+name, `write each word as its own string, like ["{tool}", "-O2"]`)
 		}
-		for _, match := range Placeholder.FindAllStringSubmatch(strings.Join(words, " "), -1) {
+		for _, match := range Placeholder().FindAllStringSubmatch(strings.Join(words, " "), -1) {
 			if !slices.Contains(placeholders, match[1]) {
 				return file.Errorf(key+"."+name, "unknown placeholder %s; there are {%s}", match[0], strings.Join(placeholders, "}, {"))
 			}

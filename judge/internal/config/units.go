@@ -3,10 +3,11 @@ package config
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"cairn/judge/internal/memo"
 )
 
 // A Duration is a positive length of time, written with its unit: "1s".
@@ -16,7 +17,7 @@ type Duration time.Duration
 // contest sites, units are powers of 1024.
 type Size int64
 
-var quantity = regexp.MustCompile(`^([0-9]+\.?[0-9]*|\.[0-9]+)\s*([A-Za-z]*)$`)
+var quantity = memo.Regexp(`^([0-9]+\.?[0-9]*|\.[0-9]+)\s*([A-Za-z]*)$`)
 
 var durationUnits = map[string]float64{"ms": 1e6, "s": 1e9, "sec": 1e9, "m": 60e9, "min": 60e9, "h": 3600e9}
 
@@ -34,7 +35,7 @@ const (
 )
 
 func parseQuantity(text string, units map[string]float64, most float64, example string) (int64, error) {
-	match := quantity.FindStringSubmatch(strings.TrimSpace(text))
+	match := quantity().FindStringSubmatch(strings.TrimSpace(text))
 	if match == nil {
 		return 0, fmt.Errorf("%q is not a positive number with a unit: write it like %s", text, example)
 	}

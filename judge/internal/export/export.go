@@ -18,7 +18,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -28,6 +27,7 @@ import (
 	"cairn/judge/internal/cache"
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/lang"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/progress"
 	"cairn/judge/internal/testset"
@@ -133,14 +133,14 @@ func (j *job) warnf(format string, args ...any) {
 }
 
 var (
-	allowedPath = regexp.MustCompile(`^(\w[\w.-]{0,254}(/|$))+$`)
-	notAllowed  = regexp.MustCompile(`[^\w-]+`)
+	allowedPath = memo.Regexp(`^(\w[\w.-]{0,254}(/|$))+$`)
+	notAllowed  = memo.Regexp(`[^\w-]+`)
 )
 
 // allowedName returns a name like the given one that the format allows, with no dot.
 func allowedName(name, otherwise string) string {
 	const longest = 100
-	name = strings.Trim(notAllowed.ReplaceAllString(name, "-"), "-")
+	name = strings.Trim(notAllowed().ReplaceAllString(name, "-"), "-")
 	return cmp.Or(name[:min(len(name), longest)], otherwise)
 }
 
@@ -148,7 +148,7 @@ func allowedName(name, otherwise string) string {
 // where case does not count. With its extension off, it is unlike the others too.
 func (j *job) freeName(dir, name, otherwise string) string {
 	extension := path.Ext(name)
-	if !allowedPath.MatchString("x" + extension) {
+	if !allowedPath().MatchString("x" + extension) {
 		extension = ""
 	}
 	stem := allowedName(strings.TrimSuffix(name, extension), otherwise)
@@ -165,7 +165,7 @@ func (j *job) freeName(dir, name, otherwise string) string {
 }
 
 func (j *job) put(name string, f file) {
-	if !allowedPath.MatchString(name) {
+	if !allowedPath().MatchString(name) {
 		j.faultf("%s is not a name that the format allows: rename the file, using only A-Z, a-z, 0-9, _, . and -", name)
 	}
 	j.files[name] = f

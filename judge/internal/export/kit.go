@@ -50,7 +50,7 @@ func (k *kit) include(role string, p *program) (command string) {
 	for _, name := range p.names() {
 		own := path.Base(p.ownName(name))
 		if twin, ok := k.files[k.dir+"/"+own]; !ok || twin.data == nil || !bytes.Equal(twin.data, p.content(name)) {
-			if own = strings.TrimLeft(own, "."); ok || !allowedPath.MatchString(own) || path.Ext(own) == "" {
+			if own = strings.TrimLeft(own, "."); ok || !allowedPath().MatchString(own) || path.Ext(own) == "" {
 				own = k.freeName(k.dir, role+"-"+own, role)
 			}
 			k.add(k.dir+"/"+own, p.content(name))
@@ -144,7 +144,7 @@ func recipe(p *program, home string) (steps []string, start string, err error) {
 		from += "/out"
 	}
 	start, failed := expand(p, p.Language.Run, p.Units[:1], from)
-	if env := slices.DeleteFunc(slices.Clone(p.Language.Env), config.Placeholder.MatchString); len(env) > 0 {
+	if env := slices.DeleteFunc(slices.Clone(p.Language.Env), config.Placeholder().MatchString); len(env) > 0 {
 		start = "env " + quoteAll(env) + " " + start
 	}
 	return steps, start, cmp.Or(err, failed)
@@ -163,7 +163,7 @@ func expand(p *program, command, sources []string, built string) (line string, e
 		folders[path.Dir(name)] = true
 	}
 	fill := func(placeholder string) string {
-		match := config.Placeholder.FindStringSubmatch(placeholder)
+		match := config.Placeholder().FindStringSubmatch(placeholder)
 		if size := map[string]int{"memory_mb": 1024, "stack_mb": 64}[match[1]]; size > 0 {
 			offset, _ := strconv.Atoi(match[2])
 			return strconv.Itoa(size + offset)
@@ -184,7 +184,7 @@ func expand(p *program, command, sources []string, built string) (line string, e
 		}
 		word = strings.TrimPrefix(strings.TrimPrefix(word, "{home}/bin/"), "{runtime}/bin/")
 		for _, values[name] = range each {
-			pieces := strings.Split(config.Placeholder.ReplaceAllStringFunc(word, fill), builtMark)
+			pieces := strings.Split(config.Placeholder().ReplaceAllStringFunc(word, fill), builtMark)
 			for i, piece := range pieces {
 				if piece != "" || len(pieces) == 1 {
 					pieces[i] = quote(piece)

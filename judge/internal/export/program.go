@@ -12,6 +12,7 @@ import (
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/lang"
+	"cairn/judge/internal/memo"
 )
 
 // This file reads the problem's own programs.
@@ -39,7 +40,7 @@ func (j *job) read(code lang.Code) *program {
 			code.Beside = append(code.Beside, beside[at])
 			continue
 		}
-		if p.Files["testlib.h"] == nil && p.mentions(includesTestlib) != "" && !p.isFolder {
+		if p.Files["testlib.h"] == nil && p.mentions(includesTestlib()) != "" && !p.isFolder {
 			j.faultf("%s includes testlib.h, which other systems may lack: put a copy in %s", code.Path, filepath.Dir(code.Path))
 		}
 		if p.Language.Kind == config.ExecutableKind && !p.Scripted && !bytes.HasPrefix(p.Files[p.Units[0]], []byte("#!")) {
@@ -50,7 +51,7 @@ func (j *job) read(code lang.Code) *program {
 	}
 }
 
-var includesTestlib = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]*["<]testlib\.h`)
+var includesTestlib = memo.Regexp(`(?m)^[ \t]*#[ \t]*include[ \t]*["<]testlib\.h`)
 
 // uses reports whether the program names a file, or imports it as a module.
 func (p *program) uses(name string) bool {

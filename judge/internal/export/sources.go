@@ -53,7 +53,7 @@ func (j *job) addGenerator(code lang.Code) string {
 			} else if inside == p.Units[0] {
 				target = "generators/" + name
 			}
-			if allowedPath.MatchString(target) {
+			if allowedPath().MatchString(target) {
 				j.add(target, p.content(inside))
 			}
 		}

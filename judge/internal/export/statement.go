@@ -6,11 +6,11 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/testset"
 	"cairn/judge/internal/text"
@@ -18,7 +18,7 @@ import (
 
 // This file writes statement/.
 
-var naturalLanguage = regexp.MustCompile(`^[a-z]{2,3}(-[A-Z]{2})?$`)
+var naturalLanguage = memo.Regexp(`^[a-z]{2,3}(-[A-Z]{2})?$`)
 
 // addStatements returns the problem's name in each language.
 func (j *job) addStatements() map[string]string {
@@ -31,7 +31,7 @@ func (j *job) addStatements() map[string]string {
 		if code, region, found := strings.Cut(own, "-"); found {
 			language = code + "-" + strings.ToUpper(region)
 		}
-		if !naturalLanguage.MatchString(language) || names[language] != "" {
+		if !naturalLanguage().MatchString(language) || names[language] != "" {
 			j.faultf("%s: the format names a language like zh or pt-BR, and each once: rename the file", path)
 		}
 		if err := config.CheckFile(path); err != nil {
@@ -48,7 +48,7 @@ func (j *job) addStatements() map[string]string {
 			j.refuseConstants(path, source)
 			title, source = j.markdown(path, source, images)
 			j.add(name, []byte(source))
-		case filepath.Ext(path) == ".tex" && strings.HasSuffix(folder, "statement") && !wholeDocument.MatchString(source):
+		case filepath.Ext(path) == ".tex" && strings.HasSuffix(folder, "statement") && !wholeDocument().MatchString(source):
 			j.refuseConstants(path, source)
 			j.add(name, endLine([]byte(source)))
 			j.addFigures(folder)
@@ -67,8 +67,8 @@ func (j *job) addStatements() map[string]string {
 }
 
 var (
-	wholeDocument = regexp.MustCompile(`\\documentclass|\\begin\{problem\}`)
-	constant      = regexp.MustCompile(`\\constant\{\w[\w.]*\}|\{\{[a-zA-Z_][\w.]*\}\}`)
+	wholeDocument = memo.Regexp(`\\documentclass|\\begin\{problem\}`)
+	constant      = memo.Regexp(`\\constant\{\w[\w.]*\}|\{\{[a-zA-Z_][\w.]*\}\}`)
 )
 
 // refuseConstants is for another tool's package, whose constants are not carried over.
@@ -76,7 +76,7 @@ func (j *job) refuseConstants(path, source string) {
 	if !slices.ContainsFunc(j.p.LoadedFrom, func(file string) bool { return problem.Mentions(file, `(?m)^constants:`) }) {
 		return
 	}
-	for _, used := range constant.FindAllString(source, -1) {
+	for _, used := range constant().FindAllString(source, -1) {
 		if used != nextSample && used != "{{remainingsamples}}" {
 			j.faultf("%s uses %s, and constants are not exported: write its value there", path, used)
 		}
@@ -89,7 +89,7 @@ func (j *job) addFigures(folder string) {
 	j.fault(err)
 	for _, entry := range entries {
 		isStatement := strings.HasPrefix(entry.Name(), "problem.") && slices.Contains([]string{".tex", ".md", ".pdf"}, filepath.Ext(entry.Name()))
-		if !isStatement && allowedPath.MatchString(entry.Name()) {
+		if !isStatement && allowedPath().MatchString(entry.Name()) {
 			j.addCopy("statement/"+entry.Name(), filepath.Join(folder, entry.Name()))
 		}
 	}
@@ -103,13 +103,13 @@ type block struct {
 	line   int
 }
 
-var fence = regexp.MustCompile("^[ \t]*(```+|~~~+)[^`]*$")
+var fence = memo.Regexp("^[ \t]*(```+|~~~+)[^`]*$")
 
 func blocksOf(source string) []block {
 	blocks, opening, line := []block{{line: 1}}, "", 0
 	for text := range strings.Lines(source) {
 		line++
-		last, mark := &blocks[len(blocks)-1], fence.FindStringSubmatch(text)
+		last, mark := &blocks[len(blocks)-1], fence().FindStringSubmatch(text)
 		switch {
 		case opening == "" && mark != nil:
 			opening, blocks = mark[1], append(blocks, block{text: text, fenced: true, line: line})
@@ -126,9 +126,9 @@ func blocksOf(source string) []block {
 }
 
 var (
-	titleLine = regexp.MustCompile(`\A\s*(?:# +(.*?)(?: +#+)?[ \t]*|(\S.*)\n=+[ \t]*)\n`)
+	titleLine = memo.Regexp(`\A\s*(?:# +(.*?)(?: +#+)?[ \t]*|(\S.*)\n=+[ \t]*)\n`)
 	// A caption is a short last line such as "Input:" or "**Sample output 1**".
-	caption = regexp.MustCompile(`(?m)^(?:.{1,30}[:：]\**|\*\*.{1,30}\*\*|#+ .{0,20}(?i:input|output|输入|输出).{0,10})\s*\z`)
+	caption = memo.Regexp(`(?m)^(?:.{1,30}[:：]\**|\*\*.{1,30}\*\*|#+ .{0,20}(?i:input|output|输入|输出).{0,10})\s*\z`)
 )
 
 const nextSample = "{{nextsample}}"
@@ -137,13 +137,13 @@ const nextSample = "{{nextsample}}"
 // neither that title nor the samples, which a judging system adds itself.
 func (j *job) markdown(path, source string, images map[string]string) (title, body string) {
 	blocks := blocksOf(string(endLine([]byte(source))))
-	references := imageReference.FindAllStringSubmatch(source, -1)
+	references := imageReference().FindAllStringSubmatch(source, -1)
 	for i, b := range blocks {
 		if !b.fenced {
 			blocks[i].text = j.prose(path, b, references, images)
 		}
 	}
-	if match := titleLine.FindStringSubmatch(blocks[0].text); match != nil {
+	if match := titleLine().FindStringSubmatch(blocks[0].text); match != nil {
 		title, blocks[0].text = strings.TrimSpace(match[1]+match[2]), blocks[0].text[len(match[0]):]
 	}
 	next := 0
@@ -151,10 +151,10 @@ func (j *job) markdown(path, source string, images map[string]string) (title, bo
 		at := slices.IndexFunc(j.plan.sample.tests, func(test int) bool {
 			return shows(blocks[i], j.set.Tests[test].Input) && shows(blocks[i+2], j.set.Tests[test].Answer)
 		})
-		if at < 0 || strings.TrimSpace(caption.ReplaceAllString(blocks[i+1].text, "")) != "" {
+		if at < 0 || strings.TrimSpace(caption().ReplaceAllString(blocks[i+1].text, "")) != "" {
 			continue
 		}
-		blocks[i-1].text = strings.TrimRight(caption.ReplaceAllString(blocks[i-1].text, ""), "\n") + "\n\n"
+		blocks[i-1].text = strings.TrimRight(caption().ReplaceAllString(blocks[i-1].text, ""), "\n") + "\n\n"
 		if blocks[i], blocks[i+1], blocks[i+2] = (block{}), (block{}), (block{}); at == next {
 			blocks[i].text, next = nextSample+"\n", next+1
 		}
@@ -174,24 +174,24 @@ func shows(b block, data testset.Data) bool {
 }
 
 var (
-	inlineCode = regexp.MustCompile("``[^\n]+?``|`[^`\n]+`")
-	scripting  = regexp.MustCompile(`(?i)<script\b|<(?:iframe|object|embed|link|style|video|audio)(?:\s[^<>]*)?>|<[a-z][^<>]*\son[a-z]+\s*=\s*["'][^<>]*>|[("'=<]\s*javascript:`)
+	inlineCode = memo.Regexp("``[^\n]+?``|`[^`\n]+`")
+	scripting  = memo.Regexp(`(?i)<script\b|<(?:iframe|object|embed|link|style|video|audio)(?:\s[^<>]*)?>|<[a-z][^<>]*\son[a-z]+\s*=\s*["'][^<>]*>|[("'=<]\s*javascript:`)
 	// In each, the last group that matches is the address.
-	image          = regexp.MustCompile(`!\[[^\]]*\]\(\s*(?:<([^>\n]*)>|((?:[^\s()]|\([^\s()]*\))+))|(?i:<img\s[^>]*?\bsrc\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+)))|(?m:^ {0,3}\[([^\]^][^\]]*)\]:[ \t]*(?:<([^>\n]*)>|(\S+)))`)
-	imageReference = regexp.MustCompile(`!\[([^\]]*)\](?:\[([^\]]*)\]|[^(]|$)`)
-	activeSVG      = regexp.MustCompile(`(?i)<script|\son[a-z]+\s*=|javascript:|(?:href\s*=\s*["']|url\(\s*["']?)\s*(?:https?:|//)`)
+	image          = memo.Regexp(`!\[[^\]]*\]\(\s*(?:<([^>\n]*)>|((?:[^\s()]|\([^\s()]*\))+))|(?i:<img\s[^>]*?\bsrc\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+)))|(?m:^ {0,3}\[([^\]^][^\]]*)\]:[ \t]*(?:<([^>\n]*)>|(\S+)))`)
+	imageReference = memo.Regexp(`!\[([^\]]*)\](?:\[([^\]]*)\]|[^(]|$)`)
+	activeSVG      = memo.Regexp(`(?i)<script|\son[a-z]+\s*=|javascript:|(?:href\s*=\s*["']|url\(\s*["']?)\s*(?:https?:|//)`)
 )
 
 // prose returns text with its images' names in the package, and adds the images.
 func (j *job) prose(path string, b block, references [][]string, images map[string]string) string {
-	masked := inlineCode.ReplaceAllStringFunc(b.text, func(code string) string { return strings.Repeat(" ", len(code)) })
+	masked := inlineCode().ReplaceAllStringFunc(b.text, func(code string) string { return strings.Repeat(" ", len(code)) })
 	lineOf := func(at int) int { return b.line + strings.Count(b.text[:at], "\n") }
-	if at := scripting.FindStringIndex(masked); at != nil {
+	if at := scripting().FindStringIndex(masked); at != nil {
 		j.faultf("%s:%d: the format allows no scripts or embedded content in a statement: remove %.40q", path, lineOf(at[0]), masked[at[0]:at[1]])
 	}
 	var out strings.Builder
 	done := 0
-	for _, match := range image.FindAllStringSubmatchIndex(masked, -1) {
+	for _, match := range image().FindAllStringSubmatchIndex(masked, -1) {
 		const labelGroup = 6
 		if at := match[2*labelGroup:]; at[0] >= 0 && !slices.ContainsFunc(references, func(r []string) bool { return strings.EqualFold(cmp.Or(r[2], r[1]), masked[at[0]:at[1]]) }) {
 			continue // it defines a link, not an image
@@ -233,7 +233,7 @@ func (j *job) addImage(dir, address string, images map[string]string) (name, fau
 		return "", "is of a kind that the format does not take: convert it to PNG, JPEG or SVG"
 	case config.CheckFile(path) != nil:
 		return "", "does not exist: add it, or correct its name"
-	case extension == ".svg" && problem.Mentions(path, activeSVG.String()):
+	case extension == ".svg" && problem.Mentions(path, activeSVG().String()):
 		return "", "has a script or refers to another site, which the format forbids: remove that"
 	}
 	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))

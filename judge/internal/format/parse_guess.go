@@ -1,8 +1,9 @@
 package format
 
 import (
-	"regexp"
 	"strings"
+
+	"cairn/judge/internal/memo"
 )
 
 // The checks here refuse what people write when they guess the language, where
@@ -28,12 +29,12 @@ func (p *parser) refuseUnknownWord() {
 	}
 }
 
-var bareAlphabet = regexp.MustCompile(`^(?:['"]?([aA])['"]?(?:-|\.\.)['"]?([zZ])|([aA])-([a-zA-Z]))(?:\b|[A0])`)
+var bareAlphabet = memo.Regexp(`^(?:['"]?([aA])['"]?(?:-|\.\.)['"]?([zZ])|([aA])-([a-zA-Z]))(?:\b|[A0])`)
 
 // refuseBareAlphabet fails at a-z without its brackets.
 func (p *parser) refuseBareAlphabet() {
 	at := p.here()
-	if m := bareAlphabet.FindStringSubmatch(p.src[at:min(at+16, len(p.src))]); m != nil {
+	if m := bareAlphabet().FindStringSubmatch(p.src[at:min(at+16, len(p.src))]); m != nil {
 		if lo, hi := m[1]+m[3], m[2]+m[4]; p.lookup(lo) == nil || hi == m[2] && p.lookup(hi) == nil {
 			p.fail(at, "an alphabet goes in brackets; write [%s-%s]", lo, hi)
 		}
@@ -82,11 +83,11 @@ func (p *parser) refuseDashRange(start int, e *expr) {
 	}
 }
 
-var writtenFraction = regexp.MustCompile(`\d\.\d[\d_]*($|[^\d_eE])`)
+var writtenFraction = memo.Regexp(`\d\.\d[\d_]*($|[^\d_eE])`)
 
 // refuseWholeDecimals fails at a range of integers that is written as 0.0..1.0.
 func (p *parser) refuseWholeDecimals(at int, b bounds) {
-	if b.lo.places == 0 && b.hi.places == 0 && (writtenFraction.MatchString(b.lo.text) || writtenFraction.MatchString(b.hi.text)) {
+	if b.lo.places == 0 && b.hi.places == 0 && (writtenFraction().MatchString(b.lo.text) || writtenFraction().MatchString(b.hi.text)) {
 		p.fail(at, `say how many places there are, as in "%s with 6 decimals", or write integers without a point`, p.since(at))
 	}
 }
@@ -113,31 +114,31 @@ func (p *parser) refuseIndexRange(at int, name string, b bounds) {
 		name, count, b.lo.text, b.hi.text)
 }
 
-var swallowed = regexp.MustCompile(`[;,]\s*\w+(\[[^]]*\])*\s*:\s*([-(\[\d]|\w+\s*\.\.|(distinct|sorted|permutation|tree|graph|simple|connected|directed|acyclic)\b)` +
+var swallowed = memo.Regexp(`[;,]\s*\w+(\[[^]]*\])*\s*:\s*([-(\[\d]|\w+\s*\.\.|(distinct|sorted|permutation|tree|graph|simple|connected|directed|acyclic)\b)` +
 	`|;\s*(repeat\b.*\{|sum( of |\()[^;]*<=\s*\d|\}\s*$)`)
 
 // refuseSwallowed fails if the comment just skipped from start follows part of the format and holds more of it.
 func (s *scanner) refuseSwallowed(start int) {
 	before := s.src[strings.LastIndexByte(s.src[:start], '\n')+1 : start]
-	if strings.TrimSpace(before) != "" && swallowed.MatchString(s.src[start:s.pos]) {
+	if strings.TrimSpace(before) != "" && swallowed().MatchString(s.src[start:s.pos]) {
 		s.fail(start, `a comment runs to the end of the line, past any ";" or ","; remove it, or start a new line after it`)
 	}
 }
 
 var (
-	numberRange = regexp.MustCompile(`^(-\d[\d^eE_]*-\d.*|\d\d+-\d[\d^*eE_]*|\d-\d[\d^*eE_]*\d|-?\d+,\d\d[\d^*eE_]*|-?\d+,\d[\d^*eE_]+\d)$`)
-	wordList    = regexp.MustCompile(`[[:alnum:]]([,|/])[[:alnum:]]|^[^],|](?:(,)[^,|])+$|^[^],|](?:(\|)[^,|])+$`)
+	numberRange = memo.Regexp(`^(-\d[\d^eE_]*-\d.*|\d\d+-\d[\d^*eE_]*|\d-\d[\d^*eE_]*\d|-?\d+,\d\d[\d^*eE_]*|-?\d+,\d[\d^*eE_]+\d)$`)
+	wordList    = memo.Regexp(`[[:alnum:]]([,|/])[[:alnum:]]|^[^],|](?:(,)[^,|])+$|^[^],|](?:(\|)[^,|])+$`)
 )
 
 // misreading returns what is wrong with the text between an alphabet's brackets, if it likely means something else.
 func misreading(listed string) string {
-	if numberRange.MatchString(listed) {
+	if numberRange().MatchString(listed) {
 		return "brackets hold characters; write a range of numbers without them, as in 1..100, or list each digit, as in [0125]"
 	}
 	if strings.Count(listed, "'") > 1 || strings.Count(listed, `"`) > 1 {
 		return "an alphabet needs no quotes; write [a-z] or [LR], and list a quote once to allow it"
 	}
-	if m := wordList.FindStringSubmatch(listed); m != nil {
+	if m := wordList().FindStringSubmatch(listed); m != nil {
 		return "an alphabet lists single characters with nothing between them, as in [LR] or [01]; to allow " + quote(m[1]+m[2]+m[3]) + " itself, list it first"
 	}
 	return ""

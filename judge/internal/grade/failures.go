@@ -2,10 +2,10 @@ package grade
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"cairn/judge/internal/memo"
 	"cairn/runner"
 )
 
@@ -60,10 +60,10 @@ func (r *Report) FailureGroups() (groups []FailureGroup) {
 }
 
 var (
-	crashPlace = regexp.MustCompile(` \([^:]+:\d+\)$`)
-	errorPlace = regexp.MustCompile(`^.*?:\d+(?::\d+)?: `)
-	errorLine  = regexp.MustCompile(`(?m)^(?:.*?:\d+(?::\d+)?: (?:fatal )?error\b|error\b|(?:Sorry: )?\w+Error: |.*undefined reference).*`)
-	placedLine = regexp.MustCompile(`(?m)^.*?:\d+(?::\d+)?: .*`)
+	crashPlace = memo.Regexp(` \([^:]+:\d+\)$`)
+	errorPlace = memo.Regexp(`^.*?:\d+(?::\d+)?: `)
+	errorLine  = memo.Regexp(`(?m)^(?:.*?:\d+(?::\d+)?: (?:fatal )?error\b|error\b|(?:Sorry: )?\w+Error: |.*undefined reference).*`)
+	placedLine = memo.Regexp(`(?m)^.*?:\d+(?::\d+)?: .*`)
 )
 
 func (r *Result) symptom() string {
@@ -71,10 +71,10 @@ func (r *Result) symptom() string {
 	case runner.TLE, runner.MLE, runner.OLE:
 		return ""
 	case runner.RE:
-		return crashPlace.ReplaceAllString(r.Message, "")
+		return crashPlace().ReplaceAllString(r.Message, "")
 	case runner.CE:
-		line := cmp.Or(errorLine.FindString(r.Message), placedLine.FindString(r.Message), r.Message)
-		return strings.TrimSpace(errorPlace.ReplaceAllString(line, ""))
+		line := cmp.Or(errorLine().FindString(r.Message), placedLine().FindString(r.Message), r.Message)
+		return strings.TrimSpace(errorPlace().ReplaceAllString(line, ""))
 	}
 	if test := r.FirstFailure(); test != nil && test.Evidence != nil {
 		return test.Evidence.Digest

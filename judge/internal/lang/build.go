@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 	"cairn/runner"
 	"cairn/runner/sandbox"
@@ -163,7 +164,7 @@ func (b *Builder) compile(ctx context.Context, p *Program) error {
 	}
 	// Given a unit, Free Pascal succeeds and makes no program. Only a sample can
 	// show that the language's commands are not at fault.
-	if name, built := strings.CutPrefix(t.Run[0], "{program}/"); built && t.Sample != "" && !config.Placeholder.MatchString(name) {
+	if name, built := strings.CutPrefix(t.Run[0], "{program}/"); built && t.Sample != "" && !config.Placeholder().MatchString(name) {
 		if _, err := os.Stat(filepath.Join(p.dir, name)); err != nil && p.Failure == "" {
 			p.Failure = "the build made no program: is the source a library or a unit?"
 		}
@@ -274,7 +275,7 @@ const (
 )
 
 // scratchFolder matches where a build ran, in messages that give full paths.
-var scratchFolder = regexp.MustCompile(`(^|[\s"'(]|file://)(?:/\S*)?/box/work/`)
+var scratchFolder = memo.Regexp(`(^|[\s"'(]|file://)(?:/\S*)?/box/work/`)
 
 // A messageBuffer keeps the start of a compiler's output.
 type messageBuffer struct {
@@ -289,7 +290,7 @@ func (m *messageBuffer) Write(p []byte) (int, error) {
 }
 
 func (m *messageBuffer) String() string {
-	lines := strings.Split(strings.TrimRight(scratchFolder.ReplaceAllString(string(m.data), "$1"), " \n"), "\n")
+	lines := strings.Split(strings.TrimRight(scratchFolder().ReplaceAllString(string(m.data), "$1"), " \n"), "\n")
 	if m.cut || len(lines) > messageLines {
 		lines = append(slices.Clip(lines[:min(len(lines), messageLines)]), "[the rest of the message is cut]")
 	}

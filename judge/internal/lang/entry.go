@@ -2,11 +2,11 @@ package lang
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/memo"
 )
 
 // This file chooses, among a program's sources, the one to start and the ones to
@@ -14,21 +14,21 @@ import (
 // can tell better, it is left to.
 
 var (
-	importLine = regexp.MustCompile(`(?m)` + strings.Join([]string{
+	importLine = memo.Regexp(`(?m)` + strings.Join([]string{
 		`^[ \t]*(?:import|from|use|require|require_relative)[ \t](?:[^(\n]*\([^)]*\)|.*)`,
 		`\b(?:require|import|from)[ \t(]*['"].*?['"]`,
 		`\bmod\s+\w+\s*;`,
 		`(?i:\buses\s[^;]*;)`,
 	}, "|"))
-	includeLine = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]*["<](?:[^">\n]*/)?([^">\n]+)`)
-	importWord  = regexp.MustCompile(`[\pL\pN_-]+`)
+	includeLine = memo.Regexp(`(?m)^[ \t]*#[ \t]*include[ \t]*["<](?:[^">\n]*/)?([^">\n]+)`)
+	importWord  = memo.Regexp(`[\pL\pN_-]+`)
 
-	mainFunction = regexp.MustCompile(`\b(?:int|void|signed|auto|int32_t|Task|func|fn|fun)\s+[Mm]ain\s*\(|(?m:^main\s*\()`)
-	mainGuard    = regexp.MustCompile(`(?m)^if\W+(?:__name__|__main__|require\.main)\b|^[ \t]*(?i:program)\s+[\w.]+\s*[;(]`)
+	mainFunction = memo.Regexp(`\b(?:int|void|signed|auto|int32_t|Task|func|fn|fun)\s+[Mm]ain\s*\(|(?m:^main\s*\()`)
+	mainGuard    = memo.Regexp(`(?m)^if\W+(?:__name__|__main__|require\.main)\b|^[ \t]*(?i:program)\s+[\w.]+\s*[;(]`)
 )
 
 func hasMain(f file) bool {
-	return mainFunction.Match(javaNoise.ReplaceAll(f.data, []byte(" "))) || mainGuard.Match(f.data)
+	return mainFunction().Match(javaNoise().ReplaceAll(f.data, []byte(" "))) || mainGuard().Match(f.data)
 }
 
 func isNamedMain(f file) bool { return strings.EqualFold(f.stem(), "main") || f.stem() == "__main__" }
@@ -45,8 +45,8 @@ func importsOf(sources []file) map[string][]file {
 	imports := map[string][]file{}
 	for _, f := range sources {
 		words := map[string]bool{}
-		for _, line := range importLine.FindAllString(string(f.data), -1) {
-			for _, word := range importWord.FindAllString(line, -1) {
+		for _, line := range importLine().FindAllString(string(f.data), -1) {
+			for _, word := range importWord().FindAllString(line, -1) {
 				words[strings.ToLower(word)] = true
 			}
 		}
@@ -116,7 +116,7 @@ func (c Code) arrange(language *config.Language, sources, all []file) ([]file, e
 func (c Code) arrangeTogether(language *config.Language, sources, all []file) ([]file, error) {
 	pasted := map[string]bool{}
 	for _, f := range all {
-		for _, match := range includeLine.FindAllSubmatch(f.data, -1) {
+		for _, match := range includeLine().FindAllSubmatch(f.data, -1) {
 			if name := string(match[1]); name != path.Base(f.name) {
 				pasted[name] = true
 			}

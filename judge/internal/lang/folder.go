@@ -8,12 +8,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"syscall"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 	"cairn/runner/sandbox"
 )
@@ -61,8 +61,8 @@ func where(files []file, keep func(file) bool) []file {
 }
 
 var (
-	leftoverFile = regexp.MustCompile(`(?i)^(a\.out|readme(\.(txt|rst))?|go\.(mod|sum)|.*(_test\.go|~|\.(o|obj|a|so|gch|class|jar|exe|dll|pdb|ppu|pyc|bak|md|pdf|docx?|zip|rar|7z|png|jpe?g)))$`)
-	headerFile   = regexp.MustCompile(`(?i)\.(h|hh|hpp|hxx|h\+\+|inc|inl|ipp|tpp)$`)
+	leftoverFile = memo.Regexp(`(?i)^(a\.out|readme(\.(txt|rst))?|go\.(mod|sum)|.*(_test\.go|~|\.(o|obj|a|so|gch|class|jar|exe|dll|pdb|ppu|pyc|bak|md|pdf|docx?|zip|rar|7z|png|jpe?g)))$`)
+	headerFile   = memo.Regexp(`(?i)\.(h|hh|hpp|hxx|h\+\+|inc|inl|ipp|tpp)$`)
 
 	leftoverFolders = []string{"__pycache__", "__MACOSX", "CMakeFiles"}
 	// Build tools mark the folders that they fill with these.
@@ -126,7 +126,7 @@ func someNames(folder string, most int) ([]string, error) {
 }
 
 func withoutLeftovers(files []file) []file {
-	return where(files, func(f file) bool { return !leftoverFile.MatchString(path.Base(f.name)) })
+	return where(files, func(f file) bool { return !leftoverFile().MatchString(path.Base(f.name)) })
 }
 
 // load reads the files that a program needs, and then as many of the others as

@@ -14,7 +14,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,6 +21,7 @@ import (
 	"syscall"
 
 	"cairn/judge/internal/cache"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 	"cairn/runner/sandbox"
 )
@@ -82,8 +82,8 @@ func suitsThisSystem(f file) bool {
 }
 
 var (
-	plainImport  = regexp.MustCompile(`^[a-z][a-z0-9]*(/[a-z][a-z0-9]*)*$`)
-	closedImport = regexp.MustCompile(`^(cmd|vendor)(/|$)|(^|/)(internal|testdata)(/|$)`)
+	plainImport  = memo.Regexp(`^[a-z][a-z0-9]*(/[a-z][a-z0-9]*)*$`)
+	closedImport = memo.Regexp(`^(cmd|vendor)(/|$)|(^|/)(internal|testdata)(/|$)`)
 )
 
 // goImports adds the standard packages that a source imports. It leaves
@@ -99,7 +99,7 @@ func goImports(t *Toolchain, imports []string, source string, data []byte) (all 
 		if quoteErr != nil || name == "unsafe" || slices.Contains(imports, name) {
 			continue
 		}
-		if _, statErr := os.Stat(filepath.Join(t.home, "src", name)); statErr == nil && plainImport.MatchString(name) && !closedImport.MatchString(name) {
+		if _, statErr := os.Stat(filepath.Join(t.home, "src", name)); statErr == nil && plainImport().MatchString(name) && !closedImport().MatchString(name) {
 			imports = append(imports, name)
 		} else if err == nil {
 			return nil, fmt.Sprintf("%s: %s", positions.PositionFor(spec.Pos(), false), &noSuchPackage{name})

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"cairn/judge/internal/cache"
+	"cairn/judge/internal/memo"
 	"cairn/runner/sandbox"
 )
 
@@ -26,9 +27,7 @@ const (
 	buildsToPayBack = 4
 )
 
-var opensWithHeader = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\A(?:\s|//[^\n]*[^\\\n]\n|//\n|/\*(?:[^*]|\*+[^*/])*\*+/)*#[ \t]*include[ \t]*<` + regexp.QuoteMeta(commonHeader) + `>`)
-})
+var opensWithHeader = memo.Regexp(`\A(?:\s|//[^\n]*[^\\\n]\n|//\n|/\*(?:[^*]|\*+[^*/])*\*+/)*#[ \t]*include[ \t]*<` + regexp.QuoteMeta(commonHeader) + `>`)
 
 // A header is one Builder's knowledge of the precompiled header.
 type header struct {

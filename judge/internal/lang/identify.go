@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 )
 
@@ -85,7 +86,7 @@ func unknownFile(languages config.Languages, path string) error {
 	return unknown(filepath.Ext(path), path+": "+languages.Unknown(path))
 }
 
-var dataFile = regexp.MustCompile(`(?i)(^|/)[^./]*$|\.(txt|in|out|ans|dat|csv|log|json|xml|ya?ml|toml|ini|cfg|lock|html?|tex)$`)
+var dataFile = memo.Regexp(`(?i)(^|/)[^./]*$|\.(txt|in|out|ans|dat|csv|log|json|xml|ya?ml|toml|ini|cfg|lock|html?|tex)$`)
 
 // languageOf returns the language that a folder's files are in.
 func (c Code) languageOf(languages config.Languages, files []file) (*config.Language, error) {
@@ -102,7 +103,7 @@ func (c Code) languageOf(languages config.Languages, files []file) (*config.Lang
 	ids := slices.Sorted(maps.Keys(found))
 	if len(ids) == 0 {
 		for _, f := range files {
-			if !dataFile.MatchString(f.name) && !headerFile.MatchString(f.name) {
+			if !dataFile().MatchString(f.name) && !headerFile().MatchString(f.name) {
 				return nil, unknownFile(languages, f.path)
 			}
 		}

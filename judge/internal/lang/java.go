@@ -8,19 +8,19 @@ import (
 	"maps"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 )
 
 var (
-	javaEscape = regexp.MustCompile(`\\\\|\\u+[0-9A-Fa-f]{4}`)
-	javaNoise  = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|"""(?:\\.|[^\\])*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`)
-	javaTokens = regexp.MustCompile(`[\pL\pN\pM\p{Sc}\p{Pc}]+|[{}();]`)
+	javaEscape = memo.Regexp(`\\\\|\\u+[0-9A-Fa-f]{4}`)
+	javaNoise  = memo.Regexp(`(?s)//[^\n]*|/\*.*?\*/|"""(?:\\.|[^\\])*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`)
+	javaTokens = memo.Regexp(`[\pL\pN\pM\p{Sc}\p{Pc}]+|[{}();]`)
 )
 
 // publicClass returns the public top-level type, which javac wants the file to
@@ -28,14 +28,14 @@ var (
 func publicClass(source []byte) string {
 	const longestName = 200 // a file name must hold it
 	// Unicode escapes are read before anything else, in comments and names too.
-	code := javaEscape.ReplaceAllStringFunc(string(source), func(escape string) string {
+	code := javaEscape().ReplaceAllStringFunc(string(source), func(escape string) string {
 		if unit, err := strconv.ParseUint(strings.TrimLeft(escape, `\u`), 16, 16); err == nil {
 			return string(rune(unit))
 		}
 		return escape
 	})
 	depth, public, previous := 0, false, ""
-	for _, token := range javaTokens.FindAllString(javaNoise.ReplaceAllString(code, " "), -1) {
+	for _, token := range javaTokens().FindAllString(javaNoise().ReplaceAllString(code, " "), -1) {
 		switch {
 		case token == "{":
 			depth, public = depth+1, public && depth > 0

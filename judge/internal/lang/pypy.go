@@ -1,18 +1,14 @@
 package lang
 
 import (
-	"regexp"
-	"sync"
-
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/memo"
 )
 
 // needsCPython matches the libraries that PyPy lacks, and the commonest of what
 // is newer than the Python that its packaged versions implement.
-var needsCPython = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)\b(import|from)\b.*\b(numpy|scipy|sympy|pandas|numba|pairwise|batched)\b|` +
-		`^[ \t]*match\b.*:\s*\n[ \t]*case\b|\.(bit_count|pairwise|batched)\(|\A#!.*\bcpython`)
-})
+var needsCPython = memo.Regexp(`(?m)\b(import|from)\b.*\b(numpy|scipy|sympy|pandas|numba|pairwise|batched)\b|` +
+	`^[ \t]*match\b.*:\s*\n[ \t]*case\b|\.(bit_count|pairwise|batched)\(|\A#!.*\bcpython`)
 
 // UnderPyPy returns the code as a PyPy program, if it is in Python, PyPy is
 // installed, and nothing in it needs CPython. Otherwise it returns it unchanged.

@@ -30,7 +30,7 @@ func (b *Builder) readScripted(ctx context.Context, s *Source, files []file) (er
 }
 
 func (s *Source) setScripted(files []file) error {
-	files, err := load(files, func(f file) bool { return !leftoverFile.MatchString(filepath.Base(f.name)) && !isELF(f.path) })
+	files, err := load(files, func(f file) bool { return !leftoverFile().MatchString(filepath.Base(f.name)) && !isELF(f.path) })
 	if err != nil {
 		return err
 	}

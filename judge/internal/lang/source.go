@@ -15,6 +15,7 @@ import (
 
 	"cairn/judge/internal/cache"
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 	"cairn/runner/sandbox"
 )
@@ -47,14 +48,14 @@ func sizeLimit(language *config.Language) int64 {
 	return largestSource
 }
 
-var codingDeclaration = regexp.MustCompile(`\A((?:[ \t\f]*(?:#.*)?\n)??)[ \t\f]*#.*coding[:=].*`)
+var codingDeclaration = memo.Regexp(`\A((?:[ \t\f]*(?:#.*)?\n)??)[ \t\f]*#.*coding[:=].*`)
 
-var gbkName = regexp.MustCompile(`(?i)coding[:=][ \t]*(gbk|gb2312|gb18030|cp936)\b`)
+var gbkName = memo.Regexp(`(?i)coding[:=][ \t]*(gbk|gb2312|gb18030|cp936)\b`)
 
 // declaresGBK settles a Python source whose bytes fit both encodings. Editors
 // save UTF-8 under a stale declaration too, but then Chinese takes three bytes.
 func declaresGBK(data []byte) bool {
-	return gbkName.Match(codingDeclaration.Find(data)) && utf8.Valid(data) &&
+	return gbkName().Match(codingDeclaration().Find(data)) && utf8.Valid(data) &&
 		!bytes.ContainsFunc(data, func(r rune) bool { return utf8.RuneLen(r) > 2 })
 }
 
@@ -70,7 +71,7 @@ func decode(language *config.Language, data []byte) []byte {
 	// Whatever encoding the file declares, it is UTF-8 by now. The declaration
 	// may be on either of the first two lines.
 	for range 2 {
-		data = codingDeclaration.ReplaceAll(data, []byte("${1}#"))
+		data = codingDeclaration().ReplaceAll(data, []byte("${1}#"))
 	}
 	if language.ID == "python2" { // which takes a file for ASCII unless told
 		return append([]byte("\ufeff"), data...)

@@ -212,7 +212,7 @@ func (t *Toolchain) expand(words []string, v values) (expanded []string) {
 	const largestStack = 1 << 30 // the JVM refuses to start with more
 	sizes := map[string]int64{"memory_mb": v.memory, "stack_mb": min(v.memory, largestStack)}
 	fill := func(placeholder string) string {
-		match := config.Placeholder.FindStringSubmatch(placeholder)
+		match := config.Placeholder().FindStringSubmatch(placeholder)
 		size, isSize := sizes[match[1]]
 		if !isSize {
 			return texts[match[1]]
@@ -228,7 +228,7 @@ func (t *Toolchain) expand(words []string, v values) (expanded []string) {
 			each = v.sources
 		}
 		for _, texts[name] = range each {
-			expanded = append(expanded, config.Placeholder.ReplaceAllStringFunc(word, fill))
+			expanded = append(expanded, config.Placeholder().ReplaceAllStringFunc(word, fill))
 		}
 	}
 	return expanded

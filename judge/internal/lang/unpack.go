@@ -3,11 +3,11 @@ package lang
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/memo"
 )
 
 // An Unpacked is a program as its compiler would get it, for building elsewhere.
@@ -58,18 +58,18 @@ func (c Code) Unpack(languages config.Languages) (*Unpacked, error) {
 	return u, nil
 }
 
-var packageLine = regexp.MustCompile(`(?m)^\s*package\s+([\w.]+)`)
+var packageLine = memo.Regexp(`(?m)^\s*package\s+([\w.]+)`)
 
 // startingClass names the class that has a source's main function. Kotlin puts
 // such a function in a class named after its file.
 func startingClass(language *config.Language, name string, source []byte) string {
-	code := javaNoise.ReplaceAllString(string(source), " ")
+	code := javaNoise().ReplaceAllString(string(source), " ")
 	stem := strings.TrimSuffix(path.Base(name), path.Ext(name))
 	class := strings.ToUpper(stem[:1]) + stem[1:] + "Kt"
 	if language.Kind == config.JavaKind {
 		class = classOfMain(code, stem)
 	}
-	if match := packageLine.FindStringSubmatch(code); match != nil {
+	if match := packageLine().FindStringSubmatch(code); match != nil {
 		return match[1] + "." + class
 	}
 	return class
@@ -79,7 +79,7 @@ func startingClass(language *config.Language, name string, source []byte) string
 func classOfMain(code, usual string) string {
 	var open, found []string // open has "" for braces that are not a class's
 	var declared, previous string
-	for _, token := range javaTokens.FindAllString(code, -1) {
+	for _, token := range javaTokens().FindAllString(code, -1) {
 		switch {
 		case token == "{":
 			open, declared = append(open, declared), ""

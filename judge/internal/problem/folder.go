@@ -6,11 +6,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 )
 
@@ -116,13 +116,13 @@ func (p *Problem) load(languages config.Languages) error {
 func (p *Problem) findStatements(entries []fs.DirEntry) {
 	p.Statements = map[string]string{}
 	for _, entry := range entries {
-		if match := statementName.FindStringSubmatch(entry.Name()); match != nil {
+		if match := statementName().FindStringSubmatch(entry.Name()); match != nil {
 			p.Statements[cmp.Or(match[1], "en")] = filepath.Join(p.Dir, entry.Name())
 		}
 	}
 }
 
-var statementName = regexp.MustCompile(`^statement(?:\.([a-z]{2,3}(?:-[A-Za-z]+)?))?\.md$`)
+var statementName = memo.Regexp(`^statement(?:\.([a-z]{2,3}(?:-[A-Za-z]+)?))?\.md$`)
 
 // statementTitle returns the heading that a statement opens with, or "".
 func statementTitle(path string) string {

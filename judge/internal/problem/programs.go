@@ -69,7 +69,7 @@ func (p *Problem) findProgram(entries []fs.DirEntry, role string, languages conf
 			continue
 		}
 		switch path := filepath.Join(p.Dir, name); {
-		case isFolder(path):
+		case config.IsFolder(path):
 			if name == stem {
 				sources = append(sources, path)
 			}
@@ -84,7 +84,7 @@ func (p *Problem) findProgram(entries []fs.DirEntry, role string, languages conf
 	switch {
 	case len(sources) > 1:
 		return "", fmt.Errorf("%s and %s are both the %s: remove or rename one", sources[0], sources[1], role)
-	case len(sources) == 1 && isFolder(sources[0]):
+	case len(sources) == 1 && config.IsFolder(sources[0]):
 		return sources[0], nil
 	case len(sources) == 1:
 		return sources[0], config.CheckFile(sources[0])
@@ -98,17 +98,12 @@ func (p *Problem) findProgram(entries []fs.DirEntry, role string, languages conf
 	return "", fmt.Errorf("%s: %s", unknown, languages.Unknown(unknown))
 }
 
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
 // conventionOf guesses a program's convention from its source. A wrong guess
 // ends in a JE and not in a verdict, as neither convention's statuses mean
 // anything in the other.
 func conventionOf(code lang.Code) runner.Convention {
 	paths := []string{code.Path}
-	if isFolder(code.Path) {
+	if config.IsFolder(code.Path) {
 		names, _ := listFolder(code.Path)
 		paths = nil
 		for _, name := range names {

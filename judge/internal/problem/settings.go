@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strconv"
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/format"
+	"cairn/judge/internal/memo"
 )
 
 // settings is problem.toml.
@@ -84,7 +84,7 @@ func words(list []any) (args []string, ok bool) {
 	return args, true
 }
 
-var planName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]*$`)
+var planName = memo.Regexp(`^[\pL\pN][\pL\pN_.-]*$`)
 
 func (p *Problem) addPlan(file *config.File, plan []planStep) error {
 	taken := map[string]bool{}
@@ -101,7 +101,7 @@ func (p *Problem) addPlan(file *config.File, plan []planStep) error {
 		if seed < 0 {
 			return fault("the seed must not be negative")
 		}
-		if step.Name != "" && !planName.MatchString(step.Name) {
+		if step.Name != "" && !planName().MatchString(step.Name) {
 			return fault("the name %q may hold only letters, digits, _, . and -", step.Name)
 		}
 		args, ok := words(step.Args)

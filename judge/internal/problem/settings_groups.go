@@ -7,12 +7,12 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/memo"
 )
 
 // groupSettings is one [[groups]] of problem.toml.
@@ -94,7 +94,7 @@ func Tidy(score float64) float64 {
 
 func (p *Problem) newGroup(s groupSettings, earlier map[string]*Group) (*Group, error) {
 	switch {
-	case !planName.MatchString(s.Name):
+	case !planName().MatchString(s.Name):
 		return nil, errors.New(`give it a name of letters, digits, _, . and -, like name = "small"`)
 	case s.Name == "samples":
 		return nil, errors.New("the samples are a group already, which scores nothing: choose another name")
@@ -174,7 +174,7 @@ func (p *Problem) selectTests(s groupSettings) ([]int, error) {
 	return slices.Sorted(maps.Keys(chosen)), nil
 }
 
-var serial = regexp.MustCompile(`-[0-9]+$`)
+var serial = memo.Regexp(`-[0-9]+$`)
 
 // namesTest reports whether a pattern matches a test, a folder that holds it, or
 // the series that it is numbered in. Only samples must be named in full.
@@ -188,7 +188,7 @@ func namesTest(pattern string, test Test) bool {
 	for _, name := range names {
 		for ; name != "."; name = path.Dir(name) {
 			whole, _ := path.Match(pattern, name)
-			series, _ := path.Match(pattern, serial.ReplaceAllString(name, ""))
+			series, _ := path.Match(pattern, serial().ReplaceAllString(name, ""))
 			if whole || series && strings.HasSuffix(test.Name, name) {
 				return true
 			}

@@ -79,14 +79,14 @@ func labelled(folder string) (s Solution, ok bool) {
 // addSolutions reads solutions/<label>/.
 func (p *Problem) addSolutions() error {
 	dir := filepath.Join(p.Dir, "solutions")
-	if !isFolder(dir) {
+	if !config.IsFolder(dir) {
 		return nil
 	}
 	labels, err := listFolder(dir)
 	for _, label := range labels {
 		folder := filepath.Join(dir, label)
 		solution, ok := labelled(label)
-		if !ok || !isFolder(folder) {
+		if !ok || !config.IsFolder(folder) {
 			p.Unlabelled = append(p.Unlabelled, folder)
 			continue
 		}

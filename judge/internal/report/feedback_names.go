@@ -4,18 +4,18 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
 	"cairn/judge/internal/grade"
+	"cairn/judge/internal/memo"
 )
 
 var (
-	notInName  = regexp.MustCompile(`[^\pL\pN\pM-]+`)
-	deviceName = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\pN|lpt\pN)$`)
+	notInName  = memo.Regexp(`[^\pL\pN\pM-]+`)
+	deviceName = memo.Regexp(`(?i)^(con|prn|aux|nul|com\pN|lpt\pN)$`)
 )
 
 // FeedbackNames returns a file name for each row, made of its name and ID. They
@@ -35,7 +35,7 @@ func FeedbackNames(rows []grade.Row) []string {
 		if claims[folded(name)] > 1 {
 			name += fmt.Sprintf(".%.6x", sha256.Sum256([]byte(rows[i].Key)))
 		}
-		if deviceName.MatchString(names[i]) {
+		if deviceName().MatchString(names[i]) {
 			name = "_" + name
 		}
 		names[i] = name + ".txt"
@@ -44,6 +44,6 @@ func FeedbackNames(rows []grade.Row) []string {
 }
 
 func namePart(s string, most int) string {
-	s = strings.Trim(notInName.ReplaceAllString(norm.NFC.String(s), "_"), "_-")
+	s = strings.Trim(notInName().ReplaceAllString(norm.NFC.String(s), "_"), "_-")
 	return strings.ToValidUTF8(s[:min(len(s), most)], "")
 }

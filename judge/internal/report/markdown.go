@@ -3,11 +3,11 @@ package report
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"cairn/judge/internal/grade"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 	"cairn/runner"
 )
@@ -161,16 +161,16 @@ func (d *document) stressed(all []grade.Stress) {
 }
 
 var (
-	markup    = regexp.MustCompile("[\\\\`*_\\[\\]<>|~&$#@{}]")
-	linkLike  = regexp.MustCompile(`(?i)(www)(\.)|(://)`)
-	listStart = regexp.MustCompile(`^([-+=:])|^(\d+)([.)](?: |$))`)
-	backticks = regexp.MustCompile("`+")
+	markup    = memo.Regexp("[\\\\`*_\\[\\]<>|~&$#@{}]")
+	linkLike  = memo.Regexp(`(?i)(www)(\.)|(://)`)
+	listStart = memo.Regexp(`^([-+=:])|^(\d+)([.)](?: |$))`)
+	backticks = memo.Regexp("`+")
 )
 
 // inline escapes a line of text, so that it makes no markup, list or link.
 func inline(s string) string {
-	s = markup.ReplaceAllString(strings.TrimSpace(text.Safe(s)), `\$0`)
-	return listStart.ReplaceAllString(linkLike.ReplaceAllString(s, `$1\$2$3`), `$2\$1$3`)
+	s = markup().ReplaceAllString(strings.TrimSpace(text.Safe(s)), `\$0`)
+	return listStart().ReplaceAllString(linkLike().ReplaceAllString(s, `$1\$2$3`), `$2\$1$3`)
 }
 
 func (d *document) heading(level int, title string) {
@@ -181,7 +181,7 @@ func (d *document) paragraph(s string) { fmt.Fprintf(d, "%s\n\n", inline(s)) }
 
 func (d *document) code(s string) {
 	fence := "```"
-	for _, run := range backticks.FindAllString(s, -1) {
+	for _, run := range backticks().FindAllString(s, -1) {
 		if len(run) >= len(fence) {
 			fence = run + "`"
 		}

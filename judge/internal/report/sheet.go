@@ -2,11 +2,11 @@ package report
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
 	"cairn/judge/internal/grade"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 )
 
@@ -55,7 +55,7 @@ func sheet(r *grade.Report) [][]sheetCell {
 // formulaStart finds a sign that could begin a formula, in any width and behind
 // anything unseen. Where a spreadsheet's separator is the semicolon, one of those
 // begins a cell too.
-var formulaStart = regexp.MustCompile(`(^|;)([\s\pZ\pC\pM"]*[-=+@＝＋－＠﹦﹢﹣﹫−])`)
+var formulaStart = memo.Regexp(`(^|;)([\s\pZ\pC\pM"]*[-=+@＝＋－＠﹦﹢﹣﹫−])`)
 
 // CSV returns the gradebook as Excel opens it: UTF-8 with a byte order mark, and
 // CRLF. No cell can become a formula.
@@ -65,7 +65,7 @@ func CSV(r *grade.Report) ([]byte, error) {
 		fields := make([]string, len(row))
 		for i, cell := range row {
 			if fields[i] = cell.value; !cell.isNumber {
-				fields[i] = formulaStart.ReplaceAllString(cell.value, "$1'$2")
+				fields[i] = formulaStart().ReplaceAllString(cell.value, "$1'$2")
 			}
 			// Unlike encoding/csv, this quotes for the other separators too.
 			if strings.ContainsAny(fields[i], `,;" `) {
@@ -77,13 +77,13 @@ func CSV(r *grade.Report) ([]byte, error) {
 	return out.Bytes(), nil
 }
 
-var lossyNumber = regexp.MustCompile(`^(0\d+|\d{16,}|\d+[eE]\d+)$`)
+var lossyNumber = memo.Regexp(`^(0\d+|\d{16,}|\d+[eE]\d+)$`)
 
 // FragileID returns an ID that a spreadsheet would alter by reading it from CSV
 // as a number, or "".
 func FragileID(r *grade.Report) string {
 	for _, person := range r.Contestants {
-		if lossyNumber.MatchString(person.ID) {
+		if lossyNumber().MatchString(person.ID) {
 			return person.ID
 		}
 	}

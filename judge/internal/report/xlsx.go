@@ -6,11 +6,11 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 	"time"
 
 	"cairn/judge/internal/grade"
+	"cairn/judge/internal/memo"
 )
 
 const (
@@ -55,7 +55,7 @@ func XLSX(r *grade.Report) ([]byte, error) {
 }
 
 // characterCode is what a workbook would read as one character, like _x0041_ for A.
-var characterCode = regexp.MustCompile(`_x[[:xdigit:]]{4}`)
+var characterCode = memo.Regexp(`_x[[:xdigit:]]{4}`)
 
 func worksheet(rows [][]sheetCell) string {
 	const widestColumn, longestText = 60, 16000
@@ -78,7 +78,7 @@ func worksheet(rows [][]sheetCell) string {
 				fmt.Fprintf(&b, `<c r="%s"><v>%s</v></c>`, place, cell.value)
 			} else if cell.value != "" {
 				fmt.Fprintf(&b, `<c r="%s" t="inlineStr"><is><t xml:space="preserve">`, place)
-				xml.EscapeText(&b, []byte(characterCode.ReplaceAllString(fmt.Sprintf("%.*s", longestText, cell.value), "_x005F$0")))
+				xml.EscapeText(&b, []byte(characterCode().ReplaceAllString(fmt.Sprintf("%.*s", longestText, cell.value), "_x005F$0")))
 				b.WriteString(`</t></is></c>`)
 			}
 		}

@@ -2,11 +2,12 @@ package roster
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"cairn/judge/internal/memo"
 )
 
 // A column is what one column holds. The kinds of id are in order of preference.
@@ -42,11 +43,11 @@ var headers = map[column]string{
 	email:       "email emailaddress mail emailadresse correo courriel 邮箱 电子邮件 电子邮箱 电子邮件地址",
 }
 
-var remark = regexp.MustCompile(`[(（].*[)）]`)
+var remark = memo.Regexp(`[(（].*[)）]`)
 
 func columnOf(title string) column {
 	// A title may be in two languages, or have a remark.
-	for _, part := range append([]string{title, remark.ReplaceAllString(title, "")}, strings.Split(title, "/")...) {
+	for _, part := range append([]string{title, remark().ReplaceAllString(title, "")}, strings.Split(title, "/")...) {
 		part = squash(part)
 		for kind, titles := range headers {
 			if part != "" && strings.Contains(" "+titles+" ", " "+part+" ") {
@@ -92,7 +93,7 @@ func findHeader(rows []row) (at int, columns []column) {
 const digits = "0123456789"
 
 func looksLikeID(cell string) bool {
-	return strings.ContainsAny(cell, digits) && (!strings.Contains(cell, " ") || participantCell.MatchString(cell))
+	return strings.ContainsAny(cell, digits) && (!strings.Contains(cell, " ") || participantCell().MatchString(cell))
 }
 
 // guessColumns reads a list with no known header by what its cells hold. It
@@ -157,14 +158,14 @@ func isHan(s string) bool {
 	return s != "" && !strings.ContainsFunc(s, func(r rune) bool { return !unicode.In(r, unicode.Han, unicode.Hangul) })
 }
 
-var participantCell = regexp.MustCompile(`(?i)^(?:participante?|teilnehmer(?:[/:*]in)?|参与者|参加者) ?(\d+)$`)
+var participantCell = memo.Regexp(`(?i)^(?:participante?|teilnehmer(?:[/:*]in)?|参与者|参加者) ?(\d+)$`)
 
 func readPerson(r row, columns []column) Person {
 	var cells [email + 1]string
 	p := Person{line: r.line}
 	for i, kind := range columns {
 		cells[kind] = r.cell(i)
-		if number := participantCell.FindStringSubmatch(r.cell(i)); number != nil {
+		if number := participantCell().FindStringSubmatch(r.cell(i)); number != nil {
 			p.participant = number[1]
 		}
 	}

@@ -3,9 +3,10 @@ package roster
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"cairn/judge/internal/memo"
 )
 
 // A Submitter is what files tell of the person who sent them.
@@ -169,8 +170,8 @@ func (m *matcher) find(s Submitter) (rows []int, identified, sure bool) {
 
 var (
 	// A word with a digit, even where it touches a Chinese name.
-	number = regexp.MustCompile(`[A-Za-z]*[0-9][A-Za-z0-9]*`)
-	run    = regexp.MustCompile(`[0-9]+`)
+	number = memo.Regexp(`[A-Za-z]*[0-9][A-Za-z0-9]*`)
+	run    = memo.Regexp(`[0-9]+`)
 )
 
 // findWritten matches a name that someone typed: an id, a login, a name, or an
@@ -184,13 +185,13 @@ func (m *matcher) findWritten(written string) (rows []int, identified, sure bool
 		return named, false, true
 	}
 	var long, all []string
-	for _, id := range slices.Concat(number.FindAllString(written, -1), run.FindAllString(written, -1)) {
+	for _, id := range slices.Concat(number().FindAllString(written, -1), run().FindAllString(written, -1)) {
 		if all = append(all, idKey(id)); len(id) >= shortestID {
 			long = append(long, idKey(id))
 		}
 	}
-	if named = m.named(number.ReplaceAllString(written, " ")); len(named) == 0 {
-		named = m.named(run.ReplaceAllString(written, " "))
+	if named = m.named(number().ReplaceAllString(written, " ")); len(named) == 0 {
+		named = m.named(run().ReplaceAllString(written, " "))
 	}
 	if both := common(named, m.ids.find(all...)); len(both) > 0 {
 		return both, true, true

@@ -11,10 +11,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 )
 
@@ -72,9 +72,9 @@ func (r row) filled() int {
 }
 
 var (
-	rounded = regexp.MustCompile(`^\d([.,]\d+)?[eE]\+\d+$`)
+	rounded = memo.Regexp(`^\d([.,]\d+)?[eE]\+\d+$`)
 	// Rows that stand where a person would.
-	summary = regexp.MustCompile(`(?i)^(points possible|totals?|average|合计|总计|共 ?\d+ ?人)([:：] ?\d*)?$`)
+	summary = memo.Regexp(`(?i)^(points possible|totals?|average|合计|总计|共 ?\d+ ?人)([:：] ?\d*)?$`)
 )
 
 func (r *Roster) parse(data []byte) error {
@@ -104,10 +104,10 @@ func (r *Roster) parse(data []byte) error {
 		p := readPerson(row, columns)
 		first := cmp.Or(row.cells...)
 		switch earlier, repeated := byID[p.ID]; {
-		case squash(p.Name+p.ID) == "", summary.MatchString(first), slices.Equal(row.cells, header.cells):
+		case squash(p.Name+p.ID) == "", summary().MatchString(first), slices.Equal(row.cells, header.cells):
 		case slices.ContainsFunc(row.merged, func(i int) bool { return i < len(columns) && columns[i] != ignored }):
 			return row.quoteError()
-		case rounded.MatchString(p.ID):
+		case rounded().MatchString(p.ID):
 			return fmt.Errorf("line %d: the spreadsheet has rounded the id to %s: format that column as text, enter the ids again and save", row.line, p.ID)
 		case repeated && squash(earlier.Name) != squash(p.Name):
 			return fmt.Errorf("lines %d and %d give the id %s to both %s and %s: correct one", earlier.line, row.line, p.ID, earlier.Name, p.Name)
@@ -164,7 +164,7 @@ func widest(rows []row) (n int) {
 const unclosed = "\x00"
 
 // Spreadsheets keep leading zeros with ="007" or '007, and scripts write 7 as 7.0.
-var guarded = regexp.MustCompile(`^(?:="(.*)"|'(\d+)|(\d+)\.0+)$`)
+var guarded = memo.Regexp(`^(?:="(.*)"|'(\d+)|(\d+)\.0+)$`)
 
 func readRows(content string, separator rune) (rows []row) {
 	reader := csv.NewReader(strings.NewReader(content + "\n" + unclosed))
@@ -180,7 +180,7 @@ func readRows(content string, separator rune) (rows []row) {
 				merged = append(merged, i)
 			}
 			cell = strings.Join(strings.Fields(invisible.Replace(cell)), " ")
-			cells[i] = guarded.ReplaceAllString(cell, "$1$2$3")
+			cells[i] = guarded().ReplaceAllString(cell, "$1$2$3")
 		}
 		if line, _ := reader.FieldPos(0); cmp.Or(cells...) != "" {
 			rows = append(rows, row{cells, line, merged})

@@ -13,10 +13,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 	"cairn/runner"
 )
@@ -46,12 +46,12 @@ func (o Options) check() error {
 	return nil
 }
 
-var goodID = regexp.MustCompile(`^[\pL\pN][\pL\pN\pM_-]{0,63}$`)
+var goodID = memo.Regexp(`^[\pL\pN][\pL\pN\pM_-]{0,63}$`)
 
 // Write makes the problem's folder in dir, whole or not at all, and returns the
 // names of its files. It never touches what exists.
 func Write(dir, id string, o Options) (names []string, err error) {
-	if !goodID.MatchString(id) {
+	if !goodID().MatchString(id) {
 		return nil, fmt.Errorf("%q cannot be a problem's id, which names its folder and its submissions: use up to 64 letters, digits, - and _, starting with a letter or digit, like two-sum", id)
 	}
 	if err := o.check(); err != nil {

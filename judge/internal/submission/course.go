@@ -2,9 +2,10 @@ package submission
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"cairn/judge/internal/memo"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -18,11 +19,11 @@ type sender struct {
 }
 
 var (
-	moodleName = regexp.MustCompile(`(?s)^(.*?)_(\d+)_assignsubmission_([a-z0-9]+)(?:_(.*))?$`)
-	canvasName = regexp.MustCompile(`(?s)^([\p{Ll}\p{Lo}\pM\d'’.-]*(?:_[\p{Ll}\p{Lo}'-]+)*?)(_LATE|_late)?_(\d+)_(?:(\d+)_(.+)|(text|link)\.html)$`)
-	canvasAnon = regexp.MustCompile(`(?s)^(LATE_)?anon(_LATE)?_([A-Za-z0-9]+)_(?:(\d+)_)?(.+)$`)
+	moodleName = memo.Regexp(`(?s)^(.*?)_(\d+)_assignsubmission_([a-z0-9]+)(?:_(.*))?$`)
+	canvasName = memo.Regexp(`(?s)^([\p{Ll}\p{Lo}\pM\d'’.-]*(?:_[\p{Ll}\p{Lo}'-]+)*?)(_LATE|_late)?_(\d+)_(?:(\d+)_(.+)|(text|link)\.html)$`)
+	canvasAnon = memo.Regexp(`(?s)^(LATE_)?anon(_LATE)?_([A-Za-z0-9]+)_(?:(\d+)_)?(.+)$`)
 	// Moodle calls a download COURSE-Assignment-123.
-	moodleDownload = regexp.MustCompile(`^[^-]+-(.+)-\d+$`)
+	moodleDownload = memo.Regexp(`^[^-]+-(.+)-\d+$`)
 )
 
 const notAFile = "text or a link entered on the course site is not graded; ask for the source as a file"
@@ -34,7 +35,7 @@ func (s *search) parseCourseName(n *node) (who sender, own *node, ok bool) {
 		return who, nil, false
 	}
 	own = new(*n)
-	if m := moodleName.FindStringSubmatch(n.name); m != nil {
+	if m := moodleName().FindStringSubmatch(n.name); m != nil {
 		if own.name = cmp.Or(m[4], "."); m[3] == "onlinetext" {
 			markOnlineText(own)
 		}
@@ -44,9 +45,9 @@ func (s *search) parseCourseName(n *node) (who sender, own *node, ok bool) {
 		return who, own, true
 	}
 	var upload string
-	if m := canvasAnon.FindStringSubmatch(n.name); m != nil {
+	if m := canvasAnon().FindStringSubmatch(n.name); m != nil {
 		who, upload, own.name = sender{user: m[3], late: m[1]+m[2] != ""}, m[4], m[5]
-	} else if m := canvasName.FindStringSubmatch(n.name); m != nil && (m[1] == "" || s.problems.personIn(m[1]) != "") {
+	} else if m := canvasName().FindStringSubmatch(n.name); m != nil && (m[1] == "" || s.problems.personIn(m[1]) != "") {
 		who, upload, own.name = sender{name: norm.NFC.String(m[1]), user: m[3], late: m[2] != ""}, m[4], cmp.Or(m[5], m[6])
 		if m[6] != "" {
 			own.fault = notAFile

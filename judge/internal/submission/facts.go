@@ -1,10 +1,10 @@
 package submission
 
 import (
-	"regexp"
 	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 )
 
@@ -19,21 +19,21 @@ type facts struct {
 }
 
 var (
-	mainStart   = regexp.MustCompile(`^[^\w.>]?[Mm]$`)
-	mainGuard   = regexp.MustCompile(`(?m)^if\W+(?:__name__|require\.main)\b|\bfn\s+main\s*\(`)
-	includeLine = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)`)
-	importLine  = regexp.MustCompile(`(?m)(?:^|[;:])[ \t]*(?:import|from|require_relative)[ \t](?:[^(#\n]*\([^)]*\)|[^#\n]*)` +
+	mainStart   = memo.Regexp(`^[^\w.>]?[Mm]$`)
+	mainGuard   = memo.Regexp(`(?m)^if\W+(?:__name__|require\.main)\b|\bfn\s+main\s*\(`)
+	includeLine = memo.Regexp(`(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)`)
+	importLine  = memo.Regexp(`(?m)(?:^|[;:])[ \t]*(?:import|from|require_relative)[ \t](?:[^(#\n]*\([^)]*\)|[^#\n]*)` +
 		`|\b(?:require|import|from)[ \t(]*['"].*?['"]|\bmod\s+\w+\s*;|(?i:^[ \t]*uses\s[^;]*;)`)
-	fromImport = regexp.MustCompile(`(?s)from\s+(\.*\pL\S*)\s+import\b(.*)`)
-	importWord = regexp.MustCompile(`[\pL\pN_-]+`)
-	identifier = regexp.MustCompile(`[\pL_][\pL\pN_]*`)
+	fromImport = memo.Regexp(`(?s)from\s+(\.*\pL\S*)\s+import\b(.*)`)
+	importWord = memo.Regexp(`[\pL\pN_-]+`)
+	identifier = memo.Regexp(`[\pL_][\pL\pN_]*`)
 
-	typeDefinition = regexp.MustCompile(`\b(?:class|interface|enum|record|object|fun)\s+([\pL_][\pL\pN_]*)`)
-	goDefinition   = regexp.MustCompile(`(?m)^(?:func(?: *\([^)]*\))?|type|var|const) +([\pL\pN_, ]+)|^(?:type|var|const) *\(((?s:.*?))^\)`)
-	goGroupLine    = regexp.MustCompile(`(?m)^[ \t]*([\pL\pN_]+(?:, *[\pL\pN_]+)*)`)
+	typeDefinition = memo.Regexp(`\b(?:class|interface|enum|record|object|fun)\s+([\pL_][\pL\pN_]*)`)
+	goDefinition   = memo.Regexp(`(?m)^(?:func(?: *\([^)]*\))?|type|var|const) +([\pL\pN_, ]+)|^(?:type|var|const) *\(((?s:.*?))^\)`)
+	goGroupLine    = memo.Regexp(`(?m)^[ \t]*([\pL\pN_]+(?:, *[\pL\pN_]+)*)`)
 	// A function's head, or a variable at the margin.
-	cDefinition = regexp.MustCompile(`(?m)^(?:\w[\w:<>,*& \t]*?[ \t*&:])?(\w+)\s*\([^;{}]*\)[\s\w]*\{|^\w[\w:<> \t]*[ \t*](\w+)(?:\[[^\]]*\])*\s*[=;]`)
-	notDefining = regexp.MustCompile(`^(?:static|extern|using|typedef|return|if|for|while|switch|else|catch)\b`)
+	cDefinition = memo.Regexp(`(?m)^(?:\w[\w:<>,*& \t]*?[ \t*&:])?(\w+)\s*\([^;{}]*\)[\s\w]*\{|^\w[\w:<> \t]*[ \t*](\w+)(?:\[[^\]]*\])*\s*[=;]`)
+	notDefining = memo.Regexp(`^(?:static|extern|using|typedef|return|if|for|while|switch|else|catch)\b`)
 )
 
 func (f *file) isC() bool {
@@ -53,7 +53,7 @@ func (w *work) factsOf(f *file) *facts {
 	data, _ := f.read(longestRead) // a fault shows when the file is unpacked or built
 	source := string(text.Decode(data))
 	if f.isC() {
-		for _, m := range includeLine.FindAllStringSubmatch(source[:lineEnd(source, strings.LastIndex(source, "include"))], -1) {
+		for _, m := range includeLine().FindAllStringSubmatch(source[:lineEnd(source, strings.LastIndex(source, "include"))], -1) {
 			f.facts.includes = append(f.facts.includes, strings.ReplaceAll(m[1], `\`, "/"))
 		}
 	}
@@ -62,12 +62,12 @@ func (w *work) factsOf(f *file) *facts {
 		f.facts.main = hasMain(f.facts.code)
 		return f.facts
 	}
-	f.facts.main = mainGuard.MatchString(source)
-	for _, line := range importLine.FindAllString(source, -1) {
-		if from := fromImport.FindStringSubmatch(line); from != nil {
-			line, f.facts.inside = from[1], append(f.facts.inside, importWord.FindAllString(from[2], -1)...)
+	f.facts.main = mainGuard().MatchString(source)
+	for _, line := range importLine().FindAllString(source, -1) {
+		if from := fromImport().FindStringSubmatch(line); from != nil {
+			line, f.facts.inside = from[1], append(f.facts.inside, importWord().FindAllString(from[2], -1)...)
 		}
-		f.facts.imports = append(f.facts.imports, importWord.FindAllString(line, -1)...)
+		f.facts.imports = append(f.facts.imports, importWord().FindAllString(line, -1)...)
 	}
 	return f.facts
 }
@@ -122,7 +122,7 @@ func hasMain(code string) bool {
 			return false
 		}
 		around := code[max(0, i-2):i]
-		if code = code[i+3:]; mainStart.MatchString(around) && strings.HasPrefix(strings.TrimLeft(code, " \t\n"), "(") {
+		if code = code[i+3:]; mainStart().MatchString(around) && strings.HasPrefix(strings.TrimLeft(code, " \t\n"), "(") {
 			return true
 		}
 	}
@@ -138,22 +138,22 @@ func (w *work) defines(f *file) []string {
 		return facts.defines
 	}
 	facts.defines = []string{}
-	add := func(names string) { facts.defines = append(facts.defines, identifier.FindAllString(names, -1)...) }
+	add := func(names string) { facts.defines = append(facts.defines, identifier().FindAllString(names, -1)...) }
 	switch {
 	case f.isC():
-		for _, m := range cDefinition.FindAllStringSubmatch(facts.code, -1) {
-			if !notDefining.MatchString(m[0]) || facts.main && strings.HasPrefix(m[0], "static") {
+		for _, m := range cDefinition().FindAllStringSubmatch(facts.code, -1) {
+			if !notDefining().MatchString(m[0]) || facts.main && strings.HasPrefix(m[0], "static") {
 				add(m[1] + m[2])
 			}
 		}
 	case f.language.Kind == config.GoKind:
-		for _, m := range goDefinition.FindAllStringSubmatch(facts.code, -1) {
-			for _, line := range goGroupLine.FindAllStringSubmatch(m[1]+m[2], -1) {
+		for _, m := range goDefinition().FindAllStringSubmatch(facts.code, -1) {
+			for _, line := range goGroupLine().FindAllStringSubmatch(m[1]+m[2], -1) {
 				add(line[1])
 			}
 		}
 	default:
-		for _, m := range typeDefinition.FindAllStringSubmatch(facts.code, -1) {
+		for _, m := range typeDefinition().FindAllStringSubmatch(facts.code, -1) {
 			add(m[1])
 		}
 	}

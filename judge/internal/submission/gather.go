@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"fmt"
 	"path"
-	"regexp"
 	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/memo"
 )
 
 // This file collects one person's sources from their folders and zips.
@@ -35,21 +35,21 @@ func (s *search) languageOf(n *node) *config.Language {
 func (s *search) isSource(n *node) bool { return s.languageOf(n) != nil }
 
 var (
-	header       = regexp.MustCompile(`(?i)\.(h|hh|hpp|hxx|h\+\+|inc|inl|ipp|tpp)$`)
-	otherArchive = regexp.MustCompile(`(?i)\.(rar|7z|tar|tgz|gz|bz2|xz|zst)$`)
-	document     = regexp.MustCompile(`(?i)\.(pdf|docx?|odt|rtf|pages|pptx?|png|jpe?g|heic|gif)$`)
-	compiled     = regexp.MustCompile(`(?i)\.(exe|class|jar|o|obj|pyc)$`)
+	header       = memo.Regexp(`(?i)\.(h|hh|hpp|hxx|h\+\+|inc|inl|ipp|tpp)$`)
+	otherArchive = memo.Regexp(`(?i)\.(rar|7z|tar|tgz|gz|bz2|xz|zst)$`)
+	document     = memo.Regexp(`(?i)\.(pdf|docx?|odt|rtf|pages|pptx?|png|jpe?g|heic|gif)$`)
+	compiled     = memo.Regexp(`(?i)\.(exe|class|jar|o|obj|pyc)$`)
 )
 
 func (s *search) notAProgram(name string) string {
 	switch {
-	case otherArchive.MatchString(name):
+	case otherArchive().MatchString(name):
 		return "only .zip archives are opened; unpack this one, or ask for a .zip"
-	case document.MatchString(name):
+	case document().MatchString(name):
 		return "documents and pictures are not graded"
 	case strings.EqualFold(path.Ext(name), ".ipynb"):
 		return "notebooks are not graded; export the code as a script"
-	case compiled.MatchString(name):
+	case compiled().MatchString(name):
 		return "a compiler's output is not graded; its source is"
 	case s.Languages.ForFile(name) != nil:
 		return "it has no extension, and is neither a script nor a built program"
@@ -77,7 +77,7 @@ func (w *work) gather(n *node, at trail) {
 		if !w.plain {
 			w.nobody.skip(n, clutter(n.name))
 		}
-	case language != nil || header.MatchString(n.name) && !n.folder:
+	case language != nil || header().MatchString(n.name) && !n.folder:
 		// A faulty one is kept, so that no program is graded without it.
 		if !w.plain {
 			w.spend(n)

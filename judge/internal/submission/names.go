@@ -2,7 +2,6 @@ package submission
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 )
 
@@ -198,7 +198,7 @@ func (c *catalogue) find(name string) (m match) {
 	// nim (1) is a copy of nim, even if there is a problem nim1.
 	whole := name
 	if c.exact(name) != name {
-		whole = name[:len(name)-len(copyMark.FindString(name))]
+		whole = name[:len(name)-len(copyMark().FindString(name))]
 	}
 	if id := c.exact(whole); id != "" {
 		return match{ids: []string{id}, fit: named, weak: isWeak(wordsOf(whole)), end: len(whole)}
@@ -304,12 +304,12 @@ func (c *catalogue) isAside(name string) bool {
 
 var (
 	// What browsers and file managers add to a second file of one name.
-	copyMark = regexp.MustCompile(`(?i)(?: ?[(（]\d{1,3}[)）]|(?: -)? (?:copy|副本)(?: \d{1,3})?)+$`)
+	copyMark = memo.Regexp(`(?i)(?: ?[(（]\d{1,3}[)）]|(?: -)? (?:copy|副本)(?: \d{1,3})?)+$`)
 	// What a file manager calls a spare, which leaves the original in use.
-	spareMark = regexp.MustCompile(`(?i) (?:copy|副本)(?: \d{1,3}| ?[(（]\d{1,3}[)）])?$`)
+	spareMark = memo.Regexp(`(?i) (?:copy|副本)(?: \d{1,3}| ?[(（]\d{1,3}[)）])?$`)
 	// What Canvas adds.
-	uploadMark  = regexp.MustCompile(`-\d{1,2}$`)
-	versionMark = regexp.MustCompile(`(?i)(?:[(（_ -]v?|\dv|ver|version|final)(\d{1,3})[)）]?$`)
+	uploadMark  = memo.Regexp(`-\d{1,2}$`)
+	versionMark = memo.Regexp(`(?i)(?:[(（_ -]v?|\dv|ver|version|final)(\d{1,3})[)）]?$`)
 	lastWords   = set("final new fixed 最终版")
 )
 
@@ -319,10 +319,10 @@ func (c *catalogue) version(name string) (n int) {
 	if name = name[m.end:]; slices.ContainsFunc(wordsOf(name), func(w word) bool { return lastWords[w.text] }) {
 		n = 1000
 	}
-	if spare := spareMark.FindString(name); spare != "" {
+	if spare := spareMark().FindString(name); spare != "" {
 		name, n = strings.TrimRight(strings.TrimSuffix(name, spare), " -"), n-1
 	}
-	if mark := versionMark.FindStringSubmatch(name); mark != nil {
+	if mark := versionMark().FindStringSubmatch(name); mark != nil {
 		number, _ := strconv.Atoi(mark[1])
 		return n + number
 	}

@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"cairn/judge/internal/memo"
 )
 
 // This file decides whose each file is. Taking two people for one loses a grade
@@ -36,7 +37,7 @@ func (s *search) isSolutions(dir *node) bool {
 // plainlyNamed returns the problem that a download or its folder is named after.
 // A letter or a number may as well be a section's or a week's.
 func (s *search) plainlyNamed(name string) string {
-	for _, name := range []string{name, moodleDownload.ReplaceAllString(name, "$1")} {
+	for _, name := range []string{name, moodleDownload().ReplaceAllString(name, "$1")} {
 		if id := s.problems.exact(name); id != "" && !isWeak(wordsOf(name)) {
 			return id
 		}
@@ -129,7 +130,7 @@ func (s *search) distribute(dir *node, at place) {
 	s.distributeFiles(at, slices.DeleteFunc(files, func(n *node) bool { return own[n] }), len(s.people) > people)
 }
 
-var aboutTheClass = regexp.MustCompile(`(?i)\.(csv|tsv|xlsx?|ods|json|html?|md|toml|xml|log)$`)
+var aboutTheClass = memo.Regexp(`(?i)\.(csv|tsv|xlsx?|ods|json|html?|md|toml|xml|log)$`)
 
 // distributeFiles gives out the files that lie loose in a place.
 func (s *search) distributeFiles(at place, files []*node, shared bool) {
@@ -153,7 +154,7 @@ func (s *search) distributeFiles(at place, files []*node, shared bool) {
 	for _, n := range others {
 		name := s.problems.personIn(n.stem())
 		switch {
-		case name != "" && (s.byOrigin[path.Join(at.home, name)] != nil || otherArchive.MatchString(n.name) || byName && !aboutTheClass.MatchString(n.name)):
+		case name != "" && (s.byOrigin[path.Join(at.home, name)] != nil || otherArchive().MatchString(n.name) || byName && !aboutTheClass().MatchString(n.name)):
 			s.give(at, name, n)
 		case (shared || byName) && s.byOrigin[at.home] == nil, n.name == "":
 			s.disown(n, "it is not in a contestant's folder")
@@ -163,7 +164,7 @@ func (s *search) distributeFiles(at place, files []*node, shared bool) {
 	}
 }
 
-var classWord = regexp.MustCompile(`(?i)^(class|section|submissions|students|downloads?)([ _-]?\d+|[ _-]\pL)?$|班$`)
+var classWord = memo.Regexp(`(?i)^(class|section|submissions|students|downloads?)([ _-]?\d+|[ _-]\pL)?$|班$`)
 
 // unwrap distributes a folder or zip that holds several people's work, and
 // reports whether it is one.
@@ -188,7 +189,7 @@ func (s *search) unwrap(n *node, at place, alone bool) bool {
 		if name, ids := s.problems.personIn(n.stem()), s.problems.match(n.stem()).ids; name != "" && len(ids) == 1 && !s.holdsPeople(content) {
 			inner.home, inner.hint = path.Join(at.home, name), ids[0] // ann_nim.zip
 		}
-	case (alone || classWord.MatchString(n.stem())) && s.holdsPeople(content):
+	case (alone || classWord().MatchString(n.stem())) && s.holdsPeople(content):
 	case alone && at.zips > 0 && sole(content) != nil && sole(content).zip && s.problems.personIn(n.stem()) == "":
 	default:
 		n.release()
@@ -242,7 +243,7 @@ func (s *search) holdsPeople(dir *node) bool {
 // areOwn reports whether the folders in a place are parts of one person's work,
 // like src/ or nim/, and not people.
 func (s *search) areOwn(dir *node, at place, holders []*node) bool {
-	if dir.zip && len(holders) == 1 && s.problems.personIn(path.Base(at.home)) != "" && !classWord.MatchString(path.Base(at.home)) {
+	if dir.zip && len(holders) == 1 && s.problems.personIn(path.Base(at.home)) != "" && !classWord().MatchString(path.Base(at.home)) {
 		return true
 	}
 	parts, byProblem := len(holders) == 1 && at.zips > 0, true
@@ -300,7 +301,7 @@ func (s *search) ownPrograms(dir *node, at place, files, holders []*node) map[*n
 			continue
 		}
 		members := w.members(entry)
-		only := len(entries) == 1 && (len(members) > 1 || at.zips > 0 && len(holders) == 0 && !classWord.MatchString(dir.stem()))
+		only := len(entries) == 1 && (len(members) > 1 || at.zips > 0 && len(holders) == 0 && !classWord().MatchString(dir.stem()))
 		if only || s.problems.personIn(entry.stem()) == "" {
 			for _, member := range members {
 				own[member.top] = true

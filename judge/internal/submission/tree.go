@@ -9,11 +9,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"cairn/judge/internal/archive"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 )
 
@@ -53,14 +53,14 @@ func (n *node) stem() string {
 	return strings.TrimSuffix(n.name, path.Ext(n.name))
 }
 
-var generated = regexp.MustCompile(`^(__pycache__|node_modules|venv|site-packages|CMakeFiles|cmake-build-.*|.*\.dSYM)$`)
+var generated = memo.Regexp(`^(__pycache__|node_modules|venv|site-packages|CMakeFiles|cmake-build-.*|.*\.dSYM)$`)
 
 // clutter returns why a name is not looked into, or "".
 func clutter(name string) string {
 	switch {
 	case strings.HasPrefix(name, ".") || name == "__MACOSX" || strings.EqualFold(name, "Thumbs.db") || strings.EqualFold(name, "desktop.ini"):
 		return "hidden files and folders are not graded"
-	case generated.MatchString(name):
+	case generated().MatchString(name):
 		return "what build tools made is not graded"
 	}
 	return ""
@@ -134,7 +134,7 @@ func (s *search) levelsToRoot(n *node) int {
 		return strings.Count(below, "/") + 1
 	}
 	elements := strings.Split(absolute(n.disk), "/")
-	if i := slices.IndexFunc(elements, moodleName.MatchString); i >= 0 {
+	if i := slices.IndexFunc(elements, moodleName().MatchString); i >= 0 {
 		return len(elements) - i
 	} else if n.folder {
 		return 0

@@ -34,9 +34,9 @@ func (w *work) index() {
 	for _, f := range w.files {
 		w.kin[f.kind()]++
 		w.identify(f)
-		stem := copyMark.ReplaceAllString(f.stem(), "")
+		stem := copyMark().ReplaceAllString(f.stem(), "")
 		if f.upload > 0 && w.problems.exact(stem) == "" {
-			stem = uploadMark.ReplaceAllString(stem, "")
+			stem = uploadMark().ReplaceAllString(stem, "")
 		}
 		f.base = cmp.Or(stem, f.stem()) + path.Ext(f.name)
 	}
@@ -190,7 +190,7 @@ func (w *work) definers(f *file, defined map[string]bool) (found []*file) {
 		}
 	}
 	note(f)
-	for _, name := range identifier.FindAllString(f.facts.code, -1) {
+	for _, name := range identifier().FindAllString(f.facts.code, -1) {
 		if defined[name] {
 			continue
 		}

@@ -6,13 +6,13 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"sync"
 	"time"
 
 	"cairn/judge/internal/format"
 	"cairn/judge/internal/inorder"
+	"cairn/judge/internal/memo"
 	"cairn/runner"
 )
 
@@ -114,9 +114,9 @@ func (d *duel) run(ctx context.Context) (_ *Finding, err error) {
 	return nil, nil
 }
 
-var largeNumber = regexp.MustCompile(`(?:^|[^0-9.])[0-9]{5}`)
+var largeNumber = memo.Regexp(`(?:^|[^0-9.])[0-9]{5}`)
 
-func isSmall(input []byte) bool { return len(input) <= smallBytes && !largeNumber.Match(input) }
+func isSmall(input []byte) bool { return len(input) <= smallBytes && !largeNumber().Match(input) }
 
 // effort guesses how hard an input is for a brute force: it adds up the numbers,
 // and the lengths of other words.

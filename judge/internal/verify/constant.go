@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/testset"
 )
 
@@ -27,7 +27,7 @@ type tally struct {
 	total int
 }
 
-var caseNumber = regexp.MustCompile(`^(?i:case|test|scenario) ?#?[0-9]+ ?: ?`)
+var caseNumber = memo.Regexp(`^(?i:case|test|scenario) ?#?[0-9]+ ?: ?`)
 
 func tallyOf(answer testset.Data) (tally, error) {
 	const longest, mostKinds = 4 << 10, 1000
@@ -41,7 +41,7 @@ func tallyOf(answer testset.Data) (tally, error) {
 	lines.Buffer(nil, longest)
 	for lines.Scan() && len(t.lines) < mostKinds {
 		if line := strings.Join(strings.Fields(lines.Text()), " "); line != "" {
-			t.lines[caseNumber.ReplaceAllString(line, "")]++
+			t.lines[caseNumber().ReplaceAllString(line, "")]++
 			t.total++
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -17,6 +16,7 @@ import (
 	"cairn/judge/internal/cache"
 	"cairn/judge/internal/format"
 	"cairn/judge/internal/inorder"
+	"cairn/judge/internal/memo"
 	"cairn/runner"
 )
 
@@ -91,19 +91,19 @@ func (c *cull) candidate(ctx context.Context, seed uint64, modes [][]string, tar
 	return s
 }
 
-var constant = regexp.MustCompile(`\b(?:0[xX][0-9a-fA-F_]+|[0-9][0-9_]*(?:e[0-9]{1,2})?)\b`)
+var constant = memo.Regexp(`\b(?:0[xX][0-9a-fA-F_]+|[0-9][0-9_]*(?:e[0-9]{1,2})?)\b`)
 
 // withConstants puts numbers from a mutant's changed line into an input, as
 // chance would never hit them. It returns nil if the result is not known to be valid.
 func (c *cull) withConstants(ctx context.Context, random *rand.Rand, s *sample, targets []*mutant) *sample {
-	places := integer.FindAllIndex(s.input, -1)
+	places := integer().FindAllIndex(s.input, -1)
 	if len(targets) == 0 || len(places) == 0 || c.p.Format == nil && len(c.p.Validators) == 0 {
 		return nil
 	}
 	m := targets[random.IntN(len(targets))]
-	words := constant.FindAllString(m.Before+" "+m.After, -1)
+	words := constant().FindAllString(m.Before+" "+m.After, -1)
 	if len(words) == 0 || random.IntN(4) == 0 {
-		words = constant.FindAllString(string(m.Source), -1) // it may have a name
+		words = constant().FindAllString(string(m.Source), -1) // it may have a name
 	}
 	const attempts = 8
 	for range min(attempts, attempts*len(words)) {

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"cairn/judge/internal/inorder"
 	"cairn/judge/internal/lang"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/testset"
 	"cairn/runner"
 )
@@ -33,13 +33,13 @@ func fixed(text string) func(string) string { return func(string) string { retur
 
 const junk = "junk ?! qzxj\n#~ not an answer\n"
 
-var integer = regexp.MustCompile(`\b[0-9]+\b`)
+var integer = memo.Regexp(`\b[0-9]+\b`)
 
 var probes = []probe{
 	{name: "empty output", kind: acceptsEmpty, text: fixed("")},
 	{name: "junk", kind: acceptsJunk, text: fixed(junk)},
 	{name: "bytes that are not text", exotic: true, text: fixed("\xff\xfe\x00\x80 \xc3\n")},
-	{name: "numbers out of range", exotic: true, text: func(answer string) string { return integer.ReplaceAllString(answer, "2000000011") }},
+	{name: "numbers out of range", exotic: true, text: func(answer string) string { return integer().ReplaceAllString(answer, "2000000011") }},
 }
 
 // checkChecker tries the probes on the checker, or the interactor.

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/judge/internal/config"
 	"cairn/judge/internal/problem"
 	"cairn/runner/compare"
 )
@@ -64,9 +65,9 @@ func (l *loader) readData() {
 	}
 	switch recipe, script := l.path("generators", "generators.yaml"), l.path("data", "generator.sh"); {
 	case len(secret.members) > 0:
-	case exists(recipe):
+	case config.Exists(recipe):
 		l.incomplete("the tests that %s describes have not been generated; run 'bt generate' from BAPCtools in the package", recipe)
-	case exists(script):
+	case config.Exists(script):
 		l.incomplete("the tests that %s makes have not been generated; read it, then run it", script)
 	case len(l.Tests) == 0 || l.scoring:
 		l.incomplete("there are no tests in %s; add each as NAME.in and NAME.ans", l.path("data", "secret"))
@@ -98,9 +99,9 @@ func (l *loader) readData() {
 func (l *loader) openFolder(parent *folder, name string) *folder {
 	f := &folder{name: name, parent: parent}
 	for _, base := range []string{"test_group.yaml", "testdata.yaml"} {
-		if file := l.path("data", name, base); exists(file) && f.file != "" {
+		if file := l.path("data", name, base); config.Exists(file) && f.file != "" {
 			l.failf("%s and %s both describe one group: remove one", f.file, file)
-		} else if exists(file) {
+		} else if config.Exists(file) {
 			f.file, f.settings = file, l.parseYAML(file, l.substitute(file, l.readSettings(file)))
 		}
 	}
@@ -145,12 +146,12 @@ func (l *loader) readFolder(parent *folder, name string) *folder {
 		switch extension := filepath.Ext(base); {
 		case err != nil && slices.Contains([]string{"", ".in", ".ans", ".files"}, extension):
 			l.incomplete("%s is a link to nothing; restore the file, or remove the test", file)
-		case isFolder(file) && extension == ".files":
-		case isFolder(file):
+		case config.IsFolder(file) && extension == ".files":
+		case config.IsFolder(file):
 			entries = append(entries, entry{base, true})
 		case extension == ".in":
 			entries = append(entries, entry{stem, false})
-		case extension == ".ans" && !exists(stemOf(file)+".in") && !isShownOnly(name, stemOf(file)):
+		case extension == ".ans" && !config.Exists(stemOf(file)+".in") && !isShownOnly(name, stemOf(file)):
 			l.incomplete("%s has no input; add %s.in, or remove the answer", file, stem)
 		}
 	}
@@ -172,7 +173,7 @@ func (l *loader) readFolder(parent *folder, name string) *folder {
 
 // isShownOnly reports whether a sample with a file missing is just for the statement.
 func isShownOnly(folder, stem string) bool {
-	return strings.HasPrefix(folder, "sample") && (exists(stem+".interaction") || exists(stem+".in.statement"))
+	return strings.HasPrefix(folder, "sample") && (config.Exists(stem+".interaction") || config.Exists(stem+".in.statement"))
 }
 
 // readTest adds a test, unless it is only for the statement.
@@ -180,11 +181,11 @@ func (l *loader) readTest(f *folder, base string) []member {
 	stem := l.path("data", f.name, base)
 	test := problem.Test{Name: path.Join(f.name, base), Sample: strings.HasPrefix(f.name, "sample"), Input: stem + ".in"}
 	l.checkData(test.Input)
-	if exists(stem + ".ans") {
+	if config.Exists(stem + ".ans") {
 		test.Answer = stem + ".ans"
 		size := l.checkData(test.Answer)
 		l.largestAnswer = max(l.largestAnswer, size)
-		l.answersAreOutputs = l.answersAreOutputs || test.Sample && size > 0 && !exists(stem+".out") && !exists(stem+".ans.statement")
+		l.answersAreOutputs = l.answersAreOutputs || test.Sample && size > 0 && !config.Exists(stem+".out") && !config.Exists(stem+".ans.statement")
 	} else if l.legacy && isShownOnly(f.name, stem) {
 		return nil
 	}
@@ -202,7 +203,7 @@ func (l *loader) readTest(f *folder, base string) []member {
 	if args := validatorArgs(own.inherited("input_validator_args", "input_validator_flags"), test.Args); args != nil {
 		test.Bounds = []problem.Bounds{{Group: f.name, Args: args}}
 	}
-	if dir := stem + ".files"; isFolder(dir) {
+	if dir := stem + ".files"; config.IsFolder(dir) {
 		test.Files = map[string]string{}
 		for _, file := range l.filesIn(dir) {
 			name, _ := filepath.Rel(dir, file)

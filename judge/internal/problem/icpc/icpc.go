@@ -21,7 +21,7 @@ import (
 // Detect reports whether dir holds an ICPC package, complete or not.
 func Detect(dir string) bool {
 	has := func(names ...string) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return exists(filepath.Join(dir, name)) })
+		return slices.ContainsFunc(names, func(name string) bool { return config.Exists(filepath.Join(dir, name)) })
 	}
 	settings, data := has("problem.yaml", "domjudge-problem.ini", ".timelimit"), has("data/secret", "data/sample")
 	if settings && data {
@@ -89,7 +89,7 @@ func (l *loader) path(names ...string) string {
 // list returns the names in a folder that the format does not ignore, in order.
 // What is not a folder has none.
 func (l *loader) list(dir string) (names []string) {
-	if !isFolder(dir) {
+	if !config.IsFolder(dir) {
 		return nil
 	}
 	entries, err := os.ReadDir(dir)
@@ -104,23 +104,13 @@ func (l *loader) list(dir string) (names []string) {
 
 // filesIn returns the files below a folder, or the file that path is.
 func (l *loader) filesIn(path string) (files []string) {
-	if !isFolder(path) {
+	if !config.IsFolder(path) {
 		return []string{path}
 	}
 	for _, name := range l.list(path) {
 		files = append(files, l.filesIn(filepath.Join(path, name))...)
 	}
 	return files
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 func stemOf(name string) string { return strings.TrimSuffix(name, filepath.Ext(name)) }

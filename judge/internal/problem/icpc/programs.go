@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/lang"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 	"cairn/runner"
 )
@@ -25,9 +25,9 @@ var languageIDs = map[string]string{"python3": "python", "python3numpy": "python
 func languageID(code string) string { return cmp.Or(languageIDs[code], code) }
 
 var (
-	header = regexp.MustCompile(`\.(h|hh|hpp)$`)
+	header = memo.Regexp(`\.(h|hh|hpp)$`)
 	// With no extension, a file has no language, and is mostly what a compiler left.
-	leftover = regexp.MustCompile(`(?i)^[^.]*$|\.(h|hh|hpp|gch|out|exe|o|hi|class|jar|pyc|dsym|bak|old|orig|swp|disabled|template|md|txt|pdf|png|zip|json|ya?ml|in|ans|log)$`)
+	leftover = memo.Regexp(`(?i)^[^.]*$|\.(h|hh|hpp|gch|out|exe|o|hi|class|jar|pyc|dsym|bak|old|orig|swp|disabled|template|md|txt|pdf|png|zip|json|ya?ml|in|ans|log)$`)
 )
 
 // programsIn returns the programs in a folder: each subfolder, and each file that
@@ -36,18 +36,18 @@ func (l *loader) programsIn(dir string) (programs []lang.Code) {
 	names := l.list(dir)
 	var headers []string
 	for _, name := range names {
-		if path := filepath.Join(dir, name); header.MatchString(name) && config.CheckFile(path) == nil {
+		if path := filepath.Join(dir, name); header().MatchString(name) && config.CheckFile(path) == nil {
 			headers = append(headers, path)
 		}
 	}
 	for _, name := range names {
 		code := lang.Code{Path: filepath.Join(dir, name), BuildTime: problem.SetterBuildTime}
 		switch {
-		case isFolder(code.Path):
+		case config.IsFolder(code.Path):
 			if strings.HasSuffix(name, ".dSYM") || strings.HasSuffix(name, ".disabled") || len(l.list(code.Path)) == 0 {
 				continue
 			}
-		case leftover.MatchString(name):
+		case leftover().MatchString(name):
 			continue
 		case slices.Contains([]string{".c", ".cc", ".cpp", ".cxx", ".c++"}, filepath.Ext(name)):
 			code.Beside = headers
@@ -66,9 +66,9 @@ func (l *loader) programsIn(dir string) (programs []lang.Code) {
 }
 
 var (
-	python2Only = regexp.MustCompile(`(?m)^[ \t]*print[ \t]+[\w"'\[]|^[^#\n]*\b(raw_input|xrange)\(`)
-	python3Sign = regexp.MustCompile(`\A#!.*(python3|pypy)|\b(raw_input|xrange) *=|def (raw_input|xrange)\b|\bprint\(.*\b(end|sep|file|flush) *=`)
-	longString  = regexp.MustCompile(`(?s)""".*?"""|'''.*?'''`)
+	python2Only = memo.Regexp(`(?m)^[ \t]*print[ \t]+[\w"'\[]|^[^#\n]*\b(raw_input|xrange)\(`)
+	python3Sign = memo.Regexp(`\A#!.*(python3|pypy)|\b(raw_input|xrange) *=|def (raw_input|xrange)\b|\bprint\(.*\b(end|sep|file|flush) *=`)
+	longString  = memo.Regexp(`(?s)""".*?"""|'''.*?'''`)
 )
 
 // isPython2 recognises a source from the years when .py meant Python 2.
@@ -77,8 +77,8 @@ func isPython2(path string) bool {
 		return false
 	}
 	data, _ := readStart(path, largestSettings)
-	data = longString.ReplaceAll(data, []byte(`""`))
-	return python2Only.Match(data) && !python3Sign.Match(data)
+	data = longString().ReplaceAll(data, []byte(`""`))
+	return python2Only().Match(data) && !python3Sign().Match(data)
 }
 
 // judgesIn returns the output validators or the graders in a folder. A file in no
@@ -89,7 +89,7 @@ func (l *loader) judgesIn(dir string) []lang.Code {
 	}
 	programs := l.programsIn(dir)
 	known := slices.DeleteFunc(slices.Clone(programs), func(code lang.Code) bool {
-		return !isFolder(code.Path) && l.languages.ForFile(code.Path) == nil
+		return !config.IsFolder(code.Path) && l.languages.ForFile(code.Path) == nil
 	})
 	if len(known) > 0 {
 		return known
@@ -121,7 +121,7 @@ func (l *loader) findOutputValidator() {
 	programs, inside := []lang.Code{{Path: single, BuildTime: problem.SetterBuildTime}}, l.programsIn(single)
 	switch {
 	case hasScripts(single):
-	case len(inside) == 1 && isFolder(inside[0].Path):
+	case len(inside) == 1 && config.IsFolder(inside[0].Path):
 		programs = inside
 	case len(l.list(single)) == 0:
 		programs = l.judgesIn(several)
@@ -162,7 +162,7 @@ func (l *loader) findIncluded() {
 			id = ""
 		}
 		// A plain language comes before its variants, like python3 and python3numpy.
-		if !isFolder(dir) || l.Included[id] != "" {
+		if !config.IsFolder(dir) || l.Included[id] != "" {
 			continue
 		}
 		if l.Included == nil {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/text"
 )
@@ -124,7 +125,7 @@ func seconds(n float64) config.Duration { return config.Duration(math.Round(n * 
 func mebibytes(n float64) config.Size { return config.Size(n * (1 << 20)) }
 
 // A quoted value may span lines.
-var iniEntry = regexp.MustCompile(`(?m)^[ \t]*([\w-]+)[ \t]*=[ \t]*(?:"([^"]*)"|'([^']*)'|([^;\n]*))`)
+var iniEntry = memo.Regexp(`(?m)^[ \t]*([\w-]+)[ \t]*=[ \t]*(?:"([^"]*)"|'([^']*)'|([^;\n]*))`)
 
 // readDOMjudge reads .timelimit and domjudge-problem.ini, which yield to
 // problem.yaml in that order.
@@ -141,7 +142,7 @@ func (l *loader) readDOMjudge() {
 	}
 	setTime(l.path(".timelimit"), l.readSettings(l.path(".timelimit")))
 	path := l.path("domjudge-problem.ini")
-	for _, match := range iniEntry.FindAllStringSubmatch(l.readSettings(path), -1) {
+	for _, match := range iniEntry().FindAllStringSubmatch(l.readSettings(path), -1) {
 		switch key, stated := match[1], strings.TrimSpace(match[2]+match[3]+match[4]); {
 		case stated == "":
 		case key == "timelimit":
@@ -159,9 +160,9 @@ func (l *loader) readDOMjudge() {
 }
 
 var (
-	statementName = regexp.MustCompile(`^problem(?:\.([a-z]{2,3}(?:-[A-Za-z]+)?))?\.(md|tex|pdf|html|txt)$`)
-	plainName     = regexp.MustCompile(`(?m)^%%\s*plainproblemname:(.*)`)
-	typesetName   = regexp.MustCompile(`(?m)^[^%\n]*\\problemname\{([^\\{}\n]+)\}`)
+	statementName = memo.Regexp(`^problem(?:\.([a-z]{2,3}(?:-[A-Za-z]+)?))?\.(md|tex|pdf|html|txt)$`)
+	plainName     = memo.Regexp(`(?m)^%%\s*plainproblemname:(.*)`)
+	typesetName   = memo.Regexp(`(?m)^[^%\n]*\\problemname\{([^\\{}\n]+)\}`)
 )
 
 // findStatements takes the most readable statement in each language.
@@ -170,7 +171,7 @@ func (l *loader) findStatements() {
 	for _, kind := range []string{"md", "tex", "html", "txt", "pdf"} {
 		for _, folder := range []string{"statement", "problem_statement", ""} {
 			for _, name := range l.list(l.path(folder)) {
-				match, path := statementName.FindStringSubmatch(name), l.path(folder, name)
+				match, path := statementName().FindStringSubmatch(name), l.path(folder, name)
 				if match == nil || match[2] != kind || config.CheckFile(path) != nil {
 					continue
 				}
@@ -184,7 +185,7 @@ func (l *loader) findStatements() {
 			continue
 		}
 		data, _ := readStart(path, largestSettings)
-		for _, pattern := range []*regexp.Regexp{typesetName, plainName} {
+		for _, pattern := range []*regexp.Regexp{typesetName(), plainName()} {
 			if match := pattern.FindSubmatch(text.Decode(data)); match != nil {
 				l.Title = strings.TrimSpace(string(match[1]))
 			}

@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"math"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/text"
 	"cairn/runner"
@@ -57,7 +58,7 @@ func (l *loader) findSubmissions() {
 	var model string
 	for _, loose := range l.programsIn(l.path("submissions")) {
 		folder := filepath.Base(loose.Path)
-		if !isFolder(loose.Path) {
+		if !config.IsFolder(loose.Path) {
 			l.Unlabelled = append(l.Unlabelled, loose.Path)
 			continue
 		}
@@ -122,7 +123,7 @@ func (l *loader) applyFolder(s *problem.Solution, folder string, rules []*rule) 
 	}
 }
 
-var expectedComment = regexp.MustCompile(`(?i)@EXPECTED_(?:RESULTS|SCORE)@: *([\w., \t-]*)`)
+var expectedComment = memo.Regexp(`(?i)@EXPECTED_(?:RESULTS|SCORE)@: *([\w., \t-]*)`)
 
 // applyComments reads DOMjudge's @EXPECTED_RESULTS@ and @EXPECTED_SCORE@, and
 // reports whether they stand in place of the folder's name. Verdicts do not count
@@ -137,7 +138,7 @@ func (l *loader) applyComments(s *problem.Solution, folder string) (replace bool
 		if !strings.Contains(strings.ToUpper(string(data)), "@EXPECTED_") {
 			continue
 		}
-		for _, match := range expectedComment.FindAllStringSubmatch(string(text.Decode(data)), -1) {
+		for _, match := range expectedComment().FindAllStringSubmatch(string(text.Decode(data)), -1) {
 			if score, err := parseNumber(match[1]); err == nil {
 				const rounding = 0.005 // scores are written with two decimals
 				expected.Score = &problem.Range{Low: score - rounding, High: score + rounding}

@@ -34,7 +34,7 @@ type value struct {
 
 // readSettings returns a small file's text, or "" if there is no such file.
 func (l *loader) readSettings(path string) string {
-	if !exists(path) {
+	if !config.Exists(path) {
 		return ""
 	}
 	l.LoadedFrom = append(l.LoadedFrom, path)

@@ -113,7 +113,7 @@ func (v *vetter) visit(path string, above []string) error {
 	if info.Mode()&fs.ModeSymlink == 0 {
 		v.size += config.Size(info.Size())
 	} else if !v.holds(path) {
-		if path == filepath.Join(v.dir, "problem.pdf") && !isFolder(path) {
+		if path == filepath.Join(v.dir, "problem.pdf") && !config.IsFolder(path) {
 			return nil // checkLoaded sees that it is not used
 		}
 		target, _ := os.Readlink(path)
@@ -183,11 +183,6 @@ func (v *vetter) checkLoaded(p *problem.Problem) error {
 		}
 	}
 	return nil
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 func sameFile(a, b string) bool {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/text"
 )
@@ -25,9 +26,9 @@ type part struct {
 }
 
 var (
-	byExtension = regexp.MustCompile(`^(.+)\.(in|out|ou|ans)(\d*)(?:\.txt)?$`)
-	byWord      = regexp.MustCompile(`^(|.*[^a-z])(in|out|ans)(?:put|wer)?([-_.]?\d[-_.\d]*)\.txt$`)
-	bySuffix    = regexp.MustCompile(`^(.*\d[-_.]?)(in|out|ans)(?:put|wer)?()\.txt$`)
+	byExtension = memo.Regexp(`^(.+)\.(in|out|ou|ans)(\d*)(?:\.txt)?$`)
+	byWord      = memo.Regexp(`^(|.*[^a-z])(in|out|ans)(?:put|wer)?([-_.]?\d[-_.\d]*)\.txt$`)
+	bySuffix    = memo.Regexp(`^(.*\d[-_.]?)(in|out|ans)(?:put|wer)?()\.txt$`)
 	roleWords   = strings.NewReplacer("input", "*", "output", "*")
 )
 
@@ -35,7 +36,7 @@ var (
 func partOf(folder, name string) (p part, ok bool) {
 	lower := strings.ToLower(name)
 	p.name = path.Join(folder, name)
-	for _, pattern := range []*regexp.Regexp{byExtension, byWord, bySuffix} {
+	for _, pattern := range []*regexp.Regexp{byExtension(), byWord(), bySuffix()} {
 		if match := pattern.FindStringSubmatch(lower); match != nil {
 			if p.key, p.role = roleWords.Replace(match[1])+match[3], match[2]; p.role == "ou" {
 				p.role = "out"
@@ -53,7 +54,7 @@ func partsIn(dir string) (parts []part) {
 	texts := map[string]string{}
 	for _, folder := range []string{"", "input", "output"} {
 		for _, name := range namesIn(filepath.Join(dir, folder)) {
-			if p, ok := partOf(folder, name); ok && !isFolder(filepath.Join(dir, p.name)) {
+			if p, ok := partOf(folder, name); ok && !config.IsFolder(filepath.Join(dir, p.name)) {
 				parts, hasInput[p.key] = append(parts, p), hasInput[p.key] || p.role == "in"
 			} else if !ok && folder == "" && strings.EqualFold(path.Ext(name), ".txt") {
 				texts[roleWords.Replace(p.key)] = name
@@ -109,8 +110,8 @@ func (l *loader) findCases() (cases []testCase, err error) {
 }
 
 var (
-	inputEnding = regexp.MustCompile(`(?i)(\.in)?(\.txt)?$`)
-	sampleName  = regexp.MustCompile(`(?i)^(sample|example)`)
+	inputEnding = memo.Regexp(`(?i)(\.in)?(\.txt)?$`)
+	sampleName  = memo.Regexp(`(?i)^(sample|example)`)
 )
 
 // addTest returns the index of a case's test, which it adds unless an earlier
@@ -124,7 +125,7 @@ func (l *loader) addTest(c testCase) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	test := problem.Test{Name: inputEnding.ReplaceAllString(c.Input, ""), Sample: sampleName.MatchString(c.Input), Input: input, OutOf: 1}
+	test := problem.Test{Name: inputEnding().ReplaceAllString(c.Input, ""), Sample: sampleName().MatchString(c.Input), Input: input, OutOf: 1}
 	if c.Output != "" && c.Output != "/dev/null" {
 		if test.Answer, err = l.need(c.Output); err != nil {
 			return 0, err
@@ -146,10 +147,10 @@ func (l *loader) need(name string) (string, error) {
 	if err != nil {
 		return "", l.errorf("%v", err)
 	}
-	if other, _ := problem.Inside(filepath.Dir(l.file), name); l.file != "" && !exists(path) && exists(other) {
+	if other, _ := problem.Inside(filepath.Dir(l.file), name); l.file != "" && !config.Exists(path) && config.Exists(other) {
 		path = other
 	}
-	if !exists(path) {
+	if !config.Exists(path) {
 		return "", l.incomplete("it lacks %s, which %s names; add it", path, filepath.Base(l.file))
 	}
 	return path, config.CheckFile(path)

@@ -9,13 +9,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/text"
 )
@@ -26,7 +26,7 @@ var icpcParts = []string{"data/sample", "data/secret", "domjudge-problem.ini", "
 // Detect reports whether dir is a folder of plain data, complete or not.
 func Detect(dir string) bool {
 	if problem.Detect(dir) || slices.ContainsFunc(namesIn(dir), func(name string) bool { return strings.HasPrefix(name, "reference.") }) ||
-		slices.ContainsFunc(icpcParts, func(name string) bool { return exists(filepath.Join(dir, name)) }) {
+		slices.ContainsFunc(icpcParts, func(name string) bool { return config.Exists(filepath.Join(dir, name)) }) {
 		return false
 	}
 	return len(dataFolders(dir)) > 0
@@ -111,7 +111,7 @@ func (l *loader) incomplete(format string, args ...any) error {
 func (l *loader) nearby() (paths []string) {
 	for _, folder := range slices.Compact([]string{filepath.Clean(l.data), filepath.Clean(l.p.Dir)}) {
 		for _, name := range namesIn(folder) {
-			if path := filepath.Join(folder, name); !isFolder(path) {
+			if path := filepath.Join(folder, name); !config.IsFolder(path) {
 				paths = append(paths, path)
 			}
 		}
@@ -133,13 +133,13 @@ func (l *loader) noteOtherSettings() error {
 	return nil
 }
 
-var statementName = regexp.MustCompile(`^(?:problem|statement)(?:[_.]([a-z]{2,3}(?:[-_][A-Za-z]+)?))?\.md$`)
+var statementName = memo.Regexp(`^(?:problem|statement)(?:[_.]([a-z]{2,3}(?:[-_][A-Za-z]+)?))?\.md$`)
 
 // describe sets the names and the statements.
 func (l *loader) describe() {
 	p := l.p
 	var about struct{ Title, PID string }
-	if path := filepath.Join(p.Dir, "problem.yaml"); exists(path) {
+	if path := filepath.Join(p.Dir, "problem.yaml"); config.Exists(path) {
 		if err := l.readYAML(path, &about); err != nil {
 			l.warn("%v", err)
 		}
@@ -149,7 +149,7 @@ func (l *loader) describe() {
 	}
 	p.Statements = map[string]string{}
 	for _, name := range namesIn(p.Dir) {
-		if match := statementName.FindStringSubmatch(name); match != nil {
+		if match := statementName().FindStringSubmatch(name); match != nil {
 			p.Statements[cmp.Or(strings.ReplaceAll(match[1], "_", "-"), "en")] = filepath.Join(p.Dir, name)
 		}
 	}
@@ -172,7 +172,7 @@ func (l *loader) readYAML(path string, into any) error {
 
 // namesIn returns what a folder holds in natural order, without clutter.
 func namesIn(dir string) (names []string) {
-	if !isFolder(dir) {
+	if !config.IsFolder(dir) {
 		return nil
 	}
 	entries, _ := os.ReadDir(dir)
@@ -183,14 +183,4 @@ func namesIn(dir string) (names []string) {
 	}
 	slices.SortFunc(names, text.NaturalCompare)
 	return names
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

@@ -3,11 +3,11 @@ package plain
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"cairn/judge/internal/lang"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 	"cairn/runner"
 )
@@ -65,7 +65,7 @@ func (l *loader) program(path string) (*problem.Checker, error) {
 	return &problem.Checker{Code: code, Convention: runner.Testlib}, nil
 }
 
-var judgingName = regexp.MustCompile(`(?i)^(checker|check|chk|spj|interactor|interact|interactive_lib|grader)([-_.]|$)`)
+var judgingName = memo.Regexp(`(?i)^(checker|check|chk|spj|interactor|interact|interactive_lib|grader)([-_.]|$)`)
 
 // addUnnamed deals with programs that look as if they judge, though no setting
 // names them. Where there are no settings, one that uses testlib is used.
@@ -75,7 +75,7 @@ func (l *loader) addUnnamed() error {
 		name := filepath.Base(path)
 		isSource := filepath.Ext(name) != "" && l.languages.ForFile(name) != nil
 		testlib := isSource && problem.Mentions(path, `\bregister(TestlibCmd|Interaction)\s*\(`)
-		if !testlib && !(isSource && judgingName.MatchString(name)) && name != string(l.settings.Checker) || slices.Contains(p.Files(), path) {
+		if !testlib && !(isSource && judgingName().MatchString(name)) && name != string(l.settings.Checker) || slices.Contains(p.Files(), path) {
 			continue
 		}
 		role := &p.Checker

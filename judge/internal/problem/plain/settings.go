@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 	"cairn/runner/compare"
 )
@@ -68,7 +68,7 @@ func (s *source) UnmarshalYAML(node *yaml.Node) error {
 func hydroConfig(dir string) string {
 	for _, name := range []string{"config.yaml", "config.yml"} {
 		path := filepath.Join(dir, name)
-		if exists(path) && !problem.Mentions(path, `\b(timeLimit|memoryLimit|subtaskId)\b|\.in["']?\s*:`) {
+		if config.Exists(path) && !problem.Mentions(path, `\b(timeLimit|memoryLimit|subtaskId)\b|\.in["']?\s*:`) {
 			return path
 		}
 	}
@@ -129,12 +129,12 @@ func (l *loader) setLimits(c testCase, s subtask) error {
 	return nil
 }
 
-var bareNumber = regexp.MustCompile(`^([0-9]+|[0-9.]+m)$`)
+var bareNumber = memo.Regexp(`^([0-9]+|[0-9.]+m)$`)
 
 // withUnit spells out a quantity that has Hydro's usual unit, or "m" for it.
 func withUnit(quantity, usual string) string {
 	switch quantity = strings.ToLower(quantity); {
-	case bareNumber.MatchString(quantity):
+	case bareNumber().MatchString(quantity):
 		return strings.TrimSuffix(quantity, "m") + usual
 	case usual == "ms" && strings.Trim(quantity, "0123456789.") == "":
 		return quantity + "s" // a fraction is of seconds

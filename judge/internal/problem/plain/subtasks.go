@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"math"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 )
 
@@ -53,7 +53,7 @@ func (l *loader) addSubtasks() error {
 	return nil
 }
 
-var subtaskInName = regexp.MustCompile(`(\d{1,9})[-_]\d+(\.[A-Za-z]+)+$`)
+var subtaskInName = memo.Regexp(`(\d{1,9})[-_]\d+(\.[A-Za-z]+)+$`)
 
 // subtasks returns those that the settings list. If no case is listed, the files
 // give them, and one named like 2-1.in is in the subtask 2.
@@ -71,7 +71,7 @@ func (l *loader) subtasks() ([]subtask, error) {
 	}
 	for _, c := range cases {
 		implied := subtask{ID: 1, Type: "sum"}
-		if match := subtaskInName.FindStringSubmatch(path.Base(c.Input)); match != nil {
+		if match := subtaskInName().FindStringSubmatch(path.Base(c.Input)); match != nil {
 			implied.ID, _ = strconv.Atoi(match[1])
 			implied.Type = "min"
 		}

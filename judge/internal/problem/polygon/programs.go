@@ -3,11 +3,11 @@ package polygon
 import (
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"cairn/judge/internal/lang"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 	"cairn/runner"
 )
@@ -139,11 +139,11 @@ func (l *loader) generator(word string) (source, bool) {
 	return source{}, false
 }
 
-var commandWord = regexp.MustCompile(`(?:"[^"]*"?|[^\s"])+`)
+var commandWord = memo.Regexp(`(?:"[^"]*"?|[^\s"])+`)
 
 // words splits a command as Windows does: only double quotes group.
 func words(command string) []string {
-	found := commandWord.FindAllString(command, -1)
+	found := commandWord().FindAllString(command, -1)
 	for i, word := range found {
 		found[i] = strings.ReplaceAll(word, `"`, "")
 	}

@@ -3,20 +3,20 @@ package polygon
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"strings"
 
 	"cairn/judge/internal/lang"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 )
 
-var pathPattern = regexp.MustCompile(`^[^%]*%(0[1-9])?d[^%]*$`)
+var pathPattern = memo.Regexp(`^[^%]*%(0[1-9])?d[^%]*$`)
 
 func (l *loader) addTests() error {
 	p, set := l.p, l.testset
 	inputs, answers := strings.TrimSpace(set.InputPattern), strings.TrimSpace(set.AnswerPattern)
 	for _, pattern := range []string{inputs, answers} {
-		if !pathPattern.MatchString(pattern) {
+		if !pathPattern().MatchString(pattern) {
 			return l.errorf("%q is not a path pattern, like tests/%%02d: correct it", pattern)
 		}
 	}
