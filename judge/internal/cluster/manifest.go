@@ -132,7 +132,7 @@ func programsOf(p *problem.Problem) (programs []*lang.Code) {
 		}
 	}
 	for _, checker := range []*problem.Checker{p.Checker, p.Interactor} {
-		if checker != nil {
+		for ; checker != nil; checker = checker.Next {
 			add(&checker.Code)
 		}
 	}

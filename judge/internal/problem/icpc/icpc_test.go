@@ -48,7 +48,10 @@ func write(t *testing.T, changes files) string {
 
 func load(t *testing.T, changes files) *problem.Problem {
 	t.Helper()
-	p := Load(write(t, changes), config.Default().Languages)
+	// Otherwise Python would depend on what is installed.
+	languages := config.Default().Languages
+	delete(languages, "pypy")
+	p := Load(write(t, changes), languages)
 	if p.Broken != nil {
 		t.Fatal(p.Broken)
 	}
