@@ -3,13 +3,11 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"cairn/judge/internal/cache"
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
@@ -65,7 +63,7 @@ type engine struct {
 // start opens an engine whose programs cannot read the private paths, the
 // workspace or the cache.
 func (o *engineOptions) start(w *workspace, settings config.Config, private []string, fallback whenUnconfined) (*engine, error) {
-	judge, err := ownHash()
+	judge, err := ownIdentity()
 	if err != nil {
 		return nil, fmt.Errorf("read the judge's own executable: %w", err)
 	}
@@ -114,16 +112,4 @@ func privatePaths(problems ...*problem.Problem) (paths []string) {
 		}
 	}
 	return paths
-}
-
-// ownHash identifies this build, so that a new one trusts no result of an old one.
-func ownHash() (string, error) {
-	if hash, err := cache.HashFile("/proc/self/exe"); err == nil {
-		return hash, nil
-	}
-	path, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	return cache.HashFile(path)
 }
