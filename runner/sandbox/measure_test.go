@@ -130,7 +130,7 @@ func TestHowProgramsEnd(t *testing.T) {
 			if action == "hoard-shared 100" && got.Stopped == MemoryLimit {
 				continue // the sampler saw it first
 			}
-			if got.CPU, got.Wall, got.Memory = 0, 0, 0; got != want {
+			if got.Waited, got.LongestWait, got.CPU, got.Wall, got.Memory = 0, 0, 0, 0, 0; got != want {
 				t.Errorf("%s: got %+v, want %+v", action, got, want)
 			}
 		}
