@@ -9,33 +9,66 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// This file compiles a policy into a seccomp filter. The kernel compiles the
-// filter again for every run, so it is kept short: a binary search over ranges
-// of call numbers.
+// This file compiles a policy into a seccomp filter. The kernel turns the filter
+// into machine code again for every run, at a cost that grows with its length. So
+// the calls that are simply allowed are bits in a mask, and each action has one
+// instruction that all its rules share.
 
-// A rule is code that ends by returning a seccomp action.
-type rule []bpf.Instruction
+// An assembly is a filter, written from its last instruction to its first, as
+// jumps go only forwards.
+type assembly struct {
+	reversed []bpf.Instruction
+	actions  map[uint32]label
+}
+
+// A label is an index in assembly.reversed.
+type label int
+
+// before puts instructions in front of all so far, and returns where they start.
+func (a *assembly) before(instructions ...bpf.Instruction) label {
+	for _, instruction := range slices.Backward(instructions) {
+		a.reversed = append(a.reversed, instruction)
+	}
+	return label(len(a.reversed) - 1)
+}
+
+func (a *assembly) branch(test bpf.JumpTest, value uint32, then, otherwise label) label {
+	distance := func(to label) uint8 {
+		skipped := len(a.reversed) - 1 - int(to)
+		if skipped > 255 {
+			panic("sandbox: a seccomp jump is too long")
+		}
+		return uint8(skipped)
+	}
+	return a.before(bpf.JumpIf{Cond: test, Val: value, SkipTrue: distance(then), SkipFalse: distance(otherwise)})
+}
+
+// A rule adds code that ends by returning a seccomp action.
+type rule func(*assembly) label
 
 var (
-	allow   = rule{bpf.RetConstant{Val: unix.SECCOMP_RET_ALLOW}}
+	allow   = returns(unix.SECCOMP_RET_ALLOW)
 	refuse  = fails(unix.EPERM)
 	pretend = fails(0) // report success and do nothing
 )
 
-func fails(errno syscall.Errno) rule {
-	return rule{bpf.RetConstant{Val: unix.SECCOMP_RET_ERRNO | uint32(errno)}}
+func fails(errno syscall.Errno) rule { return returns(unix.SECCOMP_RET_ERRNO | uint32(errno)) }
+func ask(q question) rule            { return returns(unix.SECCOMP_RET_TRACE | uint32(q)) }
+
+func returns(action uint32) rule {
+	return func(a *assembly) label {
+		if _, written := a.actions[action]; !written {
+			a.actions[action] = a.before(bpf.RetConstant{Val: action})
+		}
+		return a.actions[action]
+	}
 }
 
-func ask(q question) rule {
-	return rule{bpf.RetConstant{Val: unix.SECCOMP_RET_TRACE | uint32(q)}}
-}
-
-// A condition is code that falls through when it holds, and otherwise skips
-// the given number of instructions past its end.
-type condition func(skip int) []bpf.Instruction
+// A condition adds code that goes on at one of two labels.
+type condition func(a *assembly, then, otherwise label) label
 
 func when(holds condition, then, otherwise rule) rule {
-	return slices.Concat(rule(holds(len(then))), then, otherwise)
+	return func(a *assembly) label { return holds(a, then(a), otherwise(a)) }
 }
 
 // Offsets in struct seccomp_data, on a little-endian machine.
@@ -46,13 +79,6 @@ const (
 )
 
 func load(offset int) bpf.Instruction { return bpf.LoadAbsolute{Off: uint32(offset), Size: 4} }
-
-func distance(instructions int) uint8 {
-	if instructions > 255 {
-		panic("sandbox: a seccomp jump is too long")
-	}
-	return uint8(instructions)
-}
 
 // argIs tests the low half of an argument, which is all that the kernel reads
 // of an int.
@@ -65,28 +91,20 @@ func maskedArgIs(index int, mask uint32, values ...uint32) condition {
 }
 
 func oneOf(values []uint32, fetch ...bpf.Instruction) condition {
-	return func(skip int) []bpf.Instruction {
-		code := slices.Clone(fetch)
-		for i, value := range values {
-			jump := bpf.JumpIf{Cond: bpf.JumpEqual, Val: value, SkipTrue: distance(len(values) - 1 - i)}
-			if i == len(values)-1 {
-				jump.SkipFalse = distance(skip)
-			}
-			code = append(code, jump)
+	return func(a *assembly, then, otherwise label) label {
+		for _, value := range values {
+			otherwise = a.branch(bpf.JumpEqual, value, then, otherwise)
 		}
-		return code
+		return a.before(fetch...)
 	}
 }
 
 // argBelow tests a whole 64-bit argument.
 func argBelow(index int, bound uint32) condition {
-	return func(skip int) []bpf.Instruction {
-		return []bpf.Instruction{
-			load(argsOffset + 8*index + 4),
-			bpf.JumpIf{Cond: bpf.JumpEqual, Val: 0, SkipFalse: distance(skip + 2)},
-			load(argsOffset + 8*index),
-			bpf.JumpIf{Cond: bpf.JumpGreaterOrEqual, Val: bound, SkipTrue: distance(skip)},
-		}
+	return func(a *assembly, then, otherwise label) label {
+		a.branch(bpf.JumpGreaterOrEqual, bound, otherwise, then)
+		a.branch(bpf.JumpEqual, 0, a.before(load(argsOffset+8*index)), otherwise)
+		return a.before(load(argsOffset + 8*index + 4))
 	}
 }
 
@@ -99,28 +117,10 @@ func (p policy) set(r rule, numbers ...uint32) {
 	}
 }
 
-// A span is the call numbers from first up to the next span's first.
-type span struct {
-	first uint32
-	rule  rule
-}
-
 // compile returns the filter. Unlisted calls, and all those of another
 // architecture (32-bit and x32 included), get the fallback.
 func (p policy) compile(fallback rule) (*unix.SockFprog, error) {
-	var spans []span
-	for number := range slices.Max(slices.Collect(maps.Keys(p))) + 2 {
-		r, listed := p[number]
-		if !listed {
-			r = fallback
-		}
-		if len(spans) == 0 || !slices.Equal(spans[len(spans)-1].rule, r) {
-			spans = append(spans, span{number, r})
-		}
-	}
-	raw, err := bpf.Assemble(slices.Concat(
-		rule{load(archOffset), bpf.JumpIf{Cond: bpf.JumpEqual, Val: auditArch, SkipTrue: distance(len(fallback))}},
-		fallback, rule{load(numberOffset)}, search(spans)))
+	raw, err := bpf.Assemble(assemble(when(oneOf([]uint32{auditArch}, load(archOffset)), p.dispatch(fallback), fallback)))
 	if err != nil {
 		return nil, err
 	}
@@ -131,12 +131,48 @@ func (p policy) compile(fallback rule) (*unix.SockFprog, error) {
 	return &unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}, nil
 }
 
-func search(spans []span) rule {
-	if len(spans) == 1 {
-		return spans[0].rule
+func assemble(r rule) []bpf.Instruction {
+	a := &assembly{actions: map[uint32]label{}}
+	start := r(a)
+	code := a.reversed[:start+1]
+	slices.Reverse(code)
+	return code
+}
+
+// dispatch returns the rule that picks a call's own by its number.
+func (p policy) dispatch(fallback rule) rule {
+	return func(a *assembly) label {
+		allowed, next := allow(a), fallback(a)
+		masks, starts := map[uint32]uint32{}, map[uint32]label{}
+		for _, number := range slices.Sorted(maps.Keys(p)) {
+			if starts[number] = p[number](a); starts[number] == allowed {
+				masks[number/32] |= 1 << (number % 32)
+			} else {
+				next = a.branch(bpf.JumpEqual, number, starts[number], next)
+			}
+		}
+		if len(masks) == 0 {
+			return a.before(load(numberOffset))
+		}
+		others := a.before(load(numberOffset))
+
+		// X holds the number's bit, and A the index of its mask.
+		next = others
+		for _, index := range slices.Backward(slices.Sorted(maps.Keys(masks))) {
+			a.branch(bpf.JumpBitsSet, masks[index], allowed, others)
+			next = a.branch(bpf.JumpEqual, index, a.before(bpf.TXA{}), next)
+		}
+		next = a.before(
+			bpf.ALUOpConstant{Op: bpf.ALUOpAnd, Val: 31}, bpf.TAX{},
+			bpf.LoadConstant{Dst: bpf.RegA, Val: 1}, bpf.ALUOpX{Op: bpf.ALUOpShiftLeft}, bpf.TAX{},
+			load(numberOffset), bpf.ALUOpConstant{Op: bpf.ALUOpShiftRight, Val: 5})
+
+		// The kernel skips the filter for a call that comparisons alone allow.
+		for _, frequent := range []uint32{unix.SYS_READ, unix.SYS_WRITE} {
+			if start, listed := starts[frequent]; listed {
+				next = a.branch(bpf.JumpEqual, frequent, start, next)
+			}
+		}
+		return a.before(load(numberOffset))
 	}
-	middle := len(spans) / 2
-	below := search(spans[:middle])
-	jump := bpf.JumpIf{Cond: bpf.JumpGreaterOrEqual, Val: spans[middle].first, SkipTrue: distance(len(below))}
-	return slices.Concat(rule{jump}, below, search(spans[middle:]))
 }
