@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 )
 
@@ -38,16 +37,4 @@ func (id entryID) name() (string, error) {
 		return "", fmt.Errorf("invalid kind of cache entry %q", id.kind)
 	}
 	return id.kind + "/" + id.key.String(), nil
-}
-
-// HashFile returns the SHA-256 of a file's content, in hexadecimal.
-func HashFile(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	hash := sha256.New()
-	_, err = io.Copy(hash, file)
-	return hex.EncodeToString(hash.Sum(nil)), err
 }

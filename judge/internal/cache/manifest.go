@@ -5,12 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
-	"sync"
 	"syscall"
 )
 
@@ -18,15 +16,12 @@ const (
 	dataName     = "data"
 	manifestName = "manifest"
 
-	blockSize      = 4 << 10
-	readBufferSize = 128 << 10
+	blockSize = 4 << 10
 )
 
 // The checksums guard against accidents, not forgery, and CRC-32C keeps up
 // with the page cache.
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
-
-var readBuffers = sync.Pool{New: func() any { return new([readBufferSize]byte) }}
 
 // onDisk estimates the space that a file of the given size takes.
 func onDisk(size int64) int64 { return max(1, (size+blockSize-1)/blockSize) * blockSize }
@@ -61,7 +56,7 @@ func describe(entry, name string) (manifest []byte, size int64, err error) {
 }
 
 func describeFile(path string) (content string, length int64, err error) {
-	file, err := os.Open(path)
+	file, err := openFile(path)
 	if err != nil {
 		return "", 0, err
 	}
@@ -70,11 +65,8 @@ func describeFile(path string) (content string, length int64, err error) {
 	if err != nil {
 		return "", 0, err
 	}
-	buf := readBuffers.Get().(*[readBufferSize]byte)
-	defer readBuffers.Put(buf)
 	sum := crc32.New(castagnoli)
-	// Hiding the file's WriteTo makes CopyBuffer use buf.
-	length, err = io.CopyBuffer(sum, struct{ io.Reader }{file}, buf[:])
+	length, err = feed(sum, file)
 	kind := "file"
 	if info.Mode()&0o100 != 0 {
 		kind = "program"

@@ -92,7 +92,9 @@ func (d *depot) pack(g *grade.Grader, set *testset.Set, limits config.Limits) (c
 	for _, test := range set.Tests {
 		m.Tests = append(m.Tests, madeTest{test.Input.Hash, test.Answer.Hash, test.Key})
 		for _, data := range []testset.Data{test.Input, test.Answer} {
-			d.paths.LoadOrStore(data.Hash, data.Path)
+			if err := d.keepData(data); err != nil {
+				return c, err
+			}
 			c.hashes = append(c.hashes, data.Hash)
 		}
 	}

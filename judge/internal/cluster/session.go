@@ -170,9 +170,9 @@ func (s *session) receive(hash string, rerun bool) (*guest, error) {
 	tests := make([]testset.Test, len(m.Tests))
 	err = inorder.Do(s.ctx, atOnce, len(tests), func(ctx context.Context, i int) (err error) {
 		made, t := m.Tests[i], &tests[i]
-		t.Name, t.Spec, t.Key, t.Input.Hash, t.Answer.Hash = p.Tests[i].Name, &p.Tests[i], made.Key, made.Input, made.Answer
-		if t.Input.Path, err = s.fetch(ctx, made.Input); err == nil {
-			t.Answer.Path, err = s.fetch(ctx, made.Answer)
+		t.Name, t.Spec, t.Key = p.Tests[i].Name, &p.Tests[i], made.Key
+		if t.Input, err = s.fetchData(ctx, made.Input); err == nil {
+			t.Answer, err = s.fetchData(ctx, made.Answer)
 		}
 		return err
 	})
@@ -203,6 +203,14 @@ func (s *session) fetch(ctx context.Context, hash string) (string, error) {
 		return s.store.get(ctx, hash, filepath.Join(entry, name))
 	})
 	return filepath.Join(entry, name), err
+}
+
+func (s *session) fetchData(ctx context.Context, hash string) (testset.Data, error) {
+	path, err := s.fetch(ctx, hash)
+	if err != nil {
+		return testset.Data{}, err
+	}
+	return testset.DataIn(path, hash)
 }
 
 // plant replaces each path that visit shows to its mover by a copy in the cache.

@@ -15,6 +15,7 @@ import (
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/lang"
+	"cairn/judge/internal/testset"
 )
 
 // trees has the content of files and folders, by their paths where the batch is
@@ -82,6 +83,21 @@ func (d *depot) keep(content io.Reader) (string, error) {
 		os.Remove(file.Name())
 	}
 	return hash, nil
+}
+
+// keepData copies test data in, unless the cache has it as a file.
+func (d *depot) keepData(data testset.Data) error {
+	if data.File != "" {
+		d.paths.LoadOrStore(data.Hash, data.File)
+		return nil
+	}
+	content, err := data.Open()
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	_, err = d.keep(content)
+	return err
 }
 
 func copyHashed(to io.Writer, from io.Reader) (string, error) {

@@ -69,11 +69,17 @@ func (j *job) addTests() {
 
 func (j *job) addTest(name string, test testset.Test, shown bool) {
 	for extension, data := range map[string]testset.Data{".in": test.Input, ".ans": test.Answer} {
-		j.put(name+extension, file{path: data.Path, hash: data.Hash})
+		if data.File != "" {
+			j.put(name+extension, file{path: data.File, hash: data.Hash})
+			continue
+		}
+		content, err := data.Bytes()
+		j.fault(err)
+		j.add(name+extension, content)
 	}
 	// The format wants a newline at the end, and one is added where it cannot matter.
 	if rule := j.ruleOf(test.Spec); lacksNewline(test.Answer) && j.judges.none() && !minds(rule) {
-		answer, err := os.ReadFile(test.Answer.Path)
+		answer, err := test.Answer.Bytes()
 		j.fault(err)
 		j.add(name+".ans", append(answer, '\n'))
 	} else if (lacksNewline(test.Answer) || lacksNewline(test.Input)) && !slices.ContainsFunc(j.Warnings, func(w string) bool { return strings.Contains(w, unended) }) {
@@ -90,17 +96,8 @@ func (j *job) addTest(name string, test testset.Test, shown bool) {
 const unended = "has a file that does not end with a newline"
 
 func lacksNewline(data testset.Data) bool {
-	f, err := os.Open(data.Path)
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	var last [1]byte
-	if info, err := f.Stat(); err == nil && info.Size() > 0 {
-		_, err = f.ReadAt(last[:], info.Size()-1)
-		return err == nil && last[0] != '\n'
-	}
-	return false
+	last, err := data.Last()
+	return err == nil && last != '\n'
 }
 
 // addDisplay adds the files beside a sample that are shown in its place.

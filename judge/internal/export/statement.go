@@ -166,10 +166,10 @@ func (j *job) markdown(path, source string, images map[string]string) (title, bo
 }
 
 func shows(b block, data testset.Data) bool {
-	if info, err := os.Stat(data.Path); err != nil || info.Size() > int64(2*len(b.code)+100) {
+	if data.Size > int64(2*len(b.code)+100) {
 		return false
 	}
-	content, err := os.ReadFile(data.Path)
+	content, err := data.Bytes()
 	return err == nil && slices.Equal(strings.Fields(b.code), strings.Fields(string(content)))
 }
 

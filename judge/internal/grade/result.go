@@ -10,6 +10,7 @@ import (
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/submission"
+	"cairn/judge/internal/testset"
 	"cairn/judge/internal/text"
 	"cairn/runner"
 	"cairn/runner/sandbox"
@@ -76,9 +77,9 @@ type Test struct {
 	Sample     bool   `json:"sample"`
 	InputHash  string `json:"input_sha256"`
 	AnswerHash string `json:"answer_sha256"`
-	// Input and Answer are files that can be read until the command ends.
-	Input  string `json:"-"`
-	Answer string `json:"-"`
+	// Input and Answer can be read until the command ends.
+	Input  testset.Data `json:"-"`
+	Answer testset.Data `json:"-"`
 }
 
 // A ProblemError says why a problem could not be graded.

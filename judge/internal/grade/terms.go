@@ -30,7 +30,7 @@ func (g *Grader) describe(ctx context.Context, p *problem.Problem, judged bool) 
 	for _, test := range set.Tests {
 		terms.TestList = append(terms.TestList, Test{
 			Name: test.Name, Sample: test.Spec.Sample,
-			InputHash: test.Input.Hash, AnswerHash: test.Answer.Hash, Input: test.Input.Path, Answer: test.Answer.Path,
+			InputHash: test.Input.Hash, AnswerHash: test.Answer.Hash, Input: test.Input, Answer: test.Answer,
 		})
 	}
 	if p.Checker == nil && p.Interactor == nil {

@@ -3,14 +3,13 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/grade"
+	"cairn/judge/internal/testset"
 	"cairn/judge/internal/text"
 	"cairn/runner"
 )
@@ -147,13 +146,13 @@ func (p *page) testVerdicts(tests []grade.Test, ran map[string]grade.TestResult)
 func (p *page) failedSample(number int, test grade.Test, run grade.TestResult, interactive bool) error {
 	p.gap()
 	p.paragraph("", 0, fmt.Sprintf("Test %d, a sample: %s", number, run.Message))
-	for _, file := range [][2]string{{"Input", test.Input}, {"Expected output", test.Answer}} {
-		data, err := readStart(file[1])
+	for i, file := range []testset.Data{test.Input, test.Answer} {
+		data, err := file.Start(grade.LongestShown + 1)
 		if err != nil {
 			return err
 		}
-		if data != "" || !interactive {
-			p.block(file[0], data, "")
+		if len(data) > 0 || !interactive {
+			p.block([]string{"Input", "Expected output"}[i], string(data), "")
 		}
 	}
 	title, evidence := "Your output", cmp.Or(run.Evidence, &grade.Evidence{})
@@ -172,16 +171,6 @@ func (p *page) failedSample(number int, test grade.Test, run grade.TestResult, i
 		p.block("Your standard error", evidence.Stderr, "")
 	}
 	return nil
-}
-
-func readStart(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, grade.LongestShown+1))
-	return string(data), err
 }
 
 // block indents a text and does not wrap it, so it cannot pass for the judge's words.

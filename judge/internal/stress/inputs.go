@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -56,7 +55,7 @@ func newInputs(h *Hunt) *inputs {
 			continue
 		}
 		in.modes = append(in.modes, args[1:])
-		if info, err := os.Stat(test.Input.Path); err == nil && info.Size() <= small {
+		if test.Input.Size <= small {
 			in.smallModes = append(in.smallModes, args[1:])
 		}
 	}

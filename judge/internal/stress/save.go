@@ -3,14 +3,13 @@ package stress
 import (
 	"bytes"
 	"errors"
-	"os"
 )
 
 // Save adds the finding to the problem's tests, and returns the path of its
 // input. If a test already has that input, it returns the test's name instead.
 func (h *Hunt) Save(f *Finding) (path, existing string, err error) {
 	for _, test := range h.tests {
-		if input, err := os.ReadFile(test.Input.Path); err == nil && bytes.Equal(trimEnd(input), trimEnd([]byte(f.Input))) {
+		if input, err := test.Input.Bytes(); err == nil && bytes.Equal(trimEnd(input), trimEnd([]byte(f.Input))) {
 			return "", test.Name, nil
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"sort"
 	"sync/atomic"
 	"time"
@@ -97,7 +96,7 @@ func (s *shrinking) samples(ctx context.Context) [][]byte {
 		return err == nil && used < room/2
 	}
 	for _, test := range s.tests {
-		add(os.ReadFile(test.Input.Path))
+		add(test.Input.Bytes())
 	}
 	// The seeds follow from the finding, so a replay sees the same samples.
 	next := s.original.origin

@@ -10,7 +10,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"sync/atomic"
 	"time"
 
@@ -163,10 +162,10 @@ func (h *Hunt) tryTests(ctx context.Context) (*finding, error) {
 				return nil, err
 			}
 			f := &finding{test: test.Name, like: test, answered: true, result: result}
-			if f.input, err = os.ReadFile(test.Input.Path); err != nil {
+			if f.input, err = test.Input.Bytes(); err != nil {
 				return nil, err
 			}
-			if f.expected, err = os.ReadFile(test.Answer.Path); err != nil {
+			if f.expected, err = test.Answer.Bytes(); err != nil {
 				return nil, err
 			}
 			// Only a failure is worth holding in memory, so it is run again for

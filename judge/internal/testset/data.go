@@ -2,92 +2,97 @@ package testset
 
 import (
 	"bufio"
-	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
-	"fmt"
 	"io"
 	"os"
-	"path/filepath"
+	"strings"
 	"unicode"
-
-	"cairn/judge/internal/cache"
-	"cairn/judge/internal/lang"
-	"cairn/judge/internal/text"
 )
 
-// Data is an input or an answer in the cache.
+// smallData is the most that is held in memory. Below it, a file in the cache
+// would cost more than a run.
+const smallData = 4 << 10
+
+// Data is an input or an answer, which nothing can change until the command ends.
 type Data struct {
-	Path string
-	Hash string // SHA-256 of the content, in hexadecimal
+	Hash string // SHA-256 of the content, in hexadecimal; "" if there is no data
+	Size int64
+	// File is where the cache has it. A small test file has no copy there.
+	File string
+
+	small string // the content, if that is small
+}
+
+// DataOf returns content as Data.
+func DataOf(content string) Data {
+	hash := sha256.Sum256([]byte(content))
+	return Data{Hash: hex.EncodeToString(hash[:]), Size: int64(len(content)), small: content}
+}
+
+// DataIn returns the Data of a file in the cache, whose hash is known.
+func DataIn(file, hash string) (Data, error) {
+	info, err := os.Stat(file)
+	if err != nil {
+		return Data{}, err
+	}
+	var small []byte
+	if info.Size() <= smallData {
+		small, err = os.ReadFile(file)
+	}
+	return Data{Hash: hash, Size: info.Size(), File: file, small: string(small)}, err
+}
+
+// Open is the data's [runner.Source].
+func (d Data) Open() (io.ReadCloser, error) {
+	if int64(len(d.small)) == d.Size {
+		return io.NopCloser(strings.NewReader(d.small)), nil
+	}
+	return os.Open(d.File)
+}
+
+// Bytes returns all of the data.
+func (d Data) Bytes() ([]byte, error) { return d.Start(d.Size) }
+
+// Start returns the data's first bytes.
+func (d Data) Start(most int64) ([]byte, error) {
+	content, err := d.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	start := make([]byte, min(most, d.Size))
+	_, err = io.ReadFull(content, start)
+	return start, err
+}
+
+// Last returns the data's last byte, or else io.EOF.
+func (d Data) Last() (byte, error) {
+	if d.small != "" {
+		return d.small[len(d.small)-1], nil
+	} else if d.Size == 0 {
+		return 0, io.EOF
+	}
+	file, err := os.Open(d.File)
+	if err != nil {
+		return 0, err
+	}
+	defer file.Close()
+	var last [1]byte
+	_, err = file.ReadAt(last[:], d.Size-1)
+	return last[0], err
 }
 
 // IsBlank reports whether the data holds nothing but white space.
 func (d Data) IsBlank() bool {
-	file, err := os.Open(d.Path)
+	content, err := d.Open()
 	if err != nil {
 		return false
 	}
-	defer file.Close()
-	for reader := bufio.NewReaderSize(file, 64); ; {
+	defer content.Close()
+	for reader := bufio.NewReaderSize(content, 64); ; {
 		if r, _, err := reader.ReadRune(); err != nil || !unicode.IsSpace(r) {
 			return err == io.EOF
 		}
-	}
-}
-
-// store returns the cached data under key, calling write to make it if need be.
-func store(ctx context.Context, c *cache.Cache, kind string, key cache.Key, write func(*os.File) error) (Data, error) {
-	entry, err := c.Dir(ctx, kind, key, func(entry string) error {
-		file, err := os.Create(filepath.Join(entry, "data"))
-		if err != nil {
-			return err
-		}
-		if err := write(file); err != nil {
-			file.Close()
-			return err
-		}
-		if err := file.Close(); err != nil {
-			return err
-		}
-		hash, err := cache.HashFile(file.Name())
-		return errors.Join(err, os.WriteFile(filepath.Join(entry, "hash"), []byte(hash), 0o644))
-	})
-	if err != nil {
-		return Data{}, err
-	}
-	hash, err := os.ReadFile(filepath.Join(entry, "hash"))
-	return Data{Path: filepath.Join(entry, "data"), Hash: string(hash)}, err
-}
-
-// copyIn stores a test file, as UTF-8 with plain line ends.
-func copyIn(ctx context.Context, b *lang.Builder, path string) (Data, error) {
-	hash, err := cache.HashFile(path)
-	if err != nil {
-		return Data{}, err
-	}
-	return store(ctx, b.Cache, "files", cache.KeyOf(b.Judge, hash), func(copy *os.File) error {
-		original, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		defer original.Close()
-		copied := sha256.New()
-		if err := text.CopyData(copy, io.TeeReader(original, copied)); err != nil {
-			return err
-		}
-		if hex.EncodeToString(copied.Sum(nil)) != hash {
-			return fmt.Errorf("%s changed while it was being read: run the command again", path)
-		}
-		return nil
-	})
-}
-
-// rewinder returns a runner.Test.Output that empties file for each attempt.
-func rewinder(file *os.File) func() (io.Writer, error) {
-	return func() (io.Writer, error) {
-		_, err := file.Seek(0, io.SeekStart)
-		return file, errors.Join(err, file.Truncate(0))
 	}
 }

@@ -36,7 +36,7 @@ func (s *Set) Make(ctx context.Context, spec *problem.Test) (test Test, err erro
 	case s.Problem.NeedsAnswers():
 		test.Answer, err = s.answered(ctx, test)
 	default:
-		test.Answer, err = store(ctx, s.builder.Cache, "files", cache.KeyOf("empty"), func(*os.File) error { return nil })
+		test.Answer = DataOf("")
 	}
 	test.Key = cache.KeyOf(test.Key, test.Answer.Hash).String()
 	return test, err
@@ -92,7 +92,7 @@ func (s *Set) answered(ctx context.Context, test Test) (Data, error) {
 		how = s.Key
 	}
 	return s.stored(ctx, s.Tool(Solution(p, p.Reference)), test.Key+how, func(file *os.File) error {
-		run := test.Like(runner.File(test.Input.Path), nil)
+		run := test.Like(test.Input.Open, nil)
 		run.Output = rewinder(file)
 		return s.Solve(ctx, p.Reference, "answering "+test.Name, run)
 	})

@@ -1,5 +1,5 @@
-// Package testset makes a problem ready to judge with: it copies test files into
-// the cache, runs the generator and the reference for the rest, and builds the
+// Package testset makes a problem ready to judge with: it takes copies of test files,
+// runs the generator and the reference for the rest, and builds the
 // checker.
 //
 // Inputs are keyed by what makes them, and answers by the reference and the
@@ -48,7 +48,7 @@ type Test struct {
 
 // ForRunner returns the test as the runner takes it.
 func (t Test) ForRunner() runner.Test {
-	return t.Like(runner.File(t.Input.Path), runner.File(t.Answer.Path))
+	return t.Like(t.Input.Open, t.Answer.Open)
 }
 
 // Like returns another test that is judged as this one is. The zero Test will do
@@ -66,13 +66,13 @@ func Prepare(ctx context.Context, builder *lang.Builder, p *problem.Problem, bar
 		return nil, err
 	}
 	s.Tests = make([]Test, len(p.Tests))
-	err = inorder.Do(ctx, builder.Pool.Slots(), len(s.Tests), func(ctx context.Context, i int) (err error) {
+	err = inorder.Do(ctx, builder.Pool.Slots()+1, len(s.Tests), func(ctx context.Context, i int) (err error) {
 		defer bar.Advance(1)
 		defer bar.Doing("making " + p.ID + "/" + p.Tests[i].Name)()
 		if s.Tests[i], err = s.Make(ctx, &p.Tests[i]); err != nil {
 			return err
 		}
-		return checkTest(builder.Config, p, s.Tests[i])
+		return checkTest(builder, p, s.Tests[i])
 	})
 	if err != nil {
 		return nil, err

@@ -88,7 +88,7 @@ func (a *audit) checkSamples(ctx context.Context) {
 			if !test.Spec.Sample && (areOutputs || len(findings) == 0) {
 				continue
 			}
-			why, err := a.objection(ctx, test.ForRunner(), runner.File(test.Answer.Path))
+			why, err := a.objection(ctx, test.ForRunner(), test.Answer.Open)
 			if err != nil {
 				return nil, err
 			}
@@ -140,7 +140,7 @@ func (a *audit) passedAll(r *row) bool {
 // acceptsAnswer reports whether one test's answer is a right output for another.
 // If the machine cannot say, that is a finding of its own.
 func (a *audit) acceptsAnswer(ctx context.Context, test, answered testset.Test) bool {
-	why, err := a.objection(ctx, test.ForRunner(), runner.File(answered.Answer.Path))
+	why, err := a.objection(ctx, test.ForRunner(), answered.Answer.Open)
 	if err != nil {
 		a.add(a.fault(err, a.p.Dir))
 	}

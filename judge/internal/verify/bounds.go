@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -36,7 +35,7 @@ func (a *audit) checkBounds(ctx context.Context) {
 	}
 	for _, s := range scopes {
 		// An input that is not valid may be the one that was meant to reach a bound.
-		if slices.ContainsFunc(s.tests, func(i int) bool { return a.inputs[i].Path == "" || a.invalid[a.p.Tests[i].Name] }) {
+		if slices.ContainsFunc(s.tests, func(i int) bool { return a.inputs[i].Hash == "" || a.invalid[a.p.Tests[i].Name] }) {
 			continue
 		}
 		parts := []string{"bounds", a.p.Format.String(), s.format.String()}
@@ -62,7 +61,7 @@ func (a *audit) checkBounds(ctx context.Context) {
 func (a *audit) unreached(ctx context.Context, f *format.Format, tests []int) ([]format.Bound, error) {
 	coverage := f.NewCoverage()
 	for _, i := range tests {
-		file, err := os.Open(a.inputs[i].Path)
+		file, err := a.inputs[i].Open()
 		if err != nil {
 			return nil, err
 		}

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"sync"
 	"time"
@@ -134,10 +133,10 @@ func effort(input []byte) (sum float64) {
 // smallSamples returns different inputs that are short, the easiest first.
 func (d *duel) smallSamples(ctx context.Context) (samples []*sample) {
 	for _, test := range d.set.Tests {
-		if sizeOf(test.Input) > smallBytes || d.invalid[test.Name] {
+		if test.Input.Size > smallBytes || d.invalid[test.Name] {
 			continue
 		}
-		if input, err := os.ReadFile(test.Input.Path); err == nil {
+		if input, err := test.Input.Bytes(); err == nil {
 			samples = append(samples, &sample{input: input, origin: test.Name, like: test, isTest: true})
 		}
 	}
@@ -198,7 +197,7 @@ func (d *duel) try(ctx context.Context, s *sample, patience time.Duration) (*Fin
 	who := d.name(d.reference.path)
 	if d.reference.path == "" {
 		f.File, who = s.like.Spec.Answer, "the answer "+d.name(s.like.Spec.Answer)
-		answer, err = os.ReadFile(s.like.Answer.Path)
+		answer, err = s.like.Answer.Bytes()
 	} else if answer, result, err = d.reference.output(ctx, s.test(nil), 0); err == nil && result.Verdict != runner.AC {
 		f.Message = fmt.Sprintf("%s got %s, where the brute force %s ends well", who, outcome(result.Verdict, s.origin, result.Message), d.name(d.brute.path))
 		return f, nil

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -32,7 +31,7 @@ var caseNumber = memo.Regexp(`^(?i:case|test|scenario) ?#?[0-9]+ ?: ?`)
 func tallyOf(answer testset.Data) (tally, error) {
 	const longest, mostKinds = 4 << 10, 1000
 	t := tally{lines: map[string]int{}}
-	file, err := os.Open(answer.Path)
+	file, err := answer.Open()
 	if err != nil {
 		return t, err
 	}

@@ -45,7 +45,7 @@ func (a *audit) modes(largest int64) (modes [][]string) {
 		if test.Spec.Input != "" || test.Spec.Generator.Exists() || len(args) == 0 {
 			continue
 		}
-		if planned = true; sizeOf(test.Input) <= largest && !slices.ContainsFunc(modes, func(mode []string) bool { return slices.Equal(mode, args[1:]) }) {
+		if planned = true; test.Input.Size <= largest && !slices.ContainsFunc(modes, func(mode []string) bool { return slices.Equal(mode, args[1:]) }) {
 			modes = append(modes, args[1:])
 		}
 	}

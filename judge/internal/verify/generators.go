@@ -25,7 +25,7 @@ func (a *audit) checkGenerators(ctx context.Context) {
 	for i := range a.p.Tests {
 		// Another tool has already checked its own generators.
 		const fewForReviewed = 2
-		if spec := &a.p.Tests[i]; spec.Input == "" && a.inputs[i].Path != "" && (!a.p.Reviewed || perGenerator[a.sourceOf(i)] < fewForReviewed) {
+		if spec := &a.p.Tests[i]; spec.Input == "" && a.inputs[i].Hash != "" && (!a.p.Reviewed || perGenerator[a.sourceOf(i)] < fewForReviewed) {
 			perGenerator[a.sourceOf(i)]++
 			calls = append(calls, call{spec, a.inputs[i]})
 		}
@@ -69,7 +69,7 @@ func (a *audit) checkGenerators(ctx context.Context) {
 func (a *audit) regenerates(ctx context.Context, spec *problem.Test, input testset.Data) (bool, error) {
 	defer a.Bar.Doing("making " + a.p.ID + "/" + spec.Name + " again")()
 	// One that is seeded by the clock differs only once the second has changed.
-	if info, err := os.Stat(input.Path); err == nil {
+	if info, err := os.Stat(input.File); err == nil {
 		const coarseClock = 20 * time.Millisecond
 		select {
 		case <-ctx.Done():

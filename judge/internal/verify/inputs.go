@@ -5,13 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 
 	"cairn/judge/internal/format"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/testset"
-	"cairn/runner"
 )
 
 // A validator is one of the problem's that can run here.
@@ -42,7 +40,7 @@ func (a *audit) checkInputs(ctx context.Context) {
 	each(ctx, a.workers(), len(found), func(i int) {
 		defer a.Bar.Advance(1)
 		defer a.Bar.Doing("validating " + a.p.ID + "/" + a.p.Tests[i].Name)()
-		if a.inputs[i].Path != "" {
+		if a.inputs[i].Hash != "" {
 			found[i] = a.validate(ctx, validators, i)
 		}
 	})
@@ -67,7 +65,7 @@ func (a *audit) validate(ctx context.Context, validators []validator, test int) 
 	invalid := func(reason *testset.Invalid, line int) *Finding {
 		f := &Finding{Level: Error, Kind: invalidInput, File: a.sourceOf(test), Test: spec.Name, Line: line, Hint: "correct the input, or the rule if the input is as the statement says"}
 		if spec.Input == "" {
-			f.Line, f.InputFile, f.Hint = 0, input.Path, "correct the generator, or the rule if the input is as the statement says"
+			f.Line, f.InputFile, f.Hint = 0, input.File, "correct the generator, or the rule if the input is as the statement says"
 		}
 		if reason.By != "" {
 			reason.By = a.name(reason.By)
@@ -81,7 +79,7 @@ func (a *audit) validate(ctx context.Context, validators []validator, test int) 
 			continue
 		}
 		reason, err := remember(a, []string{"format", bounds.Format.String(), input.Hash}, func() (reason *format.Error, err error) {
-			file, err := os.Open(input.Path)
+			file, err := input.Open()
 			if err != nil {
 				return nil, err
 			}
@@ -100,7 +98,7 @@ func (a *audit) validate(ctx context.Context, validators []validator, test int) 
 	for _, v := range validators {
 		for _, bounds := range testset.BoundsOf(spec) {
 			reason, err := remember(a, []string{"validator", v.key, v.Name, v.Path, fmt.Sprintf("%s %q %q", v.Convention, bounds.Group, bounds.Args), input.Hash}, func() (reason *testset.Invalid, err error) {
-				if err = a.set.Validate(ctx, v.Validator, bounds, runner.File(input.Path)); errors.As(err, &reason) {
+				if err = a.set.Validate(ctx, v.Validator, bounds, input.Open); errors.As(err, &reason) {
 					err = nil
 				}
 				return reason, cmp.Or(err, ctx.Err())

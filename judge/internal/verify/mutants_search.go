@@ -79,7 +79,7 @@ func (c *cull) candidate(ctx context.Context, seed uint64, modes [][]string, tar
 		const unused = 1000
 		s = c.fromGenerator(ctx, seed+unused, modes[random.IntN(len(modes))])
 	default:
-		if test := c.set.Tests[random.IntN(len(c.set.Tests))]; sizeOf(test.Input) <= smallBytes {
+		if test := c.set.Tests[random.IntN(len(c.set.Tests))]; test.Input.Size <= smallBytes {
 			return c.withConstants(ctx, random, c.freshSample([]byte(readStart(test.Input, smallBytes)), test.Name), targets)
 		}
 	}

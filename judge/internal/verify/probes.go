@@ -78,7 +78,7 @@ func (a *audit) probedTests() (tests []testset.Test) {
 		}
 	}
 	slices.SortStableFunc(tests, func(x, y testset.Test) int {
-		return cmp.Or(cmp.Compare(sizeOf(x.Answer), sizeOf(y.Answer)), cmp.Compare(sizeOf(x.Input), sizeOf(y.Input)))
+		return cmp.Or(cmp.Compare(x.Answer.Size, y.Answer.Size), cmp.Compare(x.Input.Size, y.Input.Size))
 	})
 	return tests[:min(len(tests), most)]
 }

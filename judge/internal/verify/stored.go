@@ -3,8 +3,6 @@ package verify
 import (
 	"cmp"
 	"context"
-	"io"
-	"os"
 
 	"cairn/judge/internal/cache"
 	"cairn/judge/internal/lang"
@@ -71,20 +69,7 @@ func (a *audit) keyOf(ctx context.Context, code lang.Code) string {
 	return source.Key.String()
 }
 
-func sizeOf(data testset.Data) int64 {
-	info, err := os.Stat(data.Path)
-	if err != nil {
-		return 0
-	}
-	return info.Size()
-}
-
 func readStart(data testset.Data, most int64) string {
-	file, err := os.Open(data.Path)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	start, _ := io.ReadAll(io.LimitReader(file, most))
+	start, _ := data.Start(most)
 	return string(start)
 }

@@ -152,7 +152,7 @@ func (a *audit) realPace(ctx context.Context, r *row, e problem.Expectation, lon
 	if len(failed) == 0 {
 		return pace{}, nil
 	}
-	slices.SortStableFunc(others, func(i, j int) int { return cmp.Compare(sizeOf(a.inputs[j]), sizeOf(a.inputs[i])) })
+	slices.SortStableFunc(others, func(i, j int) int { return cmp.Compare(a.inputs[j].Size, a.inputs[i].Size) })
 	tests := append(failed, others...)
 	if len(tests) > few && !a.AllTests {
 		tests, longest.tried = tests[:few], few

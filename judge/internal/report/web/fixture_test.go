@@ -3,28 +3,22 @@ package web
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"cairn/judge/internal/grade"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/submission"
+	"cairn/judge/internal/testset"
 	"cairn/runner"
 )
 
 // newProblem has n tests, each with the same input and answer.
-func newProblem(t testing.TB, id string, n int, input, answer string) grade.Problem {
-	dir := t.TempDir()
-	for name, content := range map[string]string{"in": input, "ans": answer} {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
+func newProblem(id string, n int, input, answer string) grade.Problem {
+	in, ans := testset.DataOf(input), testset.DataOf(answer)
 	p := grade.Problem{ID: id, Title: id, Tests: n, Total: 100, Weight: 1, TimeLimit: 1000, Memory: 32 << 10, Picked: true}
 	for i := range n {
-		p.TestList = append(p.TestList, grade.Test{Name: fmt.Sprint("tests/", i+1), Input: filepath.Join(dir, "in"), Answer: filepath.Join(dir, "ans")})
+		p.TestList = append(p.TestList, grade.Test{Name: fmt.Sprint("tests/", i+1), Input: in, Answer: ans})
 	}
 	return p
 }
@@ -56,7 +50,7 @@ func newResult(who string, p grade.Problem, passed int, verdict runner.Verdict, 
 
 // smallClass has one of everything.
 func smallClass(t testing.TB) *grade.Report {
-	sum, sort := newProblem(t, "sum", 3, "1 2\n3 4\n", "3\n7\n"), newProblem(t, "sort", 2, "2 1\n", "1 2\n")
+	sum, sort := newProblem("sum", 3, "1 2\n3 4\n", "3\n7\n"), newProblem("sort", 2, "2 1\n", "1 2\n")
 	sort.Weight = 0.5
 	r := &grade.Report{
 		Isolation: "none", Problems: []grade.Problem{sum, sort},
@@ -93,7 +87,7 @@ func largeClass(t testing.TB, students, problems int) *grade.Report {
 	random := rand.New(rand.NewPCG(1, 2))
 	r := &grade.Report{Isolation: "none"}
 	for i := range problems {
-		r.Problems = append(r.Problems, newProblem(t, string(rune('a'+i)), 20, strings.Repeat("1 2\n", 100), "3\n7\n"))
+		r.Problems = append(r.Problems, newProblem(string(rune('a'+i)), 20, strings.Repeat("1 2\n", 100), "3\n7\n"))
 	}
 	for i := range students {
 		who := fmt.Sprint("Student ", i+1)

@@ -141,7 +141,7 @@ func TestOtherViews(t *testing.T) {
 func TestUsersTextStaysText(t *testing.T) {
 	const markup = `</script><!--<script></ScRiPt ><img/src=x.png/onerror="document.title=1">'&amp;{{store}}`
 	const hostile, escaped = markup + "\u202e\x00\xff\U0010ff80\r", markup + `U+202E\x00\xFF\xF4\x8F\xBE\x80\r`
-	p := newProblem(t, hostile, 1, hostile, "3\n"+hostile)
+	p := newProblem(hostile, 1, hostile, "3\n"+hostile)
 	p.TestList[0].Name = hostile
 	r := newResult(hostile, p, 0, runner.WA, "3\n"+hostile)
 	r.Language, r.Toolchain, r.Message, r.Tests[0].Message, r.Tests[0].Evidence.Stderr = hostile, hostile, hostile, hostile, hostile
@@ -191,7 +191,7 @@ func TestShapes(t *testing.T) {
 
 func TestPageIsBounded(t *testing.T) {
 	long := strings.Repeat("7 ", 1<<20)
-	p := newProblem(t, "sum", 50, long, long)
+	p := newProblem("sum", 50, long, long)
 	r := &grade.Report{Problems: []grade.Problem{p}}
 	for i := range 20 {
 		result := newResult(strconv.Itoa(i), p, 0, runner.RE, "first")

@@ -1,9 +1,6 @@
 package web
 
 import (
-	"io"
-	"os"
-
 	"cairn/judge/internal/grade"
 	"cairn/judge/internal/text"
 	"cairn/runner"
@@ -25,8 +22,8 @@ func newTestSet(terms grade.Problem, store *store) *testSet {
 	s := &testSet{terms: terms, store: store, indexes: map[string]int{}, answers: map[int]string{}}
 	for _, t := range terms.TestList {
 		i := s.index(t.Name)
-		if input, err := readStart(t.Input, excerptBytes+1); err == nil {
-			s.tests[i].Input = store.add(startOf(input))
+		if input, err := t.Input.Start(excerptBytes + 1); err == nil {
+			s.tests[i].Input = store.add(startOf(string(input)))
 		}
 	}
 	return s
@@ -54,8 +51,8 @@ func (s *testSet) count(run grade.TestResult) int {
 
 func (s *testSet) answer(i int) (string, bool) {
 	if _, read := s.answers[i]; !read && i < len(s.terms.TestList) {
-		if answer, err := readStart(s.terms.TestList[i].Answer, answerBytes); err == nil {
-			s.answers[i] = answer
+		if answer, err := s.terms.TestList[i].Answer.Start(answerBytes); err == nil {
+			s.answers[i] = string(answer)
 		}
 	}
 	answer, ok := s.answers[i]
@@ -75,14 +72,4 @@ func (s *testSet) addEvidence(n *notes, i int, run grade.TestResult) {
 	if known && (answer != "" || !n.Checked) {
 		n.Expected = s.store.add(expected)
 	}
-}
-
-func readStart(path string, size int64) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, size))
-	return string(data), err
 }

@@ -1,0 +1,85 @@
+package testset
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"cairn/judge/internal/cache"
+	"cairn/judge/internal/lang"
+	"cairn/judge/internal/text"
+)
+
+// store returns the cached data under key, calling write to make it if need be.
+func store(ctx context.Context, c *cache.Cache, kind string, key cache.Key, write func(*os.File) error) (Data, error) {
+	entry, err := c.Dir(ctx, kind, key, func(entry string) error {
+		file, err := os.Create(filepath.Join(entry, "data"))
+		if err != nil {
+			return err
+		}
+		if err := write(file); err != nil {
+			file.Close()
+			return err
+		}
+		if err := file.Close(); err != nil {
+			return err
+		}
+		hash, err := cache.HashFile(file.Name())
+		return errors.Join(err, os.WriteFile(filepath.Join(entry, "hash"), []byte(hash), 0o644))
+	})
+	if err != nil {
+		return Data{}, err
+	}
+	hash, err := os.ReadFile(filepath.Join(entry, "hash"))
+	if err != nil {
+		return Data{}, err
+	}
+	return DataIn(filepath.Join(entry, "data"), string(hash))
+}
+
+// copyIn takes a copy of a test file, as UTF-8 with plain line ends.
+func copyIn(ctx context.Context, b *lang.Builder, path string) (Data, error) {
+	original, err := os.Open(path)
+	if err != nil {
+		return Data{}, err
+	}
+	defer original.Close()
+	start, err := io.ReadAll(io.LimitReader(original, smallData+1))
+	if err != nil {
+		return Data{}, err
+	}
+	if len(start) <= smallData {
+		var plain strings.Builder
+		err := text.CopyData(&plain, bytes.NewReader(start))
+		return DataOf(plain.String()), err
+	}
+	hash, err := b.Cache.HashLargeFile(path)
+	if err != nil {
+		return Data{}, err
+	}
+	return store(ctx, b.Cache, "files", cache.KeyOf(b.Judge, hash), func(copy *os.File) error {
+		copied := sha256.New()
+		if err := text.CopyData(copy, io.TeeReader(io.MultiReader(bytes.NewReader(start), original), copied)); err != nil {
+			return err
+		}
+		if hex.EncodeToString(copied.Sum(nil)) != hash {
+			return fmt.Errorf("%s changed while it was being read: run the command again", path)
+		}
+		return nil
+	})
+}
+
+// rewinder returns a runner.Test.Output that empties file for each attempt.
+func rewinder(file *os.File) func() (io.Writer, error) {
+	return func() (io.Writer, error) {
+		_, err := file.Seek(0, io.SeekStart)
+		return file, errors.Join(err, file.Truncate(0))
+	}
+}
