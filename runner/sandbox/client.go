@@ -28,6 +28,8 @@ type client struct {
 	lastID   uint64
 	buffer   []byte
 	broken   bool
+
+	lastProgram string
 }
 
 func startWorker(s setup) (*client, []string, error) {
@@ -116,6 +118,7 @@ func (c *client) newRequest(command Command) (request, error) {
 		return request{}, err
 	}
 	c.lastID++
+	c.lastProgram = command.Program
 	r := request{
 		ID: c.lastID, Args: command.Args, Env: command.Env, Limits: command.Limits,
 		Program: paths[0], Keep: paths[1], Readable: paths[2:],

@@ -252,6 +252,22 @@ func TestHiddenPathsInsideReadableOnes(t *testing.T) {
 	}
 }
 
+func TestAReadableFolderThatWasReplacedIsShownAfresh(t *testing.T) {
+	atEachLevel(t, func(t *testing.T, pool *Pool) {
+		dir := filepath.Join(t.TempDir(), "toolchain")
+		command := probe("copy", filepath.Join(dir, "version"))
+		command.Readable = []string{dir}
+		for _, version := range []string{"old", "new"} {
+			os.RemoveAll(dir)
+			os.Mkdir(dir, 0o755)
+			os.WriteFile(filepath.Join(dir, "version"), []byte(version), 0o644)
+			if _, output := run(t, pool, command); output != version {
+				t.Errorf("read %q, want %q", output, version)
+			}
+		}
+	})
+}
+
 // Without confinement a program can make links and FIFOs, so that level tests
 // what the worker does with them.
 func TestOnlyRegularFilesAreKept(t *testing.T) {

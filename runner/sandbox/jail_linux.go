@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -61,7 +60,7 @@ func newJails(s setup, home *home) (*jails, error) {
 func (j *jails) release() { unix.Unmount(j.home.path, unix.MNT_DETACH) }
 
 func (j *jails) enter(r *request) (*cell, error) {
-	key := strings.Join(r.Readable, "\x00")
+	key := viewKey(r.Readable)
 	if j.built[key] == nil {
 		built, err := j.build(r.Readable)
 		if err != nil {

@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"fmt"
-	"strings"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -76,7 +75,7 @@ func (l *landlocked) enter(r *request) (*cell, error) {
 	if err := l.tidy(); err != nil {
 		return nil, err
 	}
-	key := strings.Join(r.Readable, "\x00")
+	key := viewKey(r.Readable)
 	if c := l.cells[key]; c != nil {
 		return c, nil
 	}

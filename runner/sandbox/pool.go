@@ -134,7 +134,7 @@ func (s *Slot) Run(ctx context.Context, command Command) (Result, error) {
 	if !command.Limits.valid() {
 		return Result{}, fmt.Errorf("sandbox: every limit must be positive: %+v", command.Limits)
 	}
-	worker, err := s.pool.take()
+	worker, err := s.pool.take(command.Program)
 	if err != nil {
 		return Result{}, err
 	}
@@ -142,15 +142,20 @@ func (s *Slot) Run(ctx context.Context, command Command) (Result, error) {
 	return worker.run(ctx, command)
 }
 
-func (p *Pool) take() (*client, error) {
+// take returns an idle worker: if possible, one that need not copy the program.
+func (p *Pool) take(program string) (*client, error) {
 	p.mu.Lock()
 	if p.closed {
 		p.mu.Unlock()
 		return nil, errors.New("sandbox: the pool is closed")
 	}
-	if last := len(p.idle) - 1; last >= 0 {
-		worker := p.idle[last]
-		p.idle = p.idle[:last]
+	if len(p.idle) > 0 {
+		i := slices.IndexFunc(p.idle, func(c *client) bool { return c.lastProgram == program })
+		if i < 0 {
+			i = len(p.idle) - 1
+		}
+		worker := p.idle[i]
+		p.idle = slices.Delete(p.idle, i, i+1)
 		p.mu.Unlock()
 		return worker, nil
 	}

@@ -1,10 +1,13 @@
 package sandbox
 
 import (
+	"encoding/binary"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/sys/unix"
 )
 
 // systemPaths are what every program may read: libraries, headers and tools,
@@ -26,6 +29,18 @@ var devices = []string{"/dev/null", "/dev/random", "/dev/urandom"}
 type view struct {
 	paths []string          // free of links; none lies inside another
 	links map[string]string // the links that lead to them
+}
+
+// viewKey identifies the view of some paths. Mounts and rules hold on to the
+// folders that they were made for, so one that has been replaced needs new ones.
+func viewKey(readable []string) string {
+	var key []byte
+	for _, path := range readable {
+		var stat unix.Stat_t
+		unix.Stat(path, &stat)
+		key = binary.NativeEndian.AppendUint64(append(append(key, path...), 0), stat.Ino)
+	}
+	return string(key)
 }
 
 // newView returns the readable paths without the hidden ones. Neither mounts

@@ -92,6 +92,9 @@ func Open(dir string, maxBytes int64) (*Cache, error) {
 // that the Cache hands out lies under it.
 func (c *Cache) Root() string { return string(c.root) }
 
+// KindDir returns the folder that holds all the entries of a kind.
+func (c *Cache) KindDir(kind string) string { return c.root.entry(kind) }
+
 // TempDir creates a new empty folder on each call. Close removes it; after a
 // kill, the next Open, Close or Clear by any process does.
 func (c *Cache) TempDir() (string, error) {

@@ -59,6 +59,15 @@ func (c *Cache) Dir(ctx context.Context, kind string, key Key, fill func(dir str
 	}
 }
 
+// Has reports whether Dir is likely to find the folder without filling it.
+func (c *Cache) Has(kind string, key Key) bool {
+	name, err := entryID{kind, key}.name()
+	if err == nil {
+		_, err = os.Lstat(c.root.entry(name))
+	}
+	return err == nil
+}
+
 // lead carries out l and wakes those who wait for it.
 func (c *Cache) lead(ctx context.Context, id entryID, l *lookup, fill func(string) error) {
 	defer func() {

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/lang"
@@ -44,6 +45,9 @@ type Grader struct {
 	Remote Remote
 
 	sets memo.Map[*problem.Problem, *testset.Set]
+	// running, in a batch, lets one job for each slot run its tests. More would
+	// take turns at the slots, and each turn would copy a program to a worker.
+	running *semaphore.Weighted
 }
 
 // Prepare returns a problem's tests and the limits that it is graded under. It
@@ -68,8 +72,10 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, batch s
 		Skipped: append([]submission.Skipped{}, batch.Skipped...), Contestants: append([]submission.Contestant{}, batch.Contestants...),
 	}
 	jobs := map[string][]int{} // by problem
+	codes := make([]lang.Code, len(submissions))
 	for i, s := range submissions {
 		jobs[s.Problem] = append(jobs[s.Problem], i)
+		codes[i] = lang.Code{Path: s.Path, Language: s.Language.ID, Entry: s.Entry}
 	}
 	for _, p := range problems {
 		if n := len(jobs[p.ID]); n > 0 {
@@ -81,14 +87,14 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, batch s
 	skips := make([]error, len(submissions))
 	var group errgroup.Group
 	var done atomic.Int64
-	judge, atOnce := g.dispatcher()
+	judge, atOnce := g.dispatcher(codes)
 	group.SetLimit(atOnce)
 	for _, p := range problems {
 		for _, i := range jobs[p.ID] {
 			group.Go(func() error {
 				if ctx.Err() == nil {
 					s := submissions[i]
-					code := p.Dialect(lang.Code{Path: s.Path, Language: s.Language.ID, Entry: s.Entry}, g.Builder.Config.Languages)
+					code := p.Dialect(codes[i], g.Builder.Config.Languages)
 					results[i], skips[i] = judge(ctx, p, code, s.Name)
 					if results[i].Contestant, results[i].Sources = s.Contestant, slices.Clone(s.Files); ctx.Err() == nil {
 						done.Add(1)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"syscall"
 
 	"cairn/judge/internal/config"
@@ -30,6 +31,12 @@ func (j *job) run(ctx context.Context, code lang.Code) error {
 		return err
 	}
 	defer t.save()
+	if j.running != nil {
+		if err := j.running.Acquire(ctx, 1); err != nil {
+			return err
+		}
+		defer j.running.Release(1)
+	}
 	return j.judge(ctx, t)
 }
 
@@ -45,6 +52,10 @@ func (j *job) open(ctx context.Context, code lang.Code, over config.Limits) (*tr
 	if j.problem.Broken != nil {
 		return nil, j.problem.Broken
 	}
+	// The tests are made meanwhile.
+	var preparing sync.WaitGroup
+	defer preparing.Wait()
+	preparing.Go(func() { j.Prepare(ctx, j.problem) })
 	done := j.Bar.Doing("building " + j.result.Source)
 	program, err := j.Builder.Build(ctx, source)
 	done()

@@ -3,6 +3,8 @@ package grade
 import (
 	"context"
 
+	"golang.org/x/sync/semaphore"
+
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/testset"
@@ -18,10 +20,13 @@ type Remote interface {
 }
 
 // dispatcher returns what judges a batch's jobs, and how many it takes at once.
-func (g *Grader) dispatcher() (judge func(context.Context, *problem.Problem, lang.Code, string) (Result, error), atOnce int) {
+func (g *Grader) dispatcher(codes []lang.Code) (judge func(context.Context, *problem.Problem, lang.Code, string) (Result, error), atOnce int) {
 	if g.Remote == nil {
-		// One more job than slots keeps them busy while a job does its bookkeeping.
-		return g.Judge, g.Builder.Pool.Slots() + 1
+		slots := g.Builder.Pool.Slots()
+		g.Builder.Expect(codes)
+		g.running = semaphore.NewWeighted(int64(slots))
+		// Further jobs build meanwhile, so that no slot waits for a problem's tests.
+		return g.Judge, 2*slots + 1
 	}
 	return func(ctx context.Context, p *problem.Problem, code lang.Code, name string) (Result, error) {
 		return g.Remote.Judge(ctx, g, p, code, name)

@@ -29,7 +29,7 @@ import (
 // The go command cannot build without a cache that it may write to, and an
 // empty one costs many seconds. So the standard library is compiled outside the
 // sandbox, where only package names reach the go command, and each submission
-// is compiled and linked against copies of it.
+// is compiled and linked against a read-only copy of it.
 
 func (b *Builder) compileGo(ctx context.Context, p *Program, sources string) (failure string, err error) {
 	t := p.Toolchain
@@ -56,14 +56,13 @@ func (b *Builder) compileGo(ctx context.Context, p *Program, sources string) (fa
 	step := func(words, packages []string, files map[string]string, keep string) (string, error) {
 		files["importcfg"] = filepath.Join(work, "importcfg")
 		var table strings.Builder
-		for i, name := range packages {
-			fmt.Fprintf(&table, "packagefile %s=%d.a\n", name, i)
-			files[strconv.Itoa(i)+".a"] = archives[name]
+		for _, name := range packages {
+			fmt.Fprintf(&table, "packagefile %s=%s\n", name, archives[name])
 		}
 		if err := os.WriteFile(files["importcfg"], []byte(table.String()), 0o644); err != nil {
 			return "", err
 		}
-		failure, _, err := b.step(ctx, p.Source, words, sandbox.Command{Files: files, Keep: keep})
+		failure, _, err := b.step(ctx, p.Source, words, sandbox.Command{Files: files, Keep: keep, Readable: []string{b.Cache.KindDir(goLibraryKind)}})
 		return failure, err
 	}
 	if failure, err = step(t.Build, imports, units, work); failure != "" || err != nil {
@@ -114,6 +113,10 @@ func (e *noSuchPackage) Error() string {
 	return fmt.Sprintf("cannot import %.100q: only the standard library is available", e.name)
 }
 
+// goLibraryKind is a part of the cache that Go builds can read, so it must hold
+// nothing but the standard library.
+const goLibraryKind = "go-library"
+
 // A goLibrary is the state of the search for compiled standard packages.
 type goLibrary struct {
 	mu       sync.Mutex // one go command at a time: each uses every core
@@ -141,7 +144,7 @@ func (b *Builder) goArchives(ctx context.Context, t *Toolchain, imports []string
 		if archives[name] != "" || name == "unsafe" {
 			continue
 		}
-		entry, err := b.Cache.Dir(ctx, "go-library", cache.KeyOf(t.identity, name), func(entry string) error {
+		entry, err := b.Cache.Dir(ctx, goLibraryKind, cache.KeyOf(t.identity, name), func(entry string) error {
 			if len(listed) == 0 {
 				if err := b.listGo(ctx, t, imports, listed); err != nil {
 					return err

@@ -105,11 +105,11 @@ func TestABuildCannotAlterGosLibrary(t *testing.T) {
 		}
 		archive := archives["unicode/utf16"]
 		before, _ := os.ReadFile(archive)
-		// The compiler writes to its own copy, and to the original by name.
-		b = configured(t, b, fmt.Sprintf(`languages.go.build = ["sh", "-c", "test -s 0.a && echo tried; echo > 0.a; echo > '%s'; false"]
-languages.go.sample = ""`, archive))
+		other := filepath.Join(build(t, b, "a.go", source).dir, "main.go")
+		b = configured(t, b, fmt.Sprintf(`languages.go.build = ["sh", "-c", "test -s '%s' && echo tried; echo > '%[1]s'; rm -f '%[1]s'; cat '%s'; false"]
+languages.go.sample = ""`, archive, other))
 		failure := build(t, b, "a.go", source).Failure
-		if after, _ := os.ReadFile(archive); len(before) == 0 || string(after) != string(before) || !strings.Contains(failure, "tried") {
+		if after, _ := os.ReadFile(archive); len(before) == 0 || string(after) != string(before) || !strings.Contains(failure, "tried") || strings.Contains(failure, "func main") {
 			t.Errorf("the archive went from %d bytes to %d; the compiler said %q", len(before), len(after), failure)
 		}
 	})

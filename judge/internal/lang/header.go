@@ -12,6 +12,7 @@ import (
 
 	"cairn/judge/internal/cache"
 	"cairn/judge/internal/memo"
+	"cairn/judge/internal/text"
 	"cairn/runner/sandbox"
 )
 
@@ -21,10 +22,16 @@ import (
 // opens by including it. It is made from text of the judge's own, and is read-only
 // to builds. A build that fails with it is done again without.
 
+const commonHeader = "bits/stdc++.h"
+
+// Making the header takes as long as three builds without it, and each build with
+// it takes about a quarter as long.
 const (
-	commonHeader = "bits/stdc++.h"
-	// buildsToPayBack is how many builds it takes to save the time of making it.
-	buildsToPayBack = 4
+	// habit is how many builds by earlier commands show that more will come.
+	habit = 3
+	// Each other slot goes without the header for this many builds.
+	buildsWhileMaking = 3
+	buildsToPayBack   = 5
 )
 
 var opensWithHeader = memo.Regexp(`\A(?:\s|//[^\n]*[^\\\n]\n|//\n|/\*(?:[^*]|\*+[^*/])*\*+/)*#[ \t]*include[ \t]*<` + regexp.QuoteMeta(commonHeader) + `>`)
@@ -34,6 +41,38 @@ type header struct {
 	mu     sync.Mutex
 	dirs   map[cache.Key]string // "" if it cannot be made
 	making bool
+
+	expected        []Code // not looked at yet
+	announced, seen int    // this command's sources that can use it
+}
+
+// Expect says which programs are going to be built, so that work which pays only
+// over many builds can be done at the first.
+func (b *Builder) Expect(codes []Code) {
+	b.header.mu.Lock()
+	defer b.header.mu.Unlock()
+	b.header.expected = codes
+}
+
+// pays counts one more source that could use the header, and reports whether to
+// make it now.
+func (h *header) pays(b *Builder, key cache.Key) bool {
+	const kind = "header-uses"
+	enough := buildsToPayBack + buildsWhileMaking*(b.Pool.Slots()-1)
+	for ; len(h.expected) > 0 && h.announced < enough; h.expected = h.expected[1:] {
+		if code := h.expected[0]; code.Language == "cpp" {
+			if data, _ := readLimited(code.Path, largestSource); opensWithHeader().Match(text.Decode(data)) {
+				h.announced++
+			}
+		}
+	}
+	// The count outlives a command, as a contestant builds one source at a time.
+	var uses int
+	b.Cache.Load(kind, key, &uses)
+	earlier := uses - h.seen
+	h.seen++
+	b.Cache.Store(kind, key, uses+1)
+	return earlier >= habit || max(h.seen, h.announced) >= enough
 }
 
 // compileWithHeader reports whether it built the program.
@@ -54,6 +93,7 @@ func (b *Builder) compileWithHeader(ctx context.Context, p *Program, command san
 // headerDir returns the folder of the precompiled header, or "" if there is none
 // yet. Other builds go on without it while it is being made.
 func (b *Builder) headerDir(ctx context.Context, t *Toolchain) string {
+	const kind = "headers"
 	h := &b.header
 	key := cache.KeyOf(t.identity, t.libraries, fmt.Sprintf("%q %q", t.Build, t.readable), b.Judge)
 	h.mu.Lock()
@@ -61,15 +101,12 @@ func (b *Builder) headerDir(ctx context.Context, t *Toolchain) string {
 	if dir, known := h.dirs[key]; known || h.making {
 		return dir
 	}
-	// The count outlives a command, as a contestant builds one source at a time.
-	var wanted int
-	if b.Cache.Load("header-uses", key, &wanted); wanted+1 < buildsToPayBack {
-		b.Cache.Store("header-uses", key, wanted+1)
+	if !b.Cache.Has(kind, key) && !h.pays(b, key) {
 		return ""
 	}
 	h.making = true
 	h.mu.Unlock()
-	dir, err := b.Cache.Dir(ctx, "headers", key, func(dir string) error { return b.makeHeader(ctx, t, dir) })
+	dir, err := b.Cache.Dir(ctx, kind, key, func(dir string) error { return b.makeHeader(ctx, t, dir) })
 	h.mu.Lock()
 	if h.making = false; h.dirs == nil {
 		h.dirs = map[cache.Key]string{}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"cairn/judge/internal/cache"
 	"cairn/runner/sandbox"
 )
 
@@ -24,6 +25,35 @@ func TestOnlyASourceThatOpensWithTheHeaderGetsIt(t *testing.T) {
 	} {
 		if got := opensWithHeader().MatchString(source); got != want {
 			t.Errorf("%q: got %v", source, got)
+		}
+	}
+}
+
+func TestTheHeaderIsMadeOnceItPays(t *testing.T) {
+	b := shared(t)
+	enough := buildsToPayBack + buildsWhileMaking*(b.Pool.Slots()-1)
+	code := func(source string, count int) []Code {
+		return slices.Repeat([]Code{{Path: write(t, t.TempDir(), "a.cpp", source), Language: "cpp"}}, count)
+	}
+	// Each header stands for one command.
+	firstToPay := func(h *header, key string, builds int) int {
+		for i := range builds {
+			if h.pays(b, cache.KeyOf(t.Name(), key)) {
+				return i + 1
+			}
+		}
+		return 0
+	}
+	few := slices.Concat(code("#include <cstdio>", 1000), code("#include <bits/stdc++.h>", enough-1))
+	if got := firstToPay(&header{expected: few}, "few", enough-1); got != 0 {
+		t.Errorf("in a batch too small for it, build %d made it", got)
+	}
+	if got := firstToPay(&header{}, "unannounced", enough); got != enough {
+		t.Errorf("unannounced, build %d made it; want %d", got, enough)
+	}
+	for command := range habit + 1 {
+		if got := firstToPay(&header{}, "one by one", 1); (got == 1) != (command == habit) {
+			t.Errorf("command %d: got %d", command+1, got)
 		}
 	}
 }
@@ -44,11 +74,10 @@ func TestPrecompiledHeaderChangesNothing(t *testing.T) {
 	// Each of these has its own keys, and so its own count of builds.
 	without := &Builder{Config: b.Config, Pool: b.Pool, Cache: b.Cache, Judge: "without"}
 	with := &Builder{Config: b.Config, Pool: b.Pool, Cache: b.Cache, Judge: "with"}
-	var dir string
-	for i := range buildsToPayBack {
-		if dir = with.headerDir(t.Context(), toolchain); (dir != "") != (i == buildsToPayBack-1) {
-			t.Fatalf("build %d got the header %q", i+1, dir)
-		}
+	with.Expect(slices.Repeat([]Code{{Path: write(t, t.TempDir(), "a.cpp", right), Language: "cpp"}}, 1000))
+	dir := with.headerDir(t.Context(), toolchain)
+	if dir == "" {
+		t.Fatal("the first of many builds got no header")
 	}
 	for _, source := range []string{right, wrong} {
 		plainBinary, plainFailure := outcome(without, source)

@@ -13,6 +13,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/inorder"
@@ -61,12 +62,16 @@ func (t Test) Like(input, answer runner.Source) runner.Test {
 
 // Prepare makes the problem's tests. It advances bar once for each.
 func Prepare(ctx context.Context, builder *lang.Builder, p *problem.Problem, bar *progress.Bar) (*Set, error) {
-	s, err := Open(ctx, builder, p, bar)
-	if err != nil {
+	if p.Broken != nil {
+		return nil, p.Broken
+	}
+	s := newSet(builder, p, bar)
+	defer s.buildAhead(ctx)()
+	if err := s.buildCheckers(ctx); err != nil {
 		return nil, err
 	}
 	s.Tests = make([]Test, len(p.Tests))
-	err = inorder.Do(ctx, builder.Pool.Slots()+1, len(s.Tests), func(ctx context.Context, i int) (err error) {
+	err := inorder.Do(ctx, builder.Pool.Slots()+1, len(s.Tests), func(ctx context.Context, i int) (err error) {
 		defer bar.Advance(1)
 		defer bar.Doing("making " + p.ID + "/" + p.Tests[i].Name)()
 		if s.Tests[i], err = s.Make(ctx, &p.Tests[i]); err != nil {
@@ -92,15 +97,46 @@ func Open(ctx context.Context, builder *lang.Builder, p *problem.Problem, bar *p
 	if p.Broken != nil {
 		return nil, p.Broken
 	}
-	s := &Set{Problem: p, builder: builder, bar: bar, Key: fmt.Sprintf("%#v %q %q", p.Rule, p.InputFile, p.OutputFile)}
-	var err error
-	if s.checker, err = s.buildChecker(ctx, p.Checker); err != nil {
-		return nil, err
-	}
-	if s.interactor, err = s.buildChecker(ctx, p.Interactor); err != nil {
+	s := newSet(builder, p, bar)
+	if err := s.buildCheckers(ctx); err != nil {
 		return nil, err
 	}
 	return s, nil
+}
+
+func newSet(builder *lang.Builder, p *problem.Problem, bar *progress.Bar) *Set {
+	return &Set{Problem: p, builder: builder, bar: bar, Key: fmt.Sprintf("%#v %q %q", p.Rule, p.InputFile, p.OutputFile)}
+}
+
+// buildAhead starts building the programs that make the tests, which would
+// otherwise be built one after another. A failure shows where the program is used.
+func (s *Set) buildAhead(ctx context.Context) (stop func()) {
+	p := s.Problem
+	tools := map[*Tool]bool{}
+	for i, test := range p.Tests {
+		if test.Input == "" {
+			tools[s.Generator(&p.Tests[i])] = true
+		}
+	}
+	if p.NeedsAnswers() && slices.ContainsFunc(p.Tests, func(test problem.Test) bool { return test.Answer == "" }) {
+		tools[s.Tool(Solution(p, p.Reference))] = true
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	var building sync.WaitGroup
+	for tool := range tools {
+		building.Go(func() { tool.Build(ctx) })
+	}
+	return func() {
+		cancel()
+		building.Wait()
+	}
+}
+
+func (s *Set) buildCheckers(ctx context.Context) (err error) {
+	if s.checker, err = s.buildChecker(ctx, s.Problem.Checker); err == nil {
+		s.interactor, err = s.buildChecker(ctx, s.Problem.Interactor)
+	}
+	return err
 }
 
 // buildChecker builds a checker or an interactor, and adds it to the key.
