@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -101,12 +102,24 @@ func (e *engine) close() {
 
 // privatePaths returns where the problems' files really are, links followed.
 func privatePaths(problems ...*problem.Problem) (paths []string) {
+	folders := map[string]string{} // resolving each once saves most of the work
+	resolve := func(file string) (real string, err error) {
+		folder := filepath.Dir(file)
+		if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() {
+			return filepath.EvalSymlinks(file)
+		} else if folders[folder] == "" {
+			if folders[folder], err = filepath.EvalSymlinks(folder); err != nil {
+				return "", err
+			}
+		}
+		return filepath.Join(folders[folder], filepath.Base(file)), nil
+	}
 	for _, p := range problems {
 		dir, _ := filepath.EvalSymlinks(p.Dir)
 		paths = append(paths, p.Dir)
 		for _, file := range p.Files() {
 			below, _ := filepath.Rel(p.Dir, file)
-			if real, err := filepath.EvalSymlinks(file); err == nil && (real != filepath.Join(dir, below) || !filepath.IsLocal(below)) {
+			if real, err := resolve(file); err == nil && (real != filepath.Join(dir, below) || !filepath.IsLocal(below)) {
 				paths = append(paths, real)
 			}
 		}

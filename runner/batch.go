@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -27,33 +28,23 @@ func (j Job) RunAll(ctx context.Context, pool *sandbox.Pool, tests []Test, optio
 	var (
 		results  = make([]Result, len(tests))
 		failures = make([]error, len(tests))
-		cancels  []context.CancelFunc // of the tests begun so far
-		ended    = make(chan int)
-		wanted   = len(tests) // tests from here on do not count
-		running  int
 		group    errgroup.Group
+
+		mu      sync.Mutex
+		cancels []context.CancelFunc // of the tests begun so far
+		wanted  = len(tests)         // tests from here on do not count
+		running int
 	)
-	for {
-		room := min(pool.Idle(), pool.Slots()-running)
-		for ; len(cancels) < wanted && (running == 0 || room > 0); room-- {
-			i := len(cancels)
-			ctx, cancel := context.WithCancel(ctx)
-			cancels = append(cancels, cancel)
-			running++
-			group.Go(func() error {
-				defer cancel()
-				results[i], failures[i] = j.Run(ctx, pool, tests[i])
-				ended <- i
-				return nil
-			})
-		}
-		if running == 0 {
-			break
-		}
-		i := <-ended
-		running--
-		if i >= wanted {
-			continue
+	begin := func() (int, context.Context) {
+		ctx, cancel := context.WithCancel(ctx)
+		cancels = append(cancels, cancel)
+		running++
+		return len(cancels) - 1, ctx
+	}
+	end := func(i int) {
+		cancels[i]()
+		if running--; i >= wanted {
+			return
 		}
 		if options.Finished != nil {
 			options.Finished()
@@ -65,6 +56,33 @@ func (j Job) RunAll(ctx context.Context, pool *sandbox.Pool, tests []Test, optio
 			}
 		}
 	}
+	// Whoever ends a test goes on to the next, which saves waking another thread.
+	var work func(int, context.Context)
+	next := func() (int, context.Context) {
+		room := min(pool.Idle(), pool.Slots()-running)
+		if len(cancels) >= wanted || running > 0 && room <= 0 {
+			return 0, nil
+		}
+		own, ownContext := begin()
+		for ; room > 1 && len(cancels) < wanted; room-- {
+			i, ctx := begin()
+			group.Go(func() error { work(i, ctx); return nil })
+		}
+		return own, ownContext
+	}
+	work = func(i int, ctx context.Context) {
+		for ctx != nil {
+			results[i], failures[i] = j.Run(ctx, pool, tests[i])
+			mu.Lock()
+			end(i)
+			i, ctx = next()
+			mu.Unlock()
+		}
+	}
+	mu.Lock()
+	first, firstContext := next()
+	mu.Unlock()
+	work(first, firstContext)
 	group.Wait()
 	if wanted > 0 && failures[wanted-1] != nil {
 		return results[:wanted-1], failures[wanted-1]

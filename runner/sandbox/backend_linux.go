@@ -6,6 +6,7 @@ import (
 	"os"
 	"strconv"
 	"time"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -81,6 +82,10 @@ func newTraced(s setup, home *home) (t *traced, err error) {
 	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
 		return nil, fmt.Errorf("adopt orphans: %w", err)
 	}
+
+	// Each stop would otherwise run Go's handler, which does nothing with it.
+	var defaultAction [4]uint64
+	unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(unix.SIGCHLD), uintptr(unsafe.Pointer(&defaultAction)), 0, 8, 0, 0)
 
 	t = &traced{setup: s, proc: &procFS{asNobody: s.DropRoot}}
 	rules, fallback := confiningPolicy(), fails(unix.ENOSYS)

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -30,6 +31,8 @@ type client struct {
 	broken   bool
 
 	lastProgram string
+	quiet       bool // the last run was short, and its output fitted in the pipes
+	yielder
 }
 
 func startWorker(s setup) (*client, []string, error) {
@@ -157,6 +160,11 @@ func (c *client) run(ctx context.Context, command Command) (Result, error) {
 	defer context.AfterFunc(ctx, cancel)()
 	var answer reply
 	var received []int
+	c.yield()
+	// Being woken for each write and close costs a tiny run more than its output does.
+	if c.quiet && command.Pipe == nil && command.StdoutClosed == nil {
+		unix.Poll([]unix.PollFd{{Fd: int32(c.wire.fd), Events: unix.POLLIN}}, quietMilliseconds)
+	}
 	if err = pump(c.wire.fd, [2]*stream{stdout, stderr}, c.buffer, command.Pipe == nil, cancel); err == nil {
 		received, err = c.wire.receive(&answer)
 	}
@@ -164,6 +172,7 @@ func (c *client) run(ctx context.Context, command Command) (Result, error) {
 	defer closeFiles(collected)
 	result := answer.Result
 	result.Stdout, result.Stderr = stdout.total, stderr.total
+	c.quiet = result.Wall < quietMilliseconds*time.Millisecond && result.Stdout+result.Stderr < shortRead
 	switch {
 	case err != nil:
 		return Result{}, c.lost(err)

@@ -18,6 +18,7 @@ type jails struct {
 	setup   setup
 	home    *home
 	built   map[string]*jail
+	last    *jail // the one that may have been written to
 	serial  int
 	lastPID *os.File // nil if the kernel has no ns_last_pid
 }
@@ -72,17 +73,15 @@ func (j *jails) enter(r *request) (*cell, error) {
 		// Otherwise a run's process ID tells how often earlier runs forked.
 		j.lastPID.WriteAt([]byte("99"), 0)
 	}
-	return &j.built[key].cell, j.built[key].renewScratch(r.Limits.Scratch)
+	j.last = j.built[key]
+	return &j.last.cell, j.last.renewScratch(r.Limits.Scratch)
 }
 
 func (j *jails) tidy() error {
-	var failures []error
-	for _, built := range j.built {
-		if built.scratchSize > 0 {
-			failures = append(failures, built.renewScratch(built.scratchSize))
-		}
+	if j.last == nil || j.last.scratchSize == 0 {
+		return nil
 	}
-	return errors.Join(failures...)
+	return j.last.renewScratch(j.last.scratchSize)
 }
 
 // renewScratch mounts a new tmpfs, unless the one there is clean and of the

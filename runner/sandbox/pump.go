@@ -28,8 +28,11 @@ const (
 	restMilliseconds = 1
 )
 
-// pump copies the streams until the worker's reply is waiting on socket and
-// nothing is left in them. It calls cancel when one fails or passes its limit.
+// quietMilliseconds is how long a run's output may wait in its pipes, unread.
+const quietMilliseconds = 5
+
+// pump copies the streams until they end, or the worker's reply is waiting on
+// socket and nothing is left in them. It calls cancel when one fails or passes its limit.
 // It may rest only if nothing waits to answer the output.
 func pump(socket int, streams [2]*stream, buffer []byte, mayRest bool, cancel func()) error {
 	shortReads, replied := 0, false
@@ -52,7 +55,7 @@ func pump(socket int, streams [2]*stream, buffer []byte, mayRest bool, cancel fu
 			}
 		}
 		// Only a poll that began after the reply came has seen all the output.
-		if replied && moved == 0 {
+		if replied && moved == 0 || streams[0].done && streams[1].done {
 			return nil
 		}
 		replied = polled[2].Revents != 0

@@ -82,6 +82,7 @@ func serve() error {
 
 	stop := new(killSwitch)
 	go stop.listen(os.NewFile(lifelineFD, "lifeline"))
+	var scheduler yielder
 	for {
 		var r request
 		fds, err := w.receive(&r)
@@ -106,6 +107,7 @@ func serve() error {
 		}
 		// If this fails, the next prepare tries again and reports it.
 		b.tidy()
+		scheduler.yield()
 	}
 }
 

@@ -22,7 +22,7 @@ var errLocked = errors.New("another command has locked it and is not letting go"
 // locked calls f with the cache's lock held. It polls, because a blocked flock
 // cannot be cancelled.
 func (r root) locked(ctx context.Context, how int, f func() error) error {
-	file, err := os.OpenFile(r.path("lock"), os.O_RDWR|os.O_CREATE, 0o600)
+	file, err := os.OpenFile(r.path("lock"), os.O_RDWR|os.O_CREATE|syscall.O_NONBLOCK, 0o600)
 	if err != nil {
 		return err
 	}

@@ -56,7 +56,7 @@ func describe(entry, name string) (manifest []byte, size int64, err error) {
 }
 
 func describeFile(path string) (content string, length int64, err error) {
-	file, err := openFile(path)
+	file, err := OpenFile(path)
 	if err != nil {
 		return "", 0, err
 	}
@@ -87,7 +87,7 @@ func writeManifest(entry, name string) (size int64, err error) {
 // entry that others may be using.
 func sound(entry, name string) (bool, error) {
 	var actual []byte
-	recorded, err := os.ReadFile(filepath.Join(entry, manifestName))
+	recorded, err := readFile(filepath.Join(entry, manifestName))
 	if err == nil {
 		actual, _, err = describe(entry, name)
 	}
@@ -104,7 +104,7 @@ func recordedSize(entry string) (int64, bool) {
 
 // readCount reads the number on the first line of a file.
 func readCount(path string) (int64, bool) {
-	data, err := os.ReadFile(path)
+	data, err := readFile(path)
 	line, _, whole := bytes.Cut(data, []byte("\n"))
 	n, parseErr := strconv.ParseInt(string(line), 10, 64)
 	return n, err == nil && whole && parseErr == nil && n >= 0

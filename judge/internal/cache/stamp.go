@@ -33,7 +33,7 @@ func (c *Cache) HashLargeFile(path string) (hash string, err error) {
 
 // stampOf opens the file, which makes a network file system ask its server.
 func stampOf(path string) (stamp Key, old bool) {
-	file, err := openFile(path)
+	file, err := OpenFile(path)
 	if err != nil {
 		return stamp, false
 	}

@@ -21,7 +21,7 @@ func (c *Cache) Load(kind string, key Key, v any) bool {
 		return false
 	}
 	entry := c.root.entry(name + valueSuffix)
-	data, err := os.ReadFile(entry)
+	data, err := readFile(entry)
 	sum, body, _ := bytes.Cut(data, []byte("\n"))
 	if err != nil || string(sum) != valueSum(name, body) {
 		return false

@@ -11,7 +11,7 @@ import (
 )
 
 // libraryFolders are where installing a library adds an entry, in a home.
-var libraryFolders = []string{"include", "lib/*/*-packages"}
+var libraryFolders = []string{"include", "lib/py*/*-packages"}
 
 // libraryState changes when a library is installed or removed, or a file that
 // config.toml exposes is edited, as either can change a verdict.

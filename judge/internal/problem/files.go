@@ -37,13 +37,17 @@ func (p *Problem) addTestFiles(folder string) error {
 		if IsClutter(name) {
 			continue
 		}
-		info, err := os.Stat(file)
-		if err != nil {
-			return config.Unreadable(file, err)
+		kind := entry.Type()
+		if kind == fs.ModeSymlink {
+			info, err := os.Stat(file)
+			if err != nil {
+				return config.Unreadable(file, err)
+			}
+			kind = info.Mode()
 		}
 		stem, extension := strings.TrimSuffix(name, filepath.Ext(name)), strings.ToLower(filepath.Ext(name))
 		switch {
-		case info.IsDir():
+		case kind.IsDir():
 			subfolders = append(subfolders, name)
 		case extension == ".txt" && isTestExtension(filepath.Ext(stem)):
 			return fmt.Errorf("%s is not read as a test: rename it to %s", file, stem)

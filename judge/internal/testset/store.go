@@ -46,7 +46,7 @@ func store(ctx context.Context, c *cache.Cache, kind string, key cache.Key, writ
 
 // copyIn takes a copy of a test file, as UTF-8 with plain line ends.
 func copyIn(ctx context.Context, b *lang.Builder, path string) (Data, error) {
-	original, err := os.Open(path)
+	original, err := cache.OpenFile(path)
 	if err != nil {
 		return Data{}, err
 	}
