@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -182,7 +183,9 @@ func enclosing(path string, places []string) string {
 // write gives a report to each output: as JSON, as layout draws it, or in a format
 // that the command registered. One that fails does not stop the others.
 func (o *outputOptions) write(value any, layout func(report.Style) []byte) error {
-	showAll(reflect.ValueOf(value))
+	if len(unpacked) > 0 {
+		showAll(reflect.ValueOf(value))
+	}
 	var failures []error
 	for _, out := range o.outputs {
 		failures = append(failures, out.write(value, layout))
@@ -196,49 +199,23 @@ func (out output) write(value any, layout func(report.Style) []byte) (err error)
 	case out.render != nil:
 		data, err = out.render(value.(*grade.Report))
 	case out.name == "json":
-		data, err = report.JSON(value)
 	case out.file == "":
 		data = layout(styleOf(os.Stdout))
 	default:
 		data = layout(report.Style{Width: defaultWidth})
 	}
+	content := writing(data)
+	if out.name == "json" {
+		content = func(to io.Writer) error { return report.JSON(to, value) }
+	}
 	if err == nil && out.file == "" {
-		_, err = os.Stdout.Write(data)
-		return err
+		return content(os.Stdout)
 	}
 	if err == nil {
-		err = replaceFile(out.file, data)
+		err = replaceFileWith(out.file, content)
 	}
 	if err != nil {
 		return fmt.Errorf("write %s: %w", cmp.Or(out.file, "the report"), err)
 	}
 	return nil
-}
-
-// replaceFile writes a file whole or not at all. Devices, pipes and files in a
-// folder that cannot be written to are written in place.
-func replaceFile(path string, data []byte) error {
-	old, err := os.Stat(path)
-	if strings.HasPrefix(path, "/dev/") && filepath.Dir(path) != "/dev/shm" || err == nil && !old.Mode().IsRegular() {
-		return os.WriteFile(path, data, 0o666)
-	}
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		path = real
-	}
-	temp := filepath.Join(filepath.Dir(path), fmt.Sprintf(".judge-%d.tmp", os.Getpid()))
-	file, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if errors.Is(err, fs.ErrPermission) {
-		return os.WriteFile(path, data, 0o666)
-	} else if err != nil {
-		return err
-	}
-	defer os.Remove(temp)
-	if old != nil {
-		file.Chmod(old.Mode().Perm())
-	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp, path)
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -104,12 +105,21 @@ func (w *workspace) display(path string) string {
 	if inZip := shown(path); inZip != path {
 		return inZip
 	}
-	dir, _ := filepath.Abs(w.dir)
-	absolute, _ := filepath.Abs(path)
-	if below, err := filepath.Rel(dir, absolute); err == nil && filepath.IsLocal(below) {
+	if below, err := filepath.Rel(absolute(w.dir), absolute(path)); err == nil && filepath.IsLocal(below) {
 		return below
 	}
 	return path
+}
+
+var currentFolder = sync.OnceValues(os.Getwd)
+
+// absolute is filepath.Abs without its system calls.
+func absolute(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	current, _ := currentFolder()
+	return filepath.Join(current, path)
 }
 
 func (w *workspace) problemIDs() ([]string, error) {
@@ -170,9 +180,8 @@ func isFile(path string) bool {
 // warnOfOtherConfig speaks up if a problem belongs to a workspace whose limits
 // will not apply. That config.toml is not read unasked, as it can name commands.
 func (w *workspace) warnOfOtherConfig(problemDir string) {
-	absolute, _ := filepath.Abs(problemDir)
 	home := filepath.Join(problemDir, "..", "..")
-	if path := filepath.Join(home, "config.toml"); filepath.Base(filepath.Dir(absolute)) == "problems" && config.Exists(path) && differ(home, w.dir) {
+	if path := filepath.Join(home, "config.toml"); filepath.Base(filepath.Dir(absolute(problemDir))) == "problems" && config.Exists(path) && differ(home, w.dir) {
 		warn("%s is not read; to judge with its limits, add -C %s", path, text.ShellWord(home))
 	}
 }

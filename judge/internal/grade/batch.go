@@ -45,6 +45,7 @@ type Grader struct {
 	Remote Remote
 
 	sets memo.Map[*problem.Problem, *testset.Set]
+	flat memo.Map[*problem.Problem, *problem.Group] // shared by a problem's results
 	// running, in a batch, lets one job for each slot run its tests. More would
 	// take turns at the slots, and each turn would copy a program to a worker.
 	running *semaphore.Weighted
@@ -68,7 +69,7 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, batch s
 	pool := g.Builder.Pool
 	report := &Report{
 		Format: 1, Isolation: pool.Isolation(), Gaps: append([]string{}, pool.Gaps()...),
-		Problems: []Problem{}, Results: []Result{}, Errors: []ProblemError{}, Unjudged: []Unjudged{},
+		Problems: []Problem{}, Errors: []ProblemError{}, Unjudged: []Unjudged{},
 		Skipped: append([]submission.Skipped{}, batch.Skipped...), Contestants: append([]submission.Contestant{}, batch.Contestants...),
 	}
 	jobs := map[string][]int{} // by problem
@@ -107,6 +108,7 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, batch s
 	group.Wait()
 
 	judged := map[string]bool{}
+	report.Results = results[:0]
 	for i, s := range submissions {
 		if skips[i] != nil {
 			report.Skipped = append(report.Skipped, submission.Skipped{Path: s.Name, Reason: skips[i].Error(), Contestant: s.Contestant})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"syscall"
 
@@ -105,6 +106,7 @@ func (j *job) score(ctx context.Context, t *trial) (err error) {
 			r.add(newTestResult(test.Name, run, t.program.Source), counts)
 		}
 	}
+	r.Tests = slices.Clone(r.Tests) // without room to grow, as a batch keeps them all
 	if err != nil {
 		return err
 	}

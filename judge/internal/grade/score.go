@@ -39,7 +39,10 @@ func (g *Grader) groupsOf(p *problem.Problem) *problem.Group {
 	if p.Groups != nil && !math.IsInf(p.Groups.Points, 0) {
 		total = p.Groups.Points
 	}
-	return problem.Flat("", everyTest(p), total, scoring.Mode == config.Share)
+	flat, _ := g.flat.Get(context.Background(), p, func() (*problem.Group, error) {
+		return problem.Flat("", everyTest(p), total, scoring.Mode == config.Share), nil
+	})
+	return flat
 }
 
 func everyTest(p *problem.Problem) []int {

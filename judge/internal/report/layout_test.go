@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io/fs"
@@ -170,12 +171,26 @@ func TestFiguresRoundUp(t *testing.T) {
 
 func TestJSONKeepsValuesAndPassesNoEscape(t *testing.T) {
 	const want = "小明\x1b[2J\x7f\u009b\u202e\U000e0041"
-	data, err := JSON(want)
+	var out bytes.Buffer
+	err := JSON(&out, want)
+	data := out.Bytes()
 	var got string
 	if err != nil || json.Unmarshal(data, &got) != nil || got != want {
 		t.Errorf("got %q from %s (%v)", got, data, err)
 	}
 	if string(data) != `"小明\u001b[2J\u007f\u009b\u202e\udb40\udc41"`+"\n" {
 		t.Errorf("got %q", data)
+	}
+}
+
+func TestJSONInPiecesIsTheJSONOfTheWhole(t *testing.T) {
+	result := grade.Result{Source: "\n  \"results\": []", Tests: []grade.TestResult{{Name: "石"}, {}}}
+	for count := range 3 {
+		r := &grade.Report{Gaps: []string{result.Source}, Results: slices.Repeat([]grade.Result{result}, count), Errors: []grade.ProblemError{{}}}
+		want, _ := json.MarshalIndent(r, "", "  ")
+		var got strings.Builder
+		if err := JSON(&got, r); err != nil || got.String() != string(want)+"\n" || len(r.Results) != count {
+			t.Errorf("got %v and\n%s\nwant\n%s", err, &got, want)
+		}
 	}
 }
