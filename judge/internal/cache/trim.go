@@ -15,6 +15,10 @@ type listing struct {
 	lastUsed time.Time // zero if the entry is plainly damaged
 }
 
+// valuesOutlast is how much longer values are kept than folders. They are small,
+// and a stored result makes its program needless.
+const valuesOutlast = 30 * 24 * time.Hour
+
 func (r root) list() (entries []listing, total int64, err error) {
 	kinds, err := readDir(r.path("entries"))
 	if err != nil {
@@ -40,6 +44,8 @@ func (r root) list() (entries []listing, total int64, err error) {
 				} else {
 					e.lastUsed = time.Time{}
 				}
+			} else {
+				e.lastUsed = e.lastUsed.Add(valuesOutlast)
 			}
 			entries = append(entries, e)
 			total += e.size

@@ -53,6 +53,12 @@ func (j *job) open(ctx context.Context, code lang.Code, over config.Limits) (*tr
 	if j.problem.Broken != nil {
 		return nil, j.problem.Broken
 	}
+	// With stored results, the program itself may never be needed.
+	if program, known := j.Builder.Recall(source); known && !j.Rerun {
+		if t, err := j.newTrial(ctx, program, over); err != nil || len(t.results) > 0 {
+			return t, err
+		}
+	}
 	// The tests are made meanwhile.
 	var preparing sync.WaitGroup
 	defer preparing.Wait()
@@ -63,6 +69,10 @@ func (j *job) open(ctx context.Context, code lang.Code, over config.Limits) (*tr
 	if err != nil {
 		return nil, err
 	}
+	return j.newTrial(ctx, program, over)
+}
+
+func (j *job) newTrial(ctx context.Context, program lang.Program, over config.Limits) (*trial, error) {
 	set, limits, err := j.Prepare(ctx, j.problem)
 	if err != nil {
 		return nil, err

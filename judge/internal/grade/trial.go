@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"cairn/judge/internal/cache"
+	"cairn/judge/internal/config"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/testset"
 	"cairn/runner"
@@ -57,6 +58,22 @@ func (t *trial) known(test int) (runner.Result, bool) {
 	return result, ok
 }
 
+// build gives a program that was only recalled its files.
+func (t *trial) build(ctx context.Context) error {
+	if t.program.IsBuilt() {
+		return nil
+	}
+	built, err := t.builder.Build(ctx, t.program.Source)
+	if err != nil {
+		return err
+	}
+	if built.Failure != "" {
+		return fmt.Errorf("it built before, but now does not; run the command again:\n%s", built.Failure)
+	}
+	t.program, t.terms.Program.Dir = built, built.Job(config.Limits{}).Program.Dir
+	return nil
+}
+
 // run gets the results of the tests that have none, up to the first that fails
 // if stopAtFailure is set. With an error, those before its test have results.
 func (t *trial) run(ctx context.Context, tests []int, stopAtFailure bool) error {
@@ -74,7 +91,13 @@ func (t *trial) run(ctx context.Context, tests []int, stopAtFailure bool) error 
 			break
 		}
 	}
-	t.ran = t.ran || len(pending) > 0
+	if len(pending) == 0 {
+		return nil
+	}
+	if err := t.build(ctx); err != nil {
+		return err
+	}
+	t.ran = true
 	fresh, err := t.terms.RunAll(ctx, t.builder.Pool, toRun, runner.Options{StopAtFailure: stopAtFailure, Finished: t.finished})
 	for i, result := range fresh {
 		if err := testset.Confirm(ctx, t.builder, t.program, result); err != nil {

@@ -80,6 +80,20 @@ func (b *Builder) Build(ctx context.Context, source *Source) (Program, error) {
 	return b.buildAnd(ctx, source, func() error { return b.Check(ctx, source.Toolchain) })
 }
 
+const buildRecords = "build-records"
+
+// Recall returns the program that a source has built before, even if the cache no
+// longer has its files. That serves to look up results; only [Builder.Build] gives a
+// program that can run.
+func (b *Builder) Recall(source *Source) (program Program, known bool) {
+	known = b.Cache.Load(buildRecords, source.Key, &program)
+	program.Source = source
+	return program, known && program.Failure == ""
+}
+
+// IsBuilt reports whether the program came from a build, and not from [Builder.Recall].
+func (p Program) IsBuilt() bool { return p.dir != "" }
+
 // build is Build for the judge's own sources, whose failure is never stored.
 func (b *Builder) build(ctx context.Context, source *Source) (Program, error) {
 	failed := errors.New("failed")
@@ -106,6 +120,9 @@ func (b *Builder) buildAnd(ctx context.Context, source *Source, confirm func() e
 			if err := confirm(); err != nil {
 				return err
 			}
+		}
+		if ctx.Err() == nil {
+			b.Cache.Store(buildRecords, source.Key, program) // if this fails, it is merely not recalled
 		}
 		data, err := json.Marshal(program)
 		return errors.Join(err, os.WriteFile(filepath.Join(entry, record), data, 0o644))
