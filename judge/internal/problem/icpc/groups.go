@@ -100,8 +100,8 @@ func (l *loader) applyGraderFlags(g *problem.Group, f *folder) {
 			g.WorstVerdict, g.AcceptAlways = flag != "first_error", flag == "always_accept"
 		case "accept_if_any_accepted":
 			g.AcceptAny = true
-		case "ignore_sample":
-			if sample := l.groups["sample"]; f.parent == nil && sample != nil {
+		case "ignore_sample": // unless the samples are all that there is
+			if sample := l.groups["sample"]; f.parent == nil && sample != nil && len(g.Members) > 1 {
 				sample.Ignored = true
 			}
 		default:

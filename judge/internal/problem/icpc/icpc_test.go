@@ -328,3 +328,11 @@ func TestMostPoints(t *testing.T) {
 		equal(t, fmt.Sprint(c.files), got, c.want)
 	}
 }
+
+func TestLoneSamplesAreNotIgnored(t *testing.T) {
+	for _, flags := range []string{"ignore_sample", "ignore_sample min"} {
+		for g := range load(t, withTests(files{"data/testdata.yaml": "grader_flags: " + flags}, "sample/1")).Groups.All {
+			equal(t, flags+": ignored", g.Ignored, false)
+		}
+	}
+}
