@@ -231,6 +231,8 @@ func (l *loader) scoredGroup(f *folder, points float64, usual string) *problem.G
 	}
 	for _, m := range members {
 		switch {
+		case m.folder == nil && share < 1e-9 && points > 0:
+			l.failf("%s is in no group, and the groups leave it no points: move it into one, or give its folder a test_group.yaml", l.Tests[m.test].Input)
 		case m.folder != nil:
 			if maxScore(m.folder, -1) < 0 && share != unbounded && g.Combine != problem.Whole && !l.draft {
 				l.failf("%s: a group needs a max_score, unless that of secret is unbounded: add it", m.folder.file)

@@ -120,6 +120,7 @@ func TestRefusals(t *testing.T) {
 		{"problem.yaml:2: memory: give a number from", files{"problem.yaml": "limits:\n  memory: -1"}},
 		{"the scoring keys of 2025-09", files{"problem.yaml": scoring, "data/secret/test_group.yaml": "max_score: 5"}},
 		{"a group needs a max_score", group("")},
+		{"data/secret/b/1.in is in no group", withTests(group("max_score: 100"), "secret/b/1")},
 		{"worth more than its max_score of 100", group("max_score: 101")},
 		{"secret/b is not an earlier group", group("max_score: 1\nrequire_pass: secret/b")},
 		{"secret/a is not an earlier group", group("max_score: 1\nrequire_pass: secret/a")},
