@@ -101,8 +101,8 @@ func (l *loader) openFolder(parent *folder, name string) *folder {
 	for _, base := range []string{"test_group.yaml", "testdata.yaml"} {
 		if file := l.path("data", name, base); config.Exists(file) && f.file != "" {
 			l.failf("%s and %s both describe one group: remove one", f.file, file)
-		} else if config.Exists(file) {
-			f.file, f.settings = file, l.parseYAML(file, l.substitute(file, l.readSettings(file)))
+		} else if source := l.readSettings(file); config.Exists(file) {
+			f.file, f.settings = file, l.parseYAML(file, l.substitute(file, source))
 		}
 	}
 	f.settings.warnOfUnknown(groupKeys)

@@ -128,6 +128,8 @@ func TestRefusals(t *testing.T) {
 		{"the pattern is not supported", files{"submissions/submissions.yaml": "'**/a': {permitted: [AC]}"}},
 		{`"MLE" is not a verdict`, files{"submissions/submissions.yaml": "x: {permitted: [MLE]}", "submissions/x/a.c": ""}},
 
+		{"problem.yml is not read: rename it to problem.yaml", files{"problem.yaml": "-", "problem.yml": ""}},
+		{"data/secret/testdata.yml is not read", files{"data/secret/testdata.yml": ""}},
 		{"problem.yaml is not valid YAML", files{"problem.yaml": "name: [a"}},
 		{"problem.yaml:1: give lines of the form key: value", files{"problem.yaml": "- a"}},
 		{"problem.yaml is larger than 1MB", files{"problem.yaml": strings.Repeat("#\n", 1<<20)}},
@@ -147,6 +149,7 @@ func TestWarnings(t *testing.T) {
 	for want, f := range map[string]files{
 		"did you mean validator_flags?":   {"problem.yaml": "validator_flag: x"},
 		"does not say validation: custom": {"output_validators/v/v.c": ""},
+		"does not say type: scoring":      {"problem.yaml": modern, "data/secret/test_group.yaml": "max_score: 5"},
 		"judged on the samples alone":     withTests(files{}, "sample/1"),
 		"so the workspace's applies":      {usual: "-"},
 		"the list is not enforced":        {"problem.yaml": modern + "languages: [cpp]"},

@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,6 +36,9 @@ type value struct {
 // readSettings returns a small file's text, or "" if there is no such file.
 func (l *loader) readSettings(path string) string {
 	if !config.Exists(path) {
+		if stem, ok := strings.CutSuffix(path, ".yaml"); ok && config.Exists(stem+".yml") {
+			l.failf("%s.yml is not read: rename it to %s", stem, filepath.Base(path))
+		}
 		return ""
 	}
 	l.LoadedFrom = append(l.LoadedFrom, path)
