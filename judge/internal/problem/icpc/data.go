@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 	"cairn/runner/compare"
 )
@@ -131,6 +132,8 @@ func (l *loader) checkGrowth(file, source string) {
 	}
 }
 
+var validName = memo.Regexp(`^[\w.-]+$`)
+
 func (l *loader) readFolder(parent *folder, name string) *folder {
 	f, dir := l.openFolder(parent, name), l.path("data", name)
 	// Tests and folders are judged in the order of their names.
@@ -144,6 +147,10 @@ func (l *loader) readFolder(parent *folder, name string) *folder {
 		file, stem := filepath.Join(dir, base), stemOf(base)
 		_, err := os.Stat(file)
 		switch extension := filepath.Ext(base); {
+		case !l.legacy && !l.draft && !validName().MatchString(base):
+			if extension == ".in" || config.IsFolder(file) {
+				l.warnf("%s is ignored, as 2025-09 requires: name it with only ASCII letters, digits, _, . and -", file)
+			}
 		case err != nil && slices.Contains([]string{"", ".in", ".ans", ".files"}, extension):
 			l.incomplete("%s is a link to nothing; restore the file, or remove the test", file)
 		case config.IsFolder(file) && extension == ".files":

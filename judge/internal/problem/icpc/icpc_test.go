@@ -150,6 +150,7 @@ func TestWarnings(t *testing.T) {
 		"did you mean validator_flags?":   {"problem.yaml": "validator_flag: x"},
 		"does not say validation: custom": {"output_validators/v/v.c": ""},
 		"does not say type: scoring":      {"problem.yaml": modern, "data/secret/test_group.yaml": "max_score: 5"},
+		"1 copy.in is ignored":            {"problem.yaml": modern, "data/secret/1 copy.in": "", "data/secret/2 copy.ans": ""},
 		"judged on the samples alone":     withTests(files{}, "sample/1"),
 		"so the workspace's applies":      {usual: "-"},
 		"the list is not enforced":        {"problem.yaml": modern + "languages: [cpp]"},
