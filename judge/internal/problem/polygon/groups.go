@@ -3,9 +3,12 @@ package polygon
 import (
 	"cmp"
 	"math"
+	"os"
 	"slices"
 
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
+	"cairn/judge/internal/text"
 )
 
 // addGroups says how the problem is scored. Where nothing has points, groups
@@ -90,10 +93,7 @@ func (l *loader) newGroup(name string) (*problem.Group, error) {
 // points: then they are added up, as in an optimisation problem.
 func (l *loader) scoreWithoutPoints() {
 	p := l.p
-	gives := func(c *problem.Checker) bool {
-		return c != nil && problem.Mentions(c.Path, `\bquitp\s*\(|\bquit[fs]?\s*\(\s*_points\b`)
-	}
-	if p.PassFail = l.xml.Judging.Percent || !gives(p.Checker) && !gives(p.Interactor); !p.PassFail {
+	if p.PassFail = l.xml.Judging.Percent || !l.givesPoints(); !p.PassFail {
 		p.Groups = &problem.Group{Points: math.Inf(1)}
 	}
 	for i := range p.Tests {
@@ -103,4 +103,21 @@ func (l *loader) scoreWithoutPoints() {
 			p.Groups.Members = append(p.Groups.Members, problem.Member{Test: i})
 		}
 	}
+}
+
+var (
+	// Literals are matched so that a // within one starts no comment.
+	notCode    = memo.Regexp(`//.*|/\*(?s:.*?)\*/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)'`)
+	pointsCall = memo.Regexp(`\bquitp\s*\(|\bquit[fs]?\s*\(\s*_points\b`)
+)
+
+// givesPoints reports whether the checker or the interactor has a call that does.
+func (l *loader) givesPoints() bool {
+	return slices.ContainsFunc([]*problem.Checker{l.p.Checker, l.p.Interactor}, func(c *problem.Checker) bool {
+		if c == nil {
+			return false
+		}
+		data, _ := os.ReadFile(c.Path)
+		return pointsCall().Match(notCode().ReplaceAll(text.Decode(data), []byte(" ")))
+	})
 }

@@ -126,7 +126,10 @@ func TestVariations(t *testing.T) {
 	p = mustLoad(t, "-files/check.cpp", "rcmp4 => lcmp")
 	expect(t, "1", len(p.Warnings))
 
-	p = mustLoad(t, `files/check.cpp: quitp(score, "fine");`)
+	p = mustLoad(t, "files/check.cpp: // quitp(1);\n/*\nquit(_points, 1); */")
+	expect(t, "true true", p.PassFail, p.Groups == nil)
+
+	p = mustLoad(t, `files/check.cpp: f('"', "//"); quitp(score, "fine");`)
 	expect(t, "false +Inf 3 0", p.PassFail, p.Groups.Points, len(p.Groups.Members), p.Tests[0].OutOf)
 }
 
