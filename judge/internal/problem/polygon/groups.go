@@ -81,9 +81,13 @@ func (l *loader) newGroup(name string) (*problem.Group, error) {
 	default:
 		return nil, l.errorf("the points policy %q of the group %s is not supported", written.Policy, name)
 	}
-	for _, member := range g.Members {
+	for i, member := range g.Members {
 		if l.p.Tests[member.Test].OutOf = member.Points; l.xml.Judging.Percent {
 			l.p.Tests[member.Test].OutOf = 100
+		}
+		// Points that are out of nothing count as they are, except in a group that is worth nothing.
+		if !l.xml.Judging.Percent && member.Points == 0 && g.Points > 0 {
+			g.Members[i] = problem.Member{Group: &problem.Group{Members: []problem.Member{member}}}
 		}
 	}
 	return g, nil

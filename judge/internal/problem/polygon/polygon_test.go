@@ -251,3 +251,12 @@ func TestFaultsAreNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestATestWorthNothingEarnsNothing(t *testing.T) {
+	p := mustLoad(t, `group="a" => group="b"`, `cmd= => points="10" cmd=`)
+	members := p.Groups.Members[0].Group.Members
+	if members[0].Group == nil {
+		t.Fatal("the checker's points on the first test would count")
+	}
+	expect(t, "0 [0] 10", members[0].Group.Points, members[0].Group.Tests(), members[2].Points)
+}
