@@ -29,6 +29,7 @@ var (
 	byExtension = memo.Regexp(`^(.+)\.(in|out|ou|ans)(\d*)(?:\.txt)?$`)
 	byWord      = memo.Regexp(`^(|.*[^a-z])(in|out|ans)(?:put|wer)?([-_.]?\d[-_.\d]*)\.txt$`)
 	bySuffix    = memo.Regexp(`^(.*\d[-_.]?)(in|out|ans)(?:put|wer)?()\.txt$`)
+	byWholeWord = memo.Regexp(`^(|.*[^a-z])(in|out)put((?:[^a-z].*)?)\.txt$`)
 	roleWords   = strings.NewReplacer("input", "*", "output", "*")
 )
 
@@ -52,13 +53,26 @@ func partOf(folder, name string) (p part, ok bool) {
 func partsIn(dir string) (parts []part) {
 	hasInput := map[string]bool{}
 	texts := map[string]string{}
+	var unsure []part
 	for _, folder := range []string{"", "input", "output"} {
 		for _, name := range namesIn(filepath.Join(dir, folder)) {
 			if p, ok := partOf(folder, name); ok && !config.IsFolder(filepath.Join(dir, p.name)) {
 				parts, hasInput[p.key] = append(parts, p), hasInput[p.key] || p.role == "in"
 			} else if !ok && folder == "" && strings.EqualFold(path.Ext(name), ".txt") {
 				texts[roleWords.Replace(p.key)] = name
+				// Plain input.txt and output.txt are what a run left.
+				if match := byWholeWord().FindStringSubmatch(strings.ToLower(name)); match != nil && match[1]+match[3] != "" {
+					unsure = append(unsure, part{name, match[1] + "*" + match[3], match[2]})
+				}
+			} else if !ok && folder != "" && !config.IsFolder(filepath.Join(dir, p.name)) {
+				unsure = append(unsure, p)
 			}
+		}
+	}
+	// A name with no number is a test's only if both halves are there.
+	for _, p := range unsure {
+		if slices.ContainsFunc(unsure, func(other part) bool { return other.key == p.key && other.role != p.role }) {
+			parts, hasInput[p.key] = append(parts, p), true
 		}
 	}
 	// 1.txt is an input only if something answers it.

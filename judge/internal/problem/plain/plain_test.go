@@ -57,13 +57,15 @@ func expect(t *testing.T, want string, got ...any) {
 
 func TestNamesArePaired(t *testing.T) {
 	for files, want := range map[string]string{
-		"10.in 10.out 2.in 2.ans a.out notes.txt .DS_Store":                     "[2:2.ans 10:10.out]",
-		"testdata/ab10.in testdata/ab10.out testdata/AB9.IN testdata/AB9.OUT":   "[AB9:testdata/AB9.OUT ab10:testdata/ab10.out]",
-		"data/input1.txt data/output1.txt data/input_02.txt data/output_02.txt": "[input1:data/output1.txt input_02:data/output_02.txt]",
-		"in1.txt out1.txt 2_input.txt 2_output.txt input.txt output.txt":        "[2_input:2_output.txt in1:out1.txt]",
-		"input/input00.txt output/output00.txt input/1.txt output/1.txt":        "[input/1:output/1.txt input/input00:output/output00.txt]",
-		"gift.in1 gift.ou1 gift.in2 gift.out2":                                  "[gift.in1:gift.ou1 gift.in2:gift.out2]",
-		"1.in.txt 1.out.txt 2.txt 2.ans 3.txt input4.in output4.out":            "[1:1.out.txt 2:2.ans input4:output4.out]",
+		"10.in 10.out 2.in 2.ans a.out notes.txt .DS_Store":                                 "[2:2.ans 10:10.out]",
+		"testdata/ab10.in testdata/ab10.out testdata/AB9.IN testdata/AB9.OUT":               "[AB9:testdata/AB9.OUT ab10:testdata/ab10.out]",
+		"data/input1.txt data/output1.txt data/input_02.txt data/output_02.txt":             "[input1:data/output1.txt input_02:data/output_02.txt]",
+		"in1.txt out1.txt 2_input.txt 2_output.txt input.txt output.txt":                    "[2_input:2_output.txt in1:out1.txt]",
+		"input/input00.txt output/output00.txt input/1.txt output/1.txt":                    "[input/1:output/1.txt input/input00:output/output00.txt]",
+		"gift.in1 gift.ou1 gift.in2 gift.out2":                                              "[gift.in1:gift.ou1 gift.in2:gift.out2]",
+		"1.in.txt 1.out.txt 2.txt 2.ans 3.txt input4.in output4.out":                        "[1:1.out.txt 2:2.ans input4:output4.out]",
+		"1.in 1.out input2a.txt output2a.txt big_input.txt big_output.txt input_format.txt": "[1:1.out big_input:big_output.txt input2a:output2a.txt]",
+		"input/1.txt output/1.txt input/big.txt output/big.txt input/notes.txt":             "[input/1:output/1.txt input/big:output/big.txt]",
 		"a.in a.out":       "[a:a.out]",
 		"1.in 1.out 1.ans": "[1:1.ans]",
 	} {
