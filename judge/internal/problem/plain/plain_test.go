@@ -152,6 +152,7 @@ func TestPrograms(t *testing.T) {
 func TestNothingIsDroppedSilently(t *testing.T) {
 	for want, files := range map[string][]string{
 		"p/chk.cpp is not used":          {"chk.cpp", "config.yaml = time: 1s"},
+		"p/chk.exe is not used":          {"chk.exe", "config.yaml = time: 1s"},
 		"p/mine.py is not used":          {"mine.py", "config.yaml = checker: mine.py"},
 		`the key "langs" is not used`:    {"config.yaml = time: 1s\nlangs: [cc]"},
 		"p/config.yml is not used":       {"config.yml = 1.in:\n  timeLimit: 2000"},
@@ -180,6 +181,8 @@ func TestFaultsAreNamed(t *testing.T) {
 		"the subtask 2 of p/config.yaml has no tests": "config.yaml = subtasks: [{" + one + "}, {score: 5}]",
 		"are the same part of one test":               "1.in.txt",
 		"p/spj_cpp.cpp looks like a checker":          "spj_cpp.cpp",
+		"p/spj looks like a checker":                  "spj",
+		"p/checker looks like a checker":              "checker/main.cpp",
 		"p/data.yml asks for a special way":           "data.yml = specialJudge:\n  fileName: x.cpp",
 		`the type "submit_answer" are not supported`:  "config.yaml = type: submit_answer",
 		`the checker_type "lemon" is not supported`:   "config.yaml = checker_type: lemon",
