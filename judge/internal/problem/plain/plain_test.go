@@ -111,6 +111,7 @@ func TestScores(t *testing.T) {
 	const files = "1.in 1.out 2.in 2.out 3.in 3.out"
 	const one, two = "{input: 1.in, output: 1.out}", "{input: 2.in, output: 2.out}"
 	for _, c := range [][3]string{
+		{"0-1.in 0-1.out 1-1.in 1-1.out", "subtasks: [{id: 0, score: 10}, {id: 1, if: [0]}]", "100 [0:min,0=10 1:min,1=90,needs 0]"},
 		{files, "time: 1s", "100 [:sum,0=33,1=33,2=34]"},
 		{files, "cases: [{input: 3.in, output: 3.out, score: 70}, " + one + "]", "100 [:sum,0=70,1=30]"},
 		{"1-1.in 1-1.out 1-2.in 1-2.out 2-1.in 2-1.out", "subtasks: [{id: 2, score: 70, if: [1]}]", "100 [1:min,0=30,1=30 2:min,2=70,needs 1]"},

@@ -40,7 +40,7 @@ type limits struct{ Time, Memory string }
 
 type subtask struct {
 	Limits limits `yaml:",inline"`
-	ID     int
+	ID     *int   // 0 is one
 	Type   string
 	Score  float64
 	If     []int

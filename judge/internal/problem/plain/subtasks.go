@@ -27,14 +27,14 @@ func (l *loader) addSubtasks() error {
 
 	groups, byID := make([]*problem.Group, len(subtasks)), map[int]*problem.Group{}
 	for i, s := range subtasks {
-		s.ID, s.Score = cmp.Or(s.ID, i+1), scores[i]
-		if byID[s.ID] != nil {
-			return l.errorf("two subtasks have the id %d: change one", s.ID)
+		s.Score = scores[i]
+		if byID[*s.ID] != nil {
+			return l.errorf("two subtasks have the id %d: change one", *s.ID)
 		}
 		if groups[i], err = l.newGroup(s); err != nil {
 			return err
 		}
-		byID[s.ID] = groups[i]
+		byID[*s.ID] = groups[i]
 	}
 	for i, s := range subtasks {
 		for _, id := range s.If {
@@ -59,41 +59,41 @@ var subtaskInName = memo.Regexp(`(\d{1,9})[-_]\d+(\.[A-Za-z]+)+$`)
 // give them, and one named like 2-1.in is in the subtask 2.
 func (l *loader) subtasks() ([]subtask, error) {
 	all := l.settings.Subtasks
+	for i := range all {
+		all[i].ID = cmp.Or(all[i].ID, new(i+1))
+	}
 	if len(l.settings.Cases) > 0 {
-		return []subtask{{Type: "sum", Cases: l.settings.Cases}}, nil
+		return []subtask{{ID: new(1), Type: "sum", Cases: l.settings.Cases}}, nil
 	}
 	if slices.ContainsFunc(all, func(s subtask) bool { return len(s.Cases) > 0 }) {
 		return all, nil
 	}
 	cases, err := l.findCases()
-	for i := range all {
-		all[i].ID = cmp.Or(all[i].ID, i+1)
-	}
 	for _, c := range cases {
-		implied := subtask{ID: 1, Type: "sum"}
+		implied := subtask{ID: new(1), Type: "sum"}
 		if match := subtaskInName().FindStringSubmatch(path.Base(c.Input)); match != nil {
-			implied.ID, _ = strconv.Atoi(match[1])
+			*implied.ID, _ = strconv.Atoi(match[1])
 			implied.Type = "min"
 		}
-		at := slices.IndexFunc(all, func(s subtask) bool { return s.ID == implied.ID })
+		at := slices.IndexFunc(all, func(s subtask) bool { return *s.ID == *implied.ID })
 		if at < 0 {
 			at, all = len(all), append(all, implied)
 		}
 		all[at].Cases = append(all[at].Cases, c)
 	}
-	slices.SortFunc(all, func(a, b subtask) int { return a.ID - b.ID })
+	slices.SortFunc(all, func(a, b subtask) int { return *a.ID - *b.ID })
 	return all, err
 }
 
 func (l *loader) newGroup(s subtask) (*problem.Group, error) {
-	g := &problem.Group{Name: strconv.Itoa(s.ID), Points: s.Score}
+	g := &problem.Group{Name: strconv.Itoa(*s.ID), Points: s.Score}
 	if len(s.Cases) == 0 {
-		return nil, l.incomplete("the subtask %d of %s has no tests; add them, or remove it", s.ID, l.file)
+		return nil, l.incomplete("the subtask %d of %s has no tests; add them, or remove it", *s.ID, l.file)
 	}
 	scores := make([]float64, len(s.Cases))
 	for i, c := range s.Cases {
 		if scores[i] = c.Score; !(min(c.Score, s.Score) >= 0 && max(c.Score, s.Score) <= 1e9) {
-			return nil, l.errorf("the subtask %d has a score that is not from 0 to 1e9: correct it", s.ID)
+			return nil, l.errorf("the subtask %d has a score that is not from 0 to 1e9: correct it", *s.ID)
 		}
 	}
 	switch s.Type {
@@ -104,7 +104,7 @@ func (l *loader) newGroup(s subtask) (*problem.Group, error) {
 	case "max":
 		g.Combine, g.AcceptAny = problem.Max, true
 	default:
-		return nil, l.errorf("the subtask %d has the unknown type %q: use sum, min or max", s.ID, s.Type)
+		return nil, l.errorf("the subtask %d has the unknown type %q: use sum, min or max", *s.ID, s.Type)
 	}
 	for i, c := range s.Cases {
 		test, err := l.addTest(c)
