@@ -154,6 +154,9 @@ func TestNothingIsDroppedSilently(t *testing.T) {
 	for want, files := range map[string][]string{
 		"p/chk.cpp is not used":          {"chk.cpp", "config.yaml = time: 1s"},
 		"p/chk.exe is not used":          {"chk.exe", "config.yaml = time: 1s"},
+		`the key "points" is not used`:   {"config.yaml = subtasks: [{points: 30}]"},
+		`the key "weight" is not used`:   {"config.yaml = cases: [{id: 1, input: 1.in, output: 1.out, weight: 3}]"},
+		`the key "subtasks" is not used`: {"config.yaml = cases: [{input: 1.in, output: 1.out}]\nsubtasks: [{score: 5}]"},
 		"p/mine.py is not used":          {"mine.py", "config.yaml = checker: mine.py"},
 		`the key "langs" is not used`:    {"config.yaml = time: 1s\nlangs: [cc]"},
 		"p/config.yml is not used":       {"config.yml = 1.in:\n  timeLimit: 2000"},

@@ -45,12 +45,15 @@ type subtask struct {
 	Score  float64
 	If     []int
 	Cases  []testCase
+	Others map[string]any `yaml:",inline"`
 }
 
 type testCase struct {
 	Limits        limits `yaml:",inline"`
+	ID            any    // only orders the reports
 	Input, Output string
 	Score         float64
+	Others        map[string]any `yaml:",inline"`
 }
 
 // A source is a program's file name, alone or with its language.
@@ -103,11 +106,27 @@ func (l *loader) readSettings() error {
 	case s.Filename != "" && s.Type != "interactive":
 		p.InputFile, p.OutputFile = s.Filename+".in", s.Filename+".out"
 	}
-	for _, key := range slices.Sorted(maps.Keys(s.Others)) {
+	for _, key := range s.unusedKeys() {
 		l.warn("%s: the key %q is not used", l.file, key)
 	}
 	p.Unscaled, p.Rule = true, compare.Rule{Mode: compare.Lines}
 	return nil
+}
+
+// unusedKeys returns the keys at any level that have no effect, once each.
+func (s *settings) unusedKeys() []string {
+	keys, cases := slices.Collect(maps.Keys(s.Others)), slices.Clone(s.Cases)
+	if len(s.Cases) > 0 && len(s.Subtasks) > 0 {
+		keys = append(keys, "subtasks")
+	}
+	for _, sub := range s.Subtasks {
+		keys, cases = slices.AppendSeq(keys, maps.Keys(sub.Others)), append(cases, sub.Cases...)
+	}
+	for _, c := range cases {
+		keys = slices.AppendSeq(keys, maps.Keys(c.Others))
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
 }
 
 // setLimits takes the limits of one test, which must be those of all the others.
