@@ -8,6 +8,8 @@
 package load
 
 import (
+	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -64,8 +66,24 @@ func (f *format) loadWithin(dir, boundary string, languages config.Languages) *p
 		if err := v.checkLoaded(p); err != nil {
 			return broken(dir, err)
 		}
+		for _, test := range p.Tests {
+			for _, file := range []string{test.Input, test.Answer} {
+				if isLFSPointer(file) {
+					return broken(dir, fmt.Errorf("%s is incomplete: %s is a Git LFS pointer, not the data; run 'git lfs pull'", dir, file))
+				}
+			}
+		}
 	}
 	return p
+}
+
+func isLFSPointer(file string) bool {
+	const shortest, longest = 100, 512
+	if info, err := os.Stat(file); err != nil || info.Size() < shortest || info.Size() > longest {
+		return false
+	}
+	data, _ := os.ReadFile(file)
+	return bytes.HasPrefix(data, []byte("version https://git-lfs.github.com/spec/"))
 }
 
 func broken(dir string, err error) *problem.Problem {

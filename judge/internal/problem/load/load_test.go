@@ -220,3 +220,11 @@ func TestTreesThatAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestAPointerIsNotATest(t *testing.T) {
+	pointer := "version https://git-lfs.github.com/spec/v1\noid sha256:" + strings.Repeat("0", 64) + "\nsize 5\n"
+	p := Folder(files{"1.in": "1", "1.out": pointer}.write(t), config.Default().Languages)
+	if !strings.Contains(fmt.Sprint(p.Broken), "1.out is a Git LFS pointer") {
+		t.Errorf("the error is %v", p.Broken)
+	}
+}
