@@ -228,3 +228,13 @@ func TestAPointerIsNotATest(t *testing.T) {
 		t.Errorf("the error is %v", p.Broken)
 	}
 }
+
+func TestUnwrappingLeavesNoCheckerBehind(t *testing.T) {
+	tests := files{"1.in": "1", "1.out": "1"}.under("sum/cases/")
+	check(t, tests.with(files{"sum/README.md": ""}).loadZip(t).Broken)
+	for _, name := range []string{"sum/checker.cpp", "sum/problem.yaml"} {
+		if p := tests.with(files{name: ""}).loadZip(t); !strings.Contains(fmt.Sprint(p.Broken), name+" would not apply") {
+			t.Errorf("%s: the error is %v", name, p.Broken)
+		}
+	}
+}

@@ -10,7 +10,9 @@ import (
 	"cairn/judge/internal/archive"
 	"cairn/judge/internal/cache"
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
+	"cairn/judge/internal/problem/plain"
 )
 
 var zipLimits = archive.Limits{Total: 2 << 30, File: 512 << 20, Entries: mostEntries, Depth: deepest}
@@ -64,6 +66,7 @@ func unpack(ctx context.Context, path string, store *cache.Cache) (string, error
 
 // unwrap goes down through the folders that only wrap a problem.
 func unwrap(dir string) (string, error) {
+	var above string
 	for !isProblem(dir) {
 		entries, err := os.ReadDir(dir)
 		if err != nil {
@@ -82,12 +85,26 @@ func unwrap(dir string) (string, error) {
 		case 0:
 			return dir, fmt.Errorf("%s holds no problem in a format that is known: zip the folder of one problem, with its tests", dir)
 		case 1:
+			// Bare tests are a problem only if nothing above them belongs to it.
+			if stray := slices.IndexFunc(entries, judgesTests); stray >= 0 && above == "" {
+				above = filepath.Join(dir, entries[stray].Name())
+			}
 			dir = folders[0]
 		default:
 			return dir, fmt.Errorf("%s holds several problems, such as %s and %s: unpack it into problems/", dir, filepath.Base(folders[0]), filepath.Base(folders[1]))
 		}
 	}
+	if above != "" && plain.Detect(dir) {
+		return filepath.Dir(above), fmt.Errorf("%s would not apply to the tests in %s: put them beside it, or in testdata/", above, dir)
+	}
 	return dir, nil
+}
+
+var judgingFile = memo.Regexp(`(?i)^(checker|check|chk|spj|interactor)(\.\w+)?$|^(problem|config|data)\.(ya?ml|xml|ini|conf)$`)
+
+// judgesTests reports whether a file is named as a checker or as settings are.
+func judgesTests(entry os.DirEntry) bool {
+	return judgingFile().MatchString(entry.Name()) && !entry.IsDir()
 }
 
 func isProblem(dir string) bool { return problem.Detect(dir) || formatOf(dir) != nil }
