@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"io"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -35,8 +36,9 @@ const quietMilliseconds = 5
 // socket and nothing is left in them. It calls cancel when one fails or passes its limit.
 // It may rest only if nothing waits to answer the output.
 func pump(socket int, streams [2]*stream, buffer []byte, mayRest bool, cancel func()) error {
-	shortReads, replied := 0, false
+	shortReads, replied, scheduler := 0, false, yielder{time.Now()}
 	for {
+		scheduler.yield()
 		polled := [3]unix.PollFd{{Fd: -1}, {Fd: -1}, {Fd: int32(socket), Events: unix.POLLIN}}
 		for i, s := range streams {
 			if !s.done {

@@ -69,6 +69,9 @@ var (
 	generatedMarks = []string{"CACHEDIR.TAG", "pyvenv.cfg", "project.assets.json"}
 )
 
+// IsHeader reports whether a file's name is that of a C or C++ header.
+func IsHeader(name string) bool { return headerFile().MatchString(name) }
+
 // listFolder returns the regular files below a folder, and the links to such
 // files, in order of name. Hidden and generated folders are left out.
 func listFolder(root string) ([]file, error) {

@@ -5,7 +5,6 @@ import (
 	"debug/elf"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -41,7 +40,7 @@ func (c Code) survey(languages config.Languages) (language *config.Language, fil
 	if language = languages[c.Language]; language == nil && c.Language != "" {
 		return nil, nil, unknown(c.Language, fmt.Sprintf("%s: no language has the id %q; add the language to config.toml", c.Path, c.Language))
 	}
-	if !c.isFolder() {
+	if !config.IsFolder(c.Path) {
 		if language == nil {
 			language = languages.ForFile(c.Path)
 		}
@@ -66,11 +65,6 @@ func (c Code) survey(languages config.Languages) (language *config.Language, fil
 		}
 	}
 	return dialect(languages, language, files), files, nil
-}
-
-func (c Code) isFolder() bool {
-	info, err := os.Stat(c.Path)
-	return err == nil && info.IsDir()
 }
 
 func isELF(path string) bool {
@@ -103,7 +97,7 @@ func (c Code) languageOf(languages config.Languages, files []file) (*config.Lang
 	ids := slices.Sorted(maps.Keys(found))
 	if len(ids) == 0 {
 		for _, f := range files {
-			if !dataFile().MatchString(f.name) && !headerFile().MatchString(f.name) {
+			if !dataFile().MatchString(f.name) && !IsHeader(f.name) {
 				return nil, unknownFile(languages, f.path)
 			}
 		}

@@ -13,7 +13,7 @@ import (
 // names if it is a folder, and no more than the first bytes of any file. A copy
 // of that much is read as the original is.
 func Extent(path string) (names []string, bytes int64, err error) {
-	if !(Code{Path: path}).isFolder() {
+	if !config.IsFolder(path) {
 		return nil, sizeLimit(&config.Language{Kind: config.ExecutableKind}) + 1, nil
 	}
 	files, err := listFolder(path)

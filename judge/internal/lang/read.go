@@ -32,7 +32,7 @@ func (b *Builder) Read(ctx context.Context, code Code) (*Source, error) {
 	switch {
 	case fault != nil:
 		err = fault
-	case files == nil && !code.isFolder():
+	case files == nil && !config.IsFolder(code.Path):
 		err = b.readFile(s, code)
 	case language.Kind == config.ExecutableKind:
 		err = b.readScripted(ctx, s, files)
@@ -98,7 +98,7 @@ func (b *Builder) includedFolder(code Code, language *config.Language) string {
 func (b *Builder) readFolder(s *Source, code Code, files []file) error {
 	language := s.Toolchain.Language
 	inLanguage := func(f file) bool { return isSource(b.Config.Languages, language, f) }
-	isText := func(f file) bool { return inLanguage(f) || headerFile().MatchString(f.name) }
+	isText := func(f file) bool { return inLanguage(f) || IsHeader(f.name) }
 	files, err := load(files, isText)
 	if err != nil {
 		return err
@@ -175,7 +175,7 @@ next:
 		if len(data) > largestTotal {
 			return fmt.Errorf("%s is larger than %s", beside, config.Size(largestTotal))
 		}
-		if headerFile().MatchString(name) || filepath.Ext(name) == filepath.Ext(s.Toolchain.Source) && filepath.Ext(name) != "" {
+		if IsHeader(name) || filepath.Ext(name) == filepath.Ext(s.Toolchain.Source) && filepath.Ext(name) != "" {
 			data = decode(s.Toolchain.Language, data)
 		}
 		s.files[name] = data

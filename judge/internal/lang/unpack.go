@@ -30,7 +30,7 @@ func (c Code) Unpack(languages config.Languages) (*Unpacked, error) {
 	s := &Source{Toolchain: &Toolchain{Language: language}}
 	switch c.Included = nil; {
 	case err != nil:
-	case files == nil && !c.isFolder():
+	case files == nil && !config.IsFolder(c.Path):
 		err = b.readFile(s, c)
 	case language.Kind == config.ExecutableKind:
 		err = s.setScripted(files)

@@ -95,7 +95,7 @@ func (p *page) failures(r *grade.Report, most int) {
 			continue
 		}
 		if rest > 0 {
-			p.paragraph("... ", 4, fmt.Sprintf("and %d more on %s, in %s; --format markdown lists all", rest, text.Safe(group.Problem), count(shown-most, "smaller group")))
+			p.paragraph("... ", 4, fmt.Sprintf("and %d more on %s, in %s; --format markdown lists all", rest, text.Safe(group.Problem), text.Count(shown-most, "smaller group")))
 		}
 		shown, rest = 0, 0
 	}
@@ -106,7 +106,7 @@ func (p *page) failureGroup(r *grade.Report, group grade.FailureGroup) {
 	first, alone := group.Results[0], len(group.Results) == 1
 	where := first.Source
 	if !alone {
-		where = count(len(group.Results), "submission") + " to " + group.Problem
+		where = text.Count(len(group.Results), "submission") + " to " + group.Problem
 	}
 	if group.Test != "" {
 		where += " on " + group.Test
@@ -179,7 +179,7 @@ func (p *page) skipped(groups []nameGroup) {
 	for _, group := range groups {
 		const mostNotPicked = 3
 		if n := len(group.names); group.what == submission.NotPicked && n > mostNotPicked {
-			p.paragraph("", 0, count(n, "file")+" for problems that were not picked with -p")
+			p.paragraph("", 0, text.Count(n, "file")+" for problems that were not picked with -p")
 			continue
 		}
 		p.names("", group.names)

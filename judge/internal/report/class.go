@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"cairn/judge/internal/grade"
+	"cairn/judge/internal/text"
 	"cairn/runner"
 )
 
@@ -44,7 +45,7 @@ func submissionsLine(r *grade.Report) string {
 	for i := range r.Results {
 		results = append(results, &r.Results[i])
 	}
-	line := count(len(results), "submission")
+	line := text.Count(len(results), "submission")
 	if len(results) > 0 {
 		line += ": " + tally(results)
 	}
@@ -80,7 +81,7 @@ func attendance(book grade.Gradebook) string {
 	if len(parts) == 0 {
 		return ""
 	}
-	return count(len(book.Rows), "contestant") + ": " + strings.Join(parts, ", ") + "."
+	return text.Count(len(book.Rows), "contestant") + ": " + strings.Join(parts, ", ") + "."
 }
 
 var problemHeader = []string{"Problem", "Submitted", "Solved", "Mean score"}
@@ -176,7 +177,7 @@ func changeGroups(c *grade.Comparison) (groups []nameGroup) {
 }
 
 func changesLine(c *grade.Comparison) string {
-	return fmt.Sprintf("%s changed, and %d did not.", count(len(c.Changes), "result"), c.Unchanged)
+	return fmt.Sprintf("%s changed, and %d did not.", text.Count(len(c.Changes), "result"), c.Unchanged)
 }
 
 func stressLine(s grade.Stress) string {
@@ -186,16 +187,16 @@ func stressLine(s grade.Stress) string {
 			exposed[e.Contestant] = true
 		}
 	}
-	field := fmt.Sprintf("%s (%s)", count(s.Submissions, "accepted submission"), count(s.Programs, "different program"))
+	field := fmt.Sprintf("%s (%s)", text.Count(s.Submissions, "accepted submission"), text.Count(s.Programs, "different program"))
 	switch {
 	case s.Inputs == 0:
 		return field + ": not stressed."
 	case len(exposed) == 0:
-		return fmt.Sprintf("%s: none failed on any of %s.", field, count(s.Inputs, "input"))
+		return fmt.Sprintf("%s: none failed on any of %s.", field, text.Count(s.Inputs, "input"))
 	case len(exposed) == s.Submissions:
 		return field + ": all failed."
 	}
-	return fmt.Sprintf("%s: %d failed, and the rest passed %s each.", field, len(exposed), count(s.Inputs, "input"))
+	return fmt.Sprintf("%s: %d failed, and the rest passed %s each.", field, len(exposed), text.Count(s.Inputs, "input"))
 }
 
 // exposedNames lists who fails on a finding's input, by verdict.

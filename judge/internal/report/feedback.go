@@ -34,7 +34,7 @@ func Feedback(book grade.Gradebook, row grade.Row) ([]byte, error) {
 	}
 	fmt.Fprintln(p, text.Safe(title))
 	if row.Pending > 0 {
-		fmt.Fprintf(p, "Total so far: %s, with %s still to be judged\n", outOf(row.Total, book.Total), count(row.Pending, "problem"))
+		fmt.Fprintf(p, "Total so far: %s, with %s still to be judged\n", outOf(row.Total, book.Total), text.Count(row.Pending, "problem"))
 	} else {
 		fmt.Fprintln(p, "Total:", outOf(row.Total, book.Total))
 	}

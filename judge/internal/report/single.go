@@ -35,7 +35,7 @@ func Single(r *grade.Report, style Style) []byte {
 	if result.Verdict == runner.CE || result.Verdict == runner.JE {
 		p.paragraph(p.verdict(result.Verdict)+"  ", 4, result.Message)
 	} else {
-		outcome := fmt.Sprintf("passed %d of %s, score %s", result.Passed(), count(len(result.Tests), "test"), outOf(result.Score, problem.Total))
+		outcome := fmt.Sprintf("passed %d of %s, score %s", result.Passed(), text.Count(len(result.Tests), "test"), outOf(result.Score, problem.Total))
 		if result.FailedTest != "" {
 			outcome = "on " + text.Safe(result.FailedTest) + ": " + outcome
 		}

@@ -26,10 +26,10 @@ func Stress(r *stress.Report, style Style) []byte {
 func (p *page) nothingFound(r *stress.Report) {
 	var tried []string
 	if r.Tests > 0 {
-		tried = append(tried, count(r.Tests, "test")+" of the problem")
+		tried = append(tried, text.Count(r.Tests, "test")+" of the problem")
 	}
 	if r.Runs > 0 || r.Tests == 0 {
-		tried = append(tried, count(r.Runs, "run"))
+		tried = append(tried, text.Count(r.Runs, "run"))
 	}
 	line := "No failing input in " + strings.Join(tried, " and ")
 	if r.Interrupted {
@@ -46,8 +46,8 @@ func (p *page) finding(r *stress.Report) {
 	if r.Test != "" {
 		where = "on the problem's test " + text.Safe(r.Test)
 	}
-	if r.Input != r.Original {
-		where += fmt.Sprintf(", shrunk from %s to %s", count(len(r.Original), "byte"), count(len(r.Input), "byte"))
+	if len(r.Input) < len(r.Original) {
+		where += fmt.Sprintf(", shrunk from %s to %s", text.Count(len(r.Original), "byte"), text.Count(len(r.Input), "byte"))
 	}
 	p.paragraph(p.verdict(r.Verdict)+" ", 4, where+".")
 
@@ -97,7 +97,7 @@ func (p *page) input(input string) (whole bool) {
 	for _, line := range lines[:min(len(lines), previewLines)] {
 		fmt.Fprintln(p, window(line, 0, p.Width))
 	}
-	fmt.Fprintf(p, "[%s, %s in all]\n", count(len(lines), "line"), count(len(input), "byte"))
+	fmt.Fprintf(p, "[%s, %s in all]\n", text.Count(len(lines), "line"), text.Count(len(input), "byte"))
 	return false
 }
 

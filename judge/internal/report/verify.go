@@ -19,7 +19,7 @@ func Verify(r *verify.Report, style Style) []byte {
 	for _, problem := range r.Problems {
 		title := problem.ID
 		if problem.TimeLimit > 0 {
-			title += fmt.Sprintf(" (%s; %s, %s)", count(len(problem.Tests), "test"), time.Duration(problem.TimeLimit*float64(time.Millisecond)), config.Size(problem.MemoryLimit<<10))
+			title += fmt.Sprintf(" (%s; %s, %s)", text.Count(len(problem.Tests), "test"), time.Duration(problem.TimeLimit*float64(time.Millisecond)), config.Size(problem.MemoryLimit<<10))
 		}
 		p.heading(fit(title, p.Width))
 		p.grid(problem, &shown)
@@ -32,7 +32,7 @@ func Verify(r *verify.Report, style Style) []byte {
 	}
 	p.gap()
 	p.gridLegend(shown)
-	summary := fmt.Sprintf("%s verified: %s, %s.", count(len(r.Problems), "problem"), count(errors, "error"), count(warnings, "warning"))
+	summary := fmt.Sprintf("%s verified: %s, %s.", text.Count(len(r.Problems), "problem"), text.Count(errors, "error"), text.Count(warnings, "warning"))
 	if len(failed) > 0 && len(r.Problems) > 1 {
 		summary += " Errors are in " + strings.Join(failed, ", ") + "."
 	}
@@ -121,7 +121,7 @@ func (p *page) mutants(m *verify.Mutants) {
 	}
 	p.gap()
 	p.paragraph(p.paint(bold, "Mutants:")+" ", 2, figures+".")
-	searched := "no difference on " + count(m.Searched, "more input")
+	searched := "no difference on " + text.Count(m.Searched, "more input")
 	if m.Searched == 0 {
 		searched = "no other input was tried, which needs a generator or an input format"
 	}

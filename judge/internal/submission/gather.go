@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/lang"
 	"cairn/judge/internal/memo"
 )
 
@@ -35,7 +36,6 @@ func (s *search) languageOf(n *node) *config.Language {
 func (s *search) isSource(n *node) bool { return s.languageOf(n) != nil }
 
 var (
-	header       = memo.Regexp(`(?i)\.(h|hh|hpp|hxx|h\+\+|inc|inl|ipp|tpp)$`)
 	otherArchive = memo.Regexp(`(?i)\.(rar|7z|tar|tgz|gz|bz2|xz|zst)$`)
 	document     = memo.Regexp(`(?i)\.(pdf|docx?|odt|rtf|pages|pptx?|png|jpe?g|heic|gif)$`)
 	compiled     = memo.Regexp(`(?i)\.(exe|class|jar|o|obj|pyc)$`)
@@ -77,7 +77,7 @@ func (w *work) gather(n *node, at trail) {
 		if !w.plain {
 			w.nobody.skip(n, clutter(n.name))
 		}
-	case language != nil || header().MatchString(n.name) && !n.folder:
+	case language != nil || lang.IsHeader(n.name) && !n.folder:
 		// A faulty one is kept, so that no program is graded without it.
 		if !w.plain {
 			w.spend(n)

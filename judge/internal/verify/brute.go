@@ -12,6 +12,7 @@ import (
 	"cairn/judge/internal/format"
 	"cairn/judge/internal/inorder"
 	"cairn/judge/internal/memo"
+	"cairn/judge/internal/text"
 	"cairn/runner"
 )
 
@@ -231,9 +232,9 @@ func (d *duel) try(ctx context.Context, s *sample, patience time.Duration) (*Fin
 	return f, nil
 }
 
-// firstDifference quotes the first line of text that the other does not have there.
-func firstDifference(text, other []byte) string {
-	lines, others := bytes.Split(bytes.TrimSpace(text), []byte("\n")), bytes.Split(bytes.TrimSpace(other), []byte("\n"))
+// firstDifference quotes the first line of an output that the other does not have there.
+func firstDifference(output, other []byte) string {
+	lines, others := bytes.Split(bytes.TrimSpace(output), []byte("\n")), bytes.Split(bytes.TrimSpace(other), []byte("\n"))
 	for i, line := range lines {
 		if i < len(others) && slices.EqualFunc(bytes.Fields(line), bytes.Fields(others[i]), bytes.Equal) {
 			continue
@@ -244,5 +245,5 @@ func firstDifference(text, other []byte) string {
 		}
 		return quoted
 	}
-	return count(len(lines), "line")
+	return text.Count(len(lines), "line")
 }

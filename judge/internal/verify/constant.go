@@ -10,6 +10,7 @@ import (
 
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/testset"
+	"cairn/judge/internal/text"
 )
 
 // This file looks for answers so alike that a constant would do.
@@ -116,7 +117,7 @@ func (a *audit) lopsided(ctx context.Context, tallies []tally, tests []int, leas
 	}
 	place, result := tests[len(tests)-1], "get nearly every case right"
 	if len(passed) > 0 {
-		place, result = passed[len(passed)-1], fmt.Sprintf("pass %d of %s", len(passed), count(len(tests), "test"))
+		place, result = passed[len(passed)-1], fmt.Sprintf("pass %d of %s", len(passed), text.Count(len(tests), "test"))
 	}
 	// A checker's answers may be mere placeholders.
 	if test := a.set.Tests[place]; a.p.Checker != nil && !a.acceptsAnswer(ctx, test, test) {

@@ -184,13 +184,6 @@ func list(words []string, conjunction string) string {
 	return strings.Join(words, "")
 }
 
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
-
 func (a *audit) listTests(tests []int, conjunction string) string {
 	var names []string
 	for _, i := range tests {

@@ -17,6 +17,7 @@ import (
 	"cairn/judge/internal/format"
 	"cairn/judge/internal/inorder"
 	"cairn/judge/internal/memo"
+	"cairn/judge/internal/text"
 	"cairn/runner"
 )
 
@@ -31,7 +32,7 @@ func (c *cull) search(ctx context.Context, survivors []*mutant) int {
 	if len(survivors) == 0 || c.p.Format == nil && len(modes) == 0 && len(c.p.Validators) == 0 {
 		return 0
 	}
-	defer c.Bar.Doing(fmt.Sprintf("%s: searching for inputs that kill %s", c.p.ID, count(len(survivors), "mutant")))()
+	defer c.Bar.Doing(fmt.Sprintf("%s: searching for inputs that kill %s", c.p.ID, text.Count(len(survivors), "mutant")))()
 	alive := func() []*mutant {
 		c.mu.Lock()
 		defer c.mu.Unlock()
