@@ -13,6 +13,7 @@ import (
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/memo"
+	"cairn/judge/internal/problem"
 )
 
 // This file reads the problem's own programs.
@@ -64,7 +65,7 @@ func (p *program) uses(name string) bool {
 // mentions returns a file that matches, other than those excepted, or "".
 func (p *program) mentions(pattern *regexp.Regexp, except ...string) string {
 	for _, name := range p.names() {
-		if !slices.Contains(except, path.Base(name)) && pattern.Match(p.Files[name]) {
+		if !slices.Contains(except, path.Base(name)) && pattern.Match(problem.OwnText(p.Files[name])) {
 			return name
 		}
 	}

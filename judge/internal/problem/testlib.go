@@ -10,6 +10,7 @@ import (
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/lang"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 	"cairn/runner/compare"
 )
@@ -43,13 +44,37 @@ func (p *Problem) UseStandardChecker(name string) bool {
 	return known
 }
 
-// Mentions reports whether the text of a source file matches a pattern.
+// Mentions reports whether a file's [OwnText] matches a pattern.
 func Mentions(path, pattern string) bool {
 	if config.CheckFile(path) != nil {
 		return false
 	}
 	data, _ := os.ReadFile(path)
-	return regexp.MustCompile(pattern).Match(text.Decode(data))
+	return regexp.MustCompile(pattern).Match(OwnText(data))
+}
+
+var (
+	testlibGuard = memo.Regexp(`(?m)^[ \t]*#[ \t]*ifndef[ \t]+_TESTLIB_H_\b`)
+	conditional  = memo.Regexp(`(?m)^[ \t]*#[ \t]*(if|endif)`)
+)
+
+// OwnText decodes a source, and leaves out a copy of testlib.h that was pasted
+// into it, which has every call that tells what a program is for.
+func OwnText(source []byte) []byte {
+	source = text.Decode(source)
+	guard := testlibGuard().FindIndex(source)
+	if guard == nil {
+		return source
+	}
+	before, pasted, depth := source[:guard[0]], source[guard[0]:], 0
+	for _, at := range conditional().FindAllSubmatchIndex(pasted, -1) {
+		if string(pasted[at[2]:at[3]]) == "if" {
+			depth++
+		} else if depth--; depth == 0 {
+			return slices.Concat(before, pasted[at[1]:])
+		}
+	}
+	return source
 }
 
 // IncludesTestlib reports whether a source file includes testlib.h.

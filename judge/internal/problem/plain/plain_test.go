@@ -140,6 +140,9 @@ func TestPrograms(t *testing.T) {
 	p := mustLoad(t, files, `testdata/spj.cc = #include "testlib.h"`+"\nregisterTestlibCmd(argc, argv);")
 	expect(t, "p/testdata/spj.cc [p/testlib.h] 1 []", p.Checker.Path, p.Checker.Beside, p.Tests[0].OutOf, p.Warnings)
 
+	p = mustLoad(t, files, "spj.cc = #ifndef _TESTLIB_H_\n#if A\n#endif\nvoid registerInteraction();\n#endif\nregisterTestlibCmd(argc, argv);")
+	expect(t, "true true", p.Checker != nil, p.Interactor == nil)
+
 	p = mustLoad(t, "1.in", "checker.cpp = registerInteraction(argc, argv);")
 	expect(t, "p/checker.cpp true", p.Interactor.Path, p.Checker == nil)
 
@@ -185,6 +188,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		"the subtask 2 of p/config.yaml has no tests": "config.yaml = subtasks: [{" + one + "}, {score: 5}]",
 		"are the same part of one test":               "1.in.txt",
 		"p/spj_cpp.cpp looks like a checker":          "spj_cpp.cpp",
+		"Hydro's score(n)":                            `chk.cpp = registerTestlibCmd(argc, argv); quitf(_ok, "score(%d)", n);`,
 		"p/spj looks like a checker":                  "spj",
 		"p/checker looks like a checker":              "checker/main.cpp",
 		"p/data.yml asks for a special way":           "data.yml = specialJudge:\n  fileName: x.cpp",

@@ -42,6 +42,11 @@ func (l *loader) addPrograms() (err error) {
 	if err := l.addUnnamed(); err != nil {
 		return err
 	}
+	for _, c := range []*problem.Checker{p.Checker, p.Interactor} {
+		if c != nil && problem.Mentions(c.Path, `\bquit\w*\s*\([^;]*("|\\n) *(score|status)\([%"\d]`) {
+			return fmt.Errorf("%s sets its result with Hydro's score(n) or status(n), which are not supported: use quitp with points from 0 to 1", c.Path)
+		}
+	}
 	return l.noteUnusable()
 }
 

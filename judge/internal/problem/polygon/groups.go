@@ -8,7 +8,6 @@ import (
 
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
-	"cairn/judge/internal/text"
 )
 
 // addGroups says how the problem is scored. Where nothing has points, groups
@@ -122,6 +121,6 @@ func (l *loader) givesPoints() bool {
 			return false
 		}
 		data, _ := os.ReadFile(c.Path)
-		return pointsCall().Match(notCode().ReplaceAll(text.Decode(data), []byte(" ")))
+		return pointsCall().Match(notCode().ReplaceAll(problem.OwnText(data), []byte(" ")))
 	})
 }

@@ -129,6 +129,9 @@ func TestVariations(t *testing.T) {
 	p = mustLoad(t, "files/check.cpp: // quitp(1);\n/*\nquit(_points, 1); */")
 	expect(t, "true true", p.PassFail, p.Groups == nil)
 
+	p = mustLoad(t, "files/check.cpp: #ifndef _TESTLIB_H_\n#ifdef A\n#endif\nvoid quitp(double);\n#endif\nint main() {}")
+	expect(t, "true true", p.PassFail, p.Groups == nil)
+
 	p = mustLoad(t, `files/check.cpp: f('"', "//"); quitp(score, "fine");`)
 	expect(t, "false +Inf 3 0", p.PassFail, p.Groups.Points, len(p.Groups.Members), p.Tests[0].OutOf)
 }
