@@ -2,6 +2,7 @@ package grade
 
 import (
 	"context"
+	"math"
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/lang"
@@ -53,6 +54,22 @@ func (q *Inquiry) Run(ctx context.Context, tests []int) (results []TestResult, e
 		}
 	}
 	return results, nil
+}
+
+// RunsOutOfTime reports whether a test gives TLE when the output is thrown away
+// and has no limit. An output that goes to an interactor or a file cannot be.
+func (q *Inquiry) RunsOutOfTime(ctx context.Context, test int) (bool, error) {
+	t := q.trial
+	if t.terms.Interactor != nil || t.terms.OutputFile != "" {
+		return false, nil
+	}
+	if err := t.build(ctx); err != nil {
+		return false, err
+	}
+	terms, unchecked := t.terms, t.set.Tests[test].ForRunner()
+	terms.Limits.Output, unchecked.Answer = math.MaxInt64, nil
+	result, err := terms.Run(ctx, t.builder.Pool, unchecked)
+	return result.Verdict == runner.TLE, err
 }
 
 // Close stores the results.

@@ -27,6 +27,9 @@ type Solution struct {
 	SetsPace bool
 	// PaceTests, if not nil, are the only tests whose times do.
 	PaceTests []int
+	// TimeBeforeOutput says that the label is from a judge which looks at the size
+	// of the output only once the program has ended in time.
+	TimeBeforeOutput bool
 }
 
 // An Expectation is one promise about a solution's result. Empty fields promise

@@ -167,6 +167,7 @@ const (
 	duplicateTests  Kind = "duplicate-tests"
 	lopsidedAnswers Kind = "lopsided-answers"
 	tightTimeLimit  Kind = "time-limit-close"
+	floodsOutput    Kind = "floods-output"
 	scoreUnreached  Kind = "score-unreached"
 	bruteUnused     Kind = "brute-unused"
 	mutantSurvives  Kind = "mutant-survives"

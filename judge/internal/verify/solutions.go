@@ -27,6 +27,7 @@ type row struct {
 	runs   map[int]grade.TestResult // by index, of the tests that were asked for
 	err    error
 	missed *miss // nil if it got its label
+	floods bool  // its OLE counts as TLE
 }
 
 // judgeSolutions fills in the grid.
@@ -67,6 +68,8 @@ func (a *audit) judgeSolutions(ctx context.Context) {
 			a.add(fault)
 		} else if r.missed != nil && r.labelled {
 			a.add(a.missFinding(r))
+		} else if r.floods {
+			a.add(a.floodFinding(r))
 		}
 	}
 }
@@ -98,6 +101,9 @@ func (a *audit) judge(ctx context.Context, r *row) error {
 		at++
 	}
 	if err != nil || r.result.Verdict == runner.CE {
+		return err
+	}
+	if err := a.admitFlood(ctx, r, q); err != nil {
 		return err
 	}
 	for _, e := range r.Expect {

@@ -63,7 +63,7 @@ func (l *loader) findSubmissions() {
 			continue
 		}
 		for _, code := range l.programsIn(loose.Path) {
-			s := problem.Solution{Code: l.withConstants(code)}
+			s := problem.Solution{Code: l.withConstants(code), TimeBeforeOutput: true}
 			s.NoScripts = true
 			matched := matching(rules, folder+"/"+filepath.Base(code.Path))
 			if !l.applyComments(&s, folder) {
