@@ -181,11 +181,11 @@ func allowsFailure(e problem.Expectation) bool {
 }
 
 // choosePython follows the format's tools, which all run Python under PyPy. That
-// matters where a Python submission had a part in setting the limits.
+// matters where a Python submission was given its label, or set the limits, there.
 func (l *loader) choosePython() {
 	l.PyPy = slices.ContainsFunc(l.Solutions, func(s problem.Solution) bool {
 		_, changed := s.UnderPyPy(l.languages)
-		return changed && filepath.Base(filepath.Dir(s.Path)) == "accepted"
+		return changed
 	})
 	for i, s := range l.Solutions {
 		l.Solutions[i].Code = l.Dialect(s.Code, l.languages)
