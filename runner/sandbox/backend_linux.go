@@ -47,7 +47,8 @@ type traced struct {
 	setup  setup
 	filter *unix.SockFprog
 	proc   *procFS
-	cell   *cell // of the request last prepared
+	cell   *cell  // of the request last prepared
+	last   *trace // nil before the first run
 }
 
 const maxOpenFiles = 256
@@ -186,8 +187,15 @@ func (t *traced) run(r *request, stdio []int, stop *killSwitch) (Result, error) 
 	}
 	// With the worker's end let go, the pool sees when the program closes its own.
 	unix.Dup3(stdio[2], stdio[1], unix.O_CLOEXEC)
-	program := newTrace(pid, began, r.Limits, t)
-	stop.arm(r.ID, program.cancel)
+	t.last = newTrace(pid, began, r.Limits, t)
+	stop.arm(r.ID, t.last.cancel)
 	defer stop.arm(0, nil)
-	return program.follow()
+	return t.last.follow()
+}
+
+func (t *traced) tidy() error {
+	if t.last != nil {
+		t.last.reap()
+	}
+	return t.confinement.tidy()
 }

@@ -27,6 +27,7 @@ type client struct {
 	// kills its program and exits.
 	lifeline *os.File
 	lastID   uint64
+	pipes    pipeStock
 	buffer   []byte
 	broken   bool
 
@@ -99,6 +100,7 @@ func startWorker(s setup) (*client, []string, error) {
 
 func (c *client) close() error {
 	c.broken = true
+	c.pipes.close()
 	c.lifeline.Close()
 	unix.Close(c.wire.fd)
 	if err := c.process.Wait(); err != nil {
@@ -153,7 +155,7 @@ func (c *client) run(ctx context.Context, command Command) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	defer closeAll(stdout.fd, stderr.fd)
+	c.pipes.renew(stdout.fd, stderr.fd)
 
 	// A failed write means that the worker is gone, which receive reports.
 	cancel := func() { c.lifeline.Write(binary.NativeEndian.AppendUint64(nil, r.ID)) }
@@ -223,12 +225,12 @@ func (c *client) submit(r request, command Command) (stdout, stderr *stream, err
 		}
 		data = append(data, int(file.Fd()))
 	}
-	out, err := outputPipe()
+	out, err := c.pipes.take()
 	if err != nil {
 		return nil, nil, fmt.Errorf("sandbox: make a pipe: %w", err)
 	}
 	defer unix.Close(out[1])
-	diagnostics, err := outputPipe()
+	diagnostics, err := c.pipes.take()
 	if err != nil {
 		unix.Close(out[0])
 		return nil, nil, fmt.Errorf("sandbox: make a pipe: %w", err)

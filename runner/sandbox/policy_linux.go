@@ -99,7 +99,7 @@ func confiningPolicy() policy {
 	const fionread, fionbio, fionclex, fioclex = 0x541b, 0x5421, 0x5450, 0x5451
 	p.set(when(argIs(1, fionread, fionbio, fionclex, fioclex), allow, fails(unix.ENOTTY)), unix.SYS_IOCTL)
 	// No paging out or collapsing into huge pages, which would bend the figures.
-	p.set(when(argIs(2, unix.MADV_NORMAL, unix.MADV_RANDOM, unix.MADV_SEQUENTIAL, unix.MADV_WILLNEED,
+	p.set(when(argAmong(2, unix.MADV_NORMAL, unix.MADV_RANDOM, unix.MADV_SEQUENTIAL, unix.MADV_WILLNEED,
 		unix.MADV_DONTNEED, unix.MADV_FREE, unix.MADV_HUGEPAGE, unix.MADV_NOHUGEPAGE, unix.MADV_DONTDUMP,
 		unix.MADV_DODUMP, unix.MADV_DONTFORK, unix.MADV_DOFORK, unix.MADV_WIPEONFORK),
 		allow, fails(unix.EINVAL)), unix.SYS_MADVISE)

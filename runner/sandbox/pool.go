@@ -87,7 +87,7 @@ func (p *Pool) Slots() int { return int(p.slots) }
 func (p *Pool) Idle() int { return int(max(0, p.slots-p.asked.Load())) }
 
 // Run waits for a slot and runs the command in it. When it returns, the
-// program and all its children are gone. If ctx ends first, they are killed,
+// program and all its children have ended. If ctx ends first, they are killed,
 // the error is ctx's, and the result has their figures so far.
 func (p *Pool) Run(ctx context.Context, command Command) (Result, error) {
 	slot, err := p.Reserve(ctx, command.Alone)

@@ -215,15 +215,18 @@ func TestTenThousandRunsLeakNothing(t *testing.T) {
 			worker := "/proc/" + strconv.Itoa(pool.idle[0].process.Process.Pid)
 			census := func() string {
 				run(t, pool, probe("exit", "0"))
+				eventually(t, "the worker has reaped every child", func() bool {
+					children, _ := os.ReadFile(worker + "/task/" + filepath.Base(worker) + "/children")
+					return len(children) == 0
+				})
 				own, _ := os.ReadDir("/proc/self/fd")
 				mounts, _ := os.ReadFile(worker + "/mountinfo")
 				files, _ := filepath.Glob(filepath.Join(temp, "*", "*", "*", "*"))
 				// The worker's descriptors can be listed only by root, but not their number.
 				var descriptors syscall.Stat_t
 				syscall.Stat(worker+"/fd", &descriptors)
-				children, _ := os.ReadFile(worker + "/task/" + filepath.Base(worker) + "/children")
-				return fmt.Sprintf("descriptors %d and %d, mounts %d, files %d, children %q, processes %v",
-					len(own), descriptors.Size, strings.Count(string(mounts), "\n"), len(files), children, processesWith(temp))
+				return fmt.Sprintf("descriptors %d and %d, mounts %d, files %d, processes %v",
+					len(own), descriptors.Size, strings.Count(string(mounts), "\n"), len(files), processesWith(temp))
 			}
 			before := census()
 			for i := range runs {

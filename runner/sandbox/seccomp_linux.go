@@ -99,6 +99,20 @@ func oneOf(values []uint32, fetch ...bpf.Instruction) condition {
 	}
 }
 
+// argAmong is argIs for many values, all below 32.
+func argAmong(index int, values ...uint32) condition {
+	var mask uint32
+	for _, value := range values {
+		mask |= 1 << value
+	}
+	return func(a *assembly, then, otherwise label) label {
+		a.branch(bpf.JumpBitsSet, mask, then, otherwise)
+		small := a.before(bpf.TAX{}, bpf.LoadConstant{Dst: bpf.RegA, Val: 1}, bpf.ALUOpX{Op: bpf.ALUOpShiftLeft})
+		a.branch(bpf.JumpGreaterOrEqual, 32, otherwise, small)
+		return a.before(load(argsOffset + 8*index))
+	}
+}
+
 // argBelow tests a whole 64-bit argument.
 func argBelow(index int, bound uint32) condition {
 	return func(a *assembly, then, otherwise label) label {

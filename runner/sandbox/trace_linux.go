@@ -29,13 +29,15 @@ type trace struct {
 	scratch  *scratch
 	confined bool
 
-	mu        sync.Mutex // the sampler and the kill switch share what follows
-	tasks     map[int]*task
-	processes map[int]*process
-	forks     int
-	ending    bool // everything is being killed
-	result    Result
-	err       error
+	mu         sync.Mutex // the sampler and the kill switch share what follows
+	tasks      map[int]*task
+	processes  map[int]*process
+	forks      int
+	multiplied bool // it has made a thread or a child
+	unreaped   bool
+	ending     bool // everything is being killed
+	result     Result
+	err        error
 
 	loaded       bool          // the first process reached its first instruction
 	pastCPU      time.Duration // of ended processes, less the worker's set-up
@@ -71,21 +73,25 @@ func newTrace(pid int, began time.Time, limits Limits, b *traced) *trace {
 	}
 }
 
-// follow handles the program's stops until none of its processes is left.
+// follow handles the program's stops until none of its processes is left. One
+// that was alone and exited is not reaped yet: see [trace.reap].
 func (t *trace) follow() (Result, error) {
 	defer t.startSampler()()
 	for {
-		tid, err := nextChange()
+		next, err := nextChange()
 		t.mu.Lock()
-		if err == nil {
-			t.collect(tid)
+		if err == nil && next.exited && next.tid == t.first && t.wasAlone() {
+			t.processes[t.first].readClock()
+			t.ended(t.first, next.status, next.maxRSS)
+			t.unreaped = true
+		} else if err == nil {
+			t.collect(next.tid)
 			t.mu.Unlock()
 			continue
-		}
-		defer t.mu.Unlock()
-		if err != unix.ECHILD {
+		} else if err != unix.ECHILD {
 			t.abort(fmt.Errorf("wait for the program: %w", err))
 		}
+		defer t.mu.Unlock()
 		t.ending = true
 		t.result.CPU = max(0, t.pastCPU)
 		if t.sampled && t.result.Stopped != WallLimit {
@@ -95,14 +101,37 @@ func (t *trace) follow() (Result, error) {
 	}
 }
 
-// nextChange waits until a task stops or ends, and leaves that to be collected.
-func nextChange() (tid int, err error) {
-	var info unix.Siginfo
-	for err = unix.EINTR; err == unix.EINTR; {
-		err = unix.Waitid(unix.P_ALL, 0, &info, unix.WEXITED|unix.WNOWAIT|unix.WALL, nil)
+// wasAlone reports whether the program ran, and can have left no other task. Only
+// a confined one is unable to make a child that is not traced.
+func (t *trace) wasAlone() bool { return t.loaded && t.confined && !t.multiplied }
+
+// reap removes the last of the program from the process table. That is slow
+// enough to be worth doing while the pool deals with the result.
+func (t *trace) reap() {
+	if t.unreaped {
+		waitFor(t.first)
+		t.unreaped = false
 	}
-	const pidOffset = 16 // of si_pid in siginfo_t
-	return int(*(*int32)(unsafe.Add(unsafe.Pointer(&info), pidOffset))), err
+}
+
+// A change is a task's stop or end.
+type change struct {
+	tid    int
+	exited bool // by itself; only then do the next two hold
+	status syscall.WaitStatus
+	maxRSS int64
+}
+
+// nextChange waits for a change, and leaves it to be collected.
+func nextChange() (_ change, err error) {
+	var info unix.Siginfo
+	var usage unix.Rusage
+	for err = unix.EINTR; err == unix.EINTR; {
+		err = unix.Waitid(unix.P_ALL, 0, &info, unix.WEXITED|unix.WNOWAIT|unix.WALL, &usage)
+	}
+	const pidOffset, statusOffset, cldExited = 16, 24, 1 // si_pid, si_status and CLD_EXITED
+	field := func(offset int) int32 { return *(*int32)(unsafe.Add(unsafe.Pointer(&info), offset)) }
+	return change{int(field(pidOffset)), info.Code == cldExited, syscall.WaitStatus(field(statusOffset) << 8), usage.Maxrss << 10}, err
 }
 
 func (t *trace) collect(tid int) {
@@ -237,6 +266,7 @@ func (t *trace) load(signal syscall.Signal) {
 
 // created records the task that creator, a thread of parent, has just made.
 func (t *trace) created(creator int, parent *process, vforked bool) {
+	t.multiplied = true
 	message, err := unix.PtraceGetEventMsg(creator)
 	if err != nil {
 		return

@@ -36,6 +36,9 @@ type view struct {
 func viewKey(readable []string) string {
 	var key []byte
 	for _, path := range readable {
+		if slices.Contains(systemPaths, path) {
+			continue // every view has it
+		}
 		var stat unix.Stat_t
 		unix.Stat(path, &stat)
 		key = binary.NativeEndian.AppendUint64(append(append(key, path...), 0), stat.Ino)

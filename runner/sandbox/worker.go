@@ -43,9 +43,9 @@ func init() {
 type backend interface {
 	// prepare returns the clean scratch folder that the request will run in.
 	prepare(r *request) (*scratch, error)
-	// run runs the request there, and returns when all its processes are gone.
+	// run runs the request there, and returns when all its processes have ended.
 	run(r *request, stdio []int, stop *killSwitch) (Result, error)
-	// tidy wipes what the last run wrote.
+	// tidy clears away what the last run left. It must follow every run.
 	tidy() error
 	// release undoes whatever keeps the worker's folder from being removed.
 	release()
