@@ -133,6 +133,7 @@ func (s *site) grade(accepted, wrong int, args ...string) measure {
 // speed reaches them all. It reports and returns their medians, in seconds.
 func byTurns(b *testing.B, rounds int, names string, contenders ...func() measure) []float64 {
 	times := make([][]float64, len(contenders))
+	syscall.Sync() // the files of the set-up would be written out during the timing
 	for b.Loop() {
 		for range rounds {
 			for i, contender := range contenders {
