@@ -15,6 +15,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -134,6 +135,9 @@ func (s *site) grade(accepted, wrong int, args ...string) measure {
 func byTurns(b *testing.B, rounds int, names string, contenders ...func() measure) []float64 {
 	times := make([][]float64, len(contenders))
 	syscall.Sync() // the files of the set-up would be written out during the timing
+	// A child's peak memory starts at this process's, so that is set back.
+	debug.FreeOSMemory()
+	os.WriteFile("/proc/self/clear_refs", []byte("5"), 0)
 	for b.Loop() {
 		for range rounds {
 			for i, contender := range contenders {

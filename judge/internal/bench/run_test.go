@@ -144,6 +144,7 @@ func BenchmarkLargeOutput(b *testing.B) {
 			s.write("problems/flood/tests/1.in", "go\n")
 			s.write("solutions/s/flood.c", "#include <stdio.h>\nint main(void) {\n"+program.body+"\n}\n")
 			s.shell("gcc -O2 -o a solutions/s/flood.c; ./a >problems/flood/tests/1.ans")
+			time.Sleep(3 * time.Second) // a newer file is hashed again by every command
 			s.grade(1, 0)
 			var largest float64
 			times := byTurns(b, 5, "cmp judge",
