@@ -1,7 +1,7 @@
 // Package bench times the whole judge command beside what people would use in its
 // place. It has only benchmarks:
 //
-//	go test -bench . -benchtime 1x -timeout 1h ./judge/internal/bench
+//	go test -bench . -benchtime 1x -timeout 0 ./judge/internal/bench
 //
 // Each builds the judge as it is shipped, gives it a workspace and a cache of its
 // own, and fails if a verdict is not the expected one.
