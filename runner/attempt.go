@@ -35,6 +35,7 @@ func (j Job) attempt(ctx context.Context, pool *sandbox.Pool, test Test, limits 
 	var stderr tail
 	command := j.Program.command(limits, test.Args)
 	command.Files, command.Stderr, command.Alone = test.Files, &stderr, alone
+	command.RefuseThreads, command.ReadOnly = j.RefuseThreads, j.ReadOnly && j.OutputFile == ""
 	for _, path := range test.Files {
 		if info, err := os.Stat(path); err == nil {
 			command.Limits.Scratch += info.Size()

@@ -15,7 +15,9 @@ func (j Job) decide(run outcome) Result {
 	if run.Signal != 0 || run.Stopped != "" {
 		result.ExitCode = -1
 	}
-	result.Verdict, result.Message = j.verdict(run)
+	if result.Verdict, result.Message = j.verdict(run); result.Verdict != AC {
+		result.Message += j.describeRefusals(run)
+	}
 	if result.Remarks = run.ruling.remarks; result.Verdict == AC || result.Verdict == WA {
 		result.Credit = run.ruling.credit
 	}
@@ -45,7 +47,7 @@ func (j Job) verdict(run outcome) (Verdict, string) {
 		passed = sandbox.MemoryLimit
 	case !run.Succeeded() && run.AllocationRefused && run.Memory == 0 && run.Signal == syscall.SIGKILL:
 		return MLE, "its global variables are too large for it to start"
-	case !run.Succeeded() && (run.AllocationRefused || ranOutOfMemory(run.stderr)):
+	case !run.Succeeded() && (run.AllocationRefused || ranOutOfMemory(run.stderr) && !run.ThreadRefused): // Java words both alike
 		return MLE, "an allocation was refused: " + describeCrash(run)
 	case run.outputFileSize > run.limits.Stdout:
 		return OLE, fmt.Sprintf("wrote more than %s to %s", size(run.limits.Stdout), printable(j.OutputFile))
@@ -87,6 +89,17 @@ func (j Job) verdict(run outcome) (Verdict, string) {
 		return RE, fmt.Sprintf("started too many threads or processes; the limit is %d at once", j.Limits.Threads)
 	}
 	return JE, fmt.Sprintf("stopped for the unknown limit %q", passed)
+}
+
+// describeRefusals names the failed calls that may be behind a failed test.
+func (j Job) describeRefusals(run outcome) (notes string) {
+	if run.ThreadRefused {
+		notes += fmt.Sprintf(" (it was refused a thread or a process; the limit is %d at once)", j.Limits.Threads)
+	}
+	if run.WriteRefused {
+		notes += " (it tried to write a file, which this problem does not allow)"
+	}
+	return notes
 }
 
 func (j Job) inputFileHint() string {

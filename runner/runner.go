@@ -45,6 +45,9 @@ type Job struct {
 	// InputFile and OutputFile, if set, are the files in its working folder
 	// that the program uses in place of standard input and output.
 	InputFile, OutputFile string
+	// RefuseThreads and ReadOnly mean what they do in [sandbox.Command]. ReadOnly
+	// is ignored if there is an OutputFile.
+	RefuseThreads, ReadOnly bool
 }
 
 // A Program is something built. Its fields mean what they do in
@@ -56,12 +59,13 @@ type Program struct {
 	Readable []string
 }
 
-// Limits apply to each test. All must be positive.
+// Limits apply to each test. All but Scratch must be positive.
 type Limits struct {
 	Time    time.Duration // CPU time
 	Memory  int64         // peak resident bytes
 	Output  int64         // bytes on standard output
 	Threads int           // threads and processes alive at once
+	Scratch int64         // bytes of files that it may write, if more than 16MB
 }
 
 // A Source opens test data, as often as it is needed.
@@ -127,8 +131,8 @@ type Result struct {
 }
 
 const (
-	scratchLimit   = 16 << 20
-	minStderrLimit = 64 << 20
+	minScratchLimit = 16 << 20
+	minStderrLimit  = 64 << 20
 )
 
 func (l Limits) sandbox() sandbox.Limits {
@@ -139,7 +143,7 @@ func (l Limits) sandbox() sandbox.Limits {
 		Memory:  l.Memory,
 		Stdout:  l.Output,
 		Stderr:  max(l.Output, minStderrLimit),
-		Scratch: scratchLimit,
+		Scratch: max(l.Scratch, minScratchLimit),
 		Threads: l.Threads,
 	}
 }

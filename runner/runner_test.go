@@ -52,6 +52,22 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+func TestRefusedCallsFailAndAreNamed(t *testing.T) {
+	job := puppet(t, 5*time.Second)
+	job.Limits.Scratch = 24 * mib
+	judge(t, job, pool, script("file 20 say 42", "42"), AC, "")
+	judge(t, job, pool, script("file 25 say 42", "42"), OLE, "24MB")
+
+	job.RefuseThreads, job.ReadOnly = true, true
+	if result := judge(t, job, pool, script("threads 20 file 0 say 42", "42"), AC, ""); result.Message != "" {
+		t.Errorf("an AC says %q", result.Message)
+	}
+	judge(t, job, pool, script("threads 20 say 41", "42"), WA, "refused a thread or a process; the limit is 8 at once")
+	judge(t, job, pool, script("file 1 say 42", "42"), RE, "tried to write a file")
+	job.OutputFile = "big"
+	judge(t, job, pool, script("file 0", ""), AC, "")
+}
+
 func counted(n int) string {
 	var text strings.Builder
 	for i := range n {

@@ -1,6 +1,9 @@
 package sandbox
 
 import (
+	"path/filepath"
+	"slices"
+	"strings"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -46,6 +49,15 @@ func (t *trace) answer(tid int) (wantsOutcome bool) {
 			}
 		case aboutLargeAllocation:
 			return true
+		case aboutThread, aboutProcess:
+			// A stop at its return tells if the kernel made no task after all.
+			if refusal = t.allowTask(tid, question(about) == aboutProcess); refusal == 0 {
+				return true
+			}
+		case aboutWriting:
+			refusal = t.allowWriting(peekPath(tid, args[0]))
+		case aboutWritingAt:
+			refusal = t.allowWriting(peekPath(tid, args[1]))
 		}
 	}
 	if refusal != 0 {
@@ -78,7 +90,37 @@ func (t *trace) allowBuffer(size int64) syscall.Errno {
 	return 0
 }
 
-// noteOutcome sees a large allocation return.
+func (t *trace) allowTask(creator int, isProcess bool) syscall.Errno {
+	if alive, coming := t.census(); alive+coming >= t.limits.Threads || isProcess && t.forks+coming >= maxProcesses {
+		t.result.ThreadRefused = true
+		return unix.EAGAIN
+	}
+	t.tasks[creator].creating = true
+	return 0
+}
+
+// streams are the paths that a program can write to without changing a file.
+var streams = []string{"/dev/null", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2", "/proc/self/fd/1", "/proc/self/fd/2"}
+
+func (t *trace) allowWriting(path string) syscall.Errno {
+	if slices.Contains(streams, filepath.Clean(path)) {
+		return 0
+	}
+	// Runtimes try for caches elsewhere, which says nothing about the program.
+	if filepath.IsLocal(strings.TrimPrefix(path, t.workDir+"/")) {
+		t.result.WriteRefused = true
+	}
+	return unix.EROFS
+}
+
+// peekPath returns as much as can be read of the start of a path in tid's memory.
+func peekPath(tid int, address uint64) string {
+	var start [256]byte
+	n, _ := unix.PtracePeekData(tid, uintptr(address), start[:])
+	return unix.ByteSliceToString(start[:n])
+}
+
+// noteOutcome sees a call return that needed memory.
 func (t *trace) noteOutcome(tid int) {
 	var regs registers
 	if unix.PtraceGetRegs(tid, &regs.PtraceRegs) == nil && regs.returned() == -int64(unix.ENOMEM) {

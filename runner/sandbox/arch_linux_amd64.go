@@ -8,18 +8,25 @@ import (
 
 const auditArch = unix.AUDIT_ARCH_X86_64
 
-// archRules covers the older calls that newer architectures do without.
+// Older calls, which newer architectures do without.
+var (
+	oldForks  = []uint32{unix.SYS_FORK, unix.SYS_VFORK}
+	oldOpens  = []uint32{unix.SYS_OPEN}
+	oldWrites = []uint32{unix.SYS_CREAT, unix.SYS_MKDIR, unix.SYS_RENAME, unix.SYS_RMDIR, unix.SYS_UNLINK}
+)
+
+// archRules covers all the older calls.
 func archRules(p policy) {
 	p.set(allow,
-		unix.SYS_ACCESS, unix.SYS_ALARM, unix.SYS_ARCH_PRCTL, unix.SYS_CREAT, unix.SYS_DUP2,
-		unix.SYS_EPOLL_CREATE, unix.SYS_EPOLL_WAIT, unix.SYS_EVENTFD, unix.SYS_FORK,
-		unix.SYS_GETDENTS, unix.SYS_GETPGRP, unix.SYS_LSTAT, unix.SYS_MKDIR, unix.SYS_PAUSE,
-		unix.SYS_POLL, unix.SYS_READLINK, unix.SYS_RENAME, unix.SYS_RMDIR, unix.SYS_SELECT,
-		unix.SYS_STAT, unix.SYS_TIME, unix.SYS_UNLINK, unix.SYS_VFORK)
+		unix.SYS_ACCESS, unix.SYS_ALARM, unix.SYS_ARCH_PRCTL, unix.SYS_DUP2, unix.SYS_EPOLL_CREATE,
+		unix.SYS_EPOLL_WAIT, unix.SYS_EVENTFD, unix.SYS_GETDENTS, unix.SYS_GETPGRP, unix.SYS_LSTAT,
+		unix.SYS_PAUSE, unix.SYS_POLL, unix.SYS_READLINK, unix.SYS_SELECT, unix.SYS_STAT, unix.SYS_TIME)
+	p.set(allow, oldForks...)
+	p.set(allow, oldWrites...)
 	p.set(pretend, unix.SYS_CHMOD, unix.SYS_UTIME, unix.SYS_UTIMES, unix.SYS_FUTIMESAT)
 	p.set(refuse, unix.SYS_CHOWN, unix.SYS_LCHOWN, unix.SYS_LINK, unix.SYS_SYMLINK, unix.SYS_MKNOD)
 	p.set(ask(aboutPipe), unix.SYS_PIPE)
-	p.set(openRule(1), unix.SYS_OPEN)
+	p.set(openRule(1), oldOpens...)
 }
 
 // registers are those of a task stopped in a system call.

@@ -9,7 +9,9 @@ import (
 
 const auditArch = unix.AUDIT_ARCH_AARCH64
 
-// archRules adds nothing: arm64 has only the calls common to all.
+// arm64 has only the calls common to all.
+var oldForks, oldOpens, oldWrites []uint32
+
 func archRules(policy) {}
 
 // registers are those of a task stopped in a system call.

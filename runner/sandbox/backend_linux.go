@@ -44,11 +44,11 @@ func (u *unconfined) tidy() error {
 // traced is the Linux back end.
 type traced struct {
 	confinement
-	setup  setup
-	filter *unix.SockFprog
-	proc   *procFS
-	cell   *cell  // of the request last prepared
-	last   *trace // nil before the first run
+	setup   setup
+	filters map[refusals]*unix.SockFprog
+	proc    *procFS
+	cell    *cell  // of the request last prepared
+	last    *trace // nil before the first run
 }
 
 const maxOpenFiles = 256
@@ -88,25 +88,20 @@ func newTraced(s setup, home *home) (t *traced, err error) {
 	var defaultAction [4]uint64
 	unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(unix.SIGCHLD), uintptr(unsafe.Pointer(&defaultAction)), 0, 8, 0, 0)
 
-	t = &traced{setup: s, proc: &procFS{asNobody: s.DropRoot}}
-	rules, fallback := confiningPolicy(), fails(unix.ENOSYS)
+	t = &traced{setup: s, filters: map[refusals]*unix.SockFprog{}, proc: &procFS{asNobody: s.DropRoot}}
 	switch s.Isolation {
 	case Namespaces:
 		t.confinement, err = newJails(s, home)
 	case Landlock:
 		t.confinement, err = newLandlocked(s, home)
 	default:
-		rules, fallback = observingPolicy(), allow
 		t.confinement = &unconfined{cell{workDir: home.workDir(), scratch: &scratch{path: home.workDir(), onDisk: true}}}
 		err = home.furnish()
 	}
 	if err != nil {
 		return nil, err
 	}
-	if t.filter, err = rules.compile(fallback); err == nil {
-		err = t.rehearse()
-	}
-	if err != nil {
+	if err := t.rehearse(); err != nil {
 		t.release()
 		return nil, err
 	}
@@ -136,6 +131,12 @@ func (t *traced) rehearse() error {
 }
 
 func (t *traced) prepare(r *request) (_ *scratch, err error) {
+	if t.filters[r.Refusals] == nil {
+		rules, fallback := policyFor(t.setup.Isolation, r.Refusals)
+		if t.filters[r.Refusals], err = rules.compile(fallback); err != nil {
+			return nil, err
+		}
+	}
 	if t.cell, err = t.enter(r); err != nil {
 		return nil, err
 	}
@@ -173,7 +174,7 @@ func (t *traced) script(r *request, stdio []int) *script {
 	s.add("trace the program (ptrace)", unix.SYS_PTRACE, unix.PTRACE_TRACEME)
 	// Without the flag, kernels before 5.16 slow a filtered program down with
 	// a Spectre mitigation.
-	s.add("apply seccomp", unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, pin(s, t.filter))
+	s.add("apply seccomp", unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, pin(s, t.filters[r.Refusals]))
 	return s
 }
 

@@ -127,8 +127,9 @@ func (c *client) newRequest(command Command) (request, error) {
 	r := request{
 		ID: c.lastID, Args: command.Args, Env: command.Env, Limits: command.Limits,
 		Program: paths[0], Keep: paths[1], Readable: paths[2:],
-		Files: make(map[string]string, len(command.Files)),
-		Data:  slices.Collect(maps.Keys(command.Data)), Collect: slices.Collect(maps.Keys(command.Collect)),
+		Refusals: refusals{Threads: command.RefuseThreads, Writes: command.ReadOnly},
+		Files:    make(map[string]string, len(command.Files)),
+		Data:     slices.Collect(maps.Keys(command.Data)), Collect: slices.Collect(maps.Keys(command.Collect)),
 	}
 	if max(len(r.Data), len(r.Collect)) > maxNamedFiles {
 		return request{}, fmt.Errorf("a command may name at most %d files in Data, and as many in Collect", maxNamedFiles)

@@ -68,6 +68,13 @@ type Command struct {
 	StdoutClosed func()
 
 	Limits Limits
+	// RefuseThreads makes a thread or a child that would pass [ThreadLimit] fail
+	// to start, with EAGAIN, where the program would otherwise be stopped.
+	RefuseThreads bool
+	// ReadOnly makes calls that create, change or remove a file fail, with EROFS.
+	// It is a rule of the judging and no guard: the scratch limit still holds.
+	// Where programs cannot be traced, neither it nor RefuseThreads has any effect.
+	ReadOnly bool
 	// Alone waits until the pool is idle and keeps it so during the run.
 	Alone bool
 }
@@ -125,6 +132,10 @@ type Result struct {
 	AllocationRefused bool
 	// StackOverflow reports that the first thread ran past the end of its stack.
 	StackOverflow bool
+	// ThreadRefused reports that Command.RefuseThreads made a call fail.
+	ThreadRefused bool
+	// WriteRefused reports that Command.ReadOnly kept the scratch folder from a change.
+	WriteRefused bool
 }
 
 // Succeeded reports whether the program ended by itself with status 0.

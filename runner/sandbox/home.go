@@ -21,6 +21,9 @@ const homePrefix = "cairn-sandbox-"
 // that it shows.
 const stashSize = 4
 
+// largestStashed bounds each of those, as under namespaces they take memory.
+const largestStashed = 128 << 20
+
 // A home is a worker's own folder:
 //
 //	box/program   the program being run
@@ -35,6 +38,7 @@ type home struct {
 	dropRoot bool
 
 	shown  string // the folder that box/program is a copy of
+	large  bool   // that copy is not to be stashed
 	stash  []stashed
 	serial int
 }
@@ -125,6 +129,7 @@ func (h *home) show(source string) error {
 		return nil
 	}
 	var next string
+	var large bool
 	if i := slices.IndexFunc(h.stash, func(s stashed) bool { return s.source == source }); i >= 0 {
 		next = h.stash[i].copy
 		h.stash = slices.Delete(h.stash, i, i+1)
@@ -133,6 +138,7 @@ func (h *home) show(source string) error {
 		err := os.Mkdir(next, 0o755)
 		if err == nil && source != "" {
 			err = copyTree(next, source)
+			large = treeSize(next) > largestStashed
 		}
 		if err != nil {
 			removeTree(next)
@@ -146,8 +152,11 @@ func (h *home) show(source string) error {
 	if err := unix.Rename(next, h.programDir()); err != nil {
 		return errors.Join(err, unix.Rename(previous.copy, h.programDir()))
 	}
-	h.shown, h.stash = source, append(h.stash, previous)
-	if len(h.stash) <= stashSize {
+	wasLarge := h.large
+	if h.shown, h.large = source, large; wasLarge {
+		return removeTree(previous.copy)
+	}
+	if h.stash = append(h.stash, previous); len(h.stash) <= stashSize {
 		return nil
 	}
 	oldest := h.stash[0].copy

@@ -12,11 +12,45 @@ const (
 	aboutSocketPair
 	aboutSharedMemory
 	aboutLargeAllocation
+	aboutThread
+	aboutProcess
+	aboutWriting   // first argument the path
+	aboutWritingAt // second argument the path
 )
 
 // Whether the kernel grants an allocation is worth a stop only when it is
 // large enough to be refused.
 const largeAllocation = 1 << 30
+
+// policyFor returns the rules of a run, and the one for calls that they do not list.
+func policyFor(level Isolation, wanted refusals) (p policy, fallback rule) {
+	p, fallback = confiningPolicy(), fails(unix.ENOSYS)
+	if level == None {
+		p, fallback = observingPolicy(), allow
+	}
+	narrow := func(to rule, numbers ...uint32) {
+		for _, number := range numbers {
+			usual, listed := p[number]
+			if !listed {
+				usual = fallback
+			}
+			p[number] = whereAllowed(usual, to)
+		}
+	}
+	if wanted.Threads {
+		narrow(when(maskedArgIs(0, unix.CLONE_THREAD, 0), ask(aboutProcess), ask(aboutThread)), unix.SYS_CLONE)
+		narrow(ask(aboutProcess), oldForks...)
+		p.set(fails(unix.ENOSYS), unix.SYS_CLONE3) // its flags are out of the filter's sight
+	}
+	if wanted.Writes {
+		const changing = unix.O_ACCMODE | unix.O_CREAT | unix.O_TRUNC
+		narrow(when(maskedArgIs(2, changing, 0), allow, ask(aboutWritingAt)), unix.SYS_OPENAT)
+		narrow(when(maskedArgIs(1, changing, 0), allow, ask(aboutWriting)), oldOpens...)
+		narrow(ask(aboutWritingAt), unix.SYS_MKDIRAT, unix.SYS_UNLINKAT, unix.SYS_RENAMEAT)
+		narrow(ask(aboutWriting), oldWrites...)
+	}
+	return p, fallback
+}
 
 // observingPolicy refuses nothing, and asks only what measuring needs.
 func observingPolicy() policy {

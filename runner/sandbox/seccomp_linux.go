@@ -64,6 +64,17 @@ func returns(action uint32) rule {
 	}
 }
 
+// whereAllowed is r, but for the calls that r allows, which go on to then.
+func whereAllowed(r, then rule) rule {
+	return func(a *assembly) label {
+		allowed, replacement := allow(a), then(a)
+		a.actions[unix.SECCOMP_RET_ALLOW] = replacement
+		start := r(a)
+		a.actions[unix.SECCOMP_RET_ALLOW] = allowed
+		return start
+	}
+}
+
 // A condition adds code that goes on at one of two labels.
 type condition func(a *assembly, then, otherwise label) label
 

@@ -50,14 +50,15 @@ func compiled(t *testing.T, p policy, fallback rule) []bpf.Instruction {
 func TestFilterGivesEveryCallItsOwnRule(t *testing.T) {
 	const x32 = 1 << 30
 	random := rand.New(rand.NewPCG(1, 1))
-	for _, level := range []struct {
-		policy   policy
-		fallback rule
-	}{{confiningPolicy(), fails(unix.ENOSYS)}, {observingPolicy(), allow}} {
-		filter, fallback := interpret(t, compiled(t, level.policy, level.fallback)), interpret(t, assemble(level.fallback))
+	for _, c := range []struct {
+		level  Isolation
+		wanted refusals
+	}{{Landlock, refusals{}}, {None, refusals{}}, {Landlock, refusals{true, true}}, {None, refusals{true, true}}} {
+		rules, unlisted := policyFor(c.level, c.wanted)
+		filter, fallback := interpret(t, compiled(t, rules, unlisted)), interpret(t, assemble(unlisted))
 		for number := range uint32(1100) {
 			own := fallback
-			if r, listed := level.policy[number]; listed {
+			if r, listed := rules[number]; listed {
 				own = interpret(t, assemble(r))
 			}
 			for range 50 {
@@ -105,6 +106,24 @@ func TestFilterReadsArguments(t *testing.T) {
 	} {
 		if got := filter(auditArch, call.number, call.args...); got != call.want {
 			t.Errorf("call %d%x: got %#x, want %#x", call.number, call.args, got, call.want)
+		}
+	}
+}
+
+func TestRefusalsLetNothingMoreThrough(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	usual := interpret(t, compiled(t, confiningPolicy(), fails(unix.ENOSYS)))
+	rules, fallback := policyFor(Landlock, refusals{true, true})
+	narrowed := interpret(t, compiled(t, rules, fallback))
+	for number := range uint32(500) {
+		for range 100 {
+			var args [6]uint64
+			for i := range args {
+				args[i] = random.Uint64() & random.Uint64() >> random.IntN(70)
+			}
+			if got, was := narrowed(auditArch, number, args[:]...), usual(auditArch, number, args[:]...); got != was && was != unix.SECCOMP_RET_ALLOW {
+				t.Fatalf("call %d%x: got %#x in place of %#x", number, args, got, was)
+			}
 		}
 	}
 }

@@ -27,6 +27,7 @@ type trace struct {
 	limits   Limits
 	proc     *procFS
 	scratch  *scratch
+	workDir  string // the scratch folder as the program sees it
 	confined bool
 
 	mu         sync.Mutex // the sampler and the kill switch share what follows
@@ -52,8 +53,10 @@ type trace struct {
 // A task is a thread. A new one is reported twice, in either order: by its own
 // first stop and by its creator's. It runs once both have come.
 type task struct {
-	process *process // nil until its creator reports it
-	stopped bool     // its first stop has come
+	process  *process // nil until its creator reports it
+	stopped  bool     // its first stop has come
+	creating bool     // it was let make a task, and has not stopped since
+	exiting  bool     // others may know of its end before the tracer does
 }
 
 type process struct {
@@ -67,7 +70,7 @@ func newTrace(pid int, began time.Time, limits Limits, b *traced) *trace {
 	first := &process{id: pid, threads: map[int]bool{pid: true}}
 	return &trace{
 		first: pid, began: began, limits: limits,
-		proc: b.proc, scratch: b.cell.scratch, confined: b.setup.Isolation != None,
+		proc: b.proc, scratch: b.cell.scratch, workDir: b.cell.workDir, confined: b.setup.Isolation != None,
 		tasks:     map[int]*task{pid: {process: first, stopped: true}},
 		processes: map[int]*process{pid: first},
 	}
@@ -200,8 +203,10 @@ func (t *trace) stopped(tid int, signal syscall.Signal, event int) {
 		t.tasks[tid] = current
 	}
 	deliver := syscall.Signal(0)
+	current.creating = false
 	switch {
 	case event == unix.PTRACE_EVENT_EXIT:
+		current.exiting = true
 		if !t.ending {
 			t.measureMemory()
 		}
@@ -224,7 +229,7 @@ func (t *trace) stopped(tid int, signal syscall.Signal, event int) {
 			t.forget(int(former))
 		}
 		t.noteStack(tid)
-		current.process.lender = nil
+		current.exiting, current.process.lender = false, nil
 		t.reclaim(current.process)
 	case event == unix.PTRACE_EVENT_SECCOMP:
 		if wantsOutcome := t.answer(tid); wantsOutcome {
@@ -286,11 +291,27 @@ func (t *trace) created(creator int, parent *process, vforked bool) {
 		t.forks++
 	}
 	child.process.threads[tid] = true
-	if len(t.tasks) > t.limits.Threads || t.forks > maxProcesses {
+	if alive, _ := t.census(); alive > t.limits.Threads || t.forks > maxProcesses {
 		t.end(ThreadLimit)
 	} else if child.stopped {
 		unix.PtraceCont(tid, 0)
 	}
+}
+
+// census counts the tasks that have not exited, and those that were asked for
+// and have yet to show.
+func (t *trace) census() (alive, coming int) {
+	for _, known := range t.tasks {
+		if !known.exiting {
+			alive++
+		}
+		if known.creating {
+			coming++
+		} else if known.process == nil {
+			coming-- // it has shown before its creator stopped
+		}
+	}
+	return alive, max(0, coming)
 }
 
 // readClock updates p.cpu. It fails if p is a thread and not a process.

@@ -69,6 +69,15 @@ func removeTree(path string) error {
 	return nil
 }
 
+// treeSize returns the size of what can be found below path.
+func treeSize(path string) (size int64) {
+	walk(unix.AT_FDCWD, path, func(_ int, _ string, stat *unix.Stat_t) error {
+		size += stat.Size
+		return nil
+	})
+	return size
+}
+
 // copyTree copies the folders and regular files below source, which nothing
 // may be changing, into the folder target. All copies are executable.
 func copyTree(target, source string) error {

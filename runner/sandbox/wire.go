@@ -51,7 +51,11 @@ type request struct {
 	Data, Collect       []string
 	Files               map[string]string
 	Limits              Limits
+	Refusals            refusals
 }
+
+// refusals are the calls that a command wants to fail, which others may make.
+type refusals struct{ Threads, Writes bool }
 
 // reply answers request. A descriptor for each of Collected travels with it.
 type reply struct {

@@ -51,6 +51,22 @@ static void *rest(void *unused) {
     return unused;
 }
 
+static _Atomic int made;
+
+static void *make_threads(void *unused) {
+    for (pthread_t thread; made < 300 && pthread_create(&thread, 0, rest, 0) == 0;) made++;
+    return unused;
+}
+
+static pthread_barrier_t lined_up, counted;
+
+static void *race(void *unused) {
+    pthread_barrier_wait(&lined_up);
+    make_threads(0);
+    pthread_barrier_wait(&counted);
+    return rest(unused);
+}
+
 static void *touch_later(void *mib) {
     usleep(20000);
     touch((long)mib);
@@ -128,11 +144,23 @@ int main(int argc, char **argv) {
         memset(p, 1, 1 << 20);
         madvise(p, 1 << 20, MADV_DONTNEED);
     }
-    ON("hoard-pipes") { int made = 0, fds[2]; while (made < 1000 && pipe(fds) == 0) made++; printf("%d\n", made); }
+    ON("hoard-pipes") { int fds[2]; while (made < 1000 && pipe(fds) == 0) made++; printf("%d\n", made); }
 
     ON("fork-forever") { for (int i = 0; i < 8; i++) fork(); rest(0); }
     ON("zombies") for (int i = 0; i < 1500; i++) { if (vfork() == 0) _exit(0); usleep(50); }
     ON("threads-forever") { for (int i = 0; i < 300; i++) pthread_create(&thread, 0, rest, 0); rest(0); }
+    ON("count-threads") { make_threads(0); printf("%d\n", made); }
+    ON("count-children") { for (int pid; made < 300 && (pid = fork()) >= 0; made++) if (pid == 0) _exit(!rest(0)); printf("%d %s\n", made, strerror(errno)); }
+    ON("count-in-turn") { for (int pid; made < 1500 && (pid = vfork()) >= 0; made++) if (pid == 0) _exit(0); else wait(0); printf("%d\n", made); }
+    ON("count-in-a-race") {
+        pthread_barrier_init(&lined_up, 0, 4);
+        pthread_barrier_init(&counted, 0, 5);
+        made = 4;
+        for (int i = 0; i < 4; i++) pthread_create(&thread, 0, race, 0);
+        pthread_barrier_wait(&counted);
+        printf("%d\n", made);
+    }
+    ON("thread-after-thread") { for (; made < n && pthread_create(&thread, 0, burn, 0) == 0; made++) pthread_join(thread, 0); printf("%d\n", made); }
     ON("files-forever") { for (int i = 0; i < 6000; i++) { sprintf(name, "%d", i); close(fill(name, 0)); } }
     ON("one-file") fill("big", n);
     ON("many-files") for (int i = 0; i < n; i++) { sprintf(name, "%d", i); close(fill(name, 1)); }
@@ -146,6 +174,8 @@ int main(int argc, char **argv) {
     ON("write") return report(write(open(arg, O_WRONLY | O_CREAT, 0666), "changed", 7) == 7);
     ON("truncate") { truncate(arg, 0); open(arg, O_RDONLY | O_TRUNC); }
     ON("remove") unlink(arg);
+    ON("change-files") printf("%d", (open("new", O_WRONLY | O_CREAT, 0600) >= 0) + (open("given", O_RDWR) >= 0) + (creat("made", 0600) >= 0) +
+                                    (mkdir("folder", 0700) == 0) + (rename("given", "moved") == 0) + (unlink("other") == 0));
     ON("chmod") chmod(arg, 0600);
     ON("backdate") utimes(arg, (struct timeval[2]){{1, 0}, {1, 0}});
     ON("lock") return report(flock(open(arg, O_RDONLY), LOCK_EX | LOCK_NB) == 0);
