@@ -1,23 +1,17 @@
 package lang
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"cairn/judge/internal/config"
-	"cairn/judge/internal/memo"
-	"cairn/judge/internal/text"
 	"cairn/runner"
 	"cairn/runner/sandbox"
 )
@@ -215,101 +209,4 @@ func (b *Builder) compileWith(ctx context.Context, p *Program, sources string, c
 		}
 	}
 	return failure, err
-}
-
-const (
-	buildOutputLimit  = 16 << 20
-	buildScratchLimit = 256 << 20
-	buildThreadLimit  = 256
-)
-
-// step runs one build command, on the terms that the caller has begun: its files,
-// and where to keep what it leaves in out/. It returns the message of a command
-// that failed, and whether a limit stopped it.
-func (b *Builder) step(ctx context.Context, s *Source, words []string, command sandbox.Command) (failure string, stopped bool, err error) {
-	t, limits := s.Toolchain, b.Config.Build
-	cpu := max(time.Duration(float64(limits.Time)*cmp.Or(t.BuildFactor, t.TimeFactor)), time.Duration(s.buildTime))
-	var output messageBuffer
-	command.Args = t.command(words, s.values(int64(limits.Memory)))
-	// A relative XDG_CONFIG_HOME keeps Go's tools from writing statistics.
-	command.Env = slices.Concat(t.environment(), []string{"XDG_CONFIG_HOME=none", "GOMAXPROCS=1"}, command.Env)
-	command.Readable, command.Stdout, command.Stderr = slices.Concat(t.readable, command.Readable), &output, &output
-	command.Limits = sandbox.Limits{
-		CPU: cpu, Wall: 2*cpu + time.Second, Grace: 100 * cpu, Memory: int64(limits.Memory),
-		Stdout: buildOutputLimit, Stderr: buildOutputLimit, Scratch: buildScratchLimit, Threads: buildThreadLimit,
-	}
-	result, err := b.Pool.Run(ctx, command)
-	if err == nil && result.Stopped == sandbox.WallLimit {
-		// A compiler idles only if the machine stalls, or its source makes it.
-		output, command.Alone = messageBuffer{}, true
-		result, err = b.Pool.Run(ctx, command)
-	}
-	if err != nil || result.Succeeded() {
-		return "", false, err
-	}
-	if result.Stopped == "" && ranOutOfRoom(result, output.String()) {
-		// Only under namespaces does the scratch folder have room of its own.
-		if b.Pool.Isolation() != sandbox.Namespaces && freeSpace(os.TempDir()) < buildScratchLimit {
-			return "", false, fmt.Errorf("%s is too full to build in: free some space, or set TMPDIR", os.TempDir())
-		}
-		result.Stopped = sandbox.ScratchLimit
-	}
-	passed := map[sandbox.Limit]string{
-		sandbox.CPULimit:     fmt.Sprintf("took more than %s (build.time in config.toml)", cpu),
-		sandbox.WallLimit:    "was still waiting after " + command.Limits.Wall.String(),
-		sandbox.MemoryLimit:  fmt.Sprintf("needed more than %s of memory (build.memory in config.toml)", limits.Memory),
-		sandbox.StdoutLimit:  "printed messages without end",
-		sandbox.StderrLimit:  "printed messages without end",
-		sandbox.ScratchLimit: fmt.Sprintf("wrote more than %s of files", config.Size(buildScratchLimit)),
-		sandbox.ThreadLimit:  "started too many processes",
-	}
-	if result.Stopped != "" {
-		return strings.TrimSpace("the build " + passed[result.Stopped] + "\n" + output.String()), true, nil
-	}
-	return cmp.Or(output.String(), "the build failed without a message"), false, nil
-}
-
-// ranOutOfRoom reports whether a build that failed was refused a write.
-func ranOutOfRoom(result sandbox.Result, message string) bool {
-	message = strings.ToLower(message)
-	return result.Signal == syscall.SIGXFSZ ||
-		strings.Contains(message, "file size limit exceeded") || strings.Contains(message, "no space left on device")
-}
-
-// freeSpace returns the bytes left on a folder's disk. If that is unknown, it
-// takes them to be plenty.
-var freeSpace = func(dir string) uint64 {
-	var disk syscall.Statfs_t
-	if syscall.Statfs(dir, &disk) != nil {
-		return math.MaxUint64
-	}
-	return disk.Bavail * uint64(disk.Bsize)
-}
-
-const (
-	messageBytes = 4096
-	messageLines = 40
-)
-
-// scratchFolder matches where a build ran, in messages that give full paths.
-var scratchFolder = memo.Regexp(`(^|[\s"'(]|file://)(?:/\S*)?/box/work/`)
-
-// A messageBuffer keeps the start of a compiler's output.
-type messageBuffer struct {
-	data []byte
-	cut  bool
-}
-
-func (m *messageBuffer) Write(p []byte) (int, error) {
-	kept := min(len(p), messageBytes-len(m.data))
-	m.data, m.cut = append(m.data, p[:kept]...), m.cut || kept < len(p)
-	return len(p), nil
-}
-
-func (m *messageBuffer) String() string {
-	lines := strings.Split(strings.TrimRight(scratchFolder().ReplaceAllString(string(m.data), "$1"), " \n"), "\n")
-	if m.cut || len(lines) > messageLines {
-		lines = append(slices.Clip(lines[:min(len(lines), messageLines)]), "[the rest of the message is cut]")
-	}
-	return text.SafeLines(strings.Join(lines, "\n"))
 }

@@ -22,8 +22,10 @@ type Code struct {
 	NoScripts bool
 	// ForWindows reads __int64 and %I64d in C and C++ as compilers there do.
 	ForWindows bool
-	// BuildTime replaces the workspace's limit on a compiler, if it is longer.
-	BuildTime config.Duration
+	// BuildTime and BuildMemory replace the workspace's limits on a compiler, if
+	// they are higher.
+	BuildTime   config.Duration
+	BuildMemory config.Size
 }
 
 // Exists reports whether there is a program.

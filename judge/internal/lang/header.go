@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"cairn/judge/internal/cache"
+	"cairn/judge/internal/config"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 	"cairn/runner/sandbox"
@@ -86,7 +87,7 @@ func (b *Builder) compileWithHeader(ctx context.Context, p *Program, command san
 		return false
 	}
 	command.Env, command.Readable = []string{"CPLUS_INCLUDE_PATH=" + dir}, []string{dir}
-	failure, _, err := b.step(ctx, p.Source, t.Build, command)
+	failure, _, err := b.try(ctx, p.Source, t.Build, command, buildScratchLimit)
 	return failure == "" && err == nil
 }
 
@@ -137,7 +138,7 @@ func (b *Builder) makeHeader(ctx context.Context, t *Toolchain, dir string) erro
 	if err := os.Mkdir(plain+".gch", 0o755); err != nil {
 		return err
 	}
-	source := &Source{Toolchain: t, units: []string{name}, buildTime: 3 * b.Config.Build.Time}
+	source := &Source{Toolchain: t, units: []string{name}, least: config.BuildLimits{Time: 3 * b.Config.Build.Time}}
 	failure, _, err := b.step(ctx, source, t.Build, sandbox.Command{Files: map[string]string{name: filepath.Join(dir, name)}, Keep: plain + ".gch"})
 	if err == nil && failure != "" {
 		return errors.New(failure)

@@ -52,6 +52,15 @@ func TestIdioms(t *testing.T) {
 	}
 }
 
+// The object file and the executable each hold the whole array.
+func TestALargeArrayWithAnInitialValueBuilds(t *testing.T) {
+	t.Parallel()
+	const source = `#include <stdio.h>
+char ways[130 << 20] = {1};
+int main(void) { int a, b; scanf("%d %d", &a, &b); ways[a << 20] = ways[0]; printf("%d\n", a + b * ways[a << 20]); }`
+	trial{"ways.c", source, "AC"}.check(t, configured(t, shared(t), "build.time = '60s'"))
+}
+
 func TestTheTemplatesPerlExample(t *testing.T) {
 	t.Parallel()
 	example := config.Template[strings.Index(config.Template, "# [languages.perl]"):]

@@ -28,7 +28,7 @@ func (b *Builder) Read(ctx context.Context, code Code) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Source{Toolchain: toolchain, entry: code.Entry, buildTime: code.BuildTime}
+	s := &Source{Toolchain: toolchain, entry: code.Entry, least: config.BuildLimits{Time: code.BuildTime, Memory: code.BuildMemory}}
 	switch {
 	case fault != nil:
 		err = fault
@@ -103,7 +103,7 @@ func (b *Builder) readFolder(s *Source, code Code, files []file) error {
 	if err != nil {
 		return err
 	}
-	if s.Hash = hashOf(files); !slices.ContainsFunc(files, inLanguage) {
+	if s.Hash, s.Size = hashOf(files), sizeOf(files); !slices.ContainsFunc(files, inLanguage) {
 		return refuse("the folder has no %s source file", language.Name)
 	}
 	if folder := b.includedFolder(code, language); folder != "" {
@@ -190,4 +190,11 @@ func hashOf(files []file) string {
 		fmt.Fprintf(list, "%x  %s\n", sha256.Sum256(f.data), f.name)
 	}
 	return fmt.Sprintf("%x", list.Sum(nil))
+}
+
+func sizeOf(files []file) (size int64) {
+	for _, f := range files {
+		size += int64(len(f.data))
+	}
+	return size
 }

@@ -28,12 +28,14 @@ type Source struct {
 	// Hash is the SHA-256 of the source as its author saved it, in hexadecimal.
 	// For a folder, it is that of the list of its files' hashes and names.
 	Hash string
+	// Size is that of the author's files, in bytes.
+	Size int64
 
-	files     map[string][]byte // by the name that the compiler sees
-	units     []string          // the files that it is given; the first has the entry point
-	userNames map[string]string // what their author called the files that were renamed
-	entry     string            // Code.Entry
-	buildTime config.Duration   // Code.BuildTime
+	files     map[string][]byte  // by the name that the compiler sees
+	units     []string           // the files that it is given; the first has the entry point
+	userNames map[string]string  // what their author called the files that were renamed
+	entry     string             // Code.Entry
+	least     config.BuildLimits // Code.BuildTime and Code.BuildMemory
 	scripted  bool
 	hint      string  // the likely cause, should the build fail
 	refusal   refusal // why it is not worth building
@@ -83,7 +85,7 @@ func decode(language *config.Language, data []byte) []byte {
 // name for it, so that copies under other names share a build.
 func (s *Source) setFile(userName string, data []byte) {
 	t := s.Toolchain
-	s.Hash = fmt.Sprintf("%x", sha256.Sum256(data))
+	s.Hash, s.Size = fmt.Sprintf("%x", sha256.Sum256(data)), int64(len(data))
 	switch limit := sizeLimit(t.Language); {
 	case int64(len(data)) > limit:
 		data, s.refusal = nil, refusal(fmt.Sprintf("the file is larger than %s", config.Size(limit)))
@@ -112,7 +114,7 @@ func (b *Builder) seal(s *Source) *Source {
 	confined := b.Pool.Isolation() != sandbox.None
 	parts := []string{b.Judge, t.identity, t.libraries, string(s.refusal),
 		fmt.Sprintf("%q %q %q %q %v %v %v", t.Kind, t.Build, t.Link, t.readable, b.Config.Build, t.TimeFactor, confined),
-		fmt.Sprintf("%q %q %v %q %q %v %v", t.Fallbacks, t.FallbackIf, t.BuildFactor, s.units, s.entry, s.buildTime, s.scripted),
+		fmt.Sprintf("%q %q %v %q %q %v %v", t.Fallbacks, t.FallbackIf, t.BuildFactor, s.units, s.entry, s.least, s.scripted),
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.files)) {
 		parts = append(parts, name, string(s.files[name]))

@@ -55,7 +55,8 @@ func TestABrokenToolchainIsAnError(t *testing.T) {
 }
 
 func TestAFullDiskIsAnError(t *testing.T) {
-	b := configured(t, builderAt(t, sandbox.None), `[languages.shell]
+	b := configured(t, builderAt(t, sandbox.None), `build.memory = "64MB"
+[languages.shell]
 extensions = [".sh"]
 build = ["sh", "{source}"]
 run = ["true"]`)
@@ -66,7 +67,7 @@ run = ["true"]`)
 	if freeSpace = real; err == nil {
 		t.Errorf("got the failure %q and no error", program.Failure)
 	}
-	trial{"a.sh", source, "CE wrote more than 256MB"}.check(t, b)
+	trial{"a.sh", source, "CE wrote more than 384MB"}.check(t, b)
 }
 
 // The toolchain is laid out as by a version manager: a shim on PATH reads a
