@@ -208,24 +208,37 @@ func (j *job) addCopy(name, source string) {
 }
 
 type limitSettings struct {
-	Time             float64            `yaml:"time_limit,omitempty"`
-	Resolution       float64            `yaml:"time_resolution,omitempty"`
-	Multipliers      map[string]float64 `yaml:"time_multipliers,omitempty"`
-	Memory           int64              `yaml:"memory"`
-	Output           int64              `yaml:"output"`
-	ValidationOutput int64              `yaml:"validation_output,omitempty"`
+	Time              float64            `yaml:"time_limit,omitempty"`
+	Resolution        float64            `yaml:"time_resolution,omitempty"`
+	Multipliers       map[string]float64 `yaml:"time_multipliers,omitempty"`
+	Memory            int64              `yaml:"memory"`
+	Output            int64              `yaml:"output"`
+	Code              int64              `yaml:"code,omitempty"`
+	CompilationTime   int64              `yaml:"compilation_time,omitempty"`
+	CompilationMemory int64              `yaml:"compilation_memory,omitempty"`
+	ValidationTime    int64              `yaml:"validation_time,omitempty"`
+	ValidationMemory  int64              `yaml:"validation_memory,omitempty"`
+	ValidationOutput  int64              `yaml:"validation_output,omitempty"`
 }
 
 // addSettings comes last, as the version covers the other files.
 func (j *job) addSettings(names map[string]string) {
 	settings := struct {
-		Format  string        `yaml:"problem_format_version"`
-		Type    any           `yaml:"type"`
-		Name    any           `yaml:"name"`
-		UUID    string        `yaml:"uuid"`
-		Version string        `yaml:"version"`
-		Limits  limitSettings `yaml:"limits"`
+		Format    string        `yaml:"problem_format_version"`
+		Type      any           `yaml:"type"`
+		Name      any           `yaml:"name"`
+		UUID      string        `yaml:"uuid"`
+		Version   string        `yaml:"version"`
+		Limits    limitSettings `yaml:"limits"`
+		Languages []string      `yaml:"languages,omitempty"`
+		Writing   bool          `yaml:"allow_file_writing,omitempty"`
 	}{Format: "2025-09", Type: j.Package.Type, Name: names, UUID: uuidOf(j.p), Limits: j.limits()}
+	settings.Writing = j.p.Conditions.Writing != problem.NoWriting
+	for _, id := range j.p.Conditions.Languages {
+		if code := languageCode(id); !slices.Contains(settings.Languages, code) {
+			settings.Languages = append(settings.Languages, code)
+		}
+	}
 	if len(names) == 1 && names["en"] != "" {
 		settings.Name = names["en"]
 	}
@@ -270,6 +283,11 @@ func (j *job) limits() (s limitSettings) {
 		return int64(size >> 20)
 	}
 	s.Memory, s.Output = mebibytes("memory", limits.Memory), mebibytes("output", limits.Output)
+	c := j.p.Conditions
+	s.Code = inUnits(c.LargestSource, 1<<10)
+	s.CompilationTime, s.CompilationMemory = inUnits(c.Build.Time, config.Duration(time.Second)), inUnits(c.Build.Memory, 1<<20)
+	s.ValidationTime, s.ValidationMemory = inUnits(c.Checking.Time, config.Duration(time.Second)), inUnits(c.Checking.Memory, 1<<20)
+	s.ValidationOutput = inUnits(c.Checking.Output, 1<<20)
 	if j.judges.testlib() {
 		const usual = 8
 		s.ValidationOutput = s.Output + usual // the adapter keeps the output in a file
@@ -277,3 +295,6 @@ func (j *job) limits() (s limitSettings) {
 	j.Package.Limits = limits
 	return s
 }
+
+// inUnits rounds up.
+func inUnits[T ~int64](amount, unit T) int64 { return int64((amount + unit - 1) / unit) }

@@ -53,6 +53,9 @@ func (j *job) open(ctx context.Context, code lang.Code, over config.Limits) (*tr
 	if j.problem.Broken != nil {
 		return nil, j.problem.Broken
 	}
+	if refusal := j.problem.Conditions.Refusal(source); refusal != "" {
+		return j.newTrial(ctx, lang.Program{Source: source, Failure: refusal}, over)
+	}
 	// With stored results, the program itself may never be needed.
 	if program, known := j.Builder.Recall(source); known && !j.Rerun {
 		if t, err := j.newTrial(ctx, program, over); err != nil || len(t.results) > 0 {

@@ -35,7 +35,8 @@ type Problem struct {
 	// Warnings are about files and settings that do not do what they seem to.
 	Warnings []string
 
-	Limits config.Limits // its own, to lay over the workspace's
+	Limits     config.Limits // its own, to lay over the workspace's
+	Conditions Conditions
 	// Timing, if set, derives the time limit when Limits has none.
 	Timing *Timing
 	// Unscaled gives every language the limits as written.

@@ -105,7 +105,7 @@ func Open(ctx context.Context, builder *lang.Builder, p *problem.Problem, bar *p
 }
 
 func newSet(builder *lang.Builder, p *problem.Problem, bar *progress.Bar) *Set {
-	return &Set{Problem: p, builder: builder, bar: bar, Key: fmt.Sprintf("%#v %q %q", p.Rule, p.InputFile, p.OutputFile)}
+	return &Set{Problem: p, builder: builder, bar: bar, Key: fmt.Sprintf("%#v %q %q %v", p.Rule, p.InputFile, p.OutputFile, p.Conditions)}
 }
 
 // buildAhead starts building the programs that make the tests, which would
@@ -153,7 +153,7 @@ func (s *Set) buildChecker(ctx context.Context, spec *problem.Checker) (*runner.
 	if err := s.builder.Check(ctx, program.Toolchain); err != nil {
 		return nil, err
 	}
-	job := program.Job(tool.Limits)
+	job := program.Job(higher(tool.Limits, s.Problem.Conditions.Checking))
 	s.Key += fmt.Sprintf("%s %s %q %q", spec.Convention, program.Key, job.Program.Args, job.Program.Env)
 	next, err := s.buildChecker(ctx, spec.Next)
 	return &runner.Checker{Name: spec.Path, Program: job.Program, Limits: job.Limits, Convention: spec.Convention, Next: next}, err
@@ -168,9 +168,10 @@ func (s *Set) Tool(code lang.Code) *Tool {
 }
 
 // Solution returns code as the problem builds a solution: with what it includes,
-// and by its language's commands alone.
+// under the limits that it promises, and by its language's commands alone.
 func Solution(p *problem.Problem, code lang.Code) lang.Code {
 	code.Included, code.NoScripts = p.Included, true
+	code.BuildTime, code.BuildMemory = max(code.BuildTime, p.Conditions.Build.Time), p.Conditions.Build.Memory
 	return code
 }
 
@@ -181,6 +182,11 @@ func (s *Set) Job(solution lang.Program, limits config.Limits) runner.Job {
 	}
 	job, judging := solution.Job(limits), s.Judging()
 	judging.Program, judging.Limits = job.Program, job.Limits
+	conditions := s.Problem.Conditions
+	judging.RefuseThreads, judging.ReadOnly = conditions.RefuseThreads, conditions.Writing == problem.NoWriting
+	if conditions.Writing == problem.WritingLikeOutput {
+		judging.Limits.Scratch = judging.Limits.Output
+	}
 	return judging
 }
 
@@ -194,10 +200,10 @@ func (s *Set) Judging() runner.Job {
 // tighter than those that it sets for contestants.
 func SetterLimits(c config.Config, contestants config.Limits) config.Limits {
 	own := contestants.Over(c.Limits)
-	return config.Limits{
-		Time:    max(c.Setter.Time, 2*own.Time),
-		Memory:  max(c.Setter.Memory, own.Memory),
-		Output:  max(c.Setter.Output, own.Output),
-		Threads: max(c.Setter.Threads, own.Threads),
-	}
+	own.Time *= 2
+	return higher(c.Setter, own)
+}
+
+func higher(a, b config.Limits) config.Limits {
+	return config.Limits{Time: max(a.Time, b.Time), Memory: max(a.Memory, b.Memory), Output: max(a.Output, b.Output), Threads: max(a.Threads, b.Threads)}
 }

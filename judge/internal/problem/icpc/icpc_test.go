@@ -118,6 +118,7 @@ func TestRefusals(t *testing.T) {
 		{"special_compare names a program", files{"domjudge-problem.ini": "special_compare = 'float'"}},
 		{`.timelimit: the time limit "fast"`, files{".timelimit": "fast"}},
 		{"problem.yaml:2: memory: give a number from", files{"problem.yaml": "limits:\n  memory: -1"}},
+		{"allow_file_writing: give true or false", files{"problem.yaml": modern + "allow_file_writing: maybe"}},
 		{"the scoring keys of 2025-09", files{"problem.yaml": scoring, "data/secret/test_group.yaml": "max_score: 5"}},
 		{"a group needs a max_score", group("")},
 		{"data/secret/b/1.in is in no group", withTests(group("max_score: 100"), "secret/b/1")},
@@ -153,13 +154,29 @@ func TestWarnings(t *testing.T) {
 		"1 copy.in is ignored":            {"problem.yaml": modern, "data/secret/1 copy.in": "", "data/secret/2 copy.ans": ""},
 		"judged on the samples alone":     withTests(files{}, "sample/1"),
 		"so the workspace's applies":      {usual: "-"},
-		"the list is not enforced":        {"problem.yaml": modern + "languages: [cpp]"},
+		"none of these is a language":     {"problem.yaml": modern + "languages: [C++]"},
 		"no submission matches it":        {"submissions/submissions.yaml": "accepted/gone.c: {permitted: [AC]}"},
 	} {
 		if p := load(t, f); len(p.Warnings) != 1 || !strings.Contains(p.Warnings[0], want) || p.Checker != nil || p.Validators != nil {
 			t.Errorf("got %q, want %s", p.Warnings, want)
 		}
 	}
+}
+
+func TestConditions(t *testing.T) {
+	conditions := func(settings string) problem.Conditions { return load(t, files{"problem.yaml": settings}).Conditions }
+	equal(t, "legacy", conditions("languages: all"), problem.Conditions{RefuseThreads: true})
+	equal(t, "2025-09", conditions(modern), problem.Conditions{RefuseThreads: true, Writing: problem.NoWriting})
+	equal(t, "words", conditions("languages: java cpp").Languages, []string{"cpp", "java"})
+	equal(t, "stated", conditions(modern+`allow_file_writing: True
+languages: [python3, python3numpy, cppgmp, haskell]
+limits: {code: 64, compilation_time: 90, compilation_memory: 3072, validation_time: 30, validation_memory: 2048, validation_output: 512}`),
+		problem.Conditions{
+			Languages: []string{"cpp", "haskell", "pypy", "python"}, LargestSource: 64 << 10,
+			Build:         config.BuildLimits{Time: seconds(90), Memory: 3 << 30},
+			Checking:      config.Limits{Time: seconds(30), Memory: 2 << 30, Output: 512 << 20},
+			RefuseThreads: true, Writing: problem.WritingLikeOutput,
+		})
 }
 
 func TestLimits(t *testing.T) {

@@ -61,9 +61,7 @@ func (l *loader) readProblem() {
 			entry.failf("this key is not supported here: move it to data/testdata.yaml")
 		}
 	}
-	if allowed := settings.get("languages"); allowed.stated() && !slices.Equal(allowed.words(), []string{"all"}) {
-		allowed.warnf("the list is not enforced; a submission in any language is judged")
-	}
+	l.readConditions(settings)
 	for _, constant := range settings.get("constants").entries() {
 		plain := constant
 		if constant.isMap() {

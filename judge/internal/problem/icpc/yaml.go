@@ -220,6 +220,14 @@ func (v value) choice(choices ...string) string {
 	return choices[0]
 }
 
+// truth reads a Boolean, which is false if it is not stated.
+func (v value) truth() (truth bool) {
+	if v.stated() && v.node.Decode(&truth) != nil {
+		v.failf("give true or false")
+	}
+	return truth
+}
+
 func (v value) number(otherwise float64) float64 {
 	if !v.stated() {
 		return otherwise
