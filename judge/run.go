@@ -44,7 +44,7 @@ The exit status is 0 for AC, 1 for another verdict, and 2 if it could not be jud
 		},
 	}
 	options.register(command)
-	command.Flags().BoolVar(&options.dialogue, "dialogue", false, "show what the solution and the interactor said to each other")
+	command.Flags().BoolVar(&options.dialogue, "dialogue", false, "show what the solution and the interactor said to each other, or each pass's input and output")
 	command.Flags().Bool("all-tests", true, "accepted as in grade; run always does")
 	command.Flags().MarkHidden("all-tests")
 	return command
@@ -59,8 +59,8 @@ func runRun(ctx context.Context, w *workspace, options *gradingOptions, problemN
 	if err != nil {
 		return err
 	}
-	if options.dialogue && p.Interactor == nil && p.Broken == nil {
-		return fmt.Errorf("--dialogue needs an interactive problem, and %s has no interactor", p.Dir)
+	if options.dialogue && !p.HasDialogue() && p.Broken == nil {
+		return fmt.Errorf("--dialogue needs an interactive or multi-pass problem, and %s has no interactor", p.Dir)
 	}
 	path, language, err := w.source(source, settings.Languages)
 	if err != nil {

@@ -50,6 +50,7 @@ const (
 	answerName   = "answer"
 	outputName   = "output"
 	feedbackName = "feedback/"
+	nextPassName = "nextpass.in" // in the feedback folder
 )
 
 const remarksRoom = 4 << 10
@@ -63,21 +64,29 @@ type hearing struct {
 	said     head // the start of standard error
 	stderr   tail
 	feedback map[string]string
+	trail    *trail
 	result   sandbox.Result
 }
 
 // prepare returns a hearing whose command lacks only the contestant's output.
 func (c *Checker) prepare(role string, test Test, opened *openFiles) (*hearing, error) {
-	h := &hearing{Checker: c, role: role, outOf: test.OutOf, said: head{room: remarksRoom}, feedback: map[string]string{}}
+	h := &hearing{Checker: c, role: role, outOf: test.OutOf, said: head{room: remarksRoom}, feedback: map[string]string{}, trail: test.trail}
 	var names []string
 	collect := map[string]func(io.Reader) error{}
 	switch c.Convention {
 	case Testlib:
 		names = []string{inputName, outputName, answerName}
 	case ICPC:
-		names = []string{inputName, answerName, feedbackName}
-		for _, name := range []string{"judgemessage.txt", "teammessage.txt", "judgeerror.txt", "score.txt", "score_multiplier.txt", "nextpass.in"} {
-			collect[feedbackName+name] = func(file io.Reader) error {
+		folder := feedbackName
+		if h.trail != nil {
+			folder = sandbox.KeepDir + "/"
+		}
+		names = []string{inputName, answerName, folder}
+		for _, name := range []string{"judgemessage.txt", "teammessage.txt", "judgeerror.txt", "score.txt", "score_multiplier.txt", nextPassName} {
+			collect[folder+name] = func(file io.Reader) error {
+				if h.trail != nil && strings.HasSuffix(name, "message.txt") {
+					file = h.trail.additions(name, file)
+				}
 				data, err := io.ReadAll(io.LimitReader(file, remarksRoom))
 				h.feedback[name] = string(data)
 				return err
@@ -93,6 +102,11 @@ func (c *Checker) prepare(role string, test Test, opened *openFiles) (*hearing, 
 	limits.Grace, limits.Scratch = 10*limits.Wall, limits.Scratch+c.Limits.Output
 	h.command = c.Program.command(limits, append(names, test.CheckerArgs...))
 	h.command.Collect, h.command.Stderr = collect, io.MultiWriter(&h.said, &h.stderr)
+	if h.trail != nil {
+		if err := h.trail.lend(&h.command); err != nil {
+			return nil, err
+		}
+	}
 	if err := opened.place(&h.command, inputName, test.Input, "input"); err != nil {
 		return nil, err
 	}

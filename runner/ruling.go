@@ -73,15 +73,20 @@ func (h *hearing) ruleICPC() (ruling, error) {
 	r := ruling{remarks: cmp.Or(h.feedback["judgemessage.txt"], h.feedback["teammessage.txt"], string(h.said.data))}
 	score, scored := h.feedback["score.txt"]
 	multiplier, multiplied := h.feedback["score_multiplier.txt"]
-	_, again := h.feedback["nextpass.in"]
+	_, again := h.feedback[nextPassName]
 	var err error
 	switch status := h.result.ExitCode; {
+	case status == icpcReject && again && h.trail != nil:
+		err = h.fault("rejected the output, yet asked for another pass: it must write %s only when it accepts%s", nextPassName, quoted(r.remarks))
 	case status == icpcReject:
 		r.rejected = true
 	case status != icpcAccept:
 		err = h.fault("exited with status %d, where the ICPC convention has 42 to accept and 43 to reject%s", status, quoted(cmp.Or(h.feedback["judgeerror.txt"], r.remarks)))
+	case again && h.trail == nil:
+		err = h.fault("asked for another pass, but the problem's type is not multi-pass")
+	case again && h.trail.lastPass:
+		err = h.fault("asked for more passes than the problem allows")
 	case again:
-		err = h.fault("asked for another pass, and multi-pass problems are not supported")
 	case scored && multiplied:
 		err = h.fault("wrote both score.txt and score_multiplier.txt")
 	case scored:

@@ -40,6 +40,11 @@ type Job struct {
 	// Interactor, if set, talks with the program and judges it. Under the
 	// Testlib convention, the file that it writes then goes to any Checker.
 	Interactor *Checker
+	// Passes, if more than 1, is how often the program may be run for one test. Its
+	// one ICPC checker or interactor asks for another pass by leaving the next input
+	// in nextpass.in, and finds its other feedback files as it left them. The limits
+	// apply to each pass, and the result has the highest figures.
+	Passes int
 	// Dialogue asks for [Result.Dialogue].
 	Dialogue bool
 	// InputFile and OutputFile, if set, are the files in its working folder
@@ -84,9 +89,9 @@ func Bytes(data []byte) Source {
 // A Test is one input and what to do with the output.
 type Test struct {
 	Input  Source // nil is empty
-	Answer Source // nil accepts any output; an Interactor finds it empty
+	Answer Source // nil accepts any output; an Interactor, or the checker of Passes, finds it empty
 	// Output, if set, returns where to copy the output. It is called again if
-	// the test is retimed, and must then discard the earlier copy.
+	// the test is retimed or has another pass, and must then discard the earlier copy.
 	Output func() (io.Writer, error)
 
 	// Args follow the program's own arguments.
@@ -100,6 +105,8 @@ type Test struct {
 	// OutOf is how many of a checker's points are full marks. If it is 0, any
 	// number of them is accepted.
 	OutOf float64
+
+	trail *trail // nil unless the job has passes
 }
 
 // A Result is the judgement on one test.
@@ -124,7 +131,8 @@ type Result struct {
 	// Remarks is the start of what a checker said, unescaped.
 	Remarks string
 	// Dialogue has the lines that the program ("> ") and the interactor ("< ")
-	// wrote, unescaped. The middle of a long one is left out.
+	// wrote, unescaped. The middle of a long one is left out. Passes are parted by
+	// "---", and with no interactor each has its input and its output.
 	Dialogue string
 	// Evidence is set if the test failed.
 	Evidence *Evidence
@@ -150,6 +158,14 @@ func (l Limits) sandbox() sandbox.Limits {
 
 // Run judges one test.
 func (j Job) Run(ctx context.Context, pool *sandbox.Pool, test Test) (Result, error) {
+	if j.Passes > 1 {
+		return j.runPasses(ctx, pool, test)
+	}
+	return j.runOnce(ctx, pool, test)
+}
+
+// runOnce judges one run of the program, which may take two attempts to time.
+func (j Job) runOnce(ctx context.Context, pool *sandbox.Pool, test Test) (Result, error) {
 	limits := j.Limits.sandbox()
 	first, err := j.attempt(ctx, pool, test, limits, false)
 	if err != nil {
@@ -198,12 +214,14 @@ func (j Job) conclude(ctx context.Context, pool *sandbox.Pool, test Test, run ou
 	}
 	if j.Dialogue && run.talk != nil {
 		result.Dialogue = run.talk.dialogue
+	} else if j.Dialogue && test.trail != nil {
+		result.Dialogue = exchange(test.Input, run.output)
 	}
 	return result, nil
 }
 
 // Check judges an output that is already there, as [Job.Run] would if a program
-// had printed it. The job needs no program, and its interactor plays no part.
+// had printed it. The job needs no program, and its interactor and passes play no part.
 func (j Job) Check(ctx context.Context, pool *sandbox.Pool, test Test, output io.Reader) (Result, error) {
 	var run outcome
 	var opened openFiles

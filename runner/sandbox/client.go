@@ -126,7 +126,7 @@ func (c *client) newRequest(command Command) (request, error) {
 	c.lastProgram = command.Program
 	r := request{
 		ID: c.lastID, Args: command.Args, Env: command.Env, Limits: command.Limits,
-		Program: paths[0], Keep: paths[1], Readable: paths[2:],
+		Program: paths[0], Keep: paths[1], KeepAlways: command.KeepAlways, Readable: paths[2:],
 		Refusals: refusals{Threads: command.RefuseThreads, Writes: command.ReadOnly},
 		Files:    make(map[string]string, len(command.Files)),
 		Data:     slices.Collect(maps.Keys(command.Data)), Collect: slices.Collect(maps.Keys(command.Collect)),

@@ -53,8 +53,9 @@ type Command struct {
 	// The names' folders exist when the program starts.
 	Collect map[string]func(io.Reader) error
 	// Keep is an existing folder that receives the regular files below KeepDir
-	// if the program exits with status 0.
-	Keep string
+	// if the program exits with status 0, or with KeepAlways, however it ends by itself.
+	Keep       string
+	KeepAlways bool
 
 	// Stdin is read to its end before the program starts. Nil is empty.
 	Stdin io.Reader

@@ -48,6 +48,7 @@ type request struct {
 	ID                  uint64
 	Args, Env, Readable []string
 	Program, Keep       string
+	KeepAlways          bool
 	Data, Collect       []string
 	Files               map[string]string
 	Limits              Limits

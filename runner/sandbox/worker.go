@@ -136,7 +136,8 @@ func handle(b backend, home *home, r *request, stdio []int, data []*os.File, sto
 		if err := scratch.diskFull(); err != nil && result.Stopped == "" {
 			return Result{}, nil, err
 		}
-	} else if r.Keep != "" {
+	}
+	if r.Keep != "" && (result.Succeeded() || r.KeepAlways && result.Stopped == "") {
 		if err := scratch.keep(r.Keep); err != nil {
 			return Result{}, nil, fmt.Errorf("keep the program's files: %w", err)
 		}

@@ -100,6 +100,9 @@ func (e *Exporter) Export(ctx context.Context, p *problem.Problem) (*Package, er
 	if name := cmp.Or(p.InputFile, p.OutputFile); name != "" {
 		j.faultf("it uses the file %s, and the format has only standard input and output: remove the named files from its settings, statement and solutions", name)
 	}
+	if p.Passes > 1 {
+		j.faultf("it is a multi-pass problem, which export does not write: use the package as it is")
+	}
 	j.readJudges()
 	j.makePlan()
 	j.addOutputValidator()

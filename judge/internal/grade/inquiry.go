@@ -57,10 +57,10 @@ func (q *Inquiry) Run(ctx context.Context, tests []int) (results []TestResult, e
 }
 
 // RunsOutOfTime reports whether a test gives TLE when the output is thrown away
-// and has no limit. An output that goes to an interactor or a file cannot be.
+// and has no limit. An output that is part of a dialogue, or goes to a file, cannot be.
 func (q *Inquiry) RunsOutOfTime(ctx context.Context, test int) (bool, error) {
 	t := q.trial
-	if t.terms.Interactor != nil || t.terms.OutputFile != "" {
+	if t.set.Problem.HasDialogue() || t.terms.OutputFile != "" {
 		return false, nil
 	}
 	if err := t.build(ctx); err != nil {

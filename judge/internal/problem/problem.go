@@ -50,6 +50,8 @@ type Problem struct {
 
 	Rule                compare.Rule
 	Checker, Interactor *Checker // nil if it has none
+	// Passes is as in [runner.Job].
+	Passes int
 	// PassFail ignores the scores that they give.
 	PassFail bool
 	// Reviewed says that the test files were proved elsewhere, so that odd
@@ -140,10 +142,14 @@ func (p *Problem) Dialect(code lang.Code, languages config.Languages) lang.Code 
 	return code
 }
 
-// NeedsAnswers reports whether judging reads the tests' answers. An interactor
-// that decides alone gets any that there are, but needs none.
+// HasDialogue reports whether what a solution reads depends on what it has printed.
+// Its output then cannot be judged apart from its run.
+func (p *Problem) HasDialogue() bool { return p.Interactor != nil || p.Passes > 1 }
+
+// NeedsAnswers reports whether judging reads the tests' answers. A program that
+// holds a dialogue and decides alone gets any that there are, but needs none.
 func (p *Problem) NeedsAnswers() bool {
-	return p.Interactor == nil || p.Checker != nil && p.Interactor.Convention == runner.Testlib
+	return !p.HasDialogue() || p.Checker != nil && p.Interactor != nil && p.Interactor.Convention == runner.Testlib
 }
 
 // Files returns every file that the problem names, once each. A program

@@ -39,7 +39,7 @@ func (h *Hunt) judgedByProgram() bool {
 // checkReferencePasses returns an error if the checker behind a WA would not
 // accept the reference either.
 func (h *Hunt) checkReferencePasses(ctx context.Context, f *finding) error {
-	if f.result.Verdict != runner.WA || h.solution.job.Checker == nil || !f.answered {
+	if f.result.Verdict != runner.WA || h.solution.job.Checker == nil || !f.answered || h.selfJudging() {
 		return nil
 	}
 	result, err := h.solution.job.Check(ctx, h.Builder.Pool, f.like.Like(runner.Bytes(f.input), runner.Bytes(f.expected)), bytes.NewReader(f.expected))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -73,6 +74,10 @@ func (h *Hunt) prepareProblem(ctx context.Context) (err error) {
 		return err
 	}
 	h.tests = slices.Clone(h.Set.Tests)
+	if at := slices.IndexFunc(h.tests, func(t testset.Test) bool { return !t.Answer.IsBlank() }); at >= 0 && h.Problem.Passes > 1 {
+		return fmt.Errorf("%s is a multi-pass problem whose validator is given answers, such as %s, and no program can make those for new inputs: use 'judge run'",
+			h.Problem.Dir, h.tests[at].Spec.Answer)
+	}
 	for i, test := range h.tests {
 		if h.Rule != nil {
 			spec := *test.Spec
@@ -97,6 +102,8 @@ func (h *Hunt) prepareProblem(ctx context.Context) (err error) {
 // selfJudging reports whether a solution can be judged with no answer, as
 // against an interactor that decides alone.
 func (h *Hunt) selfJudging() bool { return h.Problem != nil && !h.Problem.NeedsAnswers() }
+
+func (h *Hunt) hasDialogue() bool { return h.Problem != nil && h.Problem.HasDialogue() }
 
 func (h *Hunt) findsWrongAnswers() bool { return h.Reference.Exists() || h.selfJudging() }
 

@@ -65,7 +65,7 @@ func (h *Hunt) describe(ctx context.Context, original, best *finding, how Shrink
 	f := &Finding{
 		Verdict: best.result.Verdict, Message: best.result.Message, Test: original.test,
 		Input: string(best.input), Expected: string(best.expected), Got: string(best.got), Answered: best.answered,
-		Original: string(original.input), Shrinking: how, Interactive: h.solution.job.Interactor != nil,
+		Original: string(original.input), Shrinking: how, Interactive: h.hasDialogue(),
 		Line: best.result.Evidence.Line, Column: best.result.Evidence.Column,
 	}
 	f.Answered = f.Answered && !h.selfJudging()

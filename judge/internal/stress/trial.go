@@ -71,7 +71,7 @@ func (h *Hunt) runParty(ctx context.Context, solution *party, f *finding, limit 
 		test.Answer = runner.Bytes(f.expected)
 	}
 	f.got, f.result, err = h.run(ctx, solution, test, limit, 2*int64(len(f.expected))+beyondAnswer)
-	if solution.job.Interactor != nil {
+	if h.hasDialogue() {
 		f.got = []byte(f.result.Dialogue)
 	}
 	h.notePass(f.result)

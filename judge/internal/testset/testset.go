@@ -105,7 +105,7 @@ func Open(ctx context.Context, builder *lang.Builder, p *problem.Problem, bar *p
 }
 
 func newSet(builder *lang.Builder, p *problem.Problem, bar *progress.Bar) *Set {
-	return &Set{Problem: p, builder: builder, bar: bar, Key: fmt.Sprintf("%#v %q %q %v", p.Rule, p.InputFile, p.OutputFile, p.Conditions)}
+	return &Set{Problem: p, builder: builder, bar: bar, Key: fmt.Sprintf("%#v %q %q %v %d", p.Rule, p.InputFile, p.OutputFile, p.Conditions, p.Passes)}
 }
 
 // buildAhead starts building the programs that make the tests, which would
@@ -193,7 +193,7 @@ func (s *Set) Job(solution lang.Program, limits config.Limits) runner.Job {
 // Judging returns the terms without a program, for [runner.Job.Check].
 func (s *Set) Judging() runner.Job {
 	p := s.Problem
-	return runner.Job{Rule: p.Rule, Checker: s.checker, Interactor: s.interactor, InputFile: p.InputFile, OutputFile: p.OutputFile}
+	return runner.Job{Rule: p.Rule, Checker: s.checker, Interactor: s.interactor, Passes: p.Passes, InputFile: p.InputFile, OutputFile: p.OutputFile}
 }
 
 // SetterLimits returns the limits of a problem's own programs, which are never

@@ -55,7 +55,7 @@ func tallyOf(answer testset.Data) (tally, error) {
 }
 
 func (a *audit) checkLopsided(ctx context.Context) {
-	if a.p.Interactor != nil {
+	if a.p.HasDialogue() {
 		return
 	}
 	a.addRemembered(ctx, a.p.Dir, []string{"lopsided", fmt.Sprint(a.report.Groups)}, func() (findings []Finding, err error) {

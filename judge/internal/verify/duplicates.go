@@ -35,7 +35,7 @@ func (a *audit) checkDuplicates(context.Context) {
 		spec := &a.p.Tests[i]
 		// Other formats repeat samples and link tests as a matter of course, and
 		// their interactors may play at random.
-		if input.Hash == "" || a.p.Reviewed && (spec.Sample || isLink(spec.Input) || a.p.Interactor != nil) {
+		if input.Hash == "" || a.p.Reviewed && (spec.Sample || isLink(spec.Input) || a.p.HasDialogue()) {
 			continue
 		}
 		question := questionOf(spec, input)

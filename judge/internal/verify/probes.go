@@ -73,7 +73,7 @@ func (a *audit) probedTests() (tests []testset.Test) {
 	const most = 24
 	seen := map[string]bool{}
 	for _, test := range a.set.Tests {
-		if key := test.Answer.Hash; !seen[key] || a.p.Interactor != nil || test.Answer.IsBlank() {
+		if key := test.Answer.Hash; !seen[key] || a.p.HasDialogue() || test.Answer.IsBlank() {
 			seen[key], tests = true, append(tests, test)
 		}
 	}
@@ -89,8 +89,10 @@ func (a *audit) tryProbe(ctx context.Context, p probe) (*Finding, error) {
 		return a.check(ctx, test.ForRunner(), strings.NewReader(p.text(readStart(test.Answer, 1<<20))))
 	}
 	if a.p.Interactor != nil {
-		role, judge, subject = "interactor", a.p.Interactor, "a solution that prints junk"
-		if p.kind == acceptsEmpty {
+		role, judge = "interactor", a.p.Interactor
+	}
+	if a.p.HasDialogue() {
+		if subject = "a solution that prints junk"; p.kind == acceptsEmpty {
 			subject = "a solution that prints nothing"
 		}
 		job, err := a.parrot(ctx, p.text(""))
@@ -102,7 +104,7 @@ func (a *audit) tryProbe(ctx context.Context, p probe) (*Finding, error) {
 		}
 	}
 	tests := a.probedTests()
-	if p.kind == acceptsEmpty && a.p.Interactor == nil {
+	if p.kind == acceptsEmpty && !a.p.HasDialogue() {
 		tests = slices.DeleteFunc(tests, func(test testset.Test) bool { return test.Answer.IsBlank() })
 	}
 	accepts := func(test testset.Test) *Finding {

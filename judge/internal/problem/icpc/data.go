@@ -222,9 +222,9 @@ func (l *loader) readTest(f *folder, base string) []member {
 	return []member{{test: len(l.Tests) - 1}}
 }
 
-// settleAnswers requires every answer, unless an interactor does without them all.
+// settleAnswers requires every answer, unless a dialogue does without them all.
 func (l *loader) settleAnswers() {
-	needed := !l.interactive || slices.ContainsFunc(l.Tests, func(t problem.Test) bool { return t.Answer != "" && !t.Sample })
+	needed := !l.HasDialogue() || slices.ContainsFunc(l.Tests, func(t problem.Test) bool { return t.Answer != "" && !t.Sample })
 	for _, test := range l.Tests {
 		if needed && test.Answer == "" {
 			l.incomplete("%s has no answer; add %s.ans, or remove the input", test.Input, path.Base(test.Name))

@@ -99,8 +99,9 @@ func TestRefusals(t *testing.T) {
 		{"is incomplete: data/secret/g/testdata.yaml describes a group with no tests", files{"data/secret/g/testdata.yaml": ""}},
 
 		{`problem.yaml:1: problem_format_version: the version "2031-01"`, files{"problem.yaml": "problem_format_version: 2031-01"}},
-		{"multi-pass problems are not supported", files{"problem.yaml": modern + "type: [scoring, multi-pass]"}},
-		{"multi-pass problems are not supported", files{"problem.yaml": "validation: custom multi-pass"}},
+		{"needs an output validator", files{"problem.yaml": modern + "type: [scoring, multi-pass]"}},
+		{"are both multi-pass validators", files{"problem.yaml": "validation: custom multi-pass", "output_validators/a.c": "", "output_validators/b.c": ""}},
+		{"validation_passes: give a whole number", files{"problem.yaml": modern + "type: multi-pass\nlimits: {validation_passes: 1}"}},
 		{"submit-answer problems are not supported", files{"problem.yaml": modern + "type: pass-fail submit-answer"}},
 		{`"output-only" is not supported`, files{"problem.yaml": "type: output-only"}},
 		{"static validators are not supported", files{"static_validator/v.py": ""}},

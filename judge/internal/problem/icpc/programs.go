@@ -133,6 +133,8 @@ func (l *loader) findOutputValidator() {
 	if l.interactive {
 		role = &l.Interactor
 		l.refuseSeveral(programs, "interactive validators")
+	} else if l.Passes > 0 {
+		l.refuseSeveral(programs, "multi-pass validators")
 	}
 	for _, code := range slices.Backward(programs) {
 		*role = &problem.Checker{Code: l.withConstants(code), Convention: runner.ICPC, Next: *role}

@@ -24,6 +24,8 @@ const defaultMemory, defaultOutput = 2048, 8
 // Juries do not hold a dialogue to the typical limit, and label an endless one TLE.
 const defaultDialogue = 256
 
+const defaultPasses = 2
+
 const problemKeys = `problem_format_version type name uuid version author credits source source_url license rights_owner
 	embargo_until limits validation validator_flags grading scoring keywords languages allow_file_writing constants libraries`
 
@@ -90,10 +92,12 @@ func (l *loader) readType(v value) {
 			l.interactive, l.custom = true, v
 		case "custom", "score":
 			l.custom = v
-		case "multi-pass", "submit-answer":
+		case "multi-pass":
+			l.Passes, l.custom = defaultPasses, v
+		case "submit-answer":
 			v.failf("%s problems are not supported", word)
 		default:
-			v.failf("%q is not supported: type may have pass-fail, scoring and interactive, and validation default, custom, score and interactive", word)
+			v.failf("%q is not supported: type may have pass-fail, scoring, interactive and multi-pass, and validation default, custom, score, interactive and multi-pass", word)
 		}
 	}
 }
@@ -104,6 +108,12 @@ func (l *loader) readLimits(limits value) {
 		Time:   seconds(limits.get("time_limit").amount(0)),
 		Memory: mebibytes(limits.get("memory").amount(defaultMemory)),
 		Output: mebibytes(limits.get("output").amount(0)), // the default depends on the answers
+	}
+	if passes := limits.get("validation_passes"); l.Passes > 0 {
+		most := passes.amount(defaultPasses)
+		if l.Passes = int(most); most != math.Trunc(most) || most < 2 {
+			passes.failf("give a whole number, 2 or more")
+		}
 	}
 	multiplier, margin := 2.0, 1.5
 	if l.legacy {

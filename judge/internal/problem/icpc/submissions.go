@@ -196,7 +196,7 @@ func (l *loader) choosePython() {
 // chooseReference picks the accepted submission that answers new inputs. An
 // output validator may expect something other than an output as its answer.
 func (l *loader) chooseReference(model string) {
-	if l.interactive || l.Checker != nil && (!l.answersAreOutputs || l.scoring && (!l.legacy || slices.Contains(l.custom.words(), "score"))) {
+	if l.HasDialogue() || l.Checker != nil && (!l.answersAreOutputs || l.scoring && (!l.legacy || slices.Contains(l.custom.words(), "score"))) {
 		l.SaveDir = ""
 		return
 	}
