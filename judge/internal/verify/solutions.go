@@ -48,6 +48,8 @@ func (a *audit) judgeSolutions(ctx context.Context) {
 			a.Bar.Advance(len(a.p.Tests))
 		}
 	})
+	// One broken checker fails every solution.
+	faults := map[string][]Finding{}
 	for _, r := range a.rows {
 		if missing := new(lang.MissingError); errors.As(r.err, &missing) {
 			reason := strings.TrimPrefix(missing.Error(), r.Path+": ")
@@ -65,12 +67,15 @@ func (a *audit) judgeSolutions(ctx context.Context) {
 		if r.err != nil {
 			fault := a.fault(r.err, r.Path)
 			fault.Message = a.name(r.Path) + " could not be judged: " + fault.Message
-			a.add(fault)
+			faults[fault.File] = append(faults[fault.File], fault)
 		} else if r.missed != nil && r.labelled {
 			a.add(a.missFinding(r))
 		} else if r.floods {
 			a.add(a.floodFinding(r))
 		}
+	}
+	for _, file := range slices.Sorted(maps.Keys(faults)) {
+		a.addFew(faults[file], "solutions could not be judged because of this file")
 	}
 }
 
