@@ -12,7 +12,7 @@ var copyBuffers = sync.Pool{New: func() any { return new([copyBufferSize]byte) }
 
 // CopyData copies a test's input or answer in constant memory. It drops a byte
 // order mark, converts UTF-16 to UTF-8 and turns CRLF and lone CR into LF.
-// Every other byte passes unchanged, valid UTF-8 or not.
+// Every other byte passes unchanged, valid UTF-8 or not, as does all binary data.
 func CopyData(dst io.Writer, src io.Reader) error {
 	head, err := io.ReadAll(io.LimitReader(src, sniffLen))
 	if err != nil {
@@ -20,6 +20,9 @@ func CopyData(dst io.Writer, src io.Reader) error {
 	}
 	enc := sniffUTF16(head)
 	switch {
+	case enc == nil && isBinary(head):
+		_, err := io.Copy(dst, io.MultiReader(bytes.NewReader(head), src))
+		return err
 	case enc == nil:
 		head = bytes.TrimPrefix(head, []byte(bom))
 	case head[0] >= 0xfe && head[1] >= 0xfe && head[0] != head[1]:
@@ -47,6 +50,13 @@ func CopyData(dst io.Writer, src io.Reader) error {
 			return readErr
 		}
 	}
+}
+
+// isBinary reports whether data that is not UTF-16 has a NUL, other than those with
+// which old tools pad a text file.
+func isBinary(head []byte) bool {
+	before, after, found := bytes.Cut(head, []byte{0})
+	return found && (len(bytes.Trim(after, "\x00")) > 0 || !bytes.Contains(before, []byte("\r\n")))
 }
 
 // lineEnds turns CRLF and lone CR into LF across the chunks of one stream.

@@ -121,11 +121,19 @@ func TestDecodeKeepsQuotesAndNewlines(t *testing.T) {
 }
 
 func TestCopyDataLeavesOtherBytes(t *testing.T) {
-	for _, want := range []string{"caf\xe9 \xca\xc7\n", "a\x1a", "a" + bom, "\xef\xbb", "\x01\x00\x02\x00\x03\x00\x04\x00", "\x00\x00"} {
+	for _, want := range []string{"caf\xe9 \xca\xc7\n", "a\x1a", "a" + bom, "\xef\xbb", "\x01\x00\x02\x00\x03\x00\x04\x00", "\x00\x00",
+		"\r\x00\x00\x00", bom + "\r\n\x00\x01\r"} {
 		var got strings.Builder
 		if err := CopyData(&got, strings.NewReader(want)); err != nil || got.String() != want {
 			t.Errorf("CopyData(%q) = %q, %v", want, got.String(), err)
 		}
+	}
+}
+
+func TestCopyDataTakesPaddedTextForText(t *testing.T) {
+	var got strings.Builder
+	if err := CopyData(&got, strings.NewReader("1\r\n2\r\n\x00\x00\x00")); err != nil || got.String() != "1\n2\n\x00\x00\x00" {
+		t.Errorf("got %q, %v", got.String(), err)
 	}
 }
 
