@@ -95,8 +95,7 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, batch s
 			group.Go(func() error {
 				if ctx.Err() == nil {
 					s := submissions[i]
-					code := p.Dialect(codes[i], g.Builder.Config.Languages)
-					results[i], skips[i] = judge(ctx, p, code, s.Name)
+					results[i], skips[i] = g.judgeInDialect(ctx, judge, p, codes[i], s.Name)
 					if results[i].Contestant, results[i].Sources = s.Contestant, slices.Clone(s.Files); ctx.Err() == nil {
 						done.Add(1)
 					}

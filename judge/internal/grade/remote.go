@@ -19,8 +19,11 @@ type Remote interface {
 	Judge(ctx context.Context, g *Grader, p *problem.Problem, code lang.Code, name string) (Result, error)
 }
 
+// A judgeFunc is [Grader.Judge], here or on another machine.
+type judgeFunc func(context.Context, *problem.Problem, lang.Code, string) (Result, error)
+
 // dispatcher returns what judges a batch's jobs, and how many it takes at once.
-func (g *Grader) dispatcher(codes []lang.Code) (judge func(context.Context, *problem.Problem, lang.Code, string) (Result, error), atOnce int) {
+func (g *Grader) dispatcher(codes []lang.Code) (judge judgeFunc, atOnce int) {
 	if g.Remote == nil {
 		slots := g.Builder.Pool.Slots()
 		g.Builder.Expect(codes)

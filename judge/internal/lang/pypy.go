@@ -8,7 +8,8 @@ import (
 // needsCPython matches the libraries that PyPy lacks, and the commonest of what
 // is newer than the Python that its packaged versions implement.
 var needsCPython = memo.Regexp(`(?m)\b(import|from)\b.*\b(numpy|scipy|sympy|pandas|numba|pairwise|batched)\b|` +
-	`^[ \t]*match\b.*:\s*\n[ \t]*case\b|\.(bit_count|pairwise|batched)\(|\A#!.*\bcpython`)
+	`^[ \t]*match\b.*:\s*\n[ \t]*case\b|\.(bit_count|pairwise|batched)\(|\A#!.*\bcpython|` +
+	`\b(bisect|insort)\w*\(.*\bkey *=|\bzip\(.*\bstrict *=`)
 
 // UnderPyPy returns the code as a PyPy program, if it is in Python, PyPy is
 // installed, and nothing in it needs CPython. Otherwise it returns it unchanged.
