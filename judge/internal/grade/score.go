@@ -145,6 +145,8 @@ func (s *scorer) test(ctx context.Context, g *problem.Group, at int, ignored boo
 	switch credit := run.Credit; {
 	case credit != nil && credit.OutOf > 0 && g.NeedsCredit:
 		return part, fmt.Errorf("%s: the checker gave a share of the points, but the group has no bound to take it of: write score.txt, or bound the group", s.set.Tests[member.Test].Name)
+	case credit != nil && g.NoCredit && (credit.OutOf == 0 || credit.Points < credit.OutOf):
+		return part, fmt.Errorf("%s: the checker gave a score, but the group is pass-fail: correct the checker, or set the group's score_aggregation to min or sum", s.set.Tests[member.Test].Name)
 	case credit != nil && !s.set.Problem.PassFail:
 		if part.Score = credit.Points; credit.OutOf > 0 {
 			part.Score = member.Points * credit.Points / credit.OutOf

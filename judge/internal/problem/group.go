@@ -37,6 +37,9 @@ type Group struct {
 	// NeedsCredit makes it the problem's fault if the checker accepts one of the
 	// group's own tests and gives it no score.
 	NeedsCredit bool
+	// NoCredit makes it the problem's fault if the checker gives one of them a
+	// score that is not full marks.
+	NoCredit bool
 
 	// Grader, if it exists, gives the verdict and the score instead. It reads a
 	// line such as "AC 1" for each member, and prints one, as ICPC graders do.

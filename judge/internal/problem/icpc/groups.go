@@ -214,6 +214,7 @@ func (l *loader) scoredGroup(f *folder, points float64, usual string) *problem.G
 	g.Points, g.Combine = points, map[string]problem.Combine{"pass-fail": problem.Whole, "sum": problem.Sum, "min": problem.Min}[aggregation]
 	g.StopAtFailure = g.Combine != problem.Sum && !slices.ContainsFunc(members, member.isFolder)
 	g.Needs, g.NeedsCredit = l.required(f), points == unbounded
+	g.NoCredit = g.Combine == problem.Whole && points > 0 && !l.draft
 	if points == unbounded && g.Combine == problem.Whole {
 		l.failf("%s: a pass-fail group cannot be unbounded: give it a max_score", place)
 	}
