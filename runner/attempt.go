@@ -34,13 +34,9 @@ type outcome struct {
 func (j Job) attempt(ctx context.Context, pool *sandbox.Pool, test Test, limits sandbox.Limits, alone bool) (run outcome, err error) {
 	var stderr tail
 	command := j.Program.command(limits, test.Args)
-	command.Files, command.Stderr, command.Alone = test.Files, &stderr, alone
+	command.Stderr, command.Alone = &stderr, alone
 	command.RefuseThreads, command.ReadOnly = j.RefuseThreads, j.ReadOnly && j.OutputFile == ""
-	for _, path := range test.Files {
-		if info, err := os.Stat(path); err == nil {
-			command.Limits.Scratch += info.Size()
-		}
-	}
+	j.Program.furnish(&command, test.Files)
 	var opened openFiles
 	defer opened.close()
 

@@ -55,13 +55,16 @@ type Job struct {
 	RefuseThreads, ReadOnly bool
 }
 
-// A Program is something built. Its fields mean what they do in
+// A Program is something built. Its first fields mean what they do in
 // [sandbox.Command], where Dir is called Program.
 type Program struct {
 	Dir      string
 	Args     []string
 	Env      []string
 	Readable []string
+	// Files names those in Dir to copy to the working folder of a test, whose own
+	// files replace them. If the test has any, a script among them runs from there.
+	Files []string
 }
 
 // Limits apply to each test. All but Scratch must be positive.

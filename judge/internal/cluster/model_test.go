@@ -100,7 +100,7 @@ func TestEveryTextOfAProblemIsMovedOrIsNoPath(t *testing.T) {
 	}
 	slices.Sort(left)
 	// Problem.Dir is only for messages, and the two files are in a program's own folder.
-	const harmless = "Checker.Convention Code.Constants Code.Entry Code.Language Group.GraderArgs Group.Name Problem.Dir Problem.ID Problem.InputFile " +
+	const harmless = "Checker.Convention Code.Constants Code.Entry Code.Language Conditions.Languages Group.GraderArgs Group.Name Problem.Dir Problem.ID Problem.InputFile " +
 		"Problem.OutputFile Rule.Mode Scoring.Mode Test.Args Test.CheckerArgs Test.Name"
 	if got := strings.Join(slices.Compact(left), " "); got != harmless {
 		t.Errorf("a worker gets these as they are: %s\nwant: %s\nmove a new path in mover.problem, or clear it in forJudging", got, harmless)

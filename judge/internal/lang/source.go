@@ -123,6 +123,15 @@ func (b *Builder) seal(s *Source) *Source {
 	return s
 }
 
+// FileNames returns the names of the files that are built, which stay beside the
+// program. One that runs by its own scripts, or as it is, has none to give.
+func (s *Source) FileNames() []string {
+	if s.Toolchain.Kind == config.ExecutableKind {
+		return nil
+	}
+	return slices.Sorted(maps.Keys(s.files))
+}
+
 // values returns the placeholders that the source decides.
 func (s *Source) values(memory int64) values {
 	v := values{memory: memory}

@@ -25,6 +25,10 @@ type Conditions struct {
 	// RefuseThreads is as in [runner.Job].
 	RefuseThreads bool
 	Writing       Writing
+	// OwnFiles gives solutions and validators their files in the working folder.
+	OwnFiles bool
+	// CapitalC makes a solution named .C one in C++, and not in C.
+	CapitalC bool
 }
 
 // Writing says what files a solution may write.

@@ -7,7 +7,9 @@
 package problem
 
 import (
+	"cmp"
 	"maps"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -132,10 +134,14 @@ type Bounds struct {
 	Group  string
 	Format *format.Format      // narrower than the problem's, or nil
 	Args   map[string][]string // by validator's name; "" serves the others
+	Files  map[string]string   // for a validator's working folder
 }
 
 // Dialect returns a solution in the variety of its language that the problem wants.
 func (p *Problem) Dialect(code lang.Code, languages config.Languages) lang.Code {
+	if p.Conditions.CapitalC && cmp.Or(code.Language, "c") == "c" && filepath.Ext(code.Path) == ".C" && !config.IsFolder(code.Path) {
+		code.Language = "cpp"
+	}
 	if p.PyPy {
 		code, _ = code.UnderPyPy(languages)
 	}

@@ -22,14 +22,11 @@ func (s *Set) Make(ctx context.Context, spec *problem.Test) (test Test, err erro
 	if test.Input, err = s.Input(ctx, spec); err != nil {
 		return test, err
 	}
-	test.Key = fmt.Sprintf("%s %q %#v %q %v", test.Input.Hash, spec.Args, spec.Rule, spec.CheckerArgs, spec.OutOf)
-	for _, name := range slices.Sorted(maps.Keys(spec.Files)) {
-		hash, err := cache.HashFile(spec.Files[name])
-		if err != nil {
-			return test, err
-		}
-		test.Key += fmt.Sprintf(" %q %s", name, hash)
+	files, err := KeyOfFiles(spec.Files)
+	if err != nil {
+		return test, err
 	}
+	test.Key = fmt.Sprintf("%s %q %#v %q %v%s", test.Input.Hash, spec.Args, spec.Rule, spec.CheckerArgs, spec.OutOf, files)
 	switch {
 	case spec.Answer != "":
 		test.Answer, err = copyIn(ctx, s.builder, spec.Answer)
@@ -118,4 +115,16 @@ func (s *Set) stored(ctx context.Context, tool *Tool, how string, write func(*os
 	}
 	t := source.Toolchain
 	return store(ctx, s.builder.Cache, "outputs", cache.KeyOf(source.Key.String(), how, fmt.Sprintf("%q %q %v", t.Run, t.Env, t.Scale(tool.Limits))), write)
+}
+
+// KeyOfFiles stands for the names and contents of a test's files.
+func KeyOfFiles(files map[string]string) (key string, err error) {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		hash, err := cache.HashFile(files[name])
+		if err != nil {
+			return "", err
+		}
+		key += fmt.Sprintf(" %q %s", name, hash)
+	}
+	return key, nil
 }

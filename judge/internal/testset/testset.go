@@ -182,12 +182,36 @@ func (s *Set) Job(solution lang.Program, limits config.Limits) runner.Job {
 	}
 	job, judging := solution.Job(limits), s.Judging()
 	judging.Program, judging.Limits = job.Program, job.Limits
+	judging.Program.Files = s.ownFiles(solution)
 	conditions := s.Problem.Conditions
 	judging.RefuseThreads, judging.ReadOnly = conditions.RefuseThreads, conditions.Writing == problem.NoWriting
 	if conditions.Writing == problem.WritingLikeOutput {
 		judging.Limits.Scratch = judging.Limits.Output
 	}
 	return judging
+}
+
+// ownFiles returns those of a program's files that belong in its working folder.
+func (s *Set) ownFiles(program lang.Program) []string {
+	if !s.Problem.Conditions.OwnFiles {
+		return nil
+	}
+	names := program.FileNames()
+	if len(names) != 1 {
+		return names
+	}
+	// A lone source is needed there only to import a test's files. Its name is not
+	// its author's, so a test's file of that name is not meant to replace it.
+	needed := false
+	for _, test := range s.Problem.Tests {
+		if needed = needed || len(test.Files) > 0; test.Files[names[0]] != "" {
+			return nil
+		}
+	}
+	if !needed {
+		return nil
+	}
+	return names
 }
 
 // Judging returns the terms without a program, for [runner.Job.Check].

@@ -46,7 +46,9 @@ func (s *Set) Validate(ctx context.Context, validator problem.Validator, bounds 
 	if !named {
 		args = bounds.Args[""]
 	}
-	result, err := Run(ctx, s.builder, program, validator.Path, program.Job(tool.Limits, args...), runner.Test{Input: input})
+	job := program.Job(tool.Limits, args...)
+	job.Program.Files = s.ownFiles(program)
+	result, err := Run(ctx, s.builder, program, validator.Path, job, runner.Test{Input: input, Files: bounds.Files})
 	valid := map[runner.Convention]int{runner.Testlib: 0, runner.ICPC: 42}[validator.Convention]
 	switch {
 	case err != nil:

@@ -1,6 +1,7 @@
 package icpc
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ func (l *loader) readConditions(settings value) {
 		Languages:     l.readLanguages(settings.get("languages")),
 		LargestSource: config.Size(limits.get("code").amount(0) * (1 << 10)),
 		Build: config.BuildLimits{
-			Time:   seconds(limits.get("compilation_time").amount(0)),
+			Time:   cmp.Or(seconds(limits.get("compilation_time").amount(0)), problem.SetterBuildTime),
 			Memory: mebibytes(limits.get("compilation_memory").amount(0)),
 		},
 		Checking: config.Limits{
@@ -26,6 +27,8 @@ func (l *loader) readConditions(settings value) {
 		},
 		// Contest systems bound threads as the kernel does, and juries label by that.
 		RefuseThreads: true,
+		OwnFiles:      true,
+		CapitalC:      true,
 	}
 	// Legacy has no such key, and the format's own tools allow writing there.
 	if allowed := settings.get("allow_file_writing"); allowed.truth() {

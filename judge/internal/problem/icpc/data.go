@@ -207,9 +207,6 @@ func (l *loader) readTest(f *folder, base string) []member {
 	if l.hasValidator() {
 		test.CheckerArgs = append(l.validatorFlags.words(), flagsOf(flags).words()...)
 	}
-	if args := validatorArgs(own.inherited("input_validator_args", "input_validator_flags"), test.Args); args != nil {
-		test.Bounds = []problem.Bounds{{Group: f.name, Args: args}}
-	}
 	if dir := stem + ".files"; config.IsFolder(dir) {
 		test.Files = map[string]string{}
 		for _, file := range l.filesIn(dir) {
@@ -217,6 +214,9 @@ func (l *loader) readTest(f *folder, base string) []member {
 			test.Files[name] = file
 			l.checkData(file)
 		}
+	}
+	if args := validatorArgs(own.inherited("input_validator_args", "input_validator_flags"), test.Args); args != nil || test.Files != nil {
+		test.Bounds = []problem.Bounds{{Group: f.name, Args: args, Files: test.Files}}
 	}
 	l.Tests = append(l.Tests, test)
 	return []member{{test: len(l.Tests) - 1}}

@@ -155,7 +155,7 @@ func TestWarnings(t *testing.T) {
 		"1 copy.in is ignored":            {"problem.yaml": modern, "data/secret/1 copy.in": "", "data/secret/2 copy.ans": ""},
 		"judged on the samples alone":     withTests(files{}, "sample/1"),
 		"so the workspace's applies":      {usual: "-"},
-		"none of these is a language":     {"problem.yaml": modern + "languages: [C++]"},
+		"none of these is a language":     {"problem.yaml": modern + "languages: [cobol]"},
 		"no submission matches it":        {"submissions/submissions.yaml": "accepted/gone.c: {permitted: [AC]}"},
 	} {
 		if p := load(t, f); len(p.Warnings) != 1 || !strings.Contains(p.Warnings[0], want) || p.Checker != nil || p.Validators != nil {
@@ -166,9 +166,11 @@ func TestWarnings(t *testing.T) {
 
 func TestConditions(t *testing.T) {
 	conditions := func(settings string) problem.Conditions { return load(t, files{"problem.yaml": settings}).Conditions }
-	equal(t, "legacy", conditions("languages: all"), problem.Conditions{RefuseThreads: true})
-	equal(t, "2025-09", conditions(modern), problem.Conditions{RefuseThreads: true, Writing: problem.NoWriting})
-	equal(t, "words", conditions("languages: java cpp").Languages, []string{"cpp", "java"})
+	always := problem.Conditions{Build: config.BuildLimits{Time: seconds(60)}, RefuseThreads: true, OwnFiles: true, CapitalC: true}
+	equal(t, "legacy", conditions("languages: all"), always)
+	always.Writing = problem.NoWriting
+	equal(t, "2025-09", conditions(modern), always)
+	equal(t, "words", conditions("languages: java C++").Languages, []string{"cpp", "java"})
 	equal(t, "stated", conditions(modern+`allow_file_writing: True
 languages: [python3, python3numpy, cppgmp, haskell]
 limits: {code: 64, compilation_time: 90, compilation_memory: 3072, validation_time: 30, validation_memory: 2048, validation_output: 512}`),
@@ -176,7 +178,7 @@ limits: {code: 64, compilation_time: 90, compilation_memory: 3072, validation_ti
 			Languages: []string{"cpp", "haskell", "pypy", "python"}, LargestSource: 64 << 10,
 			Build:         config.BuildLimits{Time: seconds(90), Memory: 3 << 30},
 			Checking:      config.Limits{Time: seconds(30), Memory: 2 << 30, Output: 512 << 20},
-			RefuseThreads: true, Writing: problem.WritingLikeOutput,
+			RefuseThreads: true, Writing: problem.WritingLikeOutput, OwnFiles: true, CapitalC: true,
 		})
 }
 

@@ -20,7 +20,7 @@ import (
 const largestProgram = 16 << 20
 
 // languageIDs has the format's language codes that differ from Cairn's.
-var languageIDs = map[string]string{"python3": "python", "python3numpy": "python", "pypy3": "pypy", "cgmp": "c", "cppgmp": "cpp", "javaalgs4": "java"}
+var languageIDs = map[string]string{"python3": "python", "python3numpy": "python", "pypy3": "pypy", "cgmp": "c", "cppgmp": "cpp", "c++": "cpp", "javaalgs4": "java"}
 
 func languageID(code string) string { return cmp.Or(languageIDs[code], code) }
 
@@ -148,11 +148,7 @@ func (l *loader) findInputValidators() {
 			programs = l.judgesIn(l.path(folder))
 		}
 		for _, code := range programs {
-			if slices.ContainsFunc(l.Tests, func(t problem.Test) bool { return t.Files != nil }) {
-				l.warnf("%s is not run, as input validators cannot be given a test's .files folder", code.Path)
-			} else {
-				l.Validators = append(l.Validators, problem.Validator{Name: stemOf(filepath.Base(code.Path)), Code: l.withConstants(code), Convention: runner.ICPC})
-			}
+			l.Validators = append(l.Validators, problem.Validator{Name: stemOf(filepath.Base(code.Path)), Code: l.withConstants(code), Convention: runner.ICPC})
 		}
 	}
 }
