@@ -15,7 +15,7 @@ func TestAnInterruptedBatchGoesOnFromWhereItStopped(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGKILL} {
 		t.Run(signal.String(), func(t *testing.T) {
 			t.Parallel()
-			// With -j 1, two jobs are under way at once, so four are done by the time
+			// With -j 1, three jobs are under way at once, so three are done by the time
 			// that the sixth is running.
 			mark, class := rand.Text(), files{}
 			for i := range 7 {
@@ -54,7 +54,7 @@ func TestAnInterruptedBatchGoesOnFromWhereItStopped(t *testing.T) {
 					stored++
 				}
 			}
-			if verdictsOf(r) != "AC AC AC AC AC AC AC" || stored < 4 || r.Results[5].Cached {
+			if verdictsOf(r) != "AC AC AC AC AC AC AC" || stored < 3 || r.Results[5].Cached {
 				t.Errorf("%d results were stored: %+v", stored, r.Results)
 			}
 		})
