@@ -27,6 +27,7 @@ func TestBrokenProblemIsExplainedAndStopsNoOther(t *testing.T) {
 		files files
 		want  string
 	}{
+		"tests elsewhere":          {files{"cases/1.in": "1", "cases/1.out": "1"}, ` has no tests, as cases/ is not read`},
 		"no tests":                 {files{"statement.md": "# Bad"}, ` has no tests: add tests/1.in`},
 		"no answer":                {files{"tests/1.in": "1"}, `/tests/1.in has no answer: add 1.ans`},
 		"no input":                 {tested(files{"tests/2.ans": "1"}), `/tests/2.ans has no input: add 2.in`},

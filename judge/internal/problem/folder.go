@@ -97,6 +97,11 @@ func (p *Problem) load(languages config.Languages) error {
 	p.Title = cmp.Or(p.Title, statementTitle(p.Statements["en"]), p.ID)
 
 	if len(p.Tests) == 0 {
+		for _, entry := range entries {
+			if inputs, _ := fs.Glob(os.DirFS(filepath.Join(p.Dir, entry.Name())), "*.in"); len(inputs) > 0 && !IsClutter(entry.Name()) {
+				return fmt.Errorf("%s has no tests, as %s/ is not read: if they are there, rename it tests/", p.Dir, entry.Name())
+			}
+		}
 		return fmt.Errorf("%s has no tests: add tests/1.in with tests/1.ans, or generator.go with reference.go", p.Dir)
 	}
 	for _, test := range p.Tests {
