@@ -3,6 +3,7 @@ package text
 import (
 	"bytes"
 	"io"
+	"slices"
 	"sync"
 )
 
@@ -20,7 +21,7 @@ func CopyData(dst io.Writer, src io.Reader) error {
 	}
 	enc := sniffUTF16(head)
 	switch {
-	case enc == nil && isBinary(head):
+	case enc == nil && isBinary(head), enc != nil && hasLoneSurrogates(head):
 		_, err := io.Copy(dst, io.MultiReader(bytes.NewReader(head), src))
 		return err
 	case enc == nil:
@@ -52,11 +53,31 @@ func CopyData(dst io.Writer, src io.Reader) error {
 	}
 }
 
-// isBinary reports whether data that is not UTF-16 has a NUL, other than those with
-// which old tools pad a text file.
+// isBinary reports whether data that is not UTF-16 has a control character that text
+// does not. Old tools end a text file with Ctrl-Z, or pad it with NULs.
 func isBinary(head []byte) bool {
-	before, after, found := bytes.Cut(head, []byte{0})
-	return found && (len(bytes.Trim(after, "\x00")) > 0 || !bytes.Contains(before, []byte("\r\n")))
+	const escape = 0x1b
+	if bytes.Contains(head, []byte("\r\n")) {
+		head = bytes.TrimRight(head, "\x00")
+	}
+	return slices.ContainsFunc(head, func(c byte) bool { return c < ' ' && (c < '\t' || c > '\r') && c != ctrlZ[0] && c != escape })
+}
+
+// hasLoneSurrogates reports whether data that starts with a UTF-16 byte order mark
+// only does so by chance. The last unit's partner may lie past the end of head.
+func hasLoneSurrogates(head []byte) bool {
+	if head[0] < 0xfe || head[1] < 0xfe {
+		return false
+	}
+	high, wantsLow := int(head[0]&1), false
+	for i := 2; i+1 < len(head); i += 2 {
+		kind := head[i+high] &^ 3
+		if wantsLow != (kind == 0xdc) {
+			return true
+		}
+		wantsLow = kind == 0xd8
+	}
+	return false
 }
 
 // lineEnds turns CRLF and lone CR into LF across the chunks of one stream.

@@ -122,7 +122,7 @@ func TestDecodeKeepsQuotesAndNewlines(t *testing.T) {
 
 func TestCopyDataLeavesOtherBytes(t *testing.T) {
 	for _, want := range []string{"caf\xe9 \xca\xc7\n", "a\x1a", "a" + bom, "\xef\xbb", "\x01\x00\x02\x00\x03\x00\x04\x00", "\x00\x00",
-		"\r\x00\x00\x00", bom + "\r\n\x00\x01\r"} {
+		"\r\x00\x00\x00", bom + "\r\n\x00\x01\r", "\x80\x02\r\n", "\xff\xfe\x01\xd9\r\n", "\xfe\xff\xdd\x01\r\n"} {
 		var got strings.Builder
 		if err := CopyData(&got, strings.NewReader(want)); err != nil || got.String() != want {
 			t.Errorf("CopyData(%q) = %q, %v", want, got.String(), err)
