@@ -99,6 +99,9 @@ func (s *scorer) group(ctx context.Context, g *problem.Group, ignored bool) (res
 		if g.StopAtFailure && part.Verdict != runner.AC && (member.Group != nil || part.Score <= member.Consolation) {
 			break
 		}
+		if g.StopAtFull && part.Score >= g.Points {
+			break
+		}
 	}
 	if g.Grader.Exists() {
 		result.Verdict, result.Score, err = s.askGrader(ctx, g, parts)

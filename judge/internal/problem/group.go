@@ -23,6 +23,8 @@ type Group struct {
 	// StopAtFailure leaves out the members after one that is rejected with no
 	// partial credit. A member that is a group stops it whatever it scored.
 	StopAtFailure bool
+	// StopAtFull leaves out the members after one that scores the group's Points.
+	StopAtFull bool
 	// Ignored keeps the group's result out of its parent's, and out of the
 	// submission's verdict.
 	Ignored bool

@@ -6,6 +6,7 @@ package plain
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -155,6 +156,8 @@ func (l *loader) describe() {
 	}
 }
 
+var notANumber = memo.Regexp("cannot unmarshal !!str `(.*)` into (int|float64)$")
+
 func (l *loader) readYAML(path string, into any) error {
 	l.p.LoadedFrom = append(l.p.LoadedFrom, path)
 	if err := config.CheckFile(path); err != nil {
@@ -165,7 +168,11 @@ func (l *loader) readYAML(path string, into any) error {
 		return config.Unreadable(path, err)
 	}
 	if err := yaml.Unmarshal(text.Decode(data), into); err != nil {
-		return fmt.Errorf("%s: %s: correct it", path, strings.Join(strings.Fields(strings.TrimPrefix(err.Error(), "yaml: ")), " "))
+		reason := strings.TrimPrefix(err.Error(), "yaml: ")
+		if wrong := new(yaml.TypeError); errors.As(err, &wrong) {
+			reason = notANumber().ReplaceAllString(wrong.Errors[0], `"$1" must be a number, without quotes`)
+		}
+		return fmt.Errorf("%s: %s: correct it", path, strings.Join(strings.Fields(reason), " "))
 	}
 	return nil
 }

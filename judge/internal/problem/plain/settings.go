@@ -141,7 +141,7 @@ func (l *loader) setLimits(c testCase, s subtask) error {
 		return l.errorf("the memory %q is not a limit, like 256m: correct it", memory)
 	}
 	if first := l.p.Limits; first.Time != 0 && first != own {
-		return l.errorf("limits that differ between tests are not supported: %s has %s and %s, and the first test %s and %s",
+		return l.errorf("limits that differ between tests are not supported: %s has %s and %s, and the first test %s and %s; state one time and one memory, at the top",
 			c.Input, own.Time, own.Memory, first.Time, first.Memory)
 	}
 	l.p.Limits = own

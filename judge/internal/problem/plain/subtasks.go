@@ -102,7 +102,7 @@ func (l *loader) newGroup(s subtask) (*problem.Group, error) {
 	case "min", "":
 		g.Combine, g.StopAtFailure = problem.Min, true
 	case "max":
-		g.Combine, g.AcceptAny = problem.Max, true
+		g.Combine, g.StopAtFull = problem.Max, true
 	default:
 		return nil, l.errorf("the subtask %d has the unknown type %q: use sum, min or max", *s.ID, s.Type)
 	}
