@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"slices"
 
 	"cairn/judge/internal/testset"
@@ -117,6 +118,11 @@ func (a *audit) checkFullScore(context.Context) {
 		}
 	}
 	judge := cmp.Or(a.p.Checker, a.p.Interactor)
+	if r := a.referenceRow(); r != nil && judge != nil && a.passedAll(r) && r.result.Score == 0 && math.IsInf(r.result.Overall.Group.Points, 1) {
+		a.add(Finding{Level: Warning, Kind: scoreUnreached, File: judge.Path,
+			Message: fmt.Sprintf("the score is the sum of the points that %s gives, and it gives %s none, so a solution with any points ranks higher", a.name(judge.Path), a.name(r.Path)),
+			Hint:    "give points for a right output too, or give the tests their points"})
+	}
 	if best == nil || judge == nil || a.p.Reviewed || best.result.Score >= best.result.Overall.Total {
 		return
 	}
