@@ -124,13 +124,16 @@ func (b *Builder) seal(s *Source) *Source {
 }
 
 // FileNames returns the names of the files that are built, which stay beside the
-// program. One that runs by its own scripts, or as it is, has none to give.
+// program. One that runs as it is has none to give.
 func (s *Source) FileNames() []string {
-	if s.Toolchain.Kind == config.ExecutableKind {
+	if s.Toolchain.Kind == config.ExecutableKind && !s.scripted {
 		return nil
 	}
 	return slices.Sorted(maps.Keys(s.files))
 }
+
+// IsScripted reports whether the program is started by its own run script.
+func (s *Source) IsScripted() bool { return s.scripted }
 
 // values returns the placeholders that the source decides.
 func (s *Source) values(memory int64) values {

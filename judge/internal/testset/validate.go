@@ -9,6 +9,7 @@ import (
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/text"
 	"cairn/runner"
+	"cairn/runner/sandbox"
 )
 
 // An Invalid is a reason why an input is not valid.
@@ -34,6 +35,9 @@ func BoundsOf(spec *problem.Test) []problem.Bounds {
 	return spec.Bounds
 }
 
+// A shell's statuses for a command that it cannot start.
+const cannotExecute, notFound = 126, 127
+
 // Validate runs one of the problem's validators. If it refuses the input, the
 // error is an [Invalid]; if it cannot be built, or passes a limit, it is not.
 func (s *Set) Validate(ctx context.Context, validator problem.Validator, bounds problem.Bounds, input runner.Source) error {
@@ -48,7 +52,13 @@ func (s *Set) Validate(ctx context.Context, validator problem.Validator, bounds 
 	}
 	job := program.Job(tool.Limits, args...)
 	job.Program.Files = s.ownFiles(program)
-	result, err := Run(ctx, s.builder, program, validator.Path, job, runner.Test{Input: input, Files: bounds.Files})
+	test := runner.Test{Input: input, Files: bounds.Files}
+	result, err := Run(ctx, s.builder, program, validator.Path, job, test)
+	if err == nil && program.IsScripted() && (result.ExitCode == cannotExecute || result.ExitCode == notFound) {
+		// Its script may start a program as ./check, and nothing in a working folder can be executed.
+		job.Program.Args = append([]string{"/bin/sh", "-c", "cd " + sandbox.ProgramDir + ` && exec ./run "$@"`, "sh"}, args...)
+		result, err = Run(ctx, s.builder, program, validator.Path, job, test)
+	}
 	valid := map[runner.Convention]int{runner.Testlib: 0, runner.ICPC: 42}[validator.Convention]
 	switch {
 	case err != nil:
