@@ -3,6 +3,7 @@ package grade
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/memo"
@@ -10,33 +11,41 @@ import (
 	"cairn/runner"
 )
 
-// wantOfFeature matches the exceptions that an older Python raises at a newer one's code.
+// wantOfFeature matches the exceptions that an older Python mostly raises at a newer one's code.
 var wantOfFeature = memo.Regexp(`\b(Type|Attribute|Name|Import|ModuleNotFound|Syntax|NotImplemented)Error\b`)
 
 // judgeInDialect judges a submission in the variety of its language that the problem
 // wants. PyPy is often older than the Python that an author used, so a program that
-// it fails for want of a feature is judged under CPython, if that has the feature.
+// it may have failed for want of a feature is judged under CPython, if that does better.
 func (g *Grader) judgeInDialect(ctx context.Context, judge judgeFunc, p *problem.Problem, code lang.Code, name string) (Result, error) {
-	dialect := p.Dialect(code, g.Builder.Config.Languages)
-	first, err := judge(ctx, p, dialect, name)
-	if err != nil || dialect.Language != "pypy" || code.Language == "pypy" {
+	code = p.Dialect(code, g.Builder.Config.Languages)
+	first, err := judge(ctx, p, code, name)
+	if err != nil || !code.Assumed {
 		return first, err
 	}
-	failed := slices.IndexFunc(first.Tests, func(test TestResult) bool {
-		return test.Verdict == runner.RE && wantOfFeature().MatchString(test.Message)
-	})
-	if failed < 0 && first.Verdict != runner.CE {
+	at := slices.IndexFunc(first.Tests, raised)
+	if len(first.Tests) > 0 && first.Tests[0].Verdict == runner.WA {
+		at = 0 // it may have caught the exception
+	}
+	if at < 0 && first.Verdict != runner.CE {
 		return first, nil
 	}
 	g.Bar.Expect(len(p.Tests))
-	second, err := judge(ctx, p, code, name)
+	second, err := judge(ctx, p, code.UnderCPython(), name)
 	if err != nil || second.Verdict == runner.CE {
 		return first, nil
 	}
-	if failed < 0 || second.Verdict == runner.JE || slices.ContainsFunc(second.Tests, func(test TestResult) bool {
-		return test.Name == first.Tests[failed].Name && test.Verdict != runner.RE
-	}) {
+	if at < 0 || second.Verdict == runner.JE || slices.ContainsFunc(second.Tests, first.Tests[at].isBetteredBy) {
 		return second, nil
 	}
 	return first, nil
+}
+
+// raised reports whether a test failed with an exception, which in a thread gives WA.
+func raised(test TestResult) bool {
+	return test.Verdict == runner.RE || test.Verdict == runner.WA && test.Evidence != nil && strings.Contains(test.Evidence.Stderr, "Traceback")
+}
+
+func (t TestResult) isBetteredBy(other TestResult) bool {
+	return other.Name == t.Name && (other.Verdict == runner.AC || wantOfFeature().MatchString(t.Message) && !raised(other))
 }

@@ -8,6 +8,8 @@ type Code struct {
 	Path string
 	// Language is a language's ID. If empty, the files decide.
 	Language string
+	// Assumed says that Language is PyPy by a problem's choice, not by the author's.
+	Assumed bool
 	// Entry is the file or class to start. If empty, the files decide.
 	Entry string
 	// Beside lists files that the program may include or import, such as

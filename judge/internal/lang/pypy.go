@@ -30,6 +30,14 @@ func (c Code) UnderPyPy(languages config.Languages) (_ Code, changed bool) {
 			return c, false
 		}
 	}
-	c.Language = pypy.ID
+	c.Language, c.Assumed = pypy.ID, true
 	return c, true
+}
+
+// UnderCPython undoes [Code.UnderPyPy].
+func (c Code) UnderCPython() Code {
+	if c.Assumed {
+		c.Language, c.Assumed = "python", false
+	}
+	return c
 }

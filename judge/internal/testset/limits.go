@@ -55,7 +55,7 @@ func (s *Set) derive(ctx context.Context) (config.Duration, error) {
 // judged again must meet the limit that the others met.
 func (s *Set) pace(ctx context.Context, solution problem.Solution) (longest time.Duration, err error) {
 	const kind = "paces"
-	code := solution.Code
+	code := s.Settle(ctx, solution.Code)
 	source, err := s.builder.Read(ctx, Solution(s.Problem, code))
 	if missing := new(lang.MissingError); errors.As(err, &missing) {
 		return 0, nil
