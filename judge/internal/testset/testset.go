@@ -202,13 +202,9 @@ func (s *Set) ownFiles(program lang.Program) []string {
 	}
 	// A lone source is needed there only to import a test's files. Its name is not
 	// its author's, so a test's file of that name is not meant to replace it.
-	needed := false
-	for _, test := range s.Problem.Tests {
-		if needed = needed || len(test.Files) > 0; test.Files[names[0]] != "" {
-			return nil
-		}
-	}
-	if !needed {
+	hasFiles := func(test problem.Test) bool { return len(test.Files) > 0 }
+	takesName := func(test problem.Test) bool { return test.Files[names[0]] != "" }
+	if !slices.ContainsFunc(s.Problem.Tests, hasFiles) || slices.ContainsFunc(s.Problem.Tests, takesName) {
 		return nil
 	}
 	return names

@@ -95,12 +95,15 @@ func (a *audit) validate(ctx context.Context, validators []validator, test int) 
 			return invalid(&testset.Invalid{Group: bounds.Group, Message: reason.Error()}, reason.Line)
 		}
 	}
+	if len(validators) == 0 {
+		return nil
+	}
+	files, err := testset.KeyOfFiles(spec.Files)
+	if err != nil {
+		return new(a.fault(err, a.sourceOf(test)))
+	}
 	for _, v := range validators {
 		for _, bounds := range testset.BoundsOf(spec) {
-			files, err := testset.KeyOfFiles(bounds.Files)
-			if err != nil {
-				return new(a.fault(err, a.sourceOf(test)))
-			}
 			reason, err := remember(a, []string{"validator", v.key, v.Name, v.Path, fmt.Sprintf("%s %q %q", v.Convention, bounds.Group, bounds.Args), files, input.Hash}, func() (reason *testset.Invalid, err error) {
 				if err = a.set.Validate(ctx, v.Validator, bounds, input.Open); errors.As(err, &reason) {
 					err = nil
