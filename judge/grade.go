@@ -52,7 +52,7 @@ func (o *gradingOptions) register(command *cobra.Command) {
 func (o *gradingOptions) grade(ctx context.Context, w *workspace, e *engine, problems []*problem.Problem, batch submission.Batch, further ...func(*grade.Grader, *grade.Report)) (*grade.Report, error) {
 	defer e.close()
 	grader := &grade.Grader{
-		Builder: e.Builder, Limits: o.limits, Scoring: o.scoring, Weights: o.weights,
+		Builder: e.Builder, Limits: o.limits, Scoring: o.scoring, Weights: o.weights, Encoding: w.encoding,
 		AllTests: o.allTests, Rerun: o.rerun, Dialogue: o.dialogue, Bar: e.bar, Remote: o.remote,
 	}
 	r, err := grader.Grade(ctx, problems, batch)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,9 +24,10 @@ import (
 
 // A workspace is the folder that -C names.
 type workspace struct {
-	ctx   context.Context // the command's
-	dir   string
-	store *cache.Cache
+	ctx      context.Context // the command's
+	dir      string
+	store    *cache.Cache
+	encoding text.Encoding // of --encoding
 }
 
 // cache returns the command's cache, which stays open until the command ends.
@@ -67,7 +69,9 @@ func (w *workspace) config() (config.Config, error) {
 			}
 		}
 	}
-	return config.Load(path)
+	settings, err := config.Load(path)
+	settings.Encoding = cmp.Or(w.encoding, settings.Encoding)
+	return settings, err
 }
 
 // differ reports whether two paths exist and are different files.
@@ -198,6 +202,7 @@ func (w *workspace) load(path string, settings config.Config) (p *problem.Proble
 	} else {
 		p = load.Folder(path, settings.Languages)
 	}
+	p.Encoding = cmp.Or(p.Encoding, settings.Encoding)
 	for _, warning := range p.Warnings {
 		warn("%s", warning)
 	}

@@ -2,7 +2,7 @@ package archive
 
 import (
 	"archive/zip"
-	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -12,46 +12,16 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/unicode/norm"
-
-	"cairn/judge/internal/text"
 )
 
-// decodeNames returns the files' names in NFC, with slashes. Names that do not
-// state their encoding are judged together, as one name is little evidence.
+// decodeNames returns the files' names in NFC, with slashes.
 func decodeNames(files []*zip.File) []string {
 	names := make([]string, len(files))
-	var valid, legacy []byte
 	for i, file := range files {
-		if names[i] = statedName(file); names[i] != "" {
-			continue
-		} else if utf8.ValidString(file.Name) {
-			valid = append(valid, file.Name+"\n"...)
-		} else {
-			legacy = append(legacy, file.Name+"\n"...)
-		}
-	}
-	gbk := isGBK(legacy) || len(legacy) == 0 && isGBK(valid)
-	for i, file := range files {
-		switch raw := file.Name; {
-		case names[i] != "":
-		// GBK often forms two-byte UTF-8 by chance, and seldom anything longer.
-		case utf8.ValidString(raw) && (!gbk || strings.ContainsFunc(raw, func(r rune) bool { return utf8.RuneLen(r) > 2 })):
-			names[i] = raw
-		case gbk:
-			names[i] = string(text.DecodeGBK([]byte(raw)))
-		default:
-			names[i], _ = charmap.CodePage437.NewDecoder().String(raw) // every byte has a character
-		}
-		names[i] = norm.NFC.String(strings.ReplaceAll(names[i], `\`, "/"))
+		names[i] = norm.NFC.String(strings.ReplaceAll(cmp.Or(statedName(file), file.Name), `\`, "/"))
 	}
 	return names
-}
-
-func isGBK(names []byte) bool {
-	decoded := text.Decode(names)
-	return !bytes.Equal(decoded, names) && bytes.Equal(decoded, text.DecodeGBK(names))
 }
 
 // statedName returns a name that the zip declares to be UTF-8, or "".

@@ -8,10 +8,14 @@ import (
 	"cmp"
 	_ "embed"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/BurntSushi/toml"
+
+	"cairn/judge/internal/text"
 )
 
 // Template is the config.toml of a new workspace. It states the defaults.
@@ -21,6 +25,8 @@ var Template string
 
 // Config is a workspace's settings.
 type Config struct {
+	// Encoding is the code page of files that are not UTF-8, unless a problem states another.
+	Encoding  text.Encoding
 	Limits    Limits // for a submission on one test
 	Scoring   Scoring
 	Weights   map[string]Weight // by problem, in place of its own
@@ -73,12 +79,13 @@ type languageOverride = toml.Primitive
 func Load(path string) (Config, error) {
 	c := Default()
 	var written struct {
-		Limits  Limits            `toml:"limits"`
-		Scoring Scoring           `toml:"scoring"`
-		Weights map[string]Weight `toml:"weights"`
-		Build   BuildLimits       `toml:"build"`
-		Setter  Limits            `toml:"setter"`
-		Cache   struct {
+		Encoding text.Encoding     `toml:"encoding"`
+		Limits   Limits            `toml:"limits"`
+		Scoring  Scoring           `toml:"scoring"`
+		Weights  map[string]Weight `toml:"weights"`
+		Build    BuildLimits       `toml:"build"`
+		Setter   Limits            `toml:"setter"`
+		Cache    struct {
 			Size Size `toml:"size"`
 		} `toml:"cache"`
 		Languages map[string]languageOverride `toml:"languages"`
@@ -90,7 +97,8 @@ func Load(path string) (Config, error) {
 		return Config{}, err
 	}
 	c.Limits, c.Build, c.Setter, c.CacheSize = written.Limits, written.Build, written.Setter, written.Cache.Size
-	if c.Scoring = written.Scoring; len(written.Weights) > 0 {
+	c.Encoding, c.Scoring = written.Encoding, written.Scoring
+	if len(written.Weights) > 0 {
 		c.Weights = written.Weights
 	}
 	ids := slices.Sorted(maps.Keys(written.Languages))
@@ -100,4 +108,14 @@ func Load(path string) (Config, error) {
 		}
 	}
 	return c, c.Languages.settleExtensions(file, ids)
+}
+
+// UserFile returns the path of the user's own settings, which are outside any workspace.
+func UserFile() string {
+	home, _ := os.UserHomeDir()
+	folder := os.Getenv("XDG_CONFIG_HOME")
+	if !filepath.IsAbs(folder) {
+		folder = filepath.Join(cmp.Or(home, "/nonexistent"), ".config")
+	}
+	return cmp.Or(os.Getenv("JUDGE_CONFIG"), filepath.Join(folder, "judge", "config.toml"))
 }

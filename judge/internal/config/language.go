@@ -68,6 +68,9 @@ type Language struct {
 	MemoryAllowance Size    `toml:"memory_allowance"`
 
 	Sample string `toml:"sample"`
+
+	// Withheld, if set, says why the language cannot be used as the workspace describes it.
+	Withheld string `toml:"-"`
 }
 
 // OnJVM reports whether the language's programs are classes, one of which starts.

@@ -31,6 +31,8 @@ type Grader struct {
 	// Limits and Scoring override the problems' and the workspace's.
 	Limits  config.Limits
 	Scoring config.Scoring
+	// Encoding overrides them for the submissions' sources.
+	Encoding text.Encoding
 	// Weights, by problem, override them too.
 	Weights map[string]config.Weight
 	// AllTests goes on past a failure even where the score cannot change.
@@ -76,7 +78,7 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, batch s
 	codes := make([]lang.Code, len(submissions))
 	for i, s := range submissions {
 		jobs[s.Problem] = append(jobs[s.Problem], i)
-		codes[i] = lang.Code{Path: s.Path, Language: s.Language.ID, Entry: s.Entry}
+		codes[i] = lang.Code{Path: s.Path, Language: s.Language.ID, Entry: s.Entry, Encoding: g.Encoding}
 	}
 	for _, p := range problems {
 		if n := len(jobs[p.ID]); n > 0 {

@@ -71,7 +71,11 @@ func (t *Toolchain) Scale(limits config.Limits) runner.Limits {
 
 // Build returns the program for a source, from the cache if it is there.
 func (b *Builder) Build(ctx context.Context, source *Source) (Program, error) {
-	return b.buildAnd(ctx, source, func() error { return b.Check(ctx, source.Toolchain) })
+	program, err := b.buildAnd(ctx, source, func() error { return b.Check(ctx, source.Toolchain) })
+	if err == nil && program.Failure != "" {
+		err = source.Doubt
+	}
+	return program, err
 }
 
 const buildRecords = "build-records"

@@ -39,6 +39,9 @@ type Builder struct {
 // [MissingError].
 func (b *Builder) Toolchain(ctx context.Context, language *config.Language) (*Toolchain, error) {
 	return b.toolchains.Get(ctx, language.ID, func() (*Toolchain, error) {
+		if language.Withheld != "" {
+			return nil, &MissingError{Language: language, Reason: language.Withheld, unknown: true}
+		}
 		t := &Toolchain{Language: language}
 		var err error
 		switch {

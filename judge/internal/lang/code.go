@@ -1,6 +1,9 @@
 package lang
 
-import "cairn/judge/internal/config"
+import (
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/text"
+)
 
 // Code says where a program's source is. The zero Code is no program.
 type Code struct {
@@ -12,6 +15,8 @@ type Code struct {
 	Assumed bool
 	// Entry is the file or class to start. If empty, the files decide.
 	Entry string
+	// Encoding is the code page of its sources that are not UTF-8.
+	Encoding text.Encoding
 	// Beside lists files that the program may include or import, such as
 	// testlib.h. They are not compiled on their own.
 	Beside []string

@@ -3,6 +3,7 @@ package lang
 import (
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/memo"
+	"cairn/judge/internal/text"
 )
 
 // needsCPython matches the libraries that PyPy lacks, and the commonest of what
@@ -26,7 +27,7 @@ func (c Code) UnderPyPy(languages config.Languages) (_ Code, changed bool) {
 		if !isSource(languages, language, f) {
 			continue
 		}
-		if data, err := readLimited(f.path, sizeLimit(language)); err != nil || needsCPython().Match(decode(language, data)) {
+		if data, err := readLimited(f.path, sizeLimit(language)); err != nil || needsCPython().Match(text.Decode(data)) {
 			return c, false
 		}
 	}

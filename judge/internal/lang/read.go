@@ -28,7 +28,10 @@ func (b *Builder) Read(ctx context.Context, code Code) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Source{Toolchain: toolchain, entry: code.Entry, least: config.BuildLimits{Time: code.BuildTime, Memory: code.BuildMemory}}
+	s := &Source{
+		Toolchain: toolchain, entry: code.Entry, encoding: code.Encoding,
+		least: config.BuildLimits{Time: code.BuildTime, Memory: code.BuildMemory},
+	}
 	switch {
 	case fault != nil:
 		err = fault
@@ -114,7 +117,7 @@ func (b *Builder) readFolder(s *Source, code Code, files []file) error {
 	s.files, s.userNames = map[string][]byte{}, map[string]string{}
 	for i, f := range files {
 		if isText(f) {
-			files[i].data = decode(language, f.data)
+			files[i].data = s.decode(f.name, f.data)
 		}
 	}
 	for i, f := range files {
@@ -176,7 +179,7 @@ next:
 			return fmt.Errorf("%s is larger than %s", beside, config.Size(largestTotal))
 		}
 		if IsHeader(name) || filepath.Ext(name) == filepath.Ext(s.Toolchain.Source) && filepath.Ext(name) != "" {
-			data = decode(s.Toolchain.Language, data)
+			data = s.decode(name, data)
 		}
 		s.files[name] = data
 	}

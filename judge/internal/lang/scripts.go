@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"cairn/judge/internal/config"
-	"cairn/judge/internal/text"
 	"cairn/runner/sandbox"
 )
 
@@ -37,7 +36,7 @@ func (s *Source) setScripted(files []file) error {
 	s.Hash, s.files, s.units, s.scripted = hashOf(files), map[string][]byte{}, []string{runScript}, true
 	for _, f := range files {
 		if s.files[f.name] = f.data; isScript(f) {
-			s.files[f.name] = text.Decode(f.data)
+			s.files[f.name] = s.decode(f.name, f.data)
 		}
 	}
 	return nil

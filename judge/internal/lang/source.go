@@ -11,11 +11,9 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"cairn/judge/internal/cache"
 	"cairn/judge/internal/config"
-	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 	"cairn/runner/sandbox"
 )
@@ -30,7 +28,11 @@ type Source struct {
 	Hash string
 	// Size is that of the author's files, in bytes.
 	Size int64
+	// Doubt, if set, says why the program may not mean what its author wrote: it has
+	// text in a code page that is not known. Its failures prove nothing.
+	Doubt error
 
+	encoding  text.Encoding      // Code.Encoding
 	files     map[string][]byte  // by the name that the compiler sees
 	units     []string           // the files that it is given; the first has the entry point
 	userNames map[string]string  // what their author called the files that were renamed
@@ -50,37 +52,6 @@ func sizeLimit(language *config.Language) int64 {
 	return largestSource
 }
 
-var codingDeclaration = memo.Regexp(`\A((?:[ \t\f]*(?:#.*)?\n)??)[ \t\f]*#.*coding[:=].*`)
-
-var gbkName = memo.Regexp(`(?i)coding[:=][ \t]*(gbk|gb2312|gb18030|cp936)\b`)
-
-// declaresGBK settles a Python source whose bytes fit both encodings. Editors
-// save UTF-8 under a stale declaration too, but then Chinese takes three bytes.
-func declaresGBK(data []byte) bool {
-	return gbkName().Match(codingDeclaration().Find(data)) && utf8.Valid(data) &&
-		!bytes.ContainsFunc(data, func(r rune) bool { return utf8.RuneLen(r) > 2 })
-}
-
-// decode returns a source as UTF-8.
-func decode(language *config.Language, data []byte) []byte {
-	if language.Kind != config.PythonKind {
-		return text.Decode(data)
-	}
-	if declaresGBK(data) {
-		data = text.DecodeGBK(data)
-	}
-	data = text.Decode(data)
-	// Whatever encoding the file declares, it is UTF-8 by now. The declaration
-	// may be on either of the first two lines.
-	for range 2 {
-		data = codingDeclaration().ReplaceAll(data, []byte("${1}#"))
-	}
-	if language.ID == "python2" { // which takes a file for ASCII unless told
-		return append([]byte("\ufeff"), data...)
-	}
-	return data
-}
-
 // setFile makes one file the whole program. It is built under the language's
 // name for it, so that copies under other names share a build.
 func (s *Source) setFile(userName string, data []byte) {
@@ -92,7 +63,7 @@ func (s *Source) setFile(userName string, data []byte) {
 	case t.Kind == config.ExecutableKind && !bytes.HasPrefix(text.Decode(data[:min(len(data), 64)]), []byte("#!")):
 		s.refusal = refusal(checkBinary(data))
 	default:
-		if data = decode(t.Language, data); len(bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff")))) == 0 {
+		if data = s.decode(userName, data); len(bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff")))) == 0 {
 			s.refusal = "the file is empty"
 		}
 	}

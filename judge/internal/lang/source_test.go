@@ -35,7 +35,6 @@ func TestEveryEncodingIsTheSameSource(t *testing.T) {
 			for encoding, content := range map[string]string{
 				"BOM": "\ufeff" + plain, "CRLF": crlf(plain), "CR": strings.ReplaceAll(plain, "\n", "\r"),
 				"UTF-16LE": wide(binary.LittleEndian, crlf(plain)), "UTF-16BE": wide(binary.BigEndian, plain),
-				"GBK": strings.Replace(plain, "两数之和", "\xc1\xbd\xca\xfd\xd6\xae\xba\xcd", 1),
 			} {
 				if source := read(t, b, name, content); source.Key != want {
 					t.Errorf("%s became %q, refused for %q", encoding, source.files[source.units[0]], source.refusal)

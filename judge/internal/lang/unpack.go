@@ -27,7 +27,7 @@ type Unpacked struct {
 func (c Code) Unpack(languages config.Languages) (*Unpacked, error) {
 	language, files, err := c.survey(languages)
 	b := &Builder{Config: config.Config{Languages: languages}}
-	s := &Source{Toolchain: &Toolchain{Language: language}}
+	s := &Source{Toolchain: &Toolchain{Language: language}, encoding: c.Encoding}
 	switch c.Included = nil; {
 	case err != nil:
 	case files == nil && !config.IsFolder(c.Path):
@@ -47,6 +47,9 @@ func (c Code) Unpack(languages config.Languages) (*Unpacked, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if s.Doubt != nil {
+		return nil, fmt.Errorf("%s: %w", c.Path, s.Doubt)
 	}
 	s.replace(c.Constants)
 	u := &Unpacked{Language: language, Files: s.files, Units: s.units, Scripted: s.scripted}

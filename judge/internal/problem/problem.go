@@ -16,6 +16,7 @@ import (
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/format"
 	"cairn/judge/internal/lang"
+	"cairn/judge/internal/text"
 	"cairn/runner"
 	"cairn/runner/compare"
 )
@@ -36,6 +37,10 @@ type Problem struct {
 	Broken error
 	// Warnings are about files and settings that do not do what they seem to.
 	Warnings []string
+
+	// Encoding is the code page of its files that are not UTF-8, and of solutions
+	// unless they are given another.
+	Encoding text.Encoding
 
 	Limits     config.Limits // its own, to lay over the workspace's
 	Conditions Conditions

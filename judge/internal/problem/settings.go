@@ -10,11 +10,13 @@ import (
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/format"
 	"cairn/judge/internal/memo"
+	"cairn/judge/internal/text"
 )
 
 // settings is problem.toml.
 type settings struct {
 	Title      string            `toml:"title"`
+	Encoding   text.Encoding     `toml:"encoding"`
 	Aliases    []string          `toml:"aliases"`
 	Input      string            `toml:"input"`
 	Limits     config.Limits     `toml:"limits"`
@@ -46,6 +48,7 @@ func (p *Problem) readSettings() error {
 		return err
 	}
 	p.Title, p.Aliases, p.Limits, p.Scoring = s.Title, s.Aliases, s.Limits, s.Scoring
+	p.Encoding = s.Encoding
 	if file.Has("input") {
 		var fault *format.Error
 		if p.Format, err = format.Parse(s.Input); errors.As(err, &fault) {

@@ -29,7 +29,7 @@ func (s *Set) Make(ctx context.Context, spec *problem.Test) (test Test, err erro
 	test.Key = fmt.Sprintf("%s %q %#v %q %v%s", test.Input.Hash, spec.Args, spec.Rule, spec.CheckerArgs, spec.OutOf, files)
 	switch {
 	case spec.Answer != "":
-		test.Answer, err = copyIn(ctx, s.builder, spec.Answer)
+		test.Answer, err = copyIn(ctx, s.builder, spec.Answer, s.Problem.Encoding)
 	case s.Problem.NeedsAnswers():
 		test.Answer, err = s.answered(ctx, test)
 	default:
@@ -42,7 +42,7 @@ func (s *Set) Make(ctx context.Context, spec *problem.Test) (test Test, err erro
 // Input returns a test's input alone.
 func (s *Set) Input(ctx context.Context, spec *problem.Test) (Data, error) {
 	if spec.Input != "" {
-		return copyIn(ctx, s.builder, spec.Input)
+		return copyIn(ctx, s.builder, spec.Input, s.Problem.Encoding)
 	}
 	return s.generated(ctx, spec)
 }
@@ -112,6 +112,9 @@ func (s *Set) stored(ctx context.Context, tool *Tool, how string, write func(*os
 	source, err := tool.source(ctx)
 	if err != nil {
 		return Data{}, err
+	}
+	if source.Doubt != nil {
+		return Data{}, fmt.Errorf("%s: %w", tool.Code.Path, source.Doubt)
 	}
 	t := source.Toolchain
 	return store(ctx, s.builder.Cache, "outputs", cache.KeyOf(source.Key.String(), how, fmt.Sprintf("%q %q %v", t.Run, t.Env, t.Scale(tool.Limits))), write)

@@ -45,7 +45,18 @@ func store(ctx context.Context, c *cache.Cache, kind string, key cache.Key, writ
 }
 
 // copyIn takes a copy of a test file, as UTF-8 with plain line ends.
-func copyIn(ctx context.Context, b *lang.Builder, path string) (Data, error) {
+func copyIn(ctx context.Context, b *lang.Builder, path string, stated text.Encoding) (Data, error) {
+	data, err := copyAs(ctx, b, path, "")
+	if errors.As(err, new(text.EncodingError)) && stated != "" {
+		data, err = copyAs(ctx, b, path, stated)
+	}
+	if fault, ok := errors.AsType[text.EncodingError](err); ok {
+		return data, fmt.Errorf("%s %w; if programs must get its bytes as they are, state utf-8", path, fault)
+	}
+	return data, err
+}
+
+func copyAs(ctx context.Context, b *lang.Builder, path string, page text.Encoding) (Data, error) {
 	original, err := cache.OpenFile(path)
 	if err != nil {
 		return Data{}, err
@@ -57,16 +68,17 @@ func copyIn(ctx context.Context, b *lang.Builder, path string) (Data, error) {
 	}
 	if len(start) <= smallData {
 		var plain strings.Builder
-		err := text.CopyData(&plain, bytes.NewReader(start))
+		err := text.CopyData(&plain, bytes.NewReader(start), page)
 		return DataOf(plain.String()), err
 	}
 	hash, err := b.Cache.HashLargeFile(path)
 	if err != nil {
 		return Data{}, err
 	}
-	return store(ctx, b.Cache, "files", cache.KeyOf(b.Judge, hash), func(copy *os.File) error {
+	return store(ctx, b.Cache, "files", cache.KeyOf(b.Judge, hash, string(page)), func(copy *os.File) error {
 		copied := sha256.New()
-		if err := text.CopyData(copy, io.TeeReader(io.MultiReader(bytes.NewReader(start), original), copied)); err != nil {
+		whole := io.TeeReader(io.MultiReader(bytes.NewReader(start), original), copied)
+		if err := text.CopyData(copy, whole, page); err != nil {
 			return err
 		}
 		if hex.EncodeToString(copied.Sum(nil)) != hash {

@@ -23,7 +23,7 @@ func TestDataIsTheSameInMemoryAndInTheCache(t *testing.T) {
 		if err := os.WriteFile(path, []byte("\ufeff"+want[:length]+"\r\n"), 0o644); err != nil {
 			t.Fatal(err)
 		}
-		data, err := copyIn(t.Context(), &lang.Builder{Cache: store}, path)
+		data, err := copyIn(t.Context(), &lang.Builder{Cache: store}, path, "")
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -161,6 +161,7 @@ func (s *Set) buildChecker(ctx context.Context, spec *problem.Checker) (*runner.
 
 // Tool returns one of the problem's own programs.
 func (s *Set) Tool(code lang.Code) *Tool {
+	code.Encoding = cmp.Or(code.Encoding, s.Problem.Encoding)
 	tool, _ := s.tools.Get(context.Background(), fmt.Sprint(code), func() (*Tool, error) {
 		return &Tool{Builder: s.builder, Code: code, Limits: SetterLimits(s.builder.Config, s.Problem.Limits), Bar: s.bar}, nil
 	})
@@ -171,6 +172,7 @@ func (s *Set) Tool(code lang.Code) *Tool {
 // under the limits that it promises, and by its language's commands alone.
 func Solution(p *problem.Problem, code lang.Code) lang.Code {
 	code.Included, code.NoScripts = p.Included, true
+	code.Encoding = cmp.Or(code.Encoding, p.Encoding)
 	code.BuildTime, code.BuildMemory = max(code.BuildTime, p.Conditions.Build.Time), p.Conditions.Build.Memory
 	return code
 }

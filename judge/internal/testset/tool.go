@@ -105,8 +105,12 @@ func Run(ctx context.Context, b *lang.Builder, program lang.Program, path string
 }
 
 // Confirm returns an error if a result cannot be laid to the program: a runtime
-// that does not start here fails just as a program would.
+// that does not start here fails just as a program would, and so does a source
+// whose text was misread.
 func Confirm(ctx context.Context, b *lang.Builder, program lang.Program, result runner.Result) error {
+	if result.Verdict != runner.AC && program.Doubt != nil {
+		return program.Doubt
+	}
 	if result.Verdict != runner.RE {
 		return nil
 	}

@@ -1,83 +1,107 @@
 package text
 
 import (
+	"bufio"
 	"bytes"
+	"errors"
 	"io"
 	"slices"
 	"sync"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-const copyBufferSize = 64 << 10
+const (
+	copyBufferSize = 64 << 10
+	headSize       = 4096 // how much of a file shows whether it is binary
+)
 
-var copyBuffers = sync.Pool{New: func() any { return new([copyBufferSize]byte) }}
+var copyBuffers = sync.Pool{New: func() any { return bufio.NewWriterSize(nil, copyBufferSize) }}
 
-// CopyData copies a test's input or answer in constant memory. It drops a byte
-// order mark, converts UTF-16 to UTF-8 and turns CRLF and lone CR into LF.
-// Every other byte passes unchanged, valid UTF-8 or not, as does all binary data.
-func CopyData(dst io.Writer, src io.Reader) error {
-	head, err := io.ReadAll(io.LimitReader(src, sniffLen))
+// CopyData copies a test's input or answer in constant memory. Binary data passes
+// unchanged. Text becomes UTF-8 with LF line ends, and loses its byte order mark
+// and a trailing Ctrl-Z.
+//
+// Text with no mark is read in the code page. If that is [UTF8], any other bytes
+// are meant, and pass. If none is stated, they are an [EncodingError].
+func CopyData(dst io.Writer, src io.Reader, page Encoding) error {
+	head, err := io.ReadAll(io.LimitReader(src, headSize))
 	if err != nil {
 		return err
 	}
-	enc := sniffUTF16(head)
-	switch {
-	case enc == nil && isBinary(head), enc != nil && hasLoneSurrogates(head):
-		_, err := io.Copy(dst, io.MultiReader(bytes.NewReader(head), src))
-		return err
-	case enc == nil:
-		head = bytes.TrimPrefix(head, []byte(bom))
-	case head[0] >= 0xfe && head[1] >= 0xfe && head[0] != head[1]:
-		head = head[2:]
-	}
 	src = io.MultiReader(bytes.NewReader(head), src)
-	if enc != nil {
-		src = enc.NewDecoder().Reader(src)
+	decoder := page.decoder()
+	switch page {
+	case "":
+		decoder = transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator)
+		if isUnmarkedUTF16(head) && !isBinary(bytes.ReplaceAll(head, []byte{0}, nil), page) {
+			return EncodingError{}
+		}
+	case UTF8:
+		decoder = unicode.BOMOverride(transform.Nop)
+	}
+	if isBinary(head, page) || isMarkedByChance(head) {
+		_, err := io.Copy(dst, src)
+		return err
 	}
 
-	buf := copyBuffers.Get().(*[copyBufferSize]byte)
-	defer copyBuffers.Put(buf)
-	var ends lineEnds
-	for {
-		n, readErr := src.Read(buf[:])
-		if chunk := ends.convert(buf[:n]); len(chunk) > 0 {
-			if _, err := dst.Write(chunk); err != nil {
-				return err
-			}
-		}
-		if readErr == io.EOF {
-			return nil
-		}
-		if readErr != nil {
-			return readErr
-		}
+	buffered := copyBuffers.Get().(*bufio.Writer)
+	defer copyBuffers.Put(buffered)
+	buffered.Reset(dst)
+	_, err = io.Copy(&plainText{to: buffered, page: page}, transform.NewReader(src, decoder))
+	if errors.Is(err, encoding.ErrInvalidUTF8) {
+		return EncodingError{}
+	} else if err != nil {
+		return err
 	}
+	return buffered.Flush()
 }
 
-// isBinary reports whether data that is not UTF-16 has a control character that text
-// does not. Old tools end a text file with Ctrl-Z, or pad it with NULs.
-func isBinary(head []byte) bool {
+// isBinary reports whether data has a control character that text does not. Old
+// tools end a text file with Ctrl-Z, or pad it with NULs.
+func isBinary(head []byte, page Encoding) bool {
 	const escape = 0x1b
 	if bytes.Contains(head, []byte("\r\n")) {
 		head = bytes.TrimRight(head, "\x00")
 	}
-	return slices.ContainsFunc(head, func(c byte) bool { return c < ' ' && (c < '\t' || c > '\r') && c != ctrlZ[0] && c != escape })
+	if page != "" || !utf8.Valid(head) {
+		head = page.Convert(head)
+	}
+	return slices.ContainsFunc(head, func(c byte) bool {
+		return c < ' ' && (c < '\t' || c > '\r') && c != ctrlZ[0] && c != escape
+	})
 }
 
-// hasLoneSurrogates reports whether data that starts with a UTF-16 byte order mark
-// only does so by chance. The last unit's partner may lie past the end of head.
-func hasLoneSurrogates(head []byte) bool {
-	if head[0] < 0xfe || head[1] < 0xfe {
-		return false
+// isMarkedByChance reports whether data starts as UTF-16 does, and is not. Its
+// last character may be cut.
+func isMarkedByChance(head []byte) bool {
+	marked := bytes.HasPrefix(head, []byte("\xff\xfe")) || bytes.HasPrefix(head, []byte("\xfe\xff"))
+	return marked && bytes.ContainsRune(bytes.TrimSuffix(Decode(head), []byte("\ufffd")), utf8.RuneError)
+}
+
+// A plainText writes decoded text, which it is given in whole characters.
+type plainText struct {
+	to   *bufio.Writer
+	page Encoding
+	ends lineEnds
+	held int // the Ctrl-Zs that nothing has followed yet
+}
+
+func (p *plainText) Write(chunk []byte) (int, error) {
+	if p.page != "" && p.page != UTF8 && bytes.Contains(chunk, []byte("\ufffd")) {
+		return 0, EncodingError{p.page}
 	}
-	high, wantsLow := int(head[0]&1), false
-	for i := 2; i+1 < len(head); i += 2 {
-		kind := head[i+high] &^ 3
-		if wantsLow != (kind == 0xdc) {
-			return true
-		}
-		wantsLow = kind == 0xd8
+	text := p.ends.convert(chunk)
+	body := bytes.TrimRight(text, ctrlZ)
+	for ; len(body) > 0 && p.held > 0; p.held-- {
+		p.to.WriteString(ctrlZ)
 	}
-	return false
+	p.held += len(text) - len(body)
+	_, err := p.to.Write(body)
+	return len(chunk), err
 }
 
 // lineEnds turns CRLF and lone CR into LF across the chunks of one stream.

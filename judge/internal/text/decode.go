@@ -1,15 +1,16 @@
-// Package text handles text that users wrote: it reads files in whatever
-// encoding an editor saved them, makes strings safe to print, orders names as
-// people expect and suggests spellings.
+// Package text handles text that users wrote: it turns their files' bytes into
+// text, makes strings safe to print, orders names as people expect and suggests
+// spellings.
 //
-// Nothing here rejects its input. Every byte sequence has a result, and clean
-// UTF-8 with LF line ends comes back unchanged from CopyData, and from Decode
-// unless it makes more sense as GBK.
+// No encoding is ever guessed. A file is UTF-8, or what its byte order mark says,
+// or in the code page that the user has stated.
 package text
 
 import (
 	"bytes"
 	"unicode/utf8"
+
+	"golang.org/x/text/transform"
 )
 
 const (
@@ -17,23 +18,27 @@ const (
 	ctrlZ = "\x1a" // DOS editors end a file with it
 )
 
-// Decode returns a source or configuration file as valid UTF-8 with LF line
-// ends, without a byte order mark or a trailing Ctrl-Z. It reads UTF-8, UTF-16
-// and GB18030 (which includes GBK), and takes any other byte as Windows-1252.
-// It does not modify data.
-func Decode(data []byte) []byte {
-	if enc := sniffUTF16(data); enc != nil {
-		if len(data)%2 == 1 {
-			data = bytes.TrimSuffix(data, []byte(ctrlZ))
-		}
-		// The decoder replaces what is malformed, so it cannot fail.
-		data, _ = enc.NewDecoder().Bytes(data)
-	} else if !utf8.Valid(data) {
-		data = decodeLegacy(data)
-	} else if onlyLooksLikeUTF8(data) {
-		data = DecodeGBK(data)
+// Decode returns a file as UTF-8 with LF line ends, without a byte order mark or
+// a trailing Ctrl-Z. Bytes that have no character become U+FFFD, so it serves
+// where only ASCII matters.
+func Decode(data []byte) []byte { return UTF8.Convert(data) }
+
+// Decode is like [Decode], but a file that is neither UTF-8 nor marked is read in
+// the code page. The error is an [EncodingError], and comes with what could be read.
+func (e Encoding) Decode(data []byte) ([]byte, error) {
+	if utf8.Valid(data) && !isUnmarkedUTF16(data) {
+		return Decode(data), nil
 	}
-	data = bytes.TrimLeft(data, bom)
-	data = bytes.TrimRight(data, ctrlZ)
-	return new(lineEnds).convert(bytes.Clone(data))
+	text := e.Convert(data)
+	if bytes.ContainsRune(text, utf8.RuneError) || isUnmarkedUTF16(text) {
+		return text, EncodingError{e}
+	}
+	return text, nil
+}
+
+// Convert is like [Decode] for a file that is known to be in the code page.
+func (e Encoding) Convert(data []byte) []byte {
+	// A decoder replaces what is malformed, so it cannot fail.
+	text, _, _ := transform.Bytes(e.decoder(), data)
+	return new(lineEnds).convert(bytes.TrimRight(bytes.TrimLeft(text, bom), ctrlZ))
 }

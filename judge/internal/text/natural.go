@@ -36,3 +36,5 @@ func cutNumber(s string) (digits, rest string) {
 	}
 	return strings.TrimLeft(s[:n], "0"), s[n:]
 }
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
