@@ -96,8 +96,8 @@ func TestBrokenProblemIsExplainedAndStopsNoOther(t *testing.T) {
 			t.Parallel()
 			dir := sumWorkspace(t, files{"solutions/alice/bad": cat, "config.toml": `
 				limits = { time = "200ms", output = "1MB" }
-				setter = { time = "400ms", output = "1MB" }
-				languages.zz = { extensions = [".zz"], tool = ["no-such-compiler"], run = ["{tool}"] }`})
+				setter = { time = "400ms", output = "1MB" }`,
+				userFile: `languages.zz = { extensions = [".zz"], tool = ["no-such-compiler"], run = ["{tool}"] }`})
 			for name, content := range test.files {
 				path := filepath.Join(dir, "problems/bad", name)
 				files{path: content}.writeTo(t, "")

@@ -25,7 +25,7 @@ func TestProgramsCannotReadWhatIsPrivate(t *testing.T) {
 				return fmt.Sprintf("%sif grep -qs . '%s'; then echo leaked; else echo safe; fi\n", shell, filepath.Join(top, path))
 			}
 			tree := files{
-				"ws/config.toml":            fmt.Sprintf("languages.executable.expose = [%q]", top),
+				"ws/" + userFile:            fmt.Sprintf("languages.executable.expose = [%q]", top),
 				"ws/problems/p/tests/1.in":  "1",
 				"ws/problems/p/tests/1.ans": "safe",
 				"ws/problems/p/tests/2.in":  "2",

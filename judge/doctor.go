@@ -2,11 +2,13 @@ package main
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
 	"cairn/judge/internal/doctor"
 	"cairn/judge/internal/report"
+	"cairn/runner/sandbox"
 )
 
 type doctorOptions struct {
@@ -47,7 +49,15 @@ func runDoctor(ctx context.Context, w *workspace, options *doctorOptions) error 
 	if err != nil {
 		return err
 	}
-	e, err := options.engine.start(w, settings, nil, warnUnconfined)
+	e, err := options.engine.start(w, settings, nil)
+	if errors.Is(err, sandbox.ErrUnavailable) && options.engine.isolation == string(sandbox.Auto) {
+		// Nobody has agreed to run the workspace's commands unconfined.
+		warn("programs cannot be confined here, so languages are tried without the workspace's config.toml")
+		options.engine.isolation = string(sandbox.None)
+		if settings, err = w.userConfig(); err == nil {
+			e, err = options.engine.start(w, settings, nil)
+		}
+	}
 	if err != nil {
 		return err
 	}

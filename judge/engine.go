@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -24,19 +25,17 @@ type engineOptions struct {
 
 const maxJobs = 512
 
-var isolationLevels = []string{string(sandbox.Auto), string(sandbox.Namespaces), string(sandbox.Landlock), string(sandbox.None)}
-
 func (o *engineOptions) register(command *cobra.Command) {
 	command.Flags().IntVarP(&o.jobs, "jobs", "j", 0, "run `N` programs at once (default: the usable cores)")
-	command.Flags().StringVar(&o.isolation, "isolation", string(sandbox.Auto), "confinement `level`: auto, namespaces, landlock or none")
-	command.RegisterFlagCompletionFunc("isolation", cobra.FixedCompletions(isolationLevels, cobra.ShellCompDirectiveNoFileComp))
+	command.Flags().StringVar(&o.isolation, "isolation", "", "confinement `level`: auto (the default), namespaces, landlock or none")
+	command.RegisterFlagCompletionFunc("isolation", cobra.FixedCompletions(config.IsolationLevels, cobra.ShellCompDirectiveNoFileComp))
 }
 
 func (o *engineOptions) check(command *cobra.Command) error {
 	if command.Flags().Changed("jobs") && (o.jobs < 1 || o.jobs > maxJobs) {
 		return fmt.Errorf("-j %d: give a number from 1 to %d", o.jobs, maxJobs)
 	}
-	if !slices.Contains(isolationLevels, o.isolation) {
+	if command.Flags().Changed("isolation") && !slices.Contains(config.IsolationLevels, o.isolation) {
 		return fmt.Errorf("unknown --isolation %q: use auto, namespaces, landlock or none", o.isolation)
 	}
 	return nil
@@ -47,14 +46,6 @@ func registerLimits(command *cobra.Command, limits *config.Limits) {
 	command.Flags().Var(&limits.Memory, "memory-limit", "memory for one test, like 64MB, in place of each problem's")
 }
 
-// What to do where no confinement works and the user has not said --isolation none.
-type whenUnconfined bool
-
-const (
-	refuseUnconfined whenUnconfined = false
-	warnUnconfined   whenUnconfined = true
-)
-
 // An engine is the cache, the sandboxes and the progress bar of one command.
 type engine struct {
 	*lang.Builder
@@ -63,7 +54,7 @@ type engine struct {
 
 // start opens an engine whose programs cannot read the private paths, the
 // workspace or the cache.
-func (o *engineOptions) start(w *workspace, settings config.Config, private []string, fallback whenUnconfined) (*engine, error) {
+func (o *engineOptions) start(w *workspace, settings config.Config, private []string) (*engine, error) {
 	judge, err := ownIdentity()
 	if err != nil {
 		return nil, fmt.Errorf("read the judge's own executable: %w", err)
@@ -72,19 +63,15 @@ func (o *engineOptions) start(w *workspace, settings config.Config, private []st
 	if err != nil {
 		return nil, err
 	}
+	o.isolation = cmp.Or(o.isolation, string(settings.Isolation), string(sandbox.Auto))
 	options := sandbox.Options{
 		Isolation: sandbox.Isolation(o.isolation), Slots: o.jobs,
 		Hidden: append(private, w.dir, w.join("problems"), w.join("solutions"), store.Root()),
 	}
 	pool, err := sandbox.Open(options)
 	if errors.Is(err, sandbox.ErrUnavailable) && options.Isolation == sandbox.Auto {
-		if fallback == refuseUnconfined {
-			err = fmt.Errorf("%w\nprograms cannot be confined here; if you trust them, add --isolation none", err)
-		} else {
-			warn("programs cannot be confined here, so they run with your rights; 'judge doctor' says why")
-			options.Isolation = sandbox.None
-			pool, err = sandbox.Open(options)
-		}
+		err = fmt.Errorf("%w\nprograms cannot be confined here; if you trust them, add --isolation none, "+
+			`or write isolation = "none" at the top of %s`, err, config.UserFile())
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w\n'judge doctor' shows what this machine can do", err)

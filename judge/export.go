@@ -67,7 +67,7 @@ export that has not been changed.`,
 }
 
 func runExport(ctx context.Context, out io.Writer, w *workspace, options *exportOptions, name string) error {
-	settings, err := w.config()
+	settings, err := w.config(name)
 	if err != nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func runExport(ctx context.Context, out io.Writer, w *workspace, options *export
 		return err
 	}
 
-	e, err := options.engine.start(w, settings, privatePaths(p), warnUnconfined)
+	e, err := options.engine.start(w, settings, privatePaths(p))
 	if err != nil {
 		return err
 	}

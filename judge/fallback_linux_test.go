@@ -89,23 +89,25 @@ func TestAutoFallsToLandlock(t *testing.T) {
 
 func TestWhereNothingConfines(t *testing.T) {
 	t.Parallel()
-	dir := sumWorkspace(t, files{"config.toml": `[languages]
+	dir := sumWorkspace(t, files{"config.toml": `languages.own = { extensions = [".own"], run = ["/bin/cat"], sample = "x" }`, userFile: `[languages]
 		cpp.tool = ["no-such-compiler"]
 		java.tool = ["no-such-compiler"]
 		rust.tool = ["no-such-compiler"]`})
 	judge := func(args ...string) ending {
 		return finish(t, without("namespaces,landlock", judgeCommand(t, dir, append(args, "--format", "json")...)))
 	}
-	if end := judge("grade"); end.status != 2 || end.stdout != "" || !strings.Contains(end.stderr, "add --isolation none") {
-		t.Errorf("grade should refuse: %+v", end)
+	for _, args := range [][]string{
+		{"grade"}, {"run", "sum", "solutions/alice/sum"}, {"verify"}, {"stress", "-p", "sum", "solutions/alice/sum"},
+		{"export", "sum", "-o", "sum.zip"},
+	} {
+		end := finish(t, without("namespaces,landlock", judgeCommand(t, dir, args...)))
+		if end.status != 2 || end.stdout != "" || !strings.Contains(end.stderr, "add --isolation none") {
+			t.Errorf("%s should refuse: %+v", args[0], end)
+		}
 	}
 	end := judge("grade", "--isolation", "none")
 	if r := end.report(t, 0); r.Isolation != "none" || len(r.Gaps) == 0 || verdictsOf(r) != "AC" || end.stderr != "" {
 		t.Errorf("grade should go on when told to, and say what is not enforced: %+v", end)
-	}
-	end = judge("run", "sum", "solutions/alice/sum")
-	if r := end.report(t, 0); r.Isolation != "none" || !strings.Contains(end.stderr, "warning: programs cannot be confined") {
-		t.Errorf("run should warn and go on: %+v", end)
 	}
 
 	end = judge("doctor")
@@ -117,5 +119,14 @@ func TestWhereNothingConfines(t *testing.T) {
 		if level.Available || level.Message == "" || level.Fix == "" {
 			t.Errorf("doctor should say why not, and what to do: %+v", level)
 		}
+	}
+	if strings.Contains(end.stdout, `"own"`) {
+		t.Error("doctor ran the workspace's command unconfined")
+	}
+
+	files{userFile: `isolation = "none"`}.writeTo(t, dir)
+	end = judge("run", "sum", "solutions/alice/sum")
+	if r := end.report(t, 0); r.Isolation != "none" || end.stderr != "" {
+		t.Errorf("the user's own file should stand for the flag: %+v", end)
 	}
 }

@@ -112,7 +112,7 @@ The exit status is 0 whatever the verdicts, and 2 if anything could not be judge
 }
 
 func runGrade(ctx context.Context, w *workspace, options *gradeOptions, args []string) error {
-	settings, err := w.config()
+	settings, err := w.config(options.intake.problems...)
 	if err != nil {
 		return err
 	}
@@ -128,7 +128,7 @@ func runGrade(ctx context.Context, w *workspace, options *gradeOptions, args []s
 		return err
 	}
 
-	e, err := options.engine.start(w, settings, append(found.private, options.cluster.private()...), refuseUnconfined)
+	e, err := options.engine.start(w, settings, append(found.private, options.cluster.private()...))
 	if err != nil {
 		return err
 	}

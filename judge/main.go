@@ -70,6 +70,7 @@ solutions/<contestant>/<id>.<ext>.`,
 	}
 	root.PersistentFlags().StringVarP(&w.dir, "workspace", "C", ".", "use the workspace in `DIR`")
 	root.PersistentFlags().Var(&w.encoding, "encoding", "the code page of files that are not UTF-8, like gbk or windows-1251")
+	w.named = func() bool { return root.PersistentFlags().Changed("workspace") }
 	root.MarkPersistentFlagDirname("workspace")
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error { return usageError(command, err.Error()) })
 	root.AddCommand(newGradeCommand(w), newRunCommand(w), newStressCommand(w), newVerifyCommand(w), newWorkerCommand(w), newInitCommand(w), newNewCommand(w), newExportCommand(w), newDoctorCommand(w), newCacheCommand(w))

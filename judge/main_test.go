@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"sync"
 	"testing"
 
@@ -19,6 +20,9 @@ func TestMain(m *testing.M) {
 	testscript.Main(withSharedCache{m}, map[string]func(){"judge": main})
 }
 
+// userFile, in the folder where a command or a script starts, is the user's own settings.
+const userFile = "user.toml"
+
 // withSharedCache gives all the tests one cache, so that a program that several
 // of them use is built once.
 type withSharedCache struct{ m *testing.M }
@@ -31,6 +35,11 @@ func (s withSharedCache) Run() int {
 	}
 	defer os.RemoveAll(dir)
 	os.Setenv("JUDGE_CACHE", dir)
+	os.Setenv("JUDGE_CONFIG", filepath.Join(dir, userFile))
+	if err := os.WriteFile(os.Getenv("JUDGE_CONFIG"), nil, 0o644); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		return 1
+	}
 	os.Unsetenv("NO_COLOR")
 	return s.m.Run()
 }

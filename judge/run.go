@@ -51,7 +51,7 @@ The exit status is 0 for AC, 1 for another verdict, and 2 if it could not be jud
 }
 
 func runRun(ctx context.Context, w *workspace, options *gradingOptions, problemName, source string) error {
-	settings, err := w.config()
+	settings, err := w.config(problemName)
 	if err != nil {
 		return err
 	}
@@ -72,7 +72,7 @@ func runRun(ctx context.Context, w *workspace, options *gradingOptions, problemN
 		return err
 	}
 
-	e, err := options.engine.start(w, settings, append(privatePaths(p), path), warnUnconfined)
+	e, err := options.engine.start(w, settings, append(privatePaths(p), path))
 	if err != nil {
 		return err
 	}

@@ -62,10 +62,13 @@ type enderKey struct{}
 func setUpScript(env *testscript.Env) error {
 	env.Values[enderKey{}] = env.T()
 	// Version managers find their toolchains through the environment.
-	for _, name := range []string{"JUDGE_CACHE", "HOME", "TMPDIR", "XDG_CACHE_HOME", "GOCACHE", "RUSTUP_HOME", "CARGO_HOME", "PYENV_ROOT", "JAVA_HOME"} {
+	for _, name := range []string{"JUDGE_CACHE", "JUDGE_CONFIG", "HOME", "TMPDIR", "XDG_CACHE_HOME", "GOCACHE", "RUSTUP_HOME", "CARGO_HOME", "PYENV_ROOT", "JAVA_HOME"} {
 		if value, ok := os.LookupEnv(name); ok || name == "TMPDIR" {
 			env.Setenv(name, value)
 		}
+	}
+	if path := filepath.Join(env.WorkDir, userFile); isFile(path) {
+		env.Setenv("JUDGE_CONFIG", path)
 	}
 	own, err := os.MkdirTemp(os.Getenv("JUDGE_CACHE"), "own-")
 	env.Setenv("OWN_CACHE", own)

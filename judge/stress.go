@@ -95,11 +95,13 @@ The exit status is 0 if nothing was found, and 1 if an input was.`,
 }
 
 func runStress(ctx context.Context, w *workspace, options *stressOptions, source string) error {
-	settings, err := w.config()
+	settings, err := w.config(options.problem)
 	if err != nil && options.problem == "" && !options.flags.Changed("workspace") && !config.Exists(w.join("problems")) {
 		// Among loose files, a config.toml may belong to something else.
-		warn("%v; the file is ignored, as this folder is no workspace", err)
-		settings, err = config.Default(), nil
+		foreign := err
+		if settings, err = w.userConfig(); err == nil {
+			warn("%v; the file is ignored, as this folder is no workspace", foreign)
+		}
 	}
 	if err != nil {
 		return err
@@ -115,7 +117,7 @@ func runStress(ctx context.Context, w *workspace, options *stressOptions, source
 	if err := options.output.spare(w, problems, plan.Solution.Path, plan.Reference.Path, plan.Generator.Path, options.input); err != nil {
 		return err
 	}
-	e, err := options.engine.start(w, settings, append(privatePaths(problems...), plan.Solution.Path, plan.Reference.Path, plan.Generator.Path), warnUnconfined)
+	e, err := options.engine.start(w, settings, append(privatePaths(problems...), plan.Solution.Path, plan.Reference.Path, plan.Generator.Path))
 	if err != nil {
 		return err
 	}
@@ -132,6 +134,7 @@ func runStress(ctx context.Context, w *workspace, options *stressOptions, source
 		return err
 	}
 
+	r.LimitsAssumed = options.assumesLimits(settings)
 	var unsaved error
 	if r.Found {
 		if r.Replay = options.replay(source, r); options.save {
@@ -172,7 +175,7 @@ func (o *stressOptions) replay(source string, r *stress.Report) string {
 	words := []string{"judge", "stress", text.ShellWord(source)}
 	for _, name := range []string{
 		"workspace", "problem", "reference", "generator", "input", "size", "compare", "tolerance",
-		"time-limit", "memory-limit", "isolation", "shrink-for",
+		"time-limit", "memory-limit", "isolation", "shrink-for", "encoding",
 	} {
 		flag := o.flags.Lookup(name)
 		if !flag.Changed {

@@ -25,6 +25,15 @@ import (
 
 const defaultSearch = 10 * time.Second
 
+// looseLimits serve a program that is for no problem: those of a generous contest.
+var looseLimits = config.Limits{Time: config.Duration(2 * time.Second), Memory: 1 << 30}
+
+// assumesLimits reports whether any of looseLimits applies.
+func (o *stressOptions) assumesLimits(settings config.Config) bool {
+	stated := o.limits.Over(settings.StatedLimits)
+	return o.problem == "" && stated != stated.Over(looseLimits)
+}
+
 var comparisons = []string{string(compare.Tokens), string(compare.Lines), string(compare.Exact), string(compare.Floats)}
 
 func (o *stressOptions) check(command *cobra.Command) error {
@@ -68,6 +77,12 @@ func (o *stressOptions) plan(w *workspace, settings config.Config, source string
 		}
 	}
 	plan.Limits, plan.MaxSize, plan.Seed, plan.Runs = o.limits, o.size, o.seed, o.runs
+	encoding := w.encoding
+	if plan.Problem == nil {
+		plan.Limits, encoding = o.limits.Over(settings.StatedLimits).Over(looseLimits), settings.Encoding
+	} else if encoding == "" {
+		encoding = plan.Problem.Encoding
+	}
 	plan.For, plan.ShrinkFor = time.Duration(o.searchFor), time.Duration(o.shrinkFor)
 	if plan.Runs == 0 && plan.For == 0 {
 		plan.For, plan.Overtime = defaultSearch, 2*defaultSearch
@@ -86,10 +101,10 @@ func (o *stressOptions) plan(w *workspace, settings config.Config, source string
 		if err != nil {
 			return plan, err
 		}
-		*file.code = lang.Code{Path: path, NoScripts: file.code != &plan.Generator}
+		*file.code = lang.Code{Path: path, Encoding: encoding, NoScripts: file.code != &plan.Generator}
 	}
 	if o.input != "" {
-		stated, err := readFormat(w, o.input)
+		stated, err := readFormat(w, o.input, encoding)
 		if err != nil {
 			return plan, err
 		}
@@ -108,14 +123,17 @@ func (o *stressOptions) plan(w *workspace, settings config.Config, source string
 }
 
 // readFormat parses the value of --input, which may name a file.
-func readFormat(w *workspace, value string) (*format.Format, error) {
+func readFormat(w *workspace, value string, encoding text.Encoding) (*format.Format, error) {
 	source, place := value, "--input"
 	if path, err := w.locate(value); err == nil {
 		data, err := os.ReadFile(path)
 		if err != nil {
 			return nil, err
 		}
-		source, place = string(text.Decode(data)), path
+		if data, err = encoding.Decode(data); err != nil {
+			return nil, fmt.Errorf("%s %w", path, err)
+		}
+		source, place = string(data), path
 	} else if !strings.ContainsAny(value, ": ") {
 		return nil, fmt.Errorf("--input %s is neither a file nor a format, such as 'n: 1..100; a[n]: 1..1e9'", value)
 	}

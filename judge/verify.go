@@ -72,7 +72,7 @@ not do its job. Warnings do not change it.`,
 }
 
 func runVerify(ctx context.Context, w *workspace, options *verifyOptions, names []string) error {
-	settings, err := w.config()
+	settings, err := w.config(names...)
 	if err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func runVerify(ctx context.Context, w *workspace, options *verifyOptions, names 
 		return err
 	}
 
-	e, err := options.engine.start(w, settings, privatePaths(problems...), warnUnconfined)
+	e, err := options.engine.start(w, settings, privatePaths(problems...))
 	if err != nil {
 		return err
 	}

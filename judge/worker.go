@@ -84,7 +84,7 @@ func runWorker(ctx context.Context, w *workspace, options *workerOptions) error 
 		}
 		work.Languages = append(work.Languages, settings.Languages[id])
 	}
-	e, err := options.engine.start(w, settings, work.Server.Files(), refuseUnconfined)
+	e, err := options.engine.start(w, settings, work.Server.Files())
 	if err != nil {
 		return err
 	}

@@ -26,6 +26,7 @@ import (
 type workspace struct {
 	ctx      context.Context // the command's
 	dir      string
+	named    func() bool // reports whether -C was given
 	store    *cache.Cache
 	encoding text.Encoding // of --encoding
 }
@@ -54,24 +55,6 @@ func (w *workspace) close() {
 
 func (w *workspace) join(names ...string) string {
 	return filepath.Join(append([]string{w.dir}, names...)...)
-}
-
-func (w *workspace) config() (config.Config, error) {
-	if info, err := os.Stat(w.dir); err != nil || !info.IsDir() {
-		return config.Config{}, fmt.Errorf("%s is not a folder: give -C a workspace, or make one with 'judge init %s'", w.dir, w.dir)
-	}
-	path := w.join("config.toml")
-	if !config.Exists(path) {
-		entries, _ := os.ReadDir(w.dir)
-		for _, entry := range entries {
-			if slices.Contains([]string{"config.toml", "config.toml.txt", "config.toml.toml"}, strings.ToLower(entry.Name())) {
-				return config.Config{}, fmt.Errorf("%s is not read: rename it to config.toml", w.join(entry.Name()))
-			}
-		}
-	}
-	settings, err := config.Load(path)
-	settings.Encoding = cmp.Or(w.encoding, settings.Encoding)
-	return settings, err
 }
 
 // differ reports whether two paths exist and are different files.
@@ -153,7 +136,6 @@ func (w *workspace) problem(name string, settings config.Config) (*problem.Probl
 		if isFile(dir) && problem.ZipID(dir) == dir && !archive.IsZip(dir) {
 			return nil, fmt.Errorf("%s is a file, not a problem: give a problem's id, folder or zip", dir)
 		}
-		w.warnOfOtherConfig(dir)
 	}
 	return w.load(dir, settings)
 }
@@ -179,15 +161,6 @@ func (w *workspace) entryOf(id string) string {
 func isFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && !info.IsDir()
-}
-
-// warnOfOtherConfig speaks up if a problem belongs to a workspace whose limits
-// will not apply. That config.toml is not read unasked, as it can name commands.
-func (w *workspace) warnOfOtherConfig(problemDir string) {
-	home := filepath.Join(problemDir, "..", "..")
-	if path := filepath.Join(home, "config.toml"); filepath.Base(filepath.Dir(absolute(problemDir))) == "problems" && config.Exists(path) && differ(home, w.dir) {
-		warn("%s is not read; to judge with its limits, add -C %s", path, text.ShellWord(home))
-	}
 }
 
 func (w *workspace) load(path string, settings config.Config) (p *problem.Problem, err error) {

@@ -7,15 +7,15 @@ package config
 import (
 	"cmp"
 	_ "embed"
+	"encoding/json"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/BurntSushi/toml"
 
 	"cairn/judge/internal/text"
+	"cairn/runner/sandbox"
 )
 
 // Template is the config.toml of a new workspace. It states the defaults.
@@ -34,6 +34,16 @@ type Config struct {
 	Setter    Limits // for a problem's own programs
 	CacheSize Size
 	Languages Languages
+
+	// StatedLimits are those of Limits that a file sets.
+	StatedLimits Limits
+	// Isolation is the level that the user's own file asks for, or "".
+	Isolation sandbox.Isolation
+}
+
+// IsolationLevels are the values of --isolation, and of the key.
+var IsolationLevels = []string{
+	string(sandbox.Auto), string(sandbox.Namespaces), string(sandbox.Landlock), string(sandbox.None),
 }
 
 // Limits bound one run. A zero field is not set.
@@ -75,47 +85,55 @@ func Default() Config {
 // A languageOverride is decoded late, over the built-in language of its name.
 type languageOverride = toml.Primitive
 
-// Load returns the defaults with the file at path, if there is one, over them.
+// Load returns the defaults with the user's own file at path, if there is one, over them.
 func Load(path string) (Config, error) {
-	c := Default()
+	c, _, err := Default().read(path)
+	return c, err
+}
+
+// read returns the settings with a file over them.
+func (c Config) read(path string) (Config, *File, error) {
 	var written struct {
-		Encoding text.Encoding     `toml:"encoding"`
-		Limits   Limits            `toml:"limits"`
-		Scoring  Scoring           `toml:"scoring"`
-		Weights  map[string]Weight `toml:"weights"`
-		Build    BuildLimits       `toml:"build"`
-		Setter   Limits            `toml:"setter"`
-		Cache    struct {
+		Encoding  text.Encoding     `toml:"encoding"`
+		Isolation sandbox.Isolation `toml:"isolation"`
+		Limits    Limits            `toml:"limits"`
+		Scoring   Scoring           `toml:"scoring"`
+		Weights   map[string]Weight `toml:"weights"`
+		Build     BuildLimits       `toml:"build"`
+		Setter    Limits            `toml:"setter"`
+		Cache     struct {
 			Size Size `toml:"size"`
 		} `toml:"cache"`
 		Languages map[string]languageOverride `toml:"languages"`
 	}
-	written.Limits, written.Build, written.Setter, written.Cache.Size = c.Limits, c.Build, c.Setter, c.CacheSize
-	written.Scoring = c.Scoring
+	written.Build, written.Setter, written.Cache.Size = c.Build, c.Setter, c.CacheSize
 	file, err := ReadFile(path, &written)
 	if err != nil {
-		return Config{}, err
+		return Config{}, nil, err
 	}
-	c.Limits, c.Build, c.Setter, c.CacheSize = written.Limits, written.Build, written.Setter, written.Cache.Size
-	c.Encoding, c.Scoring = written.Encoding, written.Scoring
+	if file.Has("isolation") && !slices.Contains(IsolationLevels, string(written.Isolation)) {
+		return Config{}, nil, file.Errorf("isolation", `use "auto", "namespaces", "landlock" or "none"`)
+	}
+	c.Encoding, c.Isolation = cmp.Or(written.Encoding, c.Encoding), cmp.Or(written.Isolation, c.Isolation)
+	c.Limits, c.StatedLimits = written.Limits.Over(c.Limits), written.Limits.Over(c.StatedLimits)
+	c.Scoring = written.Scoring.Over(c.Scoring)
+	c.Build, c.Setter, c.CacheSize = written.Build, written.Setter, written.Cache.Size
 	if len(written.Weights) > 0 {
 		c.Weights = written.Weights
 	}
+	c.Languages = c.Languages.clone()
 	ids := slices.Sorted(maps.Keys(written.Languages))
 	for _, id := range ids {
 		if err := c.Languages.override(file, id, written.Languages[id]); err != nil {
-			return Config{}, err
+			return Config{}, nil, err
 		}
 	}
-	return c, c.Languages.settleExtensions(file, ids)
+	return c, file, c.Languages.settleExtensions(file, ids)
 }
 
-// UserFile returns the path of the user's own settings, which are outside any workspace.
-func UserFile() string {
-	home, _ := os.UserHomeDir()
-	folder := os.Getenv("XDG_CONFIG_HOME")
-	if !filepath.IsAbs(folder) {
-		folder = filepath.Join(cmp.Or(home, "/nonexistent"), ".config")
-	}
-	return cmp.Or(os.Getenv("JUDGE_CONFIG"), filepath.Join(folder, "judge", "config.toml"))
+// clone returns languages that share no list with these, as decoding writes into lists.
+func (all Languages) clone() (copied Languages) {
+	data, _ := json.Marshal(all)
+	json.Unmarshal(data, &copied)
+	return copied
 }

@@ -31,7 +31,9 @@ func load(t *testing.T, content string) Config {
 
 func TestTheTemplateStatesTheDefaults(t *testing.T) {
 	for _, content := range []string{Template, ""} {
-		if got := load(t, content); !reflect.DeepEqual(got, Default()) {
+		got := load(t, content)
+		got.StatedLimits = Limits{}
+		if !reflect.DeepEqual(got, Default()) {
 			t.Errorf("got %+v, want %+v", got, Default())
 		}
 	}
@@ -73,6 +75,7 @@ threads = 8
 memory = "2GB"
 [setter]
 output = "1MB"`)
+	want.StatedLimits = Limits{Time: want.Limits.Time, Threads: 8}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
+	"cairn/judge/internal/config"
 	"cairn/judge/internal/stress"
 	"cairn/judge/internal/text"
 	"cairn/runner"
@@ -18,6 +20,10 @@ func Stress(r *stress.Report, style Style) []byte {
 		p.finding(r)
 	} else {
 		p.nothingFound(r)
+	}
+	if r.LimitsAssumed {
+		p.paragraph("", 0, fmt.Sprintf("The limits were %s and %s. For your problem's own, give --time-limit and --memory-limit.",
+			time.Duration(r.TimeLimit)*time.Millisecond, config.Size(r.MemoryLimit<<10)))
 	}
 	p.isolation(r.Isolation, r.Gaps)
 	return p.Bytes()

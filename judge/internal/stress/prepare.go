@@ -30,6 +30,9 @@ func (h *Hunt) prepare(ctx context.Context) error {
 		if h.Problem != nil && parties[i] != &h.generator {
 			code = testset.Solution(h.Problem, h.Problem.Dialect(code, h.Builder.Config.Languages))
 		}
+		if h.Problem != nil {
+			code.Encoding = cmp.Or(code.Encoding, h.Problem.Encoding)
+		}
 		group.Go(func() error {
 			if code.Assumed && prepared() == nil {
 				code = h.Set.Settle(ctx, code)
@@ -45,6 +48,12 @@ func (h *Hunt) prepare(ctx context.Context) error {
 	group.Wait()
 	if err := cmp.Or(failures[:]...); err != nil {
 		return err
+	}
+
+	for _, p := range []*party{&h.reference, &h.generator} {
+		if p.path != "" && p.program.Doubt != nil {
+			return fmt.Errorf("%s: %w", p.path, p.program.Doubt)
+		}
 	}
 
 	h.Limits = h.Limits.Over(h.Builder.Config.Limits)

@@ -17,6 +17,12 @@ type Report struct {
 	Tests   int     `json:"tests"`
 	Seconds float64 `json:"seconds"`
 
+	// The limits are before any language's factors. The command sets LimitsAssumed
+	// if nobody stated one of them.
+	TimeLimit     int64 `json:"time_limit_ms"`
+	MemoryLimit   int64 `json:"memory_limit_kib"`
+	LimitsAssumed bool  `json:"limits_assumed,omitempty"`
+
 	*Finding
 
 	Unanswered  int               `json:"unanswered,omitempty"`

@@ -124,6 +124,7 @@ func (h *Hunt) Run(ctx context.Context) (*Report, error) {
 			return nil, err
 		}
 	}
+	h.report.TimeLimit, h.report.MemoryLimit = time.Duration(h.Limits.Time).Milliseconds(), int64(h.Limits.Memory)>>10
 	h.report.Interrupted = ctx.Err() != nil
 	return &h.report, nil
 }
