@@ -9,6 +9,7 @@ package lang
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"time"
@@ -71,27 +72,38 @@ func (b *Builder) Check(ctx context.Context, t *Toolchain) error {
 	if t.Sample == "" {
 		return nil
 	}
-	_, err := b.checked.Get(ctx, t.ID, func() (struct{}, error) {
-		// The caller's may be a variant, such as the one for scripts.
-		t, err := b.Toolchain(ctx, cmp.Or(b.Config.Languages[t.ID], t.Language))
-		if err != nil {
-			return struct{}{}, err
-		}
-		failure, err := b.trySample(ctx, t)
-		if err == nil && failure != "" {
-			err = fmt.Errorf("the %s toolchain (%s) %w; repair it, or list the folders that it needs under languages.%s.expose in config.toml:\n%s",
-				t.Name, t.Path, ErrBroken, t.ID, failure)
-		}
-		return struct{}{}, err
-	})
+	_, err := b.checked.Get(ctx, t.ID, func() (struct{}, error) { return struct{}{}, b.Recheck(ctx, t, false) })
 	return err
 }
 
-func (b *Builder) trySample(ctx context.Context, t *Toolchain) (failure string, err error) {
+// Recheck is Check for a toolchain that may have broken since. With rebuild, it
+// does not rely on a build in the cache either.
+func (b *Builder) Recheck(ctx context.Context, t *Toolchain, rebuild bool) error {
+	if t.Sample == "" {
+		return nil
+	}
+	// The caller's may be a variant, such as the one for scripts.
+	t, err := b.Toolchain(ctx, cmp.Or(b.Config.Languages[t.ID], t.Language))
+	if err != nil {
+		return err
+	}
+	label := "sample"
+	if rebuild {
+		label = rand.Text()
+	}
+	failure, err := b.trySample(ctx, t, label)
+	if err == nil && failure != "" {
+		err = fmt.Errorf("the %s toolchain (%s) %w; repair it, or list the folders that it needs under languages.%s.expose in config.toml:\n%s",
+			t.Name, t.Path, ErrBroken, t.ID, failure)
+	}
+	return err
+}
+
+func (b *Builder) trySample(ctx context.Context, t *Toolchain, label string) (failure string, err error) {
 	sample := &Source{Toolchain: t}
 	sample.setFile(t.Source, []byte(t.Sample))
 	// Its own key, as a failed build of the same text may be waiting for this.
-	sample.Key = cache.KeyOf("sample", b.seal(sample).Key.String())
+	sample.Key = cache.KeyOf(label, b.seal(sample).Key.String())
 	program, err := b.build(ctx, sample)
 	if err != nil || program.Failure != "" {
 		return program.Failure, err
