@@ -17,7 +17,7 @@
 //	  lock                      shared to pin an entry, exclusive to remove any
 //	  size                      an upper estimate of the entries' total size
 //	  entries/KIND/KEY/         a folder entry: manifest and data/
-//	  entries/KIND/KEY.json     a value: a checksum line and JSON
+//	  entries/KIND/KEY.cbor     a value: a checksum line and CBOR
 //	  sessions/ID/              pins, temporary folders, entries being filled
 //
 // A kind is a name of letters, digits, "-" and "_" that groups entries. An

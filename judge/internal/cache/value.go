@@ -2,15 +2,24 @@ package cache
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"reflect"
+	"sync"
+
+	"github.com/fxamacker/cbor/v2"
 )
 
-const valueSuffix = ".json"
+// Values are CBOR, as JSON would replace the bytes of an output that are not UTF-8.
+const valueSuffix = ".cbor"
+
+var valueDecoder = sync.OnceValue(func() cbor.DecMode {
+	mode, _ := cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid, MaxArrayElements: math.MaxInt32, MaxMapPairs: math.MaxInt32}.DecMode()
+	return mode
+})
 
 // Load sets *v to the value stored under kind and key. If there is none, or it
 // is damaged or does not fit v, Load returns false and leaves *v alone.
@@ -27,7 +36,7 @@ func (c *Cache) Load(kind string, key Key, v any) bool {
 		return false
 	}
 	loaded := reflect.New(target.Type().Elem())
-	if json.Unmarshal(body, loaded.Interface()) != nil {
+	if valueDecoder().Unmarshal(body, loaded.Interface()) != nil {
 		return false
 	}
 	target.Elem().Set(loaded.Elem())
@@ -35,7 +44,7 @@ func (c *Cache) Load(kind string, key Key, v any) bool {
 	return true
 }
 
-// Store saves v as JSON under kind and key. It replaces any earlier value
+// Store saves v under kind and key. It replaces any earlier value
 // atomically, and keeps that value if it fails.
 func (c *Cache) Store(kind string, key Key, v any) error {
 	if c.closed.Load() {
@@ -45,7 +54,7 @@ func (c *Cache) Store(kind string, key Key, v any) error {
 	if err != nil {
 		return err
 	}
-	body, err := json.Marshal(v)
+	body, err := cbor.Marshal(v)
 	if err != nil {
 		return fmt.Errorf("storing a value of kind %s: %w", kind, err)
 	}
