@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -26,7 +27,7 @@ import (
 //	json PATH WANT          check part of the last stdout (see checkJSON)
 //	remember VAR PATH RE    set a variable to what RE captures in part of it
 //	write FILE LINE...      replace a file, making its folder
-//	resave FORM FILE...     save files again as crlf, bom, utf16le or utf16be
+//	resave FORM FILE...     save files again as crlf, bom, utf16le, utf16be or in a code page
 //	mkfifo FILE             make a named pipe
 //	snapshot DIR            print each file's name, mode, time and hash
 //
@@ -120,7 +121,9 @@ func scriptResave(ts *testscript.TestScript, args []string) {
 		case "utf16be":
 			content, err = unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(content)
 		default:
-			err = fmt.Errorf("unknown form %q", args[0])
+			page, unknown := htmlindex.Get(args[0])
+			ts.Check(unknown)
+			content, err = page.NewEncoder().String(content)
 		}
 		ts.Check(err)
 		ts.Check(os.WriteFile(ts.MkAbs(name), []byte(content), 0o666))

@@ -91,13 +91,19 @@ func (s *Source) doubt(name string, cause error) {
 }
 
 // These match a comment, as their first group, or else a string, in which nothing
-// starts one. A long Python string on lines of its own is a comment.
+// starts one. A long Python string is a comment if it is a statement of its own.
 var (
-	quoted        = `"(?:\\.|[^"\\\n])*"`
-	slashComments = memo.Regexp(`(?s)(//[^\n]*|/\*.*?\*/)|""".*?"""|R"\(.*?\)"|` + "`[^`]*`|" + quoted + `|'(?:\\.[^'\n]*|[^'\\\n]+)'`)
-	hashComments  = memo.Regexp(`(?s)(#[^\n]*|(?m:^)[ \t]*(?:""".*?"""|'''.*?''')[ \t]*(?m:$))|""".*?"""|'''.*?'''|` + quoted + `|'(?:\\.|[^'\\\n])*'`)
+	slashComments = memo.Regexp(`(?s)(//[^\n]*|/\*.*?\*/)|""".*?"""|R"\(.*?\)"|` + "`[^`]*`|" + quoted + `|` + character)
+	hashComments  = memo.Regexp(`(?s)(#[^\n]*|(?m:^[ \t]*(?:` + longString + `)[ \t]*$))|` +
+		`[(\[,=+\\]\s*(?:` + longString + `)|` + longString + `|` + quoted + `|'(?:\\.|[^'\\\n])*'`)
 	braceComments = memo.Regexp(`(?s)(//[^\n]*|\{.*?\}|\(\*.*?\*\))|'[^'\n]*'`)
 	noComments    = memo.Regexp(`(\z.)`)
+)
+
+const (
+	quoted     = `"(?:\\.|[^"\\\n])*"`
+	character  = `'(?:\\.[^'\n]*|[^'\\\n]+)'`
+	longString = `"""(?:"{0,2}[^"])*"""|'''(?:'{0,2}[^'])*'''`
 )
 
 func commentsOf(language *config.Language) *regexp.Regexp {
