@@ -83,7 +83,10 @@ func (f fixture) write(t testing.TB) {
 func finder(t testing.TB, pick string) Finder {
 	f := Finder{
 		Solutions: "s", Languages: config.Default().Languages, TempDir: func() (string, error) { return t.TempDir(), nil },
-		Problems: []Problem{{ID: "1"}, {ID: "1.2"}, {"nim", []string{"A"}}, {"bash-game", []string{"B", "巴什"}}, {ID: "misere-nim"}, {ID: "other"}},
+		Problems: []Problem{
+			{ID: "1"}, {ID: "1.2"}, {ID: "nim", Aliases: []string{"A"}, Starter: "starter"},
+			{ID: "bash-game", Aliases: []string{"B", "巴什"}}, {ID: "misere-nim"}, {ID: "other"},
+		},
 		Selected: []string{"1", "1.2", "nim", "bash-game", "misere-nim"},
 	}
 	if pick != "" {
@@ -98,8 +101,8 @@ func finder(t testing.TB, pick string) Finder {
 }
 
 // A findTest's lists are joined by " | ". A submission is "contestant: problem
-// name", with the staged files after it if there are several. A skipped file is
-// "path", or "path: part of the reason".
+// name", with the staged files after it if there are several, and " or name" for
+// each rival. A skipped file is "path", or "path: part of the reason".
 type findTest struct {
 	files                           fixture
 	paths, pick                     string
@@ -122,7 +125,13 @@ func runFindTests(t *testing.T, tests map[string]findTest) {
 			}
 			var found, people []string
 			for _, s := range batch.Submissions {
+				if s.Path == "" {
+					continue
+				}
 				found = append(found, fmt.Sprintf("%s: %s %s%s", s.Contestant, s.Problem, s.Name, staged(t, s)))
+				for _, rival := range s.Rivals {
+					found[len(found)-1] += " or " + rival.Name + staged(t, rival)
+				}
 			}
 			if got := strings.Join(found, " | "); got != test.found {
 				t.Errorf("found %s\n want %s", got, test.found)

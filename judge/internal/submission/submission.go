@@ -7,9 +7,9 @@
 //
 // The paths become a tree (tree.go), whose branches are given to people
 // (owners.go). Each person's files are collected (gather.go), matched to problems
-// (names.go), grouped into programs (uses.go) and chosen among (choose.go). Only
-// the chosen ones are unpacked (stage.go). Last, people get their keys
-// (contestant.go).
+// (names.go), grouped into programs (uses.go) and chosen among (choose.go,
+// rivals.go). Only the chosen ones are unpacked (stage.go), and what cannot be is
+// a doubt (doubts.go). Last, people get their keys (contestant.go).
 package submission
 
 import (
@@ -47,7 +47,8 @@ type Contestant struct {
 	Late bool `json:"late,omitempty"`
 }
 
-// A Submission is one contestant's program for one problem.
+// A Submission is one contestant's work for one problem. With no Path, none of it
+// can be judged, and Doubts say why.
 type Submission struct {
 	Contestant string // a Contestant's Key
 	Problem    string
@@ -58,6 +59,17 @@ type Submission struct {
 	// Name is that file's. Files lists them all as the user knows them.
 	Entry string
 	Files []string
+	// Built reports a built executable from outside the workspace.
+	Built bool
+
+	// Whole, if set, is the same program with the rest of its folder, such as data.
+	Whole *Submission
+	// Rivals are programs that have as good a claim. The best of all counts.
+	Rivals []Submission
+	// Doubts are files that cannot be judged, and might do better.
+	Doubts []Skipped
+	// unplaced: there are only Doubts, and they do not name the problem.
+	unplaced bool
 }
 
 // Skipped is a file that is not graded.
@@ -75,6 +87,10 @@ const NotPicked = "its problem was not picked with -p"
 type Problem struct {
 	ID      string
 	Aliases []string
+	// Starter is the folder of what students were handed. It need not exist.
+	Starter string
+	// Included reports that the problem adds files to each program, which may hold its main.
+	Included bool
 }
 
 // A Finder matches files to contestants and problems.
@@ -98,6 +114,7 @@ type search struct {
 	Finder
 	ctx      context.Context
 	problems *catalogue
+	starters map[string]starter // by problem
 	seen     map[string]bool
 	people   []*person
 	byOrigin map[string]*person
@@ -113,6 +130,9 @@ func (f Finder) Find(ctx context.Context, paths []string) (Batch, error) {
 	defer s.stage.close()
 	var err error
 	if s.problems, err = newCatalogue(f.Problems); err != nil {
+		return Batch{}, err
+	}
+	if s.starters, err = readStarters(f.Problems); err != nil {
 		return Batch{}, err
 	}
 	roots, err := s.roots(paths)
@@ -131,6 +151,7 @@ func (f Finder) Find(ctx context.Context, paths []string) (Batch, error) {
 			return Batch{}, err
 		}
 	}
+	s.dropUnassigned()
 	s.nameContestants()
 
 	order := map[string]int{}

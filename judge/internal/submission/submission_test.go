@@ -110,7 +110,10 @@ func TestNames(t *testing.T) {
 			}
 		}
 	}
-	for _, problems := range [][]Problem{{{"x", []string{"A"}}, {"y", []string{"a"}}}, {{"x", []string{"Y"}}, {ID: "y"}}} {
+	for _, problems := range [][]Problem{
+		{{ID: "x", Aliases: []string{"A"}}, {ID: "y", Aliases: []string{"a"}}},
+		{{ID: "x", Aliases: []string{"Y"}}, {ID: "y"}},
+	} {
 		if _, err := newCatalogue(problems); err == nil || !strings.Contains(err.Error(), "change the aliases") {
 			t.Errorf("%v: %v", problems, err)
 		}
