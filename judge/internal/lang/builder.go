@@ -41,7 +41,7 @@ type Builder struct {
 func (b *Builder) Toolchain(ctx context.Context, language *config.Language) (*Toolchain, error) {
 	return b.toolchains.Get(ctx, language.ID, func() (*Toolchain, error) {
 		if language.Withheld != "" {
-			return nil, &MissingError{Language: language, Reason: language.Withheld, unknown: true}
+			return nil, errors.New(language.Withheld)
 		}
 		t := &Toolchain{Language: language}
 		var err error
