@@ -31,7 +31,7 @@ func bundle(t *testing.T) (string, []*problem.Problem) {
 	}
 	var loaded []*problem.Problem
 	for _, id := range ids {
-		p := problem.Load(filepath.Join(dir, "problems", id), config.Default().Languages)
+		p := problem.Load(filepath.Join(dir, "problems", id), config.Default())
 		if p.Broken != nil || len(p.Warnings) > 0 {
 			t.Fatal(p.Broken, p.Warnings)
 		}

@@ -114,13 +114,13 @@ func (o *intakeOptions) find(ctx context.Context, w *workspace, settings config.
 // aliasesOf reads a problem that is not graded, so its faults go unmentioned.
 func aliasesOf(ctx context.Context, w *workspace, path string, settings config.Config) ([]string, error) {
 	if !isFile(path) {
-		return load.Folder(path, settings.Languages).Aliases, nil
+		return load.Folder(path, settings).Aliases, nil
 	}
 	store, err := w.cache(settings)
 	if err != nil {
 		return nil, err
 	}
-	return load.Zip(ctx, path, store, settings.Languages).Aliases, nil
+	return load.Zip(ctx, path, store, settings).Aliases, nil
 }
 
 // pick loads the problems to grade: the workspace's in its order, then those given by path.

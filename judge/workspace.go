@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -169,13 +168,12 @@ func (w *workspace) load(path string, settings config.Config) (p *problem.Proble
 		if err != nil {
 			return nil, err
 		}
-		if p = load.Zip(w.ctx, path, store, settings.Languages); p.Dir != path {
+		if p = load.Zip(w.ctx, path, store, settings); p.Dir != path {
 			unpacked[p.Dir] = w.display(path)
 		}
 	} else {
-		p = load.Folder(path, settings.Languages)
+		p = load.Folder(path, settings)
 	}
-	p.Encoding = cmp.Or(p.Encoding, settings.Encoding)
 	for _, warning := range p.Warnings {
 		warn("%s", warning)
 	}

@@ -17,7 +17,7 @@ import (
 
 // userConfig returns the settings outside any workspace.
 func (w *workspace) userConfig() (config.Config, error) {
-	settings, err := config.LoadUser()
+	settings, err := config.LoadUser(w.encoding)
 	settings.Encoding = cmp.Or(w.encoding, settings.Encoding)
 	return settings, err
 }

@@ -107,7 +107,7 @@ func (c Config) read(path string) (Config, *File, error) {
 		Languages map[string]languageOverride `toml:"languages"`
 	}
 	written.Build, written.Setter, written.Cache.Size = c.Build, c.Setter, c.CacheSize
-	file, err := ReadFile(path, &written)
+	file, err := ReadFile(path, c.Encoding, &written, "languages.*.name", "languages.*.install")
 	if err != nil {
 		return Config{}, nil, err
 	}

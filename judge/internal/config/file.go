@@ -18,25 +18,35 @@ import (
 
 // A File is a TOML file that a user wrote. Its errors name the file and line.
 type File struct {
-	path   string
-	source string
-	meta   toml.MetaData
+	path     string
+	source   string
+	encoding text.Encoding
+	lossy    bool // some of its bytes are no character
+	meta     toml.MetaData
 }
 
-// ReadFile decodes a TOML file, in any usual encoding, over the struct that
-// into points to. A missing file changes nothing; an unknown key is an error.
-func ReadFile(path string, into any) (*File, error) {
+// ReadFile decodes a TOML file over the struct that into points to. A missing file
+// changes nothing; an unknown key is an error.
+//
+// The file's own key encoding, or else the one given, is its code page. Bytes that
+// are still no character are an error, except in comments and under the dotted
+// keys that match a pattern in lenient, which are left to [File.CheckText].
+func ReadFile(path string, encoding text.Encoding, into any, lenient ...string) (*File, error) {
 	var data []byte
 	_, err := os.Lstat(path)
 	if !errors.Is(err, fs.ErrNotExist) {
-		if err := CheckFile(path); err != nil {
-			return nil, err
-		}
-		if data, err = os.ReadFile(path); err != nil {
+		if data, err = ReadSettings(path, LargestSettings); err != nil {
 			return nil, err
 		}
 	}
-	f := &File{path: path, source: string(text.Decode(data))}
+	f := &File{path: path, encoding: encoding}
+	f.decode(data)
+	if err := f.checkNesting(); err != nil {
+		return nil, err
+	}
+	if err := f.checkValues(lenient); err != nil {
+		return nil, err
+	}
 	if f.meta, err = toml.Decode(f.source, into); err != nil {
 		return nil, f.explain(err)
 	}
@@ -116,7 +126,9 @@ func (f *File) explain(err error) error {
 		message := syntax.Message
 		if lines := strings.Split(f.source, "\n"); syntax.Position.Line >= 1 && syntax.Position.Line <= len(lines) {
 			line := lines[syntax.Position.Line-1]
-			if match := unquoted().FindStringSubmatch(line); match != nil && !slices.Contains([]string{"true", "false", "inf", "nan"}, match[1]) {
+			if f.lossy && strings.ContainsAny(line, "\ufffd\x00") {
+				message = fmt.Sprint("the line ", text.EncodingError{Stated: f.encoding})
+			} else if match := unquoted().FindStringSubmatch(line); match != nil && !slices.Contains([]string{"true", "false", "inf", "nan"}, match[1]) {
 				message = fmt.Sprintf("the value needs quotes: write %q", match[1])
 			} else if strings.ContainsAny(line, "\u00a0\u3000") {
 				message += "; the line has a no-break or full-width space, as pasted text may: type a plain space in its place"

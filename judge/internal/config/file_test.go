@@ -99,7 +99,7 @@ func TestPlacesInAnotherKindOfFile(t *testing.T) {
 		"title = '''\ninput = 1\n'''\ninput = 'n'": 4,
 	} {
 		path := write(t, content)
-		file, err := ReadFile(path, &into)
+		file, err := ReadFile(path, "", &into)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -107,7 +107,7 @@ func TestPlacesInAnotherKindOfFile(t *testing.T) {
 			t.Errorf("%q: got %s, want %s", content, got, want)
 		}
 	}
-	if _, err := ReadFile(write(t, "[limits]\ntitle = 'x'"), &into); err == nil || !strings.Contains(err.Error(), "top of the file") {
+	if _, err := ReadFile(write(t, "[limits]\ntitle = 'x'"), "", &into); err == nil || !strings.Contains(err.Error(), "top of the file") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"cairn/judge/internal/text"
 )
 
 // A workspace may come from anyone, so what would run a command unconfined, or let
@@ -22,13 +24,17 @@ func UserFile() string {
 	return cmp.Or(os.Getenv("JUDGE_CONFIG"), filepath.Join(folder, "judge", "config.toml"))
 }
 
-// LoadUser returns the defaults with [UserFile] over them.
-func LoadUser() (Config, error) {
+// LoadUser returns the defaults with [UserFile] over them. That file is in the
+// code page given, unless it is UTF-8 or states its own.
+func LoadUser(encoding text.Encoding) (Config, error) {
 	// A relative path would make any folder's file the user's own.
 	if path := os.Getenv("JUDGE_CONFIG"); path != "" && (!filepath.IsAbs(path) || !Exists(path)) {
 		return Config{}, fmt.Errorf("JUDGE_CONFIG is %s: give the full path of a file that exists, or unset it", path)
 	}
-	return Load(UserFile())
+	c := Default()
+	c.Encoding = encoding
+	c, _, err := c.read(UserFile())
+	return c, err
 }
 
 // InWorkspace returns the user's settings with a workspace's file, if there is one,

@@ -1,6 +1,7 @@
 package problem
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io/fs"
@@ -59,11 +60,11 @@ func IsClutter(name string) bool {
 
 // Load reads the problem in dir. A fault is reported in its Broken field, so
 // that a batch can go on with the other problems.
-func Load(dir string, languages config.Languages) *Problem {
+func Load(dir string, settings config.Config) *Problem {
 	absolute, err := filepath.Abs(dir)
-	p := &Problem{ID: filepath.Base(absolute), Dir: dir, SaveDir: filepath.Join(dir, "tests")}
+	p := &Problem{ID: filepath.Base(absolute), Dir: dir, SaveDir: filepath.Join(dir, "tests"), Encoding: settings.Encoding}
 	if err == nil {
-		err = p.load(languages)
+		err = p.load(settings.Languages)
 	}
 	if err != nil {
 		return &Problem{ID: p.ID, Dir: dir, Broken: err}
@@ -94,7 +95,8 @@ func (p *Problem) load(languages config.Languages) error {
 		return err
 	}
 	p.findStatements(entries)
-	p.Title = cmp.Or(p.Title, statementTitle(p.Statements["en"]), p.ID)
+	p.SetTitle(headingOf(p.StatementStart(p.Statements["en"])), p.Statements["en"])
+	p.Title = cmp.Or(p.Title, p.ID)
 
 	if len(p.Tests) == 0 {
 		for _, entry := range entries {
@@ -129,13 +131,31 @@ func (p *Problem) findStatements(entries []fs.DirEntry) {
 
 var statementName = memo.Regexp(`^statement(?:\.([a-z]{2,3}(?:-[A-Za-z]+)?))?\.md$`)
 
-// statementTitle returns the heading that a statement opens with, or "".
-func statementTitle(path string) string {
-	if config.CheckFile(path) != nil {
-		return ""
+// SetTitle gives a problem that has no title the one from a file. A title decides
+// no result, so one that cannot be read gets only a warning.
+func (p *Problem) SetTitle(title, path string) {
+	switch {
+	case p.Title != "":
+	case config.HasStrayBytes(title):
+		p.Warnings = append(p.Warnings, fmt.Sprintf("%s: the title %v", path, text.EncodingError{Stated: p.Encoding}))
+	default:
+		p.Title = title
 	}
-	data, _ := os.ReadFile(path)
-	first, _, _ := strings.Cut(strings.TrimSpace(string(text.Decode(data))), "\n")
+}
+
+// StatementStart returns as much of a statement as is searched for a title.
+func (p *Problem) StatementStart(path string) string {
+	data, _ := config.ReadStart(path, config.LargestSettings)
+	if len(data) == int(config.LargestSettings) {
+		data = data[:bytes.LastIndexByte(data, '\n')+1] // half a character would not be UTF-8
+	}
+	start, _ := p.Encoding.Decode(data)
+	return string(start)
+}
+
+// headingOf returns the heading that a statement opens with, or "".
+func headingOf(statement string) string {
+	first, _, _ := strings.Cut(strings.TrimSpace(statement), "\n")
 	if title, ok := strings.CutPrefix(first, "# "); ok {
 		return strings.TrimSpace(title)
 	}

@@ -28,7 +28,7 @@ func load(t *testing.T, files ...string) *Problem {
 			t.Fatal(err)
 		}
 	}
-	p := Load("p", config.Default().Languages)
+	p := Load("p", config.Default())
 	if p.Broken != nil {
 		t.Fatal(p.Broken)
 	}
@@ -109,7 +109,7 @@ func TestTitle(t *testing.T) {
 	if err := syscall.Mkfifo("p/statement.md", 0o644); err != nil {
 		t.Fatal(err)
 	}
-	if p := Load("p", config.Default().Languages); p.Title != "p" {
+	if p := Load("p", config.Default()); p.Title != "p" {
 		t.Errorf("got %q, want the ID where the statement is a pipe", p.Title)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strconv"
+	"strings"
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/format"
@@ -43,15 +44,22 @@ var defaultPlan = []planStep{{Count: 10}}
 func (p *Problem) readSettings() error {
 	var s settings
 	path := filepath.Join(p.Dir, "problem.toml")
-	file, err := config.ReadFile(path, &s)
+	file, err := config.ReadFile(path, p.Encoding, &s, "title", "input")
 	if err != nil {
 		return err
 	}
-	p.Title, p.Aliases, p.Limits, p.Scoring = s.Title, s.Aliases, s.Limits, s.Scoring
-	p.Encoding = s.Encoding
+	p.Aliases, p.Limits, p.Scoring = s.Aliases, s.Limits, s.Scoring
+	p.Encoding = cmp.Or(s.Encoding, p.Encoding)
+	p.SetTitle(s.Title, path)
 	if file.Has("input") {
 		var fault *format.Error
 		if p.Format, err = format.Parse(s.Input); errors.As(err, &fault) {
+			// A format is ASCII but for its comments, so one with stray bytes elsewhere does not parse.
+			if lines := strings.Split(s.Input, "\n"); fault.Line <= len(lines) {
+				if err := file.CheckText("input", lines[fault.Line-1]); err != nil {
+					return err
+				}
+			}
 			return fmt.Errorf("%s: input, column %d: %s", file.PlaceInText("input", fault.Line), fault.Column, fault.Message)
 		} else if err != nil {
 			return file.Errorf("input", "%v", err)

@@ -53,10 +53,11 @@ type loader struct {
 }
 
 // Load reads the package in dir. A fault is reported in its Broken field.
-func Load(dir string, languages config.Languages) *problem.Problem {
+func Load(dir string, settings config.Config) *problem.Problem {
 	absolute, err := filepath.Abs(dir)
-	l := &loader{languages: languages, fault: err, groups: map[string]*problem.Group{},
-		Problem: &problem.Problem{ID: filepath.Base(absolute), Dir: dir, Unscaled: true, Reviewed: true}}
+	l := &loader{languages: settings.Languages, fault: err, groups: map[string]*problem.Group{},
+		Problem: &problem.Problem{ID: filepath.Base(absolute), Dir: dir, Encoding: settings.Encoding,
+			Unscaled: true, Reviewed: true}}
 	for _, step := range []func(){l.readProblem, l.readDOMjudge, l.findStatements, l.findOutputValidator, l.findIncluded,
 		l.readData, l.findInputValidators, l.findSubmissions, l.choosePython} {
 		if step(); l.fault != nil {

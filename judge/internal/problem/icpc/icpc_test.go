@@ -49,9 +49,9 @@ func write(t *testing.T, changes files) string {
 func load(t *testing.T, changes files) *problem.Problem {
 	t.Helper()
 	// Otherwise Python would depend on what is installed.
-	languages := config.Default().Languages
-	delete(languages, "pypy")
-	p := Load(write(t, changes), languages)
+	settings := config.Default()
+	delete(settings.Languages, "pypy")
+	p := Load(write(t, changes), settings)
 	if p.Broken != nil {
 		t.Fatal(p.Broken)
 	}
@@ -140,7 +140,7 @@ func TestRefusals(t *testing.T) {
 		{"too large with its constants", files{"problem.yaml": "constants: {a: " + strings.Repeat("x", 1<<16) + "}", "data/testdata.yaml": strings.Repeat("{{a}}", 1<<16)}},
 	} {
 		dir := write(t, c.files)
-		if got := fmt.Sprint(Load(dir, config.Default().Languages).Broken); !strings.Contains(strings.ReplaceAll(got, dir+"/", ""), c.want) {
+		if got := fmt.Sprint(Load(dir, config.Default()).Broken); !strings.Contains(strings.ReplaceAll(got, dir+"/", ""), c.want) {
 			t.Errorf("got %s, want %s", got, c.want)
 		}
 	}

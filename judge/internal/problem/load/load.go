@@ -23,7 +23,7 @@ import (
 // A format is another tool's layout.
 type format struct {
 	detect func(dir string) bool
-	load   func(dir string, languages config.Languages) *problem.Problem
+	load   func(dir string, settings config.Config) *problem.Problem
 }
 
 // formats are tried in order.
@@ -47,21 +47,21 @@ func formatOf(dir string) *format {
 }
 
 // Folder loads the problem in dir. A fault is reported in its Broken field.
-func Folder(dir string, languages config.Languages) *problem.Problem {
+func Folder(dir string, settings config.Config) *problem.Problem {
 	f := formatOf(dir)
 	if f == nil {
-		return problem.Load(dir, languages)
+		return problem.Load(dir, settings)
 	}
-	return f.loadWithin(dir, dir, languages)
+	return f.loadWithin(dir, dir, settings)
 }
 
 // loadWithin loads the package in dir, whose files must all be below boundary.
-func (f *format) loadWithin(dir, boundary string, languages config.Languages) *problem.Problem {
+func (f *format) loadWithin(dir, boundary string, settings config.Config) *problem.Problem {
 	v, err := vet(dir, boundary)
 	if err != nil {
 		return broken(dir, err)
 	}
-	p := f.load(dir, languages)
+	p := f.load(dir, settings)
 	if p.Broken == nil {
 		if err := v.checkLoaded(p); err != nil {
 			return broken(dir, err)

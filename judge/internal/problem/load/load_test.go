@@ -74,11 +74,11 @@ func (f files) loadZip(t *testing.T) *problem.Problem {
 	store, err := cache.Open(t.TempDir(), 0)
 	check(t, err)
 	t.Cleanup(func() { store.Close() })
-	return Zip(t.Context(), path, store, languages)
+	return Zip(t.Context(), path, store, settings)
 }
 
 var (
-	languages = config.Default().Languages
+	settings = config.Default()
 
 	icpcFiles    = files{"problem.yaml": "", "data/secret/1.in": "1\n", "data/secret/1.ans": "1\n"}
 	ownFiles     = files{"tests/1.in": "1\n", "tests/1.ans": "1\n"}
@@ -105,7 +105,7 @@ func TestEveryFormatLoadsFromAFolderAndAZip(t *testing.T) {
 		{"tests/01", polygonFiles},
 	} {
 		wrapped := c.files.under("a/b/").with(files{"__MACOSX/a/._b": "", "a/README.txt": "", ".DS_Store": ""})
-		for i, p := range []*problem.Problem{Folder(c.files.write(t), languages), c.files.loadZip(t), wrapped.loadZip(t)} {
+		for i, p := range []*problem.Problem{Folder(c.files.write(t), settings), c.files.loadZip(t), wrapped.loadZip(t)} {
 			if p.Broken != nil || p.Tests[0].Input != filepath.Join(p.Dir, c.input) || i > 0 && (p.ID != "Sum" || p.SaveDir != "") {
 				t.Errorf("%v, form %d: got %+v", c.files, i, p)
 			}
@@ -162,7 +162,7 @@ func TestLinksThatAreRefused(t *testing.T) {
 		{polygonFiles, "tests/01", "../../private.txt"},
 	} {
 		dir := filepath.Join(beside.with(c.base.with(files{c.link: "-> " + c.target}).under("pkg/")).write(t), "pkg")
-		got := fmt.Sprint(Folder(dir, languages).Broken)
+		got := fmt.Sprint(Folder(dir, settings).Broken)
 		if !strings.HasPrefix(got, filepath.Join(dir, c.link)+" is a link to ") || !strings.Contains(got, "outside the package or hidden") || strings.Contains(got, "PRIVATE") {
 			t.Errorf("%s -> %s: got %s", c.link, c.target, got)
 		}
@@ -174,7 +174,7 @@ func TestSettingsCannotNameWhatLinksCannot(t *testing.T) {
 		f := polygonFiles.with(files{"problem.pdf": "-> ../private.pdf"})
 		f["problem.xml"] = strings.Replace(f["problem.xml"], `<assets>`, `<files><resources><file path="`+path+`"/></resources></files><assets>
 			<solutions><solution tag="main"><source path="`+path+`" type="cpp.g++17"/></solution></solutions>`, 1)
-		if got := fmt.Sprint(Folder(filepath.Join(beside.with(f.under("pkg/")).write(t), "pkg"), languages).Broken); !strings.Contains(got, path) {
+		if got := fmt.Sprint(Folder(filepath.Join(beside.with(f.under("pkg/")).write(t), "pkg"), settings).Broken); !strings.Contains(got, path) {
 			t.Errorf("%s: got %s", path, got)
 		}
 	}
@@ -188,11 +188,11 @@ func TestLinksThatAreAllowed(t *testing.T) {
 	}).under("pkg/")).write(t)
 	t.Chdir(filepath.Join(top, "shortcut"))
 	for _, dir := range []string{filepath.Join(top, "pkg"), filepath.Join(top, "shortcut"), ".", "../pkg"} {
-		if p := Folder(dir, languages); len(p.Tests) != 4 || len(p.Statements) != 0 || !strings.Contains(fmt.Sprint(p.Warnings), "problem.pdf is not read") {
+		if p := Folder(dir, settings); len(p.Tests) != 4 || len(p.Statements) != 0 || !strings.Contains(fmt.Sprint(p.Warnings), "problem.pdf is not read") {
 			t.Errorf("%s: got %+v", dir, p)
 		}
 	}
-	check(t, Folder(filepath.Join(top, "own"), languages).Broken)
+	check(t, Folder(filepath.Join(top, "own"), settings).Broken)
 }
 
 func TestTreesThatAreRefused(t *testing.T) {
@@ -215,7 +215,7 @@ func TestTreesThatAreRefused(t *testing.T) {
 	} {
 		dir := icpcFiles.with(c.files).write(t)
 		check(t, c.spoil(filepath.Join(dir, "data/secret/1.in")))
-		if got := fmt.Sprint(Folder(dir, languages).Broken); !strings.Contains(got, want) {
+		if got := fmt.Sprint(Folder(dir, settings).Broken); !strings.Contains(got, want) {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
@@ -223,7 +223,7 @@ func TestTreesThatAreRefused(t *testing.T) {
 
 func TestAPointerIsNotATest(t *testing.T) {
 	pointer := "version https://git-lfs.github.com/spec/v1\noid sha256:" + strings.Repeat("0", 64) + "\nsize 5\n"
-	p := Folder(files{"1.in": "1", "1.out": pointer}.write(t), config.Default().Languages)
+	p := Folder(files{"1.in": "1", "1.out": pointer}.write(t), config.Default())
 	if !strings.Contains(fmt.Sprint(p.Broken), "1.out is a Git LFS pointer") {
 		t.Errorf("the error is %v", p.Broken)
 	}

@@ -20,7 +20,7 @@ var zipLimits = archive.Limits{Total: 2 << 30, File: 512 << 20, Entries: mostEnt
 // Zip loads the problem in a zip, which it unpacks into the cache once. The
 // problem's paths lead there, and stay valid until the cache is closed. Its Dir is
 // what users know by the zip's name.
-func Zip(ctx context.Context, path string, store *cache.Cache, languages config.Languages) *problem.Problem {
+func Zip(ctx context.Context, path string, store *cache.Cache, settings config.Config) *problem.Problem {
 	var p *problem.Problem
 	if unpacked, err := unpack(ctx, path, store); err != nil {
 		p = broken(path, err)
@@ -31,7 +31,7 @@ func Zip(ctx context.Context, path string, store *cache.Cache, languages config.
 		if f == nil {
 			f = &format{load: problem.Load}
 		}
-		p = f.loadWithin(dir, unpacked, languages)
+		p = f.loadWithin(dir, unpacked, settings)
 	}
 	id := problem.ZipID(filepath.Base(path))
 	if p.Title == p.ID {

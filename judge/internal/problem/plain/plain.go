@@ -51,9 +51,10 @@ func dataFolders(dir string) (folders []string) {
 }
 
 // Load reads the problem in dir. A fault is reported in its Broken field.
-func Load(dir string, languages config.Languages) *problem.Problem {
+func Load(dir string, settings config.Config) *problem.Problem {
 	absolute, err := filepath.Abs(dir)
-	l := loader{languages: languages, p: &problem.Problem{ID: filepath.Base(absolute), Dir: dir}}
+	p := &problem.Problem{ID: filepath.Base(absolute), Dir: dir, Encoding: settings.Encoding}
+	l := loader{languages: settings.Languages, p: p}
 	if err == nil {
 		err = l.load()
 	}

@@ -36,7 +36,7 @@ func load(t *testing.T, files ...string) *problem.Problem {
 	if write(t, files...); !Detect("p") {
 		t.Fatalf("%q is not detected", files)
 	}
-	return Load("p", config.Default().Languages)
+	return Load("p", config.Default())
 }
 
 func mustLoad(t *testing.T, files ...string) *problem.Problem {

@@ -26,10 +26,11 @@ func Detect(dir string) bool {
 }
 
 // Load reads the package in dir. A fault is reported in the problem's Broken field.
-func Load(dir string, languages config.Languages) *problem.Problem {
+func Load(dir string, settings config.Config) *problem.Problem {
 	absolute, err := filepath.Abs(dir)
-	l := loader{languages: languages, file: filepath.Join(dir, descriptorName),
-		p: &problem.Problem{ID: filepath.Base(absolute), Dir: dir, Unscaled: true, Reviewed: true}}
+	l := loader{languages: settings.Languages, file: filepath.Join(dir, descriptorName),
+		p: &problem.Problem{ID: filepath.Base(absolute), Dir: dir, Encoding: settings.Encoding,
+			Unscaled: true, Reviewed: true}}
 	if err == nil {
 		l.p.LoadedFrom, err = []string{l.file}, l.xml.read(l.file)
 	}

@@ -70,7 +70,7 @@ func load(t *testing.T, changes ...string) *problem.Problem {
 	if !Detect("p") {
 		t.Fatal("it is not detected")
 	}
-	return Load("p", config.Default().Languages)
+	return Load("p", config.Default())
 }
 
 func mustLoad(t *testing.T, changes ...string) *problem.Problem {

@@ -1,0 +1,163 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/BurntSushi/toml"
+
+	"cairn/judge/internal/memo"
+	"cairn/judge/internal/text"
+)
+
+// This file turns a settings file into text that a parser can be trusted with.
+
+// The bounds on a settings file.
+const (
+	LargestSettings Size = 1 << 20
+	DeepestSettings      = 32
+	longestKey           = 256
+)
+
+// ReadStart returns up to most bytes of a file.
+func ReadStart(path string, most Size) ([]byte, error) {
+	if err := CheckFile(path); err != nil {
+		return nil, err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, Unreadable(path, err)
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, int64(most)))
+}
+
+// ReadSettings returns a settings file, unless it is larger than most.
+func ReadSettings(path string, most Size) ([]byte, error) {
+	data, err := ReadStart(path, most+1)
+	if len(data) > int(most) {
+		return nil, fmt.Errorf("%s is larger than %v, the limit for a settings file: shorten it", path, most)
+	}
+	return data, err
+}
+
+// HasStrayBytes reports whether decoding left a mark for bytes that are no character.
+func HasStrayBytes(decoded string) bool { return strings.ContainsRune(decoded, utf8.RuneError) }
+
+var encodingKey = memo.Regexp(`(?m)^[ \t]*["']?encoding["']?[ \t]*=[ \t]*["']([^"'\n]*)`)
+
+// decode sets the file's text. Its comments have no say in whether it is UTF-8.
+func (f *File) decode(data []byte) {
+	f.source = string(text.Decode(data))
+	if key := encodingKey().FindStringSubmatch(f.source); key != nil {
+		f.encoding.Set(key[1]) // an unknown label is reported with the other values
+	}
+	values := textOrComment().ReplaceAllStringFunc(f.source, func(match string) string {
+		if match[0] == '#' {
+			return ""
+		}
+		return match
+	})
+	if HasStrayBytes(values) || strings.Contains(values, "\x00") {
+		source, err := f.encoding.Decode(data)
+		f.source, f.lossy = string(source), err != nil
+	}
+}
+
+// CheckText returns an error if a dotted key's value had bytes that are no character.
+func (f *File) CheckText(key, value string) error {
+	if f.lossy && HasStrayBytes(value) {
+		return f.Errorf(key, "the value %v", text.EncodingError{Stated: f.encoding})
+	}
+	return nil
+}
+
+// checkValues applies CheckText to every key but those that match a pattern.
+func (f *File) checkValues(except []string) error {
+	if !f.lossy {
+		return nil
+	}
+	var all map[string]any
+	if _, err := toml.Decode(f.source, &all); err != nil {
+		return f.explain(err)
+	}
+	var check func(key string, value any) error
+	check = func(key string, value any) error {
+		for _, pattern := range except {
+			if matched, _ := path.Match(pattern, key); matched {
+				return nil
+			}
+		}
+		switch value := value.(type) {
+		case map[string]any:
+			for _, name := range slices.Sorted(maps.Keys(value)) {
+				below := strings.TrimPrefix(key+"."+name, ".")
+				if err := cmp.Or(f.CheckText(below, name), check(below, value[name])); err != nil {
+					return err
+				}
+			}
+		case []map[string]any:
+			for _, table := range value {
+				if err := check(key, table); err != nil {
+					return err
+				}
+			}
+		default:
+			return f.CheckText(key, fmt.Sprint(value))
+		}
+		return nil
+	}
+	return check("", all)
+}
+
+// checkNesting refuses what the decoder would need quadratic time or memory for:
+// it copies the whole path of every key.
+func (f *File) checkNesting() error {
+	// Text keeps its length, as it may be a key.
+	skeleton := textOrComment().ReplaceAllStringFunc(f.source, func(match string) string {
+		if match[0] == '#' {
+			return ""
+		}
+		return strings.Repeat("x", len(match)) + strings.Repeat("\n", strings.Count(match, "\n"))
+	})
+	line, length, levels, inValue := 1, 0, 0, false
+	open := []int{0} // the levels at the start of the line, and at each bracket that is open
+	for _, c := range []byte(skeleton) {
+		if (c == '=' || c == ']' && !inValue) && length > longestKey {
+			return fmt.Errorf("%s:%d: a key is longer than %d bytes: shorten it", f.path, line, longestKey)
+		}
+		switch c {
+		case '\n':
+			line++
+			if len(open) == 1 {
+				levels, length, inValue = 0, 0, false
+			}
+		case '[', '{':
+			levels++
+			open, length = append(open, levels), 0
+		case ']', '}':
+			open = open[:max(1, len(open)-1)]
+		case ',':
+			levels, length = open[len(open)-1], 0
+		case '.':
+			levels++
+		case '=':
+			inValue = true
+		case ' ', '\t':
+		default:
+			length++
+		}
+		if levels > DeepestSettings {
+			return fmt.Errorf("%s:%d: this is nested more than %d levels deep, the limit for lists, tables "+
+				"and dotted keys: flatten it, or put text in quotes", f.path, line, DeepestSettings)
+		}
+	}
+	return nil
+}
