@@ -163,7 +163,7 @@ func runGrade(ctx context.Context, w *workspace, options *gradeOptions, args []s
 	if len(r.Results) == 0 {
 		warn("nothing was graded in %s; a submission is <contestant>/<id>.<ext>, or has any name if -p picks one problem", strings.Join(found.paths, ", "))
 	}
-	return errors.Join(unwritten, judgeErrors(r))
+	return errors.Join(unwritten, judgeErrors(r), options.cluster.err())
 }
 
 // resultsOf returns the results of the report's nth problem.

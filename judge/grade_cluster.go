@@ -15,11 +15,15 @@ import (
 	"cairn/runner/sandbox"
 )
 
-const credentialsHelp = `A server's password or token is read from NATS_USER and NATS_PASSWORD, or from
-NATS_TOKEN. Whoever can use the server can read the tests.`
+const credentialsHelp = `Whoever can use the server can read the tests, so start it with credentials:
 
-// serverOptions are the flags that say how to reach a NATS server. They and their
-// variables have the names that NATS's own command gives them.
+  echo 'authorization { user: judge, password: "SECRET" }' > nats.conf
+  nats-server -js -c nats.conf
+
+The judge reads them from NATS_USER and NATS_PASSWORD, or a token from NATS_TOKEN.`
+
+// serverOptions are the flags that say how to reach a NATS server. Those for files
+// and their variables have the names that NATS's own command gives them.
 type serverOptions struct{ cluster.Server }
 
 type fileOption struct {
@@ -39,6 +43,8 @@ func (o *serverOptions) files() []fileOption {
 
 func (o *serverOptions) register(command *cobra.Command, usage string) {
 	command.Flags().StringVar(&o.URL, "nats", "", usage)
+	command.Flags().BoolVar(&o.AllowOpen, "allow-open-server", false,
+		"use a NATS server beyond loopback although it asks for no credentials")
 	for _, file := range o.files() {
 		command.Flags().StringVar(file.value, file.flag, "", file.usage+" (or $"+file.variable+")")
 	}
@@ -80,7 +86,7 @@ func (o *clusterOptions) open(ctx context.Context, w *workspace, e *engine, isol
 		}
 	}()
 	if !o.given("nats") {
-		for _, option := range append(o.server.files(), fileOption{flag: "wait"}) {
+		for _, option := range append(o.server.files(), fileOption{flag: "wait"}, fileOption{flag: "allow-open-server"}) {
 			if o.given(option.flag) {
 				return nil, fmt.Errorf("--%s has no effect without --nats URL: add that, or leave it out", option.flag)
 			}
@@ -89,6 +95,7 @@ func (o *clusterOptions) open(ctx context.Context, w *workspace, e *engine, isol
 	}
 	o.batch, err = cluster.Open(ctx, cluster.BatchOptions{
 		Server: o.server.withEnvironment(), Cache: e.Cache, Workspace: w.dir, Isolation: sandbox.Isolation(isolation), Wait: time.Duration(o.wait),
+		Judge: version(), Slots: e.Pool.Slots(),
 		Waiting: func(what string) func() {
 			if e.bar == nil {
 				fmt.Fprintln(os.Stderr, "judge:", what)
@@ -113,4 +120,12 @@ func (o *clusterOptions) close(ctx context.Context, r *grade.Report) {
 	if err := o.batch.Close(ctx); err != nil {
 		warn("%v", err)
 	}
+}
+
+// err returns what kept the workers from completing the batch, beyond its JEs.
+func (o *clusterOptions) err() error {
+	if o.batch == nil {
+		return nil
+	}
+	return o.batch.Err()
 }

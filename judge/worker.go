@@ -35,8 +35,8 @@ func newWorkerCommand(w *workspace) *cobra.Command {
 		Use:   "worker --nats URL",
 		Short: "Grade jobs for another machine",
 		Long: `Grade the jobs that 'judge grade --nats URL' sends through a NATS server with
-JetStream ('nats-server -js'). Sources and tests come with the jobs. Of the
-workspace, only the languages and the cache's size in config.toml are used.
+JetStream. Sources and tests come with the jobs. Of the workspace, only the
+languages and the cache's size in config.toml are used.
 
 SIGTERM or Ctrl-C ends the worker once its jobs are done, with exit status 0.
 
@@ -46,7 +46,7 @@ SIGTERM or Ctrl-C ends the worker once its jobs are done, with exit status 0.
 		Args: argsBetween(0, 0),
 		RunE: func(command *cobra.Command, _ []string) error {
 			if !command.Flags().Changed("nats") {
-				return usageError(command, "name the server with --nats; 'nats-server -js' starts one")
+				return usageError(command, "name the server with --nats; to start one, "+cluster.ServerAdvice)
 			}
 			if err := options.engine.check(command); err != nil {
 				return err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"cairn/judge/internal/cache"
+	"cairn/judge/internal/config"
 	"cairn/judge/internal/grade"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/memo"
@@ -30,6 +32,10 @@ type BatchOptions struct {
 	Workspace string
 	// Isolation is the least that a worker must have. Auto and None ask for none.
 	Isolation sandbox.Isolation
+	// Judge is the version that a worker must have.
+	Judge string
+	// Slots is how many programs this machine runs at once.
+	Slots int
 	// Wait is how long to wait for a worker that can take a job, or for the server
 	// to come back.
 	Wait time.Duration
@@ -48,6 +54,8 @@ type Batch struct {
 	reading gate
 	// preparing has problems made ready a few at a time, so that workers start early.
 	preparing gate
+	// judging bounds the jobs that are judged again on this machine.
+	judging gate
 
 	predecessors []string           // the batches of killed commands
 	inherited    map[string]address // their jobs, by ticket
@@ -58,6 +66,8 @@ type Batch struct {
 	sent   memo.Map[sending, struct{}]
 
 	signatures sync.Map // of those that gave results, by name
+	toolchains sync.Map // this machine's versions, by language
+	overruled  sync.Map // has a phrase for each result that was replaced by this machine's
 }
 
 // A gate lets in as many as its capacity.
@@ -70,7 +80,7 @@ func (g gate) enter() (leave func()) {
 
 // Open connects to the server, and waits until there is a worker.
 func Open(ctx context.Context, options BatchOptions) (_ *Batch, err error) {
-	b := &Batch{options: options, reading: make(gate, 8), preparing: make(gate, 2)}
+	b := &Batch{options: options, reading: make(gate, 8), preparing: make(gate, 2), judging: make(gate, options.Slots)}
 	if b.depot.dir, err = options.Cache.TempDir(); err != nil {
 		return nil, err
 	}
@@ -124,7 +134,8 @@ func (b *Batch) Close(ctx context.Context) error {
 // Judge has a worker grade one program. Its error is the reason to skip it.
 func (b *Batch) Judge(ctx context.Context, g *grade.Grader, p *problem.Problem, code lang.Code, name string) (grade.Result, error) {
 	leave := b.reading.enter()
-	if _, _, unreadable := code.Needs(g.Builder.Config.Languages); unreadable != nil {
+	needed, _, unreadable := code.Needs(g.Builder.Config.Languages)
+	if unreadable != nil || slices.ContainsFunc(needed, func(l *config.Language) bool { return l.Withheld != "" }) {
 		defer leave()
 		return g.Judge(ctx, p, code, name) // which says why, with nothing to build
 	}
@@ -143,6 +154,9 @@ func (b *Batch) Judge(ctx context.Context, g *grade.Grader, p *problem.Problem, 
 	b.signatures.Store(a.By.Name, a.By)
 	g.Attach(a.Result, p, code, name)
 	a.Result.Worker, a.Result.Isolation = a.By.Name, a.By.Isolation
+	if own, differs := b.overrule(ctx, g, p, code, a.Result); differs {
+		return own, nil
+	}
 	return *a.Result, nil
 }
 
@@ -194,7 +208,7 @@ func (b *Batch) order(ctx context.Context, g *grade.Grader, p *problem.Problem, 
 		return o, err
 	}
 	files, err := b.depot.gather(func(move mover) { move.code(code) })
-	o.demand = needs.demand(b.options.Isolation)
+	o.demand = needs.demand(b.options.Isolation, b.options.Judge)
 	o.job = job{Manifest: o.cargo.manifest, Code: code, Files: files, Needs: needs.ids(), Name: name, Rerun: g.Rerun}
 	// Where a source lies makes no difference to its result.
 	placeless := mover(func(path string, _ bool) string { return filepath.Base(path) + string(encode(files[path])) }).code(code)
@@ -208,7 +222,7 @@ const storedKind = "answers"
 // holds reports whether an answer from before is the one to expect now. As in
 // local grading, a JE never is.
 func (b *Batch) holds(o order, a answer) bool {
-	return !o.job.Rerun && a.Result != nil && a.Result.Verdict != runner.JE &&
+	return !o.job.Rerun && a.isJudged() && !b.isOutpaced(o, a) &&
 		b.roster.find(func(w *offer) bool { return w.lacks(o.demand) == "" && w.basis(o.job.Needs) == a.By.Basis }) != nil
 }
 
@@ -224,7 +238,7 @@ func (b *Batch) stored(o order) (a answer, ok bool) {
 
 // save stores an answer. If it cannot, the job is merely sent again next time.
 func (b *Batch) save(o order, a answer) {
-	if a.Result != nil && a.Result.Verdict != runner.JE {
+	if a.isJudged() {
 		b.options.Cache.Store(storedKind, o.key, encode(a))
 	}
 }

@@ -15,6 +15,9 @@
 // neither queued nor answered is lost, and is sent again; and whatever is
 // delivered or answered twice, one call waits for it and takes one answer.
 //
+// A worker that is unlike the rest of its queue, because it has withdrawn a language
+// or a job is to avoid it, moves to a queue of its own.
+//
 // A job is data. Commands come from the worker's own configuration, every path
 // in a job is replaced by one in the worker's cache, and its programs run in the
 // worker's own sandboxes.
@@ -49,6 +52,7 @@ import (
 const (
 	jobStream, resultStream = "CAIRN_JOBS", "CAIRN_RESULTS"
 	storePrefix             = "cairn-"
+	objectPrefix            = "OBJ_" // of an object store's stream
 
 	rollSubject, offerSubject = "cairn.roll", "cairn.workers"
 	alivePrefix, endedPrefix  = "cairn.alive.", "cairn.ended."
@@ -89,17 +93,23 @@ type job struct {
 	Rerun    bool
 	// Again says that it was sent before, and may be why a worker died.
 	Again bool
+	// Avoid has the IDs of the workers that have had their try.
+	Avoid []string
 }
 
-// An answer is what became of a job. Only one of its first five fields is set.
+// An answer is what became of a job. Only one of its first six fields is set.
 type answer struct {
 	Result *grade.Result
 	Skip   string // why the worker has no way to build or run it
 	Fault  string // why it is a JE
 	Lost   string // why its files did not arrive
 	Stored string // the hash of an answer that is too large for a message
+	// Returned says why it is for another worker, which is no fault of the job's.
+	Returned string
 
-	By signature
+	// Final says that no other worker would do better.
+	Final bool
+	By    signature
 }
 
 // protocol goes up when the meaning of messages changes and their shape does not.

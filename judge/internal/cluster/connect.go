@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"net"
@@ -12,6 +11,10 @@ import (
 	"github.com/nats-io/nats.go"
 )
 
+// ServerAdvice says how to start a server.
+const ServerAdvice = `put 'authorization { user: judge, password: "SECRET" }' in nats.conf, ` +
+	`run 'nats-server -js -c nats.conf', and set NATS_USER and NATS_PASSWORD for the judge`
+
 // A Server says how to reach a NATS server. No error or log repeats its secrets.
 type Server struct {
 	// URL is one address, or several with commas between. There is no default.
@@ -19,6 +22,10 @@ type Server struct {
 	User, Password, Token string
 	// These are files.
 	Credentials, NKey, CA, Cert, Key string
+	// AllowOpen accepts a server beyond loopback that asks for no credentials.
+	AllowOpen bool
+
+	dial dialer // in place of the network
 }
 
 // Files returns those that programs must not read.
@@ -31,21 +38,30 @@ func (s Server) Files() (files []string) {
 	return files
 }
 
-// name returns the addresses without credentials. It refuses whatever the client
-// would read as its default address, or might take part of a password for a host.
-func (s Server) name() (string, error) {
-	var names []string
+// addresses refuses whatever the client would read as its default address, or might
+// take part of a password for a host.
+func (s Server) addresses() (addresses []*url.URL, err error) {
 	for word := range strings.SplitSeq(s.URL, ",") {
 		if word = strings.TrimSpace(word); !strings.Contains(s.URL, ",") && !strings.Contains(word, "://") {
 			word = "nats://" + word
 		}
 		u, err := url.Parse(word)
 		if err != nil || u.Hostname() == "" || strings.Contains(u.Path+u.RawQuery+u.Fragment, "@") || !strings.Contains(" nats tls ws wss ", " "+u.Scheme+" ") {
-			return "", errors.New("--nats is not an address like nats://HOST:4222 or tls://HOST:4222; a password with punctuation is best given in NATS_PASSWORD")
+			return nil, errors.New("--nats is not an address like nats://HOST:4222 or tls://HOST:4222; a password with punctuation is best given in NATS_PASSWORD")
 		}
+		addresses = append(addresses, u)
+	}
+	return addresses, nil
+}
+
+// name returns the addresses without credentials.
+func (s Server) name() (string, error) {
+	addresses, err := s.addresses()
+	var names []string
+	for _, u := range addresses {
 		names = append(names, u.Scheme+"://"+u.Host)
 	}
-	return strings.Join(names, ","), nil
+	return strings.Join(names, ","), err
 }
 
 // options returns the client's own options for the credentials and for TLS.
@@ -80,21 +96,21 @@ func (s Server) options() (options []nats.Option, err error) {
 
 // explainRefusal words the failure of a first connection.
 func explainRefusal(name string, err error) error {
-	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	_, network := errors.AsType[net.Error](err)
-	switch words := strings.ToLower(err.Error()); {
-	case strings.Contains(words, "authoriz") || strings.Contains(words, "authentic"):
-		return fmt.Errorf("the NATS server at %s refused the credentials: set NATS_USER and NATS_PASSWORD, or NATS_TOKEN, or give --creds or --nkey", name)
-	case untrusted:
+	switch {
+	case isUntrusted(err):
 		return fmt.Errorf("the NATS server at %s is not trusted (%w): give its authority's certificate with --tlsca, and use a host name that its own has", name, err)
+	case isUnauthorized(err):
+		return fmt.Errorf("the NATS server at %s refused the credentials (%w): "+
+			"set NATS_USER and NATS_PASSWORD, or NATS_TOKEN, or give --creds or --nkey", name, err)
 	case errors.Is(err, nats.ErrSecureConnWanted):
 		return fmt.Errorf("the NATS server at %s does not offer TLS: start it with --tls, --tlscert and --tlskey", name)
-	case strings.Contains(words, "remote error: tls") || errors.Is(err, nats.ErrTLS):
+	case isEndedByTLS(err):
 		return fmt.Errorf("the NATS server at %s ended the TLS connection (%w): if it verifies clients, give --tlscert and --tlskey", name, err)
 	case errors.Is(err, nats.ErrNoServers):
-		return fmt.Errorf("no NATS server answers at %s: start one there with 'nats-server -js'", name)
+		return fmt.Errorf("no NATS server answers at %s; to start one there, %s", name, ServerAdvice)
 	case network:
-		return fmt.Errorf("no NATS server answers at %s (%w): start one there with 'nats-server -js'", name, err)
+		return fmt.Errorf("no NATS server answers at %s (%w); to start one there, %s", name, err, ServerAdvice)
 	}
-	return fmt.Errorf("cannot use %s (%w): check the credentials' files, and that 'nats-server -js' runs there", name, err)
+	return fmt.Errorf("cannot use %s (%w): check the credentials' files, and that a NATS server runs there", name, err)
 }

@@ -16,24 +16,24 @@ import (
 
 // This file sees one job through to its answer.
 
-// obtain returns an answer that is not Lost. It calls doing while a queue has the job.
-func (b *Batch) obtain(ctx context.Context, o order, doing func() (done func())) (a answer, err error) {
+// deliver returns an answer that is not Lost. It calls doing while a queue has the job.
+func (b *Batch) deliver(ctx context.Context, o order, doing func() (done func())) (a answer, err error) {
 	const mostLosses = 4
-	if at, ok := b.inherited[o.ticket]; ok && !o.job.Rerun {
-		if a, err = b.await(ctx, at, nil); err != nil || b.holds(o, a) {
-			b.save(o, a)
-			return a, err
-		}
-	}
 	for range mostLosses {
 		losses := b.losses.Load()
-		if a, err = b.attempt(ctx, o, doing); err != nil || a.Lost == "" {
+		if a, err = b.attempt(ctx, o, doing); err != nil {
 			return a, err
+		}
+		if a.Lost == "" {
+			// To make room for others. If this fails, it goes when the batch ends.
+			b.link.purge(ctx, b.link.results, address{"", b.store.batch, o.ticket}.result())
+			return a, nil
 		}
 		b.losses.CompareAndSwap(losses, losses+1)
 		o.job.Again = true
 	}
-	return a, fmt.Errorf("the job was sent %d times, and never judged: %s", mostLosses, a.Lost)
+	fault := fmt.Sprintf("the job was sent %d times, and never judged: %s", mostLosses, a.Lost)
+	return answer{Fault: fault, By: a.By, Final: a.By.ID == ""}, nil
 }
 
 func (b *Batch) attempt(ctx context.Context, o order, doing func() (done func())) (a answer, err error) {
@@ -58,10 +58,21 @@ func (b *Batch) attempt(ctx context.Context, o order, doing func() (done func())
 				return err
 			}
 		}
-		return b.link.publish(ctx, at.job(), encode(o.job))
+		return b.enqueue(ctx, at, o.job)
 	})
 	b.save(o, a)
 	return a, err
+}
+
+// enqueue waits for room, which the stream has again as jobs are done.
+func (b *Batch) enqueue(ctx context.Context, at address, j job) error {
+	data, start := encode(j), time.Now()
+	for {
+		err := b.link.publish(ctx, at.job(), data)
+		if !isAtBound(err) || time.Since(start) > b.options.Wait || !pause(ctx, retryPause) {
+			return err
+		}
+	}
 }
 
 // A sending is something that is put on the server once, unless a job or the
@@ -167,7 +178,7 @@ func (b *Batch) look(ctx context.Context, at address, deserted bool) (a answer, 
 // open reads an answer, and fetches it if it is large.
 func (b *Batch) open(ctx context.Context, at address, header nats.Header, data []byte) (a answer, err error) {
 	if err := read(header, data, &a); err != nil {
-		return answer{Fault: "the worker's answer cannot be read: " + err.Error()}, nil
+		return answer{Fault: "the worker's answer cannot be read: " + err.Error(), Final: true}, nil
 	}
 	if a.Stored == "" {
 		return a, nil

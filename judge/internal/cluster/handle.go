@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -27,10 +28,13 @@ func (w *worker) handle(message jetstream.Msg) {
 	s := w.enter(at.batch)
 	defer w.leave(s)
 
+	offered := w.current()
 	var j job
 	var a *answer
 	if err = read(message.Headers(), message.Data(), &j); err != nil {
 		a, err = &answer{Fault: fmt.Sprintf("the worker %s cannot read the job: %v", w.Name, err)}, nil
+	} else if reason := w.declines(at, j); reason != "" {
+		a = &answer{Returned: reason}
 	} else if j.Again || meta.NumDelivered > 1 {
 		a, err = w.judgeAlone(s, at, j)
 	} else {
@@ -39,14 +43,16 @@ func (w *worker) handle(message jetstream.Msg) {
 		w.floor.RUnlock()
 	}
 	if a != nil && s.ctx.Err() == nil {
-		a.By = w.offer.By
-		a.By.Basis = w.offer.basis(j.Needs)
+		a.By = offered.By
+		a.By.Basis = offered.basis(j.Needs)
 		err = w.reply(s, at, *a)
 	}
 	name := cmp.Or(j.Name, "a job")
 	switch {
 	case s.ctx.Err() != nil:
 		w.Log("%s: its batch has ended", name)
+	case isFull(err): // a batch that listens has heard it, and any other sends the job again
+		w.Log("%s: its answer is not stored: %v", name, err)
 	case err != nil:
 		w.Log("%s: left for another try: %v", name, err)
 		return
@@ -54,9 +60,24 @@ func (w *worker) handle(message jetstream.Msg) {
 	case a.Result != nil:
 		w.Log("%s: %s", name, a.Result.Verdict)
 	default:
-		w.Log("%s: %s", name, cmp.Or(a.Fault, a.Lost, a.Skip))
+		w.Log("%s: %s", name, cmp.Or(a.Fault, a.Lost, a.Skip, a.Returned))
 	}
 	message.Ack() // if this is lost, the next delivery finds the answer
+}
+
+const withdrawn = "given back, as a language that it needs is withdrawn"
+
+// declines says why a job is for another worker, or returns "".
+func (w *worker) declines(at address, j job) string {
+	o := w.current()
+	if slices.Contains(j.Avoid, o.By.ID) && at.queue != o.By.ID {
+		w.revise((*offer).setApart)
+		return "given back, as this worker has had it before"
+	}
+	if o.withdrawal(j.Needs) != "" {
+		return withdrawn
+	}
+	return ""
 }
 
 // judgeAlone takes a job that may have killed a worker. It runs with no other, so
@@ -78,9 +99,11 @@ func (w *worker) judgeAlone(s *session, at address, j job) (*answer, error) {
 		starts, _ = strconv.Atoi(string(count.Data))
 	}
 	if starts >= mostStarts {
-		return &answer{Fault: fmt.Sprintf("%s was given up, as a worker died each of the %d times that it was started: see the workers' logs, and try it with 'judge run'", j.Name, mostStarts+1)}, nil
+		return &answer{Fault: fmt.Sprintf("%s was given up, as a worker died each of the %d times that it was started: see the workers' logs, and try it with 'judge run'", j.Name, mostStarts+1), Final: true}, nil
 	}
-	if err := w.link.publish(s.ctx, at.starts(), []byte(strconv.Itoa(starts+1))); err != nil {
+	if err := w.link.publish(s.ctx, at.starts(), []byte(strconv.Itoa(starts+1))); isFull(err) {
+		return &answer{Fault: err.Error(), Final: true}, nil
+	} else if err != nil {
 		return nil, err
 	}
 	a := w.judge(s, j)
@@ -91,23 +114,43 @@ func (w *worker) judgeAlone(s *session, at address, j job) (*answer, error) {
 
 func (w *worker) judge(s *session, j job) *answer {
 	w.Log("%s: judging", j.Name)
-	result, err := s.judge(j)
-	if lost, ok := errors.AsType[lostError](err); ok {
-		return &answer{Lost: fmt.Sprintf("on the worker %s: %v", w.Name, lost)}
-	} else if missing, ok := errors.AsType[*lang.MissingError](err); ok {
-		return &answer{Skip: missing.Error()}
-	} else if err != nil {
-		return &answer{Fault: fmt.Sprintf("on the worker %s: %v", w.Name, err)}
+	fault := func(err error) string { return fmt.Sprintf("on the worker %s: %v", w.Name, err) }
+	offered := w.current()
+	for _, id := range j.Needs {
+		if _, has := offered.Languages[id]; !has {
+			return &answer{Fault: fault(fmt.Errorf("it does not offer the language %q", id))}
+		}
 	}
-	return &answer{Result: &result}
+	result, err := s.judge(j)
+	a := &answer{Result: &result}
+	if lost, ok := errors.AsType[lostError](err); ok {
+		return &answer{Lost: fault(lost)}
+	} else if missing, ok := errors.AsType[*lang.MissingError](err); ok {
+		a = &answer{Skip: missing.Error()}
+	} else if err != nil {
+		a = &answer{Fault: fault(err)}
+	}
+	doubt := s.vouch(j, a.Result)
+	switch offered = w.current(); {
+	case doubt != nil && offered.withdrawal(j.Needs) != "":
+		return &answer{Returned: withdrawn}
+	case (doubt != nil || !a.isJudged()) && w.isDraining():
+		// Whatever stops the worker may have stopped its programs too.
+		return &answer{Returned: "given back, as the worker is stopping"}
+	case doubt != nil && a.isJudged():
+		return &answer{Fault: fault(doubt)}
+	}
+	return a
 }
 
 func (w *worker) reply(s *session, at address, a answer) error {
 	data := encode(a)
-	if size := int64(len(data)); size > w.link.conn.MaxPayload()/2 {
+	if size := int64(len(data)); size > min(w.link.conn.MaxPayload()/2, largestMessage) {
 		note := answer{Stored: hashOf(data)}
-		if err := s.store.put(s.ctx, note.Stored, bytes.NewReader(data), size); err != nil {
-			note = answer{Lost: fmt.Sprintf("the worker %s could not store its answer: %v", w.Name, err)}
+		if err := s.store.put(s.ctx, note.Stored, bytes.NewReader(data), size); isFull(err) {
+			note = answer{Fault: err.Error(), Final: true}
+		} else if err != nil {
+			note = answer{Lost: fmt.Sprintf("the worker %s could not store its answer: %v", w.Name, err), By: a.By}
 		}
 		data = encode(note)
 	}

@@ -18,7 +18,7 @@ func (l *link) batches(ctx context.Context) (began map[string]time.Time, err err
 		began = map[string]time.Time{}
 		streams := l.js.ListStreams(ctx)
 		for info := range streams.Info() {
-			if batch, ok := strings.CutPrefix(info.Config.Name, "OBJ_"+storePrefix); ok && batchForm().MatchString(batch) {
+			if batch, ok := strings.CutPrefix(info.Config.Name, objectPrefix+storePrefix); ok && batchForm().MatchString(batch) {
 				began[batch] = info.Created
 			}
 		}

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,9 +20,10 @@ const (
 
 // A link is a connection that outlives restarts of its server.
 type link struct {
-	conn *nats.Conn
-	js   jetstream.JetStream
-	name string // without credentials
+	conn  *nats.Conn
+	js    jetstream.JetStream
+	name  string // without credentials
+	guard *guard
 	// patience is how long a call waits for a server that has gone.
 	patience time.Duration
 
@@ -32,10 +34,33 @@ type link struct {
 	broke   context.CancelFunc
 	changed time.Time // when it was last made or broken
 	refusal error     // the first thing that the server did not permit
+	cause   error     // why it was last broken, or could not be made again
 }
 
 // dial connects, and makes the streams. It tells changes as the server goes and comes.
-func dial(ctx context.Context, server Server, role string, patience time.Duration, changes func(connected bool)) (_ *link, err error) {
+func dial(ctx context.Context, server Server, role string, patience time.Duration, changes func(connected bool)) (*link, error) {
+	l, err := connect(server, role, patience, changes)
+	if err != nil {
+		return nil, err
+	}
+	if l.js, err = jetstream.New(l.conn); err == nil {
+		_, err = l.js.AccountInfo(ctx)
+	}
+	if err == nil {
+		l.jobs, l.results, err = l.makeStreams(ctx)
+	}
+	if err == nil {
+		return l, nil
+	}
+	defer l.conn.Close() // only now, or that would be given as the cause
+	if errors.Is(err, jetstream.ErrJetStreamNotEnabled) || errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount) {
+		return nil, fmt.Errorf("the NATS server at %s has no JetStream for this user: if it has accounts, "+
+			"enable JetStream in this one; or else %s", l.name, ServerAdvice)
+	}
+	return nil, l.explain(err)
+}
+
+func connect(server Server, role string, patience time.Duration, changes func(connected bool)) (_ *link, err error) {
 	l := &link{patience: patience, changed: time.Now()}
 	if l.name, err = server.name(); err != nil {
 		return nil, err
@@ -43,6 +68,14 @@ func dial(ctx context.Context, server Server, role string, patience time.Duratio
 	options, err := server.options()
 	if err != nil {
 		return nil, err
+	}
+	addresses, _ := server.addresses()
+	l.guard = newGuard(server, *addresses[0])
+	options = append(options, nats.SkipHostLookup(), nats.SetCustomDialer(l.guard.dial))
+	if !server.AllowOpen {
+		options = append(options, nats.SetCustomDialer(l.guard), nats.DiscoveredServersHandler(func(conn *nats.Conn) {
+			go l.guard.sweep(conn)
+		}))
 	}
 	l.current, l.broke = context.WithCancel(context.Background())
 	change := func(connected bool) {
@@ -58,7 +91,8 @@ func dial(ctx context.Context, server Server, role string, patience time.Duratio
 		nats.Name(role), nats.Timeout(connectTimeout), nats.PingInterval(10*time.Second),
 		nats.MaxReconnects(-1), nats.ReconnectWait(retryPause), nats.ReconnectJitter(retryPause, retryPause),
 		nats.ReconnectBufSize(-1), nats.NoCallbacksAfterClientClose(),
-		nats.DisconnectErrHandler(func(*nats.Conn, error) { change(false) }),
+		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) { l.note(err); change(false) }),
+		nats.ReconnectErrHandler(func(_ *nats.Conn, err error) { l.note(err) }),
 		nats.ReconnectHandler(func(*nats.Conn) { change(true) }),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
 			l.mu.Lock()
@@ -69,44 +103,31 @@ func dial(ctx context.Context, server Server, role string, patience time.Duratio
 		}),
 	)...)
 	if err != nil {
-		return nil, explainRefusal(l.name, err)
+		return nil, cmp.Or(l.guard.objection(), explainRefusal(l.name, err))
 	}
-	if l.js, err = jetstream.New(l.conn); err == nil {
-		_, err = l.js.AccountInfo(ctx)
+	if !server.AllowOpen {
+		l.conn.FlushTimeout(requestTimeout) // by then a cluster has named its servers
+		l.guard.sweep(l.conn)
 	}
-	if err == nil {
-		l.jobs, l.results, err = l.makeStreams(ctx)
+	if err := l.guard.objection(); err != nil {
+		l.conn.Close()
+		return nil, err
 	}
-	if err == nil {
-		return l, nil
-	}
-	l.conn.Close()
-	if errors.Is(err, jetstream.ErrJetStreamNotEnabled) || errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount) {
-		return nil, fmt.Errorf("the NATS server at %s has no JetStream for this user: start it with 'nats-server -js', and if it has accounts, enable JetStream in this one", l.name)
-	}
-	return nil, l.explain(err)
+	return l, nil
 }
 
-// makeStreams leaves those that exist as they are, so that their owner can give
-// them replicas or bounds.
-func (l *link) makeStreams(ctx context.Context) (jobs, results jetstream.Stream, err error) {
-	open := func(c jetstream.StreamConfig) (jetstream.Stream, error) {
-		stream, err := l.js.Stream(ctx, c.Name)
-		if errors.Is(err, jetstream.ErrStreamNotFound) {
-			c.MaxAge = abandonedAfter
-			if stream, err = l.js.CreateStream(ctx, c); err != nil {
-				if made, lookErr := l.js.Stream(ctx, c.Name); lookErr == nil { // by another, meanwhile
-					return made, nil
-				}
-			}
-		}
-		return stream, err
-	}
-	jobs, err = open(jetstream.StreamConfig{Name: jobStream, Subjects: []string{"cairn.jobs.>"}, Retention: jetstream.WorkQueuePolicy})
-	if err == nil {
-		results, err = open(jetstream.StreamConfig{Name: resultStream, Subjects: []string{"cairn.results.>"}})
-	}
-	return jobs, results, err
+func (l *link) note(cause error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.cause = cmp.Or(cause, l.cause)
+}
+
+// why returns the client's own words for a connection that is down.
+func (l *link) why() error {
+	last := l.conn.LastError()
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return cmp.Or(last, l.cause, nats.ErrConnectionClosed)
 }
 
 // state returns the present connection, and when it was made or broken.
@@ -119,27 +140,35 @@ func (l *link) state() (current context.Context, changed time.Time) {
 // broken returns an error if the server has refused the link for good.
 func (l *link) broken() error {
 	l.mu.Lock()
-	defer l.mu.Unlock()
+	refusal := l.refusal
+	l.mu.Unlock()
 	switch {
-	case l.refusal != nil:
-		return fmt.Errorf("the NATS server at %s does not permit what the judge needs (%w): allow cairn.>, $JS.>, $O.> and _INBOX.>", l.name, l.refusal)
+	case refusal != nil:
+		return fmt.Errorf("the NATS server at %s does not permit what the judge needs (%w): allow cairn.>, $JS.>, $O.> and _INBOX.>", l.name, refusal)
 	case l.conn.IsClosed():
-		return fmt.Errorf("the NATS server at %s closed the connection: %v", l.name, l.conn.LastError())
+		return fmt.Errorf("the NATS server at %s closed the connection: %v", l.name, l.why())
 	}
-	return nil
+	return l.guard.objection()
 }
 
 // gone returns an error if the server has been away for too long.
 func (l *link) gone() error {
-	if current, changed := l.state(); current.Err() != nil && time.Since(changed) > l.patience {
-		return fmt.Errorf("the NATS server at %s went away for more than %s: start it with 'nats-server -js', and run the command again", l.name, l.patience)
+	if err := l.broken(); err != nil {
+		return err
 	}
-	return l.broken()
+	if current, changed := l.state(); current.Err() != nil && time.Since(changed) > l.patience {
+		return fmt.Errorf("the NATS server at %s went away for more than %s (%v): start it, and run the command again",
+			l.name, l.patience, l.why())
+	}
+	return nil
 }
 
 func (l *link) explain(err error) error {
 	if broken := l.broken(); broken != nil {
 		return broken
+	}
+	if isFull(err) {
+		return l.explainFull(err)
 	}
 	return fmt.Errorf("the NATS server at %s: %w", l.name, err)
 }
@@ -172,7 +201,7 @@ func (l *link) doWithin(ctx context.Context, limit time.Duration, call func(cont
 		case current.Err() != nil || !l.conn.IsConnected() || ctx.Err() != nil:
 		case late && timeouts < mostTimeouts:
 			timeouts++
-		case isPassing(err) && timeouts < mostTimeouts:
+		case isPassing(err) && !isAtBound(err) && timeouts < mostTimeouts:
 			timeouts++
 			pause(ctx, time.Duration(timeouts)*3*retryPause)
 		default:

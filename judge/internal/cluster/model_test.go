@@ -98,10 +98,11 @@ func TestEveryTextOfAProblemIsMovedOrIsNoPath(t *testing.T) {
 			left = append(left, string(name))
 		}
 	}
-	slices.Sort(left)
 	// Problem.Dir is only for messages, and the two files are in a program's own folder.
-	const harmless = "Checker.Convention Code.Constants Code.Entry Code.Language Conditions.Languages Group.GraderArgs Group.Name Problem.Dir Problem.ID Problem.InputFile " +
-		"Problem.OutputFile Rule.Mode Scoring.Mode Test.Args Test.CheckerArgs Test.Name"
+	const harmless = "Checker.Convention Code.Constants Code.Encoding Code.Entry Code.Language Conditions.Languages " +
+		"Group.GraderArgs Group.Name Problem.Dir Problem.Encoding Problem.ID Problem.InputFile Problem.OutputFile " +
+		"Rule.Mode Scoring.Mode Test.Args Test.CheckerArgs Test.Name"
+	slices.Sort(left)
 	if got := strings.Join(slices.Compact(left), " "); got != harmless {
 		t.Errorf("a worker gets these as they are: %s\nwant: %s\nmove a new path in mover.problem, or clear it in forJudging", got, harmless)
 	}
@@ -113,8 +114,8 @@ func TestEverySettingIsSentOrStaysOnPurpose(t *testing.T) {
 		whole, sent reflect.Type
 		stays       string
 	}{
-		{reflect.TypeFor[grade.Grader](), reflect.TypeFor[manifest](), "Builder Weights Rerun Bar Remote"}, // Rerun is in the job
-		{reflect.TypeFor[config.Config](), reflect.TypeFor[settings](), "Weights CacheSize"},
+		{reflect.TypeFor[grade.Grader](), reflect.TypeFor[manifest](), "Builder Weights Rerun Encoding Bar Remote"},          // Rerun and Encoding are in the job
+		{reflect.TypeFor[config.Config](), reflect.TypeFor[settings](), "Encoding Weights CacheSize StatedLimits Isolation"}, // Encoding is in each problem
 		{reflect.TypeFor[testset.Test](), reflect.TypeFor[madeTest](), "Name Spec"},
 		{reflect.TypeFor[testset.Set](), reflect.TypeFor[manifest](), "Key"},
 	} {
@@ -172,12 +173,12 @@ func TestUnevenWorkersAreWarnedOf(t *testing.T) {
 		t.Errorf("the pace is %s: the work was not done", fast.Pace)
 	}
 	r := &grade.Report{Judge: "1", Results: []grade.Result{{Language: "c", Worker: "fast", Toolchain: "gcc 12"}}}
-	if warnings := conclude(r, []signature{fast, like}); warnings != nil || r.Isolation != sandbox.Namespaces {
+	if warnings := append(conclude(r, []signature{fast, like}), unevenToolchains(r.Results)...); warnings != nil || r.Isolation != sandbox.Namespaces {
 		t.Errorf("like workers give %q and %s", warnings, r.Isolation)
 	}
 	r.Results = append(r.Results, grade.Result{Language: "c", Worker: "slow", Toolchain: "gcc 9"})
-	warnings := strings.Join(conclude(r, []signature{fast, slow}), "\n")
-	for _, want := range []string{"slow takes 2.0 times as long as fast", "slow has 2", "fast has gcc 12; slow has gcc 9"} {
+	warnings := strings.Join(append(conclude(r, []signature{fast, slow}), unevenToolchains(r.Results)...), "\n")
+	for _, want := range []string{"slow takes 2.0 times as long as fast", "fast has gcc 12; slow has gcc 9"} {
 		if !strings.Contains(warnings, want) {
 			t.Errorf("the warnings lack %q:\n%s", want, warnings)
 		}

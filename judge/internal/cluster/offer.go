@@ -14,7 +14,6 @@ import (
 
 // An offer is a worker's announcement of what it can do.
 type offer struct {
-	ID    string // of the process
 	Queue string
 	Slots int
 	// Lease is how long the offer holds, and how long a job is left with a worker
@@ -22,6 +21,10 @@ type offer struct {
 	Lease     time.Duration
 	Stage     stage
 	Languages map[string]ability // by ID
+	// Withdrawn says, by ID, what is wrong with those of Languages that do not work.
+	Withdrawn map[string]string
+	// Surveying says that it is looking at its toolchains, so their states may be old.
+	Surveying bool
 	Platform  string
 	By        signature
 }
@@ -42,6 +45,7 @@ type ability struct {
 
 // A signature is what a report needs to know of the worker that gave a result.
 type signature struct {
+	ID        string // of the process
 	Name      string
 	Judge     string // its version, for people
 	Isolation sandbox.Isolation
@@ -66,7 +70,7 @@ func recipeOf(language *config.Language) string {
 	if len(l.Tool) > 0 {
 		l.Tool = []string{filepath.Base(l.Tool[0])}
 	}
-	l.Locate, l.LocatePrefix, l.Version, l.Expose, l.Install, l.Sample = nil, "", nil, nil, "", ""
+	l.Locate, l.LocatePrefix, l.Version, l.Expose, l.Install = nil, "", nil, nil, ""
 	return short(string(encode(l)))
 }
 
@@ -101,10 +105,12 @@ type demand struct {
 	needs
 	recipes   []string // as the languages
 	isolation sandbox.Isolation
+	judge     string   // its version
+	avoid     []string // as [job.Avoid]
 }
 
-func (n needs) demand(isolation sandbox.Isolation) demand {
-	d := demand{needs: n, isolation: isolation}
+func (n needs) demand(isolation sandbox.Isolation, judge string) demand {
+	d := demand{needs: n, isolation: isolation, judge: judge}
 	for _, language := range n.languages {
 		d.recipes = append(d.recipes, recipeOf(language))
 	}
@@ -121,12 +127,14 @@ func (o *offer) lacks(d demand) string {
 		}
 	}
 	switch {
+	case o.By.Judge != d.judge:
+		return fmt.Sprintf("has version %s of the judge, not %s: install the same on every machine", o.By.Judge, d.judge)
 	case d.native && o.Platform != platform:
 		return "cannot run a program that was built for " + platform
 	case strength[o.By.Isolation] < strength[d.isolation]:
 		return fmt.Sprintf("has the isolation %s, not %s", o.By.Isolation, d.isolation)
 	}
-	return ""
+	return o.withdrawal(d.ids())
 }
 
 // basis stands for all that a worker brings to a job in some languages. A stored
@@ -145,5 +153,8 @@ func (o *offer) queue() string {
 	for id, has := range o.Languages {
 		recipes[id] = has.Recipe
 	}
-	return short(version(), string(encode(recipes)), o.Platform, string(o.By.Isolation), o.Lease.String())
+	return short(version(), o.By.Judge, string(encode(recipes)), o.Platform, string(o.By.Isolation), o.Lease.String())
 }
+
+// setApart gives the worker a queue of its own, for good.
+func (o *offer) setApart() { o.Queue = o.By.ID }

@@ -211,18 +211,23 @@ func TestAWorkerRefusesJobsThatNoBatchWrites(t *testing.T) {
 		"checker":  {func(_ *job, m *manifest) { m.Problem.Checker = &problem.Checker{Code: lang.Code{Path: private}} }, "does not carry it"},
 		"grader":   {func(_ *job, m *manifest) { m.Problem.Groups = &problem.Group{Grader: lang.Code{Path: private}} }, "does not carry it"},
 		"files":    {func(_ *job, m *manifest) { m.Problem.Tests[0].Files = map[string]string{"x": private} }, "does not carry it"},
-		"input":    {func(_ *job, m *manifest) { m.Tests[0].Input = private }, "garbled"},
-		"name":     {func(j *job, _ *manifest) { j.Files["sum"] = tree{Files: map[string]string{outside: program}} }, "outside its folder"},
-		"base":     {func(j *job, _ *manifest) { j.Code.Path, j.Files[".."] = "..", tree{Hash: program} }, "outside its folder"},
-		"member":   {func(_ *job, m *manifest) { m.Problem.Groups = problem.Flat("", []int{5}, 1, false) }, "not sound"},
-		"limits":   {func(_ *job, m *manifest) { m.Limits.Memory = -1 }, "not sound"},
+		"place": {func(_ *job, m *manifest) {
+			m.Problem.Tests[0].Files, m.Files = map[string]string{outside: "x"}, trees{"x": {Hash: input}}
+		}, "not a name inside"},
+		"read":    {func(_ *job, m *manifest) { m.Problem.OutputFile = private }, "not a name inside"},
+		"written": {func(_ *job, m *manifest) { m.Problem.InputFile = outside }, "not a name inside"},
+		"input":   {func(_ *job, m *manifest) { m.Tests[0].Input = private }, "garbled"},
+		"name":    {func(j *job, _ *manifest) { j.Files["sum"] = tree{Files: map[string]string{outside: program}} }, "outside its folder"},
+		"base":    {func(j *job, _ *manifest) { j.Code.Path, j.Files[".."] = "..", tree{Hash: program} }, "outside its folder"},
+		"member":  {func(_ *job, m *manifest) { m.Problem.Groups = problem.Flat("", []int{5}, 1, false) }, "not sound"},
+		"limits":  {func(_ *job, m *manifest) { m.Limits.Memory = -1 }, "not sound"},
 		"pattern": {func(_ *job, m *manifest) {
 			m.Settings.Languages["c"] = languageTerms{FirstLine: "(", TimeFactor: 1, MemoryFactor: 1}
 		}, "not sound"},
 		"language": {func(j *job, _ *manifest) { j.Needs = []string{"c"} }, "does not offer"},
 	} {
 		m := manifest{
-			Problem: problem.Problem{ID: "sum", Tests: []problem.Test{{Name: "1"}}}, Tests: []madeTest{{input, output, "key"}},
+			Problem: problem.Problem{ID: "sum", Tests: []problem.Test{{Name: "1"}}}, Tests: []madeTest{{input, output, ticket}},
 			Settings: settingsOf(config.Default()), Limits: config.Default().Limits,
 		}
 		j := job{Code: lang.Code{Path: "sum"}, Files: trees{"sum": {Hash: program}}, Name: ticket}
@@ -230,7 +235,11 @@ func TestAWorkerRefusesJobsThatNoBatchWrites(t *testing.T) {
 		j.Manifest = put(encode(m))
 		at := address{queue, s.batch, ticket}
 		must(t, l.publish(t.Context(), at.job(), encode(j)))
-		if a := answerAt(t, l, at); !strings.Contains(a.Fault, c.want) || (c.want == "") != (a.Result != nil && a.Result.Verdict == runner.AC) {
+		a := answerAt(t, l, at)
+		if a.Result != nil && a.Result.Verdict == runner.JE {
+			a.Fault = a.Result.Message
+		}
+		if !strings.Contains(a.Fault, c.want) || (c.want == "") != (a.Result != nil && a.Result.Verdict == runner.AC) {
 			t.Errorf("%s: the answer is %+v, want the fault %q", ticket, a, c.want)
 		}
 	}

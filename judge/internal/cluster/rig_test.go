@@ -118,7 +118,7 @@ func newRig(t testing.TB, configure ...func(*server.Options)) *rig {
 	t.Cleanup(r.stopServer)
 	r.write(files{
 		"ws/config.toml": "[limits]\ntime = \"100s\"\n", "ws/problems/sum/tests/1.in": "1 2\n", "ws/problems/sum/tests/1.ans": "3\n",
-		"gates/keep": "", "home/config.toml": fmt.Sprintf("[languages.executable]\nexpose = [%q]\n", r.path("gates")),
+		"gates/keep": "", "home/keep": "", "user.toml": fmt.Sprintf("[languages.executable]\nexpose = [%q]\n", r.path("gates")),
 	})
 	return r
 }
@@ -143,7 +143,8 @@ func (r *rig) submit(contestants ...string) {
 func (r *rig) submitHeld(name string) (release func()) {
 	gate := "gates/" + name
 	r.write(files{"ws/solutions/" + name + "/sum": shell + "until [ -e " + r.path(gate) + " ]; do sleep 0.02; done\n" + adds})
-	return func() { r.write(files{gate: ""}) }
+	// A file there would be a new library, after which no stored result holds.
+	return func() { must(r.t, os.MkdirAll(r.path(gate), 0o755)) }
 }
 
 // startServer starts it, on the same port and store if it ran before.
@@ -222,7 +223,7 @@ func (r *rig) start(dir, cache string, args ...string) *process {
 			p.command.Env = append(p.command.Env, setting)
 		}
 	}
-	p.command.Env = append(append(p.command.Env, r.env...), "JUDGE_CACHE="+r.path("caches/"+cache))
+	p.command.Env = append(append(p.command.Env, r.env...), "JUDGE_CACHE="+r.path("caches/"+cache), "JUDGE_CONFIG="+r.path("user.toml"))
 	must(r.t, p.command.Start())
 	go func() { p.command.Wait(); p.ended.Store(true) }()
 	r.t.Cleanup(func() {

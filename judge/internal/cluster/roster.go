@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -19,6 +20,8 @@ import (
 type roster struct {
 	link *link
 	wait time.Duration // for a worker that can take a job
+	// stranded says that a job was given up because its language is withdrawn.
+	stranded atomic.Bool
 
 	mu        sync.Mutex
 	workers   map[string]*presence // by ID
@@ -61,9 +64,9 @@ func (r *roster) hear(message *nats.Msg) {
 			r.strangers[cmp.Or(message.Header.Get(nameHeader), "a worker")] = cmp.Or(theirs, "none")
 		case err != nil || !queueForm().MatchString(o.Queue) || o.Lease < ShortestLease:
 		case o.Stage == left:
-			delete(r.workers, o.ID)
+			delete(r.workers, o.By.ID)
 		default:
-			r.workers[o.ID] = &presence{o, time.Now()}
+			r.workers[o.By.ID] = &presence{o, time.Now()}
 		}
 	})
 }
@@ -111,14 +114,28 @@ func (r *roster) mismatches() (lines []string) {
 	return lines
 }
 
+// withdrawals describes the languages that workers have withdrawn.
+func (r *roster) withdrawals() (lines []string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, w := range r.present() {
+		for _, id := range slices.Sorted(maps.Keys(w.Withdrawn)) {
+			lines = append(lines, "the worker "+w.By.Name+" "+w.withdrawal([]string{id}))
+		}
+	}
+	return lines
+}
+
 // gather waits for a first worker, and then a moment for the others.
 func (r *roster) gather(ctx context.Context, waiting func(string) (done func())) error {
 	// However short the wait, a busy worker has time to answer the call.
 	const moment, answerTime = 100 * time.Millisecond, 2 * time.Second
+	const surveyTime = 20 * time.Second
 	roundTrip, _ := r.link.conn.RTT()
 	announced := false
 	for start := time.Now(); pause(ctx, moment+2*roundTrip); {
 		switch mismatches := r.mismatches(); {
+		case r.find(func(o *offer) bool { return o.Surveying }) != nil && time.Since(start) < surveyTime:
 		case r.find(func(o *offer) bool { return o.Stage == working }) != nil:
 			return nil
 		case r.link.gone() != nil:
@@ -140,10 +157,12 @@ type unfit string
 
 func (u unfit) Error() string { return string(u) }
 
+var errNoOther = errors.New("each worker that could take the job has had it")
+
 // take waits for a place in a queue whose workers meet a demand. The caller must
 // release it.
 func (r *roster) take(ctx context.Context, d demand, waiting func(string) (done func())) (queue string, err error) {
-	key := fmt.Sprint(d.ids(), d.native)
+	key := fmt.Sprint(d.ids(), d.native, slices.Sorted(slices.Values(d.avoid)))
 	r.mu.Lock()
 	l := r.lines[key]
 	if l == nil {
@@ -164,10 +183,15 @@ func (r *roster) take(ctx context.Context, d demand, waiting func(string) (done 
 			if l.unmet, l.wasMet = (time.Time{}), true; queue != "" {
 				return queue, nil
 			}
+		case len(d.avoid) > 0:
+			return "", errNoOther
 		case l.unmet.IsZero():
 			l.unmet = time.Now()
 			defer waiting(fmt.Sprintf("waiting up to %s for a worker with %s", r.wait, strings.Join(d.ids(), " and ")))()
 		case time.Since(l.unmet) < r.wait:
+		case r.find(func(o *offer) bool { return o.withdrawal(d.ids()) != "" }) != nil:
+			r.stranded.Store(true)
+			return "", unfit("no worker can take it: " + listed(reasons))
 		case l.wasMet || len(reasons) == 0:
 			return "", fmt.Errorf("the workers that could take this job have gone, and none came in %s: start 'judge worker --nats URL', and run the command again", r.wait)
 		default:
@@ -196,7 +220,7 @@ func (r *roster) look(d demand) (best string, met bool, reasons []string, change
 	for _, w := range r.present() {
 		if lack := w.lacks(d); lack != "" {
 			reasons = append(reasons, w.By.Name+" "+lack)
-		} else if w.Stage == working {
+		} else if w.Stage == working && !slices.Contains(d.avoid, w.By.ID) {
 			slots[w.Queue] += w.Slots
 		}
 	}

@@ -29,9 +29,10 @@ type session struct {
 	end    context.CancelFunc
 	store  *store
 	cache  *cache.Cache
-	fault  error // why there is no cache
+	fault  error         // why there is no cache
+	prover *lang.Builder // runs the languages' samples
 
-	builders memo.Map[string, *lang.Builder] // by settings
+	builders memo.Map[string, *lang.Builder] // by epoch and settings
 	problems memo.Map[visit, *guest]
 	origins  sync.Map // the paths that the batch knows, by those in the cache
 
@@ -43,6 +44,7 @@ type session struct {
 type visit struct {
 	manifest string
 	rerun    bool
+	epoch    string
 }
 
 // A guest is a problem that was rebuilt from its manifest.
@@ -59,6 +61,7 @@ func (w *worker) enter(batch string) *session {
 		s = &session{worker: w, store: &store{link: w.link, batch: batch}}
 		s.ctx, s.end = context.WithCancel(context.Background())
 		s.cache, s.fault = w.OpenCache()
+		s.prover = w.newBuilder(s.cache)
 		w.sessions[batch] = s
 	}
 	s.users++
@@ -114,12 +117,8 @@ func (s *session) judge(j job) (result grade.Result, err error) {
 	if s.fault != nil {
 		return result, s.fault
 	}
-	for _, id := range j.Needs {
-		if _, offered := s.worker.offer.Languages[id]; !offered {
-			return result, fmt.Errorf("it does not offer the language %q", id)
-		}
-	}
-	g, err := untilDone(s.ctx, &s.problems, visit{j.Manifest, j.Rerun}, func() (*guest, error) { return s.receive(j.Manifest, j.Rerun) })
+	v := visit{j.Manifest, j.Rerun, s.epoch()}
+	g, err := untilDone(s.ctx, &s.problems, v, func() (*guest, error) { return s.receive(v) })
 	if err != nil {
 		return result, err
 	}
@@ -146,9 +145,9 @@ func (s *session) asAtOrigin(message string) string {
 }
 
 // receive rebuilds a problem, with its tests and programs in the cache.
-func (s *session) receive(hash string, rerun bool) (*guest, error) {
+func (s *session) receive(v visit) (*guest, error) {
 	const atOnce = 4
-	path, err := s.fetch(s.ctx, hash)
+	path, err := s.fetch(s.ctx, v.manifest)
 	if err != nil {
 		return nil, err
 	}
@@ -179,9 +178,10 @@ func (s *session) receive(hash string, rerun bool) (*guest, error) {
 	if err != nil {
 		return nil, err
 	}
-	builder, err := s.builders.Get(s.ctx, string(encode(m.Settings)), func() (*lang.Builder, error) {
-		own := s.worker.Builder
-		return &lang.Builder{Config: m.Settings.over(own.Config), Pool: own.Pool, Cache: s.cache, Judge: own.Judge}, nil
+	builder, err := s.builders.Get(s.ctx, v.epoch+string(encode(m.Settings)), func() (*lang.Builder, error) {
+		builder := s.worker.newBuilder(s.cache)
+		builder.Config, builder.Judge = m.Settings.over(builder.Config), builder.Judge+v.epoch
+		return builder, nil
 	})
 	if err != nil {
 		return nil, err
@@ -191,7 +191,7 @@ func (s *session) receive(hash string, rerun bool) (*guest, error) {
 		return nil, errors.New(s.asAtOrigin(text.SafeLines(err.Error())))
 	}
 	set.Tests = tests
-	grader := &grade.Grader{Builder: builder, Limits: m.Limits, Scoring: m.Scoring, AllTests: m.AllTests, Dialogue: m.Dialogue, Rerun: rerun}
+	grader := &grade.Grader{Builder: builder, Limits: m.Limits, Scoring: m.Scoring, AllTests: m.AllTests, Dialogue: m.Dialogue, Rerun: v.rerun}
 	grader.Adopt(set)
 	return &guest{p, grader}, nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -18,6 +19,9 @@ type store struct {
 	*link
 	batch  string
 	opened memo.Map[uint64, jetstream.ObjectStore] // by connection, as a server may come back without it
+
+	reserving sync.Mutex
+	spare     int64 // of what this process has added to its bound
 }
 
 var hashForm = memo.Regexp(`^[0-9a-f]{64}$`)
@@ -45,7 +49,11 @@ func (s *store) objects(ctx context.Context) (jetstream.ObjectStore, error) {
 // create makes the store, unless it is there.
 func (s *store) create(ctx context.Context) error {
 	return s.do(ctx, func(ctx context.Context) error {
-		_, err := s.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: storePrefix + s.batch})
+		_, err := s.js.ObjectStore(ctx, storePrefix+s.batch)
+		if errors.Is(err, jetstream.ErrBucketNotFound) {
+			s.recount()
+			_, err = s.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: storePrefix + s.batch, MaxBytes: storeStep})
+		}
 		return err
 	})
 }
@@ -75,16 +83,32 @@ func (s *store) size(ctx context.Context, hash string) (size int64, err error) {
 	return size, err
 }
 
-func (s *store) put(ctx context.Context, hash string, content io.ReaderAt, size int64) error {
-	return s.doWithin(ctx, transferTime(size), func(ctx context.Context) error {
-		objects, err := s.objects(ctx)
-		if err == nil {
-			chunk := min(128<<10, s.conn.MaxPayload()/2, size+1)
-			meta := jetstream.ObjectMeta{Name: hash, Opts: &jetstream.ObjectMetaOptions{ChunkSize: uint32(chunk)}}
-			_, err = objects.Put(ctx, meta, io.NewSectionReader(content, 0, size))
+// put raises the store's bound by a file's size, and writes it.
+func (s *store) put(ctx context.Context, hash string, content io.ReaderAt, size int64) (err error) {
+	// Each piece is stored with its subject, and each file with a description.
+	const perChunk, perFile, mostTries = 256, 1 << 10, 5
+	chunk := min(128<<10, s.conn.MaxPayload()/2, size+1)
+	meta := jetstream.ObjectMeta{Name: hash, Opts: &jetstream.ObjectMetaOptions{ChunkSize: uint32(chunk)}}
+	for range mostTries {
+		err = s.doWithin(ctx, transferTime(size), func(ctx context.Context) error {
+			objects, err := s.objects(ctx)
+			if err == nil {
+				err = s.reserve(ctx, size+(size/chunk+1)*perChunk+perFile)
+			}
+			if err != nil {
+				return err
+			}
+			if _, err = objects.Put(ctx, meta, io.NewSectionReader(content, 0, size)); isFull(err) {
+				objects.Delete(ctx, hash) // its description may have fitted
+			}
+			return err
+		})
+		if !isAtBound(err) {
+			break
 		}
-		return err
-	})
+		s.recount() // a worker raised the bound at the same moment, and undid this one's
+	}
+	return err
 }
 
 func (s *store) putFile(ctx context.Context, hash, path string) error {

@@ -16,7 +16,6 @@ import (
 	"cairn/judge/internal/cache"
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/lang"
-	"cairn/judge/internal/testset"
 )
 
 const (
@@ -45,14 +44,14 @@ type WorkerOptions struct {
 // A worker judges the jobs of one queue, as many at once as it has slots.
 type worker struct {
 	WorkerOptions
-	link  *link
-	offer offer // but for its stage
+	link *link
 	// floor is held to share the machine with other jobs, or to have it alone.
 	floor sync.RWMutex
 	// stuck lets the offer lapse while the server gives it no queue.
 	stuck atomic.Bool
 
 	mu       sync.Mutex
+	offer    offer // but for its stage
 	stage    stage
 	sessions map[string]*session // by batch
 }
@@ -62,21 +61,33 @@ type worker struct {
 func Work(ctx context.Context, options WorkerOptions) (err error) {
 	w := &worker{WorkerOptions: options, sessions: map[string]*session{}}
 	w.link, err = dial(ctx, w.Server, "judge worker "+w.Name, 4*w.Lease, func(connected bool) {
-		w.Log(map[bool]string{false: "the server has gone; waiting for it", true: "the server is back"}[connected])
+		if connected {
+			w.Log("the server is back")
+		} else {
+			w.Log("the server has gone; waiting for it")
+		}
 	})
 	if err != nil {
 		return err
 	}
 	defer w.link.conn.Close()
+	w.offer = w.firstOffer()
 	if err := w.survey(ctx); err != nil {
 		return err
 	}
+	for _, language := range w.Builder.Config.Languages.Sorted() {
+		if language.Withheld != "" {
+			w.Log("not offering %s: %s", language.ID, language.Withheld)
+		}
+	}
+	w.offer.Queue = w.offer.queue()
+	first := w.offer
 	queue, err := w.join(ctx)
 	if err != nil {
 		return err
 	}
 	for subject, handle := range map[string]nats.MsgHandler{
-		rollSubject:       func(*nats.Msg) { w.announce(working) },
+		rollSubject:       func(*nats.Msg) { w.answerRoll(ctx) },
 		endedPrefix + "*": func(m *nats.Msg) { w.endSession(strings.TrimPrefix(m.Subject, endedPrefix)) },
 	} {
 		if _, err := w.link.conn.Subscribe(subject, handle); err != nil {
@@ -85,10 +96,11 @@ func Work(ctx context.Context, options WorkerOptions) (err error) {
 	}
 	w.announce(working)
 	w.link.conn.FlushTimeout(requestTimeout)
-	w.Log("%s is ready at %s: slots %d, isolation %s, languages %s", w.Name, w.link.name, w.offer.Slots, w.offer.By.Isolation,
-		strings.Join(slices.Sorted(maps.Keys(w.offer.Languages)), " "))
+	w.Log("%s is ready at %s: slots %d, isolation %s, languages %s", w.Name, w.link.name, first.Slots, first.By.Isolation,
+		strings.Join(slices.Sorted(maps.Keys(first.Languages)), " "))
 
 	defer every(w.Lease/beatsPerLease, func() { w.announce(working); w.closeIdleSessions(w.Lease) })()
+	defer every(w.Lease, func() { w.restore(ctx) })()
 	defer every(time.Hour, func() { w.link.sweep(ctx, abandonedAfter) })()
 	defer context.AfterFunc(ctx, func() {
 		w.announce(draining)
@@ -113,36 +125,10 @@ func every(interval time.Duration, do func()) (stop func()) {
 	return func() { cancel(); running.Wait() }
 }
 
-// survey makes the worker's offer.
-func (w *worker) survey(ctx context.Context) error {
-	pool := w.Builder.Pool
-	w.offer = offer{
-		ID: randomName(), Slots: pool.Slots(), Lease: w.Lease, Platform: platform, Languages: map[string]ability{},
-		By: signature{
-			Name: w.Name, Judge: w.Judge, Isolation: pool.Isolation(), Gaps: pool.Gaps(),
-			Pace: measurePace(), Machine: short(w.Builder.Judge, testset.Processor()),
-		},
-	}
-	languages := w.Languages
-	if len(languages) == 0 {
-		languages = w.Builder.Config.Languages.Sorted()
-	}
-	var asking sync.WaitGroup
-	for _, language := range languages {
-		asking.Go(func() { w.Builder.Toolchain(ctx, language) })
-	}
-	asking.Wait()
-	for _, language := range languages {
-		toolchain, err := w.Builder.Toolchain(ctx, language)
-		if _, missing := errors.AsType[*lang.MissingError](err); missing && len(w.Languages) == 0 {
-			continue
-		} else if err != nil {
-			return err
-		}
-		w.offer.Languages[language.ID] = ability{recipeOf(language), toolchain.State()}
-	}
-	w.offer.Queue = w.offer.queue()
-	return nil
+func (w *worker) isDraining() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.stage != working
 }
 
 // announce sends the offer. Its stage never goes back.
@@ -161,19 +147,20 @@ func (w *worker) announce(atLeast stage) {
 
 // join returns the worker's queue, and makes it if the server has none.
 func (w *worker) join(ctx context.Context) (queue jetstream.Consumer, err error) {
+	name := w.current().Queue
 	err = w.link.do(ctx, func(ctx context.Context) error {
 		jobs, _, err := w.link.makeStreams(ctx)
 		if err != nil {
 			return err
 		}
-		if queue, err = jobs.Consumer(ctx, w.offer.Queue); errors.Is(err, jetstream.ErrConsumerNotFound) {
+		if queue, err = jobs.Consumer(ctx, name); errors.Is(err, jetstream.ErrConsumerNotFound) {
 			queue, err = jobs.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
-				Durable: w.offer.Queue, FilterSubject: address{w.offer.Queue, "*", "*"}.job(),
+				Durable: name, FilterSubject: address{name, "*", "*"}.job(),
 				AckPolicy: jetstream.AckExplicitPolicy, AckWait: w.Lease, InactiveThreshold: abandonedAfter,
 				MaxAckPending: 1 << 16, MaxWaiting: 1 << 14,
 			})
 			if err != nil {
-				if made, lookErr := jobs.Consumer(ctx, w.offer.Queue); lookErr == nil { // by another, meanwhile
+				if made, lookErr := jobs.Consumer(ctx, name); lookErr == nil { // by another, meanwhile
 					queue, err = made, nil
 				}
 			}
@@ -187,7 +174,7 @@ func (w *worker) join(ctx context.Context) (queue jetstream.Consumer, err error)
 func (w *worker) pull(ctx context.Context, queue jetstream.Consumer) error {
 	var running sync.WaitGroup
 	defer running.Wait()
-	slots := make(chan struct{}, w.offer.Slots)
+	slots := make(chan struct{}, w.current().Slots)
 	checked, _ := w.link.state()
 	checkedAt := time.Now()
 	for ctx.Err() == nil {
@@ -207,7 +194,7 @@ func (w *worker) pull(ctx context.Context, queue jetstream.Consumer) error {
 		// that has stopped listening.
 		var message jetstream.Msg
 		err := ctx.Err()
-		if err == nil && current == checked {
+		if err == nil && current == checked && queue.CachedInfo().Name == w.current().Queue {
 			message, err = queue.Next(jetstream.FetchMaxWait(min(w.Lease/beatsPerLease, time.Second)))
 		}
 		if message != nil {
