@@ -212,6 +212,11 @@ func (j Job) conclude(ctx context.Context, pool *sandbox.Pool, test Test, run ou
 		}
 	}
 	result := j.decide(run)
+	// Only an output that is known to be right shows that the hindrance did no harm.
+	passed := result.Verdict == AC && result.Credit == nil && (test.Answer != nil || run.talk != nil)
+	if run.Hindrance != "" && !passed {
+		return Result{}, errors.New(run.Hindrance)
+	}
 	if result.Verdict != AC {
 		result.Evidence = run.evidence()
 	}

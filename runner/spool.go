@@ -31,7 +31,7 @@ func (s *spool) Write(p []byte) (n int, err error) {
 		n, err = s.file.Write(p)
 	}
 	if err != nil {
-		return n, fmt.Errorf("keep the output for the checker: %w", err)
+		return n, fmt.Errorf("keep the output for the checker in %s (TMPDIR): %w", os.TempDir(), err)
 	}
 	return n, nil
 }

@@ -1,6 +1,8 @@
 package sandbox
 
 import (
+	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -30,24 +32,25 @@ func (t *trace) answer(tid int) (wantsOutcome bool) {
 	}
 	var refusal syscall.Errno
 	if args := regs.args(); err == nil {
+		t.tasks[tid].asked = question(about)
 		switch question(about) {
 		case aboutSignal:
 			refusal = t.allowSignal(int32(args[0]), syscall.Signal(int32(args[1])))
 		case aboutThreadSignal:
 			refusal = t.allowSignal(int32(args[0]), syscall.Signal(int32(args[2])))
 		case aboutPipe:
-			refusal = t.allowBuffer(pipeBuffer)
+			refusal = t.allowBuffer(tid, pipeBuffer)
 		case aboutSocketPair:
-			refusal = t.allowBuffer(socketPairBuffer)
+			refusal = t.allowBuffer(tid, socketPairBuffer)
 		case aboutSharedMemory:
 			// Shared pages can be dropped from the resident figure and kept, so
 			// they count in full, and for good.
-			if args[1] > uint64(t.limits.Memory-t.sharedMemory) {
-				refusal, t.result.AllocationRefused = unix.ENOMEM, true
-			} else {
+			if args[1] <= uint64(t.limits.Memory-t.sharedMemory) {
 				t.sharedMemory += int64(args[1])
+				return true
 			}
-		case aboutLargeAllocation:
+			refusal, t.result.AllocationRefused = unix.ENOMEM, true
+		case aboutAllocation, aboutStackLimit, aboutTask:
 			return true
 		case aboutThread, aboutProcess:
 			// A stop at its return tells if the kernel made no task after all.
@@ -55,13 +58,20 @@ func (t *trace) answer(tid int) (wantsOutcome bool) {
 				return true
 			}
 		case aboutWriting:
-			refusal = t.allowWriting(peekPath(tid, args[0]))
+			refusal = t.allowWriting(tid, args[0])
 		case aboutWritingAt:
-			refusal = t.allowWriting(peekPath(tid, args[1]))
+			refusal = t.allowWriting(tid, args[1])
+		case aboutStat, aboutLstat, aboutStatAt, aboutStatx, aboutLink, aboutLinkAt:
+			result, failure := t.lookUp(tid, question(about), args)
+			if !errors.As(failure, &refusal) {
+				err = regs.skip(tid, result)
+			} else if refusal == unix.EMFILE || refusal == unix.ENFILE || refusal == unix.ENOMEM {
+				t.abort(fmt.Errorf("look up a path for the program: %w", failure))
+			}
 		}
 	}
 	if refusal != 0 {
-		err = regs.fail(tid, refusal)
+		err = regs.skip(tid, -int64(refusal))
 	}
 	if err != nil && err != unix.ESRCH {
 		t.abort(err)
@@ -82,12 +92,35 @@ func (t *trace) allowSignal(target int32, signal syscall.Signal) syscall.Errno {
 	return 0
 }
 
-func (t *trace) allowBuffer(size int64) syscall.Errno {
-	if t.pipeMemory+size > max(minPipeBudget, t.limits.Memory/8) {
+func (t *trace) allowBuffer(tid int, size int64) syscall.Errno {
+	budget := max(minPipeBudget, t.limits.Memory/8)
+	// Those that were closed no longer count. Several processes could pass many
+	// open ones back and forth, out of sight of the counting.
+	if t.pipeMemory+size > budget && len(t.processes) == 1 {
+		t.pipeMemory = min(t.pipeMemory, t.openBuffers(tid))
+	}
+	if t.pipeMemory+size > budget {
 		return unix.EMFILE
 	}
 	t.pipeMemory += size
 	return 0
+}
+
+// openBuffers returns what the kernel may buffer for a task's pipes and sockets.
+func (t *trace) openBuffers(tid int) (total int64) {
+	files := t.proc.openFiles(tid)
+	if len(files) == 0 {
+		return t.pipeMemory
+	}
+	for _, file := range files {
+		switch file.Mode & unix.S_IFMT {
+		case unix.S_IFIFO:
+			total += pipeBuffer
+		case unix.S_IFSOCK:
+			total += socketPairBuffer / 2
+		}
+	}
+	return total
 }
 
 func (t *trace) allowTask(creator int, isProcess bool) syscall.Errno {
@@ -102,7 +135,8 @@ func (t *trace) allowTask(creator int, isProcess bool) syscall.Errno {
 // streams are the paths that a program can write to without changing a file.
 var streams = []string{"/dev/null", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2", "/proc/self/fd/1", "/proc/self/fd/2"}
 
-func (t *trace) allowWriting(path string) syscall.Errno {
+func (t *trace) allowWriting(tid int, address uint64) syscall.Errno {
+	path, _ := peekPath(tid, address)
 	if slices.Contains(streams, filepath.Clean(path)) {
 		return 0
 	}
@@ -113,17 +147,20 @@ func (t *trace) allowWriting(path string) syscall.Errno {
 	return unix.EROFS
 }
 
-// peekPath returns as much as can be read of the start of a path in tid's memory.
-func peekPath(tid int, address uint64) string {
-	var start [256]byte
-	n, _ := unix.PtracePeekData(tid, uintptr(address), start[:])
-	return unix.ByteSliceToString(start[:n])
-}
-
-// noteOutcome sees a call return that needed memory.
+// noteOutcome sees a call return that the machine may have refused.
 func (t *trace) noteOutcome(tid int) {
 	var regs registers
-	if unix.PtraceGetRegs(tid, &regs.PtraceRegs) == nil && regs.returned() == -int64(unix.ENOMEM) {
-		t.result.AllocationRefused = true
+	if unix.PtraceGetRegs(tid, &regs.PtraceRegs) != nil {
+		return
+	}
+	failure := syscall.Errno(-regs.returned())
+	switch t.tasks[tid].asked {
+	case aboutStackLimit:
+		t.symptoms.stackKept = t.symptoms.stackKept || failure == unix.EPERM
+	case aboutTask, aboutThread, aboutProcess:
+		t.symptoms.taskDenied = t.symptoms.taskDenied || failure == unix.EAGAIN
+	}
+	if failure == unix.ENOMEM {
+		t.result.AllocationRefused, t.symptoms.memoryDenied = true, true
 	}
 }

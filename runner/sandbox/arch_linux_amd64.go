@@ -1,10 +1,6 @@
 package sandbox
 
-import (
-	"syscall"
-
-	"golang.org/x/sys/unix"
-)
+import "golang.org/x/sys/unix"
 
 const auditArch = unix.AUDIT_ARCH_X86_64
 
@@ -13,6 +9,8 @@ var (
 	oldForks  = []uint32{unix.SYS_FORK, unix.SYS_VFORK}
 	oldOpens  = []uint32{unix.SYS_OPEN}
 	oldWrites = []uint32{unix.SYS_CREAT, unix.SYS_MKDIR, unix.SYS_RENAME, unix.SYS_RMDIR, unix.SYS_UNLINK}
+
+	oldLookups = map[uint32]question{unix.SYS_STAT: aboutStat, unix.SYS_LSTAT: aboutLstat, unix.SYS_READLINK: aboutLink}
 )
 
 // archRules covers all the older calls.
@@ -32,12 +30,12 @@ func archRules(p policy) {
 // registers are those of a task stopped in a system call.
 type registers struct{ unix.PtraceRegs }
 
-func (r *registers) args() [3]uint64 { return [3]uint64{r.Rdi, r.Rsi, r.Rdx} }
+func (r *registers) args() [5]uint64 { return [5]uint64{r.Rdi, r.Rsi, r.Rdx, r.R10, r.R8} }
 func (r *registers) stack() uint64   { return r.Rsp }
 func (r *registers) returned() int64 { return int64(r.Rax) }
 
-// fail skips the call, which returns errno.
-func (r *registers) fail(tid int, errno syscall.Errno) error {
-	r.Orig_rax, r.Rax = ^uint64(0), -uint64(errno)
+// skip leaves out the call, which returns result.
+func (r *registers) skip(tid int, result int64) error {
+	r.Orig_rax, r.Rax = ^uint64(0), uint64(result)
 	return unix.PtraceSetRegs(tid, &r.PtraceRegs)
 }

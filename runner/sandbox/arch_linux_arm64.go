@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -10,19 +9,22 @@ import (
 const auditArch = unix.AUDIT_ARCH_AARCH64
 
 // arm64 has only the calls common to all.
-var oldForks, oldOpens, oldWrites []uint32
+var (
+	oldForks, oldOpens, oldWrites []uint32
+	oldLookups                    map[uint32]question
+)
 
 func archRules(policy) {}
 
 // registers are those of a task stopped in a system call.
 type registers struct{ unix.PtraceRegs }
 
-func (r *registers) args() [3]uint64 { return [3]uint64(r.Regs[:3]) }
+func (r *registers) args() [5]uint64 { return [5]uint64(r.Regs[:5]) }
 func (r *registers) stack() uint64   { return r.Sp }
 func (r *registers) returned() int64 { return int64(r.Regs[0]) }
 
-// fail skips the call, which returns errno.
-func (r *registers) fail(tid int, errno syscall.Errno) error {
+// skip leaves out the call, which returns result.
+func (r *registers) skip(tid int, result int64) error {
 	const callNumberSet = 0x404 // NT_ARM_SYSTEM_CALL
 	none := int32(-1)
 	vector := unix.Iovec{Base: (*byte)(unsafe.Pointer(&none)), Len: 4}
@@ -30,6 +32,6 @@ func (r *registers) fail(tid int, errno syscall.Errno) error {
 	if failure != 0 {
 		return failure
 	}
-	r.Regs[0] = -uint64(errno)
+	r.Regs[0] = uint64(result)
 	return unix.PtraceSetRegs(tid, &r.PtraceRegs)
 }

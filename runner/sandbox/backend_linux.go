@@ -25,7 +25,8 @@ type cell struct {
 	root            string // the folder to make its root, if any
 	workDir         string // the scratch folder as the program sees it
 	scratch         *scratch
-	ruleset         int // a Landlock rule set, or 0
+	ruleset         int   // a Landlock rule set, or 0
+	view            *view // what that rule set grants
 	passPermissions bool
 }
 
@@ -51,23 +52,27 @@ type traced struct {
 	last    *trace // nil before the first run
 }
 
-const maxOpenFiles = 256
-
 func newBackend(s setup, home *home) (backend, []string, error) {
+	// Programs inherit both from this thread.
+	unix.PthreadSigmask(unix.SIG_SETMASK, new(unix.Sigset_t), nil)
+	addressGaps := fixAddresses()
 	if s.Portable {
-		return newPortable(home)
+		return newPortable(home, addressGaps)
 	}
 	t, err := newTraced(s, home)
 	if err != nil && s.Isolation == None {
 		os.Remove(home.path + "/stash")
-		return newPortable(home)
+		return newPortable(home, addressGaps)
 	}
 	if err != nil {
 		return nil, nil, err
 	}
-	gaps := t.gaps()
+	gaps := append(t.gaps(), addressGaps...)
 	if s.Isolation == Landlock && !s.DropRoot && os.Geteuid() == 0 {
 		gaps = append(gaps, "This root cannot change user, so programs run as root without capabilities.")
+		if len(addressGaps) == 0 && !hasCapabilities(unix.CAP_SETPCAP) && capabilities()[0].Permitted != 0 {
+			gaps = append(gaps, randomAddresses+" Run the judge as an ordinary user.")
+		}
 	}
 	if _, err := os.Stat("/proc/self/schedstat"); err != nil {
 		gaps = append(gaps, "The kernel does not report time spent waiting for a CPU, so heavy load from other processes can pass for idling.")
@@ -178,17 +183,19 @@ func (t *traced) script(r *request, stdio []int) *script {
 	return s
 }
 
-func (t *traced) run(r *request, stdio []int, stop *killSwitch) (Result, error) {
+func (t *traced) run(r *request, stdio []int, stop *killSwitch) (Result, symptoms, error) {
 	s := t.script(r, stdio)
-	s.add("execute", unix.SYS_EXECVE, s.text(r.Args[0]), s.list(r.Args), s.list(environment(r.Env, t.cell.workDir)))
+	env := environment(r, t.cell.workDir)
+	s.add("execute", unix.SYS_EXECVE, s.text(r.Args[0]), s.list(r.Args), s.list(env))
 	began := time.Now()
 	pid, err := s.start()
 	if err != nil {
-		return Result{}, err
+		return Result{}, symptoms{}, err
 	}
 	// With the worker's end let go, the pool sees when the program closes its own.
 	unix.Dup3(stdio[2], stdio[1], unix.O_CLOEXEC)
 	t.last = newTrace(pid, began, r.Limits, t)
+	t.last.startWords = 1 + len(r.Args) + 1 + len(env) + 1 // a count, and two lists with their ends
 	stop.arm(r.ID, t.last.cancel)
 	defer stop.arm(0, nil)
 	return t.last.follow()

@@ -104,7 +104,8 @@ func (c *client) close() error {
 	c.lifeline.Close()
 	unix.Close(c.wire.fd)
 	if err := c.process.Wait(); err != nil {
-		return fmt.Errorf("sandbox worker ended: %s", strings.TrimSpace(err.Error()+"\n"+c.log.String()))
+		reason, _, _ := strings.Cut(c.log.String(), "\n\n") // the stacks of a crash follow
+		return fmt.Errorf("sandbox worker ended: %s", strings.TrimSpace(err.Error()+"\n"+reason))
 	}
 	return nil
 }
@@ -129,7 +130,7 @@ func (c *client) newRequest(command Command) (request, error) {
 		Program: paths[0], Keep: paths[1], KeepAlways: command.KeepAlways, Readable: paths[2:],
 		Refusals: refusals{Threads: command.RefuseThreads, Writes: command.ReadOnly},
 		Files:    make(map[string]string, len(command.Files)),
-		Data:     slices.Collect(maps.Keys(command.Data)), Collect: slices.Collect(maps.Keys(command.Collect)),
+		Data:     slices.Sorted(maps.Keys(command.Data)), Collect: slices.Sorted(maps.Keys(command.Collect)),
 	}
 	if max(len(r.Data), len(r.Collect)) > maxNamedFiles {
 		return request{}, fmt.Errorf("a command may name at most %d files in Data, and as many in Collect", maxNamedFiles)

@@ -36,7 +36,7 @@ type Command struct {
 	// absolute, or starts with ProgramDir.
 	Args []string
 	// Env is the whole environment, apart from HOME and TMPDIR, which name the
-	// scratch folder, and a default PATH.
+	// scratch folder, a default PATH, and CAIRN_PADDING, which evens out its size.
 	Env []string
 	// Program is a folder to show at ProgramDir. Workers keep copies, so its
 	// contents must not change while the pool is open.
@@ -137,6 +137,11 @@ type Result struct {
 	ThreadRefused bool
 	// WriteRefused reports that Command.ReadOnly kept the scratch folder from a change.
 	WriteRefused bool
+
+	// Hindrance says how the machine may have held back a program that exited with
+	// status 0 all the same, and how to fix that. If its output is wrong, that says
+	// nothing about the program. A hindered run that fails is an error.
+	Hindrance string
 }
 
 // Succeeded reports whether the program ended by itself with status 0.

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -69,8 +70,9 @@ func makeHome(parent string) (*home, error) {
 	if err != nil {
 		return nil, err
 	}
-	path, err := os.MkdirTemp(parent, homePrefix)
-	if err != nil {
+	// The name is always as long, since interpreters keep paths among their objects.
+	path := filepath.Join(parent, fmt.Sprintf("%s%020d", homePrefix, rand.Uint64()))
+	if err := os.Mkdir(path, 0o700); err != nil {
 		return nil, err
 	}
 	lock, err := os.Open(path)

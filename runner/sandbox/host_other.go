@@ -36,7 +36,9 @@ func workerAttributes(s setup) (*syscall.SysProcAttr, error) {
 	return &syscall.SysProcAttr{Setsid: true}, nil
 }
 
-func newBackend(_ setup, home *home) (backend, []string, error) { return newPortable(home) }
+func newBackend(_ setup, home *home) (backend, []string, error) {
+	return newPortable(home, []string{randomAddresses})
+}
 
 func forbidsExecution(dir string) bool {
 	var stat unix.Statfs_t

@@ -61,11 +61,14 @@ func canDropRoot() bool {
 		slices.ContainsFunc(sameIDs("uid_map"), holdsNobody) && slices.ContainsFunc(sameIDs("gid_map"), holdsNobody)
 }
 
+// capabilities returns this thread's, or none if they cannot be read.
+func capabilities() (sets [2]unix.CapUserData) {
+	unix.Capget(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &sets[0])
+	return sets
+}
+
 func hasCapabilities(wanted ...uint) bool {
-	var sets [2]unix.CapUserData
-	if unix.Capget(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &sets[0]) != nil {
-		return false
-	}
+	sets := capabilities()
 	return !slices.ContainsFunc(wanted, func(c uint) bool { return sets[c/32].Effective&(1<<(c%32)) == 0 })
 }
 
@@ -99,7 +102,7 @@ func openToNobody(path string, fromRoot bool) bool {
 // passPermissions the program keeps the capability to get past permission
 // bits; mounts and Landlock still decide what it can open.
 func (s *script) dropPrivileges(dropRoot, passPermissions bool) {
-	const noSetuidFixup = 1 << 2 // SECBIT_NO_SETUID_FIXUP
+	const noRoot, noSetuidFixup = 1 << 0, 1 << 2 // SECBIT_NOROOT and SECBIT_NO_SETUID_FIXUP
 	sets := new([2]unix.CapUserData)
 	kept := uint(unix.CAP_DAC_READ_SEARCH)
 	if passPermissions {
@@ -113,6 +116,9 @@ func (s *script) dropPrivileges(dropRoot, passPermissions bool) {
 		s.add("drop groups", unix.SYS_SETGROUPS, 0, 0)
 		s.add("change group", unix.SYS_SETRESGID, nobody, nobody, nobody)
 		s.add("change user", unix.SYS_SETRESUID, nobody, nobody, nobody)
+	} else if os.Geteuid() == 0 && hasCapabilities(unix.CAP_SETPCAP) {
+		// An exec that would give root its capabilities back turns address randomisation on.
+		s.add("give up root's rights", unix.SYS_PRCTL, unix.PR_SET_SECUREBITS, noRoot)
 	}
 	header := &unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}
 	s.add("drop capabilities", unix.SYS_CAPSET, pin(s, header), pin(s, sets))

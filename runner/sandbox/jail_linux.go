@@ -123,7 +123,7 @@ func (j *jails) build(readable []string) (*jail, error) {
 		return nil, err
 	}
 	v.links["/dev/fd"] = "/proc/self/fd"
-	for fd, name := range []string{"/dev/stdin", "/dev/stdout", "/dev/stderr"} {
+	for fd, name := range standardStreams {
 		v.links[name] = "/proc/self/fd/" + strconv.Itoa(fd)
 	}
 	for link, target := range v.links {

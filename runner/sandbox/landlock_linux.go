@@ -54,7 +54,7 @@ func newLandlocked(s setup, home *home) (*landlocked, error) {
 }
 
 func (l *landlocked) gaps() []string {
-	return []string{"Landlock hides what files contain, not that they exist: a program that guesses a path learns its size and times."}
+	return []string{"Landlock hides what files contain and how large they are, but a program can tell if a path exists."}
 }
 
 func (l *landlocked) release() {}
@@ -86,7 +86,7 @@ func (l *landlocked) enter(r *request) (*cell, error) {
 		return nil, fmt.Errorf("make a Landlock rule set: %w", err)
 	}
 	l.cells[key] = &cell{
-		workDir: l.scratch.path, scratch: l.scratch, ruleset: ruleset,
+		workDir: l.scratch.path, scratch: l.scratch, ruleset: ruleset, view: &v,
 		passPermissions: l.setup.DropRoot && v.closedToNobody(true),
 	}
 	return l.cells[key], nil

@@ -26,6 +26,9 @@ func TestMain(m *testing.M) {
 	if level := os.Getenv(orphanVariable); level != "" {
 		runUntilKilled(Isolation(level), os.Args[1], os.Args[2])
 	}
+	if level := os.Getenv(oneRunVariable); level != "" {
+		runOnce(Isolation(level), os.Args[1], os.Args[2:])
+	}
 	var err error
 	if probeDir, err = os.MkdirTemp("", "probe"); err != nil {
 		panic(err)

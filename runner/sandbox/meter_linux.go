@@ -1,8 +1,11 @@
 package sandbox
 
 import (
+	"maps"
 	"os"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // This file measures a running program and stops it at its limits.
@@ -32,6 +35,7 @@ func (t *trace) startSampler() (stop func() bool) {
 // sample returns the limit that the program has passed, if any.
 func (t *trace) sample() Limit {
 	t.measureMemory()
+	t.scratch.watchDisk()
 	cpu := t.pastCPU
 	for _, p := range t.processes {
 		p.readClock()
@@ -87,6 +91,7 @@ func (t *trace) measureMemory() {
 				*peak = max(*peak, m.peak, m.resident)
 				resident += m.resident
 				private = max(private, m.private)
+				t.deepestStack = max(t.deepestStack, m.stack)
 				threads = append(threads, tid)
 				break
 			}
@@ -102,18 +107,24 @@ func (t *trace) measureMemory() {
 
 // removedFiles returns the size of the files that the program has removed but
 // still holds open.
-func (t *trace) removedFiles() int64 {
-	sizes := map[uint64]int64{}
+func (t *trace) removedFiles() (total int64) {
+	var folder unix.Stat_t
+	if unix.Stat(t.scratch.path, &folder) != nil {
+		return 0
+	}
+	files := map[fileID]unix.Stat_t{}
 	for _, p := range t.processes {
 		for tid := range p.threads {
-			if t.proc.removedFiles(tid, t.scratch.path, sizes) {
+			if open := t.proc.openFiles(tid); len(open) > 0 {
+				maps.Copy(files, open)
 				break
 			}
 		}
 	}
-	var total int64
-	for _, size := range sizes {
-		total += size
+	for _, file := range files {
+		if file.Nlink == 0 && file.Dev == folder.Dev {
+			total += file.Size
+		}
 	}
 	return total
 }

@@ -11,11 +11,19 @@ const (
 	aboutPipe
 	aboutSocketPair
 	aboutSharedMemory
-	aboutLargeAllocation
+	aboutAllocation
+	aboutStackLimit
+	aboutTask // a thread or a process, where only the outcome matters
 	aboutThread
 	aboutProcess
 	aboutWriting   // first argument the path
 	aboutWritingAt // second argument the path
+	aboutStat
+	aboutLstat
+	aboutStatAt
+	aboutStatx
+	aboutLink
+	aboutLinkAt
 )
 
 // Whether the kernel grants an allocation is worth a stop only when it is
@@ -28,6 +36,9 @@ func policyFor(level Isolation, wanted refusals) (p policy, fallback rule) {
 	if level == None {
 		p, fallback = observingPolicy(), allow
 	}
+	if level == Landlock {
+		metadataRules(p)
+	}
 	narrow := func(to rule, numbers ...uint32) {
 		for _, number := range numbers {
 			usual, listed := p[number]
@@ -37,10 +48,24 @@ func policyFor(level Isolation, wanted refusals) (p policy, fallback rule) {
 			p[number] = whereAllowed(usual, to)
 		}
 	}
+	if addressLimit.isSet() || dataLimit.isSet() {
+		narrow(ask(aboutAllocation), unix.SYS_MMAP, unix.SYS_MREMAP, unix.SYS_MPROTECT)
+	}
+	if stackLimit.isSet() {
+		narrow(when(argIs(0, unix.RLIMIT_STACK), ask(aboutStackLimit), allow), unix.SYS_SETRLIMIT)
+		narrow(when(argIs(1, unix.RLIMIT_STACK), when(argBelow(2, 1), allow, ask(aboutStackLimit)), allow),
+			unix.SYS_PRLIMIT64)
+	}
 	if wanted.Threads {
 		narrow(when(maskedArgIs(0, unix.CLONE_THREAD, 0), ask(aboutProcess), ask(aboutThread)), unix.SYS_CLONE)
 		narrow(ask(aboutProcess), oldForks...)
 		p.set(fails(unix.ENOSYS), unix.SYS_CLONE3) // its flags are out of the filter's sight
+	} else {
+		narrow(ask(aboutTask), unix.SYS_CLONE)
+		narrow(ask(aboutTask), oldForks...)
+		if level == None {
+			p.set(ask(aboutTask), unix.SYS_CLONE3)
+		}
 	}
 	if wanted.Writes {
 		const changing = unix.O_ACCMODE | unix.O_CREAT | unix.O_TRUNC
@@ -120,7 +145,8 @@ func confiningPolicy() policy {
 	p.set(mmapRule(), unix.SYS_MMAP)
 	p.set(openRule(2), unix.SYS_OPENAT)
 	p.set(cloneRule(), unix.SYS_CLONE)
-	// The JVM needs a pair of sockets. Connected ones can reach nothing else.
+	// The JVM and asyncio need a pair of sockets. Connected ones can reach nothing else.
+	p.set(when(argBelow(4, 1), allow, refuse), unix.SYS_SENDTO)
 	const socketType = 0xf
 	p.set(when(argIs(0, unix.AF_UNIX),
 		when(maskedArgIs(1, socketType, unix.SOCK_STREAM, unix.SOCK_SEQPACKET), ask(aboutSocketPair), refuse),
@@ -145,7 +171,7 @@ func mmapRule() rule {
 	const shared = unix.MAP_SHARED | unix.MAP_ANONYMOUS
 	return when(maskedArgIs(3, shared, shared), ask(aboutSharedMemory),
 		when(maskedArgIs(2, unix.PROT_WRITE, 0), allow,
-			when(argBelow(1, largeAllocation), allow, ask(aboutLargeAllocation))))
+			when(argBelow(1, largeAllocation), allow, ask(aboutAllocation))))
 }
 
 // openRule refuses nameless files, which the scratch limit would miss, and

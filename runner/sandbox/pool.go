@@ -41,8 +41,10 @@ type Pool struct {
 	closed bool
 }
 
-// Open starts a pool, having tried that its isolation level works.
+// Open starts a pool, having tried that its isolation level works. It raises the
+// process's soft limits on memory, file size, processes and CPU time to the hard ones.
 func Open(options Options) (*Pool, error) {
+	raiseSoftLimits()
 	var levels []Isolation
 	switch options.Isolation {
 	case "", Auto:
@@ -65,6 +67,9 @@ func Open(options Options) (*Pool, error) {
 		s := newSetup(level, hidden, options.portable)
 		first, gaps, err := startWorker(s)
 		if err != nil {
+			if limit, found := limitBehind(err); found {
+				return nil, fmt.Errorf("%w; %s", err, limit) // a weaker level is no fix
+			}
 			failures = append(failures, fmt.Errorf("isolation %q is %w: %v", level, ErrUnavailable, err))
 			continue
 		}
@@ -88,7 +93,9 @@ func (p *Pool) Idle() int { return int(max(0, p.slots-p.asked.Load())) }
 
 // Run waits for a slot and runs the command in it. When it returns, the
 // program and all its children have ended. If ctx ends first, they are killed,
-// the error is ctx's, and the result has their figures so far.
+// the error is ctx's, and the result has their figures so far. A run that may have
+// failed through the machine, by a limit of the shell's, a signal from outside or a
+// full disk, is an error too.
 func (p *Pool) Run(ctx context.Context, command Command) (Result, error) {
 	slot, err := p.Reserve(ctx, command.Alone)
 	if err != nil {
@@ -136,10 +143,17 @@ func (s *Slot) Run(ctx context.Context, command Command) (Result, error) {
 	}
 	worker, err := s.pool.take(command.Program)
 	if err != nil {
-		return Result{}, err
+		return Result{}, withFix(err)
 	}
 	defer s.pool.give(worker)
-	return worker.run(ctx, command)
+	result, err := worker.run(ctx, command)
+	if err != nil {
+		return result, withFix(err)
+	}
+	if result.Hindrance != "" && !result.Succeeded() {
+		return Result{}, errors.New(result.Hindrance)
+	}
+	return result, nil
 }
 
 // take returns an idle worker: if possible, one that need not copy the program.

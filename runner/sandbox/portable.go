@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -21,7 +22,7 @@ type portable struct {
 // Each sample starts ps, so they are few.
 const portableSampleInterval = 50 * time.Millisecond
 
-func newPortable(home *home) (backend, []string, error) {
+func newPortable(home *home, moreGaps []string) (backend, []string, error) {
 	if err := home.furnish(); err != nil {
 		return nil, nil, err
 	}
@@ -32,10 +33,14 @@ func newPortable(home *home) (backend, []string, error) {
 	if _, _, _, err := sampleGroup(0); err != nil {
 		gaps = append(gaps, "ps does not work here, so a program over its time or memory limit runs on to the wall limit.")
 	}
-	return &portable{scratch: &scratch{path: home.workDir(), onDisk: true}}, gaps, nil
+	return &portable{scratch: &scratch{path: home.workDir(), onDisk: true}}, append(gaps, moreGaps...), nil
 }
 
-const noConfinement = "Programs are not confined: they can read and change your files and use the network."
+const (
+	noConfinement   = "Programs are not confined: they can read and change your files and use the network."
+	randomAddresses = "Address randomisation cannot be turned off here, " +
+		"so a program that reads memory it never set may get another verdict on a rerun."
+)
 
 func (p *portable) prepare(*request) (*scratch, error) { return p.scratch, p.tidy() }
 func (p *portable) release()                           {}
@@ -45,22 +50,25 @@ func (p *portable) tidy() error {
 	return err
 }
 
-func (p *portable) run(r *request, stdio []int, stop *killSwitch) (Result, error) {
+func (p *portable) run(r *request, stdio []int, stop *killSwitch) (Result, symptoms, error) {
 	var stack syscall.Rlimit
 	if syscall.Getrlimit(syscall.RLIMIT_STACK, &stack) == nil {
 		stack.Cur = min(uint64(r.Limits.Memory), stack.Max)
 		syscall.Setrlimit(syscall.RLIMIT_STACK, &stack)
 	}
 	syscall.Setrlimit(syscall.RLIMIT_CORE, &syscall.Rlimit{})
+	// Without this call, Go gives children the shell's soft limit.
+	files := openFilesLimit.hard()
+	syscall.Setrlimit(syscall.RLIMIT_NOFILE, &syscall.Rlimit{Cur: min(maxOpenFiles, files), Max: files})
 	began := time.Now()
 	pid, err := syscall.ForkExec(r.Args[0], r.Args, &syscall.ProcAttr{
 		Dir:   p.scratch.path,
-		Env:   environment(r.Env, p.scratch.path),
+		Env:   environment(r, p.scratch.path),
 		Files: []uintptr{uintptr(stdio[0]), uintptr(stdio[1]), uintptr(stdio[2])},
 		Sys:   &syscall.SysProcAttr{Setsid: true},
 	})
 	if err != nil {
-		return Result{}, startFailure(err)
+		return Result{}, symptoms{}, startFailure(err)
 	}
 
 	group := &processGroup{id: pid}
@@ -80,7 +88,7 @@ func (p *portable) run(r *request, stdio []int, stop *killSwitch) (Result, error
 	close(done)
 	watching.Wait()
 	if err != nil {
-		return Result{}, fmt.Errorf("wait for the program: %w", err)
+		return Result{}, symptoms{}, fmt.Errorf("wait for the program: %w", err)
 	}
 
 	result := group.result
@@ -92,7 +100,13 @@ func (p *portable) run(r *request, stdio []int, stop *killSwitch) (Result, error
 		peak <<= 10
 	}
 	result.Memory = max(result.Memory, peak)
-	return result, nil
+	// Without tracing there is no telling who sent a signal, nor which calls failed.
+	stoppers := []syscall.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGKILL}
+	if result.Stopped == "" && slices.Contains(stoppers, result.Signal) {
+		return Result{}, symptoms{}, signalledFromOutside(result.Signal)
+	}
+	faulted := result.Signal == syscall.SIGSEGV || result.Signal == syscall.SIGBUS
+	return result, symptoms{stackFull: faulted, memoryDenied: true, fileTooLarge: true}, nil
 }
 
 // startFailure tells an unusable program from a machine short of resources.
@@ -139,6 +153,7 @@ func (g *processGroup) watch(limits Limits, scratch *scratch, began time.Time, d
 			return
 		case <-ticker.C:
 		}
+		scratch.watchDisk()
 		cpu, memory, processes, _ := sampleGroup(g.id)
 		g.mu.Lock()
 		g.result.CPU, g.result.Memory = max(g.result.CPU, cpu), max(g.result.Memory, memory)

@@ -41,6 +41,7 @@ type memoryUse struct {
 	resident int64
 	private  int64 // the part of resident that no file backs
 	unlisted int64 // the part of resident that the kernel does not count as such
+	stack    int64 // the most that the first thread's stack has been
 }
 
 func (p *procFS) memory(tid int) (memoryUse, bool) {
@@ -54,6 +55,7 @@ func (p *procFS) memory(tid int) (memoryUse, bool) {
 		resident: resident + unlisted,
 		private:  sizeField(status, "RssAnon:") + unlisted,
 		unlisted: unlisted,
+		stack:    sizeField(status, "VmStk:"),
 	}
 	return use, use.peak > 0
 }
@@ -80,8 +82,11 @@ func (p *procFS) becomeProgramUser() (restore func()) {
 		return func() {}
 	}
 	runtime.LockOSThread()
+	sets := capabilities()
 	group, _ := unix.SetfsgidRetGid(nobody)
 	user, _ := unix.SetfsuidRetUid(nobody)
+	// The change drops capabilities, and the reader must have any that the program kept.
+	unix.Capset(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &sets[0])
 	return func() {
 		unix.Setfsuid(user)
 		unix.Setfsgid(group)
@@ -110,21 +115,25 @@ func (p *procFS) waited(tid int) time.Duration {
 	return time.Duration(nanoseconds)
 }
 
-// removedFiles adds to sizes, by inode, the nameless files on dir's file
-// system that the task has open, and reports whether it has anything open.
-func (p *procFS) removedFiles(tid int, dir string, sizes map[uint64]int64) bool {
-	var folder unix.Stat_t
-	if unix.Stat(dir, &folder) != nil {
-		return false
-	}
+// openFiles returns the files that a task has open, each once.
+func (p *procFS) openFiles(tid int) map[fileID]unix.Stat_t {
 	defer p.becomeProgramUser()()
 	descriptors := "/proc/" + strconv.Itoa(tid) + "/fd/"
 	entries, _ := os.ReadDir(descriptors)
+	files := map[fileID]unix.Stat_t{}
 	for _, entry := range entries {
 		var file unix.Stat_t
-		if unix.Stat(descriptors+entry.Name(), &file) == nil && file.Nlink == 0 && file.Dev == folder.Dev {
-			sizes[file.Ino] = file.Size
+		if unix.Stat(descriptors+entry.Name(), &file) == nil {
+			files[fileID{file.Dev, file.Ino}] = file
 		}
 	}
-	return len(entries) > 0
+	return files
+}
+
+type fileID struct{ device, inode uint64 }
+
+// link returns where a link leads.
+func (p *procFS) link(dir int, path string) (string, error) {
+	n, err := unix.Readlinkat(dir, path, p.buffer[:])
+	return string(p.buffer[:max(n, 0)]), err
 }

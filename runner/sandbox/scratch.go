@@ -21,6 +21,7 @@ type scratch struct {
 	path     string // as the worker sees it
 	dropRoot bool
 	onDisk   bool // shares its space with the rest of the machine
+	diskLow  bool // that space was seen to run low since the folder was filled
 }
 
 var untouched = unix.Timespec{Sec: 946684800}
@@ -62,7 +63,10 @@ func (s *scratch) renew() (bool, error) {
 // fill copies in a request's files and data, and makes the folders that it
 // expects files in.
 func (s *scratch) fill(r *request, data []*os.File) error {
-	names := slices.Concat(slices.Collect(maps.Keys(r.Files)), r.Data, r.Collect)
+	s.diskLow = false
+	// A folder may list its files in the order that they were made in.
+	files := slices.Sorted(maps.Keys(r.Files))
+	names := slices.Concat(files, r.Data, r.Collect)
 	if r.Keep != "" {
 		names = append(names, KeepDir+"/any")
 	}
@@ -74,8 +78,8 @@ func (s *scratch) fill(r *request, data []*os.File) error {
 			return err
 		}
 	}
-	for name, source := range r.Files {
-		if err := copyFile(filepath.Join(s.path, name), source, 0o644); err != nil {
+	for _, name := range files {
+		if err := copyFile(filepath.Join(s.path, name), r.Files[name], 0o644); err != nil {
 			return err
 		}
 	}
@@ -112,17 +116,40 @@ func (s *scratch) overflows(limit int64) bool {
 	return limit < 0 || err == full || errors.Is(err, unix.EMFILE)
 }
 
-// diskFull returns an error if a program that wrote here may have failed for
-// lack of space on the machine, which is not its fault.
-func (s *scratch) diskFull() error {
-	var stat unix.Statfs_t
-	if !s.onDisk || !s.dirty() || unix.Statfs(s.path, &stat) != nil || stat.Blocks == 0 {
-		return nil
+// watchDisk notes if the disk is nearly full. By the end of the run, this program
+// or another may have removed what filled it.
+func (s *scratch) watchDisk() {
+	const leastBytes, leastFiles = 16 << 20, maxScratchFiles
+	var disk unix.Statfs_t
+	if !s.onDisk || unix.Statfs(s.path, &disk) != nil {
+		return
 	}
-	if int64(stat.Bavail)*int64(stat.Bsize) > 16<<20 {
-		return nil
+	// A file system with no fixed number of either reports a total of 0.
+	if disk.Blocks > 0 && disk.Bavail*uint64(disk.Bsize) < leastBytes || disk.Files > 0 && disk.Ffree < leastFiles {
+		s.diskLow = true
 	}
-	return fmt.Errorf("the disk that holds %s is full: free some space, or set TMPDIR", s.path)
+}
+
+// hindrance says so if the program that has just run may have lacked room on the disk.
+func (s *scratch) hindrance() string {
+	if !s.onDisk {
+		return ""
+	}
+	s.watchDisk()
+	if s.dirty() {
+		// A quota shows only when something is written.
+		trial := filepath.Join(filepath.Dir(s.path), "trial")
+		s.diskLow = os.WriteFile(trial, make([]byte, 4096), 0o600) != nil || s.diskLow
+		os.Remove(trial)
+	} else if s.diskLow {
+		// Where not even a name can be made, a program's attempt leaves no trace.
+		var disk unix.Statfs_t
+		s.diskLow = unix.Statfs(s.path, &disk) == nil && (disk.Bavail == 0 || disk.Files > 0 && disk.Ffree == 0)
+	}
+	if !s.diskLow {
+		return ""
+	}
+	return fmt.Sprintf("the disk that holds %s is full: free some space, or set TMPDIR", s.path)
 }
 
 // keep copies the regular files below KeepDir to target.

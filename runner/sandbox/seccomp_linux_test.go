@@ -89,8 +89,8 @@ func TestFilterReadsArguments(t *testing.T) {
 		want   uint32
 	}{
 		{unix.SYS_MMAP, []uint64{0, largeAllocation - 1, unix.PROT_WRITE, private}, allowed},
-		{unix.SYS_MMAP, []uint64{0, largeAllocation, unix.PROT_WRITE, private}, asked | uint32(aboutLargeAllocation)},
-		{unix.SYS_MMAP, []uint64{0, 1 << 32, unix.PROT_WRITE, private}, asked | uint32(aboutLargeAllocation)},
+		{unix.SYS_MMAP, []uint64{0, largeAllocation, unix.PROT_WRITE, private}, asked | uint32(aboutAllocation)},
+		{unix.SYS_MMAP, []uint64{0, 1 << 32, unix.PROT_WRITE, private}, asked | uint32(aboutAllocation)},
 		{unix.SYS_MMAP, []uint64{0, 1 << 32, unix.PROT_NONE, private}, allowed},
 		{unix.SYS_MMAP, []uint64{0, 1, unix.PROT_READ, unix.MAP_SHARED | unix.MAP_ANONYMOUS}, asked | uint32(aboutSharedMemory)},
 		{unix.SYS_FCNTL, []uint64{0, unix.F_DUPFD}, allowed},
@@ -102,6 +102,8 @@ func TestFilterReadsArguments(t *testing.T) {
 		{unix.SYS_MADVISE, []uint64{0, 1, 32 + unix.MADV_DONTNEED}, failed | uint32(unix.EINVAL)},
 		{unix.SYS_CLONE, []uint64{uint64(unix.SIGCHLD)}, allowed},
 		{unix.SYS_CLONE, []uint64{unix.CLONE_UNTRACED}, failed | uint32(unix.EPERM)},
+		{unix.SYS_SENDTO, []uint64{3, 1, 1, 0, 0}, allowed},
+		{unix.SYS_SENDTO, []uint64{3, 1, 1, 0, 1 << 32}, failed | uint32(unix.EPERM)},
 		{unix.SYS_PTRACE, nil, failed | uint32(unix.ENOSYS)},
 	} {
 		if got := filter(auditArch, call.number, call.args...); got != call.want {
@@ -113,7 +115,7 @@ func TestFilterReadsArguments(t *testing.T) {
 func TestRefusalsLetNothingMoreThrough(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
 	usual := interpret(t, compiled(t, confiningPolicy(), fails(unix.ENOSYS)))
-	rules, fallback := policyFor(Landlock, refusals{true, true})
+	rules, fallback := policyFor(Namespaces, refusals{true, true})
 	narrowed := interpret(t, compiled(t, rules, fallback))
 	for number := range uint32(500) {
 		for range 100 {

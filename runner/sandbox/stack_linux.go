@@ -1,10 +1,6 @@
 package sandbox
 
-import (
-	"unsafe"
-
-	"golang.org/x/sys/unix"
-)
+import "golang.org/x/sys/unix"
 
 // This file tells a stack overflow from other segmentation faults.
 
@@ -18,24 +14,35 @@ func (t *trace) noteStack(tid int) {
 
 // noteFault looks at the SIGSEGV that tid is stopped for. It is an overflow if
 // the address lies in the stack's own frames, deeper than the stack may grow.
-func (t *trace) noteFault(tid int) {
+func (t *trace) noteFault(tid int, info signalInfo) {
 	const (
-		addressOffset = 16        // of si_addr in siginfo_t
-		belowPointer  = 64 << 10  // code may write a little ahead of the stack pointer
-		aboveTop      = 256 << 10 // the arguments and environment count towards the limit
-		largestFrame  = 1 << 40   // further off, the thread is on a stack of its runtime's making
+		byKernel     = 0x80      // SI_KERNEL
+		belowPointer = 64 << 10  // code may write a little ahead of the stack pointer
+		aboveTop     = 256 << 10 // the arguments and environment count towards the limit
+		largestFrame = 1 << 40   // further off, the thread is on a stack of its runtime's making
 	)
 	var regs registers
-	var info unix.Siginfo
-	if tid != t.first || unix.PtraceGetRegs(tid, &regs.PtraceRegs) != nil {
+	if unix.PtraceGetRegs(tid, &regs.PtraceRegs) != nil {
 		return
 	}
-	if _, _, errno := unix.Syscall6(unix.SYS_PTRACE, unix.PTRACE_GETSIGINFO, uintptr(tid), 0, uintptr(unsafe.Pointer(&info)), 0, 0); errno != 0 || info.Code <= 0 {
+	// That is how an exec ends that finds no room for the new program.
+	if info.code == byKernel && tid != t.first {
+		t.symptoms.memoryDenied = true
+	}
+	address := info.detail
+	if address+belowPointer < regs.stack() {
 		return
 	}
-	address := *(*uint64)(unsafe.Add(unsafe.Pointer(&info), addressOffset))
-	if depth := t.stackTop - address; depth < largestFrame && depth+aboveTop >= uint64(t.limits.Memory) &&
-		t.stackTop-regs.stack() < largestFrame && address+belowPointer >= regs.stack() {
+	if address < regs.stack()+uint64(t.limits.Memory) {
+		t.symptoms.stackFull = true
+	}
+	depth := t.stackTop - address
+	if tid == t.first && depth < largestFrame && depth+aboveTop >= uint64(t.limits.Memory) &&
+		t.stackTop-regs.stack() < largestFrame {
 		t.result.StackOverflow = true
 	}
 }
+
+// stackRanLow reports whether a runtime that watches its own stack, as PyPy does,
+// may have found it full.
+func (t *trace) stackRanLow() bool { return uint64(t.deepestStack) > stackLimit.hard()/2 }

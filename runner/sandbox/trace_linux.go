@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"sync"
@@ -28,16 +27,21 @@ type trace struct {
 	proc     *procFS
 	scratch  *scratch
 	workDir  string // the scratch folder as the program sees it
+	view     *view  // what it may ask about, under Landlock
 	confined bool
+	// startWords is how many words lie on a new stack before the auxiliary vector.
+	startWords int
 
 	mu         sync.Mutex // the sampler and the kill switch share what follows
 	tasks      map[int]*task
 	processes  map[int]*process
+	everOwn    map[int]bool // the IDs of its processes, ended ones included
 	forks      int
 	multiplied bool // it has made a thread or a child
 	unreaped   bool
 	ending     bool // everything is being killed
 	result     Result
+	symptoms   symptoms
 	err        error
 
 	loaded       bool          // the first process reached its first instruction
@@ -47,7 +51,8 @@ type trace struct {
 	sharedMemory int64
 	pipeMemory   int64
 	stackTop     uint64 // of the first thread
-	killedOwn    bool   // the program sent SIGKILL to itself or a child
+	deepestStack int64
+	killedOwn    bool // the program sent SIGKILL to itself or a child
 }
 
 // A task is a thread. A new one is reported twice, in either order: by its own
@@ -57,6 +62,7 @@ type task struct {
 	stopped  bool     // its first stop has come
 	creating bool     // it was let make a task, and has not stopped since
 	exiting  bool     // others may know of its end before the tracer does
+	asked    question // about its latest call
 }
 
 type process struct {
@@ -70,7 +76,9 @@ func newTrace(pid int, began time.Time, limits Limits, b *traced) *trace {
 	first := &process{id: pid, threads: map[int]bool{pid: true}}
 	return &trace{
 		first: pid, began: began, limits: limits,
-		proc: b.proc, scratch: b.cell.scratch, workDir: b.cell.workDir, confined: b.setup.Isolation != None,
+		proc: b.proc, scratch: b.cell.scratch, workDir: b.cell.workDir, view: b.cell.view,
+		confined:  b.setup.Isolation != None,
+		everOwn:   map[int]bool{pid: true},
 		tasks:     map[int]*task{pid: {process: first, stopped: true}},
 		processes: map[int]*process{pid: first},
 	}
@@ -78,7 +86,7 @@ func newTrace(pid int, began time.Time, limits Limits, b *traced) *trace {
 
 // follow handles the program's stops until none of its processes is left. One
 // that was alone and exited is not reaped yet: see [trace.reap].
-func (t *trace) follow() (Result, error) {
+func (t *trace) follow() (Result, symptoms, error) {
 	defer t.startSampler()()
 	for {
 		next, err := nextChange()
@@ -100,7 +108,8 @@ func (t *trace) follow() (Result, error) {
 		if t.sampled && t.result.Stopped != WallLimit {
 			t.result.Waited = min(t.pastWaits+t.proc.waited(os.Getpid()), time.Since(t.began))
 		}
-		return t.result, t.err
+		t.symptoms.stackFull = t.symptoms.stackFull || t.stackRanLow()
+		return t.result, t.symptoms, t.err
 	}
 }
 
@@ -169,7 +178,7 @@ func (t *trace) ended(tid int, status syscall.WaitStatus, maxRSS int64) {
 		t.result.Memory = maxRSS
 	}
 	if status.Signaled() && status.Signal() == unix.SIGKILL && !t.ending && !t.killedOwn {
-		t.abort(errors.New("the program was killed from outside; the machine may be out of memory"))
+		t.abort(signalledFromOutside(unix.SIGKILL))
 	}
 	if tid == t.first {
 		t.result.setStatus(status)
@@ -240,11 +249,8 @@ func (t *trace) stopped(tid int, signal syscall.Signal, event int) {
 		t.noteOutcome(tid)
 	case signal == unix.SIGSTOP, signal == unix.SIGTSTP, signal == unix.SIGTTIN, signal == unix.SIGTTOU:
 		// Nothing would continue it.
-	case signal == unix.SIGSEGV:
-		t.noteFault(tid)
-		fallthrough
 	default:
-		deliver = signal
+		deliver = t.screen(tid, signal)
 	}
 	unix.PtraceCont(tid, int(deliver))
 }
@@ -254,12 +260,13 @@ func (t *trace) load(signal syscall.Signal) {
 	t.loaded = true
 	if signal != unix.SIGTRAP {
 		// The kernel could not map it: its static data is too large.
-		t.result.AllocationRefused = true
+		t.result.AllocationRefused, t.symptoms.memoryDenied = true, true
 		t.end("")
 		return
 	}
 	t.pastCPU = -t.processes[t.first].cpu
 	t.noteStack(t.first)
+	fixCanary(t.first, t.stackTop+8*uint64(t.startWords))
 	var unblocked uint64
 	_, _, errno := unix.Syscall6(unix.SYS_PTRACE, unix.PTRACE_SETSIGMASK, uintptr(t.first), 8, uintptr(unsafe.Pointer(&unblocked)), 0, 0)
 	if errno != 0 {
@@ -287,7 +294,7 @@ func (t *trace) created(creator int, parent *process, vforked bool) {
 		if vforked {
 			own.lender = parent
 		}
-		child.process, t.processes[tid] = own, own
+		child.process, t.processes[tid], t.everOwn[tid] = own, own, true
 		t.forks++
 	}
 	child.process.threads[tid] = true

@@ -25,6 +25,9 @@ var systemPaths = []string{
 // as mapping it yields shared memory that the filter cannot see.
 var devices = []string{"/dev/null", "/dev/random", "/dev/urandom"}
 
+// standardStreams name descriptors 0, 1 and 2.
+var standardStreams = []string{"/dev/stdin", "/dev/stdout", "/dev/stderr"}
+
 // A view is the part of the machine's files that a program can read.
 type view struct {
 	paths []string          // free of links; none lies inside another
@@ -82,9 +85,16 @@ func (v *view) covers(path string) bool {
 	return slices.ContainsFunc(v.paths, func(dir string) bool { return inside(path, dir) })
 }
 
+// shows reports whether a program may know of a path, which has no link before its last part.
+func (v *view) shows(path string) bool {
+	return v.covers(path) || slices.Contains(v.paths, path) || v.links[path] != "" ||
+		slices.Contains(devices, path) || path == "/proc/self" || path == "/dev/fd"
+}
+
 // inside reports whether path lies strictly below dir.
 func inside(path, dir string) bool {
-	return path != dir && strings.HasPrefix(path, strings.TrimSuffix(dir, "/")+"/")
+	rest, found := strings.CutPrefix(path, strings.TrimSuffix(dir, "/"))
+	return found && path != dir && strings.HasPrefix(rest, "/")
 }
 
 // resolve returns the real path, and records the links on the way to it.

@@ -44,7 +44,7 @@ type backend interface {
 	// prepare returns the clean scratch folder that the request will run in.
 	prepare(r *request) (*scratch, error)
 	// run runs the request there, and returns when all its processes have ended.
-	run(r *request, stdio []int, stop *killSwitch) (Result, error)
+	run(r *request, stdio []int, stop *killSwitch) (Result, symptoms, error)
 	// tidy clears away what the last run left. It must follow every run.
 	tidy() error
 	// release undoes whatever keeps the worker's folder from being removed.
@@ -58,7 +58,8 @@ func serve() error {
 	keepDescriptorsFromPrograms()
 	// Ignored signals would stay ignored in programs; handled ones do not.
 	// The pool's process decides what an interrupt means.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM,
+		syscall.SIGCONT, syscall.SIGTSTP, syscall.SIGTTIN, syscall.SIGTTOU)
 	syscall.Umask(0o022)
 
 	w := newWire(socketFD)
@@ -125,17 +126,16 @@ func handle(b backend, home *home, r *request, stdio []int, data []*os.File, sto
 	if err := scratch.fill(r, data); err != nil {
 		return Result{}, nil, fmt.Errorf("fill the scratch folder: %w", err)
 	}
-	result, err := b.run(r, stdio, stop)
+	result, seen, err := b.run(r, stdio, stop)
 	if err != nil {
 		return Result{}, nil, err
 	}
 	if result.Stopped == "" && (result.Signal == syscall.SIGXFSZ || scratch.overflows(r.Limits.Scratch)) {
 		result.Stopped = ScratchLimit
 	}
-	if !result.Succeeded() {
-		if err := scratch.diskFull(); err != nil && result.Stopped == "" {
-			return Result{}, nil, err
-		}
+	result.Hindrance = seen.hindrance(r.Limits)
+	if result.Hindrance == "" && result.Stopped != ScratchLimit {
+		result.Hindrance = scratch.hindrance()
 	}
 	if r.Keep != "" && (result.Succeeded() || r.KeepAlways && result.Stopped == "") {
 		if err := scratch.keep(r.Keep); err != nil {
@@ -163,11 +163,20 @@ func keepDescriptorsFromPrograms() {
 
 // environment returns the variables of a program whose scratch folder, as it
 // sees it, is dir.
-func environment(given []string, dir string) []string {
-	env := append(slices.Clone(given), "HOME="+dir, "TMPDIR="+dir)
-	if !slices.ContainsFunc(given, func(v string) bool { return strings.HasPrefix(v, "PATH=") }) {
+func environment(r *request, dir string) []string {
+	env := slices.Clone(r.Env)
+	if !slices.ContainsFunc(env, func(v string) bool { return strings.HasPrefix(v, "PATH=") }) {
 		env = append(env, "PATH=/usr/bin:/bin")
 	}
+	env = append(env, "HOME="+dir, "TMPDIR="+dir, "CAIRN_PADDING=")
+	// The stack starts below these texts, so their lengths would move every local
+	// variable. The kernel puts the program's name there twice.
+	const block = 4096
+	size := 0
+	for _, text := range slices.Concat(r.Args[:1], r.Args, env) {
+		size += len(text) + 1
+	}
+	env[len(env)-1] += strings.Repeat(".", block-size%block)
 	return env
 }
 

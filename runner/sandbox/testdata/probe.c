@@ -5,12 +5,14 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -97,6 +99,42 @@ static int fill(const char *name, long mib) {
     return fd;
 }
 
+static long size_of(int fd) {
+    struct stat s;
+    return fd >= 0 && syscall(SYS_fstat, fd, &s) == 0 ? s.st_size : -1;
+}
+
+// size_by returns a file's size, got in one of many ways, or -1.
+static long size_by(const char *way, const char *path) {
+    struct stat s = {.st_size = -1};
+    struct statx x = {.stx_size = -1};
+    char other[4096], *folder = dirname(strdup(path)), *base = basename(strdup(path));
+#define BY(name) if (strcmp(way, name) == 0)
+    BY("stat") stat(path, &s);
+    BY("lstat") lstat(path, &s);
+#ifdef SYS_stat
+    BY("stat") syscall(SYS_stat, path, &s);
+    BY("lstat") syscall(SYS_lstat, path, &s);
+#endif
+    BY("statx") return statx(AT_FDCWD, path, 0, STATX_SIZE, &x), x.stx_size;
+    BY("as-empty") fstatat(0, path, &s, AT_EMPTY_PATH);
+    BY("o-path") return size_of(open(path, O_PATH));
+    BY("no-access") return size_of(open(path, O_ACCMODE));
+    BY("chdir") if (chdir(folder) == 0) stat(base, &s);
+    BY("folder") fstatat(open(folder, O_PATH | O_DIRECTORY), base, &s, 0);
+    BY("own-folder") { sprintf(other, "/proc/self/fd/%d/%s", open(folder, O_PATH | O_DIRECTORY), base); stat(other, &s); }
+    BY("own-root") { sprintf(other, "/proc/self/root%s", path); stat(other, &s); }
+    BY("dots") { sprintf(other, "/usr/include/../..%s", path); stat(other, &s); }
+    BY("symlink") if (symlink(path, "link") == 0) stat("link", &s);
+    return s.st_size;
+}
+
+static char shifting[4096];
+
+static void *shift(void *path) {
+    for (;; sched_yield()) { strcpy(shifting, "/dev/null"); sched_yield(); strcpy(shifting, path); }
+}
+
 static int reach(int family, int type, void *address, socklen_t size) {
     int fd = socket(family, type, 0);
     return report(connect(fd, address, size) == 0 && write(fd, "x", 1) == 1);
@@ -170,6 +208,25 @@ int main(int argc, char **argv) {
     ON("swap-out") { rmdir("out"); symlink(arg, "out"); }
 
     ON("list") { DIR *d = opendir(arg); for (struct dirent *e; d && (e = readdir(d));) puts(e->d_name); }
+    ON("size") printf("%ld", size_by(arg, argv[3]));
+    ON("size-in-a-race") {
+        long most = -1;
+        pthread_create(&thread, 0, shift, arg);
+        for (int i = 0; i < 300 && most <= 0; i++, sched_yield()) { struct stat s; if (stat(shifting, &s) == 0 && S_ISREG(s.st_mode)) most = s.st_size; }
+        printf("%ld", most);
+    }
+    ON("stats") for (struct stat s; n--;) fstatat(0, argv[3], &s, AT_EMPTY_PATH);
+    ON("read-link") fwrite(block, 1, (n = readlink(arg, block, sizeof block)) < 0 ? 0 : n, stdout);
+    ON("real-path") printf("%s", realpath(arg, 0) ?: "");
+    ON("addresses") printf("%p %p %p %p %p %lx", &n, argv[1], main, malloc(8), malloc(1 << 20), *(long *)getauxval(AT_RANDOM));
+    ON("converse") for (int fds[2]; n-- && socketpair(AF_UNIX, SOCK_STREAM, 0, fds) == 0; close(fds[0]), close(fds[1]))
+        if (send(fds[0], "x", 1, 0) == 1 && recv(fds[1], block, 1, 0) == 1) putchar(*block);
+    ON("raise") raise(n);
+    ON("signal-parent") { if (fork() == 0) kill(getppid(), n); else rest(0); }
+    ON("enlarge-stack") return setrlimit(RLIMIT_STACK, &(struct rlimit){RLIM_INFINITY, RLIM_INFINITY}) != 0;
+    ON("reserve") { void *volatile p = malloc(n << 20); return !p; }
+    ON("write-quietly") { signal(SIGXFSZ, SIG_IGN); fill("big", n); unlink("big"); }
+    ON("open-files") { while (n > 0 && dup(0) >= 0) n--; return n > 0; }
     ON("inherited") for (int fd = 3; fd < 256; fd++) { long k = pread(fd, block, 100, 0); if (k > 0) fwrite(block, 1, k, stdout); }
     ON("write") return report(write(open(arg, O_WRONLY | O_CREAT, 0666), "changed", 7) == 7);
     ON("truncate") { truncate(arg, 0); open(arg, O_RDONLY | O_TRUNC); }

@@ -1,0 +1,48 @@
+package sandbox
+
+import (
+	"encoding/binary"
+	"os"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// This file makes one run of a program like the next, so that a program that
+// reads an address or memory that it never set gets the same verdict each time.
+
+// fixAddresses turns address randomisation off for the programs that this thread
+// starts. It returns the gap if the kernel does not allow that.
+func fixAddresses() (gaps []string) {
+	// The older layout puts mappings far below the stack, wherever its limit lies.
+	// In the usual one, a large local array could reach into them without a fault.
+	const noRandomize, olderLayout = 0x40000, 0x200000
+	_, _, errno := unix.RawSyscall(unix.SYS_PERSONALITY, noRandomize|olderLayout, 0, 0)
+	if errno == 0 {
+		return nil
+	}
+	if setting, _ := os.ReadFile("/proc/sys/kernel/randomize_va_space"); strings.TrimSpace(string(setting)) == "0" {
+		return nil
+	}
+	return []string{randomAddresses + " In a container, allow the personality call in its seccomp profile."}
+}
+
+// fixCanary replaces the random bytes that the kernel gave a program that has yet
+// to run. The C library makes its stack canary of them, and leaves copies where
+// later variables lie. A statically linked program keeps its own, as Go seeds
+// math/rand from them. vector is the address of the auxiliary vector.
+func fixCanary(pid int, vector uint64) {
+	const end, loaderBase, randomBytes = 0, 7, 25 // AT_NULL, AT_BASE and AT_RANDOM
+	for entry := make([]byte, 16); ; vector += 16 {
+		if _, err := unix.PtracePeekData(pid, uintptr(vector), entry); err != nil {
+			return
+		}
+		switch kind, value := binary.NativeEndian.Uint64(entry), binary.NativeEndian.Uint64(entry[8:]); {
+		case kind == end, kind == loaderBase && value == 0:
+			return
+		case kind == randomBytes:
+			unix.PtracePokeData(pid, uintptr(value), []byte("the same always."))
+			return
+		}
+	}
+}
