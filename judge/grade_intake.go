@@ -46,14 +46,8 @@ func (o *intakeOptions) find(ctx context.Context, w *workspace, settings config.
 	if found.problems, err = o.pick(w, settings, ids); err != nil {
 		return found, err
 	}
-	finder := submission.Finder{Solutions: w.join("solutions"), Picked: len(o.problems) > 0, Languages: settings.Languages}
-	finder.TempDir = func() (string, error) {
-		store, err := w.cache(settings)
-		if err != nil {
-			return "", err
-		}
-		return store.TempDir()
-	}
+	finder := w.finder(settings, found.problems)
+	finder.Picked = len(o.problems) > 0
 	found.paths = slices.Clone(args)
 	for i, arg := range args {
 		if found.paths[i], err = w.locate(arg); err != nil && slices.Contains(ids, arg) {
@@ -68,9 +62,6 @@ func (o *intakeOptions) find(ctx context.Context, w *workspace, settings config.
 		}
 	}
 	found.private = slices.Concat(found.paths, privatePaths(found.problems...))
-	for _, p := range found.problems {
-		finder.Selected, finder.Problems = append(finder.Selected, p.ID), append(finder.Problems, submission.Problem{ID: p.ID, Aliases: p.Aliases})
-	}
 	for _, name := range o.problems {
 		for _, zip := range []string{name, w.join(name)} {
 			if isFile(zip) {

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -26,7 +27,8 @@ func newRunCommand(w *workspace) *cobra.Command {
 		Short: "Run one submission on all of a problem's tests",
 		Long: `Run one submission on all of a problem's tests, and print a row for each.
 PROBLEM is an id, or the path of a problem's folder or zip. SOURCE is a file of
-any name, whose extension gives its language, or a folder of such files.
+any name, whose extension gives its language, or a folder, which is read as
+grade reads a student's.
 
 The exit status is 0 for AC, 1 for another verdict, and 2 if it could not be judged.`,
 		Example: `  judge run nim solutions/alice/nim.go
@@ -62,12 +64,14 @@ func runRun(ctx context.Context, w *workspace, options *gradingOptions, problemN
 	if options.dialogue && !p.HasDialogue() && p.Broken == nil {
 		return fmt.Errorf("--dialogue needs an interactive or multi-pass problem, and %s has no interactor", p.Dir)
 	}
-	path, language, err := w.source(source, settings.Languages)
+	path, err := w.locate(source)
 	if err != nil {
 		return err
 	}
-	owner := submission.Finder{Solutions: w.join("solutions")}.Contestant(filepath.Dir(path), path)
-	only := submission.Submission{Contestant: cmp.Or(owner, "solutions"), Problem: p.ID, Path: path, Name: path, Language: language}
+	batch, err := w.programsIn(ctx, path, p, settings)
+	if err != nil {
+		return err
+	}
 	if err := options.output.spare(w, []*problem.Problem{p}, path); err != nil {
 		return err
 	}
@@ -76,12 +80,12 @@ func runRun(ctx context.Context, w *workspace, options *gradingOptions, problemN
 	if err != nil {
 		return err
 	}
-	r, err := options.grade(ctx, w, e, []*problem.Problem{p}, submission.Batch{Submissions: []submission.Submission{only}})
+	r, err := options.grade(ctx, w, e, []*problem.Problem{p}, batch)
 	if err != nil {
 		return err
 	}
-	if len(r.Skipped) > 0 {
-		return fmt.Errorf("%s: %s", path, r.Skipped[0].Reason)
+	if len(r.Unjudged) > 0 {
+		return fmt.Errorf("%s: %s", r.Unjudged[0].Source, r.Unjudged[0].Reason)
 	}
 	if err := options.output.write(r, func(style report.Style) []byte { return report.Single(r, style) }); err != nil {
 		return err
@@ -92,23 +96,77 @@ func runRun(ctx context.Context, w *workspace, options *gradingOptions, problemN
 	return errFound
 }
 
+// programsIn returns the one submission at a path. In a folder it is what grade
+// would find, if that is anything.
+func (w *workspace) programsIn(
+	ctx context.Context, path string, p *problem.Problem, settings config.Config,
+) (submission.Batch, error) {
+	finder := w.finder(settings, []*problem.Problem{p})
+	finder.Picked = true
+	owner := cmp.Or(finder.Contestant(filepath.Dir(path), path), "solutions")
+	if config.IsFolder(path) {
+		if err := refuseLinks(path); err != nil {
+			return submission.Batch{}, err
+		}
+		ids, _ := w.problemIDs() // there need be no workspace
+		for _, id := range ids {
+			if id != p.ID && !slices.ContainsFunc(p.Aliases, func(alias string) bool { return strings.EqualFold(alias, id) }) {
+				finder.Problems = append(finder.Problems, submission.Problem{ID: id})
+			}
+		}
+		batch, err := finder.FindInFolder(ctx, path, owner)
+		if found := batch.Submissions; len(found) > 0 && len(found[0].Rivals) == 0 {
+			found[0].Name = path
+		}
+		if err != nil || len(batch.Submissions) > 0 {
+			return batch, err
+		}
+	}
+	language, err := languageAt(path, settings.Languages)
+	only := submission.Submission{Contestant: owner, Problem: p.ID, Path: path, Name: path, Language: language}
+	return submission.Batch{Submissions: []submission.Submission{only}}, err
+}
+
+// finder returns what finds the submissions to some problems.
+func (w *workspace) finder(settings config.Config, problems []*problem.Problem) submission.Finder {
+	finder := submission.Finder{Solutions: w.join("solutions"), Languages: settings.Languages}
+	finder.TempDir = func() (string, error) {
+		store, err := w.cache(settings)
+		if err != nil {
+			return "", err
+		}
+		return store.TempDir()
+	}
+	for _, p := range problems {
+		finder.Selected = append(finder.Selected, p.ID)
+		finder.Problems = append(finder.Problems, submission.Problem{
+			ID: p.ID, Aliases: p.Aliases, Starter: filepath.Join(p.Dir, "starter"), Included: len(p.Included) > 0,
+		})
+	}
+	return finder
+}
+
 // source finds a source file from the command line, and its language.
 func (w *workspace) source(name string, languages config.Languages) (string, *config.Language, error) {
 	path, err := w.locate(name)
 	if err != nil {
 		return "", nil, err
 	}
+	language, err := languageAt(path, languages)
+	return path, language, err
+}
+
+func languageAt(path string, languages config.Languages) (*config.Language, error) {
 	if info, err := os.Stat(path); err != nil {
-		return "", nil, err
+		return nil, err
 	} else if info.IsDir() {
 		if err := refuseLinks(path); err != nil {
-			return "", nil, err
+			return nil, err
 		}
 	} else if !info.Mode().IsRegular() {
-		return "", nil, fmt.Errorf("%s is not a file: give a source file, a folder of them or an executable", path)
+		return nil, fmt.Errorf("%s is not a file: give a source file, a folder of them or an executable", path)
 	}
-	language, err := lang.Code{Path: path, NoScripts: true}.Identify(languages)
-	return path, language, err
+	return lang.Code{Path: path, NoScripts: true}.Identify(languages)
 }
 
 // refuseLinks keeps a program of several files from taking in the reference.

@@ -71,14 +71,16 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, batch s
 	pool := g.Builder.Pool
 	report := &Report{
 		Format: 1, Isolation: pool.Isolation(), Gaps: append([]string{}, pool.Gaps()...),
-		Problems: []Problem{}, Errors: []ProblemError{}, Unjudged: []Unjudged{},
+		Problems: []Problem{}, Results: []Result{}, Errors: []ProblemError{}, Unjudged: []Unjudged{},
 		Skipped: append([]submission.Skipped{}, batch.Skipped...), Contestants: append([]submission.Contestant{}, batch.Contestants...),
 	}
 	jobs := map[string][]int{} // by problem
-	codes := make([]lang.Code, len(submissions))
+	var codes []lang.Code
 	for i, s := range submissions {
 		jobs[s.Problem] = append(jobs[s.Problem], i)
-		codes[i] = lang.Code{Path: s.Path, Language: s.Language.ID, Entry: s.Entry, Encoding: g.Encoding}
+		if s.Path != "" {
+			codes = append(codes, g.codeOf(s))
+		}
 	}
 	for _, p := range problems {
 		if n := len(jobs[p.ID]); n > 0 {
@@ -86,8 +88,7 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, batch s
 		}
 	}
 
-	results := make([]Result, len(submissions))
-	skips := make([]error, len(submissions))
+	outcomes := make([]outcome, len(submissions))
 	var group errgroup.Group
 	var done atomic.Int64
 	judge, atOnce := g.dispatcher(codes)
@@ -95,12 +96,9 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, batch s
 	for _, p := range problems {
 		for _, i := range jobs[p.ID] {
 			group.Go(func() error {
-				if ctx.Err() == nil {
-					s := submissions[i]
-					results[i], skips[i] = g.judgeInDialect(ctx, judge, p, codes[i], s.Name)
-					if results[i].Contestant, results[i].Sources = s.Contestant, slices.Clone(s.Files); ctx.Err() == nil {
-						done.Add(1)
-					}
+				c := contest{Grader: g, judge: judge, problem: p}
+				if outcomes[i] = c.decide(ctx, submissions[i]); ctx.Err() == nil {
+					done.Add(1)
 				}
 				return nil
 			})
@@ -108,19 +106,17 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, batch s
 	}
 	group.Wait()
 
+	if ctx.Err() != nil {
+		return nil, Interrupted{int(done.Load()), len(submissions)}
+	}
+	report.take(outcomes)
 	judged := map[string]bool{}
-	report.Results = results[:0]
-	for i, s := range submissions {
-		if skips[i] != nil {
-			report.Skipped = append(report.Skipped, submission.Skipped{Path: s.Name, Reason: skips[i].Error(), Contestant: s.Contestant})
-			report.Unjudged = append(report.Unjudged, Unjudged{s.Contestant, s.Problem, s.Name, skips[i].Error()})
-		} else {
-			report.Results, judged[s.Problem] = append(report.Results, results[i]), true
-		}
+	for _, result := range report.Results {
+		judged[result.Problem] = true
 	}
 	slices.SortFunc(report.Skipped, func(a, b submission.Skipped) int { return text.NaturalCompare(a.Path, b.Path) })
 	for _, p := range problems {
-		terms, err := g.describe(ctx, p, judged[p.ID] && ctx.Err() == nil)
+		terms, err := g.describe(ctx, p, judged[p.ID])
 		if err != nil {
 			report.Errors = append(report.Errors, ProblemError{p.ID, g.explain(err)})
 		}

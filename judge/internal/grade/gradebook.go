@@ -52,10 +52,13 @@ type Cell struct {
 // Submitted reports whether there is a submission, judged or not.
 func (c Cell) Submitted() bool { return c.Result != nil || c.Unjudged != nil }
 
-// Pending reports that a submission has no score, through no fault of its own.
+// Pending reports that there is work, and that its score is not known.
 func (c Cell) Pending() bool {
 	return c.Unjudged != nil || c.Result != nil && c.Result.Verdict == runner.JE
 }
+
+// Unread reports that the cell is pending for want of a file that cannot be read or placed.
+func (c Cell) Unread() bool { return c.Unjudged != nil && c.Unjudged.Unread }
 
 // Score is before weighting. It means nothing if the cell is pending.
 func (c Cell) Score() float64 {
@@ -76,7 +79,8 @@ func (r *Report) Gradebook() Gradebook {
 		named = append(named, result.Contestant)
 	}
 	for i, u := range r.Unjudged {
-		cells[[2]string{u.Contestant, u.Problem}], attempted[u.Problem], inCell[u.Source] = Cell{Unjudged: &r.Unjudged[i]}, true, true
+		cells[[2]string{u.Contestant, u.Problem}], attempted[u.Problem] = Cell{Unjudged: &r.Unjudged[i]}, true
+		inCell[u.Source] = !u.Unread // else its owner has to be told why
 		named = append(named, u.Contestant)
 	}
 	for _, file := range r.Skipped {
@@ -179,17 +183,31 @@ func renamer(paths []string, rename func(string) string) *strings.Replacer {
 // Notes returns what a teacher should know before entering a row's marks, the
 // most pressing first.
 func (b Gradebook) Notes(row Row) (notes []string) {
-	var missing []string
+	var missing, remarks []string
+	noted := map[string]bool{} // files
 	for i, cell := range row.Cells {
 		switch id := b.Problems[i].ID; {
+		case cell.Unread():
+			u := cell.Unjudged
+			why := row.lastNames.Replace(u.Reason)
+			notes, noted[u.Source] = append(notes, fmt.Sprintf("%s not judged: %s (%s)", id, filepath.Base(u.Source), why)), true
 		case cell.Unjudged != nil:
 			notes = append(notes, fmt.Sprintf("%s not judged: %s", id, cell.Unjudged.Reason))
 		case cell.Pending():
-			notes = append(notes, id+" not judged: JE, a fault of the judge or the problem")
+			cause, _, _ := strings.Cut(cell.Result.Message, "\n")
+			notes = append(notes, id+" not judged: JE, "+cmp.Or(cause, "a fault of the judge or the problem"))
 		case !cell.Submitted():
 			missing = append(missing, id)
+		default:
+			for _, remark := range cell.Result.Remarks() {
+				remarks = append(remarks, id+": "+remark)
+			}
+			for _, rival := range cell.Result.Rivals {
+				noted[rival.Source] = true
+			}
 		}
 	}
+	notes = append(notes, remarks...)
 	if row.Unlisted {
 		notes = append(notes, "not on the roster")
 	}
@@ -205,10 +223,11 @@ func (b Gradebook) Notes(row Row) (notes []string) {
 		notes = append(notes, "nothing for "+strings.Join(missing, ", "))
 	}
 	const mostFiles = 5
-	for _, file := range row.Skipped[:min(len(row.Skipped), mostFiles)] {
+	skipped := slices.DeleteFunc(slices.Clone(row.Skipped), func(file submission.Skipped) bool { return noted[file.Path] })
+	for _, file := range skipped[:min(len(skipped), mostFiles)] {
 		notes = append(notes, fmt.Sprintf("skipped %s (%s)", filepath.Base(file.Path), row.Why(file)))
 	}
-	if more := len(row.Skipped) - mostFiles; more > 0 {
+	if more := len(skipped) - mostFiles; more > 0 {
 		notes = append(notes, fmt.Sprintf("%d more skipped", more))
 	}
 	return notes

@@ -29,19 +29,21 @@ type Report struct {
 	Results     []Result                `json:"results"`
 	Skipped     []submission.Skipped    `json:"skipped"`
 	Errors      []ProblemError          `json:"errors"`
-	// Unjudged lists again those of Skipped that only lack a toolchain.
+	// Unjudged lists again those of Skipped for want of which a problem has no score.
 	Unjudged []Unjudged `json:"unjudged"`
 	// These two are set only if they were asked for.
 	Since  *Comparison `json:"since,omitempty"`
 	Stress []Stress    `json:"stress,omitempty"`
 }
 
-// Unjudged is a submission that this machine has no way to build or run.
+// Unjudged is work that this machine has no way to read, place, build or run.
 type Unjudged struct {
 	Contestant string `json:"contestant"`
 	Problem    string `json:"problem"`
 	Source     string `json:"source"`
 	Reason     string `json:"reason"`
+	// Unread reports that the cause is in the contestant's files, not in the machine.
+	Unread bool `json:"unread,omitempty"`
 }
 
 // A Problem is the terms that a problem was graded on, before any language's
@@ -114,6 +116,10 @@ type Result struct {
 	Isolation sandbox.Isolation `json:"isolation,omitempty"`
 	// Sources names every file of a program that has several.
 	Sources []string `json:"sources,omitempty"`
+	// Rivals are the contestant's other programs for the problem, which did no better.
+	Rivals []Rival `json:"rivals,omitempty"`
+	// NoSource reports a built executable that a student handed in.
+	NoSource bool `json:"no_source,omitempty"`
 	// Files has the text of the source that was judged.
 	Files []lang.Listing `json:"-"`
 	// Groups has those that were reached, parents first. Overall is their root.
@@ -233,6 +239,10 @@ func (r *Report) ShowNames(display func(path string) string) {
 			result.Sources[i] = display(path)
 			names = append(names, &result.Sources[i])
 		}
+		for i, rival := range result.Rivals {
+			result.Rivals[i].Source = display(rival.Source)
+			names = append(names, &result.Rivals[i].Source)
+		}
 		for i := range result.Tests {
 			names = append(names, &result.Tests[i].Name)
 		}
@@ -253,7 +263,7 @@ func (r *Report) ShowNames(display func(path string) string) {
 	}
 	for i := range r.Unjudged {
 		u := &r.Unjudged[i]
-		u.Source = display(u.Source)
+		u.Source, u.Reason = display(u.Source), renamers[u.Contestant].Replace(u.Reason)
 		names = append(names, &u.Contestant, &u.Problem, &u.Source, &u.Reason)
 	}
 	for i := range r.Errors {

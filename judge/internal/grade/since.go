@@ -96,7 +96,7 @@ func (r *Report) Compare(old *Report, file string) *Comparison {
 				c.Unchanged++
 			default:
 				if change.Before != nil && change.After != nil {
-					change.Causes = causesOf(was.Result, is.Result, causes[p.ID])
+					change.Causes = causesOf(was, is, causes[p.ID])
 					if len(change.Causes) == 0 && differ(old.Judge, r.Judge) {
 						change.Causes = []string{"judge"}
 					}
@@ -165,9 +165,12 @@ func differ[T comparable](a, b T) bool {
 	return a != unknown && b != unknown && a != b
 }
 
-// causesOf adds a submission's own causes to its problem's. A result is nil where
-// there was no toolchain.
-func causesOf(was, is *Result, shared []string) []string {
+// causesOf adds a submission's own causes to its problem's.
+func causesOf(before, after Cell, shared []string) []string {
+	if before.Unread() || after.Unread() {
+		return []string{"source"}
+	}
+	was, is := before.Result, after.Result
 	if was == nil || is == nil {
 		return []string{"toolchain"}
 	}

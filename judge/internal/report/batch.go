@@ -22,6 +22,7 @@ func Batch(r *grade.Report, style Style) []byte {
 	p, book := &page{Style: style}, r.Gradebook()
 	p.matrix(book)
 	p.legend(r.Results)
+	p.remarks(r.Results)
 	if len(book.Rows) > largeClass {
 		p.skipped(skippedByOwner(r, book))
 		p.failures(r, 8)
@@ -56,6 +57,20 @@ func (p *page) ending(r *grade.Report, book grade.Gradebook) {
 	}
 	p.workers(r.Results)
 	p.isolation(r.Isolation, r.Gaps)
+}
+
+// remarks lists the marks that are the best of several, or have no source behind them.
+func (p *page) remarks(results []grade.Result) {
+	first := true
+	for _, result := range results {
+		for _, remark := range result.Remarks() {
+			if first {
+				p.heading("Notes")
+			}
+			first = false
+			p.paragraph("", 4, text.Safe(result.Contestant+" on "+result.Problem+": "+remark))
+		}
+	}
 }
 
 func (p *page) problems(book grade.Gradebook) {
@@ -159,7 +174,9 @@ func skippedByOwner(r *grade.Report, book grade.Gradebook) (groups []nameGroup) 
 		}
 	}
 	for _, u := range r.Unjudged {
-		groups = addName(groups, u.Reason, u.Contestant+"/"+filepath.Base(u.Source))
+		if !u.Unread {
+			groups = addName(groups, u.Reason, u.Contestant+"/"+filepath.Base(u.Source))
+		}
 	}
 	return groups
 }

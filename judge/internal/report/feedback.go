@@ -66,6 +66,10 @@ func (p *page) problemFeedback(problem grade.Problem, cell grade.Cell) error {
 		weight = ", with a weight of " + exact(problem.Weight)
 	}
 	switch {
+	case cell.Unread():
+		name := text.Safe(filepath.Base(cell.Unjudged.Source))
+		p.paragraph("", 0, "There is no score yet, as "+name+" was not graded. The reason is at the end of this file.")
+		return nil
 	case cell.Pending():
 		p.paragraph("", 0, "Your submission was received, but could not be judged. That is not your fault, and it has no score yet.")
 		return nil
@@ -74,6 +78,9 @@ func (p *page) problemFeedback(problem grade.Problem, cell grade.Cell) error {
 		return nil
 	}
 	fmt.Fprintf(p, "Graded: %s (%s)\n", text.Safe(filepath.Base(result.Source)), text.Safe(cmp.Or(result.Toolchain, result.Language)))
+	for _, remark := range result.Remarks() {
+		p.paragraph("Note: ", 4, text.Safe(remark))
+	}
 	fmt.Fprintf(p, "Limits: %sms, %s\n", exact(result.TimeLimit), config.Size(result.MemoryLimit<<10))
 	fmt.Fprintf(p, "Verdict: %s (%s)\nScore: %s%s\n", verdictWords[result.Verdict], result.Verdict, outOf(result.Score, problem.Total), weight)
 	if result.Verdict == runner.CE {

@@ -49,6 +49,6 @@ func (p *page) ranking(book grade.Gradebook, most int) {
 		p.paragraph("", 0, "The ranking weighs each score as the problem's column says.")
 	}
 	if anyPending {
-		p.paragraph("", 0, "The ranking is provisional: a JE, or a file with no toolchain, has no score until it is fixed and graded again.")
+		p.paragraph("", 0, "The ranking is provisional: a JE, or work that is not judged, has no score until it is fixed and graded again.")
 	}
 }

@@ -22,6 +22,9 @@ func Single(r *grade.Report, style Style) []byte {
 		title += fmt.Sprintf(" (%s; %s, %s)", result.Language, time.Duration(math.Round(result.TimeLimit*1000))*time.Microsecond, config.Size(result.MemoryLimit<<10))
 	}
 	p.paragraph("", 0, text.Safe(title))
+	for _, remark := range result.Remarks() {
+		p.paragraph("Note: ", 4, text.Safe(remark))
+	}
 	p.tests(result.Tests)
 	p.legend(r.Results)
 	p.groups(result.Groups)

@@ -1,10 +1,10 @@
 package submission
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,7 +18,9 @@ type work struct {
 	owner *person
 	plain bool // zips are left shut
 
-	files       []*file
+	files       []*file            // sources, headers and built programs
+	others      []*file            // the rest, and the zips and folders that cannot be read
+	modules     []*file            // those of the others that are called go.mod
 	byName      map[string][]*file // by what an import or include calls them
 	bySymbol    map[string][]*file // by what they define; nil until needed
 	kin         map[kind]int
@@ -29,23 +31,28 @@ type work struct {
 // A trail is what the folders and zips around a file say about it.
 type trail struct {
 	top     *node
-	dir     string // below the person's top
-	within  string // the innermost zip's dir
+	chain   []*node // from the top down to the file
+	dir     string  // below the person's top
+	within  string  // the innermost zip's dir
 	zips    int
-	folders match // the innermost that names a problem
-	aside   bool
-	version int
+	folders match  // the innermost that names a problem
+	home    string // that folder's dir
+	aside   bool   // named like a draft, a backup or a test
+	tooling bool   // named like a test, or what makes or runs tests
 }
 
-// A file is a source, a header or a built program.
+// A file is one of a person's files.
 type file struct {
 	*node
 	trail
-	language *config.Language // nil for a header
+	language *config.Language // nil unless it may start a program
 	base     string           // its name without a copy's mark
 	match    match
 	facts    *facts
-	outcome  string // why it is not graded, unless a graded program uses it
+	handed   []string // the problems that have it as a starter file
+	used     bool     // by another file
+	withheld bool     // from the search for helpers, to find another that would do
+	outcome  string   // why it is not graded, unless a graded program uses it
 }
 
 func (s *search) newWork(p *person) *work {
@@ -82,7 +89,11 @@ func (w *work) unsigned(name string) string {
 func (w *work) identify(f *file) {
 	stem := w.unsigned(f.ownStem())
 	own := w.problems.match(stem)
-	f.aside, f.version = f.aside || w.problems.isAside(stem), f.version+w.problems.version(stem)
+	f.aside, f.tooling = f.aside || w.problems.isAside(stem), f.tooling || w.problems.isTooling(stem, false)
+	f.base = w.without(copyMark(), f.node)
+	if !w.plain {
+		f.handed = w.handedFor(f.node)
+	}
 	switch f.match = own; {
 	case own.ids == nil && f.folders.ids != nil:
 		f.match = f.folders
@@ -94,64 +105,46 @@ func (w *work) identify(f *file) {
 	}
 }
 
-// problemOf returns the selected problem that a program is for, or why there is none.
-func (w *work) problemOf(f *file) (id, reason string) {
-	ids, all := f.match.ids, w.takesAll(w.owner.inSolutions)
-	if all && (ids == nil || f.match.weak && f.match.fit == mentioned || len(ids) > 1 && slices.Contains(ids, w.Selected[0])) {
-		f.match.fit = min(f.match.fit, plainName)
-		if ids = w.Selected; f.match.ids == nil && f.top.hint != "" {
-			ids = []string{f.top.hint}
-		}
-	} else if ids == nil && f.top.hint != "" {
-		ids = []string{f.top.hint}
+// without returns a file's name without a mark at the end of its stem, and without
+// the one that Canvas adds.
+func (w *work) without(mark *regexp.Regexp, n *node) string {
+	stem := mark.ReplaceAllString(n.stem(), "")
+	if n.upload > 0 && w.problems.exact(stem) == "" {
+		stem = uploadMark().ReplaceAllString(stem, "")
 	}
+	return cmp.Or(stem, n.stem()) + n.name[len(n.stem()):]
+}
+
+// problemsOf returns the problems that a file may be for, or nil if nothing tells.
+func (w *work) problemsOf(f *file) []string {
+	ids, all := f.match.ids, w.takesAll(w.owner.inSolutions)
+	switch {
+	case ids == nil && f.top.hint != "":
+		return []string{f.top.hint}
+	case !all:
+		return ids
+	case ids == nil, f.match.weak && f.match.fit == mentioned, len(ids) > 1 && slices.Contains(ids, w.Selected[0]):
+		f.match = match{fit: min(f.match.fit, plainName)}
+		return w.Selected
+	}
+	return ids
+}
+
+// whyUnplaced returns why a program that may be for some problems is graded for
+// none, or "" if it has its problem.
+func (w *work) whyUnplaced(f *file, ids []string) string {
 	switch {
 	case ids == nil:
 		if guess := text.Closest(f.stem(), w.problems.ids); guess != "" {
-			return "", fmt.Sprintf("unknown problem %q; did you mean %s?", f.stem(), guess+path.Ext(f.name))
+			return fmt.Sprintf("unknown problem %q; did you mean %s?", f.stem(), guess+path.Ext(f.name))
 		}
-		return "", fmt.Sprintf("unknown problem %q; name the file after a problem, or pick one problem with -p", f.stem())
+		return fmt.Sprintf("unknown problem %q; name the file after a problem, or pick one problem with -p", f.stem())
 	case !slices.ContainsFunc(ids, func(id string) bool { return slices.Contains(w.Selected, id) }):
-		return "", NotPicked
+		return NotPicked
 	case len(ids) > 1:
-		return "", fmt.Sprintf("it could be for %s; name the file after one, or pick one with -p", strings.Join(ids, " or "))
+		return fmt.Sprintf("it could be for %s; name the file after one, or pick one with -p", strings.Join(ids, " or "))
 	}
-	return ids[0], ""
-}
-
-// prefer orders programs that compete, by the rule that docs/submissions.md states.
-func (w *work) prefer(a, b *file) int {
-	return cmp.Or(
-		falseFirst(a.language.Kind == config.ExecutableKind, b.language.Kind == config.ExecutableKind),
-		falseFirst(!w.canStart(a), !w.canStart(b)),
-		falseFirst(a.aside, b.aside),
-		falseFirst(a.isBlank(), b.isBlank()),
-		cmp.Compare(b.match.fit, a.match.fit),
-		newerFirst(a, b))
-}
-
-func (f *file) isBlank() bool {
-	const longest = 64
-	start, err := f.read(longest)
-	return err == nil && len(start) < longest && len(bytes.TrimSpace(text.Decode(start))) == 0
-}
-
-func newerFirst(a, b *file) int {
-	return cmp.Or(
-		cmp.Compare(b.top.upload, a.top.upload),
-		cmp.Compare(b.version, a.version),
-		cmp.Compare(strings.Count(path.Join(a.dir, a.name), "/"), strings.Count(path.Join(b.dir, b.name), "/")),
-		text.NaturalCompare(a.shown, b.shown))
-}
-
-func falseFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case b:
-		return -1
-	}
-	return 1
+	return ""
 }
 
 // choose finds a person's submissions, and skips their other files. Its error is
@@ -163,46 +156,72 @@ func (s *search) choose(p *person) error {
 		w.gather(top, trail{top: top})
 	}
 	w.index()
-	var ids []string
-	rivals := map[string][]*file{}
-	for _, f := range w.entries() {
-		var id string
-		if id, f.outcome = w.problemOf(f); id != "" {
-			if rivals[id] = append(rivals[id], f); len(rivals[id]) == 1 {
-				ids = append(ids, id)
-			}
-		}
-	}
+	claims := w.claims()
 	graded := map[*file]bool{}
-	for _, id := range ids {
-		slices.SortFunc(rivals[id], w.prefer)
-		for i, f := range rivals[id] {
-			members := w.members(f)
-			found, err := w.prepare(members)
-			if err != nil {
-				return err
-			} else if found == nil {
-				continue
-			}
-			for _, member := range members {
-				graded[member.file] = true
-			}
-			for _, loser := range rivals[id][i+1:] {
-				loser.outcome = fmt.Sprintf("%s is graded instead: a contestant has one program for each problem", f.shown)
-			}
-			if others := len(rivals[id]) - 1; p.loose && others > 0 && f.match.fit <= plainName {
-				s.batch.Warnings = append(s.batch.Warnings, fmt.Sprintf(
-					"%s and %s are taken as one person's; if they are different people's, name each file after its author", f.shown, rivals[id][(i+1)%(others+1)].shown))
-			}
-			found.Problem = id
-			p.found = append(p.found, *found)
-			break
+	for _, id := range s.Selected {
+		found, err := w.submission(id, claims, graded)
+		if err != nil {
+			return err
+		}
+		if found.Path != "" || found.Doubts != nil {
+			p.found = append(p.found, found)
 		}
 	}
-	for _, f := range w.files {
+	for _, f := range slices.Concat(w.files, w.others) {
 		if !graded[f] {
-			p.skip(f.node, cmp.Or(f.fault, f.outcome, "no graded program uses it"))
+			p.skip(f.node, f.whySkipped())
 		}
 	}
 	return nil
+}
+
+func (f *file) whySkipped() string { return cmp.Or(f.fault, f.outcome, "no graded program uses it") }
+
+// submission prepares a person's programs for one problem, and marks their files
+// as graded.
+func (w *work) submission(id string, all claims, graded map[*file]bool) (Submission, error) {
+	programs, doubts := w.settle(id, all)
+	var ready []Submission
+	for _, program := range programs {
+		found, fault, err := w.prepare(program.members)
+		if err != nil {
+			return Submission{}, err
+		}
+		if fault != "" {
+			program.named.outcome, doubts = fault, append(doubts, program.named)
+			continue
+		}
+		for _, m := range program.members {
+			graded[m.file] = true
+			w.noteRead(m.disk)
+		}
+		found.Name = program.named.shown
+		found.Built = program.named.isBuilt() && !w.owner.inSolutions
+		lacked, err := w.widen(&found, id, program.members)
+		if err != nil {
+			return Submission{}, err
+		}
+		if lacked != nil {
+			doubts = append(doubts, lacked)
+		}
+		ready = append(ready, found)
+	}
+	var found Submission
+	if len(ready) > 0 {
+		found, found.Rivals = ready[0], ready[1:]
+	}
+	if len(programs) > 1 && w.owner.loose && programs[0].named.match.fit <= plainName {
+		w.batch.Warnings = append(w.batch.Warnings, fmt.Sprintf(
+			"%s and %s are taken as one person's; if they are different people's, name each file after its author",
+			programs[0].named.shown, programs[1].named.shown))
+	}
+	found.Problem, found.unplaced = id, len(programs) == 0
+	for _, f := range doubts {
+		found.Doubts = append(found.Doubts, Skipped{Path: f.shown, Reason: f.whySkipped()})
+		found.unplaced = found.unplaced && w.problemsOf(f) == nil
+	}
+	if len(ready) == 0 && len(doubts) > 0 {
+		found.Name = doubts[0].shown
+	}
+	return found, nil
 }

@@ -1,6 +1,7 @@
 package submission
 
 import (
+	"bytes"
 	"strings"
 
 	"cairn/judge/internal/config"
@@ -11,6 +12,7 @@ import (
 // facts is what the look of a source tells.
 type facts struct {
 	main     bool     // it has a main function, or a guard like __main__
+	library  bool     // it is Go, in a package other than main
 	includes []string // paths
 	imports  []string // the words of its import lines
 	inside   []string // what it takes from modules or packages, as in "from x import y"
@@ -20,6 +22,7 @@ type facts struct {
 
 var (
 	mainStart   = memo.Regexp(`^[^\w.>]?[Mm]$`)
+	goPackage   = memo.Regexp(`(?m)^\s*package\s+(\w+)`)
 	mainGuard   = memo.Regexp(`(?m)^if\W+(?:__name__|require\.main)\b|\bfn\s+main\s*\(`)
 	includeLine = memo.Regexp(`(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)`)
 	importLine  = memo.Regexp(`(?m)(?:^|[;:])[ \t]*(?:import|from|require_relative)[ \t](?:[^(#\n]*\([^)]*\)|[^#\n]*)` +
@@ -38,6 +41,26 @@ var (
 
 func (f *file) isC() bool {
 	return f.language == nil || f.language.ID == "c" || f.language.ID == "cpp"
+}
+
+func (f *file) isGo() bool { return f.language != nil && f.language.Kind == config.GoKind }
+
+func (f *file) isBlank() bool {
+	const longest = 64
+	if f.fault != "" {
+		return false
+	}
+	start, err := f.read(longest)
+	return err == nil && len(start) < longest && len(bytes.TrimSpace(text.Decode(start))) == 0
+}
+
+// isBuilt reports whether a program is an executable, and not a script.
+func (f *file) isBuilt() bool {
+	if f.language == nil || f.language.Kind != config.ExecutableKind || f.fault != "" || f.isBlank() {
+		return false
+	}
+	start, _ := f.read(16)
+	return !bytes.HasPrefix(text.Decode(start), []byte("#!"))
 }
 
 func (f *file) together() bool { return f.language != nil && f.language.Together }
@@ -60,6 +83,10 @@ func (w *work) factsOf(f *file) *facts {
 	if f.isC() || f.together() {
 		f.facts.code = withoutNoise(source)
 		f.facts.main = hasMain(f.facts.code)
+		if f.isGo() {
+			name := goPackage().FindStringSubmatch(f.facts.code)
+			f.facts.library = name != nil && name[1] != "main"
+		}
 		return f.facts
 	}
 	f.facts.main = mainGuard().MatchString(source)

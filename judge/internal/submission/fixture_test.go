@@ -156,6 +156,16 @@ func runFindTests(t *testing.T, tests map[string]findTest) {
 	}
 }
 
+func filesIn(dir string) (names []string) {
+	fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, _ error) error {
+		if !entry.IsDir() {
+			names = append(names, name)
+		}
+		return nil
+	})
+	return names
+}
+
 // staged lists a folder submission's files, and checks that any is there.
 func staged(t *testing.T, s Submission) (list string) {
 	info, err := os.Stat(s.Path)
@@ -164,13 +174,7 @@ func staged(t *testing.T, s Submission) (list string) {
 	} else if !info.IsDir() {
 		return ""
 	}
-	var names []string
-	fs.WalkDir(os.DirFS(s.Path), ".", func(name string, entry fs.DirEntry, _ error) error {
-		if !entry.IsDir() {
-			names = append(names, name)
-		}
-		return nil
-	})
+	names := filesIn(s.Path)
 	if len(names) != len(s.Files) || !slices.Contains(names, s.Entry) {
 		t.Errorf("%q are staged for %+v", names, s)
 	}

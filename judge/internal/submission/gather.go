@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"cairn/judge/internal/config"
@@ -44,7 +45,7 @@ var (
 func (s *search) notAProgram(name string) string {
 	switch {
 	case otherArchive().MatchString(name):
-		return "only .zip archives are opened; unpack this one, or ask for a .zip"
+		return "only .zip archives are opened; put its files in its place, or ask for a .zip"
 	case document().MatchString(name):
 		return "documents and pictures are not graded"
 	case strings.EqualFold(path.Ext(name), ".ipynb"):
@@ -69,13 +70,20 @@ func (w *work) spend(n *node) bool {
 	return true
 }
 
-// gather adds the sources at and below a node, and skips the rest.
+// gather adds the files at and below a node, and skips the clutter.
 func (w *work) gather(n *node, at trail) {
 	language := w.languageOf(n)
+	if n.name != "." {
+		at.chain = append(slices.Clip(at.chain), n)
+	}
 	switch {
 	case n.name != "." && n.isClutter():
 		if !w.plain {
 			w.nobody.skip(n, clutter(n.name))
+		}
+	case n.name != "." && n.isGenerated():
+		if !w.plain {
+			w.nobody.skip(n, "what build tools made is not graded")
 		}
 	case language != nil || lang.IsHeader(n.name) && !n.folder:
 		// A faulty one is kept, so that no program is graded without it.
@@ -84,18 +92,19 @@ func (w *work) gather(n *node, at trail) {
 		}
 		w.files = append(w.files, &file{node: n, trail: at, language: language, outcome: n.fault})
 	case n.fault != "":
-		w.owner.skip(n, n.fault)
+		w.others = append(w.others, &file{node: n, trail: at})
 	case !n.holdsFiles():
-		w.owner.skip(n, w.notAProgram(n.name))
+		w.others = append(w.others, &file{node: n, trail: at, outcome: w.notAProgram(n.name)})
 	case n.zip && w.plain:
 	case n.zip && !w.openZip(n, at):
-		w.owner.skip(n, n.fault)
+		w.others = append(w.others, &file{node: n, trail: at})
 	default:
 		if n.name != "." {
 			stem := w.unsigned(n.stem())
-			at.dir, at.aside, at.version = path.Join(at.dir, n.name), at.aside || w.problems.isAside(stem), at.version+w.problems.version(stem)
+			at.dir = path.Join(at.dir, n.name)
+			at.aside, at.tooling = at.aside || w.problems.isAside(stem), at.tooling || w.problems.isTooling(stem, true)
 			if m := w.problems.match(stem); m.ids != nil {
-				at.folders = m
+				at.folders, at.home = m, at.dir
 			}
 		}
 		if n.zip {
@@ -108,6 +117,11 @@ func (w *work) gather(n *node, at trail) {
 			w.gather(child, at)
 		}
 	}
+}
+
+// isGenerated reports whether a build tool has marked a folder as its own.
+func (n *node) isGenerated() bool {
+	return n.folder && slices.ContainsFunc(n.children, func(inner *node) bool { return lang.IsGeneratedMark(inner.name) })
 }
 
 func (w *work) openZip(n *node, at trail) bool {

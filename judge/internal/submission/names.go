@@ -79,12 +79,14 @@ func set(words string) map[string]bool {
 const (
 	// Words that announce a problem's number.
 	problemList = " p q t problem prob task question ex exercise 题 第 题目 "
-	// Words that mark a file as not the answer.
-	asideList = " test tests tester testing gen generator brute bruteforce stress check checker bench old bak backup draft tmp temp scratch setup 旧 备份 "
+	// Words that mark a file as a test, or as what makes or runs tests.
+	toolingList = " test tests tester testing gen generator stress checker bench setup "
+	// Words that set a file apart from the finished work.
+	asideList = toolingList + " brute bruteforce check old bak backup draft tmp temp scratch 旧 备份 "
 )
 
 var (
-	problemWords, asideWords = set(problemList), set(asideList)
+	problemWords, toolingWords, asideWords = set(problemList), set(toolingList), set(asideList)
 	// Words that are nobody's name, and say nothing of the problem.
 	plainWords = set(problemList + asideList + `main solution solutions solve solver sol soln answer program prog code source src app
 		hw homework assignment lab project proj week part submission submit my final new fixed v ver version copy untitled index game
@@ -297,34 +299,38 @@ func withoutName(name, person string) (rest string, whole bool) {
 	return rest + name[from:], left == ""
 }
 
-func (c *catalogue) isAside(name string) bool {
+// hasWord reports whether a name has one of the words, outside its problem's name.
+func (c *catalogue) hasWord(name string, words map[string]bool) bool {
 	m := c.match(name)
-	return slices.ContainsFunc(wordsOf(name), func(w word) bool { return asideWords[w.text] && (w.start < m.start || w.start >= m.end) })
+	return slices.ContainsFunc(wordsOf(name), func(w word) bool {
+		return words[w.text] && (w.start < m.start || w.start >= m.end)
+	})
+}
+
+func (c *catalogue) isAside(name string) bool { return c.hasWord(name, asideWords) }
+
+// isTooling passes over test.py and Test1/, which is what beginners call any program.
+func (c *catalogue) isTooling(name string, folder bool) bool {
+	return c.hasWord(name, toolingWords) && (!bareTest().MatchString(name) || folder && strings.EqualFold(name, "test"))
 }
 
 var (
+	bareTest = memo.Regexp(`(?i)^test[\W\d_]*$`)
 	// What browsers and file managers add to a second file of one name.
-	copyMark = memo.Regexp(`(?i)(?: ?[(（]\d{1,3}[)）]|(?: -)? (?:copy|副本)(?: \d{1,3})?)+$`)
-	// What a file manager calls a spare, which leaves the original in use.
+	copyMark   = memo.Regexp(`(?i)(?: ?[(（]\d{1,3}[)）]|(?: -)? (?:copy|副本)(?: \d{1,3})?)+$`)
+	numberMark = memo.Regexp(` ?[(（](\d{1,3})[)）]$`)
+	// What a file manager calls a spare.
 	spareMark = memo.Regexp(`(?i) (?:copy|副本)(?: \d{1,3}| ?[(（]\d{1,3}[)）])?$`)
 	// What Canvas adds.
-	uploadMark  = memo.Regexp(`-\d{1,2}$`)
-	versionMark = memo.Regexp(`(?i)(?:[(（_ -]v?|\dv|ver|version|final)(\d{1,3})[)）]?$`)
-	lastWords   = set("final new fixed 最终版")
+	uploadMark = memo.Regexp(`-\d{1,2}$`)
 )
 
-// version orders files of one name: nim - Copy, nim, nim (1), nim-2, nim_v3, nim_final.
-func (c *catalogue) version(name string) (n int) {
-	m := c.match(name)
-	if name = name[m.end:]; slices.ContainsFunc(wordsOf(name), func(w word) bool { return lastWords[w.text] }) {
-		n = 1000
+// copyNumber is 2 for "nim (2).py", and 0 for a name without one.
+func (n *node) copyNumber() (number int) {
+	if mark := numberMark().FindStringSubmatch(n.stem()); mark != nil {
+		number, _ = strconv.Atoi(mark[1])
 	}
-	if spare := spareMark().FindString(name); spare != "" {
-		name, n = strings.TrimRight(strings.TrimSuffix(name, spare), " -"), n-1
-	}
-	if mark := versionMark().FindStringSubmatch(name); mark != nil {
-		number, _ := strconv.Atoi(mark[1])
-		return n + number
-	}
-	return n
+	return number
 }
+
+func (n *node) isSpare() bool { return spareMark().MatchString(n.stem()) }

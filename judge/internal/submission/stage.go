@@ -43,24 +43,23 @@ func (s *stage) close() {
 }
 
 // prepare puts a program where it can be built: a folder holds its members and
-// nothing else. If one cannot be had, it notes why and returns nil. An error is
-// the judge's own, such as a full disk.
-func (w *work) prepare(members []member) (*Submission, error) {
+// nothing else. If one cannot be had, fault says why. An error is the judge's own,
+// such as a full disk.
+func (w *work) prepare(members []member) (found Submission, fault string, err error) {
 	entry := members[0]
-	found := &Submission{Path: entry.disk, Name: entry.shown, Language: entry.language}
+	found = Submission{Path: entry.disk, Name: entry.shown, Language: entry.language}
 	if len(members) == 1 && entry.entry == nil && entry.name == filepath.Base(entry.disk) {
-		w.noteRead(entry.disk)
-		return found, nil
+		return found, "", nil
 	}
 	dir, err := w.stage.next()
 	if err != nil {
-		return nil, err
+		return found, "", err
 	}
 	top := entry.dir
 	for _, m := range members {
 		top = commonDir(top, m.dir)
 	}
-	taken := map[string]bool{}
+	taken, listed := map[string]bool{}, map[*file]bool{}
 	for _, m := range members {
 		below := strings.TrimPrefix(strings.TrimPrefix(m.dir, top), "/")
 		name := path.Join(below, m.as)
@@ -70,7 +69,7 @@ func (w *work) prepare(members []member) (*Submission, error) {
 		if taken[name] = true; m.fault == "" {
 			err := w.save(m.node, path.Join(dir, name))
 			if w.ctx.Err() != nil || errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EMFILE) {
-				return nil, fmt.Errorf("unpack %s: %w", m.shown, cmp.Or(err, w.ctx.Err()))
+				return found, "", fmt.Errorf("unpack %s: %w", m.shown, cmp.Or(err, w.ctx.Err()))
 			} else if pathErr := new(fs.PathError); errors.As(err, &pathErr) {
 				m.fault = "it cannot be read: " + cause(pathErr)
 			} else if err != nil {
@@ -78,16 +77,17 @@ func (w *work) prepare(members []member) (*Submission, error) {
 			}
 		}
 		if m.fault != "" {
-			entry.outcome = fmt.Sprintf("it needs %s, which is not graded either: %s", m.shown, m.fault)
-			return nil, nil
+			return found, fmt.Sprintf("it needs %s, which is not graded either: %s", m.shown, m.fault), nil
 		}
-		w.noteRead(m.disk)
-		found.Entry, found.Files = cmp.Or(found.Entry, name), append(found.Files, m.shown)
+		found.Entry = cmp.Or(found.Entry, name)
+		if !listed[m.file] {
+			found.Files, listed[m.file] = append(found.Files, m.shown), true
+		}
 	}
 	if found.Path = filepath.Join(w.stage.root.Name(), dir); len(members) == 1 {
 		found.Path, found.Entry, found.Files = filepath.Join(found.Path, found.Entry), "", nil
 	}
-	return found, nil
+	return found, "", nil
 }
 
 func (s *search) noteRead(path string) {

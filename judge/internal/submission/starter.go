@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"unicode/utf8"
 
 	"cairn/judge/internal/config"
@@ -16,17 +17,50 @@ import (
 // A starter is the files that students were handed for one problem.
 type starter map[fingerprint]bool
 
+const largestStarter = 4 << 20
+
 // A fingerprint is the same for a file however an editor or a download saved it.
 type fingerprint [sha256.Size]byte
 
 func (n *node) fingerprint() (fingerprint, error) {
-	const longestRead = 4 << 20
-	data, err := n.read(longestRead)
+	data, err := n.read(largestStarter + 1)
 	// Decoding would make all the characters of an unknown code page alike.
 	if decoded := text.Decode(data); !bytes.ContainsRune(decoded, utf8.RuneError) {
 		data = decoded
 	}
 	return sha256.Sum256(bytes.TrimRight(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), " \t\n")), err
+}
+
+// handedFor returns the problems that have a file among their starter files.
+func (s *search) handedFor(n *node) (ids []string) {
+	if len(s.starters) == 0 || n.fault != "" || n.holdsFiles() || n.size() > largestStarter {
+		return nil
+	}
+	sum, err := n.fingerprint()
+	for id, handed := range s.starters {
+		if err == nil && handed[sum] {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// isStarter reports whether a program has nothing in it but a problem's starter
+// files. Those may call on a source of the student's in ways that do not show.
+func (w *work) isStarter(id string, entry *file) bool {
+	if !slices.Contains(entry.handed, id) {
+		return false
+	}
+	members := w.members(entry)
+	_, sources := w.companions(id, members)
+	for _, f := range sources {
+		if f.together() {
+			members = append(members, member{file: f})
+		}
+	}
+	return !slices.ContainsFunc(members, func(m member) bool {
+		return !slices.Contains(m.handed, id) && m.base != "go.mod"
+	})
 }
 
 func readStarters(problems []Problem) (map[string]starter, error) {

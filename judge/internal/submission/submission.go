@@ -62,7 +62,7 @@ type Submission struct {
 	// Built reports a built executable from outside the workspace.
 	Built bool
 
-	// Whole, if set, is the same program with the rest of its folder, such as data.
+	// Whole, if set, is the same program with more of its folder, such as data.
 	Whole *Submission
 	// Rivals are programs that have as good a claim. The best of all counts.
 	Rivals []Submission
@@ -123,18 +123,23 @@ type search struct {
 	batch    Batch
 }
 
+func (f Finder) newSearch(ctx context.Context) (s *search, err error) {
+	s = &search{Finder: f, ctx: ctx, seen: map[string]bool{}, byOrigin: map[string]*person{}}
+	s.stage.makeDir = f.TempDir
+	if s.problems, err = newCatalogue(f.Problems); err == nil {
+		s.starters, err = readStarters(f.Problems)
+	}
+	return s, err
+}
+
 // Find returns the submissions under the paths, in order of contestant and
 // problem, with at most one for each pair.
 func (f Finder) Find(ctx context.Context, paths []string) (Batch, error) {
-	s := &search{Finder: f, ctx: ctx, seen: map[string]bool{}, byOrigin: map[string]*person{}, stage: stage{makeDir: f.TempDir}}
+	s, err := f.newSearch(ctx)
+	if err != nil {
+		return Batch{}, err
+	}
 	defer s.stage.close()
-	var err error
-	if s.problems, err = newCatalogue(f.Problems); err != nil {
-		return Batch{}, err
-	}
-	if s.starters, err = readStarters(f.Problems); err != nil {
-		return Batch{}, err
-	}
 	roots, err := s.roots(paths)
 	if err != nil {
 		return Batch{}, err

@@ -36,7 +36,7 @@ func TestOnePick(t *testing.T) {
 		"any name": {files: files("s/al/x.py s/bo/other.c s/bo/Makefile s/cy/B.c s/di/run=#!/bin/sh"), paths: "s", pick: "nim",
 			found: "al: nim s/al/x.py | di: nim s/di/run", skipped: "s/bo/Makefile: neither a script | s/bo/other.c: not picked | s/cy/B.c: not picked"},
 		"its own name first": {files: files("s/al/a2.py s/al/main.py s/al/nim.py s/al/misere_nim.py"), paths: "s", pick: "nim",
-			found: "al: nim s/al/nim.py", skipped: "s/al/a2.py | s/al/main.py: s/al/nim.py is graded instead | s/al/misere_nim.py: not picked"},
+			found: "al: nim s/al/nim.py or s/al/main.py or s/al/a2.py", skipped: "s/al/misere_nim.py: not picked"},
 		"a file each": {files: fixture{"d/alice.py", "d/bob.cpp", "d/John B.c", "d/20231.c", "d/7.py", "d/cy.pdf", "d/bob.pdf", "d/marks.csv"}, paths: "d", pick: "nim",
 			found:   "7: nim d/7.py | 20231: nim d/20231.c | John B: nim d/John B.c | alice: nim d/alice.py | bob: nim d/bob.cpp",
 			skipped: "d/bob.pdf | d/cy.pdf | d/marks.csv", people: "7 | 20231 | John B | alice | bob | cy"},
@@ -44,31 +44,10 @@ func TestOnePick(t *testing.T) {
 		"files named":                 {files: files("al.py bo.py"), paths: "al.py bo.py", pick: "nim", found: "al: nim al.py | bo: nim bo.py"},
 		"a zip of them":               {files: files("c.zip/hw/al.py c.zip/hw/bo.py"), paths: "c.zip", pick: "nim", found: "al: nim c.zip/hw/al.py | bo: nim c.zip/hw/bo.py"},
 		"nobody's names": {files: files("d/sol1.py d/sol2.py"), paths: "d", pick: "nim",
-			found: "d: nim d/sol1.py", skipped: "d/sol2.py", warning: "taken as one person's"},
+			found: "d: nim d/sol1.py or d/sol2.py", warning: "taken as one person's"},
 		"one program, loose": {files: fixture{"al/play.py=import xor", "al/xor.py"}, paths: "al", pick: "nim", found: "al: nim al/play.py [play.py xor.py]"},
 		"with a package":     {files: fixture{"al/main.py=from pkg import xor", "al/pkg/xor.py"}, paths: "al", pick: "nim", found: "al: nim al/main.py [main.py pkg/xor.py]"},
 	})
-}
-
-func TestRivals(t *testing.T) {
-	const starts = "=int main() {}"
-	for winner, losers := range map[string]string{
-		"src/nim.c":         "nim",
-		"nim.py":            "bak/nim.py | nim_test.py | test_nim.py | nim_old (2).py | nim_fast.py | x/nim.py | nim - Copy.py | nim copy 2.py | nim - 副本 (2).py",
-		"nim.c":             "nim.py",
-		"nim (1).py":        "nim.py",
-		"nim (10).py":       "nim (9).py",
-		"nim-1.py":          "nim.py",
-		"nim_v2.py":         "nim.py | nim_v1.py | nim_v2 - Copy.py",
-		"nim_final.py":      "nim_v7.py",
-		"hw (1).zip/nim.py": "hw.zip/nim.py",
-	} {
-		for _, loser := range split(losers) {
-			runFindTests(t, map[string]findTest{winner + " over " + loser: {
-				files: fixture{"s/al/" + winner + starts, "s/al/" + loser + starts}, paths: "s",
-				found: "al: nim s/al/" + winner, skipped: "s/al/" + loser + ": s/al/" + winner + " is graded instead"}})
-		}
-	}
 }
 
 func TestAnEmptyFileLoses(t *testing.T) {

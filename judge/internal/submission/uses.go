@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/text"
 )
 
 // This file tells a program of several files from several programs. A file joins
@@ -34,13 +35,16 @@ func (w *work) index() {
 	for _, f := range w.files {
 		w.kin[f.kind()]++
 		w.identify(f)
-		stem := copyMark().ReplaceAllString(f.stem(), "")
-		if f.upload > 0 && w.problems.exact(stem) == "" {
-			stem = uploadMark().ReplaceAllString(stem, "")
-		}
-		f.base = cmp.Or(stem, f.stem()) + path.Ext(f.name)
 	}
-	slices.SortStableFunc(w.files, newerFirst)
+	for _, f := range w.others {
+		w.identify(f)
+		if f.base == "go.mod" {
+			w.modules = append(w.modules, f)
+		}
+	}
+	for _, files := range [][]*file{w.files, w.others, w.modules} {
+		slices.SortStableFunc(files, newerFirst)
+	}
 	for _, f := range w.files {
 		stem := strings.TrimSuffix(f.base, path.Ext(f.base))
 		names := []string{f.base, f.name, stem}
@@ -51,6 +55,26 @@ func (w *work) index() {
 			w.byName[strings.ToLower(name)] = append(w.byName[strings.ToLower(name)], f)
 		}
 	}
+}
+
+// newerFirst puts first the copy of a helper that a program is built with.
+func newerFirst(a, b *file) int {
+	return cmp.Or(
+		falseFirst(a.handed != nil, b.handed != nil),
+		cmp.Compare(b.top.upload, a.top.upload),
+		falseFirst(a.isSpare(), b.isSpare()),
+		cmp.Compare(b.copyNumber(), a.copyNumber()),
+		text.NaturalCompare(a.shown, b.shown))
+}
+
+func falseFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
+	}
+	return 1
 }
 
 // A member is a file of a program, under the name that the program knows it by.
@@ -64,7 +88,7 @@ type member struct {
 func nearest(from *file, files []*file, fits func(*file) bool) (best *file) {
 	least := 0
 	for _, f := range files[:min(len(files), mostCompared)] {
-		if f.within != from.within || !fits(f) {
+		if f.within != from.within || f.withheld || !fits(f) {
 			continue
 		}
 		shared := commonDir(from.dir, f.dir)
@@ -87,6 +111,11 @@ func commonDir(a, b string) string {
 		a = a[:max(0, strings.LastIndex(a, "/"))]
 	}
 	return a
+}
+
+// isIn reports whether a file is in a folder or below it, in the same zip as another.
+func (f *file) isIn(dir string, like *file) bool {
+	return f.within == like.within && commonDir(dir, f.dir) == dir
 }
 
 // forOthers reports whether two files are named for different problems.
@@ -131,7 +160,33 @@ func (w *work) uses(f *file, defined map[string]bool) (used []member) {
 			add(other)
 		}
 	}
+	for _, other := range w.packages(f) {
+		add(other)
+	}
 	return used
+}
+
+// moduleOf returns the go.mod of the module that a file is in, or nil.
+func (w *work) moduleOf(f *file) *file {
+	return nearest(f, w.modules, func(module *file) bool { return f.isGo() && f.isIn(module.dir, module) })
+}
+
+// packages returns the sources that a Go module's main function can import.
+func (w *work) packages(f *file) (found []*file) {
+	module := w.moduleOf(f)
+	if module == nil || !w.factsOf(f).main {
+		return nil
+	}
+	taken := map[string]bool{}
+	for _, other := range w.files {
+		if !other.isGo() || other.dir == f.dir || !other.isIn(module.dir, f) || strings.HasSuffix(other.base, "_test.go") {
+			continue
+		}
+		if place := path.Join(other.dir, other.base); !taken[place] && (other.fault != "" || w.factsOf(other).library) {
+			found, taken[place] = append(found, other), true
+		}
+	}
+	return found
 }
 
 // imported returns the modules that a word of an import line may mean: one beside
@@ -251,6 +306,9 @@ func (w *work) members(entry *file) []member {
 			}
 		}
 	}
+	if module := w.moduleOf(entry); module != nil {
+		members = append(members, member{module, module.base})
+	}
 	return members
 }
 
@@ -264,7 +322,7 @@ func (w *work) entries() (entries []*file) {
 	for _, f := range w.files {
 		uses[f] = w.uses(f, map[string]bool{})
 		for _, used := range uses[f] {
-			named[f] = append(named[f], used.match.ids...)
+			named[f], used.used = append(named[f], used.match.ids...), true
 		}
 		named[f] = slices.Compact(slices.Sorted(slices.Values(named[f])))
 		menu := f.match.ids == nil && len(named[f]) > 1
@@ -293,7 +351,7 @@ func (w *work) entries() (entries []*file) {
 	// Files that use each other in a circle start from the likeliest.
 	sources = slices.DeleteFunc(sources, func(f *file) bool { return reached[placeOf(f)] })
 	slices.SortFunc(sources, func(a, b *file) int {
-		return cmp.Or(falseFirst(!w.factsOf(a).main, !w.factsOf(b).main), w.prefer(a, b))
+		return cmp.Or(likelierFirst(a, b), newerFirst(a, b))
 	})
 	for _, f := range sources {
 		if !reached[placeOf(f)] {
@@ -310,10 +368,11 @@ func (w *work) entries() (entries []*file) {
 }
 
 // isPart reports whether being used by a file keeps another from being a program.
-// It does not if the user is a test, or answers a different problem.
+// It does not if it has a main of its own, or if the user may be only its test or
+// its demonstration, or answers a different problem.
 func (w *work) isPart(used, by *file) bool {
-	if by.aside && !used.aside || forOthers(used, by) {
+	if w.factsOf(used).main || by.aside && !used.aside || forOthers(used, by) {
 		return false
 	}
-	return !w.factsOf(used).main || used.match.fit <= by.match.fit || strings.EqualFold(strings.TrimSuffix(by.base, path.Ext(by.base)), "main")
+	return used.match.fit <= by.match.fit || strings.EqualFold(strings.TrimSuffix(by.base, path.Ext(by.base)), "main")
 }

@@ -114,6 +114,7 @@ func (b *builder) detailOf(r *grade.Result, tests *testSet) detail {
 	d := detail{
 		Source: text.Safe(r.Source), Hash: r.SourceHash, Toolchain: b.store.add(text.Safe(r.Toolchain)),
 		Message: b.store.add(message(r.Message)), Memory: r.Memory, MemoryLimit: r.MemoryLimit, Groups: b.store.add(groups),
+		Remarks: each(r.Remarks(), text.Safe),
 	}
 	for _, file := range r.Files {
 		d.Files = append(d.Files, listing{text.Safe(file.Name), b.store.add(lossless(file.Text)), file.Cut})

@@ -62,6 +62,7 @@ type result struct {
 
 type detail struct {
 	Source      string    `json:"source"`
+	Remarks     []string  `json:"remarks,omitempty"`
 	Hash        string    `json:"hash,omitempty"`
 	Toolchain   ref       `json:"toolchain,omitempty"`
 	Message     ref       `json:"message,omitempty"`

@@ -17,7 +17,7 @@
  * @typedef {[test: number, verdict: Verdict, time: number, memory: number, notes?: Ref<Notes>]} Run
  * @typedef {{name: string, verdict: Verdict, score: number, total: number, needs?: string}} Group
  * @typedef {{name: string, text?: Ref<string>, cut?: boolean}} Listing
- * @typedef {{source: string, hash?: string, toolchain?: Ref<string>, message?: Ref<string>, memory: number,
+ * @typedef {{source: string, remarks?: string[], hash?: string, toolchain?: Ref<string>, message?: Ref<string>, memory: number,
  *   memoryLimit: number, groups?: Ref<Group[]>, files?: Listing[], runs?: Run[]}} Detail
  * @typedef {{message?: string, points?: string, retimed?: boolean, nearLimit?: boolean, omitted?: boolean, checked?: boolean,
  *   expected?: Ref<Excerpt>, got?: Ref<Excerpt>, dialogue?: Ref<Excerpt>, stderr?: Ref<string>}} Notes

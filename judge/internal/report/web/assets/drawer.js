@@ -62,6 +62,7 @@ function showSubmission(result, actions) {
       facts(result.verdict === 'JE' ? 'Not scored' : `Score ${scoreText(result.score, problem.total)}`,
         detail.runs && `${duration(result.time)} of ${duration(result.limit)}`,
         detail.runs && `${memory(detail.memory)} of ${memory(detail.memoryLimit)}`, result.language)),
+    detail.remarks?.map(remark => el('p', 'aside remark', `Note: ${remark}`)),
     cause && section(result.verdict === 'CE' ? 'Compiler message' : result.failed < 0 ? 'Message' : 'First failure', cause),
     groups && groupsOf(groups),
     detail.runs && testsOf(result, detail.runs),
