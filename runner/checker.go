@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -23,6 +22,9 @@ const (
 	// An ICPC checker or interactor gets the files input and answer and a
 	// feedback folder, and reads the output. Exit status 42 accepts, and 43 rejects.
 	ICPC Convention = "icpc"
+	// A CMS checker gets the files input, answer and output. It prints a score from
+	// 0 to 1, and exits with status 0. There is no such interactor.
+	CMS Convention = "cms"
 )
 
 // A Checker is a problem's own program that judges a contestant's: afterwards
@@ -36,6 +38,12 @@ type Checker struct {
 	// Next, if set, must accept too whatever this checker accepts. The last score
 	// that is given stands. An interactor has no next.
 	Next *Checker
+	// Hydro reads the Testlib convention as that judge does: points above 1 are out
+	// of 100, and the start of the message decides if the exit status is 0.
+	Hydro bool
+	// Doubt, if set, says why the program may not do what its author meant. It is
+	// then the error of a test that loses marks through it.
+	Doubt error
 }
 
 // A Credit is a checker's score for one test.
@@ -55,6 +63,8 @@ const (
 
 const remarksRoom = 4 << 10
 
+const checkerRole, interactorRole = "checker", "interactor"
+
 // A hearing is one run of a checker or an interactor.
 type hearing struct {
 	*Checker
@@ -62,10 +72,15 @@ type hearing struct {
 	outOf    float64
 	command  sandbox.Command
 	said     head // the start of standard error
+	printed  head // of a checker's standard output
 	stderr   tail
 	feedback map[string]string
 	trail    *trail
 	result   sandbox.Result
+
+	// output returns what the contestant wrote, and hearAgain hears the program on something else.
+	output    func() ([]byte, error)
+	hearAgain func(output []byte) (*hearing, error)
 }
 
 // prepare returns a hearing whose command lacks only the contestant's output.
@@ -73,10 +88,12 @@ func (c *Checker) prepare(role string, test Test, opened *openFiles) (*hearing, 
 	h := &hearing{Checker: c, role: role, outOf: test.OutOf, said: head{room: remarksRoom}, feedback: map[string]string{}, trail: test.trail}
 	var names []string
 	collect := map[string]func(io.Reader) error{}
-	switch c.Convention {
-	case Testlib:
+	switch {
+	case c.Convention == Testlib:
 		names = []string{inputName, outputName, answerName}
-	case ICPC:
+	case c.Convention == CMS && role == checkerRole:
+		names = []string{inputName, answerName, outputName}
+	case c.Convention == ICPC:
 		folder := feedbackName
 		if h.trail != nil {
 			folder = sandbox.KeepDir + "/"
@@ -93,7 +110,7 @@ func (c *Checker) prepare(role string, test Test, opened *openFiles) (*hearing, 
 			}
 		}
 	default:
-		return nil, fmt.Errorf("unknown convention %q: use %q or %q", c.Convention, Testlib, ICPC)
+		return nil, fmt.Errorf("unknown convention %q: use %q, %q or, for a checker, %q", c.Convention, Testlib, ICPC, CMS)
 	}
 	for i, name := range names {
 		names[i] = sandbox.ScratchDir + "/" + name
@@ -113,31 +130,52 @@ func (c *Checker) prepare(role string, test Test, opened *openFiles) (*hearing, 
 	return h, opened.place(&h.command, answerName, test.Answer, "answer")
 }
 
-// check has the checker judge an output.
-func (c *Checker) check(ctx context.Context, pool *sandbox.Pool, test Test, output *spool) (ruling, error) {
+// A starter is a pool, or one of its slots.
+type starter interface {
+	Run(context.Context, sandbox.Command) (sandbox.Result, error)
+}
+
+// hear runs the program on an output that is complete.
+func (c *Checker) hear(ctx context.Context, on starter, role string, test Test, output *spool) (*hearing, error) {
 	var opened openFiles
 	defer opened.close()
-	h, err := c.prepare("checker", test, &opened)
+	h, err := c.prepare(role, test, &opened)
 	if err != nil {
-		return ruling{}, err
+		return nil, err
 	}
 	content, err := output.reader()
 	if err != nil {
-		return ruling{}, err
+		return nil, err
 	}
-	if c.Convention == ICPC {
+	if c.Convention == ICPC || role == interactorRole {
 		h.command.Stdin = content
 	} else {
 		addData(&h.command, outputName, content, output.size)
 	}
-	printed := head{room: remarksRoom}
-	h.command.Stdout = &printed
-	if h.result, err = pool.Run(ctx, h.command); err != nil {
-		return ruling{}, h.unrunnable(err)
+	if role == checkerRole {
+		h.printed.room, h.command.Stdout = remarksRoom, &h.printed
 	}
-	if len(bytes.TrimSpace(h.said.data)) == 0 {
-		h.said = printed
+	if h.result, err = on.Run(ctx, h.command); err != nil {
+		return nil, h.unrunnable(err)
 	}
+	return h, nil
+}
+
+// allowRehearing sets output and hearAgain.
+func (h *hearing) allowRehearing(ctx context.Context, on starter, test Test, output func() ([]byte, error)) {
+	h.output = output
+	h.hearAgain = func(other []byte) (*hearing, error) {
+		return h.hear(ctx, on, h.role, test, &spool{small: other, size: int64(len(other))})
+	}
+}
+
+// check has the checker judge an output.
+func (c *Checker) check(ctx context.Context, pool *sandbox.Pool, test Test, output *spool) (ruling, error) {
+	h, err := c.hear(ctx, pool, checkerRole, test, output)
+	if err != nil {
+		return ruling{}, err
+	}
+	h.allowRehearing(ctx, pool, test, output.bytes)
 	r, err := h.rule()
 	if err != nil || r.rejected || c.Next == nil {
 		return r, err
@@ -155,6 +193,10 @@ func (h *hearing) unrunnable(err error) error {
 		return h.fault("cannot be started: %v", err)
 	}
 	return err
+}
+
+func (c *Checker) doubted(role string) error {
+	return fmt.Errorf("the %s did not give full marks, but %w", strings.TrimSpace(role+" "+c.Name), c.Doubt)
 }
 
 func (h *hearing) fault(format string, args ...any) error {

@@ -78,6 +78,15 @@ func TestCheckersDecide(t *testing.T) {
 		{Testlib, 0, `if then`, "JE the checker check.sh failed: exit status 2"},
 		{Testlib, 0, `yes >&2`, "JE the checker check.sh failed: printed more than"},
 
+		{CMS, 0, `test "$(cat "$1" "$2" "$3")" = "inansout" && echo 1.0`, "AC "},
+		{CMS, 1, `echo 0.0; printf 'too few\nADMIN_MESSAGE: 7' >&2`, "WA too few"},
+		{CMS, 1, `printf ' 0.25\r\n1\n'; echo translate:partial >&2`, "WA 0.25/1 partly right, 0.25 of 1: partial"},
+		{CMS, 20, `echo 5`, "WA 5/20"},
+		{CMS, 1, `echo 1; echo 'partially correct (0)' >&2`, "AC "},
+		{CMS, 1, `echo 2`, "JE the checker check.sh gave 2 points"},
+		{CMS, 1, `echo 1 >&2`, `JE the checker check.sh gave the score ""`},
+		{CMS, 1, `echo 1; exit 1`, "JE the checker check.sh failed: exit status 1"},
+
 		{ICPC, 0, `test "$(cat "$1" - "$2") $4" = "inoutans flag" && cd ../program && test -d "$3" && exit 42`, "AC "},
 		{ICPC, 0, `echo 'too few' > "$3"judgemessage.txt; echo noise >&2; exit 43`, "WA too few"},
 		{ICPC, 0, `echo 9 > "$3"score.txt; exit 43`, "WA the checker rejected"},

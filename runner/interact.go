@@ -81,7 +81,7 @@ func (s *speaker) end() bool {
 func (j Job) converse(ctx context.Context, pool *sandbox.Pool, test Test, command sandbox.Command, output io.Writer, run *outcome, stderr *tail) error {
 	var opened openFiles
 	defer opened.close()
-	h, err := j.Interactor.prepare("interactor", test, &opened)
+	h, err := j.Interactor.prepare(interactorRole, test, &opened)
 	if err != nil {
 		return err
 	}
@@ -110,6 +110,12 @@ func (j Job) converse(ctx context.Context, pool *sandbox.Pool, test Test, comman
 	toProgram, toInteractor, said := relays[0], relays[1], &transcript{last: time.Now()}
 	command.Pipe, command.Stdout = toProgram.out, io.MultiWriter(voice{said, "> "}, toInteractor)
 	h.command.Pipe, h.command.Stdout = toInteractor.out, io.MultiWriter(voice{said, "< "}, toProgram)
+	if h.Convention == Testlib {
+		var sent recording
+		defer sent.Close()
+		command.Stdout = io.MultiWriter(&sent, command.Stdout)
+		h.allowRehearing(ctx, slot, test, sent.bytes)
+	}
 	closed := make(chan struct{})
 	h.command.StdoutClosed = func() { close(closed) }
 	interactor, program := begin(ctx, slot, h.command), begin(ctx, slot, command)
@@ -185,6 +191,10 @@ func (j Job) converse(ctx context.Context, pool *sandbox.Pool, test Test, comman
 		decide()
 	}
 	t.rejectedFirst = run.ruling.dismisses() && !prompted
+	// What the interactor sent may have been misread too.
+	if verdict, _ := j.verdict(outcome{Result: run.Result, limits: run.limits}); verdict != AC && h.Doubt != nil {
+		t.fault = h.doubted(h.role)
+	}
 	return nil
 }
 

@@ -20,25 +20,34 @@ type ruling struct {
 	message  string
 }
 
+// isFull reports whether the ruling takes no marks away.
+func (r ruling) isFull() bool {
+	return !r.rejected && (r.credit == nil || r.credit.Points >= r.credit.OutOf)
+}
+
 func (h *hearing) rule() (r ruling, err error) {
 	run := outcome{Result: h.result, limits: h.command.Limits, stderr: h.stderr.String()}
-	if run.Signal == 0 && !diedOfException(run.stderr) {
+	if run.Signal == 0 {
 		run.ExitCode = 0 // it is the decision
-	} else if run.Signal == 0 && (run.ExitCode == icpcAccept || run.ExitCode == icpcReject) {
-		run.ExitCode = 0 // no runtime dies with these
 	}
 	if verdict, message := (Job{Limits: h.Limits}).verdict(run); verdict != AC {
 		return r, h.fault("failed: %s", message)
 	}
-	if h.Convention == ICPC {
+	switch h.Convention {
+	case ICPC:
 		r, err = h.ruleICPC()
-	} else {
+	case CMS:
+		r, err = h.ruleCMS()
+	default:
 		r, err = h.ruleTestlib()
 	}
 	if r.rejected && r.credit == nil {
 		r.message = cmp.Or(oneLine(r.remarks), "the "+h.role+" rejected the output")
 	} else if c := r.credit; c != nil && c.Points < c.OutOf {
 		r.message = strings.TrimSuffix(fmt.Sprintf("partly right, %g of %g: %s", c.Points, c.OutOf, oneLine(r.remarks)), ": ")
+	}
+	if err == nil && h.Doubt != nil && !r.isFull() {
+		err = h.doubted(h.role)
 	}
 	return r, err
 }
@@ -59,9 +68,13 @@ var exceptionReport = sync.OnceValue(func() *regexp.Regexp {
 	}, "|") + `)`)
 })
 
-func diedOfException(stderr string) bool {
-	report := exceptionReport().FindStringIndex(stderr)
-	return report != nil && !testlibStatus().MatchString(stderr[:report[0]])
+// exceptionWords has some words of each of those reports.
+var exceptionWords = []string{
+	"Traceback", "goroutine", "Exception", "Terminating due", "Could not find", "Node.js", "syntax error",
+}
+
+func (h *hearing) crashed() error {
+	return h.fault("failed: %s", describeCrash(outcome{Result: h.result, stderr: h.stderr.String()}))
 }
 
 const (
@@ -70,7 +83,7 @@ const (
 )
 
 func (h *hearing) ruleICPC() (ruling, error) {
-	r := ruling{remarks: cmp.Or(h.feedback["judgemessage.txt"], h.feedback["teammessage.txt"], string(h.said.data))}
+	r := ruling{remarks: cmp.Or(h.feedback["judgemessage.txt"], h.feedback["teammessage.txt"], h.firstWords())}
 	score, scored := h.feedback["score.txt"]
 	multiplier, multiplied := h.feedback["score_multiplier.txt"]
 	_, again := h.feedback[nextPassName]
@@ -80,6 +93,8 @@ func (h *hearing) ruleICPC() (ruling, error) {
 		err = h.fault("rejected the output, yet asked for another pass: it must write %s only when it accepts%s", nextPassName, quoted(r.remarks))
 	case status == icpcReject:
 		r.rejected = true
+	case status != icpcAccept && status != 0 && exceptionReport().MatchString(h.stderr.String()):
+		err = h.crashed()
 	case status != icpcAccept:
 		err = h.fault("exited with status %d, where the ICPC convention has 42 to accept and 43 to reject%s", status, quoted(cmp.Or(h.feedback["judgeerror.txt"], r.remarks)))
 	case again && h.trail == nil:
@@ -97,52 +112,24 @@ func (h *hearing) ruleICPC() (ruling, error) {
 	return r, err
 }
 
-// testlibStatus matches the words that testlib puts before a message.
-var testlibStatus = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^(?:(ok|wrong answer|wrong output format|unexpected eof|FAIL)(?: |$)|points (\S+) ?|partially correct \((\d+)\) ?)`)
-})
-
-// onlyPoints matches all that a checker says when it gives points.
-var onlyPoints = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^points [0-9.]+( .*)?\s*$`) })
-
-func (h *hearing) ruleTestlib() (r ruling, err error) {
-	const points, partialBase = 7, 50 // the latter is for builds that define TESTSYS
-	r.remarks = string(h.said.data)
-	var word, score, percent string
-	// A checker may log a good deal before it decides.
-	for _, text := range []string{r.remarks, h.stderr.String()} {
-		if at := testlibStatus().FindStringIndex(text); at != nil {
-			match := testlibStatus().FindStringSubmatch(text[at[0]:])
-			word, score, percent = match[1], match[2], match[3]
-			r.remarks = text[at[1]:min(len(text), at[1]+remarksRoom)]
-			break
-		}
+func (h *hearing) ruleCMS() (r ruling, err error) {
+	if h.result.ExitCode != 0 {
+		return r, h.crashed()
 	}
-	status := h.result.ExitCode
-	n, _ := strconv.Atoi(percent)
-	switch {
-	case percent != "" && (status == n%256 || status == (n+partialBase)%256):
-		r.credit, err = h.credit(percent, 100)
-	case status == 0 && !onlyPoints().Match(h.said.data):
-	case status == 1, status == 2, status == 4 && word == "wrong output format", status == 8 && word == "unexpected eof":
-		r.rejected = true
-	case status == points, status == 0: // some old versions of testlib give points with 0
-		if first := strings.Fields(r.remarks); score == "" && len(first) > 0 {
-			_, r.remarks, _ = strings.Cut(r.remarks, first[0])
-			score = first[0]
-		}
-		r.credit, err = h.credit(score, h.outOf)
-	case status == 3:
-		err = h.fault("found a fault in the problem%s", quoted(r.remarks))
-	case status == icpcAccept, status == icpcReject:
-		err = h.fault("exited with status %d, as in the ICPC convention, but is called in the testlib one: state its convention", status)
-	default:
-		err = h.fault("exited with status %d, where the testlib convention has 0 to accept, 1 and 2 to reject and 7 for points%s", status, quoted(r.remarks))
+	// The rest is for the contest's staff, and "translate:" asks for a stock message.
+	r.remarks, _, _ = strings.Cut(string(h.said.data), "\n")
+	if stock, ok := strings.CutPrefix(r.remarks, "translate:"); ok {
+		r.remarks = strings.TrimSpace(stock)
 	}
-	if r.credit != nil {
-		r.rejected = r.credit.Points < r.credit.OutOf
+	outcome, _, _ := strings.Cut(string(h.printed.data), "\n")
+	if r.credit, err = h.credit(outcome, cmp.Or(h.outOf, 1)); err != nil {
+		return r, err
 	}
-	return r, err
+	r.rejected = r.credit.Points < r.credit.OutOf
+	if r.credit.Points == 0 || !r.rejected {
+		r.credit = nil // every output gets a score, and these two say no more than the verdict
+	}
+	return r, nil
 }
 
 func (h *hearing) credit(text string, outOf float64) (*Credit, error) {
@@ -158,6 +145,14 @@ func (h *hearing) credit(text string, outOf float64) (*Credit, error) {
 		points = outOf
 	}
 	return &Credit{Points: points, OutOf: outOf}, nil
+}
+
+// firstWords returns the start of standard error, or else of standard output.
+func (h *hearing) firstWords() string {
+	if said := string(h.said.data); strings.TrimSpace(said) != "" {
+		return said
+	}
+	return string(h.printed.data)
 }
 
 func quoted(remarks string) string {
