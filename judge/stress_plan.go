@@ -53,6 +53,8 @@ func (o *stressOptions) check(command *cobra.Command) error {
 		return fmt.Errorf("unknown --compare %q: use tokens, lines, exact or floats", o.compare)
 	case !(o.tolerance >= 0) || math.IsInf(o.tolerance, 0):
 		return errors.New("--tolerance must be zero or more, like 1e-6")
+	case o.tolerance >= 1:
+		return fmt.Errorf("--tolerance %g would let 0 pass for every number, as it is relative too: give one like 1e-6", o.tolerance)
 	case given("tolerance") && given("compare") && o.compare != string(compare.Floats):
 		return fmt.Errorf("--tolerance has no effect on --compare %s: leave one of them out", o.compare)
 	}

@@ -112,7 +112,12 @@ func (s *scorer) group(ctx context.Context, g *problem.Group, ignored bool) (res
 	if g.NothingIfRejected && result.Verdict != runner.AC {
 		result.Score = 0
 	}
-	if result.Score = problem.Tidy(result.Score); err == nil && result.Score > problem.Tidy(g.Points) {
+	result.Score = problem.Tidy(result.Score)
+	most := g.Points
+	if result.Verdict != runner.AC {
+		most = max(most, 0) // a failure scores 0 even where a range lies below that
+	}
+	if err == nil && result.Score > problem.Tidy(most) {
 		err = fmt.Errorf("%s gives %s a score of %g, where at most %g is allowed: correct the checker or the scores",
 			s.set.Problem.Dir, cmp.Or(g.Name, "the submission"), result.Score, g.Points)
 	}
@@ -153,7 +158,7 @@ func (s *scorer) test(ctx context.Context, g *problem.Group, at int, ignored boo
 	case credit != nil && !s.set.Problem.PassFail:
 		if part.Score = credit.Points; credit.OutOf > 0 {
 			part.Score = member.Points * credit.Points / credit.OutOf
-		} else if g.Points == 0 {
+		} else if g.Points == 0 && !g.Penalises {
 			part.Score = 0 // as for the samples
 		}
 	case run.Verdict == runner.AC && g.NeedsCredit:

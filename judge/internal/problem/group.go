@@ -14,8 +14,11 @@ type Group struct {
 	Members []Member // in judging order
 	// Points is the most that the group can score; a higher score is the
 	// problem's fault. It is +Inf if there is no bound.
-	Points  float64
-	Combine Combine
+	Points float64
+	// Penalises says that scores below 0 are meant, so that a group whose Points
+	// are 0 still takes a checker's.
+	Penalises bool
+	Combine   Combine
 
 	// Needs lists groups that must be accepted, or else this one is not judged
 	// and scores nothing. Each comes earlier in the tree.

@@ -99,7 +99,11 @@ type Timing struct {
 type Checker struct {
 	lang.Code
 	Convention runner.Convention
-	Next       *Checker // as in [runner.Checker]
+	// HowToState is set if the convention is a guess, and tells the user how to state it.
+	HowToState string
+	// These are as in [runner.Checker].
+	Hydro bool
+	Next  *Checker
 }
 
 // A Validator reads an input and says whether it is valid: with status 0 under

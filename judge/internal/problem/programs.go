@@ -98,9 +98,8 @@ func (p *Problem) findProgram(entries []fs.DirEntry, role string, languages conf
 	return "", fmt.Errorf("%s: %s", unknown, languages.Unknown(unknown))
 }
 
-// conventionOf guesses a program's convention from its source. A wrong guess
-// ends in a JE and not in a verdict, as neither convention's statuses mean
-// anything in the other.
+// conventionOf guesses a program's convention from its source. That of a checker
+// or an interactor is proved when the tests are made.
 func conventionOf(code lang.Code) runner.Convention {
 	paths := []string{code.Path}
 	if config.IsFolder(code.Path) {

@@ -97,6 +97,9 @@ func (p *Problem) settleJudging(file *config.File, s settings) (err error) {
 		if role.program.Convention, err = convention(file, role.name, role.Convention, role.program.Code); err != nil {
 			return err
 		}
+		if role.Convention == "" {
+			role.program.HowToState = howToState[role.name]
+		}
 		own, ok := words(role.Args)
 		if !ok {
 			return file.Errorf(role.name+".args", wordsHint)
@@ -105,7 +108,7 @@ func (p *Problem) settleJudging(file *config.File, s settings) (err error) {
 			return file.Errorf(role.name+".args", "the testlib convention has no place for arguments: remove them")
 		}
 		args = append(args, own...)
-		if outOf = cmp.Or(float64(role.OutOf), outOf); outOf == 0 && role.program.Convention == runner.Testlib {
+		if outOf = cmp.Or(float64(role.OutOf), outOf); outOf == 0 && role.program.Convention != runner.ICPC {
 			outOf = 1
 		}
 	}
@@ -123,14 +126,24 @@ func (p *Problem) settleJudging(file *config.File, s settings) (err error) {
 	return cmp.Or(err, p.settleFiles(file, s.Files))
 }
 
+var howToState = map[string]string{
+	"checker": `state convention under [checker] in problem.toml: "cms" if it takes input, answer and output and prints a ` +
+		`score, "testlib" if it takes input, output and answer and rejects with exit status 1, or "icpc"`,
+	"interactor": `state convention under [interactor] in problem.toml: "testlib" if it rejects with exit status 1, or "icpc"`,
+}
+
 func convention(file *config.File, role string, stated runner.Convention, code lang.Code) (runner.Convention, error) {
 	switch lower := runner.Convention(strings.ToLower(string(stated))); lower {
 	case "":
 		return conventionOf(code), nil
 	case runner.Testlib, runner.ICPC:
 		return lower, nil
+	case runner.CMS:
+		if role == "checker" {
+			return lower, nil
+		}
 	}
-	return "", file.Errorf(role+".convention", `unknown convention %q: use "testlib" or "icpc"`, stated)
+	return "", file.Errorf(role+".convention", `unknown convention %q: use "testlib", "icpc" or, for a checker, "cms"`, stated)
 }
 
 func (p *Problem) settleFiles(file *config.File, s fileSettings) error {

@@ -89,6 +89,9 @@ func Prepare(ctx context.Context, builder *lang.Builder, p *problem.Problem, bar
 		}
 		return nil, fmt.Errorf("%s prints nothing for any test: it must write each answer to %s", p.Reference.Path, cmp.Or(p.OutputFile, "standard output"))
 	}
+	if err := s.prove(ctx); err != nil {
+		return nil, err
+	}
 	return s, nil
 }
 
@@ -155,8 +158,12 @@ func (s *Set) buildChecker(ctx context.Context, spec *problem.Checker) (*runner.
 	}
 	job := program.Job(higher(tool.Limits, s.Problem.Conditions.Checking))
 	s.Key += fmt.Sprintf("%s %s %q %q", spec.Convention, program.Key, job.Program.Args, job.Program.Env)
+	s.Key += fmt.Sprint(spec.Hydro, program.Doubt != nil)
 	next, err := s.buildChecker(ctx, spec.Next)
-	return &runner.Checker{Name: spec.Path, Program: job.Program, Limits: job.Limits, Convention: spec.Convention, Next: next}, err
+	return &runner.Checker{
+		Name: spec.Path, Program: job.Program, Limits: job.Limits,
+		Convention: spec.Convention, Hydro: spec.Hydro, Doubt: program.Doubt, Next: next,
+	}, err
 }
 
 // Tool returns one of the problem's own programs.

@@ -3,6 +3,7 @@ package testset
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -61,6 +62,8 @@ func (s *Set) Validate(ctx context.Context, validator problem.Validator, bounds 
 	}
 	valid := map[runner.Convention]int{runner.Testlib: 0, runner.ICPC: 42}[validator.Convention]
 	switch {
+	case program.Doubt != nil && result.ExitCode == valid && (err == nil || errors.Is(err, program.Doubt)):
+		return nil
 	case err != nil:
 		return err
 	case result.Verdict != runner.AC && result.Verdict != runner.RE:

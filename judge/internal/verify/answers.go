@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"math"
 	"slices"
 
 	"cairn/judge/internal/testset"
@@ -15,6 +14,17 @@ import (
 )
 
 // This file holds the reference and the stored answers against each other.
+
+// reportUnsound adds what keeps other commands from using the problem. Where the
+// checks have found the same, it adds only the fix.
+func (a *audit) reportUnsound(context.Context) {
+	at := slices.IndexFunc(a.report.Findings, func(f Finding) bool { return f.Level == Error && f.File == a.Display(a.unsound.File) })
+	if at >= 0 {
+		a.report.Findings[at].Hint = a.unsound.Fix
+		return
+	}
+	a.add(Finding{Level: Error, Kind: brokenProblem, File: a.unsound.File, Message: a.unsound.Fault, Hint: a.unsound.Fix})
+}
 
 // checkReference explains each test that the reference failed.
 func (a *audit) checkReference(ctx context.Context) {
@@ -118,11 +128,6 @@ func (a *audit) checkFullScore(context.Context) {
 		}
 	}
 	judge := cmp.Or(a.p.Checker, a.p.Interactor)
-	if r := a.referenceRow(); r != nil && judge != nil && a.passedAll(r) && r.result.Score == 0 && math.IsInf(r.result.Overall.Group.Points, 1) {
-		a.add(Finding{Level: Warning, Kind: scoreUnreached, File: judge.Path,
-			Message: fmt.Sprintf("the score is the sum of the points that %s gives, and it gives %s none, so a solution with any points ranks higher", a.name(judge.Path), a.name(r.Path)),
-			Hint:    "give points for a right output too, or give the tests their points"})
-	}
 	if best == nil || judge == nil || a.p.Reviewed || best.result.Score >= best.result.Overall.Total {
 		return
 	}

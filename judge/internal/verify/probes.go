@@ -14,6 +14,7 @@ import (
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/testset"
+	"cairn/judge/internal/text"
 	"cairn/runner"
 )
 
@@ -31,13 +32,11 @@ type probe struct {
 
 func fixed(text string) func(string) string { return func(string) string { return text } }
 
-const junk = "junk ?! qzxj\n#~ not an answer\n"
-
 var integer = memo.Regexp(`\b[0-9]+\b`)
 
 var probes = []probe{
 	{name: "empty output", kind: acceptsEmpty, text: fixed("")},
-	{name: "junk", kind: acceptsJunk, text: fixed(junk)},
+	{name: "junk", kind: acceptsJunk, text: fixed(testset.Junk)},
 	{name: "bytes that are not text", exotic: true, text: fixed("\xff\xfe\x00\x80 \xc3\n")},
 	{name: "numbers out of range", exotic: true, text: func(answer string) string { return integer().ReplaceAllString(answer, "2000000011") }},
 }
@@ -120,6 +119,8 @@ func (a *audit) tryProbe(ctx context.Context, p probe) (*Finding, error) {
 		// Testlib's partial scores are WA, but they count.
 		accepted = accepted || !a.p.Reviewed && result.Credit != nil && result.Credit.Points > 0
 		switch {
+		case errors.As(err, new(text.EncodingError)):
+			return innocent, nil // it rejected the probe, and an error stands for each of its rejections
 		case err != nil && !errors.Is(err, runner.ErrChecker):
 			return nil, err
 		case err != nil:

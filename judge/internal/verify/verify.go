@@ -58,10 +58,14 @@ func (v *Verifier) Verify(ctx context.Context, problems []*problem.Problem) (*Re
 		atOnce = 1
 	}
 	each(ctx, atOnce, len(problems), func(i int) {
-		a := &audit{Verifier: v, p: problems[i], grader: &grade.Grader{Builder: v.Builder, Limits: v.Limits, AllTests: v.AllTests, Rerun: v.Rerun, Bar: v.Bar}}
+		a := &audit{Verifier: v, p: problems[i], grader: v.newGrader()}
 		report.Problems[i] = a.run(ctx)
 	})
 	return report, ctx.Err()
+}
+
+func (v *Verifier) newGrader() *grade.Grader {
+	return &grade.Grader{Builder: v.Builder, Limits: v.Limits, AllTests: v.AllTests, Rerun: v.Rerun, Bar: v.Bar}
 }
 
 // each does n steps in parallel, until ctx ends.
@@ -80,8 +84,9 @@ type audit struct {
 	p      *problem.Problem
 	grader *grade.Grader
 
-	set    *testset.Set
-	limits config.Limits
+	set     *testset.Set
+	unsound *testset.Unsound // if only verifying can use the set
+	limits  config.Limits
 	// inputs has one for each test, with no path if it could not be made.
 	inputs  []testset.Data
 	invalid map[string]bool // by test's name
@@ -107,7 +112,8 @@ func (a *audit) run(ctx context.Context) Problem {
 		{a.judgeSolutions, judgeable}, {a.checkReference, judgeable}, {a.checkSamples, judgeable}, {a.checkFullScore, judgeable},
 		{a.checkChecker, judgeable}, {a.checkBrute, judgeable}, {a.checkLopsided, judgeable}, {a.checkTimeLimit, judgeable},
 		{a.checkGenerators, a.set != nil}, // late, so that the clock has moved on
-		{a.checkMutants, judgeable && a.Mutants != nil},
+		{a.checkMutants, judgeable && a.Mutants != nil && a.unsound == nil},
+		{a.reportUnsound, a.unsound != nil},
 	} {
 		if step.can && ctx.Err() == nil {
 			step.check(ctx)
@@ -142,7 +148,11 @@ func (a *audit) describe() {
 // prepare makes the tests, and reports whether solutions can be judged on them.
 // If not, it makes what inputs it can: an invalid one may be the cause.
 func (a *audit) prepare(ctx context.Context) (judgeable bool) {
-	var err error
+	_, _, err := a.grader.Prepare(ctx, a.p)
+	if errors.As(err, &a.unsound) {
+		a.grader = a.newGrader()
+		a.grader.Adopt(a.unsound.Set)
+	}
 	if a.set, a.limits, err = a.grader.Prepare(ctx, a.p); err == nil {
 		a.report.TimeLimit, a.report.MemoryLimit = float64(a.limits.Time)/float64(time.Millisecond), int64(a.limits.Memory)>>10
 		for _, test := range a.set.Tests {

@@ -75,7 +75,9 @@ func (l *loader) gradedGroup(f *folder) *problem.Group {
 		l.applyGraderFlags(g, f)
 	}
 	// A range that is inherited is often far above what the group can give.
-	if g.Points = highest(f.inherited("range")); !f.settings.get("range").stated() || g.Points == unbounded {
+	lowest, highest := rangeOf(f.inherited("range"))
+	g.Points, g.Penalises = highest, lowest < 0
+	if !f.settings.get("range").stated() || g.Points == unbounded {
 		g.Points = min(g.Points, l.attainable(g))
 	}
 	return g
@@ -113,20 +115,20 @@ func (l *loader) applyGraderFlags(g *problem.Group, f *folder) {
 	}
 }
 
-// highest returns the upper end of a range.
-func highest(v value) float64 {
+// rangeOf returns the ends of a range. With none, scores below 0 are not expected.
+func rangeOf(v value) (lowest, highest float64) {
 	ends := v.words()
 	if !v.stated() {
-		return unbounded
+		return 0, unbounded
 	} else if len(ends) == 2 {
 		low, lowErr := strconv.ParseFloat(ends[0], 64)
 		high, highErr := strconv.ParseFloat(ends[1], 64)
 		if lowErr == nil && highErr == nil && low <= high {
-			return high
+			return low, high
 		}
 	}
 	v.failf("give the lowest score and the highest, like 0 100")
-	return unbounded
+	return 0, unbounded
 }
 
 // attainable returns a bound on a graded group's score, where its settings give one.

@@ -44,7 +44,7 @@ func (l *loader) addPrograms() (err error) {
 	}
 	for _, c := range []*problem.Checker{p.Checker, p.Interactor} {
 		if c != nil && problem.Mentions(c.Path, `\bquit\w*\s*\([^;]*("|\\n) *(score|status)\([%"\d]`) {
-			return fmt.Errorf("%s sets its result with Hydro's score(n) or status(n), which are not supported: use quitp with points from 0 to 1", c.Path)
+			return fmt.Errorf("%s sets its result with Hydro's score(n) or status(n), which are not supported: use quitp", c.Path)
 		}
 	}
 	return l.noteUnusable()
@@ -70,7 +70,7 @@ func (l *loader) program(path string) (*problem.Checker, error) {
 	if problem.LacksTestlib(code) {
 		return nil, l.incomplete("%s needs testlib.h; get it from github.com/MikeMirzayanov/testlib, and put it beside that file or in /usr/local/include", path)
 	}
-	return &problem.Checker{Code: code, Convention: runner.Testlib}, nil
+	return &problem.Checker{Code: code, Convention: runner.Testlib, Hydro: true}, nil
 }
 
 var judgingName = memo.Regexp(`(?i)^(checker|check|chk|spj|interactor|interact|interactive_lib|grader)([-_.]|$)`)
@@ -103,6 +103,7 @@ func (l *loader) addUnnamed() error {
 			if *role, err = l.program(path); err != nil {
 				return err
 			}
+			(*role).HowToState = "name it in config.yaml, with checker_type: testlib or type: interactive"
 		}
 	}
 	return nil

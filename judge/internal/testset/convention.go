@@ -1,0 +1,248 @@
+package testset
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"cairn/judge/internal/memo"
+	"cairn/judge/internal/problem"
+	"cairn/runner"
+)
+
+// This file proves a convention that was guessed. In another one, a checker's exit
+// status or its arguments mean something else, and every verdict is wrong.
+
+// Junk is an output that is right for no test.
+const Junk = "junk ?! qzxj\n#~ not an answer\n"
+
+// senseless has what no checker should accept, and the words for it.
+var senseless = []struct{ name, text string }{{"an empty output", ""}, {"a senseless output", Junk}}
+
+// guessed returns the interactor or else the checker, if its convention is a guess.
+func (s *Set) guessed() *problem.Checker {
+	for _, judge := range []*problem.Checker{s.Problem.Interactor, s.Problem.Checker} {
+		if judge != nil && judge.HowToState != "" {
+			return judge
+		}
+	}
+	return nil
+}
+
+// A guess is one proof under way.
+type guess struct {
+	*Set
+	judge *problem.Checker
+	tests []Test // a few small ones
+	// refusals counts the wrong outputs that got a verdict other than full marks.
+	refusals int
+}
+
+// proveConvention is conclusive if a wrong output was seen to lose marks.
+func (s *Set) proveConvention(ctx context.Context, judge *problem.Checker) (conclusive bool, err error) {
+	const few = 3
+	g := &guess{Set: s, judge: judge}
+	// An empty output is right where the answer is empty.
+	tests := s.bySize(func(t Test) bool { return !t.Answer.IsBlank() })
+	if len(tests) == 0 {
+		tests = s.bySize(func(Test) bool { return true })
+	}
+	g.tests = tests[:min(len(tests), few)]
+	steps := []func(context.Context) error{g.trySenseless, g.tryWrongAnswers, g.tryRightAnswers, g.tryOrder}
+	if s.Problem.HasDialogue() {
+		steps = []func(context.Context) error{g.trySenseless, g.tryReference}
+	}
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
+			return false, err
+		}
+	}
+	return g.refusals > 0, nil
+}
+
+func (g *guess) refute(format string, args ...any) error {
+	fix := "correct it, or " + g.judge.HowToState
+	return g.unsound(g.judge.Path, fix, "%s %s, when called in the %s convention, which is only a guess",
+		g.judge.Path, fmt.Sprintf(format, args...), g.judge.Convention)
+}
+
+// askWrong judges an output that is not the answer. With an interactor, a program prints it.
+func (g *guess) askWrong(ctx context.Context, test Test, output string) (r reply, err error) {
+	if g.Problem.HasDialogue() {
+		job := g.Judging()
+		job.Program = runner.Program{Args: []string{"/bin/sh", "-c", `printf %s "$0"`, output}}
+		job.Limits = g.interactor.Limits
+		r, err = g.replyOf(job.Run(ctx, g.builder.Pool, test.ForRunner()))
+	} else {
+		r, err = g.ask(ctx, g.Judging(), test, DataOf(output))
+	}
+	if r.kind == refused || r.kind == scored {
+		g.refusals++
+	}
+	return r, err
+}
+
+// trySenseless refutes a checker that accepts a senseless output where it accepts
+// the answer. Where answers are not outputs, any one test may allow anything, so
+// it must accept that output on all of them.
+func (g *guess) trySenseless(ctx context.Context) error {
+	for _, output := range senseless {
+		everywhere := true
+		for i, test := range slices.Concat(g.tests, g.Tests) {
+			if !everywhere && (i >= len(g.tests) || g.Problem.HasDialogue()) {
+				break
+			}
+			r, err := g.askWrong(ctx, test, output.text)
+			if err != nil {
+				return err
+			}
+			everywhere = everywhere && r.kind == accepted
+			if r.kind != accepted || test.Answer.IsBlank() || g.Problem.HasDialogue() {
+				continue
+			}
+			if r, err = g.ask(ctx, g.Judging(), test, test.Answer); err != nil {
+				return err
+			}
+			if r.kind == accepted {
+				return g.refute("accepts %s on %s", output.name, test.Name)
+			}
+		}
+		if everywhere {
+			return g.refute("accepts %s on every test", output.name)
+		}
+	}
+	return nil
+}
+
+var digits = memo.Regexp(`[0-9]+`)
+
+// longestAltered is as much of an answer as is read to make a wrong one.
+const longestAltered = 1 << 20
+
+// tryWrongAnswers is for a checker that cannot read a senseless output, and reports
+// on any other by printing. Answers with other numbers may be right, so they count
+// only if it rejects nothing, or prints a score as CMS's checkers do.
+func (g *guess) tryWrongAnswers(ctx context.Context) error {
+	asCMS, checker := g.Judging(), *g.checker
+	checker.Convention, checker.Doubt, asCMS.Checker = runner.CMS, nil, &checker
+	full, err := g.ask(ctx, asCMS, g.tests[0], g.tests[0].Answer)
+	printsScores := full.kind == accepted
+	if err != nil || g.refusals > 0 && !printsScores {
+		return err
+	}
+	var passed string
+	for i, test := range g.tests {
+		answer, _ := test.Answer.Start(longestAltered)
+		another, _ := g.tests[(i+1)%len(g.tests)].Answer.Start(longestAltered)
+		for _, wrong := range [][]byte{
+			digits().ReplaceAll(answer, []byte("2000000011")), digits().ReplaceAll(answer, []byte("0")), another,
+		} {
+			if string(wrong) == string(answer) {
+				continue
+			}
+			r, err := g.askWrong(ctx, test, string(wrong))
+			if err != nil {
+				return err
+			}
+			if r.kind != accepted {
+				continue
+			}
+			passed = test.Name
+			if r, err = g.ask(ctx, asCMS, test, DataOf(string(wrong))); err != nil {
+				return err
+			}
+			if printsScores && (r.kind == refused || r.kind == scored) {
+				return g.refute("accepts an output on %s for which it prints a low score", test.Name)
+			}
+		}
+	}
+	if passed != "" && g.refusals == 0 {
+		return g.refute("accepts the answer to %s with other numbers in it, and rejects nothing", passed)
+	}
+	return nil
+}
+
+// tryRightAnswers refutes a checker that rejects what is right. A stored answer may
+// be only a note for it, so rejecting that takes more proof.
+func (g *guess) tryRightAnswers(ctx context.Context) error {
+	rejects := false
+	for _, test := range g.tests {
+		r, err := g.ask(ctx, g.Judging(), test, test.Answer)
+		switch {
+		case err != nil:
+			return err
+		case r.kind != refused:
+		case test.Spec.Answer == "":
+			return g.refute("rejects the output of %s on %s (%s)", g.Problem.Reference.Path, test.Name, r.message)
+		case strings.HasPrefix(strings.ToLower(r.message), "usage"):
+			return g.refute("wants other arguments (%s)", r.message)
+		default:
+			rejects = true
+		}
+	}
+	if !rejects {
+		return nil
+	}
+	// The answer is in two of the three files, and the input takes the place of each.
+	for _, inputIsOutput := range []bool{true, false} {
+		passes := 0
+		for _, test := range g.tests {
+			moved, output := test, test.Answer
+			moved.Input = test.Answer
+			if inputIsOutput {
+				output = test.Input
+			} else {
+				moved.Answer = test.Input
+			}
+			r, err := g.ask(ctx, g.Judging(), moved, output)
+			if err != nil {
+				return err
+			}
+			if r.kind == accepted && !test.Answer.IsBlank() {
+				passes++
+			}
+		}
+		if passes == len(g.tests) {
+			return g.refute("accepts the answer to %s only with its files in another order", g.tests[0].Name)
+		}
+	}
+	return g.tryReference(ctx)
+}
+
+func (g *guess) tryReference(ctx context.Context) error {
+	var last reply
+	for _, test := range g.tests {
+		var err error
+		if last, err = g.askAboutReference(ctx, test); err != nil || last.kind != refused {
+			return err
+		}
+	}
+	return g.refute("rejects %s on each test that was tried (%s)", g.Problem.Reference.Path, last.message)
+}
+
+// tryOrder refutes a checker that takes the output for the answer. Such a one reads
+// only the start of the output, and finds fault with the rest of the answer.
+func (g *guess) tryOrder(ctx context.Context) error {
+	for _, test := range g.bySize(func(t Test) bool { return t.Answer.Size <= longestAltered }) {
+		answer, _ := test.Answer.Bytes()
+		start, _, found := strings.Cut(strings.TrimSpace(string(answer)), "\n")
+		if !found {
+			start, _, found = strings.Cut(start, " ")
+		}
+		if !found {
+			continue
+		}
+		spoilt, swapped := DataOf(start+"\n"+Junk), test
+		r, err := g.ask(ctx, g.Judging(), test, spoilt)
+		if err != nil || r.kind != accepted {
+			return err
+		}
+		swapped.Answer = spoilt
+		if r, err = g.ask(ctx, g.Judging(), swapped, test.Answer); err != nil || r.kind == accepted {
+			return err
+		}
+		return g.refute("checks all of the answer to %s and only the start of an output, as if each were the other", test.Name)
+	}
+	return nil
+}

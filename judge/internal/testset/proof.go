@@ -1,0 +1,204 @@
+package testset
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"cairn/judge/internal/cache"
+	"cairn/judge/internal/problem"
+	"cairn/runner"
+)
+
+// This file tries a problem's way of judging on outputs whose verdict is known,
+// before anyone is marked by it.
+
+// Unsound is the error of a problem whose tests were made, but would give wrong marks.
+type Unsound struct {
+	File, Fault, Fix string
+	// Set has the tests, for looking further into the fault.
+	Set *Set
+}
+
+func (u *Unsound) Error() string { return u.Fault + "; " + u.Fix }
+
+func (s *Set) unsound(file, fix, format string, args ...any) error {
+	return &Unsound{File: file, Fault: fmt.Sprintf(format, args...), Fix: fix, Set: s}
+}
+
+// prove returns an [Unsound] if a trial fails. Only a success is stored.
+func (s *Set) prove(ctx context.Context) error {
+	p := s.Problem
+	if err := s.checkTolerances(); err != nil {
+		return err
+	}
+	guessed, samples, summed := s.guessed(), s.samplesForReference(), sumsPoints(p)
+	if guessed == nil && len(samples) == 0 && !summed {
+		return nil
+	}
+	parts := []string{s.builder.Judge, s.Key, fmt.Sprint(guessed != nil, summed, p.Limits)}
+	for _, test := range s.Tests {
+		parts = append(parts, test.Key, fmt.Sprint(test.Spec.Sample, test.Spec.Answer == ""))
+	}
+	if s.hasReference(ctx) {
+		source, _ := s.Tool(Solution(p, p.Reference)).source(ctx)
+		parts = append(parts, source.Key.String())
+	}
+	const kind = "proofs"
+	key := cache.KeyOf(parts...)
+	if s.builder.Cache.Load(kind, key, new(bool)) {
+		return nil
+	}
+	defer s.bar.Doing("trying the judging of " + p.ID)()
+	conclusive, err := true, error(nil)
+	if guessed != nil {
+		conclusive, err = s.proveConvention(ctx, guessed)
+	}
+	if err == nil {
+		err = s.proveReference(ctx, samples)
+	}
+	if err == nil && summed {
+		err = s.proveScores(ctx)
+	}
+	if err = cmp.Or(ctx.Err(), err); err == nil && conclusive {
+		s.builder.Cache.Store(kind, key, true) // if it cannot, the trials are merely made again
+	}
+	return err
+}
+
+// hasReference reports whether there is one that this machine can read.
+func (s *Set) hasReference(ctx context.Context) bool {
+	if !s.Problem.Reference.Exists() {
+		return false
+	}
+	_, err := s.Tool(Solution(s.Problem, s.Problem.Reference)).source(ctx)
+	return err == nil
+}
+
+// bySize returns the tests that keep allows, the smallest input first.
+func (s *Set) bySize(keep func(Test) bool) []Test {
+	tests := slices.DeleteFunc(slices.Clone(s.Tests), func(t Test) bool { return !keep(t) })
+	slices.SortStableFunc(tests, func(a, b Test) int { return cmp.Compare(a.Input.Size, b.Input.Size) })
+	return tests
+}
+
+// samplesForReference returns those with stored answers, if the reference gives other answers.
+func (s *Set) samplesForReference() []Test {
+	if !s.Problem.NeedsAnswers() || !slices.ContainsFunc(s.Tests, func(t Test) bool { return t.Spec.Answer == "" }) {
+		return nil
+	}
+	return s.bySize(func(t Test) bool { return t.Spec.Answer != "" && t.Spec.Sample })
+}
+
+func (s *Set) proveReference(ctx context.Context, tests []Test) error {
+	reference := s.Problem.Reference.Path
+	for _, test := range tests {
+		output, err := s.answered(ctx, test)
+		if failure, failed := errors.AsType[*Failure](err); failed {
+			return s.unsound(reference, "correct it, or the test",
+				"%s gives the answers that tests lack, but fails on %s: %s", reference, test.Name, failure.Result.Message)
+		}
+		if err != nil {
+			return err
+		}
+		r, err := s.ask(ctx, s.Judging(), test, output)
+		if err != nil {
+			return err
+		}
+		if r.kind == refused || r.kind == failed {
+			return s.unsound(test.Spec.Answer, "correct the answer or the reference",
+				"%s disagrees with %s, which gives the answers that other tests lack: %s", test.Spec.Answer, reference, r.message)
+		}
+	}
+	return nil
+}
+
+// sumsPoints reports whether the score is nothing but the sum of a checker's points.
+func sumsPoints(p *problem.Problem) bool {
+	g := p.Groups
+	return g != nil && math.IsInf(g.Points, 1) && !g.Grader.Exists() && (p.Checker != nil || p.Interactor != nil) &&
+		!slices.ContainsFunc(g.Members, func(m problem.Member) bool { return m.Group != nil || m.Points != 0 })
+}
+
+// proveScores refuses a checker that has points only for outputs that are not right.
+func (s *Set) proveScores(ctx context.Context) error {
+	for _, test := range s.Tests {
+		r, err := s.ask(ctx, s.Judging(), test, test.Answer)
+		if s.Problem.HasDialogue() || r.kind == refused {
+			r, err = s.askAboutReference(ctx, test)
+		}
+		if err != nil || r.kind != accepted {
+			return err
+		}
+	}
+	judge := cmp.Or(s.Problem.Checker, s.Problem.Interactor).Path
+	return s.unsound(judge, `give points for a right output too, or give the tests their points in problem.xml, `+
+		`or set treat-points-from-checker-as-percent="true" in its <judging>`,
+		"the score is the sum of the points that %s gives, and it gives none to the right answers", judge)
+}
+
+// A reply is what the problem's judging made of an output.
+type reply struct {
+	kind    replyKind
+	message string
+}
+
+type replyKind int
+
+const (
+	failed  replyKind = iota // the checker gave no verdict, or there was nothing to ask about
+	refused                  // with no marks
+	scored                   // with some points, which are not known to be full marks
+	accepted
+)
+
+// replyOf returns an error only if it is not the checker's.
+func (s *Set) replyOf(result runner.Result, err error) (reply, error) {
+	for _, judge := range []*runner.Checker{s.checker, s.interactor} {
+		if judge != nil && judge.Doubt != nil && errors.Is(err, judge.Doubt) {
+			return reply{refused, err.Error()}, nil
+		}
+	}
+	switch credit := result.Credit; {
+	case errors.Is(err, runner.ErrChecker):
+		return reply{failed, err.Error()}, nil
+	case err != nil:
+		return reply{}, err
+	case credit != nil && (credit.OutOf == 0 || credit.Points > 0 && credit.Points < credit.OutOf):
+		return reply{scored, result.Message}, nil
+	case result.Verdict == runner.AC && (credit == nil || credit.Points > 0):
+		return reply{accepted, result.Message}, nil
+	}
+	return reply{refused, result.Message}, nil
+}
+
+// ask has a job judge an output for a test.
+func (s *Set) ask(ctx context.Context, job runner.Job, test Test, output Data) (reply, error) {
+	content, err := output.Open()
+	if err != nil {
+		return reply{}, err
+	}
+	defer content.Close()
+	return s.replyOf(job.Check(ctx, s.builder.Pool, test.ForRunner(), content))
+}
+
+// askAboutReference runs the reference as a solution. If there is none, or it does
+// not end well, the reply is that of a failure.
+func (s *Set) askAboutReference(ctx context.Context, test Test) (reply, error) {
+	if !s.hasReference(ctx) {
+		return reply{}, nil
+	}
+	tool := s.Tool(Solution(s.Problem, s.Problem.Reference))
+	program, err := tool.Build(ctx)
+	if err != nil || program.Doubt != nil {
+		return reply{}, ctx.Err()
+	}
+	result, err := s.Job(program, tool.Limits).Run(ctx, s.builder.Pool, test.ForRunner())
+	if err == nil && result.Verdict != runner.AC && result.Verdict != runner.WA {
+		return reply{}, nil
+	}
+	return s.replyOf(result, err)
+}

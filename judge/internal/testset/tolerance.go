@@ -1,0 +1,63 @@
+package testset
+
+import (
+	"bufio"
+	"cmp"
+	"math"
+	"path/filepath"
+	"strconv"
+
+	"cairn/judge/internal/problem"
+	"cairn/runner/compare"
+)
+
+// checkTolerances refuses one under which 0 would pass for every number of every
+// answer. An absolute one below 1 is taken as meant, however small the answers are.
+func (s *Set) checkTolerances() error {
+	p := s.Problem
+	if p.Checker != nil || p.Interactor != nil {
+		return nil
+	}
+	ruleOf := func(test Test) compare.Rule { return *cmp.Or(test.Spec.Rule, &p.Rule) }
+	tells := map[compare.Rule]bool{}
+	for _, test := range s.Tests {
+		if rule := ruleOf(test); rule.Mode == compare.Floats && !tells[rule] {
+			tells[rule] = rule.Relative < 1 && (rule.Absolute < 1 || hasNumberBeyond(test.Answer, rule.Absolute))
+		}
+	}
+	for _, test := range s.Tests {
+		rule := ruleOf(test)
+		if rule.Mode != compare.Floats || tells[rule] {
+			continue
+		}
+		kind, tolerance, file := "absolute", rule.Absolute, p.Dir
+		if rule.Relative >= 1 {
+			kind, tolerance = "relative", rule.Relative
+		}
+		for _, settings := range append([]string{filepath.Join(p.Dir, "problem.toml")}, p.LoadedFrom...) {
+			if problem.Mentions(settings, kind+`|float_tolerance`) {
+				file = settings
+			}
+		}
+		return s.unsound(file, "give the error that is allowed, like 1e-6",
+			"%s: the %s tolerance is %g, so 0 would pass for every number in the answers", file, kind, tolerance)
+	}
+	return nil
+}
+
+func hasNumberBeyond(answer Data, bound float64) bool {
+	content, err := answer.Open()
+	if err != nil {
+		return true // judging reports it
+	}
+	defer content.Close()
+	words := bufio.NewScanner(content)
+	words.Split(bufio.ScanWords)
+	for words.Scan() {
+		// A number too large to hold comes back as infinity.
+		if number, _ := strconv.ParseFloat(words.Text(), 64); math.Abs(number) > bound {
+			return true
+		}
+	}
+	return words.Err() != nil
+}
