@@ -1,8 +1,14 @@
 package lang
 
-import "slices"
+import (
+	"path"
+	"slices"
+	"strings"
 
-// This file serves those who put a program's folder together for [Builder.Read].
+	"cairn/judge/internal/memo"
+)
+
+// This file says which of a folder's files are a program's data.
 
 // A program's folder is read up to these bounds.
 const (
@@ -13,6 +19,19 @@ const (
 // MayBeData reports whether a file that is no source is kept beside a program.
 func MayBeData(name string, size int64) bool {
 	return size <= largestSource && !leftoverFile().MatchString(name)
+}
+
+// trialFile matches what authors call the input and output that they try a program on.
+var trialFile = memo.Regexp(`(?i)^(in|out)(put)?\d*\.txt$|\.(in|inp|out|ans)$`)
+
+// DataNames returns the files that a program may open in its working folder. Its
+// author's trial input is not among them, lest it be read in place of a test.
+func (s *Source) DataNames() []string {
+	return slices.DeleteFunc(s.FileNames(), func(name string) bool {
+		extension := strings.ToLower(path.Ext(name))
+		return slices.Contains(s.units, name) || IsHeader(name) || trialFile().MatchString(name) ||
+			extension == path.Ext(s.Toolchain.Source) || slices.Contains(s.Toolchain.Extensions, extension)
+	})
 }
 
 // IsGeneratedMark reports whether a file shows that a build tool filled its folder.

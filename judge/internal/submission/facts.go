@@ -12,6 +12,7 @@ import (
 // facts is what the look of a source tells.
 type facts struct {
 	main     bool     // it has a main function, or a guard like __main__
+	mainless bool     // it surely has none, not even through a macro
 	library  bool     // it is Go, in a package other than main
 	includes []string // paths
 	imports  []string // the words of its import lines
@@ -22,6 +23,7 @@ type facts struct {
 
 var (
 	mainStart   = memo.Regexp(`^[^\w.>]?[Mm]$`)
+	mainWord    = memo.Regexp(`\bmain\b`)
 	goPackage   = memo.Regexp(`(?m)^\s*package\s+(\w+)`)
 	mainGuard   = memo.Regexp(`(?m)^if\W+(?:__name__|require\.main)\b|\bfn\s+main\s*\(`)
 	includeLine = memo.Regexp(`(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)`)
@@ -83,6 +85,7 @@ func (w *work) factsOf(f *file) *facts {
 	if f.isC() || f.together() {
 		f.facts.code = withoutNoise(source)
 		f.facts.main = hasMain(f.facts.code)
+		f.facts.mainless = !f.facts.main && len(data) < longestRead && !(f.isC() && mainWord().MatchString(f.facts.code))
 		if f.isGo() {
 			name := goPackage().FindStringSubmatch(f.facts.code)
 			f.facts.library = name != nil && name[1] != "main"

@@ -54,7 +54,7 @@ func (w *work) settle(id string, all claims) (programs []program, doubts []*file
 		})
 	}
 	apply("is empty", func(f *file) bool { return readable[f] && f.isBlank() })
-	apply("has no main", func(f *file) bool { return readable[f] && !included && !w.canStart(f) })
+	apply("has no main", func(f *file) bool { return readable[f] && !included && f.together() && w.factsOf(f).mainless })
 	apply("is named like a test or a tool", func(f *file) bool { return f.tooling })
 	apply("is a built executable", (*file).isBuilt)
 	if len(field) > 1 {

@@ -124,9 +124,10 @@ func TestFullerForms(t *testing.T) {
 			" [data/a/w.txt main.c] [data/a/w.txt main.c x.c]"},
 		"no other problem's, and no second main": {
 			files("d/al/nim.c=main() d/al/B.c d/al/nim_test.c=main() d/al/B/x.py d/al/B/x.txt d/al/w.txt"), " [nim.c w.txt]"},
-		"too large":    {fixture{"d/al/nim.py=1", "d/al/w.txt=" + strings.Repeat("x", 4<<20+1)}, ""},
-		"a tool's own": {files("d/al/nim.py=1 d/al/env/pyvenv.cfg d/al/env/x.py=1"), ""},
-		"its own zip":  {files("d/al/x.zip/nim.py=1 d/al/x.zip/w.txt d/al/y.zip/v.txt"), " [nim.py w.txt]"},
+		"data named like a program": {files("d/al/nim/main.py=1 d/al/nim/nim=1"), " [main.py nim]"},
+		"too large":                 {fixture{"d/al/nim.py=1", "d/al/w.txt=" + strings.Repeat("x", 4<<20+1)}, ""},
+		"a tool's own":              {files("d/al/nim.py=1 d/al/env/pyvenv.cfg d/al/env/x.py=1"), ""},
+		"its own zip":               {files("d/al/x.zip/nim.py=1 d/al/x.zip/w.txt d/al/y.zip/v.txt"), " [nim.py w.txt]"},
 		"a flat download": {
 			files("d/al_1_10_nim.py=1 d/al_1_11_w-1.txt d/bo_2_12_v.txt d/u.txt"), " [nim.py w-1.txt w.txt]"},
 	} {

@@ -31,6 +31,7 @@ func TestPrograms(t *testing.T) {
 		"an included source":   {files: fixture{"nim.c=#include \"x.c\"\nint main() {}", "x.c"}, found: "nim nim.c [nim.c x.c]"},
 		"a draft shares names": {files: fixture{"nim.cpp=int f() {}\nint main() { int n = f(); }", "x.cpp=int n;\nint f() {}", "y.cpp=int n;"}, found: "nim nim.cpp", skipped: "x.cpp | y.cpp"},
 		"two mains":            {files: fixture{"nim/main.c=int main() {}", "nim/second.c=int main() {}"}, found: "nim nim/main.c or nim/second.c"},
+		"main by a macro":      {files: fixture{"nim/x.c=#define M main\nint M() {}", "nim/y.c=int main() {}"}, found: "nim nim/x.c or nim/y.c"},
 		"main in a comment":    {files: fixture{"nim (1).c=// int main() {}", "nim.c=int main() {}"}, found: "nim nim.c", skipped: "nim (1).c: instead"},
 		"no main is still an answer": {files: fixture{"nim.go=func main() { solve() }\nfunc solve() {}", "B.go=func solve() {}\nfunc Println() {}"},
 			found: "bash-game B.go | nim nim.go"},

@@ -2,6 +2,7 @@ package submission
 
 import (
 	"cmp"
+	"debug/elf"
 	"fmt"
 	"os"
 	"path"
@@ -48,7 +49,11 @@ func (w *work) companions(id string, members []member) (data, sources []*file) {
 	for _, f := range w.files {
 		othersHomes[f.home] = f.home != entry.home && !isFor(f.folders)
 		switch {
-		case !isNear(f) || !isFor(f.match) || f.language != nil && f.kind() != entry.kind():
+		case !isNear(f) || !isFor(f.match):
+		case f.language != nil && f.kind() != entry.kind(): // to this program it can only be data
+			if start, _ := f.read(4); string(start) != elf.ELFMAG && lang.MayBeData(f.name, f.size()) {
+				data = append(data, f)
+			}
 		case f.together() && (w.factsOf(f).main || f.aside && !entry.aside && f.dir != entry.dir):
 		case !f.together() && f.tooling && !entry.tooling:
 		default:
