@@ -123,7 +123,7 @@ func TestFullerForms(t *testing.T) {
 			files("d/al/nim/main.c=main() d/al/nim/x.c d/al/nim/data/a/w.txt d/al/nim/r.pdf d/al/notes.txt d/al/B/w.txt"),
 			" [data/a/w.txt main.c] [data/a/w.txt main.c x.c]"},
 		"no other problem's, and no second main": {
-			files("d/al/nim.c=main() d/al/B.c d/al/nim_test.c=main() d/al/B/x.py d/al/B/x.txt d/al/w.txt"), " [nim.c w.txt]"},
+			files("d/al/nim.c=main() d/al/B.c d/al/nim_test.c=main() d/al/B/main.py d/al/B/x.txt d/al/w.txt"), " [nim.c w.txt]"},
 		"data named like a program": {files("d/al/nim/main.py=1 d/al/nim/nim=1"), " [main.py nim]"},
 		"too large":                 {fixture{"d/al/nim.py=1", "d/al/w.txt=" + strings.Repeat("x", 4<<20+1)}, ""},
 		"a tool's own":              {files("d/al/nim.py=1 d/al/env/pyvenv.cfg d/al/env/x.py=1"), ""},
