@@ -13,6 +13,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"cairn/judge/internal/config"
@@ -202,8 +203,11 @@ func (s *Set) Job(solution lang.Program, limits config.Limits) runner.Job {
 
 // ownFiles returns those of a program's files that belong in its working folder.
 func (s *Set) ownFiles(program lang.Program) []string {
-	if !s.Problem.Conditions.OwnFiles {
-		return nil
+	if p := s.Problem; !p.Conditions.OwnFiles {
+		return slices.DeleteFunc(program.DataNames(), func(name string) bool {
+			top, _, _ := strings.Cut(name, "/")
+			return top == p.InputFile || top == p.OutputFile
+		})
 	}
 	names := program.FileNames()
 	if len(names) != 1 {
