@@ -27,7 +27,7 @@ func TestBrokenProblemIsExplainedAndStopsNoOther(t *testing.T) {
 		files files
 		want  string
 	}{
-		"tests elsewhere":          {files{"cases/1.in": "1", "cases/1.out": "1"}, ` has no tests, as cases/ is not read`},
+		"tests elsewhere":          {files{"cases/1.in": "1", "cases/1.out": "1"}, `/cases/1.in looks like a test, and cases/ is not read: move`},
 		"no tests":                 {files{"statement.md": "# Bad"}, ` has no tests: add tests/1.in`},
 		"no answer":                {files{"tests/1.in": "1"}, `/tests/1.in has no answer: add 1.ans`},
 		"no input":                 {tested(files{"tests/2.ans": "1"}), `/tests/2.ans has no input: add 2.in`},
@@ -38,12 +38,12 @@ func TestBrokenProblemIsExplainedAndStopsNoOther(t *testing.T) {
 		"answer with Ctrl-Z":       {files{"tests/1.in": "1", "tests/1.ans": "1\r\n\x1a"}, `/tests/1.ans:2: .*Ctrl-Z character: remove it`},
 		"answer from a web page":   {files{"tests/1.in": "1", "tests/1.ans": "1\u00a02\n"}, `/tests/1.ans:1: .*type a plain space`},
 		"answer past output limit": {files{"tests/1.in": "1", "tests/1.ans": "123456789\n", "problem.toml": "limits.output = '8B'"}, `/tests/1.ans: .*raise limits.output`},
-		"test saved as text":       {tested(files{"tests/2.in.txt": "1"}), `/tests/2.in.txt .*rename it to 2.in`},
+		"test saved as text":       {tested(files{"tests/2.in.txt": "1"}), `/tests/2.in.txt has no answer: add 2.ans`},
 		"test is a pipe":           {tested(files{"tests/2.in": pipe}), `/tests/2.in is not a regular file: replace`},
 		"test is a dead link":      {tested(files{"tests/2.in": "-> gone"}), `/tests/2.in is a link to nothing: repair`},
 		"tests is a file":          {files{"tests": "1"}, `/tests is not a folder: make it one`},
 		"tests is a dead link":     {files{"tests": "-> gone"}, `/tests is a link to nothing: repair`},
-		"tests holds itself":       {tested(files{"tests/again": "-> ."}), `/tests/again/.* nested too deeply: does a link`},
+		"tests holds itself":       {tested(files{"tests/again": "-> ."}), `/tests/again is a link to a folder that holds it: remove it`},
 		"folder is a dead link":    {files{"": "-> gone"}, ` is a link to nothing: repair`},
 		"checker does not build":   {tested(files{"checker.cpp": ""}), `/checker.cpp does not build`},
 

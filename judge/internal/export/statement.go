@@ -210,6 +210,17 @@ func (j *job) prose(path string, b block, references [][]string, images map[stri
 	return out.String() + b.text[done:]
 }
 
+// isImageIn reports whether a path, with links followed, keeps its extension and stays in dir.
+func isImageIn(dir, path string) bool {
+	resolve := func(path string) string {
+		absolute, _ := filepath.Abs(path)
+		real, _ := filepath.EvalSymlinks(absolute)
+		return real
+	}
+	below, err := filepath.Rel(resolve(dir), resolve(path))
+	return err == nil && filepath.IsLocal(below) && filepath.Ext(below) == filepath.Ext(path)
+}
+
 // addImage returns an image's address in the package, or else what is wrong with it.
 func (j *job) addImage(dir, address string, images map[string]string) (name, fault string) {
 	if strings.HasPrefix(address, "data:") {
@@ -233,6 +244,8 @@ func (j *job) addImage(dir, address string, images map[string]string) (name, fau
 		return "", "is of a kind that the format does not take: convert it to PNG, JPEG or SVG"
 	case config.CheckFile(path) != nil:
 		return "", "does not exist: add it, or correct its name"
+	case !isImageIn(j.p.Dir, path):
+		return "", "is a link that leads out of the problem's folder, or to no image: put a copy in its place"
 	case extension == ".svg" && problem.Mentions(path, activeSVG().String()):
 		return "", "has a script or refers to another site, which the format forbids: remove that"
 	}

@@ -1,92 +1,179 @@
 package problem
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
-	"io/fs"
-	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 )
 
-// addTestFiles adds the tests in one of the problem's folders, then those in
-// its subfolders.
-func (p *Problem) addTestFiles(folder string) error {
+// This file finds the stored tests of a problem in Cairn's own layout.
+
+// DataFolders are where other tools keep a problem's tests.
+var DataFolders = []string{"testdata", "data"}
+
+var (
+	// ICPC's data/ has these for trying validators.
+	trialFolder = memo.Regexp(`^(bad|(in)?valid_\w+|fuzz|test(ing)?_tool(_test)?)$`)
+	// These belong to a program or a statement, whatever their files are called.
+	partFolder = memo.Regexp(`(?i)^(solutions|submissions|starter|files|include|gen|generators?|reference|brute|` +
+		`checker|interactor|validator|(in|out)put_\w+|statements?|problem_statement|attachments|additional_file)$`)
+)
+
+func (p *Problem) addTestFiles() error {
+	for _, folder := range slices.Concat([]string{"samples", "tests"}, DataFolders) {
+		dir := filepath.Join(p.Dir, folder)
+		if !config.Exists(dir) || slices.Contains(DataFolders, folder) && FindTest(dir) == "" {
+			continue
+		}
+		first := len(p.Tests)
+		if err := p.addFolder(folder); err != nil {
+			return err
+		}
+		slices.SortFunc(p.Tests[first:], inFolderOrder)
+	}
+	return p.addLooseTests()
+}
+
+// inFolderOrder puts a folder's own tests before those of its subfolders.
+func inFolderOrder(a, b Test) int {
+	folders := func(t Test) []string { return strings.Split(path.Dir(t.Name), "/") }
+	return cmp.Or(slices.CompareFunc(folders(a), folders(b), text.NaturalCompare), text.NaturalCompare(a.Name, b.Name))
+}
+
+// addFolder adds the tests in one of the problem's folders, and below it.
+func (p *Problem) addFolder(folder string) error {
 	const deepest = 8 // links can make a loop
 	dir := filepath.Join(p.Dir, folder)
-	if _, err := os.Lstat(dir); errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
 	if strings.Count(folder, "/") > deepest {
 		return fmt.Errorf("%s is nested too deeply: does a link lead back to its own folder?", dir)
 	}
-	entries, err := os.ReadDir(dir)
+	listing, err := ListTests(dir, true)
 	if err != nil {
-		return config.Unreadable(dir, err)
+		return err
 	}
-	files := map[string]map[string]string{} // by name, then extension
-	var subfolders []string
-	for _, entry := range entries {
-		name, file := entry.Name(), filepath.Join(dir, entry.Name())
-		if IsClutter(name) {
+	if err := p.addPairs(folder, listing.Tests); err != nil {
+		return err
+	}
+	for _, name := range listing.Others {
+		isNote := slices.Contains([]string{".md", ".interaction"}, strings.ToLower(path.Ext(name)))
+		if top, _, _ := strings.Cut(folder, "/"); !isNote && !slices.Contains(DataFolders, top) {
+			p.unused(filepath.Join(dir, name), "a test is NAME.in, with NAME.ans or NAME.out")
+		}
+	}
+	for _, name := range listing.Folders {
+		if folder == "data" && trialFolder().MatchString(name) {
 			continue
 		}
-		kind := entry.Type()
-		if kind == fs.ModeSymlink {
-			info, err := os.Stat(file)
-			if err != nil {
-				return config.Unreadable(file, err)
-			}
-			kind = info.Mode()
-		}
-		stem, extension := strings.TrimSuffix(name, filepath.Ext(name)), strings.ToLower(filepath.Ext(name))
-		switch {
-		case kind.IsDir():
-			subfolders = append(subfolders, name)
-		case extension == ".txt" && isTestExtension(filepath.Ext(stem)):
-			return fmt.Errorf("%s is not read as a test: rename it to %s", file, stem)
-		case extension == ".md", extension == ".interaction":
-		case !isTestExtension(extension):
-			p.unused(file, "a test is NAME.in, with NAME.ans or NAME.out")
-		case files[stem][extension] != "":
-			return fmt.Errorf("%s and %s are the same part of one test: remove one", files[stem][extension], file)
-		default:
-			if err := config.CheckFile(file); err != nil {
-				return err
-			}
-			if files[stem] == nil {
-				files[stem] = map[string]string{}
-			}
-			files[stem][extension] = file
-		}
-	}
-	for _, stem := range slices.SortedFunc(maps.Keys(files), text.NaturalCompare) {
-		test := Test{Name: path.Join(folder, stem), Sample: strings.HasPrefix(folder, "samples"), Input: files[stem][".in"], Answer: files[stem][".ans"]}
-		if out := files[stem][".out"]; test.Answer == "" {
-			test.Answer = out
-		} else if out != "" {
-			p.unused(out, stem+".ans is the answer")
-		}
-		if test.Input == "" {
-			return fmt.Errorf("%s has no input: add %s.in, or remove the answer", test.Answer, stem)
-		}
-		p.Tests = append(p.Tests, test)
-	}
-	slices.SortFunc(subfolders, text.NaturalCompare)
-	for _, name := range subfolders {
-		if err := p.addTestFiles(path.Join(folder, name)); err != nil {
+		if err := p.addFolder(path.Join(folder, name)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func isTestExtension(extension string) bool {
-	return slices.Contains([]string{".in", ".ans", ".out"}, strings.ToLower(extension))
+// addLooseTests adds the tests at the top of the problem, where scratch files lie too.
+func (p *Problem) addLooseTests() error {
+	listing, err := ListTests(p.Dir, false)
+	if err != nil {
+		return err
+	}
+	hasOthers := p.Generator.Exists() || slices.ContainsFunc(p.Tests, func(t Test) bool { return !t.Sample })
+	hasInputs := listing.HasInputs()
+	var pairs []Pair
+	for _, pair := range listing.Tests {
+		switch {
+		case !hasInputs && !digits().MatchString(pair.Answer): // such as a compiler's sol.out
+		case hasOthers && pair.Input != "" && (pair.Answer == "" || !digits().MatchString(pair.Input)):
+			return fmt.Errorf("%s may be a test, or left from a run: move it into tests/, or remove it",
+				filepath.Join(p.Dir, pair.Input))
+		default:
+			pairs = append(pairs, pair)
+		}
+	}
+	first := len(p.Tests)
+	if err := p.addPairs("", pairs); err != nil {
+		return err
+	}
+	slices.SortFunc(p.Tests[first:], inFolderOrder)
+	read := slices.Concat([]string{"samples", "tests"}, DataFolders)
+	return RefuseTestsIn(p.Dir, listing.Folders, read, "tests/, which may have subfolders")
+}
+
+func (p *Problem) addPairs(folder string, pairs []Pair) error {
+	dir := filepath.Join(p.Dir, folder)
+	for _, pair := range pairs {
+		if pair.Input == "" {
+			return fmt.Errorf("%s has no input: add %s.in, or remove the answer",
+				filepath.Join(dir, pair.Answer), strings.TrimSuffix(pair.Answer, path.Ext(pair.Answer)))
+		}
+		test := Test{Name: path.Join(folder, TestName(pair.Input)), Input: filepath.Join(dir, pair.Input)}
+		top, below, _ := strings.Cut(test.Name, "/")
+		test.Sample = IsNamedSample(top) || slices.Contains(DataFolders, top) && IsNamedSample(below)
+		err := config.CheckFile(test.Input)
+		if pair.Answer != "" {
+			test.Answer = filepath.Join(dir, pair.Answer)
+			err = cmp.Or(err, config.CheckFile(test.Answer))
+		}
+		if err != nil {
+			return err
+		}
+		if pair.Spare != "" {
+			p.unused(filepath.Join(dir, pair.Spare), pair.Answer+" is the answer")
+		}
+		p.Tests = append(p.Tests, test)
+	}
+	return nil
+}
+
+// FindTest returns the input of some test in a folder, or up to two folders below
+// it, or "" if there is none.
+func FindTest(dir string) string { return findTest(dir, 2) }
+
+func findTest(dir string, depth int) string {
+	if !config.IsFolder(dir) {
+		return ""
+	}
+	listing, _ := ListTests(dir, false)
+	for _, pair := range listing.Tests {
+		if pair.Input != "" {
+			return filepath.Join(dir, pair.Input)
+		}
+	}
+	for _, name := range listing.Folders {
+		if depth == 0 {
+			break
+		}
+		if input := findTest(filepath.Join(dir, name), depth-1); input != "" {
+			return input
+		}
+	}
+	return ""
+}
+
+// RefuseTestsIn returns an error if there is a test in one of dir's folders that is
+// not read, and has no other known purpose. It says to move it to the place given.
+func RefuseTestsIn(dir string, folders, read []string, place string) error {
+	for _, name := range folders {
+		if slices.Contains(read, name) || partFolder().MatchString(name) || trialFolder().MatchString(name) ||
+			IsToolFolder(name) {
+			continue
+		}
+		if input := FindTest(filepath.Join(dir, name)); input != "" {
+			return fmt.Errorf("%s looks like a test, and %s/ is not read: move its tests into %s, "+
+				"or start the folder's name with a dot", input, name, place)
+		}
+	}
+	return nil
+}
+
+// IsToolFolder reports whether a build tool fills a folder of that name.
+func IsToolFolder(name string) bool {
+	return slices.Contains([]string{"venv", "node_modules", "target", "build"}, name)
 }

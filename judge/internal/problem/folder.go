@@ -83,10 +83,8 @@ func (p *Problem) load(languages config.Languages) error {
 	if err := p.checkNames(entries); err != nil {
 		return err
 	}
-	for _, folder := range []string{"samples", "tests"} {
-		if err := p.addTestFiles(folder); err != nil {
-			return err
-		}
+	if err := p.addTestFiles(); err != nil {
+		return err
 	}
 	if err := p.readSettings(); err != nil {
 		return err
@@ -99,11 +97,6 @@ func (p *Problem) load(languages config.Languages) error {
 	p.Title = cmp.Or(p.Title, p.ID)
 
 	if len(p.Tests) == 0 {
-		for _, entry := range entries {
-			if inputs, _ := fs.Glob(os.DirFS(filepath.Join(p.Dir, entry.Name())), "*.in"); len(inputs) > 0 && !IsClutter(entry.Name()) {
-				return fmt.Errorf("%s has no tests, as %s/ is not read: if they are there, rename it tests/", p.Dir, entry.Name())
-			}
-		}
 		return fmt.Errorf("%s has no tests: add tests/1.in with tests/1.ans, or generator.go with reference.go", p.Dir)
 	}
 	for _, test := range p.Tests {
@@ -137,7 +130,7 @@ func (p *Problem) SetTitle(title, path string) {
 	switch {
 	case p.Title != "":
 	case config.HasStrayBytes(title):
-		p.Warnings = append(p.Warnings, fmt.Sprintf("%s: the title %v", path, text.EncodingError{Stated: p.Encoding}))
+		p.Warnf("%s: the title %v", path, text.EncodingError{Stated: p.Encoding})
 	default:
 		p.Title = title
 	}

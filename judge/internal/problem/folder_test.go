@@ -75,18 +75,11 @@ func TestGeneratorAndReferenceAreEnough(t *testing.T) {
 
 func TestWhatIsNotUsedGetsAWarning(t *testing.T) {
 	for file, want := range map[string]string{
-		"tests/2.txt":           "p/tests/2.txt is not used: a test is NAME.in",
-		"tests/1.out":           "p/tests/1.out is not used: 1.ans is the answer",
-		"2.in":                  "p/2.in is not used: tests belong in tests/",
-		"sample/1.in":           "p/sample is not used: tests belong in samples/",
-		"data/secret/1.in":      "p/data is not used: tests belong in tests/",
-		"test/2.in":             "p/test is not used: tests belong in tests/",
-		"gen.cpp":               "p/gen.cpp is not used: a generator must be named generator.cpp",
-		"check.cpp":             "p/check.cpp is not used: a checker must be named checker",
-		"output_validators/v.c": "p/output_validators is not used: a checker must be named checker",
-		"config.toml":           "p/config.toml is not used: settings belong in problem.toml",
-		"limits.toml":           "p/limits.toml is not used: settings belong in problem.toml",
-		"problem.yaml":          "p/problem.yaml is not used: settings belong in problem.toml",
+		"tests/notes.txt": "p/tests/notes.txt is not used: a test is NAME.in",
+		"tests/1.out":     "p/tests/1.out is not used: 1.ans is the answer",
+		"gen.cpp":         "p/gen.cpp is not used: a generator must be named generator.cpp",
+		"config.toml":     "p/config.toml is not used: settings belong in problem.toml",
+		"limits.toml":     "p/limits.toml is not used: settings belong in problem.toml",
 	} {
 		if p := load(t, "problem.toml", "tests/1.in", "tests/1.ans", "checker.md", file); len(p.Warnings) != 1 || !strings.HasPrefix(p.Warnings[0], want) {
 			t.Errorf("%s: got %q, want %q", file, p.Warnings, want)

@@ -97,10 +97,16 @@ func words(list []any) (args []string, ok bool) {
 
 var planName = memo.Regexp(`^[\pL\pN][\pL\pN_.-]*$`)
 
+// The bounds on a whole plan.
+const (
+	mostPlanned  = 100_000
+	mostArgBytes = config.Size(16 << 20)
+)
+
 func (p *Problem) addPlan(file *config.File, plan []planStep) error {
 	taken := map[string]bool{}
 	calls := map[string]string{} // the first test to have some arguments
-	unnamed := 0
+	unnamed, argBytes := 0, 0
 	for i, step := range plan {
 		fault := func(format string, args ...any) error {
 			return file.Errorf("tests", "entry %d: %s", i+1, fmt.Sprintf(format, args...))
@@ -118,6 +124,11 @@ func (p *Problem) addPlan(file *config.File, plan []planStep) error {
 		args, ok := words(step.Args)
 		if !ok {
 			return fault(wordsHint)
+		}
+		argBytes += count * len(fmt.Sprintf("%q%s", args, step.Name))
+		if len(taken)+count > mostPlanned || argBytes > int(mostArgBytes) {
+			return fault("a plan may have %d tests, with %v of names and arguments in all: lower the counts",
+				mostPlanned, mostArgBytes)
 		}
 		repeats := ""
 		for n := range count {
@@ -140,8 +151,8 @@ func (p *Problem) addPlan(file *config.File, plan []planStep) error {
 			repeats, calls[call] = cmp.Or(repeats, calls[call]), cmp.Or(calls[call], test.Name)
 			p.Tests = append(p.Tests, test)
 		}
-		if repeats != "" {
-			p.Warnings = append(p.Warnings, fault("it makes %s again: give it another seed or other arguments", repeats).Error())
+		if repeats != "" && len(p.Warnings) < mostWarnings { // finding the line takes a pass over the file
+			p.Warnf("%v", fault("it makes %s again: give it another seed or other arguments", repeats))
 		}
 	}
 	return nil

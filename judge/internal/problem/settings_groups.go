@@ -4,15 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
-	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"cairn/judge/internal/config"
-	"cairn/judge/internal/memo"
 )
 
 // groupSettings is one [[groups]] of problem.toml.
@@ -45,8 +42,9 @@ func (p *Problem) addGroups(file *config.File, written []groupSettings) error {
 	if samples.Combine = Whole; len(samples.Members) > 0 {
 		root.Members = []Member{{Group: samples}}
 	}
+	index := newTestIndex(p.Tests)
 	for i, s := range written {
-		group, err := p.newGroup(s, byName)
+		group, err := p.newGroup(s, byName, index)
 		if err != nil {
 			return file.Errorf("groups", "%s: %v", cmp.Or(s.Name, fmt.Sprint("entry ", i+1)), err)
 		}
@@ -92,7 +90,7 @@ func Tidy(score float64) float64 {
 	return rounded
 }
 
-func (p *Problem) newGroup(s groupSettings, earlier map[string]*Group) (*Group, error) {
+func (p *Problem) newGroup(s groupSettings, earlier map[string]*Group, index *testIndex) (*Group, error) {
 	switch {
 	case !planName().MatchString(s.Name):
 		return nil, errors.New(`give it a name of letters, digits, _, . and -, like name = "small"`)
@@ -105,7 +103,7 @@ func (p *Problem) newGroup(s groupSettings, earlier map[string]*Group) (*Group, 
 	case !slices.Contains([]string{"", "all", "share", "sum"}, s.Mode):
 		return nil, fmt.Errorf(`unknown mode %q: use "all" (all or nothing) or "share" (an equal part for each test)`, s.Mode)
 	}
-	tests, err := p.selectTests(s)
+	tests, err := index.selectTests(s)
 	if err != nil {
 		return nil, err
 	}
@@ -124,6 +122,10 @@ func (p *Problem) newGroup(s groupSettings, earlier map[string]*Group) (*Group, 
 		if p.Format == nil {
 			return nil, errors.New("bounds narrow the input format, and there is none: add input at the top of the file")
 		}
+		// The format is parsed again for each bound.
+		if err := index.spend(parsingCost * len(p.Format.String()) * (2 + strings.Count(s.Bounds, ":"))); err != nil {
+			return nil, err
+		}
 		if bounds.Format, err = p.Format.Narrow(s.Bounds); err != nil {
 			return nil, fmt.Errorf("bounds: %w", err)
 		}
@@ -141,58 +143,4 @@ func (p *Problem) newGroup(s groupSettings, earlier map[string]*Group) (*Group, 
 		p.Tests[test].Bounds = append(p.Tests[test].Bounds, bounds)
 	}
 	return group, nil
-}
-
-// selectTests returns the tests in a group's folder, and those that it lists
-// or else those named after it.
-func (p *Problem) selectTests(s groupSettings) ([]int, error) {
-	patterns := s.Tests
-	if len(patterns) == 0 {
-		patterns = []string{s.Name}
-	}
-	chosen := map[int]bool{}
-	for i, test := range p.Tests {
-		if strings.HasPrefix(test.Name, "tests/"+s.Name+"/") {
-			chosen[i] = true
-		}
-	}
-	for _, pattern := range patterns {
-		if _, err := path.Match(pattern, ""); err != nil {
-			return nil, fmt.Errorf(`%q is not a pattern, like "tests/small-*"`, pattern)
-		}
-		matched := false
-		for i, test := range p.Tests {
-			if namesTest(strings.TrimSuffix(strings.TrimSuffix(pattern, "/"), ".in"), test) {
-				chosen[i], matched = true, true
-			}
-		}
-		if !matched {
-			return nil, fmt.Errorf(`%q matches no test: put tests in tests/%[2]s/, name an entry of [[tests]] %[2]q, or list them, like tests = [%[3]q]`,
-				pattern, s.Name, p.Tests[len(p.Tests)-1].Name)
-		}
-	}
-	return slices.Sorted(maps.Keys(chosen)), nil
-}
-
-var serial = memo.Regexp(`-[0-9]+$`)
-
-// namesTest reports whether a pattern matches a test, a folder that holds it, or
-// the series that it is numbered in. Only samples must be named in full.
-func namesTest(pattern string, test Test) bool {
-	names := []string{test.Name}
-	if _, short, _ := strings.Cut(test.Name, "/"); !test.Sample {
-		names = append(names, short)
-	} else if !strings.HasPrefix(pattern, "samples") {
-		return false
-	}
-	for _, name := range names {
-		for ; name != "."; name = path.Dir(name) {
-			whole, _ := path.Match(pattern, name)
-			series, _ := path.Match(pattern, serial().ReplaceAllString(name, ""))
-			if whole || series && strings.HasSuffix(test.Name, name) {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -2,7 +2,6 @@ package problem
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -18,8 +17,7 @@ import (
 // This file serves the loaders of formats whose programs are written with testlib.
 
 var standardCheckers = map[string]compare.Rule{
-	"wcmp": {}, "ncmp": {}, "icmp": {}, "hcmp": {}, "lcmp": {},
-	"fcmp":   {Mode: compare.Lines},
+	"wcmp": {}, "ncmp": {}, "icmp": {}, "hcmp": {},
 	"yesno":  {IgnoreCase: true},
 	"nyesno": {IgnoreCase: true},
 	"rcmp4":  {Mode: compare.Floats, Absolute: 1e-4, Relative: 1e-4},
@@ -38,19 +36,14 @@ func (p *Problem) UseStandardChecker(name string) bool {
 	if known {
 		p.Rule = rule
 	}
-	if lax := map[string]string{"lcmp": "where lines break", "fcmp": "spaces at the end of a line"}[name]; lax != "" {
-		p.Warnings = append(p.Warnings, fmt.Sprintf("%s lacks the source of the checker %s, and the comparison in its place ignores %s: add the source and testlib.h", p.Dir, name, lax))
-	}
 	return known
 }
 
-// Mentions reports whether a file's [OwnText] matches a pattern.
+// Mentions reports whether a file's [OwnText] matches a pattern. It reads more than
+// any settings file or checker holds, and no further.
 func Mentions(path, pattern string) bool {
-	if config.CheckFile(path) != nil {
-		return false
-	}
-	data, _ := os.ReadFile(path)
-	return regexp.MustCompile(pattern).Match(OwnText(data))
+	data, err := config.ReadStart(path, 2*config.LargestSettings)
+	return err == nil && regexp.MustCompile(pattern).Match(OwnText(data))
 }
 
 var (

@@ -107,6 +107,7 @@ func (l *loader) openFolder(parent *folder, name string) *folder {
 		}
 	}
 	f.settings.warnOfUnknown(groupKeys)
+	l.statesGrading = l.statesGrading || f.settings.get("grading").stated()
 	if static := cmp.Or(f.settings.get("static_validation_score"), f.settings.get("static_validation")); static.stated() {
 		static.failf("static validators are not supported")
 	}
@@ -127,7 +128,7 @@ func (l *loader) checkGrowth(file, source string) {
 	for pair := range slices.Chunk(l.constants, 2) {
 		growth += strings.Count(source, pair[0]) * len(pair[1])
 	}
-	if growth > largestSettings {
+	if growth > int(largestSettings) {
 		l.failf("%s is too large with its constants replaced: shorten them", file)
 	}
 }
@@ -149,7 +150,7 @@ func (l *loader) readFolder(parent *folder, name string) *folder {
 		switch extension := filepath.Ext(base); {
 		case !l.legacy && !l.draft && !validName().MatchString(base):
 			if extension == ".in" || config.IsFolder(file) {
-				l.warnf("%s is ignored, as 2025-09 requires: name it with only ASCII letters, digits, _, . and -", file)
+				l.failf("%s has a name that 2025-09 forbids: use only ASCII letters, digits, _, . and -, or remove it", file)
 			}
 		case err != nil && slices.Contains([]string{"", ".in", ".ans", ".files"}, extension):
 			l.incomplete("%s is a link to nothing; restore the file, or remove the test", file)
@@ -162,6 +163,7 @@ func (l *loader) readFolder(parent *folder, name string) *folder {
 			l.incomplete("%s has no input; add %s.in, or remove the answer", file, stem)
 		}
 	}
+	l.refuseOtherNames(dir)
 	slices.SortStableFunc(entries, func(a, b entry) int { return strings.Compare(a.name, b.name) })
 	for _, e := range entries {
 		if l.fault != nil {
@@ -176,6 +178,37 @@ func (l *loader) readFolder(parent *folder, name string) *folder {
 		}
 	}
 	return f
+}
+
+// refuseOtherNames finds a test whose files are named as in another format.
+func (l *loader) refuseOtherNames(dir string) {
+	if !config.IsFolder(dir) {
+		return
+	}
+	listing, _ := problem.ListTests(dir, false)
+	for _, pair := range listing.Tests {
+		if pair.Input != "" && pair.Answer != "" && filepath.Ext(pair.Input) != ".in" {
+			l.failf("%s looks like a test, and is not read: name its files NAME.in and NAME.ans, or remove them",
+				filepath.Join(dir, pair.Input))
+		}
+	}
+}
+
+// refuseOtherTests finds a test in data/ that is outside sample/ and secret/.
+func (l *loader) refuseOtherTests() {
+	data := l.path("data")
+	listing, _ := problem.ListTests(data, false)
+	for _, pair := range listing.Tests {
+		if pair.Input != "" {
+			l.failf("%s looks like a test, and is not read: move it into secret/, or remove it",
+				filepath.Join(data, pair.Input))
+		}
+	}
+	l.fail(problem.RefuseTestsIn(data, listing.Folders, []string{"sample", "secret"}, "secret/"))
+	if !slices.ContainsFunc(l.Tests, func(t problem.Test) bool { return !t.Sample }) {
+		top, _ := problem.ListTests(l.Dir, false)
+		l.fail(problem.RefuseTestsIn(l.Dir, top.Folders, []string{"data"}, "data/secret/"))
+	}
 }
 
 // isShownOnly reports whether a sample with a file missing is just for the statement.

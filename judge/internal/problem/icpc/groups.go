@@ -28,7 +28,8 @@ func (l *loader) makeGroups(root *folder) {
 		l.failf("%s has the scoring keys of 2025-09 in a legacy package, or beside legacy ones: state the problem_format_version, and keep to its keys", l.path("data"))
 	}
 	if !l.scoring && states("max_score", "score_aggregation", "require_pass", "scoring") {
-		l.warnf("the scores in %s are not used, as problem.yaml does not say type: scoring", l.path("data"))
+		l.failf("the scores in %s are not used, as problem.yaml does not say type: scoring: "+
+			"add that line, or remove them", l.path("data"))
 	}
 	overlooksFailures := func(f *folder) bool {
 		return f.settings.get("grading").text() == "custom" || slices.ContainsFunc(f.settings.get("grader_flags").words(), func(flag string) bool {

@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/problem"
 )
@@ -38,6 +40,8 @@ type loader struct {
 	*problem.Problem
 	languages config.Languages
 	fault     error
+	read      config.Size // of settings
+	maps      map[*yaml.Node]map[string]value
 
 	legacy, draft        bool
 	scoring, interactive bool
@@ -48,6 +52,7 @@ type loader struct {
 
 	groups        map[string]*problem.Group // by path from data/
 	largestAnswer int64
+	statesGrading bool
 	// answersAreOutputs says that a sample shows its answer as the output.
 	answersAreOutputs bool
 }
@@ -56,10 +61,11 @@ type loader struct {
 func Load(dir string, settings config.Config) *problem.Problem {
 	absolute, err := filepath.Abs(dir)
 	l := &loader{languages: settings.Languages, fault: err, groups: map[string]*problem.Group{},
+		maps: map[*yaml.Node]map[string]value{},
 		Problem: &problem.Problem{ID: filepath.Base(absolute), Dir: dir, Encoding: settings.Encoding,
 			Unscaled: true, Reviewed: true}}
 	for _, step := range []func(){l.readProblem, l.readDOMjudge, l.findStatements, l.findOutputValidator, l.findIncluded,
-		l.readData, l.findInputValidators, l.findSubmissions, l.choosePython} {
+		l.readData, l.refuseOtherTests, l.refuseIdleGrader, l.findInputValidators, l.findSubmissions, l.choosePython} {
 		if step(); l.fault != nil {
 			return &problem.Problem{ID: l.ID, Dir: dir, Broken: l.fault}
 		}
@@ -76,12 +82,7 @@ func (l *loader) incomplete(format string, args ...any) {
 	l.failf("%s is incomplete: %s", l.Dir, fmt.Sprintf(format, args...))
 }
 
-func (l *loader) warnf(format string, args ...any) {
-	const most = 20
-	if warning := fmt.Sprintf(format, args...); len(l.Warnings) < most && !slices.Contains(l.Warnings, warning) {
-		l.Warnings = append(l.Warnings, warning)
-	}
-}
+func (l *loader) warnf(format string, args ...any) { l.Warnf(format, args...) }
 
 func (l *loader) path(names ...string) string {
 	return filepath.Join(l.Dir, filepath.Join(names...))

@@ -130,6 +130,20 @@ func TestRefusals(t *testing.T) {
 		{"the pattern is not supported", files{"submissions/submissions.yaml": "'**/a': {permitted: [AC]}"}},
 		{`"MLE" is not a verdict`, files{"submissions/submissions.yaml": "x: {permitted: [MLE]}", "submissions/x/a.c": ""}},
 
+		{"did you mean validator_flags?", files{"problem.yaml": "validator_flag: x"}},
+		{"time_limit: the key is not read here", files{"problem.yaml": "time_limit: 2"}},
+		{"memory_limit: the key is not read here", files{"problem.yaml": "limits: {memory_limit: 64}"}},
+		{"did you mean accept_score?", files{"problem.yaml": scoring, "data/testdata.yaml": "acept_score: 5"}},
+		{"does not say validation: custom", files{"output_validators/v/v.c": ""}},
+		{"graders is not used", files{"problem.yaml": scoring, "graders/g.py": ""}},
+		{"does not say type: scoring", files{"problem.yaml": modern, "data/secret/test_group.yaml": "max_score: 5"}},
+		{"1 copy.in has a name that 2025-09 forbids", files{"problem.yaml": modern, "data/secret/1 copy.in": ""}},
+		{"none of these is a language", files{"problem.yaml": modern + "languages: [cobol]"}},
+		{"data/2.in looks like a test", files{"data/2.in": "", "data/2.ans": ""}},
+		{"data/hidden/2.in looks like a test", files{"data/hidden/2.in": "", "data/hidden/2.ans": ""}},
+		{"data/secret/02 looks like a test", files{"data/secret/02": "", "data/secret/02.a": ""}},
+		{"secret/2.in looks like a test", withTests(files{"secret/2.in": ""}, "sample/1")},
+
 		{"problem.yml is not read: rename it to problem.yaml", files{"problem.yaml": "-", "problem.yml": ""}},
 		{"data/secret/testdata.yml is not read", files{"data/secret/testdata.yml": ""}},
 		{"problem.yaml is not valid YAML", files{"problem.yaml": "name: [a"}},
@@ -149,14 +163,11 @@ func TestRefusals(t *testing.T) {
 func TestWarnings(t *testing.T) {
 	equal(t, "none", load(t, files{"problem.yaml": "source: {name: x}\r\nlimits:\r\nlicense: a\r\nlicense: b\r\n"}).Warnings, nil)
 	for want, f := range map[string]files{
-		"did you mean validator_flags?":   {"problem.yaml": "validator_flag: x"},
-		"does not say validation: custom": {"output_validators/v/v.c": ""},
-		"does not say type: scoring":      {"problem.yaml": modern, "data/secret/test_group.yaml": "max_score: 5"},
-		"1 copy.in is ignored":            {"problem.yaml": modern, "data/secret/1 copy.in": "", "data/secret/2 copy.ans": ""},
-		"judged on the samples alone":     withTests(files{}, "sample/1"),
-		"so the workspace's applies":      {usual: "-"},
-		"none of these is a language":     {"problem.yaml": modern + "languages: [cobol]"},
-		"no submission matches it":        {"submissions/submissions.yaml": "accepted/gone.c: {permitted: [AC]}"},
+		"did you mean license?":       {"problem.yaml": "licence: x"},
+		"says validation: default":    {"problem.yaml": "validation: default", "output_validators/v/v.c": ""},
+		"judged on the samples alone": withTests(files{}, "sample/1"),
+		"so the workspace's applies":  {usual: "-"},
+		"no submission matches it":    {"submissions/submissions.yaml": "accepted/gone.c: {permitted: [AC]}"},
 	} {
 		if p := load(t, f); len(p.Warnings) != 1 || !strings.Contains(p.Warnings[0], want) || p.Checker != nil || p.Validators != nil {
 			t.Errorf("got %q, want %s", p.Warnings, want)

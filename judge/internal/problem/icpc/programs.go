@@ -111,8 +111,13 @@ func (l *loader) findOutputValidator() {
 	single, several := l.path("output_validator"), l.path("output_validators")
 	if !l.custom.stated() && (l.legacy || l.comparesOnly) {
 		for _, dir := range []string{single, several} {
-			if len(l.programsIn(dir)) > 0 {
-				l.warnf("%s is not used, as problem.yaml does not say validation: custom", dir)
+			switch {
+			case len(l.judgesIn(dir)) == 0:
+			case l.comparesOnly:
+				l.warnf("%s is not used, as problem.yaml says validation: default", dir)
+			default:
+				l.failf("%s is not used, as problem.yaml does not say validation: custom: "+
+					"add that line, or validation: default to judge without it", dir)
 			}
 		}
 		return
@@ -138,6 +143,19 @@ func (l *loader) findOutputValidator() {
 	}
 	for _, code := range slices.Backward(programs) {
 		*role = &problem.Checker{Code: l.withConstants(code), Convention: runner.ICPC, Next: *role}
+	}
+}
+
+// refuseIdleGrader is for a grader that no folder of data/ asks for, or declines.
+func (l *loader) refuseIdleGrader() {
+	for group := range l.Groups.All {
+		if group.Grader.Exists() {
+			return
+		}
+	}
+	if dir := l.path("graders"); !l.statesGrading && len(l.judgesIn(dir)) > 0 {
+		l.failf("%s is not used, as no testdata.yaml says grading: custom: "+
+			"add that line in data/, or grading: default to score without it", dir)
 	}
 }
 

@@ -10,10 +10,11 @@ import (
 	"strings"
 	"time"
 
+	"go.yaml.in/yaml/v3"
+
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
-	"cairn/judge/internal/text"
 )
 
 // This file reads what is said about the problem as a whole.
@@ -25,6 +26,9 @@ const defaultMemory, defaultOutput = 2048, 8
 const defaultDialogue = 256
 
 const defaultPasses = 2
+
+// Every source is searched for each constant.
+const mostConstants = 500
 
 const problemKeys = `problem_format_version type name uuid version author credits source source_url license rights_owner
 	embargo_until limits validation validator_flags grading scoring keywords languages allow_file_writing constants libraries`
@@ -53,7 +57,9 @@ func (l *loader) readProblem() {
 	if name.isMap() {
 		name = cmp.Or(append([]value{name.get("en")}, name.entries()...)...)
 	}
-	l.Title = name.text()
+	if name.stated() && name.node.Kind == yaml.ScalarNode {
+		l.SetTitle(name.node.Value, name.file)
+	}
 
 	for _, entry := range settings.get("grading", "scoring").entries() {
 		switch {
@@ -73,6 +79,9 @@ func (l *loader) readProblem() {
 			}
 		}
 		l.constants = append(l.constants, "{{"+constant.key+"}}", plain.text(), "{{"+constant.key+".value}}", plain.text())
+	}
+	if len(l.constants) > 4*mostConstants { // each has two spellings, and a value for both
+		settings.get("constants").failf("there are more than %d: keep those that are used", mostConstants)
 	}
 	if path := l.path("static_validator"); len(l.list(path)) > 0 {
 		l.failf("%s: static validators are not supported; remove it to judge by the tests alone", path)
@@ -149,17 +158,20 @@ func (l *loader) readDOMjudge() {
 		l.Limits.Time = seconds(limit)
 	}
 	setTime(l.path(".timelimit"), l.readSettings(l.path(".timelimit")))
-	path := l.path("domjudge-problem.ini")
+	path, aliases := l.path("domjudge-problem.ini"), map[string]bool{}
 	for _, match := range iniEntry().FindAllStringSubmatch(l.readSettings(path), -1) {
 		switch key, stated := match[1], strings.TrimSpace(match[2]+match[3]+match[4]); {
 		case stated == "":
 		case key == "timelimit":
 			setTime(path, stated)
 		case key == "name":
-			l.Title = cmp.Or(l.Title, stated)
+			l.SetTitle(stated, path)
 		case key == "short-name", key == "probid", key == "externalid":
-			if stated != l.ID && !slices.Contains(l.Aliases, stated) {
-				l.Aliases = append(l.Aliases, stated)
+			if config.HasStrayBytes(stated) {
+				l.failf("%s: %s: %s", path, key, l.StrayBytes())
+			}
+			if stated != l.ID && !aliases[stated] {
+				aliases[stated], l.Aliases = true, append(l.Aliases, stated)
 			}
 		case (key == "special_compare" || key == "special_run") && !l.custom.stated():
 			l.failf("%s: %s names a program on a DOMjudge server, which is not supported: put it in output_validators/, and set validation in problem.yaml", path, key)
@@ -192,10 +204,10 @@ func (l *loader) findStatements() {
 		if l.Title != "" || filepath.Ext(path) != ".tex" {
 			continue
 		}
-		data, _ := readStart(path, largestSettings)
-		for _, pattern := range []*regexp.Regexp{typesetName(), plainName()} {
-			if match := pattern.FindSubmatch(text.Decode(data)); match != nil {
-				l.Title = strings.TrimSpace(string(match[1]))
+		start := l.StatementStart(path)
+		for _, pattern := range []*regexp.Regexp{plainName(), typesetName()} {
+			if match := pattern.FindStringSubmatch(start); match != nil {
+				l.SetTitle(strings.TrimSpace(match[1]), path)
 			}
 		}
 	}

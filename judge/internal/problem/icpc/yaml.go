@@ -3,9 +3,7 @@ package icpc
 import (
 	"errors"
 	"fmt"
-	"io"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -14,15 +12,18 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/problem"
 	"cairn/judge/internal/text"
 )
 
-// The bounds on a settings file. Values are counted with their aliases expanded.
-const (
-	largestSettings = 1 << 20
-	mostValues      = 100_000
-	deepestValue    = 32
-)
+const largestSettings = int64(config.LargestSettings)
+
+// mostRead bounds the bytes of all of a package's settings, with those that a test
+// inherits counted again for each.
+const mostRead = config.Size(64 << 20)
+
+// wordOverhead is what a string takes beside its bytes.
+const wordOverhead = 16
 
 // A value is part of a settings file. Reading it as the wrong kind is a fault of
 // the package, which the loader keeps. The zero value is one that is not stated.
@@ -42,53 +43,35 @@ func (l *loader) readSettings(path string) string {
 		return ""
 	}
 	l.LoadedFrom = append(l.LoadedFrom, path)
-	data, err := readStart(path, largestSettings+1)
-	if err == nil && len(data) > largestSettings {
-		err = fmt.Errorf("%s is larger than %v, the limit for a settings file: shorten it", path, config.Size(largestSettings))
-	}
-	if err != nil {
-		l.fail(err)
+	data, err := config.ReadSettings(path, config.LargestSettings)
+	l.fail(err)
+	if !l.spend(path, len(data)) {
 		return ""
 	}
-	return string(text.Decode(data))
+	return l.DecodeSettings(data)
+}
+
+// spend counts bytes of settings, and reports whether to go on.
+func (l *loader) spend(file string, size int) bool {
+	if l.read += config.Size(size); l.read > mostRead {
+		l.failf("%s: the settings of all the tests come to more than %v: shorten them", file, mostRead)
+	}
+	return l.fault == nil
 }
 
 func readStart(path string, most int64) ([]byte, error) {
-	if err := config.CheckFile(path); err != nil {
-		return nil, err
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, config.Unreadable(path, err)
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, most))
+	return config.ReadStart(path, config.Size(most))
 }
 
 func (l *loader) readYAML(path string) value { return l.parseYAML(path, l.readSettings(path)) }
 
 func (l *loader) parseYAML(path, source string) value {
-	var document yaml.Node
-	room := mostValues
-	if err := yaml.Unmarshal([]byte(source), &document); err != nil {
-		l.failf("%s is not valid YAML (%s): correct it", path, strings.TrimPrefix(err.Error(), "yaml: "))
-	} else if !fits(&document, &room, deepestValue) {
-		l.failf("%s expands to more than %d values or %d levels: write it without nested aliases", path, mostValues, deepestValue)
-	} else if len(document.Content) > 0 {
-		return value{l: l, file: path}.child("", document.Content[0])
+	top, err := problem.ParseYAML(path, source)
+	l.fail(err)
+	if top == nil {
+		return value{}
 	}
-	return value{}
-}
-
-func fits(node *yaml.Node, room *int, depth int) bool {
-	const bytesPerValue = 64 // long strings repeated by aliases count too
-	if *room -= 1 + len(node.Value)/bytesPerValue; *room < 0 || depth < 0 {
-		return false
-	}
-	if node.Alias != nil {
-		return fits(node.Alias, room, depth-1)
-	}
-	return !slices.ContainsFunc(node.Content, func(child *yaml.Node) bool { return !fits(child, room, depth-1) })
+	return value{l: l, file: path}.child("", top)
 }
 
 func (v value) child(key string, node *yaml.Node) value {
@@ -126,17 +109,18 @@ func (v value) entries() []value {
 		}
 		return nil
 	}
-	var all []value
+	var all, inherited []value
 	for pair := range slices.Chunk(v.node.Content, 2) {
 		entry := v.child(pair[0].Value, pair[1])
 		if pair[0].ShortTag() != "!!merge" {
 			all = append(all, entry)
 			continue
 		}
-		for _, merged := range entry.items() {
-			all = append(merged.entries(), all...)
+		for _, merged := range slices.Backward(entry.items()) {
+			inherited = append(inherited, merged.entries()...)
 		}
 	}
+	all = append(inherited, all...)
 	seen := map[string]bool{}
 	slices.Reverse(all)
 	all = slices.DeleteFunc(all, func(entry value) bool {
@@ -150,27 +134,42 @@ func (v value) entries() []value {
 
 // get returns the value of the first of the keys that a map states.
 func (v value) get(keys ...string) value {
-	entries := v.entries()
+	if !v.stated() {
+		return value{}
+	}
+	byKey, known := v.l.maps[v.node]
+	if !known {
+		byKey = map[string]value{}
+		for _, entry := range v.entries() {
+			byKey[entry.key] = entry
+		}
+		v.l.maps[v.node] = byKey
+	}
 	for _, key := range keys {
-		if at := slices.IndexFunc(entries, func(entry value) bool { return entry.key == key }); at >= 0 {
-			return entries[at]
+		if entry, found := byKey[key]; found {
+			return entry
 		}
 	}
 	return value{}
 }
 
-// warnOfUnknown names a map's keys that are not among the words of known.
+// warnOfUnknown names a map's keys that are not among the words of known. One that
+// seems meant to change results is a fault.
 func (v value) warnOfUnknown(known string) {
 	keys := strings.Fields(known)
 	for _, entry := range v.entries() {
 		if slices.Contains(keys, entry.key) {
 			continue
 		}
-		if meant := text.Closest(entry.key, keys); meant != "" {
-			entry.warnf("the key is unknown, and is ignored; did you mean %s?", meant)
-		} else {
-			entry.warnf("the key is unknown, and is ignored")
+		meant, hint := text.Closest(entry.key, keys), "move or remove it"
+		if meant != "" {
+			hint = "did you mean " + meant + "?"
 		}
+		if problem.SoundsLikeMarking(entry.key) || problem.SoundsLikeMarking(meant) {
+			entry.failf("the key is not read here, and may be meant to change results; %s", hint)
+			return
+		}
+		entry.warnf("the key is unknown, and is ignored; %s", hint)
 	}
 }
 
@@ -196,13 +195,23 @@ func (v value) text() string {
 	if v.node.Kind != yaml.ScalarNode {
 		v.failf("give one value, not a list or a map")
 	}
+	if config.HasStrayBytes(v.node.Value) {
+		v.failf("%s", v.l.StrayBytes())
+	}
+	if !v.l.spend(v.file, wordOverhead+len(v.node.Value)) {
+		return ""
+	}
 	return v.node.Value
 }
 
 // words reads a list of strings, or one string of words.
 func (v value) words() (words []string) {
 	if !v.isList() {
-		return strings.Fields(v.text())
+		words = strings.Fields(v.text())
+		if v.stated() {
+			v.l.spend(v.file, wordOverhead*len(words))
+		}
+		return words
 	}
 	for _, item := range v.items() {
 		words = append(words, item.text())

@@ -1,14 +1,14 @@
 // Package load is the way in for a problem of any format, as a folder or a zip.
 // It recognises the format by content.
 //
-// Other tools' packages are untrusted. Before a loader reads one, its tree is held
-// to limits and its links to the link rule (see vet.go); afterwards, so is every
-// path that the loader returns, as settings files name some. Cairn's own folders
-// are the user's work, and their links may lead anywhere.
+// Every problem is untrusted. Before a loader reads one, its tree is held to limits
+// and its links to the link rule (see vet.go); afterwards, so is every path that
+// the loader returns, as settings files name some.
 package load
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -20,57 +20,90 @@ import (
 	"cairn/judge/internal/problem/polygon"
 )
 
-// A format is another tool's layout.
+// A format is a layout of a problem's files.
 type format struct {
 	detect func(dir string) bool
 	load   func(dir string, settings config.Config) *problem.Problem
+	// reads names what the loader itself uses, refuses or knows to be idle, at the top of the problem.
+	reads []string
+	// These complete messages about what is not used. With no way to add a checker,
+	// the settings have named one already.
+	settings, addChecker, addInteractor string
 }
 
-// formats are tried in order.
-var formats = []format{
-	{icpc.Detect, icpc.Load},
-	{polygon.Detect, polygon.Load},
-	{plain.Detect, plain.Load},
+var own = &format{
+	load: problem.Load, settings: "problem.toml", reads: []string{"problem.toml"},
+	addChecker:    "name it checker, as in checker.cpp, at the top of the problem",
+	addInteractor: "name it interactor, as in interactor.cpp, at the top of the problem",
 }
 
-// formatOf returns nil for Cairn's own layout, and for a folder that has none.
+// formats are other tools', and are tried in order.
+var formats = []*format{
+	{
+		detect: icpc.Detect, load: icpc.Load, settings: "problem.yaml",
+		reads: []string{
+			"domjudge-problem.ini", ".timelimit", "testdata.yaml", "output_validator", "output_validators", "graders",
+		},
+		addChecker:    "make it the output validator, with validation: custom",
+		addInteractor: "make it the output validator of a problem whose type is interactive",
+	},
+	{
+		detect: polygon.Detect, load: polygon.Load, settings: "problem.xml",
+		reads:         []string{"problem.xml"},
+		addInteractor: "choose it as the interactor in Polygon",
+	},
+	{
+		detect: plain.Detect, load: plain.Load, settings: "problem.toml or Hydro's config.yaml",
+		addChecker:    "name its source in config.yaml, under checker, with checker_type: testlib",
+		addInteractor: "name its source in config.yaml, under interactor, with type: interactive",
+	},
+}
+
+// formatOf returns own for a folder that has no other format.
 func formatOf(dir string) *format {
-	if _, err := os.Lstat(filepath.Join(dir, "problem.toml")); err == nil {
-		return nil
+	if config.Exists(filepath.Join(dir, "problem.toml")) {
+		return own
 	}
-	for i := range formats {
-		if formats[i].detect(dir) {
-			return &formats[i]
+	for _, f := range formats {
+		if f.detect(dir) {
+			return f
 		}
 	}
-	return nil
+	return own
 }
 
 // Folder loads the problem in dir. A fault is reported in its Broken field.
 func Folder(dir string, settings config.Config) *problem.Problem {
-	f := formatOf(dir)
-	if f == nil {
-		return problem.Load(dir, settings)
+	if err := checkEntry(dir); err != nil {
+		return broken(dir, err)
 	}
-	return f.loadWithin(dir, dir, settings)
+	f, boundary := formatOf(dir), dir
+	if f == own {
+		boundary = cmp.Or(problemsFolderOf(dir), dir)
+	}
+	return f.loadWithin(dir, boundary, settings)
 }
 
-// loadWithin loads the package in dir, whose files must all be below boundary.
+// loadWithin loads the problem in dir, whose files must all be below boundary.
 func (f *format) loadWithin(dir, boundary string, settings config.Config) *problem.Problem {
-	v, err := vet(dir, boundary)
+	v, err := vet(dir, boundary, f == own)
+	if err == nil {
+		err = f.refuseForeignSettings(dir)
+	}
 	if err != nil {
 		return broken(dir, err)
 	}
 	p := f.load(dir, settings)
-	if p.Broken == nil {
-		if err := v.checkLoaded(p); err != nil {
-			return broken(dir, err)
-		}
-		for _, test := range p.Tests {
-			for _, file := range []string{test.Input, test.Answer} {
-				if isLFSPointer(file) {
-					return broken(dir, fmt.Errorf("%s is incomplete: %s is a Git LFS pointer, not the data; run 'git lfs pull'", dir, file))
-				}
+	if p.Broken != nil {
+		return p
+	}
+	if err := cmp.Or(v.checkLoaded(p), f.refuseUnused(p, settings)); err != nil {
+		return broken(dir, err)
+	}
+	for _, test := range p.Tests {
+		for _, file := range []string{test.Input, test.Answer} {
+			if isLFSPointer(file) {
+				return broken(dir, fmt.Errorf("%s is incomplete: %s is a Git LFS pointer, not the data; run 'git lfs pull'", dir, file))
 			}
 		}
 	}

@@ -98,7 +98,7 @@ func TestEveryFormatLoadsFromAFolderAndAZip(t *testing.T) {
 		{"data/secret/1.in", files{"data/secret/1.in": "1\n", "data/secret/1.ans": "1\n"}},
 		{"data/secret/1.in", icpcFiles.with(files{"tests/2.in": ""})},
 		{"tests/1.in", ownFiles},
-		{"tests/1.in", ownFiles.with(files{"problem.yaml": "", "submissions/a.c": "", "data/1.in": ""})},
+		{"tests/1.in", ownFiles.with(files{"problem.yaml": "", "submissions/a.c": "", "data/1.in": "", "data/1.ans": ""})},
 		{"tests/1.in", ownFiles.with(icpcFiles).with(files{"problem.toml": ""})},
 		{"1.in", plainFiles},
 		{"testdata/1.in", plainFiles.under("testdata/").with(files{"problem.yaml": "title: Sum"})},
@@ -181,7 +181,7 @@ func TestSettingsCannotNameWhatLinksCannot(t *testing.T) {
 }
 
 func TestLinksThatAreAllowed(t *testing.T) {
-	top := beside.with(files{"shortcut": "-> pkg", "own/tests/1.in": "-> ../../private.txt", "own/tests/1.ans": "1"}).with(icpcFiles.with(files{
+	top := beside.with(files{"shortcut": "-> pkg"}).with(icpcFiles.with(files{
 		"data/secret/2.in": "-> 1.in", "data/secret/2.ans": "-> $TOP/pkg/data/secret/1.ans", "data/sample": "-> secret", "unused": "-> nowhere",
 		"input_validators/v/v.cpp": "", "input_validators/v/validation.h": "-> ../../../lib/validation.h",
 		"problem.pdf": "-> ../private.pdf",
@@ -192,7 +192,6 @@ func TestLinksThatAreAllowed(t *testing.T) {
 			t.Errorf("%s: got %+v", dir, p)
 		}
 	}
-	check(t, Folder(filepath.Join(top, "own"), settings).Broken)
 }
 
 func TestTreesThatAreRefused(t *testing.T) {

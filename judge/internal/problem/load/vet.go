@@ -15,9 +15,11 @@ import (
 	"cairn/judge/internal/problem"
 )
 
-// The link rule: a package's files are those inside it that are not hidden. A link
-// to anything else is refused, with two exceptions that real repositories need. A
-// link to a validator library is followed, and one named problem.pdf is left unread.
+// The link rule: a package's files are those inside it that are not hidden. A problem
+// in Cairn's own layout may also use those of the other problems of its workspace.
+// A link to anything else is refused, with two exceptions that real repositories
+// need. A link to a validator library is followed, and a package's link named
+// problem.pdf is left unread.
 
 // The bounds on a package's tree, with links to folders followed.
 const (
@@ -35,17 +37,51 @@ var libraries = map[string]string{"validation.h": "class Validator", "validate.h
 type vetter struct {
 	dir      string
 	boundary string // a real, absolute path
-	entries  int
-	counted  map[string]int // the entries below each folder that is done, by its real path
-	size     config.Size
+	// workspace is the real path of the one that the problem is in, or "".
+	workspace string
+	// isOwn says that the folder is also where a setter works, so it may hold pipes,
+	// and hidden or generated folders that nothing reads.
+	isOwn   bool
+	entries int
+	counted map[string]int // the entries below each folder that is done, by its real path
+	size    config.Size
 }
 
-func vet(dir, boundary string) (*vetter, error) {
+// problemsFolderOf returns the folder that lists a problem, if that is a workspace's problems/.
+func problemsFolderOf(path string) string {
+	absolute, _ := filepath.Abs(path)
+	if parent := filepath.Dir(absolute); filepath.Base(parent) == "problems" {
+		return parent
+	}
+	return ""
+}
+
+// checkEntry refuses a problem of a workspace if it, or problems/ itself, is a link
+// that leads out of that folder.
+func checkEntry(path string) error {
+	problems := problemsFolderOf(path)
+	real, err := realPath(path)
+	if problems == "" || err != nil {
+		return nil // the loader names a link to nothing
+	}
+	workspace, err := realPath(filepath.Dir(problems))
+	below, _ := filepath.Rel(filepath.Join(workspace, "problems"), real)
+	if err == nil && filepath.IsLocal(below) && below != "." && (!isHidden(below) || below == filepath.Base(path)) {
+		return nil
+	}
+	return fmt.Errorf("%s leads through a link to %s, which is outside the workspace's problems or hidden: "+
+		"put a copy in place of the link, or name the problem by that path", path, real)
+}
+
+func vet(dir, boundary string, isOwn bool) (*vetter, error) {
 	real, err := realPath(boundary)
 	if err != nil {
 		return nil, config.Unreadable(boundary, err)
 	}
-	v := &vetter{dir: dir, boundary: real, counted: map[string]int{}}
+	v := &vetter{dir: dir, boundary: real, isOwn: isOwn, counted: map[string]int{}}
+	if problems := problemsFolderOf(dir); problems != "" {
+		v.workspace, _ = realPath(filepath.Dir(problems))
+	}
 	return v, v.walk(dir, nil)
 }
 
@@ -90,6 +126,9 @@ func (v *vetter) walk(dir string, above []string) error {
 	}
 	slices.Sort(names)
 	for _, name := range names {
+		if v.isOwn && len(above) == 0 && (strings.HasPrefix(name, ".") || problem.IsToolFolder(name)) {
+			continue
+		}
 		if err := v.visit(filepath.Join(dir, name), append(above, real)); err != nil {
 			return err
 		}
@@ -117,7 +156,8 @@ func (v *vetter) visit(path string, above []string) error {
 			return nil // checkLoaded sees that it is not used
 		}
 		target, _ := os.Readlink(path)
-		return fmt.Errorf("%s is a link to %s, which is outside the package or hidden: if the package should have that, put a copy in place of the link", path, target)
+		return fmt.Errorf("%s is a link to %s, which is outside %s or hidden: "+
+			"if the problem should have that, put a copy in place of the link", path, target, v.inside())
 	} else if info, err = os.Stat(path); err != nil {
 		return nil // the loader knows whether it is missed
 	}
@@ -125,7 +165,7 @@ func (v *vetter) visit(path string, above []string) error {
 	case info.IsDir():
 		return v.walk(path, above)
 	case isHidden(below): // such as a socket or a pack in .git, which nothing reads
-	case !info.Mode().IsRegular():
+	case !info.Mode().IsRegular() && !v.isOwn:
 		return config.CheckFile(path)
 	case info.Size() > int64(largestFile):
 		return fmt.Errorf("%s is larger than %v, the limit for one file: remove it, or make it smaller", path, largestFile)
@@ -133,6 +173,17 @@ func (v *vetter) visit(path string, above []string) error {
 		return fmt.Errorf("%s is larger than %v, the limit for a package: remove the files that the problem does not need", v.dir, largestTotal)
 	}
 	return nil
+}
+
+// inside names the boundary.
+func (v *vetter) inside() string {
+	switch {
+	case !v.isOwn:
+		return "the package"
+	case v.workspace != "":
+		return "the workspace's problems"
+	}
+	return "the problem's folder"
 }
 
 // holds reports whether a path leads to one of the package's own files, to a
@@ -144,7 +195,7 @@ func (v *vetter) holds(path string) bool {
 		return err != nil
 	}
 	below, err := filepath.Rel(v.boundary, real)
-	return err == nil && !isHidden(below) && (filepath.IsLocal(below) || isLibrary(filepath.Base(path), real))
+	return err == nil && !isHidden(below) && (filepath.IsLocal(below) || v.isLibrary(filepath.Base(path), real))
 }
 
 // isHidden excepts the one dot file that packages have.
@@ -154,11 +205,15 @@ func isHidden(path string) bool {
 	})
 }
 
-func isLibrary(name, real string) bool {
+// isLibrary goes by the name alone within the workspace, where no contestant's file is one.
+func (v *vetter) isLibrary(name, real string) bool {
 	const largest = 1 << 20
 	info, err := os.Stat(real)
 	if err != nil || libraries[name] == "" || filepath.Base(real) != name || !info.Mode().IsRegular() || info.Size() > largest {
 		return false
+	}
+	if below, err := filepath.Rel(v.workspace, real); err == nil && filepath.IsLocal(below) {
+		return !strings.HasPrefix(below, "solutions/")
 	}
 	data, _ := os.ReadFile(real)
 	return bytes.Contains(data, []byte(libraries[name]))
@@ -175,7 +230,8 @@ func (v *vetter) checkLoaded(p *problem.Problem) error {
 	}
 	for _, path := range p.Files() {
 		if !v.holds(path) {
-			return fmt.Errorf("%s is outside the package %s, or hidden: if the package should have it, copy it in, and name the copy", path, v.dir)
+			return fmt.Errorf("%s is outside %s, or hidden: if the problem should have it, copy it in, and name the copy",
+				path, v.inside())
 		}
 		// It would take in problem.pdf.
 		if sameFile(path, v.dir) {

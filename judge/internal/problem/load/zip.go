@@ -10,7 +10,6 @@ import (
 	"cairn/judge/internal/archive"
 	"cairn/judge/internal/cache"
 	"cairn/judge/internal/config"
-	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/problem/plain"
 )
@@ -22,16 +21,14 @@ var zipLimits = archive.Limits{Total: 2 << 30, File: 512 << 20, Entries: mostEnt
 // what users know by the zip's name.
 func Zip(ctx context.Context, path string, store *cache.Cache, settings config.Config) *problem.Problem {
 	var p *problem.Problem
-	if unpacked, err := unpack(ctx, path, store); err != nil {
+	if err := checkEntry(path); err != nil {
+		p = broken(path, err)
+	} else if unpacked, err := unpack(ctx, path, store); err != nil {
 		p = broken(path, err)
 	} else if dir, err := unwrap(unpacked); err != nil {
 		p = broken(dir, err)
 	} else {
-		f := formatOf(dir)
-		if f == nil {
-			f = &format{load: problem.Load}
-		}
-		p = f.loadWithin(dir, unpacked, settings)
+		p = formatOf(dir).loadWithin(dir, unpacked, settings)
 	}
 	id := problem.ZipID(filepath.Base(path))
 	if p.Title == p.ID {
@@ -86,25 +83,28 @@ func unwrap(dir string) (string, error) {
 			return dir, fmt.Errorf("%s holds no problem in a format that is known: zip the folder of one problem, with its tests", dir)
 		case 1:
 			// Bare tests are a problem only if nothing above them belongs to it.
-			if stray := slices.IndexFunc(entries, judgesTests); stray >= 0 && above == "" {
-				above = filepath.Join(dir, entries[stray].Name())
+			for _, entry := range entries {
+				if path := filepath.Join(dir, entry.Name()); above == "" && path != folders[0] && judgesTests(path) {
+					above = path
+				}
 			}
 			dir = folders[0]
 		default:
 			return dir, fmt.Errorf("%s holds several problems, such as %s and %s: unpack it into problems/", dir, filepath.Base(folders[0]), filepath.Base(folders[1]))
 		}
 	}
-	if above != "" && plain.Detect(dir) {
+	if above != "" && (plain.Detect(dir) || formatOf(dir) == own && !config.Exists(filepath.Join(dir, "problem.toml"))) {
 		return filepath.Dir(above), fmt.Errorf("%s would not apply to the tests in %s: put them beside it, or in testdata/", above, dir)
 	}
 	return dir, nil
 }
 
-var judgingFile = memo.Regexp(`(?i)^(checker|check|chk|spj|interactor)(\.\w+)?$|^(problem|config|data)\.(ya?ml|xml|ini|conf)$`)
-
 // judgesTests reports whether a file is named as a checker or as settings are.
-func judgesTests(entry os.DirEntry) bool {
-	return judgingFile().MatchString(entry.Name()) && !entry.IsDir()
+func judgesTests(path string) bool {
+	return roleOf(path, nil) != "" || otherSettings().MatchString(filepath.Base(path)) && !config.IsFolder(path)
 }
 
-func isProblem(dir string) bool { return problem.Detect(dir) || formatOf(dir) != nil }
+// isProblem is also true of another judge's problem, so that its settings are named.
+func isProblem(dir string) bool {
+	return problem.Detect(dir) || formatOf(dir) != own || own.refuseForeignSettings(dir) != nil
+}

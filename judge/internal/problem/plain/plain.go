@@ -6,14 +6,11 @@ package plain
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/memo"
@@ -30,31 +27,31 @@ func Detect(dir string) bool {
 		slices.ContainsFunc(icpcParts, func(name string) bool { return config.Exists(filepath.Join(dir, name)) }) {
 		return false
 	}
-	return len(dataFolders(dir)) > 0
+	return dataFolder(dir) != ""
 }
 
-// dataFolders returns the places in dir that have tests or Hydro's settings,
-// those with tests first.
-func dataFolders(dir string) (folders []string) {
-	var configured []string
-	for _, name := range []string{"testdata", "data", "."} {
-		if folder := filepath.Join(dir, name); len(partsIn(folder)) > 0 {
-			folders = append(folders, folder)
-		} else if problem.Mentions(hydroConfig(folder), `(?m)^(type|time|memory|cases|subtasks)\s*:`) {
-			configured = append(configured, folder)
+// dataFolder returns the first place in dir that has tests, or else Hydro's settings.
+func dataFolder(dir string) (folder string) {
+	for _, name := range append(slices.Clone(problem.DataFolders), ".") {
+		place := filepath.Join(dir, name)
+		if !config.IsFolder(place) {
+			continue
+		}
+		if listing, _ := problem.ListTests(place, false); len(listing.Tests) > 0 {
+			return place
+		}
+		if folder == "" && problem.Mentions(hydroConfig(place), `(?m)^(type|time|memory|cases|subtasks)\s*:`) {
+			folder = place
 		}
 	}
-	if len(folders) == 0 {
-		return configured
-	}
-	return folders
+	return folder
 }
 
 // Load reads the problem in dir. A fault is reported in its Broken field.
 func Load(dir string, settings config.Config) *problem.Problem {
 	absolute, err := filepath.Abs(dir)
 	p := &problem.Problem{ID: filepath.Base(absolute), Dir: dir, Encoding: settings.Encoding}
-	l := loader{languages: settings.Languages, p: p}
+	l := loader{languages: settings.Languages, p: p, tests: map[[2]string]int{}}
 	if err == nil {
 		err = l.load()
 	}
@@ -70,21 +67,18 @@ type loader struct {
 	data      string // the folder of the tests
 	file      string // config.yaml, or ""
 	settings  settings
+	tests     map[[2]string]int // indexes by input and answer
 }
 
 func (l *loader) load() error {
-	folders := append(dataFolders(l.p.Dir), l.p.Dir)
-	l.data = folders[0]
-	for _, other := range folders[1:max(1, len(folders)-1)] {
-		l.warn("the tests in %s are not used: those in %s are", other, l.data)
+	l.data = cmp.Or(dataFolder(l.p.Dir), filepath.Clean(l.p.Dir))
+	if err := l.describe(); err != nil {
+		return err
 	}
-	l.describe()
 	if l.file = cmp.Or(hydroConfig(l.data), hydroConfig(l.p.Dir)); l.file != "" {
 		if err := l.readSettings(); err != nil {
 			return err
 		}
-	} else if err := l.noteOtherSettings(); err != nil {
-		return err
 	}
 	if err := l.addPrograms(); err != nil {
 		return err
@@ -101,9 +95,7 @@ func (l *loader) load() error {
 	return err
 }
 
-func (l *loader) warn(format string, args ...any) {
-	l.p.Warnings = append(l.p.Warnings, fmt.Sprintf(format, args...))
-}
+func (l *loader) warn(format string, args ...any) { l.p.Warnf(format, args...) }
 
 func (l *loader) incomplete(format string, args ...any) error {
 	return fmt.Errorf("%s is incomplete: %s", l.p.Dir, fmt.Sprintf(format, args...))
@@ -121,32 +113,28 @@ func (l *loader) nearby() (paths []string) {
 	return paths
 }
 
-// noteOtherSettings names the settings files of other judges.
-func (l *loader) noteOtherSettings() error {
-	for _, path := range l.nearby() {
-		switch name := filepath.Base(path); {
-		case !slices.Contains([]string{"config.yaml", "config.yml", "config.ini", "config.json", "data.yml", "problem.conf"}, name):
-		case problem.Mentions(path, `(?m)^(specialJudge|interactor|extraSourceFiles|userOutput):|^(with_implementer|interaction_mode|submit_answer) +on`):
-			return fmt.Errorf("%s asks for a special way of judging, and its format is not supported: describe the problem in Hydro's config.yaml", path)
-		default:
-			l.warn("%s is not used: limits and scores are read only from a config.yaml in Hydro's format", path)
-		}
-	}
-	return nil
-}
-
 var statementName = memo.Regexp(`^(?:problem|statement)(?:[_.]([a-z]{2,3}(?:[-_][A-Za-z]+)?))?\.md$`)
 
 // describe sets the names and the statements.
-func (l *loader) describe() {
+func (l *loader) describe() error {
 	p := l.p
 	var about struct{ Title, PID string }
 	if path := filepath.Join(p.Dir, "problem.yaml"); config.Exists(path) {
-		if err := l.readYAML(path, &about); err != nil {
+		unknown, err := l.readYAML(path, "title pid", &about)
+		if err != nil {
 			l.warn("%v", err)
 		}
+		if at := slices.IndexFunc(unknown, problem.SoundsLikeMarking); at >= 0 {
+			return fmt.Errorf("%s: the key %q is not read: state it in Hydro's config.yaml and remove it here, "+
+				"or, for an ICPC package, put the tests in data/secret/", path, unknown[at])
+		}
+		if config.HasStrayBytes(about.PID) {
+			return fmt.Errorf("%s: pid: %s", path, p.StrayBytes())
+		}
+		p.SetTitle(about.Title, path)
 	}
-	if p.Title = cmp.Or(about.Title, p.ID); about.PID != "" && about.PID != p.ID {
+	p.Title = cmp.Or(p.Title, p.ID)
+	if about.PID != "" && about.PID != p.ID {
 		p.Aliases = []string{about.PID}
 	}
 	p.Statements = map[string]string{}
@@ -154,26 +142,6 @@ func (l *loader) describe() {
 		if match := statementName().FindStringSubmatch(name); match != nil {
 			p.Statements[cmp.Or(strings.ReplaceAll(match[1], "_", "-"), "en")] = filepath.Join(p.Dir, name)
 		}
-	}
-}
-
-var notANumber = memo.Regexp("cannot unmarshal !!str `(.*)` into (int|float64)$")
-
-func (l *loader) readYAML(path string, into any) error {
-	l.p.LoadedFrom = append(l.p.LoadedFrom, path)
-	if err := config.CheckFile(path); err != nil {
-		return err
-	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return config.Unreadable(path, err)
-	}
-	if err := yaml.Unmarshal(text.Decode(data), into); err != nil {
-		reason := strings.TrimPrefix(err.Error(), "yaml: ")
-		if wrong := new(yaml.TypeError); errors.As(err, &wrong) {
-			reason = notANumber().ReplaceAllString(wrong.Errors[0], `"$1" must be a number, without quotes`)
-		}
-		return fmt.Errorf("%s: %s: correct it", path, strings.Join(strings.Fields(reason), " "))
 	}
 	return nil
 }

@@ -63,7 +63,7 @@ func TestNamesArePaired(t *testing.T) {
 		"in1.txt out1.txt 2_input.txt 2_output.txt input.txt output.txt":                    "[2_input:2_output.txt in1:out1.txt]",
 		"input/input00.txt output/output00.txt input/1.txt output/1.txt":                    "[input/1:output/1.txt input/input00:output/output00.txt]",
 		"gift.in1 gift.ou1 gift.in2 gift.out2":                                              "[gift.in1:gift.ou1 gift.in2:gift.out2]",
-		"1.in.txt 1.out.txt 2.txt 2.ans 3.txt input4.in output4.out":                        "[1:1.out.txt 2:2.ans input4:output4.out]",
+		"1.in.txt 1.out.txt 2.txt 2.ans input4.in output4.out":                              "[1:1.out.txt 2:2.ans input4:output4.out]",
 		"1.in 1.out input2a.txt output2a.txt big_input.txt big_output.txt input_format.txt": "[1:1.out big_input:big_output.txt input2a:output2a.txt]",
 		"input/1.txt output/1.txt input/big.txt output/big.txt input/notes.txt":             "[input/1:output/1.txt input/big:output/big.txt]",
 		"a.in a.out":       "[a:a.out]",
@@ -155,20 +155,12 @@ func TestPrograms(t *testing.T) {
 
 func TestNothingIsDroppedSilently(t *testing.T) {
 	for want, files := range map[string][]string{
-		"p/chk.cpp is not used":          {"chk.cpp", "config.yaml = time: 1s"},
-		"p/chk.exe is not used":          {"chk.exe", "config.yaml = time: 1s"},
-		`the key "points" is not used`:   {"config.yaml = subtasks: [{points: 30}]"},
-		`the key "weight" is not used`:   {"config.yaml = cases: [{id: 1, input: 1.in, output: 1.out, weight: 3}]"},
-		`the key "subtasks" is not used`: {"config.yaml = cases: [{input: 1.in, output: 1.out}]\nsubtasks: [{score: 5}]"},
-		"p/mine.py is not used":          {"mine.py", "config.yaml = checker: mine.py"},
-		`the key "langs" is not used`:    {"config.yaml = time: 1s\nlangs: [cc]"},
-		"p/config.yml is not used":       {"config.yml = 1.in:\n  timeLimit: 2000"},
-		"p/data.yml is not used":         {"data.yml = subtasks: []"},
-		"p/1.out is not used":            {"1.ans"},
-		"p/more is not used":             {"more/2.in more/2.out"},
-		"the tests in p are not used":    {"data/2.in data/2.out"},
-		"p/problem.yaml: mapping":        {"problem.yaml = title: a: b"},
-		"the validator is not run: p is": {"config.yaml = time: 1s\nvalidator: v.cpp"},
+		"p/chk.cpp is not used":            {"chk.cpp", "config.yaml = time: 1s"},
+		`the key "subtasks" is not used`:   {"config.yaml = cases: [{input: 1.in, output: 1.out}]\nsubtasks: [{score: 5}]"},
+		`the key "theme" is not used`:      {"config.yaml = time: 1s\ntheme: dark\ndetail: false"},
+		"p/1.out is not used":              {"1.ans"},
+		"p/problem.yaml is not valid YAML": {"problem.yaml = title: a: b"},
+		"the validator is not run: p is":   {"config.yaml = time: 1s\nvalidator: v.cpp"},
 	} {
 		if p := mustLoad(t, append(files, "1.in 1.out")...); len(p.Warnings) != 1 || !strings.Contains(p.Warnings[0], want) {
 			t.Errorf("%q: the warnings are %q, want %s", files, p.Warnings, want)
@@ -190,12 +182,20 @@ func TestFaultsAreNamed(t *testing.T) {
 		"are the same part of one test":                "1.in.txt",
 		"p/spj_cpp.cpp looks like a checker":           "spj_cpp.cpp",
 		"Hydro's score(n)":                             `chk.cpp = registerTestlibCmd(argc, argv); quitf(_ok, "score(%d)", n);`,
-		"p/spj looks like a checker":                   "spj",
-		"p/checker looks like a checker":               "checker/main.cpp",
-		"p/data.yml asks for a special way":            "data.yml = specialJudge:\n  fileName: x.cpp",
 		`the type "submit_answer" are not supported`:   "config.yaml = type: submit_answer",
 		`the checker_type "lemon" is not supported`:    "config.yaml = checker_type: lemon",
 		`the standard checker "uncmp"`:                 "config.yaml = checker_type: testlib\nchecker: uncmp",
+		`the key "points" is not read`:                 "config.yaml = subtasks: [{points: 30}]",
+		`the key "weight" is not read`:                 "config.yaml = cases: [{id: 1, input: 1.in, output: 1.out, weight: 3}]",
+		`did you mean memory?`:                         "config.yaml = memroy: 64m",
+		`the key "score" has no effect`:                "config.yaml = score: 10",
+		`the key "langs" changes how Hydro judges`:     "config.yaml = time: 1s\nlangs: [cc]",
+		"the checker mine.py would not be used":        "config.yaml = checker: mine.py",
+		"the interactor i.cc would not be used":        "config.yaml = interactor: i.cc",
+		`problem.yaml: the key "limits" is not read`:   "problem.yaml = limits: {memory: 64}",
+		"p/more/2.in looks like a test":                "more/2.in more/2.out",
+		"p/1.in looks like a test":                     "data/2.in data/2.out",
+		"p/3.txt looks like part of a test":            "2.txt 2.ans 3.txt",
 		"the interactor is not named":                  "config.yaml = type: interactive",
 		"multi_pass is not supported":                  "config.yaml = time: 1s\nmulti_pass: 2",
 		"user_extra_files are not supported":           "config.yaml = time: 1s\nuser_extra_files: [compile.sh]",
@@ -209,7 +209,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		`"../p/1.in" is not a path inside`:             "config.yaml = cases: [{input: ../p/1.in, output: 1.out}]",
 		`"/c.cpp" is not a path inside`:                "config.yaml = checker_type: testlib\nchecker: /c.cpp",
 		`the filename "../a"`:                          "config.yaml = filename: ../a",
-		"p/config.yaml: line 2":                        "config.yaml = time: 1s\nmemory: a: b",
+		"p/config.yaml is not valid YAML (line 2":      "config.yaml = time: 1s\nmemory: a: b",
 	} {
 		if p := load(t, "1.in 1.out", file); p.Broken == nil || !strings.Contains(p.Broken.Error(), want) {
 			t.Errorf("%q: the error is %v, want %s", file, p.Broken, want)

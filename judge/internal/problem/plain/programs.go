@@ -47,7 +47,7 @@ func (l *loader) addPrograms() (err error) {
 			return fmt.Errorf("%s sets its result with Hydro's score(n) or status(n), which are not supported: use quitp", c.Path)
 		}
 	}
-	return l.noteUnusable()
+	return nil
 }
 
 func isHeader(name string) bool { return slices.Contains([]string{".h", ".hpp"}, filepath.Ext(name)) }
@@ -104,28 +104,6 @@ func (l *loader) addUnnamed() error {
 				return err
 			}
 			(*role).HowToState = "name it in config.yaml, with checker_type: testlib or type: interactive"
-		}
-	}
-	return nil
-}
-
-var unusableName = memo.Regexp(`(?i)^(checkers?|chk|spj|interactor)(\.(exe|jar|bin|rb|hs|pl|php|lua|d|ml))?$`)
-
-// noteUnusable names an executable, a folder or a source in another language that
-// looks like the checker, where nothing else does the judging.
-func (l *loader) noteUnusable() error {
-	if l.p.Checker != nil || l.p.Interactor != nil || l.settings.CheckerType != "" {
-		return nil
-	}
-	for _, folder := range slices.Compact([]string{filepath.Clean(l.data), filepath.Clean(l.p.Dir)}) {
-		for _, name := range namesIn(folder) {
-			switch path := filepath.Join(folder, name); {
-			case !unusableName().MatchString(name) || name == string(l.settings.Checker):
-			case l.file == "":
-				return fmt.Errorf("%s looks like a checker, but is not a source in a known language: put its source beside the tests, or remove it", path)
-			default:
-				l.warn("%s is not used: %s must name a checker's source, with checker_type: testlib", path, filepath.Base(l.file))
-			}
 		}
 	}
 	return nil

@@ -13,6 +13,7 @@ import (
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
+	"cairn/judge/internal/text"
 	"cairn/runner/compare"
 )
 
@@ -27,14 +28,24 @@ type settings struct {
 	Validator   source
 	Cases       []testCase
 	Subtasks    []subtask
-	MultiPass   int                `yaml:"multi_pass"`
-	UserFiles   []string           `yaml:"user_extra_files"`
-	JudgeFiles  []string           `yaml:"judge_extra_files"`
-	TimeRates   map[string]float64 `yaml:"time_limit_rate"`
-	MemoryRates map[string]float64 `yaml:"memory_limit_rate"`
-	Detail      any                // says only what reports show
-	Others      map[string]any     `yaml:",inline"`
+	MultiPass   int            `yaml:"multi_pass"`
+	UserFiles   []string       `yaml:"user_extra_files"`
+	JudgeFiles  []string       `yaml:"judge_extra_files"`
+	TimeRates   yaml.Node      `yaml:"time_limit_rate"`
+	MemoryRates yaml.Node      `yaml:"memory_limit_rate"`
+	Others      map[string]any `yaml:",inline"`
 }
+
+// settingKeys are those of settings and of the types in it.
+const settingKeys = `time memory type filename checker_type checker interactor validator cases subtasks multi_pass
+	user_extra_files judge_extra_files time_limit_rate memory_limit_rate id score if input output file`
+
+var (
+	// idleKeys are Hydro's for what reports show, and for a language that the file's name gives.
+	idleKeys = []string{"detail", "lang"}
+	// judgingKeys are Hydro's other keys that change a result.
+	judgingKeys = []string{"langs", "manager", "num_processes", "answers", "redirect", "subType", "target"}
+)
 
 type limits struct{ Time, Memory string }
 
@@ -84,17 +95,30 @@ func (l *loader) errorf(format string, args ...any) error {
 
 func (l *loader) readSettings() error {
 	p, s := l.p, &l.settings
-	if err := l.readYAML(l.file, s); err != nil {
+	unknown, err := l.readYAML(l.file, settingKeys, s)
+	if err != nil {
 		return err
 	}
-	scales := func(rates map[string]float64) bool {
-		return slices.ContainsFunc(slices.Collect(maps.Values(rates)), func(rate float64) bool { return rate != 1 })
+	scales := func(rates yaml.Node) bool {
+		for pair := range slices.Chunk(resolved(&rates).Content, 2) {
+			var rate float64
+			if last := resolved(pair[len(pair)-1]); last.Kind != yaml.ScalarNode || last.Decode(&rate) != nil || rate != 1 {
+				return true
+			}
+		}
+		return false
 	}
 	switch {
 	case !slices.Contains([]string{"", "default", "interactive"}, s.Type):
 		return l.errorf("problems of the type %q are not supported", s.Type)
 	case s.Type != "interactive" && !slices.Contains([]string{"", "default", "testlib"}, s.CheckerType):
 		return l.errorf("the checker_type %q is not supported: only default and testlib are", s.CheckerType)
+	case s.Checker != "" && (s.Type == "interactive" || cmp.Or(s.CheckerType, "default") == "default"):
+		return l.errorf("the checker %s would not be used: give it checker_type: testlib in a problem that is "+
+			"not interactive, or remove the key checker", s.Checker)
+	case s.Interactor != "" && s.Type != "interactive":
+		return l.errorf("the interactor %s would not be used: add type: interactive, or remove the key interactor",
+			s.Interactor)
 	case s.MultiPass > 1:
 		return l.errorf("multi_pass is not supported")
 	case len(s.UserFiles) > 0:
@@ -106,27 +130,41 @@ func (l *loader) readSettings() error {
 	case s.Filename != "" && s.Type != "interactive":
 		p.InputFile, p.OutputFile = s.Filename+".in", s.Filename+".out"
 	}
-	for _, key := range s.unusedKeys() {
-		l.warn("%s: the key %q is not used", l.file, key)
+	if len(s.Cases) > 0 && len(s.Subtasks) > 0 {
+		l.warn("%s: the key \"subtasks\" is not used, as cases take its place in Hydro too", l.file)
+	}
+	if misplaced := s.misplacedKeys(); len(misplaced) > 0 {
+		return l.errorf("the key %q has no effect where it stands: move or remove it", slices.Min(misplaced))
+	}
+	known := strings.Fields(settingKeys)
+	for _, key := range unknown {
+		switch meant := text.Closest(key, known); {
+		case slices.Contains(idleKeys, key):
+		case slices.Contains(judgingKeys, key):
+			return l.errorf("the key %q changes how Hydro judges, and is not supported: remove it to judge without it", key)
+		case len(meant) > len("if"):
+			return l.errorf("the key %q is not read: did you mean %s?", key, meant)
+		case problem.SoundsLikeMarking(key):
+			return l.errorf("the key %q is not read, and may be meant to change a result: "+
+				"state that with Hydro's keys, or remove it", key)
+		default:
+			l.warn("%s: the key %q is not used", l.file, key)
+		}
 	}
 	p.Unscaled, p.Rule = true, compare.Rule{Mode: compare.Lines}
 	return nil
 }
 
-// unusedKeys returns the keys at any level that have no effect, once each.
-func (s *settings) unusedKeys() []string {
+// misplacedKeys returns the keys that belong at another level.
+func (s *settings) misplacedKeys() []string {
 	keys, cases := slices.Collect(maps.Keys(s.Others)), slices.Clone(s.Cases)
-	if len(s.Cases) > 0 && len(s.Subtasks) > 0 {
-		keys = append(keys, "subtasks")
-	}
 	for _, sub := range s.Subtasks {
 		keys, cases = slices.AppendSeq(keys, maps.Keys(sub.Others)), append(cases, sub.Cases...)
 	}
 	for _, c := range cases {
 		keys = slices.AppendSeq(keys, maps.Keys(c.Others))
 	}
-	slices.Sort(keys)
-	return slices.Compact(keys)
+	return keys
 }
 
 // setLimits takes the limits of one test, which must be those of all the others.

@@ -68,6 +68,10 @@ func (l *loader) subtasks() ([]subtask, error) {
 	if slices.ContainsFunc(all, func(s subtask) bool { return len(s.Cases) > 0 }) {
 		return all, nil
 	}
+	places := map[int]int{} // by ID
+	for at, s := range slices.Backward(all) {
+		places[*s.ID] = at
+	}
 	cases, err := l.findCases()
 	for _, c := range cases {
 		implied := subtask{ID: new(1), Type: "sum"}
@@ -75,9 +79,10 @@ func (l *loader) subtasks() ([]subtask, error) {
 			*implied.ID, _ = strconv.Atoi(match[1])
 			implied.Type = "min"
 		}
-		at := slices.IndexFunc(all, func(s subtask) bool { return *s.ID == *implied.ID })
-		if at < 0 {
+		at, known := places[*implied.ID]
+		if !known {
 			at, all = len(all), append(all, implied)
+			places[*implied.ID] = at
 		}
 		all[at].Cases = append(all[at].Cases, c)
 	}

@@ -42,7 +42,7 @@ func (l *loader) addGroups() (err error) {
 	for _, written := range set.Groups {
 		for _, dependency := range written.Dependencies {
 			g, needed := byName[written.Name], byName[dependency.Group]
-			switch _, declared := l.declared(dependency.Group); {
+			switch _, declared := l.groups[dependency.Group]; {
 			case g != nil && needed != nil:
 				g.Needs = append(g.Needs, needed)
 			case g != nil && !declared:
@@ -56,21 +56,14 @@ func (l *loader) addGroups() (err error) {
 	return nil
 }
 
-func (l *loader) declared(name string) (group, bool) {
-	if at := slices.IndexFunc(l.testset.Groups, func(g group) bool { return g.Name == name }); at >= 0 {
-		return l.testset.Groups[at], true
-	}
-	return group{}, false
-}
-
 // newGroup returns the tests with a group's name, which may be "".
 func (l *loader) newGroup(name string) (*problem.Group, error) {
-	g, tests := &problem.Group{Name: name}, l.testsOf(name)
+	g, tests := &problem.Group{Name: name}, l.tests[name]
 	for _, i := range tests {
 		points := l.testset.Tests[i].Points
 		g.Members, g.Points = append(g.Members, problem.Member{Test: i, Points: points}), problem.Tidy(g.Points+points)
 	}
-	switch written, _ := l.declared(name); written.Policy {
+	switch written := l.groups[name]; written.Policy {
 	case "complete-group":
 		g = problem.Flat(name, tests, cmp.Or(written.Points, g.Points), false)
 	case "each-test", "":

@@ -32,7 +32,7 @@ func Load(dir string, settings config.Config) *problem.Problem {
 		p: &problem.Problem{ID: filepath.Base(absolute), Dir: dir, Encoding: settings.Encoding,
 			Unscaled: true, Reviewed: true}}
 	if err == nil {
-		l.p.LoadedFrom, err = []string{l.file}, l.xml.read(l.file)
+		l.p.LoadedFrom, err = []string{l.file}, l.xml.read(l.file, settings.Encoding)
 	}
 	for _, step := range []func() error{
 		l.refuseUnsupported, l.chooseTestset, l.setTerms, l.findResources, l.addChecker, l.addValidators,
@@ -55,15 +55,16 @@ type loader struct {
 	xml       descriptor
 	testset   testset
 	resources []string
+	// These are by the name of a group.
+	tests  map[string][]int
+	groups map[string]group
 }
 
 func (l *loader) errorf(format string, args ...any) error {
 	return fmt.Errorf("%s: %s", l.file, fmt.Sprintf(format, args...))
 }
 
-func (l *loader) warn(format string, args ...any) {
-	l.p.Warnings = append(l.p.Warnings, fmt.Sprintf(format, args...))
-}
+func (l *loader) warn(format string, args ...any) { l.p.Warnf(format, args...) }
 
 func (l *loader) incomplete(format string, args ...any) error {
 	return fmt.Errorf("%s is incomplete: it lacks %s; download the package again", l.p.Dir, fmt.Sprintf(format, args...))
@@ -92,6 +93,11 @@ func (l *loader) refuseUnsupported() error {
 	if twice {
 		return l.errorf("run-twice problems are not supported")
 	}
+	// Each program is given every resource, and each solution's tags every test.
+	const mostFiles = 1000
+	if max(len(l.xml.Resources), len(l.xml.Executables), len(l.xml.Assets.Solutions), len(l.xml.Assets.Validators)) > mostFiles {
+		return l.errorf("there are more than %d resources, executables, solutions or validators: remove some", mostFiles)
+	}
 	for _, other := range l.xml.Assets.Others {
 		if strings.TrimSpace(other.Content) != "" {
 			return l.errorf("the asset <%s> is not supported", other.XMLName.Local)
@@ -113,7 +119,13 @@ func (l *loader) chooseTestset() error {
 	main := max(0, slices.IndexFunc(sets, func(set testset) bool { return set.Name == "tests" }))
 	l.testset = sets[main]
 	for i, set := range sets {
-		if i != main && max(set.Count, len(set.Tests)) > 0 {
+		hasPoints := slices.ContainsFunc(set.Tests, func(t test) bool { return t.Points != 0 })
+		switch {
+		case i == main || max(set.Count, len(set.Tests)) == 0:
+		case set.Name != "pretests" && (hasPoints || l.testset.Name != "tests"):
+			return l.errorf("the testset %q would not count, as only one is judged: "+
+				`put all the tests that count in the testset "tests"`, set.Name)
+		default:
 			l.warn("%s: the testset %q is not used: only %q is judged", l.file, set.Name, l.testset.Name)
 		}
 	}
@@ -126,6 +138,15 @@ func (l *loader) chooseTestset() error {
 		return l.errorf("<test-count> is %d, but %d tests are listed: correct it", set.Count, len(set.Tests))
 	case len(set.Tests) == 0:
 		return l.errorf("the testset %q has no tests: add some in Polygon", set.Name)
+	case len(set.Tests) > mostTests:
+		return l.errorf("there are more than %d tests: remove some", mostTests)
+	}
+	l.tests, l.groups = map[string][]int{}, map[string]group{}
+	for i, t := range l.testset.Tests {
+		l.tests[t.Group] = append(l.tests[t.Group], i)
+	}
+	for _, g := range slices.Backward(l.testset.Groups) {
+		l.groups[g.Name] = g
 	}
 	return nil
 }
@@ -172,11 +193,13 @@ var languageCodes = map[string]string{
 // describe sets the names and the statements.
 func (l *loader) describe() error {
 	p := l.p
+	title := ""
 	for _, name := range l.xml.Names {
-		if p.Title == "" || name.Language == "english" && name.Value != "" {
-			p.Title = name.Value
+		if title == "" || name.Language == "english" && name.Value != "" {
+			title = name.Value
 		}
 	}
+	p.SetTitle(title, l.file)
 	p.Title = cmp.Or(p.Title, l.xml.ShortName, p.ID)
 	if short := l.xml.ShortName; short != "" && short != p.ID {
 		p.Aliases = []string{short}

@@ -123,8 +123,11 @@ func TestVariations(t *testing.T) {
 	p = mustLoad(t, "-files/check.cpp")
 	expect(t, "true floats 0.0001 []", p.Checker == nil, p.Rule.Mode, p.Rule.Relative, p.Warnings)
 
-	p = mustLoad(t, "-files/check.cpp", "rcmp4 => lcmp")
-	expect(t, "1", len(p.Warnings))
+	p = load(t, "-files/check.cpp", "rcmp4 => lcmp")
+	expect(t, "p is incomplete: it lacks files/check.cpp, for the checker; download the package again", p.Broken)
+
+	p = load(t, `<testset name="tests"> => <testset name="more"><tests><test points="5"/></tests></testset><testset name="tests">`)
+	expect(t, "true", strings.Contains(fmt.Sprint(p.Broken), `the testset "more" would not count`))
 
 	p = mustLoad(t, "files/check.cpp: // quitp(1);\n/*\nquit(_points, 1); */")
 	expect(t, "true true", p.PassFail, p.Groups == nil)

@@ -1,8 +1,6 @@
 package polygon
 
 import (
-	"slices"
-
 	"cairn/judge/internal/problem"
 	"cairn/runner"
 )
@@ -78,13 +76,10 @@ func (l *loader) addSolutions() error {
 // extra tag takes the main one's place on its own tests.
 func (l *loader) expectations(s solution) (expect []problem.Expectation, known bool) {
 	main, known := tags[s.Tag]
-	rest := make([]int, len(l.testset.Tests))
-	for i := range rest {
-		rest[i] = i
-	}
+	tagged := map[string]bool{}
 	for _, extra := range s.Extra {
 		t, ok := tags[extra.Tag]
-		switch tests := l.testsOf(extra.Group); {
+		switch tests := l.tests[extra.Group]; {
 		case extra.Testset != "" && extra.Testset != l.testset.Name:
 		case !ok:
 			return nil, false
@@ -92,11 +87,17 @@ func (l *loader) expectations(s solution) (expect []problem.Expectation, known b
 			main = t
 		case len(tests) > 0:
 			expect = append(expect, t.on(tests))
-			rest = slices.DeleteFunc(rest, func(i int) bool { return slices.Contains(tests, i) })
+			tagged[extra.Group] = true
 		}
 	}
 	whole := main.on(nil)
 	if len(expect) > 0 {
+		var rest []int
+		for i, t := range l.testset.Tests {
+			if !tagged[t.Group] {
+				rest = append(rest, i)
+			}
+		}
 		// The failure that the main tag promises may be in any group.
 		if len(rest) > 0 {
 			expect = append(expect, problem.Expectation{Tests: rest, Permitted: whole.Permitted})

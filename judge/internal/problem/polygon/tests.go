@@ -85,13 +85,3 @@ func (l *loader) generate(t *problem.Test, written test, known map[string]lang.C
 	t.Generator, t.GeneratorArgs, t.GeneratedFile = known[name], command[1:], written.FromFile
 	return nil
 }
-
-// testsOf returns the indexes of a group's tests.
-func (l *loader) testsOf(group string) (tests []int) {
-	for i, written := range l.testset.Tests {
-		if written.Group == group {
-			tests = append(tests, i)
-		}
-	}
-	return tests
-}

@@ -5,9 +5,11 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
-	"os"
+	"slices"
+	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 )
 
@@ -109,20 +111,69 @@ type group struct {
 	} `xml:"dependencies>dependency"`
 }
 
-func (d *descriptor) read(path string) error {
-	if err := config.CheckFile(path); err != nil {
+// largestDescriptor has room for the most tests that there may be.
+const largestDescriptor = 8 << 20
+
+var declaredEncoding = memo.Regexp(`\A\s*<\?xml[^>]*\bencoding\s*=\s*["']([^"']*)`)
+
+// read takes the code page that the file declares, or else the one given.
+func (d *descriptor) read(path string, encoding text.Encoding) error {
+	data, err := config.ReadSettings(path, largestDescriptor)
+	if err != nil {
 		return err
 	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return config.Unreadable(path, err)
+	var declared text.Encoding
+	match := declaredEncoding().FindSubmatch(data)
+	if match != nil && declared.Set(string(match[1])) == nil && !strings.HasPrefix(string(declared), "utf-") {
+		encoding = declared
 	}
-	decoder := xml.NewDecoder(bytes.NewReader(text.Decode(data)))
-	// It is UTF-8 by now, whatever it declares.
-	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
-	if err := decoder.Decode(d); err != nil {
+	source := text.Decode(data)
+	if config.HasStrayBytes(string(comment().ReplaceAll(source, nil))) {
+		source, _ = encoding.Decode(data)
+	}
+	decoder := newDecoder(source)
+	if err = check(decoder, encoding); err == nil {
+		decoder = newDecoder(source)
+		err = decoder.Decode(d)
+	}
+	if err != nil {
 		line, _ := decoder.InputPos()
 		return fmt.Errorf("%s:%d: %v: correct it, or download the package again", path, line, err)
 	}
 	return nil
+}
+
+var comment = memo.Regexp(`(?s)<!--.*?-->`)
+
+func newDecoder(source []byte) *xml.Decoder {
+	decoder := xml.NewDecoder(bytes.NewReader(source))
+	// It is UTF-8 by now, whatever it declares.
+	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
+	return decoder
+}
+
+// decisiveAttributes are those whose text can change a result.
+var decisiveAttributes = []string{"short-name", "input-file", "output-file", "path", "cmd", "from-file", "group", "name"}
+
+// check refuses deep nesting, and stray bytes where they matter. It leaves other
+// faults to decoding.
+func check(decoder *xml.Decoder, encoding text.Encoding) error {
+	for depth := 0; depth <= config.DeepestSettings; {
+		token, err := decoder.RawToken()
+		if err != nil {
+			return nil
+		}
+		switch token := token.(type) {
+		case xml.StartElement:
+			depth++
+			for _, attribute := range token.Attr {
+				if config.HasStrayBytes(attribute.Value) && slices.Contains(decisiveAttributes, attribute.Name.Local) {
+					return fmt.Errorf("%s: the value %w", attribute.Name.Local, text.EncodingError{Stated: encoding})
+				}
+			}
+		case xml.EndElement:
+			depth = max(depth-1, 0)
+		}
+	}
+	return fmt.Errorf("this is nested more than %d levels deep", config.DeepestSettings)
 }

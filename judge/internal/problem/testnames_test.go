@@ -1,0 +1,104 @@
+package problem
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"cairn/judge/internal/config"
+)
+
+// loadNames loads a problem of empty files, whose names are apart by spaces.
+func loadNames(t *testing.T, names string) *Problem {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	for name := range strings.FieldsSeq(names) {
+		path := filepath.Join("p", name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, nil, 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return Load("p", config.Default())
+}
+
+func TestEveryUsualNameIsReadInEveryUsualFolder(t *testing.T) {
+	for _, folder := range []string{"", "tests/", "samples/", "data/", "testdata/", "tests/big/"} {
+		for _, pair := range [][2]string{
+			{"01", "01.a"}, {"1", "1.ans"}, {"1.inp", "1.out"}, {"SUM1.INP", "SUM1.OUT"}, {"input1.txt", "output1.txt"},
+			{"1.in.txt", "1.out.txt"}, {"1.dat", "1.ans"}, {"1.in", "1.ok"}, {"1.input", "1.output"}, {"p.i1", "p.o1"},
+			{"input/input0.txt", "output/output0.txt"}, {"in/1", "out/1"}, {"inputs/big.txt", "outputs/big.txt"},
+			{"input1", "output1"}, {"input_a.txt", "expected_a.txt"}, {"test1", "test1.a"},
+		} {
+			input, answer := folder+pair[0], folder+pair[1]
+			p := loadNames(t, "problem.toml "+input+" "+answer)
+			if len(p.Tests) != 1 || p.Tests[0].Input != "p/"+input || p.Tests[0].Answer != "p/"+answer ||
+				p.Tests[0].Sample != (folder == "samples/") || len(p.Warnings) > 0 {
+				t.Errorf("%s: got %q, %v, %q", input, describe(p), p.Broken, p.Warnings)
+			}
+		}
+	}
+}
+
+func TestNamesAndOrderOfTests(t *testing.T) {
+	for names, want := range map[string]string{
+		"tests/a.in tests/A.in tests/a-1.in tests/01.in tests/1.in":             "tests/01 tests/1 tests/A tests/a tests/a-1",
+		"tests/z.in tests/in/1.in tests/out/1.in tests/big/1.in":                "tests/z tests/big/1 tests/in/1 tests/out/1",
+		"tests/input1.in tests/output1.in tests/1/input.txt tests/1/output.txt": "tests/input1 tests/output1 tests/1/input",
+		"3.in 3.out data/2.in data/bad/9.in tests/1.in samples/0.in":            "samples/0 tests/1 data/2 3",
+		"tests/01 tests/02": "tests/01 tests/02",
+		"tests/1.in a.out sol.out input.txt output.txt 1000 1000.cpp data/words1.txt gen/1.in output/run1.txt": "tests/1",
+	} {
+		p := loadNames(t, "reference.go "+names)
+		var got []string
+		for _, test := range p.Tests {
+			got = append(got, test.Name)
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s: got %q, %v; want %s", names, got, p.Broken, want)
+		}
+	}
+}
+
+func TestNoTestIsLeftUnread(t *testing.T) {
+	for names, want := range map[string]string{
+		"tests/2.txt":                   "p/tests/2.txt looks like part of a test",
+		"tests/2.foo tests/2.bar":       "p/tests/2.bar looks like part of a test",
+		"tests/2.in.gz":                 "p/tests/2.in.gz looks like part of a test",
+		"tests/02.a":                    "p/tests/02.a has no input",
+		"tests/02":                      "p/tests/02 has no answer",
+		"tests/1 tests/1.a":             "are the same part of one test",
+		"tests/1.inp":                   "are the same part of one test",
+		"2.in":                          "p/2.in may be a test",
+		"nim.in nim.out":                "p/nim.in may be a test",
+		"2.out":                         "p/2.out has no input",
+		"sample/1.in":                   "p/sample/1.in looks like a test",
+		"Tests/01 Tests/01.a":           "p/Tests/01 looks like a test",
+		"more/a/input1.txt":             "p/more/a/input1.txt looks like a test",
+		"data/1.in data/1.out data/2.x": "p/data/2.x looks like part of a test",
+	} {
+		if got := fmt.Sprint(loadNames(t, "tests/1.in tests/1.ans "+names).Broken); !strings.Contains(got, want) {
+			t.Errorf("%s: got %s, want %s", names, got, want)
+		}
+	}
+}
+
+func TestGroupsFindTheirTests(t *testing.T) {
+	var tests []Test
+	for name := range strings.FieldsSeq("samples/1 tests/a tests/a-2 tests/a/1 tests/b-1/x generated/a-1 7") {
+		tests = append(tests, Test{Name: name, Sample: name == "samples/1"})
+	}
+	for pattern, want := range map[string]string{
+		"a": "[1 2 3 5]", "tests/a/": "[1 2 3]", "a-2.in": "[2]", "*/1": "[3]", "samples*": "[0]", "b-1": "[4]", "b": "[]",
+		"*": "[1 2 3 4 5 6]", "[ab]-?": "[2 4 5]", "*-[12]": "[2 4 5]", "7": "[6]", `\7`: "[6]",
+	} {
+		got, _ := newTestIndex(tests).selectTests(groupSettings{Name: "g", Tests: []string{pattern}})
+		if fmt.Sprint(got) != want {
+			t.Errorf("%s: got %v, want %s", pattern, got, want)
+		}
+	}
+}
