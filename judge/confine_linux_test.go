@@ -26,6 +26,7 @@ func TestProgramsCannotReadWhatIsPrivate(t *testing.T) {
 			}
 			tree := files{
 				"ws/" + userFile:                fmt.Sprintf("languages.executable.expose = [%q]", top),
+				"ws/config.toml":                "# canary",
 				"ws/problems/p/tests/1.in":      "1",
 				"ws/problems/p/tests/1.ans":     "safe",
 				"ws/problems/p/tests/2.in":      "2",

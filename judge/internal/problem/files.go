@@ -84,7 +84,7 @@ func (p *Problem) addLooseTests() error {
 	if err != nil {
 		return err
 	}
-	hasOthers := p.Generator.Exists() || slices.ContainsFunc(p.Tests, func(t Test) bool { return !t.Sample })
+	hasOthers := p.Generator.Exists() || p.hasHiddenTests()
 	hasInputs := listing.HasInputs()
 	var pairs []Pair
 	for _, pair := range listing.Tests {
@@ -104,6 +104,10 @@ func (p *Problem) addLooseTests() error {
 	slices.SortFunc(p.Tests[first:], inFolderOrder)
 	read := slices.Concat([]string{"samples", "tests"}, DataFolders)
 	return RefuseTestsIn(p.Dir, listing.Folders, read, "tests/, which may have subfolders")
+}
+
+func (p *Problem) hasHiddenTests() bool {
+	return slices.ContainsFunc(p.Tests, func(t Test) bool { return !t.Sample })
 }
 
 func (p *Problem) addPairs(folder string, pairs []Pair) error {
@@ -140,16 +144,16 @@ func findTest(dir string, depth int) string {
 	if !config.IsFolder(dir) {
 		return ""
 	}
-	listing, _ := ListTests(dir, false)
+	listing, _ := ListTests(dir, true)
 	for _, pair := range listing.Tests {
-		if pair.Input != "" {
+		if pair.Input != "" && (pair.Answer != "" || path.Ext(pair.Input) != "") { // a number alone says little
 			return filepath.Join(dir, pair.Input)
 		}
 	}
+	if depth == 0 {
+		return ""
+	}
 	for _, name := range listing.Folders {
-		if depth == 0 {
-			break
-		}
 		if input := findTest(filepath.Join(dir, name), depth-1); input != "" {
 			return input
 		}

@@ -80,10 +80,10 @@ func (p *Problem) load(languages config.Languages) error {
 	if err := p.findPrograms(entries, languages); err != nil {
 		return err
 	}
-	if err := p.checkNames(entries); err != nil {
+	if err := p.addTestFiles(); err != nil {
 		return err
 	}
-	if err := p.addTestFiles(); err != nil {
+	if err := p.checkNames(entries); err != nil {
 		return err
 	}
 	if err := p.readSettings(); err != nil {

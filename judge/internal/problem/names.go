@@ -31,7 +31,11 @@ func (p *Problem) checkNames(entries []fs.DirEntry) error {
 		case filepath.Ext(lower) == ".toml":
 			p.unused(path, "settings belong in problem.toml")
 		case !p.Generator.Exists() && text.Closest(stem, []string{"generator"}) != "":
-			p.unused(path, "a generator must be named generator"+filepath.Ext(name))
+			hint := "a generator must be named generator" + filepath.Ext(name)
+			if p.Reference.Exists() && !p.hasHiddenTests() {
+				return fmt.Errorf("%s is not used, which leaves no tests but samples: %s", path, hint)
+			}
+			p.unused(path, hint)
 		}
 	}
 	return nil

@@ -179,6 +179,9 @@ func (l *lister) read(folder string) {
 			l.Folders = append(l.Folders, name)
 		case ok:
 			l.halves = append(l.halves, h)
+		case path.Ext(name) == "" && (config.Exists(l.path(name+".a")) || config.Exists(l.path(name+".ans"))):
+			key := strings.ToLower(name)
+			l.halves = append(l.halves, half{name: name, role: "in", key: key, exact: key + "/other"})
 		default:
 			l.Others = append(l.Others, name)
 			l.sources[strings.TrimSuffix(name, path.Ext(name))] = true
@@ -220,6 +223,10 @@ func (l *lister) pair() {
 			l.clash(other, test.Input)
 		}
 		inputs[TestName(test.Input)] = test.Input
+		if strings.EqualFold(test.Input, "input.txt") && len(l.Tests) > 1 {
+			l.fail(fmt.Errorf("%s may be a test, or left from a run: number it and its answer, or remove them",
+				l.path(test.Input)))
+		}
 	}
 }
 

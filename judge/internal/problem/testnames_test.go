@@ -32,7 +32,7 @@ func TestEveryUsualNameIsReadInEveryUsualFolder(t *testing.T) {
 			{"01", "01.a"}, {"1", "1.ans"}, {"1.inp", "1.out"}, {"SUM1.INP", "SUM1.OUT"}, {"input1.txt", "output1.txt"},
 			{"1.in.txt", "1.out.txt"}, {"1.dat", "1.ans"}, {"1.in", "1.ok"}, {"1.input", "1.output"}, {"p.i1", "p.o1"},
 			{"input/input0.txt", "output/output0.txt"}, {"in/1", "out/1"}, {"inputs/big.txt", "outputs/big.txt"},
-			{"input1", "output1"}, {"input_a.txt", "expected_a.txt"}, {"test1", "test1.a"},
+			{"input1", "output1"}, {"input_a.txt", "expected_a.txt"}, {"test1", "test1.a"}, {"big", "big.a"},
 		} {
 			input, answer := folder+pair[0], folder+pair[1]
 			p := loadNames(t, "problem.toml "+input+" "+answer)
@@ -66,24 +66,33 @@ func TestNamesAndOrderOfTests(t *testing.T) {
 
 func TestNoTestIsLeftUnread(t *testing.T) {
 	for names, want := range map[string]string{
-		"tests/2.txt":                   "p/tests/2.txt looks like part of a test",
-		"tests/2.foo tests/2.bar":       "p/tests/2.bar looks like part of a test",
-		"tests/2.in.gz":                 "p/tests/2.in.gz looks like part of a test",
-		"tests/02.a":                    "p/tests/02.a has no input",
-		"tests/02":                      "p/tests/02 has no answer",
-		"tests/1 tests/1.a":             "are the same part of one test",
-		"tests/1.inp":                   "are the same part of one test",
-		"2.in":                          "p/2.in may be a test",
-		"nim.in nim.out":                "p/nim.in may be a test",
-		"2.out":                         "p/2.out has no input",
-		"sample/1.in":                   "p/sample/1.in looks like a test",
-		"Tests/01 Tests/01.a":           "p/Tests/01 looks like a test",
-		"more/a/input1.txt":             "p/more/a/input1.txt looks like a test",
-		"data/1.in data/1.out data/2.x": "p/data/2.x looks like part of a test",
+		"tests/2.txt":                      "p/tests/2.txt looks like part of a test",
+		"tests/2.foo tests/2.bar":          "p/tests/2.bar looks like part of a test",
+		"tests/2.in.gz":                    "p/tests/2.in.gz looks like part of a test",
+		"tests/02.a":                       "p/tests/02.a has no input",
+		"tests/02":                         "p/tests/02 has no answer",
+		"tests/1 tests/1.a":                "are the same part of one test",
+		"tests/1.inp":                      "are the same part of one test",
+		"2.in":                             "p/2.in may be a test",
+		"nim.in nim.out":                   "p/nim.in may be a test",
+		"tests/input.txt tests/output.txt": "p/tests/input.txt may be a test",
+		"case2/input.txt case2/output.txt": "p/case2/input.txt looks like a test",
+		"2.out":                            "p/2.out has no input",
+		"sample/1.in":                      "p/sample/1.in looks like a test",
+		"Tests/01 Tests/01.a":              "p/Tests/01 looks like a test",
+		"more/a/input1.txt":                "p/more/a/input1.txt looks like a test",
+		"data/1.in data/1.out data/2.x":    "p/data/2.x looks like part of a test",
 	} {
 		if got := fmt.Sprint(loadNames(t, "tests/1.in tests/1.ans "+names).Broken); !strings.Contains(got, want) {
 			t.Errorf("%s: got %s, want %s", names, got, want)
 		}
+	}
+}
+
+func TestAMisnamedGeneratorLeavesNoProblemOfSamples(t *testing.T) {
+	got := fmt.Sprint(loadNames(t, "samples/1.in gen.cpp reference.go").Broken)
+	if !strings.Contains(got, "p/gen.cpp is not used, which leaves no tests but samples") {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -106,7 +106,7 @@ func (l *loader) readSettings() error {
 				return true
 			}
 		}
-		return false
+		return resolved(&rates).ShortTag() != "!!null" && resolved(&rates).Kind != yaml.MappingNode
 	}
 	switch {
 	case !slices.Contains([]string{"", "default", "interactive"}, s.Type):
