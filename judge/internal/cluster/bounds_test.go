@@ -52,7 +52,8 @@ func TestNATSsOwnErrorIsShown(t *testing.T) {
 	r.stopServer()
 	r.options.JetStreamMaxStore = 1 << 30
 	r.startServer()
-	_, err := r.plainClient().CreateStream(t.Context(), jetstream.StreamConfig{Name: "OTHER", Subjects: []string{"cairn.>"}})
+	other := jetstream.StreamConfig{Name: "OTHER", Subjects: []string{"cairn.>"}}
+	_, err := r.plainClient().CreateStream(t.Context(), other)
 	must(t, err)
 	r.bothFail([]string{"--nats", r.url}, "subjects overlap with an existing stream")
 }

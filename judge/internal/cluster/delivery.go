@@ -133,7 +133,8 @@ func (b *Batch) await(ctx context.Context, at address, send func() error) (answe
 	for look := send == nil; ; look = true {
 		worker := b.roster.find(func(o *offer) bool { return o.Queue == at.queue })
 		if look {
-			if a, over, err := b.look(ctx, at, worker == nil); over || err != nil {
+			// A full stream lacks an answer that was heard meanwhile.
+			if a, over, err := b.look(ctx, at, worker == nil); over && len(heard) == 0 || err != nil {
 				return a, err
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 
 	"github.com/nats-io/nats.go"
 )
@@ -56,7 +57,14 @@ func (g *guard) Dial(network, address string) (net.Conn, error) {
 		return conn, nil
 	}
 	conn.Close()
-	if err := g.try(address, machine); err != nil {
+	// A server that hangs up very quickly leaves its reason unread. To do so each time is to refuse.
+	const mostTries = 10
+	for range mostTries {
+		if err = g.try(address, machine); !errors.Is(err, syscall.EPIPE) {
+			break
+		}
+	}
+	if err != nil && !errors.Is(err, syscall.EPIPE) {
 		return nil, err
 	}
 	return g.dial(network, machine)
@@ -121,5 +129,8 @@ func isUnauthorized(err error) bool {
 // isEndedByTLS reports whether a server hung up as one does that wants a client's certificate.
 func isEndedByTLS(err error) bool {
 	network, ok := errors.AsType[net.Error](err)
-	return !(ok && network.Timeout()) && (strings.Contains(err.Error(), "remote error: tls") || errors.Is(err, nats.ErrTLS))
+	if ok && network.Timeout() {
+		return false
+	}
+	return strings.Contains(err.Error(), "remote error: tls") || errors.Is(err, nats.ErrTLS)
 }

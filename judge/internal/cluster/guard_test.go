@@ -21,7 +21,7 @@ import (
 type farAway struct {
 	t     *testing.T
 	mu    sync.Mutex
-	hosts map[string]*server.Server // by name
+	hosts map[string]string // their real addresses, by name
 }
 
 type farConn struct {
@@ -37,18 +37,18 @@ func (c farConn) RemoteAddr() net.Addr { return farAddress(c.name + ":4222") }
 
 func newFarAway(t *testing.T) *farAway {
 	t.Parallel()
-	return &farAway{t: t, hosts: map[string]*server.Server{}}
+	return &farAway{t: t, hosts: map[string]string{}}
 }
 
 func (f *farAway) dial(network, address string) (net.Conn, error) {
 	name, _, _ := net.SplitHostPort(address)
 	f.mu.Lock()
-	s := f.hosts[name]
+	real := f.hosts[name]
 	f.mu.Unlock()
-	if s == nil || s.Addr() == nil {
+	if real == "" {
 		return nil, fmt.Errorf("%s: connection refused", name)
 	}
-	conn, err := net.Dial(network, s.Addr().String())
+	conn, err := net.Dial(network, real)
 	return farConn{conn, name}, err
 }
 
@@ -68,7 +68,10 @@ func (f *farAway) start(name, text string, change ...func(*server.Options)) *ser
 	if s.Start(); !s.ReadyForConnections(time.Minute) {
 		f.t.Fatal("the server did not start")
 	}
-	f.hosts[name] = s
+	f.hosts[name] = s.Addr().String()
+	if o.Websocket.Port != 0 {
+		f.hosts[name] = fmt.Sprint("127.0.0.1:", o.Websocket.Port)
+	}
 	return s
 }
 
@@ -83,7 +86,8 @@ func (f *farAway) connect(s Server) (*link, error) {
 
 func wantOpen(t *testing.T, err error, name string) {
 	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), name+":4222 lets in anyone") || !strings.Contains(err.Error(), "--allow-open-server") {
+	if err == nil || !strings.Contains(err.Error(), name+":4222 lets in anyone") ||
+		!strings.Contains(err.Error(), "--allow-open-server") {
 		t.Errorf("%s is not refused as open: %v", name, err)
 	}
 }
@@ -121,13 +125,26 @@ func TestAServerBeyondLoopbackMustAskForCredentials(t *testing.T) {
 	must(t, err)
 }
 
+func TestAServerIsTriedOverWebSocketsToo(t *testing.T) {
+	f := newFarAway(t)
+	const socket = `websocket { listen: "127.0.0.1:-1", no_tls: true, advertise: "queue.invalid:4222" }` + "\n"
+	f.start("queue.invalid", socket+withPassword)
+	_, err := f.connect(Server{URL: "ws://queue.invalid:4222"})
+	must(t, err)
+	f.start("queue.invalid", socket)
+	_, err = f.connect(Server{URL: "ws://queue.invalid:4222"})
+	wantOpen(t, err, "queue.invalid")
+}
+
 func TestAnOpenServerOfAClusterIsRefused(t *testing.T) {
 	f := newFarAway(t)
 	const cluster = `cluster { name: one, listen: "127.0.0.1:-1" }` + "\n"
 	seed := f.start("closed.invalid", withPassword+cluster)
 	before, err := f.connect(Server{URL: "closed.invalid"})
 	must(t, err)
-	f.start("open.invalid", cluster, func(o *server.Options) { o.Routes = server.RoutesFromStr("nats://" + seed.ClusterAddr().String()) })
+	f.start("open.invalid", cluster, func(o *server.Options) {
+		o.Routes = server.RoutesFromStr("nats://" + seed.ClusterAddr().String())
+	})
 	eventually(t, "the refusal", func() bool { return before.broken() != nil })
 	wantOpen(t, before.broken(), "open.invalid")
 	_, err = f.connect(Server{URL: "closed.invalid"})
@@ -151,7 +168,9 @@ func TestTLSCountsAsCredentialsOnlyIfItVerifiesClients(t *testing.T) {
 	f := newFarAway(t)
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	must(t, err)
-	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), IsCA: true, BasicConstraintsValid: true, DNSNames: []string{"queue.invalid"}}
+	template := &x509.Certificate{
+		NotAfter: time.Now().Add(time.Hour), IsCA: true, BasicConstraintsValid: true, DNSNames: []string{"queue.invalid"},
+	}
 	certificate, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
 	must(t, err)
 	private, err := x509.MarshalPKCS8PrivateKey(key)
@@ -167,7 +186,9 @@ func TestTLSCountsAsCredentialsOnlyIfItVerifiesClients(t *testing.T) {
 		text         string
 		verify, open bool
 	}{{"", false, true}, {"", true, false}, {withPassword, false, false}, {"allow_non_tls: true", true, true}} {
-		secure, err := server.GenTLSConfig(&server.TLSConfigOpts{CertFile: cert, KeyFile: client.Key, CaFile: cert, Verify: c.verify})
+		secure, err := server.GenTLSConfig(&server.TLSConfigOpts{
+			CertFile: cert, KeyFile: client.Key, CaFile: cert, Verify: c.verify,
+		})
 		must(t, err)
 		f.start("queue.invalid", c.text, func(o *server.Options) { o.TLSConfig = secure })
 		if _, err := f.connect(client); c.open {

@@ -137,10 +137,16 @@ func (s *session) vouch(j job, result *grade.Result) (doubt error) {
 	if s.fault != nil || judged && result.Verdict == runner.AC {
 		return nil
 	}
+	prover, err := s.provers.Get(s.ctx, s.epoch(), func() (*lang.Builder, error) {
+		return s.worker.newBuilder(s.cache), nil
+	})
+	if err != nil {
+		return err
+	}
 	forget := false
 	for _, id := range j.Needs {
 		if judged && result.Verdict != runner.CE {
-			err := prove(s.ctx, s.prover, id, false)
+			err := prove(s.ctx, prover, id, false)
 			if err == nil {
 				continue
 			}

@@ -109,6 +109,28 @@ func TestAToolchainThatBreaksLaterIsWithdrawnUntilItIsRepaired(t *testing.T) {
 	}
 }
 
+func TestARuntimeThatBreaksLaterLeavesNoVerdictBehind(t *testing.T) {
+	r := newRig(t)
+	// Its programs start a loader, which fails while a folder exists.
+	loader := fmt.Sprintf(`["/bin/sh", "-c", '[ ! -e %s ] && exec "$0"', "{program}/main"]`, r.path("gates/broken"))
+	r.write(files{
+		"user.toml":            fmt.Sprintf("[languages.executable]\nexpose = [%q]\nrun = %s\n", r.path("gates"), loader),
+		"ws/solutions/ann/sum": shell + "exit 1\n",
+	})
+	release := r.submitHeld("bob")
+	r.submit("cat", "dan", "eve")
+	worker, grading := r.worker("only", "--lease", "1s"), r.grade()
+	worker.await("bob/sum: judging")
+	must(t, os.Mkdir(r.path("gates/broken"), 0o755))
+	release()
+	r.submit("fay")
+	later := r.grade()
+	worker.await("withdrawing executable")
+	must(t, os.Remove(r.path("gates/broken")))
+	grading.report(0, "RE AC AC AC AC")
+	later.report(0, "RE AC AC AC AC AC")
+}
+
 func TestAnUpgradedToolchainIsNoticed(t *testing.T) {
 	r := newRig(t)
 	r.submitC("ann")

@@ -109,13 +109,14 @@ func TestEveryTextOfAProblemIsMovedOrIsNoPath(t *testing.T) {
 }
 
 // These types are not sent whole, so each of their fields needs a decision.
+// Rerun is in the job, and Encoding in its code and its problem.
 func TestEverySettingIsSentOrStaysOnPurpose(t *testing.T) {
 	for _, c := range []struct {
 		whole, sent reflect.Type
 		stays       string
 	}{
-		{reflect.TypeFor[grade.Grader](), reflect.TypeFor[manifest](), "Builder Weights Rerun Encoding Bar Remote"},          // Rerun and Encoding are in the job
-		{reflect.TypeFor[config.Config](), reflect.TypeFor[settings](), "Encoding Weights CacheSize StatedLimits Isolation"}, // Encoding is in each problem
+		{reflect.TypeFor[grade.Grader](), reflect.TypeFor[manifest](), "Builder Weights Rerun Encoding Bar Remote"},
+		{reflect.TypeFor[config.Config](), reflect.TypeFor[settings](), "Encoding Weights CacheSize StatedLimits Isolation"},
 		{reflect.TypeFor[testset.Test](), reflect.TypeFor[madeTest](), "Name Spec"},
 		{reflect.TypeFor[testset.Set](), reflect.TypeFor[manifest](), "Key"},
 	} {
@@ -173,7 +174,7 @@ func TestUnevenWorkersAreWarnedOf(t *testing.T) {
 		t.Errorf("the pace is %s: the work was not done", fast.Pace)
 	}
 	r := &grade.Report{Judge: "1", Results: []grade.Result{{Language: "c", Worker: "fast", Toolchain: "gcc 12"}}}
-	if warnings := append(conclude(r, []signature{fast, like}), unevenToolchains(r.Results)...); warnings != nil || r.Isolation != sandbox.Namespaces {
+	if warnings := conclude(r, []signature{fast, like}); warnings != nil || unevenToolchains(r.Results) != nil || r.Isolation != sandbox.Namespaces {
 		t.Errorf("like workers give %q and %s", warnings, r.Isolation)
 	}
 	r.Results = append(r.Results, grade.Result{Language: "c", Worker: "slow", Toolchain: "gcc 9"})

@@ -118,7 +118,8 @@ func newRig(t testing.TB, configure ...func(*server.Options)) *rig {
 	t.Cleanup(r.stopServer)
 	r.write(files{
 		"ws/config.toml": "[limits]\ntime = \"100s\"\n", "ws/problems/sum/tests/1.in": "1 2\n", "ws/problems/sum/tests/1.ans": "3\n",
-		"gates/keep": "", "home/keep": "", "user.toml": fmt.Sprintf("[languages.executable]\nexpose = [%q]\n", r.path("gates")),
+		"gates/keep": "", "home/keep": "",
+		"user.toml": fmt.Sprintf("[languages.executable]\nexpose = [%q]\n", r.path("gates")),
 	})
 	return r
 }
@@ -223,7 +224,8 @@ func (r *rig) start(dir, cache string, args ...string) *process {
 			p.command.Env = append(p.command.Env, setting)
 		}
 	}
-	p.command.Env = append(append(p.command.Env, r.env...), "JUDGE_CACHE="+r.path("caches/"+cache), "JUDGE_CONFIG="+r.path("user.toml"))
+	p.command.Env = append(append(p.command.Env, r.env...), "JUDGE_CACHE="+r.path("caches/"+cache),
+		"JUDGE_CONFIG="+r.path("user.toml"))
 	must(r.t, p.command.Start())
 	go func() { p.command.Wait(); p.ended.Store(true) }()
 	r.t.Cleanup(func() {

@@ -29,10 +29,10 @@ type session struct {
 	end    context.CancelFunc
 	store  *store
 	cache  *cache.Cache
-	fault  error         // why there is no cache
-	prover *lang.Builder // runs the languages' samples
+	fault  error // why there is no cache
 
 	builders memo.Map[string, *lang.Builder] // by epoch and settings
+	provers  memo.Map[string, *lang.Builder] // by epoch, for the languages' samples
 	problems memo.Map[visit, *guest]
 	origins  sync.Map // the paths that the batch knows, by those in the cache
 
@@ -61,7 +61,6 @@ func (w *worker) enter(batch string) *session {
 		s = &session{worker: w, store: &store{link: w.link, batch: batch}}
 		s.ctx, s.end = context.WithCancel(context.Background())
 		s.cache, s.fault = w.OpenCache()
-		s.prover = w.newBuilder(s.cache)
 		w.sessions[batch] = s
 	}
 	s.users++

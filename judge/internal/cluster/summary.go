@@ -24,7 +24,8 @@ func (b *Batch) Conclude(r *grade.Report) (warnings []string) {
 	for language, version := range b.toolchains.Range {
 		results = append(results, grade.Result{Worker: here, Language: language.(string), Toolchain: version.(string)})
 	}
-	warnings = slices.Concat(b.roster.mismatches(), b.roster.withdrawals(), conclude(r, workers), unevenToolchains(results))
+	warnings = slices.Concat(b.roster.mismatches(), b.roster.withdrawals(),
+		conclude(r, workers), unevenToolchains(results))
 	var overruled []string
 	for phrase := range b.overruled.Range {
 		overruled = append(overruled, phrase.(string))
@@ -80,7 +81,9 @@ func conclude(r *grade.Report, workers []signature) (warnings []string) {
 	byPace := func(a, b signature) int { return cmp.Compare(a.Pace, b.Pace) }
 	fast, slow := slices.MinFunc(workers, byPace), slices.MaxFunc(workers, byPace)
 	if ratio := float64(slow.Pace) / float64(fast.Pace); ratio >= unevenPace {
-		warnings = append(warnings, fmt.Sprintf("the worker %s takes %.1f times as long as %s for the same work, so its TLEs are judged again while a faster one is there; use machines of one kind", slow.Name, ratio, fast.Name))
+		warnings = append(warnings, fmt.Sprintf("the worker %s takes %.1f times as long as %s for the same work, "+
+			"so its TLEs are judged again while a faster one is there; use machines of one kind",
+			slow.Name, ratio, fast.Name))
 	}
 	return warnings
 }
