@@ -57,8 +57,10 @@ func (w *worker) handle(message jetstream.Msg) {
 		w.Log("%s: left for another try: %v", name, err)
 		return
 	case a == nil:
-	case a.Result != nil:
+	case a.isJudged():
 		w.Log("%s: %s", name, a.Result.Verdict)
+	case a.Result != nil:
+		w.Log("%s: JE: %s", name, a.Result.Message)
 	default:
 		w.Log("%s: %s", name, cmp.Or(a.Fault, a.Lost, a.Skip, a.Returned))
 	}
