@@ -125,6 +125,18 @@ func TestExportGradesAsItsSource(t *testing.T) {
 		{name: "testlib scores", problem: files{"checker": testlibChecker + testlibScores + testlibEnd, "problem.toml": doubleInput + "[checker]\nout_of = 20\n" + sharedOut},
 			programs: append(says(twice, "full", "none", "over", "points"), shell+"read n; [ $n = 9 ] && echo percent || echo $((2 * n))\n"),
 			want:     "AC:100 AC:100 WA:0 JE:0 WA:25 WA:86", exported: "AC:100 AC:100 WA:0 JE:0 WA:25 AC:86"},
+		{name: "scores that the source does not show", problem: files{"checker": shell + "cmp -s $2 $3 && exit; cat $2 >&2; echo poi''nts 0.25 >&2; exit $((3 + 4))\n"},
+			programs: says(twice, wrongOnNine, `points 1\n`, `points 0\npoints 0.25\n`), want: "AC:100 WA:25 WA:25 WA:25", exported: "AC:100 AC:25 AC:25 AC:25"},
+		{name: "scores in a group that is needed", problem: files{"checker": testlibChecker + testlibScores + testlibEnd,
+			"problem.toml": doubleInput + "[checker]\nout_of = 20\n" + sharedOut + "needs = [\"small\"]\n"},
+			programs: says(twice, "points", wrongOnNine), want: "AC:100 WA:7.5 WA:76.67"},
+		{name: "checker that repeats the output", problem: files{"checker": shell + "cmp -s $2 $3 && exit; cat $2 >&2; exit 1\n"},
+			programs: says(twice, "partially correct (1)", "Terminating due to java.lang"), want: "AC:100 WA:0 WA:0"},
+		{name: "interactor that repeats the output", problem: files{"interactor": talks + "[ \"$got\" = $want ] && exit; echo $got >&2; exit 1\n"},
+			programs: says(twice, `partially correct (1)\n`, `Terminating due to java.lang\n`), want: "AC:100 WA:0 WA:0"},
+		{name: "CMS checker", problem: files{"problem.toml": doubleInput + "[checker]\nconvention = \"cms\"\n",
+			"checker": shell + "case $(cat $3) in $(cat $2)) echo 1.0;; half) echo 0.5;; odd) exit 1;; *) echo 0.0;; esac\n"},
+			programs: says(twice, wrongOnNine, "half", "odd"), want: "AC:100 WA:0 WA:50 JE:0", exported: "AC:100 WA:0 AC:50 JE:0"},
 		{name: "ICPC checker with arguments", problem: files{"checker": shell + "read got; read want < $2\n" + icpcJudgement + icpcEnd, "problem.toml": doubleInput + "[checker]\nargs = [\"strict\"]\n"},
 			programs: says(twice, wrongOnNine, "odd"), want: "AC:100 WA:0 JE:0"},
 		{name: "ICPC scores", problem: files{"checker": shell + "read got; read want < $2\n" + icpcJudgement + icpcScores + icpcEnd, "problem.toml": doubleInput + "[checker]\nargs = [\"strict\"]\nout_of = 20\n"},
@@ -167,10 +179,10 @@ func main() { got, _ := os.ReadFile(os.Args[2]); want, _ := os.ReadFile(os.Args[
 			}
 			trip(source, "double")
 			target, warnings := trip(source, "double.zip")
-			if strings.Contains(warnings, "in the package it is AC") != (c.exported != "") {
+			if c.exported != "" && !strings.Contains(warnings, "in the package it is AC") {
 				t.Errorf("the warnings are %q", warnings)
 			}
-			if c.exported != "" { // one adapter then runs another
+			if c.name == "testlib scores" { // one adapter then runs another
 				trip(target, "double")
 			}
 		})

@@ -10,7 +10,6 @@ import (
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/testset"
-	"cairn/judge/internal/text"
 )
 
 // This file writes data/.
@@ -111,7 +110,7 @@ func (j *job) addDisplay(name string, test testset.Test) {
 		}
 		data, err := os.ReadFile(stem + extension)
 		j.fault(err)
-		j.add(name+extension, endLine(text.Decode(data)))
+		j.add(name+extension, endLine(j.decode(stem+extension, data)))
 	}
 	// What is shown differently must be downloaded differently too.
 	for _, side := range []string{".in", ".ans"} {

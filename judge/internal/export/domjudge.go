@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"cairn/judge/internal/problem"
-	"cairn/judge/internal/text"
 )
 
 // addForDOMjudge adds what DOMjudge's importer needs, under names that mean
@@ -28,7 +27,7 @@ func (j *job) addForDOMjudge() {
 			j.addCopy("problem.pdf", path)
 		case ".md":
 			data, _ := os.ReadFile(path)
-			j.add("problem.txt", endLine(text.Decode(data)))
+			j.add("problem.txt", endLine(j.decode(path, data)))
 		default:
 			j.warnf("DOMjudge cannot show %s: upload a PDF of it there", path)
 		}

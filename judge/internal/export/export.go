@@ -121,6 +121,15 @@ func (e *Exporter) Export(ctx context.Context, p *problem.Problem) (*Package, er
 	return j.Package, ctx.Err()
 }
 
+// decode returns one of the problem's files as UTF-8.
+func (j *job) decode(path string, data []byte) []byte {
+	decoded, err := j.p.Encoding.Decode(data)
+	if err != nil {
+		j.faultf("%s %w", path, err)
+	}
+	return decoded
+}
+
 func (j *job) fault(err error) {
 	if err != nil && !slices.ContainsFunc(j.faults, func(other error) bool { return other.Error() == err.Error() }) {
 		j.faults = append(j.faults, err)
@@ -291,9 +300,9 @@ func (j *job) limits() (s limitSettings) {
 	s.CompilationTime, s.CompilationMemory = inUnits(c.Build.Time, config.Duration(time.Second)), inUnits(c.Build.Memory, 1<<20)
 	s.ValidationTime, s.ValidationMemory = inUnits(c.Checking.Time, config.Duration(time.Second)), inUnits(c.Checking.Memory, 1<<20)
 	s.ValidationOutput = inUnits(c.Checking.Output, 1<<20)
-	if j.judges.testlib() {
+	if j.judges.rejectsPartial() {
 		const usual = 8
-		s.ValidationOutput = s.Output + usual // the adapter keeps the output in a file
+		s.ValidationOutput = 2*s.Output + usual // the adapter keeps the output in a file, and at times a copy
 	}
 	j.Package.Limits = limits
 	return s

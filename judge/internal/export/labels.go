@@ -128,7 +128,7 @@ func (j *job) promisesOf(solution problem.Solution) *submission {
 func (j *job) promiseWithoutScore(p *promise, score []float64) {
 	// An ICPC checker accepts what it gives a partial score, and groups may leave a
 	// test out of the score.
-	if j.judges.givesScores && !j.judges.testlib() {
+	if j.judges.mayScore && !j.judges.rejectsPartial() {
 		return
 	}
 	if score[1] < j.plan.total {

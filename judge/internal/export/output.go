@@ -4,7 +4,6 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,13 +29,14 @@ type judge struct {
 	convention runner.Convention
 }
 
+// hydro is the adapter's name for the testlib convention as Hydro reads it.
+const hydro runner.Convention = "hydro"
+
 type judges struct {
 	all []judge // the interactor first
-	// mayScore says that a score would count, if one of them gave any.
+	// mayScore says that a score would count, if one of them gave any. Nothing short
+	// of running them on every output could tell that they give none.
 	mayScore bool
-	// givesScores says that one seems to, and scorer names it.
-	givesScores bool
-	scorer      string
 
 	// The tests' arguments and full marks are written into the validator if they
 	// are all the same, as DOMjudge passes it none.
@@ -45,17 +45,12 @@ type judges struct {
 
 func (js judges) none() bool { return len(js.all) == 0 }
 
-func (js judges) testlib() bool {
-	return slices.ContainsFunc(js.all, func(j judge) bool { return j.convention == runner.Testlib })
+// rejectsPartial reports whether one of them is in a convention where a partial score is WA.
+func (js judges) rejectsPartial() bool {
+	return slices.ContainsFunc(js.all, func(j judge) bool { return j.convention != runner.ICPC })
 }
 
-func (js judges) adapted() bool { return js.testlib() || js.givesScores }
-
-// Only running a program on every output could tell for sure whether it scores.
-var scoringSigns = map[runner.Convention]*regexp.Regexp{
-	runner.Testlib: regexp.MustCompile(`\bquitp\w*\s*\(|\b_points\b|\b_pc\s*\(|partially correct|(?i)\b(exit|return|halt|quit)\w*[ \t(]+7\b|(point|partial|score)\w*\s*:?=\s*7\b|\bpoints ([0-9]|%|\{|\$)`),
-	runner.ICPC:    regexp.MustCompile(`\bscore(_multiplier)?\.txt|\baccept_with_score`),
-}
+func (js judges) adapted() bool { return js.rejectsPartial() || js.mayScore }
 
 func (j *job) readJudges() {
 	js, first := &j.judges, j.p.Tests[0]
@@ -72,11 +67,11 @@ func (j *job) readJudges() {
 		if p == nil {
 			continue
 		}
-		js.all, js.mayScore = append(js.all, judge{p, []string{"interactor", "checker"}[i], spec.Convention}), !j.p.PassFail
-		signs := p.mentions(scoringSigns[spec.Convention], "testlib.h", "validate.h", "validation.h") != ""
-		if js.mayScore && (signs || j.p.Groups == nil && first.OutOf != 0 && first.OutOf != 1) {
-			js.givesScores, js.scorer = true, spec.Path
+		own := judge{p, []string{"interactor", "checker"}[i], spec.Convention}
+		if spec.Hydro {
+			own.convention = hydro
 		}
+		js.all, js.mayScore = append(js.all, own), !j.p.PassFail
 	}
 }
 
@@ -121,7 +116,7 @@ func (j *job) outputArgs(p *part, test *problem.Test) (args []string) {
 		}
 		return defaultArgs(j.ruleOf(test))
 	}
-	if j.judges.adapted() && j.judges.mayScore && p.takesScores() {
+	if j.judges.mayScore && p.takesScores() {
 		args = append(args, "--scored")
 	}
 	if j.judges.adapted() && !j.judges.sameOutOf {
@@ -165,7 +160,7 @@ func (j *job) addAdapter(k *kit, args string) {
 	for _, judge := range j.judges.all {
 		conventions[judge.role] = judge.convention
 		start := "exec " + k.include(judge.role, judge.program) + ` "$@"`
-		if judge.convention == runner.ICPC {
+		if judge.convention == runner.ICPC || judge.convention == runner.CMS {
 			start += args
 		}
 		k.add(k.dir+"/"+judge.role+".start", []byte(strings.TrimPrefix(scriptStart, "#!/bin/sh\n")+findHere+start+"\n"))
@@ -173,11 +168,12 @@ func (j *job) addAdapter(k *kit, args string) {
 	k.finish(fmt.Sprintf(`exec "$here"/cairn_adapter "$here" %s %s %s "$@"`,
 		cmp.Or(conventions["interactor"], "none"), cmp.Or(conventions["checker"], "none"), number(j.p.Tests[0].OutOf)))
 	if j.acceptsPartial() {
-		j.warnf("a partial score from %s is WA in Cairn, but the format gives scores only to accepted outputs: in the package it is AC, with the same score", j.judges.scorer)
+		j.warnf("if %s gives a partial score, that is WA in Cairn, but the format gives scores only to accepted outputs: "+
+			"in the package it is AC, with the same score", j.judges.all[len(j.judges.all)-1].path)
 	}
 }
 
 // acceptsPartial reports whether an output that is WA with a score becomes AC.
 func (j *job) acceptsPartial() bool {
-	return j.judges.testlib() && j.judges.givesScores && slices.ContainsFunc(j.plan.secret, (*part).takesScores)
+	return j.judges.rejectsPartial() && j.judges.mayScore && slices.ContainsFunc(j.plan.secret, (*part).takesScores)
 }

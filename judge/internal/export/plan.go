@@ -36,6 +36,7 @@ type part struct {
 	score       float64
 	aggregation string // "" in the samples, and in a pass-fail problem
 	needs       []*part
+	gate        *part // see gateFor
 }
 
 // The format's ways to aggregate scores.
@@ -66,7 +67,7 @@ func (j *job) makePlan() {
 	}
 	j.plan = plan{sample: &part{dir: "sample", tests: samples}, total: root.Points, parts: map[*problem.Group][]*part{}}
 	j.Package.Type = cmp.Or(j.Exporter.Type, Scoring)
-	if j.Exporter.Type == "" && j.p.Groups == nil && scoring.Mode != config.Share && root.Points == usualTotal && !j.judges.givesScores {
+	if j.Exporter.Type == "" && j.p.Groups == nil && scoring.Mode != config.Share && root.Points == usualTotal && !j.judges.mayScore {
 		j.Package.Type = PassFail
 	}
 	if j.Package.Type == Scoring {
@@ -127,24 +128,33 @@ func (j *job) planScores(root *problem.Group) {
 	if root.NothingIfRejected && !nothingIfRejected(root) {
 		j.refuseScoring("", "scores nothing unless its verdict is AC, which the format cannot say: let it accept if any group does")
 	}
-	for _, p := range j.plan.secret {
+	for _, p := range slices.Clone(j.plan.secret) {
 		if j.plan.total += p.score; p.score != math.Trunc(p.score) {
 			j.refuseScoring(p.name, "is worth %g, and the format's scores are whole numbers: make it one", p.score)
 		}
-		for _, needed := range p.needs {
+		p.needs = slices.Clone(p.needs)
+		for i, needed := range p.needs {
 			switch {
 			case needed.aggregation == summed:
 				j.refuseScoring(p.name, `needs %s, whose score is shared among its tests, and the format lets a group need only an all-or-nothing one: give that mode = "all", remove the dependency`, needed.name)
-			case needed.aggregation == least && j.judges.givesScores:
-				j.refuseScoring(p.name, "needs %s, where %s can give a partial score, and the format lets a group need only an all-or-nothing one: remove the dependency", needed.name, j.judges.scorer)
 			case needed.aggregation == least:
-				needed.aggregation = allOrNothing
+				p.needs[i] = j.gateFor(needed)
 			}
 		}
 	}
 	if j.plan.lenient {
 		j.warnf("the problem has its own rules for a verdict, and the format has none: scores are kept, but a submission with a failed test is no longer AC")
 	}
+}
+
+// gateFor returns a copy of a part that is worth nothing. The format lets a group
+// need only an all-or-nothing one, and the part itself takes partial scores.
+func (j *job) gateFor(p *part) *part {
+	if p.gate == nil {
+		p.gate = &part{name: p.name + "-passed", tests: p.tests, needs: p.needs, aggregation: allOrNothing}
+		j.plan.secret = slices.Insert(j.plan.secret, slices.Index(j.plan.secret, p)+1, p.gate)
+	}
+	return p.gate
 }
 
 // flatten returns the parts that add up to a group's score.
@@ -227,7 +237,7 @@ func (j *job) leaf(g *problem.Group, members []problem.Member, needs []*part) []
 	default:
 		p.aggregation = summed
 	}
-	absolute := j.judges.givesScores && p.aggregation != allOrNothing && j.p.Tests[p.tests[0]].OutOf == 0
+	absolute := j.judges.mayScore && p.aggregation != allOrNothing && j.p.Tests[p.tests[0]].OutOf == 0
 	if g.NeedsCredit || math.IsInf(p.score, 0) || absolute && len(members) == len(g.Members) && p.score < problem.Tidy(g.Points) {
 		j.refuseScoring(g.Name, "has tests with no stated highest score, which is not supported: state what each is worth")
 	}

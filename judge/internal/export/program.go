@@ -2,6 +2,7 @@ package export
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"os"
 	"path"
@@ -28,6 +29,7 @@ type program struct {
 // read returns a program with those of the files beside it that it uses, or nil
 // after a fault.
 func (j *job) read(code lang.Code) *program {
+	code.Encoding = cmp.Or(code.Encoding, j.p.Encoding)
 	beside := code.Beside
 	for code.Beside = nil; ; {
 		unpacked, err := code.Unpack(j.Builder.Config.Languages)

@@ -44,7 +44,7 @@ func (j *job) addSources() {
 // so it may be a built executable, which is only named.
 func (j *job) addGenerator(code lang.Code) string {
 	name := j.freeName("generators", filepath.Base(code.Path), "generator")
-	aside := &job{Exporter: j.Exporter, Package: &Package{files: map[string]file{}}}
+	aside := &job{Exporter: j.Exporter, Package: &Package{files: map[string]file{}}, p: j.p}
 	if p := aside.read(code); p != nil {
 		for _, inside := range p.names() {
 			target := "generators/" + p.ownName(inside)

@@ -13,7 +13,6 @@ import (
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/testset"
-	"cairn/judge/internal/text"
 )
 
 // This file writes statement/.
@@ -40,7 +39,10 @@ func (j *job) addStatements() map[string]string {
 		}
 		data, err := os.ReadFile(path)
 		j.fault(err)
-		name, title, source := "statement/problem."+language+filepath.Ext(path), "", string(text.Decode(data))
+		name, title, source := "statement/problem."+language+filepath.Ext(path), "", ""
+		if filepath.Ext(path) == ".md" || filepath.Ext(path) == ".tex" {
+			source = string(j.decode(path, data))
+		}
 		switch folder := filepath.Dir(path); {
 		case filepath.Ext(path) == ".pdf":
 			j.add(name, data)

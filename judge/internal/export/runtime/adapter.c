@@ -1,20 +1,22 @@
 /* An ICPC output validator that runs a problem's interactor, its checker, or one
- * after the other, each in the testlib or the ICPC convention. Written by Cairn.
+ * after the other, each in its own convention. Written by Cairn.
  *
  *   adapter DIR INTERACTOR CHECKER OUT_OF INPUT ANSWER FEEDBACK [OPTION...] [-- ARG...]
  *
- * INTERACTOR and CHECKER are "testlib", "icpc" or "none"; DIR has the scripts that
- * start them. OUT_OF is the points that are full marks, or 0 if points count as
- * they are. The package gives the options for each test:
+ * INTERACTOR and CHECKER are "testlib", "hydro" (testlib as that judge reads it),
+ * "icpc", "cms" or "none"; DIR has the scripts that start them. OUT_OF is the points
+ * that are full marks, or 0 if points count as they are. The package gives the
+ * options for each test:
  *
  *   --out-of=N   in place of OUT_OF
  *   --scored     the test takes a partial score. Otherwise no score is reported,
- *                and one of testlib's that is partial rejects
+ *                and a partial one rejects, unless its convention is icpc
  *
  * The exit status is 42 or 43, or else 1: a program that crashes or exits oddly is
  * a judge error, never a verdict.
  */
 #define _XOPEN_SOURCE 700
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
@@ -37,6 +39,7 @@ struct ruling {
 static char *dir, *input, *answer, *feedback, **args;
 static int arg_count;
 static double out_of;
+static pid_t recorder;
 
 static char *join(const char *a, const char *b) {
   char *both = malloc(strlen(a) + strlen(b) + 1);
@@ -45,6 +48,10 @@ static char *join(const char *a, const char *b) {
 }
 
 static void tidy(void) {
+  if (recorder > 0) kill(recorder, SIGKILL), waitpid(recorder, NULL, 0);
+  unlink(join(feedback, "adapter.sent"));
+  unlink(join(feedback, "adapter.disguised"));
+  unlink(join(feedback, "adapter.unused"));
   unlink(join(feedback, "adapter.output"));
   unlink(join(feedback, "adapter.stdout"));
   unlink(join(feedback, "adapter.stderr"));
@@ -73,6 +80,7 @@ static char *load(const char *name) {
     long end = ftell(file);
     fseek(file, end > 2 * ROOM ? end - ROOM : ROOM, SEEK_SET);
     size += fread(text + ROOM, 1, ROOM, file);
+    if (end > 2 * ROOM) text[ROOM] = '\n';
   }
   fclose(file);
   while (size-- > 0)
@@ -85,13 +93,27 @@ static void save(const char *name, const char *text) {
   if (!file || fputs(text, file) < 0 || fclose(file)) fail("cannot write %s: %s", name, strerror(errno));
 }
 
-/* Copies the submission's output to a file, as testlib wants one. */
+/* Copies the submission's output to a file, as testlib and CMS want one. */
 static void spool(const char *path) {
   static char buffer[1 << 16];
   FILE *file = fopen(path, "wb");
   size_t size;
   while (file && (size = fread(buffer, 1, sizeof buffer, stdin)) > 0) fwrite(buffer, 1, size, file);
   if (!file || ferror(stdin) || ferror(file) || fclose(file)) fail("cannot copy the output: %s", strerror(errno));
+}
+
+/* Passes standard input through a process that keeps a copy. */
+static void record(const char *path) {
+  static char buffer[1 << 16];
+  int ends[2], copy = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0666);
+  if (copy < 0 || pipe(ends) || (recorder = fork()) < 0) fail("cannot record the output: %s", strerror(errno));
+  if (recorder == 0) {
+    close(1), close(ends[0]);
+    for (ssize_t size; (size = read(0, buffer, sizeof buffer)) > 0;)
+      if (write(copy, buffer, size) != size || write(ends[1], buffer, size) != size) break;
+    _exit(0);
+  }
+  dup2(ends[0], 0), close(ends[0]), close(ends[1]), close(copy);
 }
 
 static void redirect(int target, const char *path) {
@@ -145,40 +167,182 @@ static struct ruling credit(const char *role, const char *text, double most, int
   return (struct ruling){0, 1, points, most};
 }
 
-#define TESTLIB_WORDS "(ok|wrong answer|wrong output format|unexpected eof|FAIL)( |\n|$)|points [^[:space:]]|partially correct \\([0-9]+\\)"
-
 /* Go, Java and Python die of an exception with status 1 or 2, which would reject. */
 #define EXCEPTIONS \
   "Traceback \\(most recent call last\\):\n +File \"|(panic|fatal error): .*\ngoroutine [0-9]|Exception in thread \".*\n\tat |" \
   "Terminating due to java\\.lang|Error: Could not find or load main class|Unhandled Exception:\n|\nNode\\.js v[0-9]|" \
   "([./][^:\n]*/)?(checker|interactor)\\.d/[^:\n]*: (line [0-9]+: syntax error|[0-9]+: Syntax error: )"
 
-static struct ruling hear_testlib(const char *role, char *output, int interactive) {
-  int status = run(role, output, answer, interactive ? NULL : output, interactive ? NULL : join(feedback, "adapter.stdout"), join(feedback, "adapter.stderr"));
-  const char *said = load("adapter.stderr");
-  if (!said) fail("cannot write in %s", feedback);
-  const char *exception = status > 0 ? find(said, EXCEPTIONS) : NULL, *word = find(said, TESTLIB_WORDS);
-  if (exception && !(word && word < exception)) fail("the %s crashed: %.2000s", role, exception);
-  if (!interactive && !said[strspn(said, SPACE)] && load("adapter.stdout")) {
-    said = load("adapter.stdout");
-    word = find(said, TESTLIB_WORDS);
+/* Some words of each of those reports. */
+static const char *exception_words[] = {"Traceback", "goroutine", "Exception", "Terminating due", "Could not find", "Node.js", "syntax error", NULL};
+
+/* A sign is a piece of what a testlib program said that tells what its exit status
+ * means. A bare score is a leading number, where "points" is lacking. */
+struct sign {
+  enum { NONE, WORD, SCORE, BARE_SCORE, CRASH } kind;
+  const char *text, *score;
+  double out_of;
+};
+
+/* A hearing is one run of such a program. Its signs are in the order in which they count. */
+struct hearing {
+  int status, count, cut;
+  const char *said;
+  struct sign *signs;
+};
+
+static int is_word(const char *line, const char *word) { return starts(line, word) && strchr(" \n", line[strlen(word)]); }
+
+/* Returns the sign at the start of a line, if it fits the exit status. Hydro reads
+ * only the start of the message, so a program for it may always exit with 0. */
+static struct sign sign_at(const char *line, struct hearing h, int hydro) {
+  static const char *words[][2] = {{"ok", "0"}, {"wrong answer", "12"}, {"wrong output format", "124"}, {"unexpected eof", "128"}, {"FAIL", "3"}};
+  int fits = hydro && h.status == 0 && line == h.said, percent, end = 0;
+  struct sign s = {NONE, "", NULL, out_of};
+  for (int i = 0; i < 5; i++)
+    if (is_word(line, words[i][0]) && (fits || (h.status >= 0 && h.status <= 8 && strchr(words[i][1], '0' + h.status))))
+      return (struct sign){WORD, words[i][0], NULL, 0};
+  if (starts(line, "points ") && !strchr(SPACE, line[7])) {
+    int alone = line == h.said && h.status == 0 && find(line, "points [0-9.]+( [^\n]*)?[[:space:]]*$") == line;
+    if (fits || alone || h.status == 7) s = (struct sign){SCORE, strndup(line, 7 + strcspn(line + 7, SPACE)), line + 7, out_of};
+  } else if (starts(line, "partially correct (") && isdigit((unsigned char)line[19]) && sscanf(line + 19, "%9d)%n", &percent, &end) && end) {
+    if (fits || h.status == percent || h.status == percent + 50) s = (struct sign){SCORE, strndup(line, 19 + end), strndup(line + 19, end - 1), 100};
   }
-  save("judgemessage.txt", status < 0 ? "the submission ended before it had read all that the interactor had to say\n" : said);
+  if (hydro && s.score && atof(s.score) > 1) s.out_of = 100;
+  return s;
+}
+
+/* Runs a testlib program. An interactor talks with the submission, unless in is set. */
+static struct hearing listen_to(const char *role, int hydro, char *output, const char *in) {
+  int checker = !strcmp(role, "checker");
+  struct hearing h = {run(role, output, answer, in, in ? join(feedback, "adapter.stdout") : NULL, join(feedback, "adapter.stderr")), 0, 0, load("adapter.stderr"), NULL};
+  if (!h.said) fail("cannot write in %s", feedback);
+  if (checker && !h.said[strspn(h.said, SPACE)] && load("adapter.stdout")) h.said = load("adapter.stdout");
+  h.cut = strlen(h.said) == 2 * ROOM;
+  h.signs = calloc(strlen(h.said) + 2, sizeof *h.signs);
+  if (!h.signs) abort();
+  const char *exception = h.status > 0 ? find(h.said, EXCEPTIONS) : NULL, *first = h.said + strspn(h.said, SPACE);
+  for (const char *line = h.said; *line; line += strcspn(line, "\n"), line += *line == '\n') {
+    struct sign s = line == exception ? (struct sign){CRASH, "", NULL, 0} : sign_at(line, h, hydro);
+    if (s.kind != NONE) h.signs[h.count++] = s;
+  }
+  size_t length = strspn(first, "-0123456789.");
+  if (h.status == 7 && length && strchr(SPACE, first[length]))
+    h.signs[h.count++] = (struct sign){BARE_SCORE, strndup(first, length), first, hydro && atof(first) > 1 ? 100 : out_of};
+  return h;
+}
+
+/* Reports whether text starts with a phrase. Only letters and digits count, in
+ * either case, as a checker may tidy what it repeats. */
+static int spells(const char *text, const char *end, const char *phrase) {
+  for (; *phrase; phrase++) {
+    if (!isalnum((unsigned char)*phrase)) continue;
+    while (text < end && !isalnum((unsigned char)*text)) text++;
+    if (text == end || tolower((unsigned char)*text++) != tolower((unsigned char)*phrase)) return 0;
+  }
+  return 1;
+}
+
+/* Reports whether an output has a sign, and hides a score or a crash in its copy. */
+static int is_in(struct sign s, const char *output, size_t size, char *disguised) {
+  char *text = join(s.text, "");
+  if (s.kind != WORD && strchr(text, '.'))
+    while (text[strlen(text) - 1] == '0') text[strlen(text) - 1] = 0;
+  const char *own[] = {text, NULL};
+  int found = 0;
+  for (const char **phrase = s.kind == CRASH ? exception_words : own; *phrase; phrase++)
+    for (size_t at = 0; at < size; at++)
+      if (isalnum((unsigned char)output[at]) && spells(output + at, output + size, *phrase)) {
+        found = 1;
+        if (s.kind == SCORE || s.kind == CRASH) disguised[at] = 'x';
+      }
+  return found;
+}
+
+static int has_sign(struct sign *signs, int count, struct sign s) {
+  while (count-- > 0)
+    if (!strcmp(signs[count].text, s.text)) return 1;
+  return 0;
+}
+
+/* Returns the sign with the least score that is in range, or none. */
+static struct sign lowest_sign(struct hearing h) {
+  struct sign lowest = {NONE, "", NULL, 0};
+  double least = INFINITY;
+  for (struct sign *s = h.signs; s < h.signs + h.count; s++) {
+    char *end = NULL;
+    double share = s->score ? strtod(s->score, &end) / (s->out_of ? s->out_of : 1) : NAN;
+    if (end != s->score && isfinite(share) && share < least && (!s->out_of || (share >= 0 && share <= 1))) lowest = *s, least = share;
+  }
+  return lowest;
+}
+
+/* Returns the first sign that is the program's own, and not the submission's text
+ * repeated. One that is in the output is disguised there, and counts if it comes again. */
+static struct sign own_sign(const char *role, int hydro, struct hearing h, const char *path) {
+  enum { MOST = 16 };
+  struct sign none = {NONE, "", NULL, 0}, examined[MOST];
+  int checker = !strcmp(role, "checker"), only_words = 1, count = 0, repeated[MOST];
+  for (int i = 0; i < h.count; i++) only_words &= h.signs[i].kind == WORD;
+  if (only_words) return h.count ? h.signs[0] : none;
+
+  FILE *file = fopen(path, "rb");
+  if (!file || fseek(file, 0, SEEK_END)) fail("cannot read the output: %s", strerror(errno));
+  size_t size = ftell(file);
+  char *output = malloc(size + 1), *disguised = malloc(size + 1), *copy = join(feedback, "adapter.disguised");
+  rewind(file);
+  if (!output || !disguised || fread(output, 1, size, file) != size) fail("cannot read the output");
+  memcpy(disguised, output, size);
+  for (int i = 0; i < h.count && count < MOST; i++) {
+    if (has_sign(examined, count, h.signs[i])) continue;
+    examined[count] = h.signs[i], repeated[count++] = is_in(h.signs[i], output, size, disguised);
+    if (!repeated[0]) return examined[0];
+  }
+  if (!(file = fopen(copy, "wb")) || fwrite(disguised, 1, size, file) != size || fclose(file)) fail("cannot copy the output");
+  struct hearing again = listen_to(role, hydro, checker ? copy : join(feedback, "adapter.unused"), copy);
+  for (int i = 0; i < count; i++)
+    if (!repeated[i] || ((examined[i].kind == SCORE || examined[i].kind == CRASH) && has_sign(again.signs, again.count, examined[i]))) return examined[i];
+
+  /* All are in the output, and the submission must gain nothing by them. */
+  int same_end = again.status == h.status;
+  struct sign lowest = lowest_sign(h);
+  if (h.status == 0 && hydro) return h.signs[0];
+  if (h.status == 0 && count < MOST && (same_end || checker)) return none;
+  if (h.status == 1 || h.status == 2 || (h.status != 0 && h.cut)) return none;
+  if ((same_end && count < MOST && lowest_sign(again).kind != SCORE) || lowest.kind == BARE_SCORE) return none;
+  return lowest;
+}
+
+static struct ruling hear_testlib(const char *role, int hydro, char *output) {
+  int checker = !strcmp(role, "checker");
+  char *sent = checker ? output : join(feedback, "adapter.sent");
+  if (!checker) record(sent);
+  struct hearing h = listen_to(role, hydro, output, checker ? output : NULL);
+  struct sign s = own_sign(role, hydro, h, sent);
+  if (s.kind == CRASH) fail("the %s crashed: %.2000s", role, find(h.said, EXCEPTIONS));
+  save("judgemessage.txt", h.status < 0 ? "the submission ended before it had read all that the interactor had to say\n" : h.said);
 
   struct ruling r = {0, 0, 0, 0};
-  int percent = starts(word, "partially correct") ? atoi(strchr(word, '(') + 1) : -1;
-  if (percent >= 0 && (status == percent % 256 || status == (percent + 50) % 256)) {
-    char number[16];
-    sprintf(number, "%d", percent);
-    r = credit(role, number, 100, 1);
-  } else if (status == 7 || (status == 0 && find(said, "points [0-9.]+( [^\n]*)?[[:space:]]*$") == said)) {
-    r = credit(role, starts(word, "points ") ? word + strlen("points ") : said, out_of, 0);
-  } else if (status == -1 || status == 1 || status == 2 || (status == 4 && starts(word, "wrong output format")) || (status == 8 && starts(word, "unexpected eof"))) {
+  if (s.score) {
+    r = credit(role, s.score, s.out_of, 0);
+    r.rejected = r.points < r.out_of;
+  } else if (h.status == -1 || h.status == 1 || h.status == 2 || (s.kind == WORD && strcmp(s.text, "ok") && strcmp(s.text, "FAIL"))) {
     r.rejected = 1;
-  } else if (status != 0) {
-    fail("the %s exited with status %d: %.2000s", role, status, said);
+  } else if (h.status != 0 || !strcmp(s.text, "FAIL")) {
+    fail("the %s exited with status %d: %.2000s", role, h.status, h.said);
   }
-  if (r.has_credit) r.rejected = r.points < r.out_of;
+  return r;
+}
+
+static struct ruling hear_cms(char *output) {
+  int status = run("checker", answer, output, "/dev/null", join(feedback, "adapter.stdout"), join(feedback, "adapter.stderr"));
+  char *outcome = load("adapter.stdout"), *said = load("adapter.stderr");
+  if (!outcome || !said) fail("cannot write in %s", feedback);
+  if (status != 0) fail("the checker exited with status %d: %.2000s", status, said);
+  outcome[strcspn(outcome, "\n")] = said[strcspn(said, "\n")] = 0;
+  save("judgemessage.txt", said);
+  struct ruling r = credit("checker", outcome, out_of ? out_of : 1, 1);
+  r.rejected = r.points < r.out_of;
   return r;
 }
 
@@ -218,9 +382,9 @@ int main(int argc, char **argv) {
   int interactive = strcmp(interactor, "none");
   struct ruling r = {0, 0, 0, 0};
   if (!strcmp(interactor, "icpc")) r = hear_icpc("interactor", NULL);
-  if (!strcmp(interactor, "testlib")) {
+  else if (interactive) {
     save("adapter.output", "");
-    r = hear_testlib("interactor", output, 1);
+    r = hear_testlib("interactor", !strcmp(interactor, "hydro"), output);
   }
   if (!r.rejected && !r.has_credit && strcmp(checker, "none")) {
     if (interactive) redirect(1, "/dev/null");
@@ -228,7 +392,7 @@ int main(int argc, char **argv) {
       r = hear_icpc("checker", interactive ? output : NULL);
     } else {
       if (!interactive) spool(output);
-      r = hear_testlib("checker", output, 0);
+      r = !strcmp(checker, "cms") ? hear_cms(output) : hear_testlib("checker", !strcmp(checker, "hydro"), output);
     }
   }
 
