@@ -189,7 +189,12 @@ func (p *Problem) Files() []string {
 	for _, test := range p.Tests {
 		files, programs = slices.AppendSeq(append(files, test.Input, test.Answer), maps.Values(test.Files)), append(programs, test.Generator)
 	}
+	seen := map[string]bool{}
 	for _, code := range programs {
+		if seen[code.Path] { // many tests share a generator
+			continue
+		}
+		seen[code.Path] = true
 		files = slices.AppendSeq(append(append(files, code.Path), code.Beside...), maps.Values(code.Included))
 	}
 	slices.Sort(files)
