@@ -87,7 +87,7 @@ func (o *intakeOptions) find(ctx context.Context, w *workspace, settings config.
 		if err != nil {
 			return found, fmt.Errorf("--roster: %w", err)
 		}
-		if finder.Roster, err = roster.Load(path); err != nil {
+		if finder.Roster, err = roster.Load(path, settings.Encoding); err != nil {
 			return found, err
 		}
 		found.read, found.private = append(found.read, path), append(found.private, path)

@@ -129,7 +129,7 @@ func (w *workspace) programsIn(
 
 // finder returns what finds the submissions to some problems.
 func (w *workspace) finder(settings config.Config, problems []*problem.Problem) submission.Finder {
-	finder := submission.Finder{Solutions: w.join("solutions"), Languages: settings.Languages}
+	finder := submission.Finder{Solutions: w.join("solutions"), Languages: settings.Languages, Encoding: settings.Encoding}
 	finder.TempDir = func() (string, error) {
 		store, err := w.cache(settings)
 		if err != nil {

@@ -23,6 +23,7 @@ import (
 	"time"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/text"
 )
 
 // Limits bound what is unpacked. All must be set, but List does not use Total.
@@ -35,11 +36,12 @@ type Limits struct {
 
 // An Entry is a file, folder or link in a zip.
 type Entry struct {
-	// Name is in UTF-8 and NFC, with slashes. Unless there is a Fault, it is
-	// clean and local, and no other entry has it.
+	// Name is in NFC, with slashes, and in UTF-8 unless its code page is not stated.
+	// Unless there is a Fault, it is clean and local, and no other entry has it.
 	Name     string
 	Mode     fs.FileMode
 	Size     int64
+	Packed   int64 // its bytes in the zip
 	Modified time.Time
 	// Fault is why the entry cannot be read, as far as the directory shows.
 	Fault error
@@ -68,14 +70,15 @@ const methodBzip2 = 12
 
 // List reads a zip's directory, and unpacks nothing. Of the limits, it applies
 // Entries to the zip, and File and Depth to each entry. The entries read from r.
-func List(r io.ReaderAt, size int64, limits Limits) ([]Entry, error) {
+// The encoding is that of names that are not UTF-8.
+func List(r io.ReaderAt, size int64, limits Limits, encoding text.Encoding) ([]Entry, error) {
 	// The directory is held in memory, so an endless one is cut short.
 	const directoryBytesPerEntry, searchedForEnd = 1 << 10, 1 << 17
 	metered := &meter{r, int64(limits.Entries)*directoryBytesPerEntry + searchedForEnd}
 	reader, err := zip.NewReader(metered, size)
 	switch {
 	case metered.left < 0, reader != nil && len(reader.File) > limits.Entries:
-		return nil, fmt.Errorf("it holds more than %d entries: zip only the files that are needed", limits.Entries)
+		return nil, limits.tooMany()
 	case err != nil && !errors.Is(err, zip.ErrInsecurePath):
 		return nil, errors.New("it is damaged, cut short or not a zip: download it or zip it again")
 	}
@@ -83,9 +86,10 @@ func List(r io.ReaderAt, size int64, limits Limits) ([]Entry, error) {
 	reader.RegisterDecompressor(methodBzip2, func(r io.Reader) io.ReadCloser { return io.NopCloser(bzip2.NewReader(r)) })
 
 	var entries []Entry
-	for i, name := range decodeNames(reader.File) {
+	for i, name := range decodeNames(reader.File, encoding) {
 		file := reader.File[i]
 		e := Entry{Mode: file.Mode() &^ fs.ModeDir, Size: int64(min(file.UncompressedSize64, math.MaxInt64)), Modified: file.Modified, file: file}
+		e.Packed = int64(min(file.CompressedSize64, uint64(size)))
 		// The raw name can mislead: a GBK character may end in a backslash.
 		if isFolderName(name) || file.Mode().IsDir() && e.Size == 0 {
 			e.Mode, e.Size = fs.ModeDir, 0
@@ -102,7 +106,11 @@ func List(r io.ReaderAt, size int64, limits Limits) ([]Entry, error) {
 		}
 	}
 	markOverlaps(entries)
-	return markClashes(entries), nil
+	return markClashes(entries, limits)
+}
+
+func (l Limits) tooMany() error {
+	return fmt.Errorf("it holds more than %d entries: zip only the files that are needed", l.Entries)
 }
 
 // A meter fails once too much has been read.
@@ -163,7 +171,8 @@ func markOverlaps(entries []Entry) {
 
 // markClashes faults entries that cannot all exist, and drops exact repeats. Of
 // two files with one name the later stands, as it was added to replace the other.
-func markClashes(entries []Entry) []Entry {
+// The folders that names only imply are bounded like entries.
+func markClashes(entries []Entry, limits Limits) ([]Entry, error) {
 	folders, last := map[string]bool{}, map[string]int{}
 	for i, e := range entries {
 		if e.Fault != nil {
@@ -173,6 +182,9 @@ func markClashes(entries []Entry) []Entry {
 		folders[e.Name] = folders[e.Name] || e.Mode.IsDir()
 		for dir := path.Dir(e.Name); dir != "." && !folders[dir]; dir = path.Dir(dir) {
 			folders[dir] = true
+		}
+		if len(folders) > 2*limits.Entries {
+			return nil, limits.tooMany()
 		}
 	}
 	var kept []Entry
@@ -189,7 +201,7 @@ func markClashes(entries []Entry) []Entry {
 		}
 		kept = append(kept, e)
 	}
-	return kept
+	return kept, nil
 }
 
 // Open returns the entry's bytes, or for a link its target. Reading fails unless

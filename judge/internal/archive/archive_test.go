@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"cairn/judge/internal/text"
 )
 
 var limits = Limits{Total: 3 << 10, File: 2 << 10, Entries: 8, Depth: 4}
@@ -60,7 +62,7 @@ func extract(ctx context.Context, t *testing.T, data []byte) (string, error) {
 	if err := os.WriteFile(zipPath, data, 0o644); err != nil {
 		t.Fatal(err)
 	}
-	failure := Extract(ctx, zipPath, dir, limits)
+	failure := Extract(ctx, zipPath, dir, limits, "")
 	filepath.WalkDir(top, func(path string, entry fs.DirEntry, _ error) error {
 		if path != zipPath && !strings.HasPrefix(path, dir) && !strings.HasPrefix(dir, path) {
 			t.Errorf("%s was written", path)
@@ -100,35 +102,37 @@ func TestRefusals(t *testing.T) {
 		members []member
 		want    string
 	}{
-		"parent":          {[]member{{name: "a/../../x"}}, "a/../../x: its path leads outside"},
-		"backslashes":     {[]member{{name: `..\x`}}, "leads outside"},
-		"absolute":        {[]member{{name: "/x"}}, "leads outside"},
-		"drive":           {[]member{{name: `C:\x`}}, "leads outside"},
-		"NUL":             {[]member{{name: "a\x00b"}}, "NUL"},
-		"no name":         {[]member{{name: "", data: "x"}}, "no name"},
-		"deep":            {[]member{{name: "a/b/c/d/e"}}, "more than 4 levels"},
-		"long":            {[]member{{name: strings.Repeat("n", 300)}}, "too long"},
-		"twice":           {[]member{{name: "x", data: "1"}, {name: "x", data: "2"}}, "later entry"},
-		"file and folder": {[]member{{name: "x"}, {name: "x/y"}}, "x: a folder"},
-		"device":          {[]member{{name: "x", mode: fs.ModeDevice}}, "device"},
-		"big file":        {[]member{{name: "x", data: big + "x"}}, "more than 2KB"},
-		"big in all":      {[]member{{name: "x", data: big}, {name: "y", data: big}}, "more than 3KB"},
-		"many":            {slices.Repeat([]member{{name: "x"}}, 9), "more than 8 entries"},
-		"endless":         {slices.Repeat([]member{{name: "x"}}, 9000), "more than 8 entries"},
-		"link out":        {[]member{link("x", "../../a.zip")}, "x: it is a link"},
-		"absolute link":   {[]member{link("x", "/")}, "it is a link"},
-		"dangling link":   {[]member{link("x", "y")}, "it is a link"},
-		"link via a link": {[]member{{name: "d/"}, link("a/b/up", "../../d"), link("x", "a/b/up/../..")}, "x: it is a link"},
-		"through a link":  {[]member{link("x", ".."), {name: "x/y"}}, "x: a folder"},
-		"link loop":       {[]member{link("a/x", "..")}, "folder that holds it"},
-		"encrypted":       {edited(func(h *zip.FileHeader) { h.Flags |= 1 }), "without a password"},
-		"method":          {edited(func(h *zip.FileHeader) { h.Method = 14 }), "LZMA"},
-		"checksum":        {edited(func(h *zip.FileHeader) { h.CRC32++ }), "x: it is damaged"},
-		"not deflate":     {edited(func(h *zip.FileHeader) { h.Method = zip.Deflate }), "x: it is damaged"},
-		"understated":     {edited(func(h *zip.FileHeader) { h.UncompressedSize64 = 2 }), "more than its stated size"},
-		"overstated":      {edited(func(h *zip.FileHeader) { h.UncompressedSize64 = 20 }), "damaged"},
-		"overflowing":     {edited(func(h *zip.FileHeader) { h.UncompressedSize64 = 1 << 63 }), "more than 2KB"},
-		"overlap":         {append(edited(func(h *zip.FileHeader) { h.CompressedSize64 = 99 }), member{name: "y"}), "x: its data overlaps"},
+		"parent":           {[]member{{name: "a/../../x"}}, "a/../../x: its path leads outside"},
+		"backslashes":      {[]member{{name: `..\x`}}, "leads outside"},
+		"absolute":         {[]member{{name: "/x"}}, "leads outside"},
+		"drive":            {[]member{{name: `C:\x`}}, "leads outside"},
+		"NUL":              {[]member{{name: "a\x00b"}}, "NUL"},
+		"half a character": {[]member{{name: "\xd5\x5c1.in"}}, "--encoding"},
+		"implied folders":  {[]member{{name: "a/a/a/x"}, {name: "b/a/a/x"}, {name: "c/a/a/x"}, {name: "d/a/a/x"}, {name: "e/a/a/x"}}, "more than 8 entries"},
+		"no name":          {[]member{{name: "", data: "x"}}, "no name"},
+		"deep":             {[]member{{name: "a/b/c/d/e"}}, "more than 4 levels"},
+		"long":             {[]member{{name: strings.Repeat("n", 300)}}, "too long"},
+		"twice":            {[]member{{name: "x", data: "1"}, {name: "x", data: "2"}}, "later entry"},
+		"file and folder":  {[]member{{name: "x"}, {name: "x/y"}}, "x: a folder"},
+		"device":           {[]member{{name: "x", mode: fs.ModeDevice}}, "device"},
+		"big file":         {[]member{{name: "x", data: big + "x"}}, "more than 2KB"},
+		"big in all":       {[]member{{name: "x", data: big}, {name: "y", data: big}}, "more than 3KB"},
+		"many":             {slices.Repeat([]member{{name: "x"}}, 9), "more than 8 entries"},
+		"endless":          {slices.Repeat([]member{{name: "x"}}, 9000), "more than 8 entries"},
+		"link out":         {[]member{link("x", "../../a.zip")}, "x: it is a link"},
+		"absolute link":    {[]member{link("x", "/")}, "it is a link"},
+		"dangling link":    {[]member{link("x", "y")}, "it is a link"},
+		"link via a link":  {[]member{{name: "d/"}, link("a/b/up", "../../d"), link("x", "a/b/up/../..")}, "x: it is a link"},
+		"through a link":   {[]member{link("x", ".."), {name: "x/y"}}, "x: a folder"},
+		"link loop":        {[]member{link("a/x", "..")}, "folder that holds it"},
+		"encrypted":        {edited(func(h *zip.FileHeader) { h.Flags |= 1 }), "without a password"},
+		"method":           {edited(func(h *zip.FileHeader) { h.Method = 14 }), "LZMA"},
+		"checksum":         {edited(func(h *zip.FileHeader) { h.CRC32++ }), "x: it is damaged"},
+		"not deflate":      {edited(func(h *zip.FileHeader) { h.Method = zip.Deflate }), "x: it is damaged"},
+		"understated":      {edited(func(h *zip.FileHeader) { h.UncompressedSize64 = 2 }), "more than its stated size"},
+		"overstated":       {edited(func(h *zip.FileHeader) { h.UncompressedSize64 = 20 }), "damaged"},
+		"overflowing":      {edited(func(h *zip.FileHeader) { h.UncompressedSize64 = 1 << 63 }), "more than 2KB"},
+		"overlap":          {append(edited(func(h *zip.FileHeader) { h.CompressedSize64 = 99 }), member{name: "y"}), "x: its data overlaps"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := extract(t.Context(), t, zipOf(t, test.members...))
@@ -148,9 +152,22 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestGrowthIsRefusedBeforeAnythingIsUnpacked(t *testing.T) {
+	top := t.TempDir()
+	bomb := zipOf(t, edited(func(h *zip.FileHeader) { h.Method, h.UncompressedSize64 = methodBzip2, 500<<20 })...)
+	if err := os.WriteFile(filepath.Join(top, "a.zip"), bomb, 0o644); err != nil {
+		t.Fatal(err)
+	}
+	roomy := Limits{Total: 2 << 30, File: 512 << 20, Entries: 8, Depth: 4}
+	err := Extract(t.Context(), filepath.Join(top, "a.zip"), filepath.Join(top, "out"), roomy, "")
+	if made, _ := os.ReadDir(top); err == nil || !strings.Contains(err.Error(), "1100 times its size") || len(made) != 1 {
+		t.Errorf("%v, and there are %v", err, made)
+	}
+}
+
 func TestListGoesOn(t *testing.T) {
 	data := zipOf(t, member{name: "../x"}, member{name: "x", data: "old"}, member{name: "x", data: "new"}, link("y", "/"))
-	entries, err := List(bytes.NewReader(data), int64(len(data)), limits)
+	entries, err := List(bytes.NewReader(data), int64(len(data)), limits, "")
 	if err != nil || len(entries) != 4 || entries[0].Fault == nil || entries[1].Fault == nil || entries[3].Mode.Type() != fs.ModeSymlink {
 		t.Fatalf("%+v, %v", entries, err)
 	}
@@ -171,23 +188,25 @@ func TestNames(t *testing.T) {
 	for name, test := range map[string]struct {
 		raw, want string
 		extra     []byte
+		encoding  text.Encoding
 	}{
-		"UTF-8, unmarked":      {raw: "张三 José", want: "张三 José"},
-		"macOS":                {raw: "Jose\u0301", want: "Jos\u00e9"},
-		"GBK":                  {raw: "\xd5\xc5\xc8\xfd/a.c", want: "张三/a.c"},
-		"GBK that forms UTF-8": {raw: "\xd5\xc5\xc8\xfd \xd0\xbb\xc7\xbf", want: "张三 谢强"},
-		"GBK with a backslash": {raw: "\xd5\xc5\xd5\x5c\\a.c", want: "张誠/a.c"},
-		"GBK beside UTF-8":     {raw: "\xd5\xc5\xc8\xfd 李四", want: "张三 李四"},
-		"CP437":                {raw: "M\x81ller Jos\x82.py", want: "Müller José.py"},
-		"CP437 that forms GBK": {raw: "M\x81ller", want: "Müller"},
-		"Unicode path":         {raw: "?", want: "Юля", extra: unicodePath("?", "Юля")},
-		"stale Unicode path":   {raw: "new", want: "new", extra: unicodePath("old", "Юля")},
+		"UTF-8, unmarked":            {raw: "张三 José", want: "张三 José"},
+		"macOS":                      {raw: "Jose\u0301", want: "Jos\u00e9"},
+		"GBK":                        {raw: "\xd5\xc5\xc8\xfd/a.c", want: "张三/a.c", encoding: "gbk"},
+		"GBK that forms UTF-8":       {raw: "\xd5\xc5\xc8\xfd \xd0\xbb\xc7\xbf", want: "张三 谢强", encoding: "gbk"},
+		"GBK with a backslash":       {raw: "\xd5\xc5\xd5\x5c\\a.c", want: "张誠/a.c", encoding: "gbk"},
+		"UTF-8 though GBK is stated": {raw: "李四", want: "李四", encoding: "gbk"},
+		"Cyrillic":                   {raw: "\x9e\xab\xef.py", want: "Юля.py", encoding: "ibm866"},
+		"nothing stated":             {raw: "\xd5\xc5\xc8\xfd 李四", want: "\xd5\xc5\xc8\xfd 李四"},
+		"not in what is stated":      {raw: "Jos\x82", want: "Jos\x82", encoding: "gbk"},
+		"Unicode path":               {raw: "?", want: "Юля", extra: unicodePath("?", "Юля")},
+		"stale Unicode path":         {raw: "new", want: "new", extra: unicodePath("old", "Юля")},
 	} {
 		var files []*zip.File
 		for raw := range strings.SplitSeq(test.raw, " ") {
 			files = append(files, &zip.File{FileHeader: zip.FileHeader{Name: raw, Extra: test.extra}})
 		}
-		if got := strings.Join(decodeNames(files), " "); got != test.want {
+		if got := strings.Join(decodeNames(files, test.encoding), " "); got != test.want {
 			t.Errorf("%s: got %q, want %q", name, got, test.want)
 		}
 	}
@@ -196,7 +215,7 @@ func TestNames(t *testing.T) {
 func FuzzList(f *testing.F) {
 	f.Add(zipOf(f, member{name: "a/b", data: "text"}, link("c", "a")))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		entries, _ := List(bytes.NewReader(data), int64(len(data)), limits)
+		entries, _ := List(bytes.NewReader(data), int64(len(data)), limits, "")
 		for _, e := range entries {
 			if r, err := e.Open(); err == nil {
 				if n, _ := io.Copy(io.Discard, r); n > e.Size || n > int64(limits.File) || !filepath.IsLocal(e.Name) {

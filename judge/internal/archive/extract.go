@@ -14,12 +14,14 @@ import (
 	"syscall"
 
 	"golang.org/x/text/unicode/norm"
+
+	"cairn/judge/internal/text"
 )
 
 // Extract unpacks a zip into dir, which it creates. Executable bits are kept, and
 // so are links that lead to something in the zip. Any faulty entry is an error
 // that names the zip and the entry; dir may then hold some files, but no links.
-func Extract(ctx context.Context, zipPath, dir string, limits Limits) error {
+func Extract(ctx context.Context, zipPath, dir string, limits Limits, encoding text.Encoding) error {
 	file, err := os.Open(zipPath)
 	if err != nil {
 		return err
@@ -29,9 +31,9 @@ func Extract(ctx context.Context, zipPath, dir string, limits Limits) error {
 	if err != nil {
 		return err
 	}
-	entries, err := List(file, info.Size(), limits)
+	entries, err := List(file, info.Size(), limits, encoding)
 	if err == nil {
-		err = checkAll(entries, limits)
+		err = checkAll(entries, info.Size(), limits, encoding)
 	}
 	if err == nil {
 		err = saveAll(ctx, entries, dir)
@@ -42,15 +44,26 @@ func Extract(ctx context.Context, zipPath, dir string, limits Limits) error {
 	return nil
 }
 
-func checkAll(entries []Entry, limits Limits) error {
+// Extract refuses a zip that grows by more than this factor, unless it stays small.
+// Deflate cannot, but bzip2 can put 500MB in as many bytes.
+const mostGrowth, small = 1100, 32 << 20
+
+func checkAll(entries []Entry, size int64, limits Limits, encoding text.Encoding) error {
 	var total int64
 	for _, e := range entries {
 		if e.Fault != nil {
 			return fmt.Errorf("%s: %w", e.Name, e.Fault)
 		}
+		if e.mayBeSplit() {
+			return fmt.Errorf("the name %s %w", text.Safe(e.Name), text.EncodingError{Stated: encoding})
+		}
 		if total += e.Size; total > int64(limits.Total) {
 			return fmt.Errorf("it unpacks to more than %v: unpack it yourself, and give the folder", limits.Total)
 		}
+	}
+	if total > max(small, mostGrowth*size) {
+		return fmt.Errorf("it unpacks to more than %d times its size, as a zip bomb does: "+
+			"if you trust it, unpack it yourself, and give the folder", mostGrowth)
 	}
 	return nil
 }

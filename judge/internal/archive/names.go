@@ -2,6 +2,7 @@ package archive
 
 import (
 	"archive/zip"
+	"bytes"
 	"cmp"
 	"encoding/binary"
 	"errors"
@@ -13,15 +14,47 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"cairn/judge/internal/text"
 )
 
-// decodeNames returns the files' names in NFC, with slashes.
-func decodeNames(files []*zip.File) []string {
+// decodeNames returns the files' names in NFC, with slashes. The names that a zip
+// does not declare to be UTF-8 are like one text: UTF-8, or else in the encoding.
+// One that is neither keeps its bytes.
+func decodeNames(files []*zip.File, encoding text.Encoding) []string {
+	inCodePage := slices.ContainsFunc(files, func(file *zip.File) bool {
+		return statedName(file) == "" && !utf8.ValidString(file.Name)
+	})
 	names := make([]string, len(files))
 	for i, file := range files {
-		names[i] = norm.NFC.String(strings.ReplaceAll(cmp.Or(statedName(file), file.Name), `\`, "/"))
+		name := statedName(file)
+		if name == "" && inCodePage {
+			name = ConvertName(file.Name, encoding)
+		}
+		names[i] = norm.NFC.String(strings.ReplaceAll(cmp.Or(name, file.Name), `\`, "/"))
 	}
 	return names
+}
+
+// ConvertName returns a file's name that is in a code page as UTF-8, or as it is if
+// the code page cannot read it.
+func ConvertName(name string, encoding text.Encoding) string {
+	if converted := encoding.Convert([]byte(name)); !bytes.ContainsRune(converted, utf8.RuneError) {
+		return string(converted)
+	}
+	return name
+}
+
+// mayBeSplit reports whether a name that could not be read has a backslash that may
+// be the second byte of a character, and so may not part two names.
+func (e Entry) mayBeSplit() bool {
+	raw := e.file.Name
+	for i := 1; i < len(raw); i++ {
+		if raw[i] == '\\' && raw[i-1] >= utf8.RuneSelf {
+			return !utf8.ValidString(e.Name)
+		}
+	}
+	return false
 }
 
 // statedName returns a name that the zip declares to be UTF-8, or "".

@@ -91,12 +91,13 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, batch s
 	outcomes := make([]outcome, len(submissions))
 	var group errgroup.Group
 	var done atomic.Int64
+	var tried memo.Map[[2]string, attempt]
 	judge, atOnce := g.dispatcher(codes)
 	group.SetLimit(atOnce)
 	for _, p := range problems {
 		for _, i := range jobs[p.ID] {
 			group.Go(func() error {
-				c := contest{Grader: g, judge: judge, problem: p}
+				c := contest{Grader: g, judge: judge, problem: p, tried: &tried}
 				if outcomes[i] = c.decide(ctx, submissions[i]); ctx.Err() == nil {
 					done.Add(1)
 				}

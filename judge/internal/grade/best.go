@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"cairn/judge/internal/lang"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/submission"
 	"cairn/runner"
@@ -86,7 +87,8 @@ type contest struct {
 	*Grader
 	judge   judgeFunc
 	problem *problem.Problem
-	begun   bool // the progress bar expects only the first attempt
+	begun   bool                          // the progress bar expects only the first attempt
+	tried   *memo.Map[[2]string, attempt] // by problem and path, for the whole batch
 }
 
 func (g *Grader) codeOf(s submission.Submission) lang.Code {
@@ -96,6 +98,18 @@ func (g *Grader) codeOf(s submission.Submission) lang.Code {
 func (c *contest) isFull(a attempt) bool {
 	total := problem.Tidy(c.groupsOf(c.problem).Points)
 	return a.isKnown() && a.result.Verdict == runner.AC && problem.Tidy(a.result.Score) >= total
+}
+
+// tryOnce gives the members of a group one result, even of a program that is random.
+func (c *contest) tryOnce(ctx context.Context, program submission.Submission) attempt {
+	key := [2]string{c.problem.ID, program.Path}
+	a, _ := c.tried.Get(ctx, key, func() (attempt, error) { return c.try(ctx, program), nil })
+	if !c.begun {
+		c.begun = true
+		c.Bar.Advance(len(c.problem.Tests))
+	}
+	a.result.Tests, a.result.Sources = slices.Clone(a.result.Tests), slices.Clone(a.result.Sources)
+	return a
 }
 
 // try judges a program, and then its fuller forms for as long as marks are missing.
@@ -142,7 +156,7 @@ func (c *contest) decide(ctx context.Context, s submission.Submission) (o outcom
 		c.Bar.Advance(len(c.problem.Tests))
 	} else {
 		for _, program := range append([]submission.Submission{s}, s.Rivals...) {
-			attempts = append(attempts, c.try(ctx, program))
+			attempts = append(attempts, c.tryOnce(ctx, program))
 		}
 	}
 	if ctx.Err() != nil {
@@ -163,9 +177,11 @@ func (c *contest) decide(ctx context.Context, s submission.Submission) (o outcom
 	}
 	switch {
 	case best < 0:
-		o.unjudged = &Unjudged{s.Contestant, s.Problem, s.Doubts[0].Path, s.Doubts[0].Reason, true}
+		doubt := s.Doubts[0]
+		unmatched := doubt.Contestant != ""
+		o.unjudged = &Unjudged{s.Contestant, s.Problem, doubt.Path, doubt.Reason, !unmatched, unmatched}
 	case attempts[best].skip != nil:
-		o.unjudged = &Unjudged{s.Contestant, s.Problem, attempts[best].Name, attempts[best].skip.Error(), false}
+		o.unjudged = &Unjudged{s.Contestant, s.Problem, attempts[best].Name, attempts[best].skip.Error(), false, false}
 	default:
 		o.result = new(attempts[best].result)
 		o.result.Contestant = s.Contestant

@@ -44,6 +44,8 @@ type Unjudged struct {
 	Reason     string `json:"reason"`
 	// Unread reports that the cause is in the contestant's files, not in the machine.
 	Unread bool `json:"unread,omitempty"`
+	// Unmatched reports that the work is matched to nobody, and may be the contestant's.
+	Unmatched bool `json:"unmatched,omitempty"`
 }
 
 // A Problem is the terms that a problem was graded on, before any language's
@@ -224,6 +226,9 @@ func (r *Report) ShowNames(display func(path string) string) {
 	}
 	for _, file := range r.Skipped {
 		paths[file.Contestant] = append(paths[file.Contestant], file.Path)
+	}
+	for _, u := range r.Unjudged {
+		paths[u.Contestant] = append(paths[u.Contestant], u.Source)
 	}
 	renamers := map[string]*strings.Replacer{}
 	for contestant, own := range paths {

@@ -66,6 +66,9 @@ func (p *page) problemFeedback(problem grade.Problem, cell grade.Cell) error {
 		weight = ", with a weight of " + exact(problem.Weight)
 	}
 	switch {
+	case cell.Unjudged != nil && cell.Unjudged.Unmatched:
+		p.paragraph("", 0, "There is no score yet, as some work could not be matched to a person, and it may be yours.")
+		return nil
 	case cell.Unread():
 		name := text.Safe(filepath.Base(cell.Unjudged.Source))
 		p.paragraph("", 0, "There is no score yet, as "+name+" was not graded. The reason is at the end of this file.")

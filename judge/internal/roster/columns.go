@@ -18,6 +18,7 @@ const (
 	fullName
 	firstName
 	lastName
+	group
 	studentNumber
 	plainID
 	otherNumber
@@ -33,6 +34,8 @@ var headers = map[column]string{
 		"姓名 学生姓名 学生 全名 名字 氏名 이름 성명 nombrecompleto nomcomplet vollstandigername nome nomecompleto alumno estudiante naam namn фио",
 	firstName: "firstname first givenname givennames forename 名 vorname prenom nombre voornaam fornamn имя",
 	lastName:  "lastname last surname familyname 姓 姓氏 nachname familienname nom nomdefamille apellido apellidos cognome sobrenome achternaam efternamn фамилия",
+	group: "group groupname team teamname gruppe groupe grupo gruppo groep grupp grup grupa skupina ryhma " +
+		"группа група 群组 群組 小组 小組 グループ 그룹",
 	studentNumber: "studentid studentnumber studentno idnumber sid rollno rollnumber matriculationnumber registrationnumber " +
 		"学号 學號 学生学号 学籍号 考号 准考证号 学籍番号 학번 matrikelnummer matrikelnr idnummer matricula matricola numeroetudiant",
 	plainID:     "id",
@@ -58,6 +61,12 @@ func columnOf(title string) column {
 	return ignored
 }
 
+func (c column) identifies() bool { return c != ignored && c != group }
+
+func hasName(columns []column) bool {
+	return slices.Contains(columns, fullName) || slices.Contains(columns, firstName) && slices.Contains(columns, lastName)
+}
+
 func known(columns []column) int {
 	return len(slices.DeleteFunc(slices.Clone(columns), func(c column) bool { return c == ignored }))
 }
@@ -75,7 +84,7 @@ func findHeader(rows []row) (at int, columns []column) {
 		}
 		// Someone may be called Nom or User, but then has an id beside it.
 		person := known(kinds) == 1 && slices.ContainsFunc(row.cells, func(cell string) bool { return cell != "" && strings.Trim(cell, digits) == "" })
-		if known(kinds) > known(columns) && !person {
+		if known(kinds) > known(columns) && !person && slices.ContainsFunc(kinds, column.identifies) {
 			at, columns = i, kinds
 		}
 	}
@@ -90,10 +99,13 @@ func findHeader(rows []row) (at int, columns []column) {
 	return at, columns
 }
 
+// mostColumns is how many columns are looked at. Marks fill any further ones.
+const mostColumns = 100
+
 const digits = "0123456789"
 
 func looksLikeID(cell string) bool {
-	return strings.ContainsAny(cell, digits) && (!strings.Contains(cell, " ") || participantCell().MatchString(cell))
+	return strings.ContainsAny(cell, digits) && (!strings.Contains(cell, " ") || participantIn(cell) != "")
 }
 
 // guessColumns reads a list with no known header by what its cells hold. It
@@ -158,21 +170,18 @@ func isHan(s string) bool {
 	return s != "" && !strings.ContainsFunc(s, func(r rune) bool { return !unicode.In(r, unicode.Han, unicode.Hangul) })
 }
 
-var participantCell = memo.Regexp(`(?i)^(?:participante?|teilnehmer(?:[/:*]in)?|参与者|参加者) ?(\d+)$`)
-
 func readPerson(r row, columns []column) Person {
 	var cells [email + 1]string
-	p := Person{line: r.line}
+	p := Person{row: r}
 	for i, kind := range columns {
 		cells[kind] = r.cell(i)
-		if number := participantCell().FindStringSubmatch(r.cell(i)); number != nil {
-			p.participant = number[1]
-		}
+		p.participant = cmp.Or(p.participant, participantIn(r.cell(i)))
 	}
 	if p.Name = strings.TrimSpace(cells[firstName] + " " + cells[lastName]); isHan(cells[firstName]) && isHan(cells[lastName]) {
 		p.Name = cells[lastName] + cells[firstName]
 	}
 	p.Name, p.ID, p.user = cmp.Or(cells[fullName], p.Name), cmp.Or(cells[studentNumber:]...), cmp.Or(cells[userID], cells[plainID])
+	p.group = cells[group]
 	mailbox, _, _ := strings.Cut(cells[email], "@")
 	account, _, _ := strings.Cut(cells[login], "@")
 	p.ids = slices.DeleteFunc(append(cells[studentNumber:], mailbox, account), func(id string) bool { return id == "" })

@@ -4,36 +4,126 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"cairn/judge/internal/memo"
 )
 
-// A Submitter is what files tell of the person who sent them.
+// A Submitter is what files tell of the person or group who sent them.
 type Submitter struct {
 	Label       string // for warnings
 	Name        string // as a download writes it, or a folder's or file's name
 	User        string // Canvas's user ID
-	Participant string // Moodle's number, which holds for one assignment only
-	Download    string // where that number comes from
-	Problems    []string
+	Participant string // Moodle's number, which is a person's in one assignment or a group's
+	Moodle      bool   // the name is Moodle's, which has no number for its default group
+	Download    string // the folder or zip that the name was found in
+	// Path counts the command's paths. Origin is the same where two are known to
+	// hold one submitter's work.
+	Path   int
+	Origin string
+	// Nameless says why the files could be anyone's, unless the name finds a row.
+	Nameless string
+	Problems []string
+}
+
+func (s Submitter) fromSite() bool { return s.User != "" || s.Participant != "" || s.Moodle }
+
+// A Match is whose work a submitter's is.
+type Match struct {
+	Places []int // in People: none, one, or a group's members
+	// Maybe lists those whose work it may be, and Anyone stands for all. Doubt says
+	// why, with the fix.
+	Maybe  []int
+	Anyone bool
+	Doubt  string
+	// Disputed reports that the work fits a row, and is not given to it.
+	Disputed bool
+}
+
+// A claim is the rows that a submitter's name and number point to.
+type claim struct {
+	rows       []int
+	identified bool // an id says so
+	sure       bool // nothing speaks against it
+	team       bool // the work is that of all the rows, not of one
 }
 
 type matcher struct {
 	*Roster
 	ids, users, participants index
 	accented, names          index
+	groups                   index
 	// Whether the roster's IDs are known to be Canvas's, or known not to be.
 	usersHold, usersFail bool
 	// Whether they are known not to be Moodle's numbers.
 	participantsFail bool
+	downloads        map[string]*download
 }
 
-// Match returns each submitter's place in People, or -1, and a warning for each
-// doubt. Submitters share a place only if their problems differ and no one
-// download tells them apart, as with one student in two assignments.
-func (r *Roster) Match(submitters []Submitter) (places []int, warnings []string) {
-	m := matcher{Roster: r, ids: index{}, users: index{}, participants: index{}, accented: index{}, names: index{}}
+// Match returns a match for each submitter. Submitters share a place only if they
+// can be one person: with work for different problems or under different paths, and
+// with no number that tells them apart.
+func (r *Roster) Match(submitters []Submitter) []Match {
+	m := r.newMatcher()
+	submitters = slices.Clone(submitters)
+	for i, s := range submitters {
+		// A few names in a code page happen to be valid UTF-8 too.
+		if stated := string(r.encoding.Convert([]byte(s.Name))); len(m.named(s.Name)) == 0 && len(m.named(stated)) > 0 {
+			submitters[i].Name = stated
+		}
+	}
+	m.indexGroups(submitters)
+	m.weighIDs(submitters)
+	m.weighDownloads(submitters)
+
+	matches, claims := make([]Match, len(submitters)), make([]claim, len(submitters))
+	byID, byName := make([][]int, len(r.People)), make([][]int, len(r.People))
+	for i, s := range submitters {
+		c := m.find(s)
+		claims[i] = c
+		if len(c.rows) > 0 && (!c.sure || len(c.rows) > 1 && !c.team) {
+			doubt := fmt.Sprintf("%s may be %s of %s, and is kept apart: %s", s.Label, m.describe(c.rows), r.path, fix(s))
+			matches[i] = Match{Maybe: c.rows, Doubt: doubt, Disputed: true}
+			continue
+		}
+		for _, row := range c.rows {
+			if c.identified {
+				byID[row] = append(byID[row], i)
+			} else {
+				byName[row] = append(byName[row], i)
+			}
+		}
+	}
+	for row := range r.People {
+		all := slices.Concat(byID[row], byName[row])
+		matched := all
+		if !onePerson(submitters, claims, matched) {
+			matched = byID[row]
+		}
+		if !onePerson(submitters, claims, matched) {
+			matched = nil
+		}
+		for _, i := range matched {
+			matches[i].Places = append(matches[i].Places, row)
+		}
+		for _, i := range all[len(matched):] {
+			other := all[0]
+			if other == i {
+				other = all[1]
+			}
+			matches[i].Maybe, matches[i].Disputed = append(matches[i].Maybe, row), true
+			matches[i].Doubt = fmt.Sprintf("%s is kept apart, as %s also fits %s of %s: %s",
+				submitters[i].Label, submitters[other].Label, m.describe([]int{row}), r.path, fix(submitters[i]))
+		}
+	}
+	m.addTeammates(submitters, matches)
+	m.addDoubts(submitters, matches)
+	return matches
+}
+
+func (r *Roster) newMatcher() *matcher {
+	m := &matcher{Roster: r, ids: index{}, users: index{}, participants: index{}, accented: index{}, names: index{}}
 	for i, p := range r.People {
 		for _, id := range p.ids {
 			m.ids.add(i, idKey(id))
@@ -46,57 +136,29 @@ func (r *Roster) Match(submitters []Submitter) (places []int, warnings []string)
 			m.names.add(i, orders(unaccent(spelling))...)
 		}
 	}
-	m.weighIDs(submitters)
-
-	places = make([]int, len(submitters))
-	byID, byName := make([][]int, len(r.People)), make([][]int, len(r.People))
-	for i, s := range submitters {
-		places[i] = -1
-		switch rows, identified, sure := m.find(s); {
-		case len(rows) == 0:
-		case len(rows) > 1 || !sure:
-			warnings = append(warnings, fmt.Sprintf("%s may be %s of %s, and is kept apart: %s", s.Label, m.describe(rows), r.path, fix(s)))
-		case identified:
-			byID[rows[0]] = append(byID[rows[0]], i)
-		default:
-			byName[rows[0]] = append(byName[rows[0]], i)
-		}
-	}
-	for row := range r.People {
-		all := slices.Concat(byID[row], byName[row])
-		matched := all
-		if !onePerson(submitters, matched) {
-			if matched = byID[row]; !onePerson(submitters, matched) {
-				matched = nil
-			}
-		}
-		for _, i := range matched {
-			places[i] = row
-		}
-		for _, i := range all[len(matched):] {
-			other := all[0]
-			if other == i {
-				other = all[1]
-			}
-			warnings = append(warnings, fmt.Sprintf("%s is kept apart, as %s also fits %s of %s: %s",
-				submitters[i].Label, submitters[other].Label, m.describe([]int{row}), r.path, fix(submitters[i])))
-		}
-	}
-	return places, warnings
+	return m
 }
 
-func onePerson(submitters []Submitter, chosen []int) bool {
-	seen := map[[2]string]bool{}
-	repeats := func(kind, value string) bool {
-		was := seen[[2]string{kind, value}]
-		seen[[2]string{kind, value}] = true
-		return was
-	}
+func onePerson(submitters []Submitter, claims []claim, chosen []int) bool {
+	owners := map[[3]string]string{}
 	for _, i := range chosen {
 		s := submitters[i]
-		if s.User != "" && repeats("user", "") || s.Participant != "" && repeats("download", s.Download) ||
-			slices.ContainsFunc(s.Problems, func(id string) bool { return repeats("problem", id) }) {
-			return false
+		var own [][3]string // what only one submitter of a person can have
+		if s.User != "" && !claims[i].team {
+			own = append(own, [3]string{"user"})
+		}
+		if s.fromSite() {
+			own = append(own, [3]string{"download", s.Download})
+		}
+		for _, id := range s.Problems {
+			own = append(own, [3]string{"path", id, strconv.Itoa(s.Path)}, [3]string{"folder", id, s.Download})
+		}
+		origin := cmp.Or(s.Origin, strconv.Itoa(i))
+		for _, key := range own {
+			if owner, taken := owners[key]; taken && owner != origin {
+				return false
+			}
+			owners[key] = origin
 		}
 	}
 	return true
@@ -125,6 +187,9 @@ func (m *matcher) weighIDs(submitters []Submitter) {
 }
 
 func (m *matcher) named(name string) []int {
+	if isUnreadable(name) {
+		return nil
+	}
 	name = lower(name)
 	// A name without accents may have lost them, but one with accents means them.
 	if plain := unaccent(name); plain == name || len(m.accented.find(orders(name)...)) == 0 {
@@ -137,15 +202,19 @@ func common(a, b []int) []int {
 	return slices.DeleteFunc(slices.Clone(a), func(row int) bool { return !slices.Contains(b, row) })
 }
 
-// find returns the rows that a submitter may be, whether an id says so, and
-// whether nothing speaks against it.
-func (m *matcher) find(s Submitter) (rows []int, identified, sure bool) {
-	if s.User == "" && s.Participant == "" {
+func (m *matcher) find(s Submitter) claim {
+	if c := m.findGroup(s); len(c.rows) > 0 {
+		return c
+	}
+	if !s.fromSite() {
 		return m.findWritten(s.Name)
 	}
-	named, numbered := m.named(s.Name), m.participants.find(s.Participant)
-	if s.User != "" && !m.usersFail {
-		numbered = m.users.find(idKey(s.User))
+	if s.User == "" && s.Participant == "" {
+		return claim{} // Moodle's default group
+	}
+	named, numbered := m.named(s.Name), m.numbered(s)
+	if len(named) == 0 && s.User == "" {
+		named = m.findMember(s)
 	}
 	// Any column may hold the number, if the name bears it out. But where others'
 	// do not, it is there by chance, and cannot tell namesakes apart.
@@ -154,18 +223,59 @@ func (m *matcher) find(s Submitter) (rows []int, identified, sure bool) {
 		anywhere = nil
 	}
 	if both := common(named, slices.Concat(numbered, anywhere)); len(both) > 0 {
-		return both, true, true
+		return claim{rows: both, identified: true, sure: true}
 	}
 	switch {
-	case len(numbered) > 0 && (len(named) == 0 || s.User != "" && m.canvas):
-		return numbered, true, true
+	case len(numbered) > 0 && len(named) == 0:
+		return claim{rows: numbered, identified: true, sure: m.trustsNumber(s, m.People[numbered[0]])}
 	case len(numbered) > 0:
-		return slices.Concat(numbered, named), false, false
+		return claim{rows: slices.Concat(numbered, named)}
 	case len(named) == 0:
 		return m.findWritten(s.Name) // some sites put the student number in the name
 	}
-	// A namesake with another Canvas ID is someone else.
-	return named, false, s.User == "" || !m.usersHold || m.People[named[0]].user == ""
+	return claim{rows: named, sure: !m.isSomeoneElse(s, m.People[named[0]])}
+}
+
+// numbered returns the rows that have the site's number for a submitter.
+func (m *matcher) numbered(s Submitter) []int {
+	if s.User != "" && !m.usersFail {
+		return m.users.find(idKey(s.User))
+	}
+	return m.participants.find(s.Participant)
+}
+
+// trustsNumber reports whether a number picks its row although the name finds none.
+// Canvas gives a group's name a member's ID, but Moodle gives it a number that is
+// the group's own, and may be anyone's too.
+func (m *matcher) trustsNumber(s Submitter, p Person) bool {
+	switch {
+	case m.isBlind(s.Name):
+		return true
+	case s.User != "":
+		return m.usersHold || p.Name == ""
+	case p.Name == "":
+		return len(m.groups) == 0 && !LooksLikeGroup(s.Name)
+	}
+	return m.withinName(s.Name, p)
+}
+
+// withinName reports whether a name is a person's with more or fewer words, or has their id.
+func (m *matcher) withinName(name string, p Person) bool {
+	short, long := words(unaccent(lower(name))), words(unaccent(lower(p.Name)))
+	if len(short) > len(long) {
+		short, long = long, short
+	}
+	within := len(short) > 1 && !slices.ContainsFunc(short, func(word string) bool { return !slices.Contains(long, word) })
+	written := m.findWritten(name)
+	return within || written.identified && len(written.rows) == 1 && m.People[written.rows[0]].line == p.line
+}
+
+// isSomeoneElse reports whether the site is known to have another number for a person.
+func (m *matcher) isSomeoneElse(s Submitter, p Person) bool {
+	if s.User != "" {
+		return m.usersHold && p.user != ""
+	}
+	return s.Participant != "" && p.participant != "" && m.downloads[s.Download].numbersHold
 }
 
 var (
@@ -176,13 +286,13 @@ var (
 
 // findWritten matches a name that someone typed: an id, a login, a name, or an
 // id with a name.
-func (m *matcher) findWritten(written string) (rows []int, identified, sure bool) {
+func (m *matcher) findWritten(written string) claim {
 	const shortestID = 4 // less may be a copy's or an exercise's number
 	whole, named := m.ids.find(idKey(written)), m.named(written)
 	if len(whole) > 0 {
-		return whole, true, true
+		return claim{rows: whole, identified: true, sure: true}
 	} else if len(named) > 0 {
-		return named, false, true
+		return claim{rows: named, sure: true}
 	}
 	var long, all []string
 	for _, id := range slices.Concat(number().FindAllString(written, -1), run().FindAllString(written, -1)) {
@@ -194,12 +304,12 @@ func (m *matcher) findWritten(written string) (rows []int, identified, sure bool
 		named = m.named(run().ReplaceAllString(written, " "))
 	}
 	if both := common(named, m.ids.find(all...)); len(both) > 0 {
-		return both, true, true
+		return claim{rows: both, identified: true, sure: true}
 	} else if numbered := m.ids.find(long...); len(numbered) > 0 {
-		return slices.Concat(numbered, named), true, true
+		return claim{rows: slices.Concat(numbered, named), identified: true, sure: true}
 	}
 	// A number that is not the namesake's may be a slip, or someone else's.
-	return named, false, len(long) == 0 || len(named) == 0 || m.People[named[0]].ID == ""
+	return claim{rows: named, sure: len(long) == 0 || len(named) == 0 || m.People[named[0]].ID == ""}
 }
 
 func (m *matcher) describe(rows []int) string {

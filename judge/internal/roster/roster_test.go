@@ -41,7 +41,7 @@ func TestForms(t *testing.T) {
 		"Participant 5=Ann \"A\" Lee": {"Identifier,Full name,Status\nParticipant 5,Ann \"A\" Lee,\"two\nlines\"\n"},
 	} {
 		for _, form := range forms {
-			r := new(Roster)
+			r := &Roster{encoding: "gbk"}
 			err := r.parse([]byte(form))
 			var people []string
 			for _, p := range r.People {
@@ -57,6 +57,12 @@ func TestForms(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	for form, want := range map[string]string{
 		"PK\x03\x04xl":                          "Save As",
+		"id,name\n1,Ann\n2,\xd5\xc5\n":          "line 3 is not UTF-8, and no code page is stated",
+		"\xd1\xa7\xba\xc5,name\n1,Ann\n":        "--encoding",
+		"id,Pr\xe9nom,Nom\n1,Ann,Lee\n":         "line 1 is not UTF-8",
+		strings.Repeat("a\n", mostRows+1):       "more than 20000 rows",
+		strings.Repeat(",", longestLine+1):      "longer than 1024KB",
+		strings.Repeat("\n", largest+1):         "larger than 8MB",
 		"<html><table>":                         "not a CSV",
 		"":                                      "lists nobody",
 		"id,name\n":                             "lists nobody",
@@ -66,7 +72,7 @@ func TestRefusals(t *testing.T) {
 		"id,name\n1,\"Lee, Ann\n2,\"Ek, Bo\"\n": "line 2: a quotation mark",
 	} {
 		if err := new(Roster).parse([]byte(form)); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%q: got %v, want %q", form, err, want)
+			t.Errorf("%.80q: got %v, want %q", form, err, want)
 		}
 	}
 }
@@ -99,7 +105,7 @@ func TestMatch(t *testing.T) {
 		{"Student,ID,SIS User ID\nAnn Lee,7,\nAnn Lee,8,\nBo Ek,9,\nCy Fu,10,\n",
 			[]Submitter{canvas("leeann", "8"), canvas("newname", "7"), canvas("ekbo", "99"), canvas("", "10")}, []int{1, 0, -1, 3}, 1},
 		{"Identifier,Full name\nParticipant 5,Ann Lee\nParticipant 6,Ann Lee\nParticipant 7,Bo Ek\nParticipant 8,Cy Fu\n",
-			[]Submitter{moodle("Ann Lee", "6"), moodle("", "5"), moodle("Bo Ek", "70"), moodle("Cy Fu", "7")}, []int{1, 0, 2, -1}, 1},
+			[]Submitter{moodle("Ann Lee", "6"), moodle("", "5"), moodle("Bo Ek", "70"), moodle("Cy Fu", "7")}, []int{1, 0, -1, -1}, 2},
 	}
 	for place, submitters := range [][]Submitter{
 		{written("mj"), written("MJ@x.edu"), written("101"), written("mary_jane_van_dyke"), canvas("vandykemaryjane", "9")},
@@ -119,7 +125,15 @@ func TestMatch(t *testing.T) {
 			if err := r.parse([]byte(test.roster)); err != nil {
 				t.Fatal(err)
 			}
-			if places, warnings := r.Match(test.submitters); !slices.Equal(places, test.places) || len(warnings) != test.warnings {
+			var places []int
+			var warnings []string
+			for _, match := range r.Match(test.submitters) {
+				places = append(places, append(match.Places, -1)[0])
+				if match.Disputed {
+					warnings = append(warnings, match.Doubt)
+				}
+			}
+			if !slices.Equal(places, test.places) || len(warnings) != test.warnings {
 				t.Errorf("got %v, want %v; warnings %q", places, test.places, warnings)
 			}
 		})

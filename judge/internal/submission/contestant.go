@@ -11,15 +11,23 @@ import (
 	"cairn/judge/internal/text"
 )
 
-// A person is whoever one folder, zip or name in a download stands for.
+// A person is whoever one folder, zip or name in a download stands for, under one of
+// the command's paths. That may be a group.
 type person struct {
 	sender           // from a course download, or else only the name is set
 	folder   string  // the absolute path that stands for anyone else
-	download string  // where the sender was found
+	download string  // the folder or zip that has the name
+	origin   string  // the same wherever the folder or the site's number is met again
+	turn     int     // a later one's work replaces an earlier one's
 	tops     []*node // what they handed in
 	// inSolutions: the files are in the workspace, where they are named by problem.
 	// loose: they lay in a given folder, under names that are no person's.
 	inSolutions, loose bool
+
+	same *person // who this is too, under another path
+	// Match has the places in the batch's Contestants, once they are named.
+	roster.Match
+	aliases []string
 
 	key     string
 	found   []Submission
@@ -28,6 +36,14 @@ type person struct {
 
 func (p *person) skip(n *node, reason string) {
 	p.skipped = append(p.skipped, Skipped{Path: n.shown, Reason: reason})
+}
+
+// first returns the one that stands for the person under all paths.
+func (p *person) first() *person {
+	for p.same != nil {
+		p = p.same
+	}
+	return p
 }
 
 // id is the download's number. Moodle's is labelled, as it is no student number.
@@ -62,22 +78,27 @@ func (f Finder) belowSolutions(path string) (string, bool) {
 	return below, ok
 }
 
-// nameContestants gives everyone a key, and lists them: the roster, then the rest.
-// A key depends on other people only where they share a name.
+// nameContestants lists everyone with their keys: the roster, then the rest. A key
+// depends on other people only where they share a name.
 func (s *search) nameContestants() {
+	s.joinOrigins()
 	s.labelPeople()
-	slices.SortStableFunc(s.people, func(a, b *person) int { return text.NaturalCompare(a.key, b.key) })
-	taken := map[string]bool{}
+	for _, p := range s.people {
+		p.aliases = []string{p.key, p.name, p.id()}
+	}
+	taken, repeats := map[string]bool{}, map[string]int{}
 	add := func(c Contestant) {
-		for n, wanted := 2, c.Key; taken[c.Key]; n++ {
-			c.Key = fmt.Sprintf("%s (%d)", wanted, n)
+		for wanted := c.Key; taken[c.Key]; {
+			repeats[wanted]++
+			c.Key = fmt.Sprintf("%s (%d)", wanted, repeats[wanted]+1)
 		}
 		taken[c.Key], s.batch.Contestants = true, append(s.batch.Contestants, c)
 	}
-	places, listed := slices.Repeat([]int{-1}, len(s.people)), map[string]int{}
+	listed, listedIDs := map[string]int{}, map[string]bool{}
 	if s.Roster != nil {
 		for _, row := range s.Roster.People {
 			listed[row.Name]++
+			listedIDs[row.ID] = true
 		}
 		for _, row := range s.Roster.People {
 			c := Contestant{Key: cmp.Or(row.Name, row.ID), Name: cmp.Or(row.Name, row.ID), ID: row.ID}
@@ -86,44 +107,100 @@ func (s *search) nameContestants() {
 			}
 			add(c)
 		}
-		places = s.matchRoster()
+		s.matchRoster()
 	}
-	for i, p := range s.people {
-		if places[i] < 0 {
+	s.joinNames()
+	s.labelPeople()
+	slices.SortStableFunc(s.people, func(a, b *person) int { return text.NaturalCompare(a.key, b.key) })
+	own := map[*person]int{}
+	for _, p := range s.people {
+		if len(p.Places) > 0 {
+			s.takeName(p)
+			continue
+		}
+		first := p.first()
+		if _, known := own[first]; !known {
+			c := Contestant{Key: p.key, Name: cmp.Or(first.name, p.key), ID: first.id(), Unlisted: s.Roster != nil}
 			if taken[p.key] || listed[p.key] > 0 {
-				p.key += " (" + cmp.Or(p.id(), "not on the roster") + ")"
+				c.Key += " (" + cmp.Or(c.ID, "not on the roster") + ")"
 			}
-			places[i] = len(s.batch.Contestants)
-			add(Contestant{Key: p.key, Name: cmp.Or(p.name, p.key), ID: p.id(), Unlisted: s.Roster != nil})
+			// An upload would give this row's mark to whoever has the number.
+			if listedIDs[c.ID] || first.moodle && roster.LooksLikeGroup(first.name) {
+				c.ID = ""
+			}
+			own[first] = len(s.batch.Contestants)
+			add(c)
 		}
-		c := &s.batch.Contestants[places[i]]
-		if p.key, c.Late = c.Key, c.Late || p.late; c.Name == c.ID && p.id() != "" {
-			c.Name = cmp.Or(p.name, c.Name) // the roster has only ids
-		}
+		p.Places = []int{own[first]}
 	}
 }
 
-func (s *search) matchRoster() []int {
+// takeName names a person's row after the download, if the roster has only ids.
+func (s *search) takeName(p *person) {
+	c := &s.batch.Contestants[p.Places[0]]
+	if c.Name == c.ID && p.id() != "" && len(p.Places) == 1 && !roster.LooksLikeGroup(p.name) {
+		c.Name = cmp.Or(p.name, c.Name)
+	}
+}
+
+func (s *search) matchRoster() {
 	submitters := make([]roster.Submitter, len(s.people))
 	for i, p := range s.people {
-		submitters[i] = roster.Submitter{Label: p.key, Name: p.name, User: p.user, Participant: p.participant, Download: p.download}
+		submitters[i] = roster.Submitter{
+			Label: p.key, Name: p.name, User: p.user, Participant: p.participant, Moodle: p.moodle,
+			Download: p.download, Path: p.turn, Origin: p.origin, Nameless: s.whyNameless(p),
+		}
 		for _, found := range p.found {
-			submitters[i].Problems = append(submitters[i].Problems, found.Problem)
+			if !found.unplaced {
+				submitters[i].Problems = append(submitters[i].Problems, found.Problem)
+			}
 		}
 	}
-	places, warnings := s.Roster.Match(submitters)
-	if len(places) > 1 && slices.Max(places) < 0 {
-		warnings = append(warnings, fmt.Sprintf("nobody who submitted is on the roster, which starts with %q: check that it has names or ids like %q",
+	matched := false
+	for i, match := range s.Roster.Match(submitters) {
+		s.people[i].Match, matched = match, matched || len(match.Places) > 0
+		if match.Disputed {
+			s.warn(match.Doubt)
+		}
+	}
+	if len(s.people) > 1 && !matched {
+		s.warn(fmt.Sprintf("nobody who submitted is on the roster, which starts with %q: check that it has names or ids like %q",
 			s.batch.Contestants[0].Name, s.people[0].key))
 	}
-	s.batch.Warnings = append(s.batch.Warnings, warnings...)
-	return places
+}
+
+// whyNameless returns why a person's files could be anyone's, or "".
+func (s *search) whyNameless(p *person) string {
+	const fix = ": put each student's files in a folder named after their id"
+	switch {
+	case p.folder == "" && p.name == "":
+		return "the download hides who " + p.key + " is: give the course site's own list of this assignment as the roster"
+	case p.folder == "":
+		return ""
+	case p.loose && len(p.found) > 0:
+		return "files in " + p.key + " are named after nobody" + fix
+	}
+	for _, top := range p.tops {
+		if top.zip && top.fault != "" || otherArchive().MatchString(top.name) || top.folder && top.fault != "" && top.fault != emptyFolder {
+			return top.shown + " cannot be opened, and is named after nobody on the roster" + fix
+		}
+	}
+	if s.problems.personIn(p.name) == "" && len(p.found) > 0 {
+		return p.key + " is nobody's name" + fix
+	}
+	return ""
+}
+
+func (s *search) warn(warning string) {
+	if !slices.Contains(s.batch.Warnings, warning) {
+		s.batch.Warnings = append(s.batch.Warnings, warning)
+	}
 }
 
 // labelPeople keys people by name. Namesakes are different people, and get their
 // download's number, or as much of their folders' paths as parts them.
 func (s *search) labelPeople() {
-	unsettled := s.people
+	unsettled := slices.DeleteFunc(slices.Clone(s.people), func(p *person) bool { return p.same != nil })
 	for depth := 1; len(unsettled) > 0; depth++ {
 		claims := map[string]int{}
 		for _, p := range unsettled {
@@ -137,9 +214,12 @@ func (s *search) labelPeople() {
 			}
 			claims[p.key]++
 		}
-		unsettled = slices.DeleteFunc(slices.Clone(unsettled), func(p *person) bool {
+		unsettled = slices.DeleteFunc(unsettled, func(p *person) bool {
 			return claims[p.key] == 1 || depth > max(1, strings.Count(p.folder, "/"))
 		})
+	}
+	for _, p := range s.people {
+		p.key = p.first().key
 	}
 }
 

@@ -93,7 +93,7 @@ func finder(t testing.TB, pick string) Finder {
 		f.Selected, f.Picked = []string{pick}, true
 	}
 	if _, err := os.Stat("roster.csv"); err == nil {
-		if f.Roster, err = roster.Load("roster.csv"); err != nil {
+		if f.Roster, err = roster.Load("roster.csv", ""); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -19,13 +19,14 @@ type place struct {
 	hint      string // the problem that it is named after
 	solutions bool
 	zips      int // how many it is inside
+	turn      int // of the path that led to it
 }
 
 func (s *search) placeOf(root *node) place {
 	if s.isSolutions(root) {
-		return place{home: absolute(s.Solutions), solutions: true}
+		return place{home: absolute(s.Solutions), solutions: true, turn: root.turn}
 	}
-	return place{home: absolute(root.disk), hint: s.plainlyNamed(root.name)}
+	return place{home: s.readable(absolute(root.disk)), hint: s.plainlyNamed(root.name), turn: root.turn}
 }
 
 func (s *search) isSolutions(dir *node) bool {
@@ -37,7 +38,7 @@ func (s *search) isSolutions(dir *node) bool {
 // plainlyNamed returns the problem that a download or its folder is named after.
 // A letter or a number may as well be a section's or a week's.
 func (s *search) plainlyNamed(name string) string {
-	for _, name := range []string{name, moodleDownload().ReplaceAllString(name, "$1")} {
+	for _, name := range append([]string{name}, assignmentsIn(name)...) {
 		if id := s.problems.exact(name); id != "" && !isWeak(wordsOf(name)) {
 			return id
 		}
@@ -46,16 +47,22 @@ func (s *search) plainlyNamed(name string) string {
 }
 
 func (s *search) enter(at place, n *node) place {
-	inner := place{home: path.Join(at.home, n.stem()), zips: at.zips}
+	inner := place{home: path.Join(at.home, n.stem()), zips: at.zips, turn: at.turn}
 	inner.hint = cmp.Or(s.plainlyNamed(n.stem()), at.hint)
+	if n.named && n.zip {
+		inner.turn = n.turn
+	}
 	if n.zip {
 		inner.zips++
 	}
 	return inner
 }
 
-func (s *search) person(origin string, p person) *person {
-	if s.byOrigin[origin] == nil {
+// person returns the person of an origin. Each turn has its own, so that work under
+// one path does not compete with work under another.
+func (s *search) person(origin string, at place, p person) *person {
+	if known := s.byOrigin[origin]; known == nil || known.turn != at.turn {
+		p.origin, p.turn = origin, at.turn
 		s.byOrigin[origin], s.people = &p, append(s.people, &p)
 	}
 	return s.byOrigin[origin]
@@ -69,7 +76,10 @@ func (s *search) give(at place, name string, n *node) {
 		return
 	}
 	folder := path.Join(at.home, name)
-	p := s.person(folder, person{sender: sender{name: path.Base(folder)}, folder: folder, inSolutions: at.solutions, loose: name == ""})
+	p := s.person(folder, at, person{
+		sender: sender{name: path.Base(folder)}, folder: folder, download: path.Dir(folder),
+		inSolutions: at.solutions, loose: name == "",
+	})
 	n.hint, p.tops = at.hint, append(p.tops, n)
 }
 
@@ -81,14 +91,18 @@ func (s *search) distribute(dir *node, at place) {
 		s.disown(dir, "")
 	}
 	var files, holders []*node
-	people := len(s.people)
+	people, fromSite := len(s.people), false
 	for _, n := range dir.children {
 		if n.isClutter() {
 			s.nobody.skip(n, clutter(n.name))
-		} else if who, own, ok := s.parseCourseName(n); ok {
-			p := s.person(who.origin(at.home), person{sender: who, download: at.home})
+		} else if who, own, ok := s.parseCourseName(n); ok && who.user != "" && s.Roster.IsTestStudent(who.name, who.user) {
+			s.nobody.skip(n, "Canvas's test student is nobody")
+			fromSite = true
+		} else if ok {
+			p := s.person(who.origin(at.home), at, person{sender: who, download: at.home})
 			own.hint, p.late, p.tops = at.hint, p.late || who.late, append(p.tops, own)
 		} else if n.folder && !n.inZip && !at.solutions && n.name == path.Base(s.Solutions) && s.isSolutions(n) {
+			n.turn = at.turn
 			s.distribute(n, s.placeOf(n))
 		} else if n.holdsFiles() {
 			holders = append(holders, n)
@@ -99,7 +113,7 @@ func (s *search) distribute(dir *node, at place) {
 	alone := len(holders) == 1 && len(s.people) == people && !slices.ContainsFunc(files, s.isSource)
 	if !at.solutions && s.areByProblem(holders) {
 		for _, n := range holders {
-			s.distribute(n, place{home: at.home, hint: s.problems.exact(n.name), zips: at.zips})
+			s.distribute(n, place{home: at.home, hint: s.problems.exact(n.name), zips: at.zips, turn: at.turn})
 		}
 		holders = nil
 	}
@@ -127,7 +141,7 @@ func (s *search) distribute(dir *node, at place) {
 			s.give(at, "", n)
 		}
 	}
-	s.distributeFiles(at, slices.DeleteFunc(files, func(n *node) bool { return own[n] }), len(s.people) > people)
+	s.distributeFiles(at, slices.DeleteFunc(files, func(n *node) bool { return own[n] }), fromSite || len(s.people) > people)
 }
 
 var aboutTheClass = memo.Regexp(`(?i)\.(csv|tsv|xlsx?|ods|json|html?|md|toml|xml|log)$`)
@@ -163,6 +177,9 @@ func (s *search) distributeFiles(at place, files []*node, shared bool) {
 		}
 	}
 }
+
+// sectionWord matches the names of classes whose students are different people.
+var sectionWord = memo.Regexp(`(?i)^(class|section)([ _-]?\d+|[ _-]\pL)$|班$`)
 
 var classWord = memo.Regexp(`(?i)^(class|section|submissions|students|downloads?)([ _-]?\d+|[ _-]\pL)?$|班$`)
 

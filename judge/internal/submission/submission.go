@@ -9,14 +9,14 @@
 // (owners.go). Each person's files are collected (gather.go), matched to problems
 // (names.go), grouped into programs (uses.go) and chosen among (choose.go,
 // rivals.go). Only the chosen ones are unpacked (stage.go), and what cannot be is
-// a doubt (doubts.go). Last, people get their keys (contestant.go).
+// a doubt (doubts.go). Last, people get their keys (contestant.go), and the
+// work that counts for them (join.go).
 package submission
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/roster"
@@ -32,6 +32,8 @@ type Batch struct {
 	Warnings []string
 	// Read lists the user's files that submissions were taken from.
 	Read []string
+	// Aliases has, by key, the names and numbers that a contestant's files came under.
+	Aliases map[string][]string
 }
 
 // A Contestant is someone who submitted, or was expected to.
@@ -66,7 +68,8 @@ type Submission struct {
 	Whole *Submission
 	// Rivals are programs that have as good a claim. The best of all counts.
 	Rivals []Submission
-	// Doubts are files that cannot be judged, and might do better.
+	// Doubts are files that cannot be judged, and might do better. One with a
+	// Contestant is in that row, and only may be this contestant's.
 	Doubts []Skipped
 	// unplaced: there are only Doubts, and they do not name the problem.
 	unplaced bool
@@ -105,6 +108,8 @@ type Finder struct {
 	Picked    bool
 	Languages config.Languages
 	Roster    *roster.Roster // may be nil
+	// Encoding is that of the names of files that are not UTF-8.
+	Encoding text.Encoding
 	// TempDir makes the folder for unpacked files, if there are any. It must last
 	// as long as the batch is used.
 	TempDir func() (string, error)
@@ -158,25 +163,7 @@ func (f Finder) Find(ctx context.Context, paths []string) (Batch, error) {
 	}
 	s.dropUnassigned()
 	s.nameContestants()
-
-	order := map[string]int{}
-	for i, c := range s.batch.Contestants {
-		order[c.Key] = i
-	}
-	for _, p := range append(s.people, &s.nobody) {
-		for _, found := range p.found {
-			found.Contestant = p.key
-			s.batch.Submissions = append(s.batch.Submissions, found)
-		}
-		for _, skipped := range p.skipped {
-			skipped.Contestant = p.key
-			s.batch.Skipped = append(s.batch.Skipped, skipped)
-		}
-	}
-	slices.SortFunc(s.batch.Submissions, func(a, b Submission) int {
-		return cmp.Or(cmp.Compare(order[a.Contestant], order[b.Contestant]), text.NaturalCompare(a.Problem, b.Problem))
-	})
-	slices.SortStableFunc(s.batch.Skipped, func(a, b Skipped) int { return text.NaturalCompare(a.Path, b.Path) })
+	s.collect()
 	return s.batch, nil
 }
 

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"cairn/judge/internal/archive"
 	"cairn/judge/internal/memo"
@@ -38,8 +39,11 @@ type node struct {
 	fault              string // why it cannot be used
 	children           []*node
 	file               *os.File // an opened zip's
+	*unpacker
+	allowance *allowance // of what is in a zip
 
 	upload int    // Canvas's attachment ID, which grows with time
+	turn   int    // of a root or a named zip: its path's place on the command line
 	hint   string // the problem that its place among others' files names
 }
 
@@ -89,7 +93,8 @@ func (n *node) setKind(mode fs.FileMode) {
 // that is not such a folder comes in its parent, with only the others named there.
 func (s *search) roots(paths []string) (roots []*node, err error) {
 	var named []*node
-	for _, path := range paths {
+	shared := &unpacker{encoding: s.Encoding, reserve: sharedReserve}
+	for turn, path := range paths {
 		info, err := os.Stat(path)
 		if err != nil {
 			return nil, err
@@ -97,32 +102,79 @@ func (s *search) roots(paths []string) (roots []*node, err error) {
 		// What is named is seen first, so that it is not skipped as a link or as
 		// hidden when the folder that holds it is named too.
 		if s.visit(path) {
-			n := &node{name: filepath.Base(absolute(path)), shown: path, disk: path, named: true}
+			n := s.onDisk(path, shared)
+			n.named, n.turn = true, turn
 			n.setKind(info.Mode())
 			named = append(named, n)
 		}
 	}
-	parents := map[string]*node{}
+	parents := map[[2]string]*node{}
 	for _, n := range named {
 		if n.folder {
 			s.readFolder(n)
 		}
-		for climb := s.levelsToRoot(n); climb > 0 && n != nil; climb-- {
-			dir := filepath.Join(n.disk, "..")
-			parent, known := parents[absolute(dir)]
-			if !known {
-				parent = &node{name: filepath.Base(absolute(dir)), shown: dir, disk: dir, folder: true, named: true}
-				parents[absolute(dir)] = parent
-			}
-			if parent.children, n = append(parent.children, n), parent; known {
-				n = nil
-			}
+		// Files that are named together share a turn, as they may be one program or one download.
+		turn, zip, apart := turnOf(n, named), n.zip, ""
+		if _, inSolutions := s.belowSolutions(n.disk); inSolutions && n.folder {
+			apart = n.disk
 		}
-		if n != nil {
+		isNew := true
+		for range s.levelsToRoot(n) {
+			dir := filepath.Join(n.disk, "..")
+			key := [2]string{absolute(dir), apart}
+			parent, known := parents[key]
+			if !known {
+				parent = s.onDisk(dir, shared)
+				parent.folder, parent.named, parent.turn, parents[key] = true, true, turn, parent
+			}
+			if isNew {
+				parent.children = append(parent.children, n)
+			}
+			if !zip {
+				parent.turn = turn
+			}
+			n, isNew = parent, !known
+		}
+		if isNew {
 			roots = append(roots, n)
 		}
 	}
+	slices.SortStableFunc(roots, func(a, b *node) int { return cmp.Compare(a.turn, b.turn) })
 	return roots, nil
+}
+
+// turnOf returns a named path's turn, which for a file in a named folder is that folder's.
+func turnOf(n *node, named []*node) int {
+	for _, other := range named {
+		if other.folder && !n.holdsFiles() {
+			if _, inside := relative(other.disk, n.disk); inside {
+				return other.turn
+			}
+		}
+	}
+	return n.turn
+}
+
+func (s *search) onDisk(path string, shared *unpacker) *node {
+	name := filepath.Base(path)
+	if name == "." || name == ".." {
+		name = filepath.Base(absolute(path))
+	}
+	return &node{name: s.readable(name), shown: s.readable(path), disk: path, unpacker: shared}
+}
+
+// readable returns a path with the names that are not UTF-8 read in the stated code page.
+func (s *search) readable(path string) string {
+	if utf8.ValidString(path) {
+		return path
+	}
+	names := strings.Split(path, "/")
+	for i, name := range names {
+		if !utf8.ValidString(name) {
+			names[i] = archive.ConvertName(name, s.Encoding)
+		}
+	}
+	return strings.Join(names, "/")
 }
 
 // levelsToRoot counts the folders between a named path and the one that tells
@@ -162,7 +214,7 @@ func (s *search) readFolder(dir *node) {
 		if !s.visit(path) || s.ctx.Err() != nil {
 			continue
 		}
-		n := &node{name: entry.Name(), shown: path, disk: path}
+		n := s.onDisk(path, dir.unpacker)
 		if n.setKind(entry.Type()); n.folder && !n.isClutter() {
 			s.readFolder(n)
 		}
@@ -177,13 +229,16 @@ const emptyFolder = "the folder is empty"
 func (n *node) open(limits archive.Limits) int {
 	n.release()
 	entries, err := n.list(limits)
+	if err == nil {
+		err = n.charge(n.shown+"/", listingCost(n.shown, entries))
+	}
 	if err != nil {
 		n.fault = err.Error()
 		return 0
 	}
 	folders := map[string]*node{".": n}
 	add := func(parent *node, name string) *node {
-		child := &node{name: name, shown: parent.shown + "/" + name, disk: n.disk, inZip: true}
+		child := &node{name: name, shown: parent.shown + "/" + name, disk: n.disk, inZip: true, unpacker: n.unpacker}
 		parent.children = append(parent.children, child)
 		return child
 	}
@@ -212,6 +267,7 @@ func (n *node) open(limits archive.Limits) int {
 			if child.entry = &entries[i]; e.Fault != nil {
 				child.fault = e.Fault.Error()
 			}
+			child.allowance = cmp.Or(n.allowance, newAllowance(e))
 			child.setKind(e.Mode)
 		}
 	}
@@ -233,7 +289,7 @@ func (n *node) list(limits archive.Limits) ([]archive.Entry, error) {
 		if err != nil {
 			return nil, err
 		}
-		return archive.List(bytes.NewReader(data), int64(len(data)), limits)
+		return archive.List(bytes.NewReader(data), int64(len(data)), limits, n.encoding)
 	}
 	var info fs.FileInfo
 	var err error
@@ -243,7 +299,7 @@ func (n *node) list(limits archive.Limits) ([]archive.Entry, error) {
 	if err != nil {
 		return nil, fmt.Errorf("it cannot be read: %s", cause(err))
 	}
-	return archive.List(n.file, info.Size(), limits)
+	return archive.List(n.file, info.Size(), limits, n.encoding)
 }
 
 // release lets go of the opened zips at and below the node.
@@ -261,6 +317,9 @@ func (n *node) release() {
 
 func (n *node) reader() (io.ReadCloser, error) {
 	if n.entry != nil {
+		if err := n.charge(n.shown, n.entry.Size); err != nil {
+			return nil, err
+		}
 		return n.entry.Open()
 	}
 	return os.Open(n.disk)

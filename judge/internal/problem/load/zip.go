@@ -12,6 +12,7 @@ import (
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/problem/plain"
+	"cairn/judge/internal/text"
 )
 
 var zipLimits = archive.Limits{Total: 2 << 30, File: 512 << 20, Entries: mostEntries, Depth: deepest}
@@ -23,7 +24,7 @@ func Zip(ctx context.Context, path string, store *cache.Cache, settings config.C
 	var p *problem.Problem
 	if err := checkEntry(path); err != nil {
 		p = broken(path, err)
-	} else if unpacked, err := unpack(ctx, path, store); err != nil {
+	} else if unpacked, err := unpack(ctx, path, store, settings.Encoding); err != nil {
 		p = broken(path, err)
 	} else if dir, err := unwrap(unpacked); err != nil {
 		p = broken(dir, err)
@@ -38,7 +39,7 @@ func Zip(ctx context.Context, path string, store *cache.Cache, settings config.C
 	return p
 }
 
-func unpack(ctx context.Context, path string, store *cache.Cache) (string, error) {
+func unpack(ctx context.Context, path string, store *cache.Cache, encoding text.Encoding) (string, error) {
 	if err := config.CheckFile(path); err != nil {
 		return "", err
 	}
@@ -50,8 +51,8 @@ func unpack(ctx context.Context, path string, store *cache.Cache) (string, error
 		return "", err
 	}
 	// With the name in the key, two copies of a zip can be told apart in reports.
-	return store.Dir(ctx, "packages", cache.KeyOf(hash, filepath.Base(path)), func(dir string) error {
-		if err := archive.Extract(ctx, path, dir, zipLimits); err != nil {
+	return store.Dir(ctx, "packages", cache.KeyOf(hash, filepath.Base(path), encoding.String()), func(dir string) error {
+		if err := archive.Extract(ctx, path, dir, zipLimits, encoding); err != nil {
 			return err
 		}
 		if now, err := cache.HashFile(path); err != nil || now != hash {
