@@ -78,15 +78,18 @@ type gradeOptions struct {
 
 func newGradeCommand(w *workspace) *cobra.Command {
 	var options gradeOptions
+	options.output.gradesClass = true
 	command := &cobra.Command{
 		Use:   "grade [PATH...]",
 		Short: "Grade every submission under the paths (default solutions/)",
 		Long: `Grade every submission under the paths (default solutions/), and print the
 verdicts, the failures and a ranking. A path is a folder of <contestant>/<id>.<ext>,
-a file, a zip, or a Moodle or Canvas download.
+a file, a zip, or a Moodle or Canvas download. Where someone has work for a problem
+under two paths, the later path's is graded.
 
 Give -o once for each report: a gradebook (.csv or .xlsx), a page (.html), and so
-on. An interrupted batch goes on from where it stopped.
+on. None is written if one would lose marks that its file has. An interrupted
+batch goes on from where it stopped.
 
 The exit status is 0 whatever the verdicts, and 2 if anything could not be judged.`,
 		Example: `  judge grade
@@ -156,6 +159,9 @@ func runGrade(ctx context.Context, w *workspace, options *gradeOptions, args []s
 	if err != nil {
 		return err
 	}
+	if err := options.spareMarks(r, found.Aliases, settings.Encoding); err != nil {
+		return errors.Join(judgeErrors(r), options.cluster.err(), err)
+	}
 	if earlier != nil {
 		r.Since = r.Compare(earlier, options.since)
 	}
@@ -212,6 +218,7 @@ func (o *gradeOptions) check(w *workspace, settings config.Config, found intake)
 	})
 	err := cmp.Or(
 		o.output.spare(w, found.problems, read...),
+		o.output.spareSubmissions(w, found.paths...),
 		o.weights.check("--weight", w, found.problems),
 		weights(settings.Weights).check(w.join("config.toml")+": weights", w, found.problems))
 	if err == nil && o.feedback != "" {

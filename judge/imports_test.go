@@ -17,7 +17,7 @@ import (
 // layers lists the module's packages. Each may import only those in later rows.
 var layers = [][]string{
 	{"judge"},
-	{"judge/internal/report/web"},
+	{"judge/internal/report/web", "judge/internal/marks"},
 	{"judge/internal/report", "judge/internal/cluster"},
 	{"judge/internal/verify", "judge/internal/export", "judge/internal/scaffold"},
 	{"judge/internal/grade", "judge/internal/stress", "judge/internal/doctor"},

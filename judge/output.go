@@ -27,9 +27,11 @@ import (
 type outputOptions struct {
 	format string
 	files  []string
+	force  bool
 
-	formats []outputFormat // that the command has
-	outputs []output       // set by check
+	gradesClass bool           // so that it can tell which marks a report would lose
+	formats     []outputFormat // that the command has
+	outputs     []output       // set by check
 }
 
 // An outputFormat is a value of --format.
@@ -65,6 +67,7 @@ func (o *outputOptions) register(command *cobra.Command, more ...outputFormat) {
 	names, extensions := o.choices()
 	command.Flags().StringVar(&o.format, "format", "", "the report's `format`: "+oneOf(names)+" (default table)")
 	command.Flags().StringArrayVarP(&o.files, "output", "o", nil, "write the report to `FILE`, in the format that "+oneOf(extensions)+" implies; may be repeated")
+	command.Flags().BoolVar(&o.force, "force", false, "replace a file although that loses marks, or it is among the submissions")
 	command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
 }
 
@@ -117,7 +120,7 @@ func (o *outputOptions) check() error {
 	if !used {
 		return fmt.Errorf("--format %s has no effect, as each file's name implies another: add -o - to print it, or leave it out", o.format)
 	}
-	return nil
+	return o.spareGradebooks()
 }
 
 // samePlace reports whether two paths name one file, which need not exist.
@@ -157,7 +160,7 @@ func (o *outputOptions) spare(w *workspace, problems []*problem.Problem, sources
 			return fmt.Errorf("-o %s would overwrite a file that this command reads: choose another name for the report", out.file)
 		}
 	}
-	return nil
+	return o.spareSubmissions(w, w.join("solutions"))
 }
 
 // enclosing returns one of the places that is the path or a folder above it, or "".

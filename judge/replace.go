@@ -24,7 +24,7 @@ func writing(data []byte) func(io.Writer) error {
 // pipes and files in a folder that cannot be written to are written in place.
 func replaceFileWith(path string, write func(io.Writer) error) error {
 	old, err := os.Stat(path)
-	if strings.HasPrefix(path, "/dev/") && filepath.Dir(path) != "/dev/shm" || err == nil && !old.Mode().IsRegular() {
+	if isDevice(path) || err == nil && !old.Mode().IsRegular() {
 		return writeInPlace(path, write)
 	}
 	if real, err := filepath.EvalSymlinks(path); err == nil {
@@ -45,6 +45,10 @@ func replaceFileWith(path string, write func(io.Writer) error) error {
 		return err
 	}
 	return os.Rename(temp, path)
+}
+
+func isDevice(path string) bool {
+	return strings.HasPrefix(path, "/dev/") && !strings.HasPrefix(path, "/dev/shm/")
 }
 
 func writeInPlace(path string, write func(io.Writer) error) error {

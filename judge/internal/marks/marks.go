@@ -1,0 +1,154 @@
+// Package marks reads the marks in a report that the judge wrote earlier, in any of
+// its formats, and finds those that a new report lacks.
+package marks
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"cairn/judge/internal/grade"
+	"cairn/judge/internal/memo"
+	"cairn/judge/internal/text"
+)
+
+// A Row is one person in an earlier report.
+type Row struct {
+	// Name is the person's name or key, whichever the format shows. Either may be empty.
+	ID, Name string
+	// Marked lists the problems on which the person has a score for work handed in.
+	Marked []string
+	// Unlisted: the work was matched to nobody on a roster, so it may yet be.
+	Unlisted bool
+}
+
+// Lost describes, a line for each person, what an earlier report has and the gradebook
+// lacks: a row, or a mark. A mark that has only changed is not lost. The aliases, by key,
+// are the names and numbers that contestants' files came under.
+func Lost(earlier []Row, book grade.Gradebook, aliases map[string][]string) (losses []string) {
+	columns := map[string]int{}
+	for i, p := range book.Problems {
+		columns[plain(p.ID)] = i
+	}
+	for i, now := range pair(earlier, book.Rows, aliases) {
+		was := earlier[i]
+		who := cmp.Or(was.Name, was.ID)
+		if was.ID != "" && was.ID != who {
+			who += " (" + was.ID + ")"
+		}
+		if now == nil {
+			losses = append(losses, who+" would have no row")
+			continue
+		}
+		var fates []string
+		for _, id := range was.Marked {
+			column, found := columns[plain(id)]
+			if !found {
+				column = slices.IndexFunc(book.Problems, func(p grade.Problem) bool { return isCut(id, p.ID) })
+			}
+			switch {
+			case column < 0:
+				fates = append(fates, id+" would have no column")
+			case !now.Cells[column].Submitted():
+				fates = append(fates, id+` would become "nothing submitted"`)
+			case now.Cells[column].Pending():
+				fates = append(fates, id+` would become "not judged"`)
+			}
+		}
+		if len(fates) > 0 {
+			losses = append(losses, who+": "+strings.Join(fates, ", "))
+		}
+	}
+	return losses
+}
+
+// plain returns a name or an id without what a format or a spreadsheet may do to it.
+func plain(s string) string {
+	s = strings.Join(strings.Fields(strings.ReplaceAll(text.Safe(s), "'", "")), " ")
+	if strings.Trim(s, "0123456789") == "" && s != "" {
+		return "0" + strings.TrimLeft(s, "0")
+	}
+	return s
+}
+
+// isCut reports whether a table has shortened a name to fit, as in "Alexa~son".
+func isCut(short, name string) bool {
+	start, end, cut := strings.Cut(short, "~")
+	name = text.Safe(name)
+	return cut && strings.HasPrefix(name, start) && strings.HasSuffix(name, end)
+}
+
+// pair returns the new row of each earlier one, or nil. The surest ways go first, and
+// two earlier rows share a new one only if it has the files of both.
+func pair(earlier []Row, rows []grade.Row, aliases map[string][]string) []*grade.Row {
+	byID, byName, byAlias := map[string][]int{}, map[string][]int{}, map[string][]int{}
+	var all []int
+	for i, row := range rows {
+		all = append(all, i)
+		if row.ID != "" {
+			byID[plain(row.ID)] = append(byID[plain(row.ID)], i)
+		}
+		for _, name := range []string{row.Key, row.Name} {
+			byName[plain(name)] = append(byName[plain(name)], i)
+		}
+		for _, alias := range aliases[row.Key] {
+			byAlias[plain(alias)] = append(byAlias[plain(alias)], i)
+		}
+	}
+	partners, taken := make([]*grade.Row, len(earlier)), make([]bool, len(rows))
+	try := func(shared bool, candidates func(was Row) []int, fits func(was Row, now grade.Row) bool) {
+		for i, was := range earlier {
+			if partners[i] != nil {
+				continue
+			}
+			found := candidates(was)
+			if at := slices.IndexFunc(found, func(j int) bool { return (shared || !taken[j]) && fits(was, rows[j]) }); at >= 0 {
+				partners[i], taken[found[at]] = &rows[found[at]], true
+			}
+		}
+	}
+	withID := func(was Row) []int { return byID[plain(was.ID)] }
+	withName := func(was Row) []int { return byName[plain(was.Name)] }
+	hasID := func(was Row, now grade.Row) bool {
+		return slices.ContainsFunc(aliases[now.Key], func(alias string) bool { return plain(alias) == plain(was.ID) })
+	}
+	try(false, withName, func(was Row, now grade.Row) bool {
+		return plain(was.Name) == plain(now.Key) && (was.ID == "" || plain(was.ID) == plain(now.ID))
+	})
+	try(false, withID, mayBeOne)
+	try(false, withName, func(was Row, now grade.Row) bool { return !areTwo(was.ID, now.ID) })
+	try(true, func(was Row) []int { return byAlias[plain(was.Name)] }, func(was Row, now grade.Row) bool {
+		return hasID(was, now) || was.ID == "" && (was.Unlisted || plain(was.Name) != plain(now.Key))
+	})
+	try(false, func(was Row) []int {
+		if strings.Contains(was.Name, "~") {
+			return all
+		}
+		return nil
+	}, func(was Row, now grade.Row) bool { return isCut(was.Name, now.Key) })
+	return partners
+}
+
+// mayBeOne reports whether two rows with one id may be one person. Another class's
+// list may count from 1 too, but a name may have been corrected, or spoilt in saving.
+func mayBeOne(was Row, now grade.Row) bool {
+	words := func(name string) []string {
+		return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
+	}
+	before, after := words(was.Name), words(now.Name)
+	return len(before) == 0 || len(after) == 0 || was.Name == was.ID || now.Name == now.ID ||
+		strings.ContainsAny(was.Name, "?\ufffd") || text.Closest(was.Name, []string{now.Name}) != "" ||
+		slices.ContainsFunc(before, func(word string) bool { return slices.Contains(after, word) })
+}
+
+var (
+	digitRun = memo.Regexp(`\d+`)
+	rounded  = memo.Regexp(`^\d([.,]\d+)?[eE]\+\d+$|^\d{15}0+$`)
+)
+
+// areTwo reports whether two ids are of one kind, and differ.
+func areTwo(was, now string) bool {
+	kind := func(id string) string { return digitRun().ReplaceAllString(id, "0") }
+	return plain(was) != plain(now) && kind(was) == kind(now) && !rounded().MatchString(was)
+}

@@ -1,0 +1,240 @@
+package marks
+
+import (
+	"bytes"
+	"encoding/json"
+	"encoding/xml"
+	"strings"
+
+	"github.com/olekukonko/tablewriter/pkg/twwidth"
+
+	"cairn/judge/internal/grade"
+	"cairn/judge/internal/memo"
+	"cairn/judge/internal/text"
+)
+
+// Read returns the people in a report or a feedback file, and whether the data is one.
+// It goes by the content, as --format can give any file any format. The encoding is for
+// a file that another program has saved again.
+func Read(data []byte, encoding text.Encoding) (rows []Row, isReport bool) {
+	if bytes.HasPrefix(data, []byte("PK\x03\x04")) {
+		return fromSheet(workbookCells(data))
+	}
+	decoded, _ := encoding.Decode(data) // ids serve where names cannot be read
+	content := string(decoded)
+	switch start := strings.TrimSpace(content); {
+	case strings.HasPrefix(start, "{"):
+		return fromJSON(decoded)
+	case strings.HasPrefix(start, "<!doctype html>"):
+		return fromPage(content)
+	case strings.HasPrefix(start, "<"):
+		return fromJUnit(decoded)
+	case strings.HasPrefix(start, "Feedback for "):
+		return fromFeedback(start), true
+	case strings.Contains(content, "\n## Gradebook\n"), strings.HasPrefix(start, "# Results\n"):
+		return fromMarkdown(content), strings.Contains(content, "\nIsolation: ") || strings.Contains(content, "| Total |")
+	}
+	for _, separator := range ",;\t" {
+		if rows, ok := fromSheet(csvCells(content, separator)); ok {
+			return rows, true
+		}
+	}
+	return fromTable(content), strings.Contains(content, "\nIsolation: ")
+}
+
+// A list collects rows by their names, in the order met.
+type list struct {
+	rows   []Row
+	places map[string]int
+}
+
+func (l *list) row(name string) *Row {
+	if l.places == nil {
+		l.places = map[string]int{}
+	}
+	if _, known := l.places[name]; !known {
+		l.places[name], l.rows = len(l.rows), append(l.rows, Row{Name: name})
+	}
+	return &l.rows[l.places[name]]
+}
+
+func (r *Row) mark(problem string) { r.Marked = append(r.Marked, problem) }
+
+func fromJSON(data []byte) (rows []Row, ok bool) {
+	report, err := grade.ParseReport(data)
+	if err != nil {
+		return nil, false
+	}
+	book := report.Gradebook()
+	for _, person := range book.Rows {
+		row := Row{ID: person.ID, Name: person.Key, Unlisted: person.Unlisted}
+		for i, cell := range person.Cells {
+			if cell.Submitted() && !cell.Pending() {
+				row.mark(book.Problems[i].ID)
+			}
+		}
+		rows = append(rows, row)
+	}
+	return rows, true
+}
+
+func fromPage(page string) (rows []Row, ok bool) {
+	var summary struct {
+		Students []struct {
+			Key, ID  string
+			Unlisted bool
+		}
+		Problems []struct{ ID string }
+		Results  []struct {
+			Student, Problem uint
+			Verdict          string
+		}
+	}
+	_, rest, _ := strings.Cut(page, `<script type="application/json" id="summary">`)
+	if json.NewDecoder(strings.NewReader(rest)).Decode(&summary) != nil {
+		return nil, false
+	}
+	for _, student := range summary.Students {
+		rows = append(rows, Row{ID: student.ID, Name: pageBytes(student.Key), Unlisted: student.Unlisted})
+	}
+	for _, r := range summary.Results {
+		if r.Verdict != "JE" && r.Student < uint(len(rows)) && r.Problem < uint(len(summary.Problems)) {
+			rows[r.Student].mark(summary.Problems[r.Problem].ID)
+		}
+	}
+	return rows, true
+}
+
+// pageBytes gives back the bytes that the page holds as private characters.
+func pageBytes(key string) string {
+	const byteBase = 0x10ff00
+	var b strings.Builder
+	for _, r := range key {
+		if r >= byteBase {
+			b.WriteByte(byte(r - byteBase))
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+func fromJUnit(data []byte) ([]Row, bool) {
+	var root struct {
+		Name   string `xml:"name,attr"`
+		Suites []struct {
+			Name  string `xml:"name,attr"`
+			Cases []struct {
+				Name    string    `xml:"name,attr"`
+				Error   *struct{} `xml:"error"`
+				Skipped *struct{} `xml:"skipped"`
+			} `xml:"testcase"`
+		} `xml:"testsuite"`
+	}
+	if xml.Unmarshal(data, &root) != nil || root.Name != "judge" {
+		return nil, false
+	}
+	var people list
+	for _, suite := range root.Suites {
+		if suite.Name == "broken problems" || suite.Name == "files not graded" {
+			continue
+		}
+		for _, c := range suite.Cases {
+			row := people.row(c.Name)
+			if c.Error == nil && c.Skipped == nil {
+				row.mark(suite.Name)
+			}
+		}
+	}
+	return people.rows, true
+}
+
+var (
+	verdict         = memo.Regexp(`^(AC|WA|TLE|MLE|OLE|RE|CE)\b`)
+	weight          = memo.Regexp(` \(x[\d.]+\)$`)
+	markdownCell    = memo.Regexp(`\| ((?:\\.|[^\\|])*) `)
+	markdownEscape  = memo.Regexp(`\\(.)`)
+	rule            = memo.Regexp(`-+`)
+	feedbackProblem = memo.Regexp(`(?m)^(\S.*?)(?:: .*)?\n=+\nGraded: `)
+)
+
+// problemIn returns the problem that a column's title names.
+func problemIn(title string) string { return weight().ReplaceAllString(title, "") }
+
+func fromMarkdown(content string) (rows []Row) {
+	_, table, _ := strings.Cut(content, "\n## Gradebook\n\n")
+	table, _, _ = strings.Cut(table, "\n\n")
+	var header []string
+	for line := range strings.Lines(table) {
+		var cells []string
+		for _, cell := range markdownCell().FindAllStringSubmatch(line, -1) {
+			cells = append(cells, markdownEscape().ReplaceAllString(strings.TrimSpace(cell[1]), "$1"))
+		}
+		if header == nil {
+			header = cells
+			continue
+		}
+		if len(cells) != len(header) || len(cells) < 3 || strings.HasPrefix(cells[0], "--") {
+			continue
+		}
+		row, first := Row{Name: cells[0], Unlisted: strings.Contains(cells[len(cells)-1], notListed)}, 1
+		if header[0] == "ID" {
+			row.ID, row.Name, first = cells[0], cells[1], 2
+		}
+		for i := first; i < len(cells)-2; i++ {
+			if verdict().MatchString(cells[i]) {
+				row.mark(problemIn(header[i]))
+			}
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// fromTable reads the tables of verdicts, whose columns the dashes under a header mark out.
+func fromTable(content string) []Row {
+	var people list
+	for block := range strings.SplitSeq(content, "\n\n") {
+		lines := strings.Split(strings.TrimLeft(block, "\n"), "\n")
+		if len(lines) < 3 || !strings.HasPrefix(lines[0], "Contestant  ") || !strings.HasPrefix(lines[1], "---") {
+			continue
+		}
+		spans := rule().FindAllStringIndex(lines[1], -1)
+		header := cellsAt(lines[0], spans)
+		for _, line := range lines[2:] {
+			// The legend follows the table, and has no cells.
+			cells := cellsAt(line, spans)
+			if cells[0] == "" || strings.HasPrefix(line, "* timed") || strings.HasPrefix(line, "! within") {
+				continue
+			}
+			row := people.row(cells[0])
+			for i := 1; i < len(cells); i++ {
+				if verdict().MatchString(cells[i]) {
+					row.mark(problemIn(header[i]))
+				}
+			}
+		}
+	}
+	return people.rows
+}
+
+func cellsAt(line string, spans [][]int) []string {
+	cells := make([]string, len(spans))
+	column, start := 0, 0
+	for i := range line {
+		if column+1 < len(spans) && line[max(0, i-1)] == ' ' && twwidth.Width(line[:i]) >= spans[column+1][0] {
+			cells[column], column, start = strings.TrimSpace(line[start:i]), column+1, i
+		}
+	}
+	cells[column] = strings.TrimSpace(line[start:])
+	return cells
+}
+
+func fromFeedback(content string) []Row {
+	title, _, _ := strings.Cut(content, "\n")
+	row := Row{Name: strings.TrimPrefix(title, "Feedback for ")}
+	for _, section := range feedbackProblem().FindAllStringSubmatch(content, -1) {
+		row.mark(section[1])
+	}
+	return []Row{row}
+}
