@@ -1,11 +1,9 @@
 package sandbox
 
 import (
-	"bytes"
 	"slices"
 	"strconv"
 	"strings"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -184,35 +182,4 @@ func (t *trace) openVisible(dir int, path string, flags int) (int, error) {
 	}
 	unix.Close(fd)
 	return 0, unix.ENOENT
-}
-
-// peekPath returns a path in tid's memory.
-func peekPath(tid int, address uint64) (string, error) {
-	var path []byte
-	var word [8]byte
-	for len(path) < unix.PathMax {
-		// Reading no further than the word's end keeps clear of the next page.
-		next := address + uint64(len(path))
-		piece := word[next%8:]
-		if _, err := unix.PtracePeekData(tid, uintptr(next), piece); err != nil {
-			return "", unix.EFAULT
-		}
-		before, _, ended := bytes.Cut(piece, []byte{0})
-		path = append(path, before...)
-		if ended {
-			return string(path), nil
-		}
-	}
-	return "", unix.ENAMETOOLONG
-}
-
-func poke(tid int, address uint64, data []byte) error {
-	if _, err := unix.PtracePokeData(tid, uintptr(address), data); err != nil {
-		return unix.EFAULT
-	}
-	return nil
-}
-
-func bytesOf[T any](value *T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(value)), unsafe.Sizeof(*value))
 }

@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"encoding/binary"
 	"os"
 	"strings"
 
@@ -33,16 +32,16 @@ func fixAddresses() (gaps []string) {
 // math/rand from them. vector is the address of the auxiliary vector.
 func fixCanary(pid int, vector uint64) {
 	const end, loaderBase, randomBytes = 0, 7, 25 // AT_NULL, AT_BASE and AT_RANDOM
-	for entry := make([]byte, 16); ; vector += 16 {
-		if _, err := unix.PtracePeekData(pid, uintptr(vector), entry); err != nil {
+	var entries [32]struct{ kind, value uint64 }  // the strings that follow make up the length
+	if peek(pid, vector, bytesOf(&entries)) != nil {
+		return
+	}
+	for _, entry := range entries {
+		if entry.kind == end || entry.kind == loaderBase && entry.value == 0 {
 			return
 		}
-		switch kind, value := binary.NativeEndian.Uint64(entry), binary.NativeEndian.Uint64(entry[8:]); {
-		case kind == end, kind == loaderBase && value == 0:
-			return
-		case kind == randomBytes:
-			unix.PtracePokeData(pid, uintptr(value), []byte("the same always."))
-			return
+		if entry.kind == randomBytes {
+			poke(pid, entry.value, []byte("the same always."))
 		}
 	}
 }
