@@ -1,8 +1,6 @@
 package sandbox
 
 import (
-	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -62,12 +60,7 @@ func (t *trace) answer(tid int) (wantsOutcome bool) {
 		case aboutWritingAt:
 			refusal = t.allowWriting(tid, args[1])
 		case aboutStat, aboutLstat, aboutStatAt, aboutStatx, aboutLink, aboutLinkAt:
-			result, failure := t.lookUp(tid, question(about), args)
-			if !errors.As(failure, &refusal) {
-				err = regs.skip(tid, result)
-			} else if refusal == unix.EMFILE || refusal == unix.ENFILE || refusal == unix.ENOMEM {
-				t.abort(fmt.Errorf("look up a path for the program: %w", failure))
-			}
+			err = t.lookUp(tid, newLookup(question(about), args), &regs)
 		}
 	}
 	if refusal != 0 {

@@ -1,6 +1,8 @@
 package sandbox
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,84 +34,93 @@ func metadataRules(p policy) {
 
 // A lookup is a call that asks about a path.
 type lookup struct {
+	about  question // aboutStatAt, aboutStatx or aboutLinkAt
 	dir    int32
 	path   uint64 // an address, like answer
 	flags  int
 	answer uint64
+	extra  int32 // the fields that statx wants, or the room for a link's target
 }
 
-// lookUp makes the call that tid is stopped in, and returns its result.
-func (t *trace) lookUp(tid int, about question, args [5]uint64) (int64, error) {
-	defer t.proc.becomeProgramUser()()
-	dir := int32(args[0])
+func newLookup(about question, args [5]uint64) lookup {
+	const here, noFollow = unix.AT_FDCWD, unix.AT_SYMLINK_NOFOLLOW
 	switch about {
 	case aboutStat:
-		return 0, t.stat(tid, lookup{unix.AT_FDCWD, args[0], 0, args[1]})
+		return lookup{aboutStatAt, here, args[0], 0, args[1], 0}
 	case aboutLstat:
-		return 0, t.stat(tid, lookup{unix.AT_FDCWD, args[0], unix.AT_SYMLINK_NOFOLLOW, args[1]})
+		return lookup{aboutStatAt, here, args[0], noFollow, args[1], 0}
 	case aboutStatAt:
-		return 0, t.stat(tid, lookup{dir, args[1], int(args[3]), args[2]})
+		return lookup{about, int32(args[0]), args[1], int(args[3]), args[2], 0}
 	case aboutStatx:
-		return 0, t.statx(tid, lookup{dir, args[1], int(args[2]), args[4]}, int(args[3]))
+		return lookup{about, int32(args[0]), args[1], int(args[2]), args[4], int32(args[3])}
 	case aboutLink:
-		return t.readLink(tid, lookup{unix.AT_FDCWD, args[0], unix.AT_SYMLINK_NOFOLLOW, args[1]}, int32(args[2]))
+		return lookup{aboutLinkAt, here, args[0], noFollow, args[1], int32(args[2])}
 	}
-	return t.readLink(tid, lookup{dir, args[1], unix.AT_SYMLINK_NOFOLLOW, args[2]}, int32(args[3]))
+	return lookup{about, int32(args[0]), args[1], noFollow, args[2], int32(args[3])}
 }
 
-func (t *trace) stat(tid int, call lookup) error {
-	fd, _, err := t.find(tid, call)
-	if err != nil {
-		return err
+// lookUp deals with the call that tid is stopped in.
+func (t *trace) lookUp(tid int, call lookup, regs *registers) (err error) {
+	var path string
+	if call.path != 0 || call.flags&unix.AT_EMPTY_PATH == 0 {
+		path, err = peekPath(tid, call.path)
 	}
-	defer unix.Close(fd)
-	var stat unix.Stat_t
-	if err := unix.Fstat(fd, &stat); err != nil {
-		return err
+	var result int64
+	if err == nil {
+		// Some C libraries make every fstat such a call, with an empty path. A program
+		// with one thread has nothing that could change the path.
+		if len(t.tasks) == 1 && path == "" {
+			return nil
+		}
+		result, err = t.callInstead(tid, call, path)
 	}
-	return poke(tid, call.answer, bytesOf(&stat))
+	var failure unix.Errno
+	if errors.As(err, &failure) {
+		result = -int64(failure)
+	}
+	if failure == unix.EMFILE || failure == unix.ENFILE || failure == unix.ENOMEM {
+		return fmt.Errorf("look up a path for the program: %w", err)
+	}
+	return regs.skip(tid, result)
 }
 
-func (t *trace) statx(tid int, call lookup, mask int) error {
-	fd, _, err := t.find(tid, call)
-	if err != nil {
-		return err
-	}
-	defer unix.Close(fd)
-	var stat unix.Statx_t
-	if err := unix.Statx(fd, "", unix.AT_EMPTY_PATH, mask, &stat); err != nil {
-		return err
-	}
-	return poke(tid, call.answer, bytesOf(&stat))
-}
-
-func (t *trace) readLink(tid int, call lookup, room int32) (int64, error) {
-	fd, path, err := t.find(tid, call)
+// callInstead makes the call, and returns its result.
+func (t *trace) callInstead(tid int, call lookup, path string) (int64, error) {
+	defer t.proc.becomeProgramUser()()
+	fd, err := t.find(tid, call, path)
 	if err != nil {
 		return 0, err
 	}
 	defer unix.Close(fd)
+	switch call.about {
+	case aboutStatAt:
+		var stat unix.Stat_t
+		if err := unix.Fstat(fd, &stat); err != nil {
+			return 0, err
+		}
+		return 0, poke(tid, call.answer, bytesOf(&stat))
+	case aboutStatx:
+		var stat unix.Statx_t
+		if err := unix.Statx(fd, "", unix.AT_EMPTY_PATH, int(call.extra), &stat); err != nil {
+			return 0, err
+		}
+		return 0, poke(tid, call.answer, bytesOf(&stat))
+	}
 	target, err := t.proc.link(fd, "")
-	if err != nil || room <= 0 {
+	if err != nil || call.extra <= 0 {
 		return 0, unix.EINVAL
 	}
 	if path == "/proc/self" {
 		target = strconv.Itoa(t.tasks[tid].process.id)
 	}
-	target = target[:min(len(target), int(room))]
+	target = target[:min(len(target), int(call.extra))]
 	return int64(len(target)), poke(tid, call.answer, []byte(target))
 }
 
-// find returns a descriptor for what a call asks about, and the path that it gave.
-func (t *trace) find(tid int, call lookup) (fd int, path string, err error) {
-	mayBeEmpty := call.flags&unix.AT_EMPTY_PATH != 0
-	if call.path != 0 || !mayBeEmpty {
-		if path, err = peekPath(tid, call.path); err != nil {
-			return 0, "", err
-		}
-	}
-	if path == "" && !mayBeEmpty {
-		return 0, "", unix.ENOENT
+// find returns a descriptor for what a call asks about.
+func (t *trace) find(tid int, call lookup, path string) (int, error) {
+	if path == "" && call.flags&unix.AT_EMPTY_PATH == 0 {
+		return 0, unix.ENOENT
 	}
 	const onlyName = unix.O_PATH | unix.O_CLOEXEC
 	flags := onlyName
@@ -120,27 +131,24 @@ func (t *trace) find(tid int, call lookup) (fd int, path string, err error) {
 	start, rest := ownLink(path, t.tasks[tid].process.id)
 	switch {
 	case start != "" && rest == "":
-		fd, err = unix.Open(task+start, flags, 0)
-		return fd, path, err
+		return unix.Open(task+start, flags, 0)
 	case start != "":
 	case strings.HasPrefix(path, "/"):
-		fd, err = t.openVisible(unix.AT_FDCWD, path, flags)
-		return fd, path, err
+		return t.openVisible(unix.AT_FDCWD, path, flags)
 	case call.dir == unix.AT_FDCWD:
 		start = "cwd"
 	default:
 		start = "fd/" + strconv.Itoa(int(call.dir))
 	}
 	dir, err := unix.Open(task+start, onlyName, 0)
-	if err != nil {
-		return 0, "", unix.EBADF
+	if err == unix.ENOENT {
+		return 0, unix.EBADF
 	}
-	if rest == "" {
-		return dir, path, nil
+	if err != nil || rest == "" {
+		return dir, err
 	}
 	defer unix.Close(dir)
-	fd, err = t.openVisible(dir, rest, flags)
-	return fd, path, err
+	return t.openVisible(dir, rest, flags)
 }
 
 // ownLink splits a path that starts with one of a process's own links into that

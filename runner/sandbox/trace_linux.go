@@ -96,7 +96,7 @@ func (t *trace) follow() (Result, symptoms, error) {
 			t.ended(t.first, next.status, next.maxRSS)
 			t.unreaped = true
 		} else if err == nil {
-			t.collect(next.tid)
+			t.collect(next)
 			t.mu.Unlock()
 			continue
 		} else if err != unix.ECHILD {
@@ -129,6 +129,7 @@ func (t *trace) reap() {
 // A change is a task's stop or end.
 type change struct {
 	tid    int
+	asks   bool // the filter has stopped it
 	exited bool // by itself; only then do the next two hold
 	status syscall.WaitStatus
 	maxRSS int64
@@ -141,12 +142,23 @@ func nextChange() (_ change, err error) {
 	for err = unix.EINTR; err == unix.EINTR; {
 		err = unix.Waitid(unix.P_ALL, 0, &info, unix.WEXITED|unix.WNOWAIT|unix.WALL, &usage)
 	}
-	const pidOffset, statusOffset, cldExited = 16, 24, 1 // si_pid, si_status and CLD_EXITED
+	const pidOffset, statusOffset = 16, 24 // of si_pid and si_status
+	const exited, trapped = 1, 4           // CLD_EXITED and CLD_TRAPPED
 	field := func(offset int) int32 { return *(*int32)(unsafe.Add(unsafe.Pointer(&info), offset)) }
-	return change{int(field(pidOffset)), info.Code == cldExited, syscall.WaitStatus(field(statusOffset) << 8), usage.Maxrss << 10}, err
+	return change{
+		tid:    int(field(pidOffset)),
+		asks:   info.Code == trapped && field(statusOffset)>>8 == unix.PTRACE_EVENT_SECCOMP,
+		exited: info.Code == exited, status: syscall.WaitStatus(field(statusOffset) << 8), maxRSS: usage.Maxrss << 10,
+	}, err
 }
 
-func (t *trace) collect(tid int) {
+func (t *trace) collect(next change) {
+	tid := next.tid
+	if next.asks {
+		// The commonest stop is always resumed, which clears its report.
+		t.stopped(tid, unix.SIGTRAP, unix.PTRACE_EVENT_SECCOMP)
+		return
+	}
 	// A process's clock goes when it is reaped.
 	if p := t.processes[tid]; p != nil {
 		p.readClock()
