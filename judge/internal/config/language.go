@@ -56,6 +56,7 @@ type Language struct {
 	Source     string     `toml:"source"`
 	Together   bool       `toml:"together"`
 	Build      []string   `toml:"build"`
+	Previous   []string   `toml:"previous"`
 	Fallbacks  [][]string `toml:"fallbacks"`
 	FallbackIf string     `toml:"fallback_if"`
 	Link       []string   `toml:"link"`
@@ -125,7 +126,7 @@ func (all Languages) override(file *File, id string, written languageOverride) e
 	language.Env = nil
 	// The built-in fallbacks would undo the options of a workspace's own command.
 	if file.Has("languages", id, "build") {
-		language.Fallbacks, language.FallbackIf = nil, ""
+		language.Previous, language.Fallbacks, language.FallbackIf = nil, nil, ""
 	}
 	if err := file.meta.PrimitiveDecode(written, language); err != nil {
 		return file.explain(err)
@@ -200,7 +201,10 @@ func (l *Language) check(file *File, key string) error {
 			return file.Errorf(key+".env", `%q sets nothing: write it like "NAME=value"`, setting)
 		}
 	}
-	lists := map[string][]string{"locate": l.Locate, "version": l.Version, "expose": l.Expose, "build": l.Build, "fallbacks": slices.Concat(l.Fallbacks...), "link": l.Link, "run": l.Run, "env": l.Env}
+	lists := map[string][]string{
+		"locate": l.Locate, "version": l.Version, "expose": l.Expose, "build": l.Build, "previous": l.Previous,
+		"fallbacks": slices.Concat(l.Fallbacks...), "link": l.Link, "run": l.Run, "env": l.Env,
+	}
 	for _, name := range slices.Sorted(maps.Keys(lists)) {
 		words := lists[name]
 		if len(words) == 1 && strings.Contains(words[0], " ") && name != "expose" && name != "env" {

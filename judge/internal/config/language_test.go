@@ -29,7 +29,7 @@ func TestAnOverrideChangesOnlyItsKeys(t *testing.T) {
 		t.Error("loading changed the defaults")
 	}
 	want["cpp"].TimeFactor, want["cpp"].Build = 1.5, []string{"{tool}", "{source}"}
-	want["cpp"].Fallbacks, want["cpp"].FallbackIf = nil, "" // they belong to the built-in command
+	want["cpp"].Previous, want["cpp"].Fallbacks, want["cpp"].FallbackIf = nil, nil, "" // they belong to the built-in command
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got["cpp"])
 	}

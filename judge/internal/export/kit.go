@@ -132,12 +132,12 @@ func recipe(p *program, home string) (steps []string, start string, err error) {
 	case language.ID == "kotlin":
 		return []string{"kotlinc -nowarn -include-runtime -d program.jar " + quoteAll(units)}, "java -cp " + from + "/program.jar " + quote(p.Class), nil
 	case language.Kind != config.PythonKind && language.Kind != config.NodeKind && len(language.Build) > 0:
-		steps = []string{"mkdir -p out"}
-		for _, command := range [][]string{language.Build, language.Link} {
-			if line, failed := expand(p, command, units, "out"); len(command) > 0 {
-				steps, err = append(steps, line), cmp.Or(err, failed)
-			}
+		var attempts []string
+		for _, command := range p.Builds {
+			line, failed := expand(p, command, units, "out")
+			attempts, err = append(attempts, line), cmp.Or(err, failed)
 		}
+		steps = []string{"mkdir -p out", strings.Join(attempts, " ||\n\t\t")}
 	}
 	// What is not compiled runs from its sources.
 	if len(steps) > 0 && !strings.Contains(strings.Join(p.Language.Run, " "), "{source}") {

@@ -122,7 +122,7 @@ func (c *contest) try(ctx context.Context, program submission.Submission) attemp
 		}
 		c.begun = true
 		a := attempt{Submission: program}
-		a.result, a.skip = c.judgeInDialect(ctx, c.judge, c.problem, c.codeOf(*form), program.Name)
+		a.result, a.skip = c.judge(ctx, c.problem, c.problem.Dialect(c.codeOf(*form)), program.Name)
 		a.result.Sources, a.result.NoSource = slices.Clone(form.Files), program.Built
 		switch {
 		case form == &program, !a.isKnown(), c.isFull(a):

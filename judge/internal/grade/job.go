@@ -44,7 +44,11 @@ func (j *job) run(ctx context.Context, code lang.Code) error {
 // open builds the program and takes up its stored results. The limits lie over
 // the usual ones.
 func (j *job) open(ctx context.Context, code lang.Code, over config.Limits) (*trial, error) {
-	source, err := j.Builder.Read(ctx, testset.Solution(j.problem, code))
+	code = testset.Solution(j.problem, code)
+	if j.problem.Broken != nil {
+		code.PreferPyPy = false // the choice is made by running both Pythons
+	}
+	source, err := j.Builder.Read(ctx, code)
 	if err != nil {
 		return nil, err
 	}

@@ -73,6 +73,8 @@ type Problem struct {
 	// ScoringHash changes when the way from tests' results to a score does.
 	ScoringHash string `json:"scoring_sha256,omitempty"`
 	TestList    []Test `json:"test_list,omitempty"` // in judging order
+	// Secrets reads the code that it includes, if any, until the command ends.
+	Secrets func() (*lang.Secrets, error) `json:"-"`
 }
 
 // A Test is one of a problem's tests, as programs were given it.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
 	"cairn/runner/compare"
 )
@@ -27,6 +28,7 @@ func (g *Grader) describe(ctx context.Context, p *problem.Problem, judged bool) 
 	if terms.setLimits(final.Over(stated)); err != nil {
 		return terms, err
 	}
+	terms.Secrets = lang.SecretsOf(p.Included)
 	for _, test := range set.Tests {
 		terms.TestList = append(terms.TestList, Test{
 			Name: test.Name, Sample: test.Spec.Sample,

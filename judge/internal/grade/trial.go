@@ -32,7 +32,8 @@ type trial struct {
 func (t *trial) load(ignore bool) {
 	t.results, t.faults = map[string]runner.Result{}, map[string]error{}
 	t.key = cache.KeyOf(t.program.Key.String(), t.set.Problem.ID, t.set.Key, string(t.builder.Pool.Isolation()), testset.Processor(),
-		fmt.Sprintf("%q %q %#v %v", t.terms.Program.Args, t.terms.Program.Env, t.terms.Limits, t.terms.Dialogue))
+		fmt.Sprintf("%q %q %#v %v", t.terms.Program.Args, t.terms.Program.Env, t.terms.Limits, t.terms.Dialogue),
+		fmt.Sprintf("%q %q", t.terms.Program.Files, t.builder.Pool.Gaps()))
 	if !ignore {
 		t.builder.Cache.Load(resultsKind, t.key, &t.results)
 	}
@@ -100,7 +101,7 @@ func (t *trial) run(ctx context.Context, tests []int, stopAtFailure bool) error 
 	t.ran = true
 	fresh, err := t.terms.RunAll(ctx, t.builder.Pool, toRun, runner.Options{StopAtFailure: stopAtFailure, Finished: t.finished})
 	for i, result := range fresh {
-		if err := testset.Confirm(ctx, t.builder, t.program, result); err != nil {
+		if err := testset.Confirm(ctx, t.builder, t.program, t.terms, toRun[i], result); err != nil {
 			return err
 		}
 		t.results[pending[i].Key] = result

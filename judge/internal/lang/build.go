@@ -6,8 +6,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -111,6 +109,9 @@ func (b *Builder) buildAnd(ctx context.Context, source *Source, confirm func() e
 	}
 	entry, err := b.Cache.Dir(ctx, "builds", source.Key, func(entry string) error {
 		program.dir = filepath.Join(entry, "program")
+		if err := os.Mkdir(program.dir, 0o755); err != nil {
+			return err
+		}
 		if err := b.compile(ctx, &program); err != nil {
 			return err
 		}
@@ -139,9 +140,6 @@ func (b *Builder) buildAnd(ctx context.Context, source *Source, confirm func() e
 // compile fills p.dir, or sets p.Failure.
 func (b *Builder) compile(ctx context.Context, p *Program) error {
 	t := p.Toolchain
-	if err := os.Mkdir(p.dir, 0o755); err != nil {
-		return err
-	}
 	if len(t.Build) > 0 || p.scripted {
 		sources, err := b.Cache.TempDir()
 		if err != nil {
@@ -189,28 +187,4 @@ func (b *Builder) compile(ctx context.Context, p *Program) error {
 
 func (b *Builder) compilePlain(ctx context.Context, p *Program, sources string) (failure string, err error) {
 	return b.compileWith(ctx, p, sources, sandbox.Command{})
-}
-
-// compileWith runs the language's build command, and then its fallbacks.
-func (b *Builder) compileWith(ctx context.Context, p *Program, sources string, command sandbox.Command) (failure string, err error) {
-	command.Files, command.Keep = map[string]string{}, p.dir
-	for name := range p.files {
-		command.Files[name] = filepath.Join(sources, name)
-	}
-	if b.compileWithHeader(ctx, p, command) {
-		return "", nil
-	}
-	t := p.Toolchain
-	failure, stopped, err := b.step(ctx, p.Source, t.Build, command)
-	// The source may be in an older dialect, for as long as the errors suggest so.
-	last := failure
-	for _, options := range t.Fallbacks {
-		if last == "" || stopped || !regexp.MustCompile(t.FallbackIf).MatchString(last) {
-			break
-		}
-		if last, stopped, err = b.step(ctx, p.Source, slices.Concat(t.Build, options), command); last == "" {
-			return "", err
-		}
-	}
-	return failure, err
 }

@@ -93,8 +93,8 @@ func (b *Builder) Recheck(ctx context.Context, t *Toolchain, rebuild bool) error
 	}
 	failure, err := b.trySample(ctx, t, label)
 	if err == nil && failure != "" {
-		err = fmt.Errorf("the %s toolchain (%s) %w; repair it, or list the folders that it needs under languages.%s.expose in config.toml:\n%s",
-			t.Name, t.Path, ErrBroken, t.ID, failure)
+		err = fmt.Errorf("the %s toolchain (%s) %w; repair it, or list the folders that it needs under "+
+			"languages.%s.expose in %s:\n%s", t.Name, t.Path, ErrBroken, t.ID, config.UserFile(), failure)
 	}
 	return err
 }

@@ -11,8 +11,12 @@ type Code struct {
 	Path string
 	// Language is a language's ID. If empty, the files decide.
 	Language string
-	// Assumed says that Language is PyPy by a problem's choice, not by the author's.
-	Assumed bool
+	// Standard is the version of C, C++ or Java that it is stated to be in, such as "17".
+	Standard string
+	// PreferPyPy runs Python under PyPy, unless the source needs CPython.
+	PreferPyPy bool
+	// Offline leaves ONLINE_JUDGE undefined, for the compiler and for the program.
+	Offline bool
 	// Entry is the file or class to start. If empty, the files decide.
 	Entry string
 	// Encoding is the code page of its sources that are not UTF-8.

@@ -124,7 +124,7 @@ func (c Code) arrangeTogether(language *config.Language, sources, all []file) ([
 	}
 	sources = narrow(sources, func(f file) bool { return !pasted[path.Base(f.name)] })
 	if language.Kind == config.GoKind {
-		sources = narrow(sources, suitsThisSystem)
+		sources = narrow(sources, suitsThisSystem, isInPackageMain)
 	}
 	mains := narrow(sources, c.isEntry, isDriver, hasMain, isNamedMain, isOwn)
 	main := mains[0]

@@ -61,7 +61,7 @@ func where(files []file, keep func(file) bool) []file {
 }
 
 var (
-	leftoverFile = memo.Regexp(`(?i)^(a\.out|readme(\.(txt|rst))?|go\.(mod|sum)|.*(_test\.go|~|\.(o|obj|a|so|gch|class|jar|exe|dll|pdb|ppu|pyc|bak|md|pdf|docx?|zip|rar|7z|png|jpe?g)))$`)
+	leftoverFile = memo.Regexp(`(?i)^(a\.out|readme(\.(txt|rst))?|go\.sum|.*(_test\.go|~|\.(o|obj|a|so|gch|class|jar|exe|dll|pdb|ppu|pyc|bak|md|pdf|docx?|zip|rar|7z|png|jpe?g)))$`)
 	headerFile   = memo.Regexp(`(?i)\.(h|hh|hpp|hxx|h\+\+|inc|inl|ipp|tpp)$`)
 
 	leftoverFolders = []string{"__pycache__", "__MACOSX", "CMakeFiles"}

@@ -56,6 +56,8 @@ func parseCode(dir, terms string) Code {
 		switch key, value, _ := strings.Cut(word, "="); key {
 		case "language":
 			code.Language = value
+		case "standard":
+			code.Standard = value
 		case "entry":
 			code.Entry = value
 		case "beside":

@@ -6,24 +6,18 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	gobuild "go/build"
-	"go/parser"
-	"go/token"
 	"io"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"syscall"
 
 	"cairn/judge/internal/cache"
+	"cairn/judge/internal/config"
 	"cairn/judge/internal/memo"
-	"cairn/judge/internal/text"
-	"cairn/runner/sandbox"
 )
 
 // The go command cannot build without a cache that it may write to, and an
@@ -31,86 +25,21 @@ import (
 // sandbox, where only package names reach the go command, and each submission
 // is compiled and linked against a read-only copy of it.
 
-func (b *Builder) compileGo(ctx context.Context, p *Program, sources string) (failure string, err error) {
-	t := p.Toolchain
-	var imports []string
-	units := map[string]string{}
-	for _, name := range p.units {
-		if imports, failure = goImports(t, imports, name, p.files[name]); failure != "" {
-			return failure, nil
-		}
-		units[name] = filepath.Join(sources, name)
-	}
-	archives, err := b.goArchives(ctx, t, append(imports, "runtime"))
-	if missing := new(noSuchPackage); errors.As(err, &missing) {
-		return missing.Error(), nil
-	} else if err != nil {
-		return "", err
-	}
-	work, err := b.Cache.TempDir()
-	if err != nil {
-		return "", err
-	}
-	defer os.RemoveAll(work)
-
-	step := func(words, packages []string, files map[string]string, keep string) (string, error) {
-		files["importcfg"] = filepath.Join(work, "importcfg")
-		var table strings.Builder
-		for _, name := range packages {
-			fmt.Fprintf(&table, "packagefile %s=%s\n", name, archives[name])
-		}
-		if err := os.WriteFile(files["importcfg"], []byte(table.String()), 0o644); err != nil {
-			return "", err
-		}
-		failure, _, err := b.step(ctx, p.Source, words, sandbox.Command{Files: files, Keep: keep, Readable: []string{b.Cache.KindDir(goLibraryKind)}})
-		return failure, err
-	}
-	if failure, err = step(t.Build, imports, units, work); failure != "" || err != nil {
-		return failure, err
-	}
-	return step(t.Link, slices.Sorted(maps.Keys(archives)), map[string]string{"main.a": filepath.Join(work, "main.a")}, p.dir)
-}
-
-// suitsThisSystem reports whether the go command would build a file here, going
-// by its name and its //go:build line.
-func suitsThisSystem(f file) bool {
-	system := gobuild.Default
-	system.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(f.data)), nil }
-	match, err := system.MatchFile("", filepath.Base(f.name))
-	return match || err != nil
-}
-
 var (
 	plainImport  = memo.Regexp(`^[a-z][a-z0-9]*(/[a-z][a-z0-9]*)*$`)
 	closedImport = memo.Regexp(`^(cmd|vendor)(/|$)|(^|/)(internal|testdata)(/|$)`)
 )
 
-// goImports adds the standard packages that a source imports. It leaves
-// syntax errors to the compiler, which words them better.
-func goImports(t *Toolchain, imports []string, source string, data []byte) (all []string, failure string) {
-	positions := token.NewFileSet()
-	file, err := parser.ParseFile(positions, source, data, parser.ImportsOnly)
-	if err == nil && file.Name.Name != "main" {
-		return nil, fmt.Sprintf("%s: the package is %s; a program needs package main", positions.PositionFor(file.Name.Pos(), false), text.Safe(file.Name.Name))
-	}
-	for _, spec := range file.Imports {
-		name, quoteErr := strconv.Unquote(spec.Path.Value)
-		if quoteErr != nil || name == "unsafe" || slices.Contains(imports, name) {
-			continue
-		}
-		if _, statErr := os.Stat(filepath.Join(t.home, "src", name)); statErr == nil && plainImport().MatchString(name) && !closedImport().MatchString(name) {
-			imports = append(imports, name)
-		} else if err == nil {
-			return nil, fmt.Sprintf("%s: %s", positions.PositionFor(spec.Pos(), false), &noSuchPackage{name})
-		}
-	}
-	return imports, ""
+func isStandardGo(t *Toolchain, name string) bool {
+	return plainImport().MatchString(name) && !closedImport().MatchString(name) &&
+		config.Exists(filepath.Join(t.home, "src", name))
 }
 
 type noSuchPackage struct{ name string }
 
 func (e *noSuchPackage) Error() string {
-	return fmt.Sprintf("cannot import %.100q: only the standard library is available", e.name)
+	return fmt.Sprintf("cannot import %.100q: only the standard library is available, "+
+		"and the packages of a module that comes with its go.mod", e.name)
 }
 
 // goLibraryKind is a part of the cache that Go builds can read, so it must hold

@@ -77,26 +77,26 @@ func (h *header) pays(b *Builder, key cache.Key) bool {
 }
 
 // compileWithHeader reports whether it built the program.
-func (b *Builder) compileWithHeader(ctx context.Context, p *Program, command sandbox.Command) bool {
+func (b *Builder) compileWithHeader(ctx context.Context, p *Program, words []string, command sandbox.Command) bool {
 	t := p.Toolchain
 	if t.ID != "cpp" || len(p.units) != 1 || !strings.Contains(t.identity, "Free Software Foundation") || !opensWithHeader().Match(p.files[p.units[0]]) {
 		return false
 	}
-	dir := b.headerDir(ctx, t)
+	dir := b.headerDir(ctx, t, words)
 	if dir == "" {
 		return false
 	}
 	command.Env, command.Readable = []string{"CPLUS_INCLUDE_PATH=" + dir}, []string{dir}
-	failure, _, err := b.try(ctx, p.Source, t.Build, command, buildScratchLimit)
+	failure, _, err := b.try(ctx, p.Source, words, command, buildScratchLimit)
 	return failure == "" && err == nil
 }
 
 // headerDir returns the folder of the precompiled header, or "" if there is none
 // yet. Other builds go on without it while it is being made.
-func (b *Builder) headerDir(ctx context.Context, t *Toolchain) string {
+func (b *Builder) headerDir(ctx context.Context, t *Toolchain, words []string) string {
 	const kind = "headers"
 	h := &b.header
-	key := cache.KeyOf(t.identity, t.libraries, fmt.Sprintf("%q %q", t.Build, t.readable), b.Judge)
+	key := cache.KeyOf(t.identity, t.libraries.common, fmt.Sprintf("%q %q", words, t.readable), b.Judge)
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if dir, known := h.dirs[key]; known || h.making {
@@ -107,7 +107,7 @@ func (b *Builder) headerDir(ctx context.Context, t *Toolchain) string {
 	}
 	h.making = true
 	h.mu.Unlock()
-	dir, err := b.Cache.Dir(ctx, kind, key, func(dir string) error { return b.makeHeader(ctx, t, dir) })
+	dir, err := b.Cache.Dir(ctx, kind, key, func(dir string) error { return b.makeHeader(ctx, t, words, dir) })
 	h.mu.Lock()
 	if h.making = false; h.dirs == nil {
 		h.dirs = map[cache.Key]string{}
@@ -123,7 +123,7 @@ func (b *Builder) headerDir(ctx context.Context, t *Toolchain) string {
 }
 
 // makeHeader gives the language's own build command a header in place of a source.
-func (b *Builder) makeHeader(ctx context.Context, t *Toolchain, dir string) error {
+func (b *Builder) makeHeader(ctx context.Context, t *Toolchain, words []string, dir string) error {
 	const name = "header.hpp"
 	// GCC reads the plain file where it cannot use the precompiled one.
 	plain := filepath.Join(dir, commonHeader)
@@ -139,7 +139,7 @@ func (b *Builder) makeHeader(ctx context.Context, t *Toolchain, dir string) erro
 		return err
 	}
 	source := &Source{Toolchain: t, units: []string{name}, least: config.BuildLimits{Time: 3 * b.Config.Build.Time}}
-	failure, _, err := b.step(ctx, source, t.Build, sandbox.Command{Files: map[string]string{name: filepath.Join(dir, name)}, Keep: plain + ".gch"})
+	failure, _, err := b.step(ctx, source, words, sandbox.Command{Files: map[string]string{name: filepath.Join(dir, name)}, Keep: plain + ".gch"})
 	if err == nil && failure != "" {
 		return errors.New(failure)
 	}

@@ -75,7 +75,7 @@ func TestPrecompiledHeaderChangesNothing(t *testing.T) {
 	without := &Builder{Config: b.Config, Pool: b.Pool, Cache: b.Cache, Judge: "without"}
 	with := &Builder{Config: b.Config, Pool: b.Pool, Cache: b.Cache, Judge: "with"}
 	with.Expect(slices.Repeat([]Code{{Path: write(t, t.TempDir(), "a.cpp", right), Language: "cpp"}}, 1000))
-	dir := with.headerDir(t.Context(), toolchain)
+	dir := with.headerDir(t.Context(), toolchain, toolchain.Build)
 	if dir == "" {
 		t.Fatal("the first of many builds got no header")
 	}

@@ -114,10 +114,13 @@ func (c Code) languageOf(languages config.Languages, files []file) (*config.Lang
 }
 
 // dialect returns the language that the first line of a source asks for, such
-// as PyPy in place of Python, or else the given one. A language that its files'
-// extension would not give was chosen on purpose, and stays.
+// as PyPy in place of Python, or C++ for a .C that looks it, or else the given one.
+// A language that its files' extension would not give was chosen on purpose, and stays.
 func dialect(languages config.Languages, language *config.Language, files []file) *config.Language {
 	const longestLine = 256
+	if language.ID == "c" && slices.ContainsFunc(files, isCapitalC) && slices.ContainsFunc(files, looksLikeCpp) {
+		return languages["cpp"]
+	}
 	if language.Kind == "" {
 		return language
 	}

@@ -61,11 +61,15 @@ int main(void) { int a, b; scanf("%d %d", &a, &b); ways[a << 20] = ways[0]; prin
 	trial{"ways.c", source, "AC"}.check(t, configured(t, shared(t), "build.time = '60s'"))
 }
 
-func TestTheTemplatesPerlExample(t *testing.T) {
+func TestTheManualsPerlExample(t *testing.T) {
 	t.Parallel()
-	example := config.Template[strings.Index(config.Template, "# [languages.perl]"):]
+	manual, err := os.ReadFile("../../../docs/configuration.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	example := regexp.MustCompile("\\[languages.perl][^`]*").FindString(string(manual))
 	atConfinedLevels(t, func(t *testing.T, b *Builder) {
-		b = configured(t, b, regexp.MustCompile(`(?m)^# `).ReplaceAllString(example, ""))
+		b = configured(t, b, example)
 		trial{"a.pl", "use strict; use warnings; use bigint; use List::Util 'sum'; print sum(split ' ', <STDIN>) * $ENV{ONLINE_JUDGE};", "AC"}.check(t, b)
 		trial{"b.pl", "print (;", "CE syntax error"}.check(t, b)
 		trial{"c.pl", "die 'no answer';", "RE no answer"}.check(t, b)
@@ -90,7 +94,7 @@ func TestC(t *testing.T) {
 		{"typo.cpp", "int main() { return x; }", "CE typo.cpp:1:"},
 		{"gets.cpp", "#include <cstdio>\nchar s[9]; int main() { gets(s); puts(\"42\"); }", "AC"},
 		{"byte.cpp", "#include <cstddef>\n#include <cstdio>\nusing namespace std; int byte = 42; int main() { printf(\"%d\", byte); }", "AC"},
-		{"old-typo.cpp", "#include <cstddef>\nusing namespace std; int byte; int main() { return byte + x; }", "CE is ambiguous"},
+		{"old-typo.cpp", "#include <cstddef>\nusing namespace std; int byte; int main() { return byte + x; }", "CE not declared"},
 	})
 }
 

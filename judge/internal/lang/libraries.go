@@ -2,50 +2,167 @@ package lang
 
 import (
 	"fmt"
-	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
+
+	"golang.org/x/sys/unix"
 
 	"cairn/judge/internal/cache"
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/memo"
 )
 
-// libraryFolders are where installing a library adds an entry, in a home.
-var libraryFolders = []string{"include", "lib/py*/*-packages"}
+// This file notices when a library is installed, removed or edited, as that can change
+// a verdict. It goes by the size and times of every file. A shelf, such as site-packages,
+// can hold too many to look at for each command, so what is in its subfolders counts only
+// for a source that names something on it.
 
-// libraryState changes when a library is installed or removed, or a file that
-// config.toml exposes is edited, as either can change a verdict.
-func libraryState(homes, exposed []string) string {
-	const mostFiles = 20000
-	var state []string
-	note := func(path string) {
-		if info, err := os.Stat(path); err == nil {
-			state = append(state, fmt.Sprint(path, info.Size(), info.ModTime().UnixNano()))
-		}
+// libraries is the state of all that a toolchain's sources can import.
+type libraries struct {
+	common string          // covers all but the subfolders of shelves
+	names  map[string]bool // of what is on the shelves, in lower case
+	whole  func() string   // covers those subfolders
+}
+
+var (
+	shelf = memo.Regexp(`^/usr/include$|/(site|dist)-packages$|/node_modules$|^/usr/share/nodejs$|/zoneinfo$`)
+	// The standard library's own headers are on a shelf too, and every program uses them.
+	standardHeaders = memo.Regexp(`^(c\+\+|bits|sys|.*-linux-.*)$|^(std\w+|assert|complex|ctype|errno|fcntl|fenv|inttypes|` +
+		`limits|locale|malloc|math|memory|pthread|setjmp|signal|strings?|tgmath|time|unistd|w?ctype|wchar)\.h$`)
+	// No program imports these, and Python rewrites the first by itself.
+	neverImported = memo.Regexp(`/(__pycache__|\.git)$|/lib/py[^/]*/(test|idlelib|lib2to3|config-[^/]*)$`)
+
+	includedName = memo.Regexp(`(?m)^[ \t]*#[ \t]*include[ \t]*["<](?:/usr/include/)?([^">/\n]+)`)
+	hiddenImport = memo.Regexp(`\b(__import__|importlib)\b|[;:][ \t]*(import|from)[ \t]`)
+	namedPath    = memo.Regexp(`(?:^-?\w*|[=:,\s])(/[^\s:,*]+)`)
+	systemFolder = memo.Regexp(`^(/usr(/local)?)?/(lib(64)?|include|share)/`)
+)
+
+// findLibraries looks at the language's usual folders, those that its commands name,
+// and those that it exposes.
+func (t *Toolchain) findLibraries(exposed []string) libraries {
+	var patterns []string
+	if t.Kind == "" {
+		patterns = append(patterns, "include")
 	}
-	for _, folder := range inEach(append(homes, "/usr", "/usr/local"), libraryFolders) {
-		note(folder)
+	if t.Kind == config.PythonKind || t.Kind == config.ExecutableKind || strings.HasPrefix(filepath.Base(t.Path), "py") {
+		patterns = append(patterns, "lib/py*", "lib64/py*")
 	}
-	for _, root := range exposed {
-		if strings.HasPrefix(root, "/usr/share/") { // large, and only the system changes it
-			note(root)
-			continue
+	if t.Kind == config.NodeKind {
+		patterns = append(patterns, "lib/node", "lib/nodejs")
+	}
+	roots, linked := slices.Clone(exposed), []string{"c", "stdc++"}
+	for _, word := range slices.Concat(t.Build, t.Link, t.Run, t.Env) {
+		if name, ok := strings.CutPrefix(word, "-l"); ok {
+			linked = append(linked, name)
 		}
-		if real, err := filepath.EvalSymlinks(root); err == nil {
-			root = real
-		}
-		filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-			switch {
-			case len(state) >= mostFiles:
-				return fs.SkipAll
-			case err != nil:
-			case !entry.IsDir():
-				note(path)
-			case path != root && (entry.Name() == "__pycache__" || entry.Name() == ".git"):
-				return fs.SkipDir
+		for _, match := range namedPath().FindAllStringSubmatch(word, -1) {
+			if systemFolder().MatchString(match[1]) { // any other must be exposed to be read
+				roots = append(roots, filepath.Clean(match[1]))
 			}
-			return nil
-		})
+		}
 	}
-	return cache.KeyOf(state...).String()
+	homes := append(t.homes(), "/usr", "/usr/local")
+	slices.Sort(homes)
+	homes = slices.Compact(homes)
+	roots = append(roots, inEach(homes, patterns)...)
+	for _, folder := range inEach(homes, []string{"lib", "lib64", "lib/*-linux-*"}) {
+		for _, name := range linked {
+			stem := filepath.Join(folder, "lib"+name)
+			roots = append(roots, stem+".a", stem+".so", stem+".so.6")
+		}
+	}
+
+	first := stampList{names: map[string]bool{}, seen: map[string]bool{}}
+	for _, root := range roots {
+		first.visit(root, true)
+	}
+	return libraries{cache.KeyOf(first.stamps...).String(), first.names, sync.OnceValue(func() string {
+		rest := stampList{seen: map[string]bool{}}
+		for _, folder := range first.shelved {
+			rest.visit(folder, true)
+		}
+		return cache.KeyOf(rest.stamps...).String()
+	})}
+}
+
+// A stampList has the sizes and times of files. With names, it stops at the subfolders of shelves.
+type stampList struct {
+	stamps  []string
+	seen    map[string]bool
+	names   map[string]bool
+	shelved []string
+}
+
+// visit follows a link to a folder if it is the root, or leads among the system's libraries.
+func (s *stampList) visit(path string, isRoot bool) {
+	var stat unix.Stat_t
+	if unix.Stat(path, &stat) != nil {
+		return
+	}
+	if stat.Mode&unix.S_IFMT != unix.S_IFDIR {
+		// Unlike the modification time, the change time cannot be set back.
+		s.stamps = append(s.stamps, fmt.Sprint(path, stat.Size, stat.Mtim.Nano(), stat.Ctim.Nano()))
+		return
+	}
+	identity := fmt.Sprint(stat.Dev, stat.Ino)
+	if s.seen[identity] || !isRoot && (neverImported().MatchString(path) || leadsAway(path)) {
+		return
+	}
+	s.seen[identity] = true
+	entries, _ := os.ReadDir(path)
+	onShelf := s.names != nil && shelf().MatchString(path)
+	for _, entry := range entries {
+		name, inside := entry.Name(), filepath.Join(path, entry.Name())
+		if onShelf && !standardHeaders().MatchString(name) && name != "__pycache__" {
+			stem, _, _ := strings.Cut(strings.TrimPrefix(name, "@"), ".")
+			s.names[strings.ToLower(stem)] = true
+			if !entry.Type().IsRegular() && config.IsFolder(inside) {
+				s.stamps, s.shelved = append(s.stamps, inside), append(s.shelved, inside)
+				continue
+			}
+		}
+		s.visit(inside, false)
+	}
+}
+
+func leadsAway(path string) bool {
+	if _, err := os.Readlink(path); err != nil {
+		return false
+	}
+	real, _ := filepath.EvalSymlinks(path)
+	return !systemFolder().MatchString(real)
+}
+
+// with returns the libraries of two toolchains together.
+func (l libraries) with(other libraries) libraries {
+	names := maps.Clone(l.names)
+	maps.Copy(names, other.names)
+	return libraries{l.common + other.common, names, func() string { return l.whole() + other.whole() }}
+}
+
+// stateFor changes when a library that the files may use does.
+func (l libraries) stateFor(files map[string][]byte) string {
+	for _, data := range files {
+		if len(l.names) > 0 && len(data) <= largestSource && l.areNamedIn(data) {
+			return l.common + l.whole()
+		}
+	}
+	return l.common
+}
+
+func (l libraries) areNamedIn(source []byte) bool {
+	words := importWord().FindAllString(strings.Join(importLine().FindAllString(string(source), -1), " "), -1)
+	for _, match := range includedName().FindAllSubmatch(source, -1) {
+		if name := string(match[1]); !standardHeaders().MatchString(name) {
+			stem, _, _ := strings.Cut(name, ".")
+			words = append(words, stem)
+		}
+	}
+	return hiddenImport().Match(source) ||
+		slices.ContainsFunc(words, func(word string) bool { return l.names[strings.ToLower(word)] })
 }

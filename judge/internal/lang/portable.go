@@ -28,6 +28,12 @@ func (c Code) Needs(languages config.Languages) (needed []*config.Language, nati
 		return nil, false, err
 	}
 	needed = append(needed, language)
+	if c.mayUsePyPy(languages) {
+		needed = append(needed, languages["pypy"])
+	}
+	if language.ID == "c" && c.hasCapitalC(files) {
+		needed = append(needed, languages["cpp"])
+	}
 	if language.Kind != config.ExecutableKind {
 		return needed, false, nil
 	}
@@ -40,4 +46,6 @@ func (c Code) Needs(languages config.Languages) (needed []*config.Language, nati
 }
 
 // State changes when the toolchain does, or what a source can import.
-func (t *Toolchain) State() string { return cache.KeyOf(t.identity, t.libraries).String() }
+func (t *Toolchain) State() string {
+	return cache.KeyOf(t.identity, t.libraries.common, t.libraries.whole()).String()
+}

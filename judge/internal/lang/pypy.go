@@ -1,44 +1,116 @@
 package lang
 
 import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cairn/judge/internal/cache"
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
+	"cairn/runner/sandbox"
 )
 
-// needsCPython matches the libraries that PyPy lacks, and the commonest of what
-// is newer than the Python that its packaged versions implement.
-var needsCPython = memo.Regexp(`(?m)\b(import|from)\b.*\b(numpy|scipy|sympy|pandas|numba|pairwise|batched)\b|` +
-	`^[ \t]*match\b.*:\s*\n[ \t]*case\b|\.(bit_count|pairwise|batched)\(|\A#!.*\bcpython|` +
-	`\b(bisect|insort)\w*\(.*\bkey *=|\bzip\(.*\bstrict *=`)
+// This file has the rule for [Code.PreferPyPy]. A Python program runs under PyPy, unless
+// its #! line says cpython, PyPy cannot compile it, or it names something that the
+// installed CPython has and the installed PyPy lacks. The program is not run to find out.
 
-// UnderPyPy returns the code as a PyPy program, if it is in Python, PyPy is
-// installed, and nothing in it needs CPython. Otherwise it returns it unchanged.
-func (c Code) UnderPyPy(languages config.Languages) (_ Code, changed bool) {
-	pypy := languages["pypy"]
-	language, files, err := c.survey(languages)
-	if err != nil || language.ID != "python" || pypy == nil || lookPath(pypy.Tool) == "" {
-		return c, false
-	}
-	if files == nil {
-		files = []file{{name: language.Source, path: c.Path}}
-	}
-	for _, f := range files {
-		if !isSource(languages, language, f) {
-			continue
-		}
-		if data, err := readLimited(f.path, sizeLimit(language)); err != nil || needsCPython().Match(text.Decode(data)) {
-			return c, false
-		}
-	}
-	c.Language, c.Assumed = pypy.ID, true
-	return c, true
+// lacksScript writes to out/lacks what the Python that runs it lacks of some sources' needs.
+//
+//go:embed lacks.py
+var lacksScript string
+
+var asksForCPython = memo.Regexp(`\A#!.*\bcpython`)
+
+// PyPyCanRun reports whether the code is in Python, leaves the choice of one open,
+// and PyPy is installed.
+func (c Code) PyPyCanRun(languages config.Languages) bool {
+	c.PreferPyPy = true
+	return c.mayUsePyPy(languages) && lookPath(languages["pypy"].Tool) != ""
 }
 
-// UnderCPython undoes [Code.UnderPyPy].
-func (c Code) UnderCPython() Code {
-	if c.Assumed {
-		c.Language, c.Assumed = "python", false
+func (c Code) mayUsePyPy(languages config.Languages) bool {
+	if !c.PreferPyPy || languages["pypy"] == nil {
+		return false
 	}
-	return c
+	language, files, err := c.survey(languages)
+	if files == nil {
+		files = []file{{path: c.Path}}
+	}
+	return err == nil && language.ID == "python" && !slices.ContainsFunc(files, func(f file) bool {
+		start, _ := readLimited(f.path, 256)
+		return asksForCPython().Match(text.Decode(start))
+	})
+}
+
+// readPython returns the source under the Python that the rule gives.
+func (b *Builder) readPython(ctx context.Context, code Code) (*Source, error) {
+	cpython, cpythonErr := b.read(ctx, code)
+	code.Language = "pypy"
+	pypy, err := b.read(ctx, code)
+	switch {
+	case errors.As(err, new(*MissingError)):
+		return cpython, cpythonErr
+	case err != nil || errors.As(cpythonErr, new(*MissingError)) || pypy.refusal != "":
+		return pypy, err
+	case cpythonErr != nil:
+		return nil, cpythonErr
+	}
+	lacking, err := b.lacks(ctx, pypy)
+	if err != nil {
+		return nil, err
+	}
+	if slices.Contains(lacking, "syntax") {
+		return cpython, nil
+	}
+	if len(lacking) > 0 {
+		both, err := b.lacks(ctx, cpython)
+		if err != nil || slices.ContainsFunc(lacking, func(name string) bool { return !slices.Contains(both, name) }) {
+			return cpython, err
+		}
+	}
+	pypy.CPython = cpython
+	return b.seal(pypy), nil
+}
+
+// lacks returns what a source names and its Python does not have.
+func (b *Builder) lacks(ctx context.Context, s *Source) ([]string, error) {
+	const script = ".lacks.py" // no source has a hidden name
+	entry, err := b.Cache.Dir(ctx, "python-lacks", cache.KeyOf(s.Key.String(), lacksScript), func(entry string) error {
+		sources, err := b.Cache.TempDir()
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(sources)
+		t := s.Toolchain
+		command := sandbox.Command{Keep: entry, Env: t.expand(t.Env, s.values(int64(b.limitsOf(s).Memory)))}
+		command.Files = map[string]string{script: filepath.Join(sources, script)}
+		for _, name := range s.units {
+			command.Files[name] = filepath.Join(sources, name)
+		}
+		err = errors.Join(writeFiles(sources, s.files), writeFiles(sources, map[string][]byte{script: []byte(lacksScript)}))
+		if err != nil {
+			return err
+		}
+		failure, _, err := b.step(ctx, s, []string{"{tool}", "-s", "-B", script, "{source}"}, command)
+		if err != nil || failure == "" {
+			return err
+		}
+		if err := b.Check(ctx, t); err != nil {
+			return err
+		}
+		return fmt.Errorf("cannot tell whether %s has what the program uses; start it with #!/usr/bin/env cpython or "+
+			"#!/usr/bin/env pypy3 to choose:\n%s", t.Name, failure)
+	})
+	if err != nil {
+		return nil, err
+	}
+	names, err := os.ReadFile(filepath.Join(entry, "lacks"))
+	return strings.Fields(string(names)), err
 }

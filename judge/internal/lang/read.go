@@ -20,6 +20,13 @@ import (
 // no entry point, becomes the Failure of its build. If its language is unknown or
 // not installed, the error is a [MissingError].
 func (b *Builder) Read(ctx context.Context, code Code) (*Source, error) {
+	if code.mayUsePyPy(b.Config.Languages) {
+		return b.readPython(ctx, code)
+	}
+	return b.read(ctx, code)
+}
+
+func (b *Builder) read(ctx context.Context, code Code) (*Source, error) {
 	language, files, fault := code.survey(b.Config.Languages)
 	if _, refused := fault.(refusal); fault != nil && !refused {
 		return nil, fault
@@ -29,7 +36,7 @@ func (b *Builder) Read(ctx context.Context, code Code) (*Source, error) {
 		return nil, err
 	}
 	s := &Source{
-		Toolchain: toolchain, entry: code.Entry, encoding: code.Encoding,
+		Toolchain: toolchain, entry: code.Entry, standard: code.Standard, encoding: code.Encoding,
 		least: config.BuildLimits{Time: code.BuildTime, Memory: code.BuildMemory},
 	}
 	switch {
@@ -51,6 +58,15 @@ func (b *Builder) Read(ctx context.Context, code Code) (*Source, error) {
 	if code.ForWindows && s.refusal == "" && (toolchain.ID == "c" || toolchain.ID == "cpp") {
 		for _, unit := range s.units {
 			s.files[unit] = withoutWindowsSpellings(s.files[unit])
+		}
+	}
+	if code.Offline {
+		s.Toolchain = s.Toolchain.withoutOnlineJudge()
+	}
+	if toolchain.ID == "c" && code.hasCapitalC(files) {
+		code.Language = "cpp"
+		if s.asCpp, err = b.read(ctx, code); err != nil && !errors.As(err, new(*MissingError)) {
+			return nil, err
 		}
 	}
 	s.replace(code.Constants)

@@ -60,7 +60,7 @@ func (b *Builder) scriptToolchain(ctx context.Context, executables *Toolchain, f
 			return nil, err
 		}
 		t.readable, t.searched = append(t.readable, found.readable...), append(t.searched, found.searched...)
-		t.identity, t.libraries = t.identity+found.identity, t.libraries+found.libraries
+		t.identity, t.libraries = t.identity+found.identity, t.libraries.with(found.libraries)
 		if other.Kind == config.GoKind { // go build compiles the library from its sources
 			t.readable = append(t.readable, filepath.Join(found.home, "src"), filepath.Join(found.home, "pkg", "include"))
 		}

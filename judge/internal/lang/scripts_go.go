@@ -36,9 +36,11 @@ func (b *Builder) lendGoLibrary(ctx context.Context, p *Program, command *sandbo
 	}
 	imports := []string{"runtime"}
 	for _, name := range sources {
-		var failure string
-		if imports, failure = goImports(t, imports, name, p.files[name]); failure != "" {
-			return nil // the script may know better
+		for _, imported := range goImports(name, p.files[name]) {
+			if !isStandardGo(t, imported.path) {
+				return nil // the script may know better
+			}
+			imports = append(imports, imported.path)
 		}
 	}
 	archives, err := b.goArchives(ctx, t, imports)

@@ -21,7 +21,7 @@ import (
 // A Source is a program ready to be built.
 type Source struct {
 	Toolchain *Toolchain
-	// Key covers everything that decides what building it gives.
+	// Key covers everything that decides what building it gives, and how that is started.
 	Key cache.Key
 	// Hash is the SHA-256 of the source as its author saved it, in hexadecimal.
 	// For a folder, it is that of the list of its files' hashes and names.
@@ -31,14 +31,18 @@ type Source struct {
 	// Doubt, if set, says why the program may not mean what its author wrote: it has
 	// text in a code page that is not known. Its failures prove nothing.
 	Doubt error
+	// CPython is the same under CPython, if PyPy was the problem's choice and not the author's.
+	CPython *Source
 
 	encoding  text.Encoding      // Code.Encoding
 	files     map[string][]byte  // by the name that the compiler sees
 	units     []string           // the files that it is given; the first has the entry point
 	userNames map[string]string  // what their author called the files that were renamed
 	entry     string             // Code.Entry
+	standard  string             // Code.Standard
 	least     config.BuildLimits // Code.BuildTime and Code.BuildMemory
 	scripted  bool
+	asCpp     *Source // the same as C++, if it is named .C and taken for C
 	hint      string  // the likely cause, should the build fail
 	refusal   refusal // why it is not worth building
 }
@@ -83,9 +87,15 @@ func (b *Builder) seal(s *Source) *Source {
 	t := s.Toolchain
 	// A build that was not confined may have read anything.
 	confined := b.Pool.Isolation() != sandbox.None
-	parts := []string{b.Judge, t.identity, t.libraries, string(s.refusal),
+	parts := []string{b.Judge, t.identity, t.libraries.stateFor(s.files), string(s.refusal),
 		fmt.Sprintf("%q %q %q %q %v %v %v", t.Kind, t.Build, t.Link, t.readable, b.Config.Build, t.TimeFactor, confined),
 		fmt.Sprintf("%q %q %v %q %q %v %v", t.Fallbacks, t.FallbackIf, t.BuildFactor, s.units, s.entry, s.least, s.scripted),
+		fmt.Sprintf("%q %q %q %q %v", t.Previous, s.standard, t.Run, t.Env, t.offline),
+	}
+	for _, other := range []*Source{s.asCpp, s.CPython} {
+		if other != nil {
+			parts = append(parts, other.Key.String())
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.files)) {
 		parts = append(parts, name, string(s.files[name]))

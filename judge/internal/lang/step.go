@@ -121,6 +121,7 @@ var freeSpace = func(dir string) uint64 {
 const (
 	messageBytes = 4096
 	messageLines = 40
+	cutMark      = "[the rest of the message is cut]"
 )
 
 // scratchFolder matches where a build ran, in messages that give full paths.
@@ -141,7 +142,7 @@ func (m *messageBuffer) Write(p []byte) (int, error) {
 func (m *messageBuffer) String() string {
 	lines := strings.Split(strings.TrimRight(scratchFolder().ReplaceAllString(string(m.data), "$1"), " \n"), "\n")
 	if m.cut || len(lines) > messageLines {
-		lines = append(slices.Clip(lines[:min(len(lines), messageLines)]), "[the rest of the message is cut]")
+		lines = append(slices.Clip(lines[:min(len(lines), messageLines)]), cutMark)
 	}
 	return text.SafeLines(strings.Join(lines, "\n"))
 }

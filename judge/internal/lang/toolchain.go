@@ -29,7 +29,8 @@ type Toolchain struct {
 	readable   []string
 	searched   []string // the folders at the front of PATH
 	identity   string   // changes whenever the toolchain does
-	libraries  string   // changes when what a source can import does
+	libraries  libraries
+	offline    bool // see Code.Offline
 }
 
 // A MissingError says that a language's toolchain is not installed, or that the
@@ -45,8 +46,8 @@ func (e *MissingError) Error() string {
 	if e.unknown {
 		return e.Reason
 	}
-	return fmt.Sprintf("no %s toolchain: %s; %s", e.Language.Name, e.Reason,
-		cmp.Or(e.Language.Install, "install it, or set languages."+e.Language.ID+".tool in config.toml"))
+	advice := fmt.Sprintf("install it, or set languages.%s.tool in %s", e.Language.ID, config.UserFile())
+	return fmt.Sprintf("no %s toolchain: %s; %s", e.Language.Name, e.Reason, cmp.Or(e.Language.Install, advice))
 }
 
 // homeFolders are the parts of a toolchain's home that programs may read. The
@@ -74,7 +75,7 @@ func (t *Toolchain) find(ctx context.Context) (*Toolchain, error) {
 		matches, _ := filepath.Glob(pattern)
 		exposed = append(exposed, matches...)
 	}
-	t.readable, t.libraries = append(t.readable, exposed...), libraryState(t.homes(), exposed)
+	t.readable, t.libraries = append(t.readable, exposed...), t.findLibraries(exposed)
 	var version string
 	if len(language.Version) > 0 {
 		var err error
@@ -89,6 +90,7 @@ func (t *Toolchain) find(ctx context.Context) (*Toolchain, error) {
 	}
 	if r := t.runtime; r != nil {
 		t.readable, t.searched, t.identity = append(t.readable, r.readable...), append(t.searched, r.searched...), t.identity+r.identity
+		t.libraries = t.libraries.with(r.libraries)
 	}
 	return t, nil
 }
@@ -246,5 +248,9 @@ func (t *Toolchain) command(words []string, v values) []string {
 // environment is what both builds and runs get.
 func (t *Toolchain) environment() []string {
 	path := strings.Join(append(slices.Clip(t.searched), "/usr/bin", "/bin"), ":")
-	return []string{"PATH=" + path, "LC_ALL=C.UTF-8", "ONLINE_JUDGE=1"}
+	settings := []string{"PATH=" + path, "LC_ALL=C.UTF-8"}
+	if t.offline {
+		return settings
+	}
+	return append(settings, "ONLINE_JUDGE=1")
 }

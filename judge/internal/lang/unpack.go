@@ -20,6 +20,8 @@ type Unpacked struct {
 	Scripted bool
 	// Class is the one to start on the JVM, going by the look of the source.
 	Class string
+	// Builds are the commands that may build it, to be tried in turn.
+	Builds [][]string
 }
 
 // Unpack is like [Builder.Read], but needs no toolchain and leaves out Included.
@@ -53,6 +55,7 @@ func (c Code) Unpack(languages config.Languages) (*Unpacked, error) {
 	}
 	s.replace(c.Constants)
 	u := &Unpacked{Language: language, Files: s.files, Units: s.units, Scripted: s.scripted}
+	u.Builds, _ = buildCommands(language, c.Standard)
 	if language.OnJVM() {
 		if u.Class = c.Entry; u.Class == "" {
 			u.Class = startingClass(language, s.units[0], s.files[s.units[0]])

@@ -7,9 +7,7 @@
 package problem
 
 import (
-	"cmp"
 	"maps"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -144,17 +142,6 @@ type Bounds struct {
 	Format *format.Format      // narrower than the problem's, or nil
 	Args   map[string][]string // by validator's name; "" serves the others
 	Files  map[string]string   // for a validator's working folder
-}
-
-// Dialect returns a solution in the variety of its language that the problem wants.
-func (p *Problem) Dialect(code lang.Code, languages config.Languages) lang.Code {
-	if p.Conditions.CapitalC && cmp.Or(code.Language, "c") == "c" && filepath.Ext(code.Path) == ".C" && !config.IsFolder(code.Path) {
-		code.Language = "cpp"
-	}
-	if p.PyPy {
-		code, _ = code.UnderPyPy(languages)
-	}
-	return code
 }
 
 // HasDialogue reports whether what a solution reads depends on what it has printed.

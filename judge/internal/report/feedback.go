@@ -9,6 +9,7 @@ import (
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/grade"
+	"cairn/judge/internal/lang"
 	"cairn/judge/internal/testset"
 	"cairn/judge/internal/text"
 	"cairn/runner"
@@ -18,7 +19,8 @@ import (
 // status, and its time and memory; a checker can quote it; and the names of tests
 // and groups can give it away. So of a test that is no sample, this file writes
 // only the number and the verdict, and it reads a result's own message only for a
-// CE, which comes before any test.
+// CE, which comes before any test. What it does show can quote the code that a
+// problem includes, so all of that goes through a [lang.Screen].
 
 var verdictWords = map[runner.Verdict]string{
 	runner.AC: "accepted", runner.WA: "wrong answer", runner.TLE: "time limit exceeded", runner.MLE: "memory limit exceeded",
@@ -86,8 +88,13 @@ func (p *page) problemFeedback(problem grade.Problem, cell grade.Cell) error {
 	}
 	fmt.Fprintf(p, "Limits: %sms, %s\n", exact(result.TimeLimit), config.Size(result.MemoryLimit<<10))
 	fmt.Fprintf(p, "Verdict: %s (%s)\nScore: %s%s\n", verdictWords[result.Verdict], result.Verdict, outOf(result.Score, problem.Total), weight)
+	screen, err := screenFor(problem, result)
+	if err != nil {
+		return err
+	}
 	if result.Verdict == runner.CE {
-		p.block("Compiler's message", result.Message, "")
+		p.block("Compiler's message", screen.Compilers(result.Message), "")
+		p.explainScreen(screen)
 		return nil
 	}
 	p.groupScores(result, problem.TestList)
@@ -99,12 +106,44 @@ func (p *page) problemFeedback(problem grade.Problem, cell grade.Cell) error {
 	p.testVerdicts(problem.TestList, ran)
 	for i, test := range problem.TestList {
 		if run, ok := ran[test.Name]; ok && test.Sample && run.Verdict != runner.AC {
-			if err := p.failedSample(i+1, test, run, problem.InteractorHash != ""); err != nil {
+			if err := p.failedSample(i+1, test, screened(run, screen), problem.InteractorHash != ""); err != nil {
 				return err
 			}
+			p.explainScreen(screen)
 		}
 	}
 	return nil
+}
+
+// screenFor returns nil if there is nothing to hide.
+func screenFor(problem grade.Problem, result *grade.Result) (*lang.Screen, error) {
+	failed := func(test grade.TestResult) bool { return test.Verdict != runner.AC }
+	if problem.Secrets == nil || result.Verdict != runner.CE && !slices.ContainsFunc(result.Tests, failed) {
+		return nil, nil
+	}
+	secrets, err := problem.Secrets()
+	if err != nil {
+		return nil, err
+	}
+	return secrets.From(result.Code), nil
+}
+
+func screened(run grade.TestResult, screen *lang.Screen) grade.TestResult {
+	run.Message, run.WholeOutput = screen.Message(run.Message), screen.Output(run.WholeOutput)
+	if run.Evidence != nil {
+		evidence := *run.Evidence
+		evidence.Output, evidence.Stderr = screen.Output(evidence.Output), screen.Message(evidence.Stderr)
+		run.Evidence = &evidence
+	}
+	return run
+}
+
+func (p *page) explainScreen(screen *lang.Screen) {
+	if screen != nil {
+		p.gap()
+		p.paragraph("", 0, "Your files are built with some of the problem's own, whose lines and values are left out here. "+
+			"If a message points into one of those, compare your names, parameters and results with the statement.")
+	}
 }
 
 // groupScores numbers the groups that have hidden tests, reached or not.

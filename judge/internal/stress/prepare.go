@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -22,28 +21,24 @@ func (h *Hunt) prepare(ctx context.Context) error {
 	// Each reports its own error, so that the same one is shown every time.
 	var failures [4]error
 	var group errgroup.Group
-	prepared := sync.OnceValue(func() error { return h.prepareProblem(ctx) })
 	for i, code := range []lang.Code{h.Solution, h.Reference, h.Generator} {
 		if !code.Exists() {
 			continue
 		}
 		if h.Problem != nil && parties[i] != &h.generator {
-			code = testset.Solution(h.Problem, h.Problem.Dialect(code, h.Builder.Config.Languages))
+			code = testset.Solution(h.Problem, code)
 		}
 		if h.Problem != nil {
 			code.Encoding = cmp.Or(code.Encoding, h.Problem.Encoding)
 		}
 		group.Go(func() error {
-			if code.Assumed && prepared() == nil {
-				code = h.Set.Settle(ctx, code)
-			}
 			parties[i].path = code.Path
 			parties[i].program, failures[i] = (&testset.Tool{Builder: h.Builder, Code: code}).Build(ctx)
 			return nil
 		})
 	}
 	if h.Problem != nil {
-		failures[3] = prepared()
+		failures[3] = h.prepareProblem(ctx)
 	}
 	group.Wait()
 	if err := cmp.Or(failures[:]...); err != nil {

@@ -55,14 +55,15 @@ func (s *Set) derive(ctx context.Context) (config.Duration, error) {
 // judged again must meet the limit that the others met.
 func (s *Set) pace(ctx context.Context, solution problem.Solution) (longest time.Duration, err error) {
 	const kind = "paces"
-	code := s.Settle(ctx, solution.Code)
+	code := solution.Code
 	source, err := s.builder.Read(ctx, Solution(s.Problem, code))
 	if missing := new(lang.MissingError); errors.As(err, &missing) {
 		return 0, nil
 	} else if err != nil {
 		return 0, err
 	}
-	parts := []string{source.Key.String(), s.Key, Processor()}
+	limits := config.Limits{Time: longestPace}.Over(s.Problem.Limits).Over(s.builder.Config.Limits)
+	parts := []string{source.Key.String(), s.Key, Processor(), fmt.Sprint(source.Toolchain.Scale(limits))}
 	var tests []runner.Test
 	for i, test := range s.Tests {
 		if !slices.Contains(parts, test.Key) && (solution.PaceTests == nil || slices.Contains(solution.PaceTests, i)) {
@@ -78,7 +79,7 @@ func (s *Set) pace(ctx context.Context, solution problem.Solution) (longest time
 	if err != nil || program.Failure != "" {
 		return 0, err
 	}
-	job := s.Job(program, config.Limits{Time: longestPace}.Over(s.Problem.Limits).Over(s.builder.Config.Limits))
+	job := s.Job(program, limits)
 	for _, test := range tests {
 		result, err := Run(ctx, s.builder, program, code.Path, job, test)
 		if err != nil {

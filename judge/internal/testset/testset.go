@@ -176,9 +176,10 @@ func (s *Set) Tool(code lang.Code) *Tool {
 	return tool
 }
 
-// Solution returns code as the problem builds a solution: with what it includes,
-// under the limits that it promises, and by its language's commands alone.
+// Solution returns code as the problem builds a solution: in its dialect, with what it
+// includes, under the limits that it promises, and by its language's commands alone.
 func Solution(p *problem.Problem, code lang.Code) lang.Code {
+	code = p.Dialect(code)
 	code.Included, code.NoScripts = p.Included, true
 	code.Encoding = cmp.Or(code.Encoding, p.Encoding)
 	code.BuildTime, code.BuildMemory = max(code.BuildTime, p.Conditions.Build.Time), p.Conditions.Build.Memory

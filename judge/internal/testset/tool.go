@@ -101,15 +101,18 @@ func Run(ctx context.Context, b *lang.Builder, program lang.Program, path string
 		return result, fmt.Errorf("run %s: %w", path, err)
 	}
 	result.Message = program.Rename(result.Message)
-	return result, Confirm(ctx, b, program, result)
+	return result, Confirm(ctx, b, program, job, test, result)
 }
 
 // Confirm returns an error if a result cannot be laid to the program: a runtime
 // that does not start here fails just as a program would, and so does a source
 // whose text was misread.
-func Confirm(ctx context.Context, b *lang.Builder, program lang.Program, result runner.Result) error {
+func Confirm(ctx context.Context, b *lang.Builder, program lang.Program, job runner.Job, test runner.Test, result runner.Result) error {
 	if result.Verdict != runner.AC && program.Doubt != nil {
 		return program.Doubt
+	}
+	if err := confirmUnderCPython(ctx, b, program.Source, job, test, result); err != nil {
+		return err
 	}
 	if result.Verdict != runner.RE {
 		return nil

@@ -21,7 +21,7 @@ type party struct {
 
 // party builds one of the setter's solutions, to run under the setter's limits.
 func (a *audit) party(ctx context.Context, code lang.Code) (party, error) {
-	tool := a.set.Tool(testset.Solution(a.p, a.set.Settle(ctx, code)))
+	tool := a.set.Tool(testset.Solution(a.p, code))
 	program, err := tool.Build(ctx)
 	if err != nil {
 		return party{}, err

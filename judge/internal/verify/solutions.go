@@ -88,7 +88,7 @@ func (a *audit) referenceRow() *row {
 
 // judge runs the tests that a solution's label needs.
 func (a *audit) judge(ctx context.Context, r *row) error {
-	q, err := a.grader.Inquire(ctx, a.p, a.set.Settle(ctx, r.Code), a.Display(r.Path), config.Limits{})
+	q, err := a.grader.Inquire(ctx, a.p, r.Code, a.Display(r.Path), config.Limits{})
 	if err != nil {
 		return err
 	}

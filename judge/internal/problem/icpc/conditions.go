@@ -28,7 +28,6 @@ func (l *loader) readConditions(settings value) {
 		// Contest systems bound threads as the kernel does, and juries label by that.
 		RefuseThreads: true,
 		OwnFiles:      true,
-		CapitalC:      true,
 	}
 	// Legacy has no such key, and the format's own tools allow writing there.
 	if allowed := settings.get("allow_file_writing"); allowed.truth() {

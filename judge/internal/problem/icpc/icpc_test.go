@@ -177,7 +177,7 @@ func TestWarnings(t *testing.T) {
 
 func TestConditions(t *testing.T) {
 	conditions := func(settings string) problem.Conditions { return load(t, files{"problem.yaml": settings}).Conditions }
-	always := problem.Conditions{Build: config.BuildLimits{Time: seconds(60)}, RefuseThreads: true, OwnFiles: true, CapitalC: true}
+	always := problem.Conditions{Build: config.BuildLimits{Time: seconds(60)}, RefuseThreads: true, OwnFiles: true}
 	equal(t, "legacy", conditions("languages: all"), always)
 	always.Writing = problem.NoWriting
 	equal(t, "2025-09", conditions(modern), always)
@@ -189,7 +189,7 @@ limits: {code: 64, compilation_time: 90, compilation_memory: 3072, validation_ti
 			Languages: []string{"cpp", "haskell", "pypy", "python"}, LargestSource: 64 << 10,
 			Build:         config.BuildLimits{Time: seconds(90), Memory: 3 << 30},
 			Checking:      config.Limits{Time: seconds(30), Memory: 2 << 30, Output: 512 << 20},
-			RefuseThreads: true, Writing: problem.WritingLikeOutput, OwnFiles: true, CapitalC: true,
+			RefuseThreads: true, Writing: problem.WritingLikeOutput, OwnFiles: true,
 		})
 }
 
@@ -274,7 +274,7 @@ func TestOutputValidatorIsFound(t *testing.T) {
 func TestSubmissionsAndTheirLabels(t *testing.T) {
 	f := files{
 		usual:                       "-",
-		"submissions/accepted/a.py": "print(1)", "submissions/accepted/old.py": "print raw_input()", "submissions/accepted/up.C": "",
+		"submissions/accepted/a.py": "print(1)", "submissions/accepted/old.py": "print raw_input()", "submissions/accepted/up.C": "#include <cstdio>",
 		"submissions/accepted/text.py":        "'''\nprint all of it\n'''\nprint(1)",
 		"submissions/accepted/several/a.c":    "// @EXPECTED_RESULTS@: TIMELIMIT",
 		"submissions/accepted/several/main.c": "", "submissions/accepted/several/try.py": "print 1",
@@ -295,7 +295,7 @@ func TestSubmissionsAndTheirLabels(t *testing.T) {
 		got = append(got, strings.TrimSpace(fmt.Sprint(strings.TrimPrefix(within(p, s.Path), "submissions/"), " ", s.Label, " ", s.Language)))
 		equal(t, s.Path+" sets the pace", s.SetsPace, strings.Contains(s.Path, "/accepted/"))
 	}
-	equal(t, "solutions", got, []string{"accepted/a.py AC", "accepted/old.py AC python2", "accepted/several AC", "accepted/text.py AC", "accepted/up.C AC cpp",
+	equal(t, "solutions", got, []string{"accepted/a.py AC", "accepted/old.py AC python2", "accepted/several AC", "accepted/text.py AC", "accepted/up.C AC",
 		"compiler_error/a.c CE", "mixed/a.c AC or RE", "mixed/b.c WA"})
 	equal(t, "unlabelled", len(p.Unlabelled), 4)
 	equal(t, "reference", within(p, p.Reference.Path), "submissions/accepted/up.C")

@@ -49,10 +49,8 @@ func (l *loader) programsIn(dir string) (programs []lang.Code) {
 			}
 		case leftover().MatchString(name):
 			continue
-		case slices.Contains([]string{".c", ".cc", ".cpp", ".cxx", ".c++"}, filepath.Ext(name)):
+		case slices.Contains([]string{".c", ".cc", ".cpp", ".cxx", ".c++", ".C"}, filepath.Ext(name)):
 			code.Beside = headers
-		case filepath.Ext(name) == ".C":
-			code.Beside, code.Language = headers, "cpp"
 		}
 		if l.legacy && slices.ContainsFunc(l.filesIn(code.Path), isPython2) {
 			// In another language's folder, it is only a script that was left there.

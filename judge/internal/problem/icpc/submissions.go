@@ -183,14 +183,7 @@ func allowsFailure(e problem.Expectation) bool {
 // choosePython follows the format's tools, which all run Python under PyPy. That
 // matters where a Python submission was given its label, or set the limits, there.
 func (l *loader) choosePython() {
-	l.PyPy = slices.ContainsFunc(l.Solutions, func(s problem.Solution) bool {
-		_, changed := s.UnderPyPy(l.languages)
-		return changed
-	})
-	for i, s := range l.Solutions {
-		l.Solutions[i].Code = l.Dialect(s.Code, l.languages)
-	}
-	l.Reference = l.Dialect(l.Reference, l.languages)
+	l.PyPy = slices.ContainsFunc(l.Solutions, func(s problem.Solution) bool { return s.PyPyCanRun(l.languages) })
 }
 
 // chooseReference picks the accepted submission that answers new inputs. An

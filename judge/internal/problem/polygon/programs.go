@@ -1,6 +1,7 @@
 package polygon
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
@@ -36,6 +37,7 @@ func (l *loader) findResources() error {
 func (l *loader) code(s source) (code lang.Code, lacks string, err error) {
 	file, err := l.find(s.Path)
 	code = lang.Code{Path: file, Language: l.languageOf(s), Beside: l.resources, ForWindows: true, BuildTime: problem.SetterBuildTime}
+	code.Standard = standardOf(s.Type)
 	switch {
 	case err != nil:
 		return lang.Code{}, "", err
@@ -68,6 +70,16 @@ func (l *loader) languageOf(s source) string {
 	}
 	family, _, _ := strings.Cut(s.Type, ".")
 	return family
+}
+
+var statedStandard = memo.Regexp(`^cpp\..*\+\+(\d\d)\b|^cpp\.ms20(17)$|^c\.gcc(11)$|^java\.?(\d+)$`)
+
+// standardOf returns the version of its language that a source type states, or "".
+func standardOf(sourceType string) string {
+	if match := statedStandard().FindStringSubmatch(sourceType); match != nil {
+		return cmp.Or(match[1:]...)
+	}
+	return ""
 }
 
 // addChecker adds the checker and the interactor.

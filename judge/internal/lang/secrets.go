@@ -1,0 +1,240 @@
+package lang
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/memo"
+	"cairn/judge/internal/text"
+)
+
+// This file takes a problem's included code out of the messages that a contestant is
+// shown. It goes by the text of that code, not by any one compiler's layout.
+
+// Secrets are what a contestant may not be shown of a problem's included files.
+type Secrets struct {
+	lines map[string]bool // as [squeezed] gives them
+	// runs has each three tokens in a row, and whether they tell more than names do.
+	runs     map[[3]string]bool
+	literals map[string]bool // numbers, and strings of one word
+	quoted   map[string]bool // the longer words of any string or comment
+}
+
+// hiddenMark stands where part of a line is left out.
+const hiddenMark = "[hidden]"
+
+var (
+	codeToken = memo.Regexp(`\d(?:'?\w)*|[\pL\pN_]+|\S`)
+	// A contestant needs names and types, as in "no function std::vector<int> f(int)".
+	partOfName = memo.Regexp(`^([\pL_].*|[(),<>:*&.\[\]])$`)
+	bringsIn   = memo.Regexp(`^\s*(#\s*include|import|from|using|use|mod)\b|\b(require|include!)\(`)
+
+	// A compiler numbers the lines that it quotes.
+	gutter = memo.Regexp(`^\s*\d+ [|+~-][ |/]*`)
+	// Such a line only points into the one above.
+	pointer     = memo.Regexp(`^[\s|^~+_-]*$`)
+	placeInCode = memo.Regexp(`[^\s"'(]+\.\pL+((:\d+)+|\(\d+(,\d+)?\)|", line \d+)`)
+	assertion   = memo.Regexp(`(?i)assert`)
+	// What follows this is a program's own text, with values filled in.
+	raising = memo.Regexp(`(Error|Exception|panic|what\(\)|failed):`)
+)
+
+// SecretsOf returns a function that reads [Code.Included] once, or nil if it is empty.
+func SecretsOf(folders map[string]string) func() (*Secrets, error) {
+	if len(folders) == 0 {
+		return nil
+	}
+	return sync.OnceValues(func() (*Secrets, error) {
+		s := &Secrets{map[string]bool{}, map[[3]string]bool{}, map[string]bool{}, map[string]bool{}}
+		for _, folder := range folders {
+			files, err := include(nil, folder)
+			if err != nil {
+				return nil, err
+			}
+			for _, f := range files {
+				s.add(f.name, text.Decode(f.data))
+			}
+		}
+		return s, nil
+	})
+}
+
+func (s *Secrets) add(name string, source []byte) {
+	quotes := commentsOf(&config.Language{Source: name})
+	if quotes == noComments() {
+		quotes = slashComments()
+	}
+	isQuoted := make([]bool, len(source)) // in a string or a comment
+	for _, at := range quotes.FindAllIndex(source, -1) {
+		for i := at[0]; i < at[1]; i++ {
+			isQuoted[i] = true
+		}
+	}
+	end := 0
+	for line := range strings.Lines(string(source)) {
+		start := end
+		end += len(line)
+		s.lines[squeezed(line)] = true
+		if bringsIn().MatchString(line) && strings.Count(line, ";") < 2 {
+			continue // it names the contestant's files
+		}
+		words, places := tokensOf(line)
+		tells := make([]bool, len(words))
+		for i, word := range words {
+			inQuotes := isQuoted[start+places[i][0]]
+			tells[i] = inQuotes || !partOfName().MatchString(word)
+			if len(word) > 1 && (isDigit(word[0]) || inQuotes && isBetweenQuotes(words, i)) {
+				s.literals[word] = true
+			}
+			if inQuotes && len(word) > 3 {
+				s.quoted[word] = true
+			}
+			if i >= 2 {
+				run := [3]string(words[i-2:])
+				s.runs[run] = s.runs[run] || slices.Contains(tells[i-2:i+1], true)
+			}
+		}
+	}
+	delete(s.lines, "")
+}
+
+// tokensOf gives words in lower case, and whole numbers as a compiler prints them.
+func tokensOf(line string) (words []string, places [][]int) {
+	places = codeToken().FindAllStringIndex(line, -1)
+	for _, at := range places {
+		word := strings.ToLower(line[at[0]:at[1]])
+		if match := wholeNumber().FindStringSubmatch(withoutSeparators(word)); match != nil {
+			if n, err := strconv.ParseUint(match[1], 0, 64); err == nil {
+				word = fmt.Sprint(n)
+			}
+		}
+		words = append(words, word)
+	}
+	return words, places
+}
+
+var withoutSeparators = strings.NewReplacer("'", "", "_", "").Replace
+
+var wholeNumber = memo.Regexp(`^(0x[\da-f]+|0[bo]\d+|\d+)([ulnz]*|[iu](\d+|size))$`)
+
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }
+
+func isBetweenQuotes(words []string, i int) bool {
+	return i > 0 && i+1 < len(words) && strings.Contains("\"'`", words[i-1]) && strings.Contains("\"'`", words[i+1])
+}
+
+func squeezed(line string) string { return strings.Join(strings.Fields(line), "") }
+
+// A Screen keeps secrets from the author of one program. A nil Screen hides nothing.
+type Screen struct {
+	*Secrets
+	own map[string]bool // the program's lines, as [squeezed] gives them
+}
+
+// From returns the screen for a program. If that cannot be read, its lines are hidden too.
+func (s *Secrets) From(code Code) *Screen {
+	files := []file{{path: code.Path}}
+	if config.IsFolder(code.Path) {
+		files, _ = listFolder(code.Path)
+	}
+	files, _ = load(withoutLeftovers(files), func(file) bool { return false })
+	screen := &Screen{s, map[string]bool{}}
+	for _, f := range files {
+		for line := range strings.Lines(string(text.Decode(f.data))) {
+			screen.own[squeezed(line)] = true
+		}
+	}
+	return screen
+}
+
+// Compilers returns a compiler's message without the secrets.
+func (s *Screen) Compilers(message string) string { return s.message(message, gutter()) }
+
+// Message returns what a run printed on standard error, or its verdict's message, without the secrets.
+func (s *Screen) Message(message string) string { return s.message(message, nil) }
+
+func (s *Screen) message(message string, numbered *regexp.Regexp) string {
+	if s == nil {
+		return message
+	}
+	var shown strings.Builder
+	dropped := false
+	for line := range strings.Lines(message) {
+		quoted := line
+		if numbered != nil {
+			quoted = numbered.ReplaceAllString(line, "")
+		}
+		switch code := squeezed(quoted); {
+		case code != "" && s.own[code]:
+			dropped = false
+			shown.WriteString(line)
+		case quoted != line, s.lines[code], dropped && pointer().MatchString(line):
+			dropped = true
+		default:
+			dropped = false
+			shown.WriteString(s.mask(line))
+		}
+	}
+	return shown.String()
+}
+
+// mask replaces the pieces of secret code in a line, and leaves its places alone.
+func (s *Screen) mask(line string) string {
+	words, places := tokensOf(line)
+	secret := make([]bool, len(words))
+	asserts := assertion().MatchString(line)
+	raised := raising().FindStringIndex(line)
+	for i, word := range words {
+		// A short word is more likely the compiler's own.
+		secret[i] = s.literals[word] && (isDigit(word[0]) || len(word) > 3 || isBetweenQuotes(words, i)) ||
+			s.quoted[word] && raised != nil && places[i][0] >= raised[1]
+		if i >= 2 {
+			if tells, found := s.runs[[3]string(words[i-2:])]; tells || found && asserts {
+				secret[i-2], secret[i-1], secret[i] = true, true, true
+			}
+		}
+	}
+	return withMarks(line, places, secret)
+}
+
+// withMarks puts one mark in place of each row of secret tokens.
+func withMarks(line string, places [][]int, secret []bool) string {
+	var shown strings.Builder
+	spared, end := placeInCode().FindAllStringIndex(line, -1), 0
+	for i, at := range places {
+		for len(spared) > 0 && spared[0][1] <= at[0] {
+			spared = spared[1:]
+		}
+		secret[i] = secret[i] && (len(spared) == 0 || at[0] < spared[0][0])
+		switch {
+		case !secret[i]:
+			shown.WriteString(line[end:at[1]])
+		case i == 0 || !secret[i-1]:
+			shown.WriteString(line[end:at[0]] + hiddenMark)
+		}
+		end = at[1]
+	}
+	return shown.String() + line[end:]
+}
+
+// Output returns what a program printed, without any line of the secret code.
+func (s *Screen) Output(output string) string {
+	if s == nil {
+		return output
+	}
+	var shown strings.Builder
+	for line := range strings.Lines(output) {
+		code := squeezed(line)
+		if s.lines[code] && !s.own[code] && strings.ContainsFunc(code, unicode.IsLetter) && strings.ContainsAny(code, "(=;#{:") {
+			line = hiddenMark + "\n"
+		}
+		shown.WriteString(line)
+	}
+	return shown.String()
+}
