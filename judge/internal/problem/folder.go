@@ -62,7 +62,8 @@ func IsClutter(name string) bool {
 // that a batch can go on with the other problems.
 func Load(dir string, settings config.Config) *Problem {
 	absolute, err := filepath.Abs(dir)
-	p := &Problem{ID: filepath.Base(absolute), Dir: dir, SaveDir: filepath.Join(dir, "tests"), Encoding: settings.Encoding}
+	p := &Problem{ID: filepath.Base(absolute), Dir: dir, Encoding: settings.Encoding}
+	p.SaveDir = filepath.Join(dir, "tests")
 	if err == nil {
 		err = p.load(settings.Languages)
 	}

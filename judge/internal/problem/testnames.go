@@ -54,8 +54,8 @@ type half struct {
 var (
 	// Each of these has the start of the key, the role and the end of the key.
 	byExtension = memo.Regexp(`(?i)^(.+)\.(in|inp|out|ou|ans)(\d*)(?:\.txt)?$`)
-	byWord      = memo.Regexp(`^(|.*[^a-z])(in|out|ans)(?:put|wer)?([-_.]?\d[-_.\d]*)\.txt$`)
-	bySuffix    = memo.Regexp(`^(.*\d[-_.]?)(in|out|ans)(?:put|wer)?()\.txt$`)
+	byWord      = memo.Regexp(`^(|.*[^a-z])(in|out|ans|expected)(?:put|wer)?([-_.]?\d[-_.\d]*)\.txt$`)
+	bySuffix    = memo.Regexp(`^(.*\d[-_.]?)(in|out|ans|expected)(?:put|wer)?()\.txt$`)
 	byWholeWord = memo.Regexp(`^(|.*[^a-z])(input|output|answer|expected)((?:[^a-z].*)?)(?:\.txt|\.dat)?$`)
 	byLetter    = memo.Regexp(`^(.+)\.(i|o)(\d+)$`)
 	byRareWord  = memo.Regexp(`^(.+)\.(txt|dat|a|ok|sol|res|exp)()$`)

@@ -33,6 +33,7 @@ func TestEveryUsualNameIsReadInEveryUsualFolder(t *testing.T) {
 			{"1.in.txt", "1.out.txt"}, {"1.dat", "1.ans"}, {"1.in", "1.ok"}, {"1.input", "1.output"}, {"p.i1", "p.o1"},
 			{"input/input0.txt", "output/output0.txt"}, {"in/1", "out/1"}, {"inputs/big.txt", "outputs/big.txt"},
 			{"input1", "output1"}, {"input_a.txt", "expected_a.txt"}, {"test1", "test1.a"}, {"big", "big.a"},
+			{"input1.txt", "expected1.txt"},
 		} {
 			input, answer := folder+pair[0], folder+pair[1]
 			p := loadNames(t, "problem.toml "+input+" "+answer)

@@ -44,8 +44,8 @@ func ParseYAML(path, source string) (*yaml.Node, error) {
 	}
 	room := mostValues
 	if !fits(&document, &room, config.DeepestSettings) {
-		return nil, fmt.Errorf("%s expands to more than %d values or %d levels: write it without nested aliases or lists",
-			path, mostValues, config.DeepestSettings)
+		return nil, fmt.Errorf("%s expands to more than %d values or %d levels: "+
+			"write it without nested aliases or lists", path, mostValues, config.DeepestSettings)
 	}
 	if len(document.Content) == 0 {
 		return nil, nil

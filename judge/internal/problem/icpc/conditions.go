@@ -51,7 +51,8 @@ func (l *loader) readLanguages(allowed value) (ids []string) {
 	}
 	slices.Sort(ids)
 	if len(ids) > 0 && !slices.ContainsFunc(ids, func(id string) bool { return l.languages[id] != nil }) {
-		allowed.failf("none of these is a language that Cairn has, so no submission could pass: use the format's codes, like cpp and python3, or add the language to config.toml")
+		allowed.failf("none of these is a language that Cairn has, so no submission could pass: " +
+			"use the format's codes, like cpp and python3, or add the language to config.toml")
 	}
 	return slices.Compact(ids)
 }

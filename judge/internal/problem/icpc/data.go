@@ -150,7 +150,8 @@ func (l *loader) readFolder(parent *folder, name string) *folder {
 		switch extension := filepath.Ext(base); {
 		case !l.legacy && !l.draft && !validName().MatchString(base):
 			if extension == ".in" || config.IsFolder(file) {
-				l.failf("%s has a name that 2025-09 forbids: use only ASCII letters, digits, _, . and -, or remove it", file)
+				l.failf("%s has a name that 2025-09 forbids: "+
+					"use only ASCII letters, digits, _, . and -, or remove it", file)
 			}
 		case err != nil && slices.Contains([]string{"", ".in", ".ans", ".files"}, extension):
 			l.incomplete("%s is a link to nothing; restore the file, or remove the test", file)

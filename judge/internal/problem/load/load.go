@@ -103,7 +103,8 @@ func (f *format) loadWithin(dir, boundary string, settings config.Config) *probl
 	for _, test := range p.Tests {
 		for _, file := range []string{test.Input, test.Answer} {
 			if isLFSPointer(file) {
-				return broken(dir, fmt.Errorf("%s is incomplete: %s is a Git LFS pointer, not the data; run 'git lfs pull'", dir, file))
+				return broken(dir, fmt.Errorf("%s is incomplete: %s is a Git LFS pointer, not the data; "+
+					"run 'git lfs pull'", dir, file))
 			}
 		}
 	}

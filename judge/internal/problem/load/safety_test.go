@@ -67,6 +67,7 @@ func TestProgramsThatAreNotUsedBreakEveryLayout(t *testing.T) {
 		"a/checker.py looks":     ownFiles.with(files{"tests/a/1.in": "", "tests/a/1.ans": "", "tests/a/checker.py": ""}),
 		"output_validators look": ownFiles.with(files{"output_validators/v.c": ""}),
 		"chk.cpp looks like":     layouts["hydro"].with(files{"testdata/chk.cpp": ""}),
+		"check_2.cpp looks like": layouts["hydro"].with(files{"check_2.cpp": ""}),
 		"checker looks like":     plainFiles.with(files{"checker/main.cpp": ""}),
 	} {
 		wantBroken(t, want, Folder(f.write(t), settings), want)

@@ -25,7 +25,8 @@ var (
 	otherSettings = memo.Regexp(`(?i)\.toml$|^(problem|task|config|settings|limits?|meta(data)?|info|init|data|judge|` +
 		`tests?|testdata|test_group|subtasks?|scoring)\.(ya?ml|json|xml|ini|conf|cfg|properties)(\.txt)?$`)
 	markingKey = memo.Regexp(`(?im)(^|[{,<\[])[ \t-]*["']?([\w.-]*(limit|subtask|checker|interactor|score)[\w-]*|` +
-		`time|timeout|memory|scoring|validation|\w*validator_flags|(test_?)?cases)["']?[ \t]*[:=>\]]|^type: *interactive`)
+		`time|timeout|memory|scoring|validation|\w*validator_flags|(test_?)?cases)["']?[ \t]*[:=>\]]|` +
+		`^type: *interactive`)
 )
 
 // filesNear lists the usual folders of a problem's settings and programs, and some more.

@@ -230,8 +230,8 @@ func (v *vetter) checkLoaded(p *problem.Problem) error {
 	}
 	for _, path := range p.Files() {
 		if !v.holds(path) {
-			return fmt.Errorf("%s is outside %s, or hidden: if the problem should have it, copy it in, and name the copy",
-				path, v.inside())
+			return fmt.Errorf("%s is outside %s, or hidden: "+
+				"if the problem should have it, copy it in, and name the copy", path, v.inside())
 		}
 		// It would take in problem.pdf.
 		if sameFile(path, v.dir) {

@@ -46,7 +46,8 @@ func (l *loader) findCases() (cases []testCase, err error) {
 // refuseOtherTests looks below the folder of the tests, and beside it.
 func (l *loader) refuseOtherTests(listing problem.Listing) error {
 	place := l.data + "/ itself"
-	if err := problem.RefuseTestsIn(l.data, listing.Folders, nil, place); err != nil || l.data == filepath.Clean(l.p.Dir) {
+	err := problem.RefuseTestsIn(l.data, listing.Folders, nil, place)
+	if err != nil || l.data == filepath.Clean(l.p.Dir) {
 		return err
 	}
 	top, _ := problem.ListTests(l.p.Dir, false)

@@ -155,7 +155,7 @@ func TestPrograms(t *testing.T) {
 
 func TestNothingIsDroppedSilently(t *testing.T) {
 	for want, files := range map[string][]string{
-		"p/chk.cpp is not used":            {"chk.cpp", "config.yaml = time: 1s"},
+		"p/chk.cpp is not used":            {"chk.cpp c.py", "config.yaml = checker_type: testlib\nchecker: c.py"},
 		`the key "subtasks" is not used`:   {"config.yaml = cases: [{input: 1.in, output: 1.out}]\nsubtasks: [{score: 5}]"},
 		`the key "theme" is not used`:      {"config.yaml = time: 1s\ntheme: dark\ndetail: false"},
 		"p/1.out is not used":              {"1.ans"},

@@ -92,8 +92,11 @@ func (l *loader) addUnnamed() error {
 		}
 		var err error
 		switch {
+		case l.file != "" && p.Checker == nil && p.Interactor == nil:
+			return fmt.Errorf("%s looks like the problem's checker or interactor, and is not used: name it in %s, "+
+				"with checker_type: testlib or type: interactive, or else remove it", path, filepath.Base(l.file))
 		case l.file != "":
-			l.warn("%s is not used: %s must name a checker, with checker_type: testlib, or an interactor, with type: interactive", path, filepath.Base(l.file))
+			l.warn("%s is not used: %s names another program", path, filepath.Base(l.file))
 		case !testlib:
 			return fmt.Errorf("%s looks like a checker, but does not use testlib: remove it, or if it is called as testlib's are, "+
 				"add config.yaml with the lines checker_type: testlib and checker: %s", path, name)

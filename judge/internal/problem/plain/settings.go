@@ -102,7 +102,8 @@ func (l *loader) readSettings() error {
 	scales := func(rates yaml.Node) bool {
 		for pair := range slices.Chunk(resolved(&rates).Content, 2) {
 			var rate float64
-			if last := resolved(pair[len(pair)-1]); last.Kind != yaml.ScalarNode || last.Decode(&rate) != nil || rate != 1 {
+			last := resolved(pair[len(pair)-1])
+			if last.Kind != yaml.ScalarNode || last.Decode(&rate) != nil || rate != 1 {
 				return true
 			}
 		}
@@ -141,7 +142,8 @@ func (l *loader) readSettings() error {
 		switch meant := text.Closest(key, known); {
 		case slices.Contains(idleKeys, key):
 		case slices.Contains(judgingKeys, key):
-			return l.errorf("the key %q changes how Hydro judges, and is not supported: remove it to judge without it", key)
+			return l.errorf("the key %q changes how Hydro judges, and is not supported: "+
+				"remove it to judge without it", key)
 		case len(meant) > len("if"):
 			return l.errorf("the key %q is not read: did you mean %s?", key, meant)
 		case problem.SoundsLikeMarking(key):

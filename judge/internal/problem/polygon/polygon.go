@@ -95,7 +95,8 @@ func (l *loader) refuseUnsupported() error {
 	}
 	// Each program is given every resource, and each solution's tags every test.
 	const mostFiles = 1000
-	if max(len(l.xml.Resources), len(l.xml.Executables), len(l.xml.Assets.Solutions), len(l.xml.Assets.Validators)) > mostFiles {
+	assets := l.xml.Assets
+	if max(len(l.xml.Resources), len(l.xml.Executables), len(assets.Solutions), len(assets.Validators)) > mostFiles {
 		return l.errorf("there are more than %d resources, executables, solutions or validators: remove some", mostFiles)
 	}
 	for _, other := range l.xml.Assets.Others {

@@ -153,7 +153,7 @@ func newDecoder(source []byte) *xml.Decoder {
 }
 
 // decisiveAttributes are those whose text can change a result.
-var decisiveAttributes = []string{"short-name", "input-file", "output-file", "path", "cmd", "from-file", "group", "name"}
+var decisiveAttributes = strings.Fields("short-name input-file output-file path cmd from-file group name")
 
 // check refuses deep nesting, and stray bytes where they matter. It leaves other
 // faults to decoding.
