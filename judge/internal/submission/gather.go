@@ -84,10 +84,6 @@ func (w *work) gather(n *node, at trail) {
 		if !w.plain {
 			w.nobody.skip(n, clutter(n.name))
 		}
-	case n.name != "." && n.isGenerated():
-		if !w.plain {
-			w.nobody.skip(n, "what build tools made is not graded")
-		}
 	case language != nil || lang.IsHeader(n.name) && !n.folder:
 		// A faulty one is kept, so that no program is graded without it.
 		if !w.plain {
@@ -113,18 +109,33 @@ func (w *work) gather(n *node, at trail) {
 		if n.zip {
 			at.within, at.zips = at.dir, at.zips+1
 		}
+		made := n.madeByTools()
 		for _, child := range n.children {
 			if w.plain && len(w.files) > mostFilesOfOne {
 				break
 			}
-			w.gather(child, at)
+			if !made(child) {
+				w.gather(child, at)
+			} else if !w.plain {
+				w.nobody.skip(child, "what build tools made is not graded")
+			}
 		}
 	}
 }
 
-// isGenerated reports whether a build tool has marked a folder as its own.
-func (n *node) isGenerated() bool {
-	return n.folder && slices.ContainsFunc(n.children, func(inner *node) bool { return lang.IsGeneratedMark(inner.name) })
+var environmentPart = memo.Regexp(`(?i)^(bin|scripts|lib|lib64|include|share|etc|pyvenv\.cfg)$`)
+
+// madeByTools returns a test of whether a build tool made something in a folder.
+// A student may write programs at the top of a virtual environment.
+func (n *node) madeByTools() func(child *node) bool {
+	isEnvironment := func(n *node) bool { return n.name == "pyvenv.cfg" }
+	isMark := func(n *node) bool { return lang.IsGeneratedMark(n.name) }
+	if slices.ContainsFunc(n.children, isEnvironment) {
+		return func(child *node) bool { return environmentPart().MatchString(child.name) }
+	}
+	return func(child *node) bool {
+		return slices.ContainsFunc(child.children, isMark) && !slices.ContainsFunc(child.children, isEnvironment)
+	}
 }
 
 func (w *work) openZip(n *node, at trail) bool {

@@ -318,6 +318,7 @@ func (s *search) ownPrograms(dir *node, at place, files, holders []*node) map[*n
 			continue
 		}
 		members := w.members(entry)
+		members = append(members, w.opened(members)...)
 		only := len(entries) == 1 && (len(members) > 1 || at.zips > 0 && len(holders) == 0 && !classWord().MatchString(dir.stem()))
 		if only || s.problems.personIn(entry.stem()) == "" {
 			for _, member := range members {

@@ -99,6 +99,23 @@ func TestDoubts(t *testing.T) {
 	}
 }
 
+func TestWorkInAVirtualEnvironment(t *testing.T) {
+	runFindTests(t, map[string]findTest{"at its top": {
+		files: files("s/al/hw/pyvenv.cfg s/al/hw/bin/pip=#!python s/al/hw/lib64>lib s/al/hw/x.py=1"), paths: "s", pick: "nim",
+		found: "al: nim s/al/hw/x.py", skipped: "s/al/hw/bin: build tools | s/al/hw/lib64 | s/al/hw/pyvenv.cfg"}})
+}
+
+func TestDataIsNoPerson(t *testing.T) {
+	runFindTests(t, map[string]findTest{
+		"a folder": {files: files("al/main.py=open('tables/x.txt') al/tables/x.txt=1 al/bo/r.pdf"), paths: "al", pick: "nim",
+			found: "al: nim al/main.py", skipped: "al/bo/r.pdf | al/tables/x.txt", people: "al | bo"},
+		"a file": {files: files("al/play.py=open('moves.txt') al/moves.txt=1"), paths: "al", pick: "nim",
+			found: "al: nim al/play.py", skipped: "al/moves.txt", people: "al"},
+		"beside src": {files: files("al/src/main.py=1 al/data/x.txt=1"), paths: "al", pick: "nim",
+			found: "al: nim al/src/main.py", skipped: "al/data/x.txt", people: "al"},
+	})
+}
+
 func TestTooManyRivals(t *testing.T) {
 	var class fixture
 	for i := range mostRivals + 2 {
@@ -126,7 +143,7 @@ func TestFullerForms(t *testing.T) {
 			files("d/al/nim.c=main() d/al/B.c d/al/nim_test.c=main() d/al/B/main.py d/al/B/x.txt d/al/w.txt"), " [nim.c w.txt]"},
 		"data named like a program": {files("d/al/nim/main.py=1 d/al/nim/nim=1"), " [main.py nim]"},
 		"too large":                 {fixture{"d/al/nim.py=1", "d/al/w.txt=" + strings.Repeat("x", 4<<20+1)}, ""},
-		"a tool's own":              {files("d/al/nim.py=1 d/al/env/pyvenv.cfg d/al/env/x.py=1"), ""},
+		"a tool's own":              {files("d/al/nim.py=1 d/al/env/pyvenv.cfg d/al/env/bin/x.py=1 d/al/target/CACHEDIR.TAG d/al/target/x.py=1"), ""},
 		"its own zip":               {files("d/al/x.zip/nim.py=1 d/al/x.zip/w.txt d/al/y.zip/v.txt"), " [nim.py w.txt]"},
 		"a flat download": {
 			files("d/al_1_10_nim.py=1 d/al_1_11_w-1.txt d/bo_2_12_v.txt d/u.txt"), " [nim.py w-1.txt w.txt]"},

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/lang"
@@ -66,6 +67,32 @@ func (w *work) companions(id string, members []member) (data, sources []*file) {
 		}
 	}
 	return data, sources
+}
+
+// opened returns the files and folders that hold no source, and that a program names
+// in a string. Where whose they are is not known, that makes them the program's.
+func (w *work) opened(members []member) (data []member) {
+	const longestRead = 256 << 10
+	var code []byte
+	for _, m := range members {
+		if m.fault == "" && len(w.others) > 0 {
+			start, _ := m.read(longestRead)
+			code = append(code, start...)
+		}
+	}
+	inPaths, seen := map[string]bool{}, map[*node]bool{}
+	for _, part := range strings.FieldsFunc(string(code), func(r rune) bool { return strings.ContainsRune(`"'/\`, r) }) {
+		inPaths[part] = true
+	}
+	for _, f := range w.files {
+		seen[f.top] = true
+	}
+	for _, f := range w.others {
+		if !seen[f.top] && inPaths[f.top.name] {
+			data, seen[f.top] = append(data, member{f, f.name}), true
+		}
+	}
+	return data
 }
 
 // with returns a program's members, followed by as many of the companions as a
