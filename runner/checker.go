@@ -177,6 +177,9 @@ func (c *Checker) check(ctx context.Context, pool *sandbox.Pool, test Test, outp
 	}
 	h.allowRehearing(ctx, pool, test, output.bytes)
 	r, err := h.rule()
+	if h.result.Hindrance != "" && (err != nil || r.rejected) {
+		return ruling{}, errors.New(h.result.Hindrance)
+	}
 	if err != nil || r.rejected || c.Next == nil {
 		return r, err
 	}

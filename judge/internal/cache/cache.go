@@ -15,6 +15,7 @@
 //
 //	cairn-v1/
 //	  lock                      shared to pin an entry, exclusive to remove any
+//	  secret                    mixed into each KEY below
 //	  size                      an upper estimate of the entries' total size
 //	  entries/KIND/KEY/         a folder entry: manifest and data/
 //	  entries/KIND/KEY.cbor     a value: a checksum line and CBOR
@@ -38,6 +39,7 @@ import (
 // but Close must come after every other call has returned.
 type Cache struct {
 	root     root
+	secret   string
 	maxBytes int64
 	session  *session
 	added    atomic.Int64 // bytes stored since Open
@@ -77,6 +79,9 @@ func Open(dir string, maxBytes int64) (*Cache, error) {
 	c := &Cache{root: r, maxBytes: maxBytes, lookups: make(map[entryID]*lookup)}
 	err = r.locked(context.Background(), exclusive, func() (err error) {
 		if _, err := r.sweep(); err != nil {
+			return err
+		}
+		if c.secret, err = r.loadSecret(); err != nil {
 			return err
 		}
 		c.session, err = r.startSession()

@@ -196,7 +196,9 @@ func TestValues(t *testing.T) {
 		t.Errorf("loaded %v from a value of another type", other)
 	}
 
-	path := c.root.entry("result/" + key.String() + valueSuffix)
+	name, err := entryID{"result", key}.name(c.secret)
+	check(t, err)
+	path := c.root.entry(name + valueSuffix)
 	data, err := os.ReadFile(path)
 	check(t, err)
 	for _, damaged := range []string{"", string(data[:len(data)-1]), strings.Replace(string(data), "AC", "WA", 1)} {

@@ -61,7 +61,7 @@ func (c *Cache) Dir(ctx context.Context, kind string, key Key, fill func(dir str
 
 // Has reports whether Dir is likely to find the folder without filling it.
 func (c *Cache) Has(kind string, key Key) bool {
-	name, err := entryID{kind, key}.name()
+	name, err := entryID{kind, key}.name(c.secret)
 	if err == nil {
 		_, err = os.Lstat(c.root.entry(name))
 	}
@@ -83,7 +83,7 @@ func (c *Cache) lead(ctx context.Context, id entryID, l *lookup, fill func(strin
 }
 
 func (c *Cache) findOrFill(ctx context.Context, id entryID, fill func(string) error) (string, error) {
-	name, err := id.name()
+	name, err := id.name(c.secret)
 	if err != nil {
 		return "", err
 	}

@@ -24,7 +24,7 @@ var valueDecoder = sync.OnceValue(func() cbor.DecMode {
 // Load sets *v to the value stored under kind and key. If there is none, or it
 // is damaged or does not fit v, Load returns false and leaves *v alone.
 func (c *Cache) Load(kind string, key Key, v any) bool {
-	name, err := entryID{kind, key}.name()
+	name, err := entryID{kind, key}.name(c.secret)
 	target := reflect.ValueOf(v)
 	if err != nil || c.closed.Load() || target.Kind() != reflect.Pointer || target.IsNil() {
 		return false
@@ -50,7 +50,7 @@ func (c *Cache) Store(kind string, key Key, v any) error {
 	if c.closed.Load() {
 		return errClosed
 	}
-	name, err := entryID{kind, key}.name()
+	name, err := entryID{kind, key}.name(c.secret)
 	if err != nil {
 		return err
 	}

@@ -44,6 +44,7 @@ func tryGuards(ctx context.Context, pool *sandbox.Pool, probeDir string) []Guard
 		holds func() (bool, error)
 	}{
 		{"read your files", t.refuses("read", t.canary)},
+		{"learn their sizes", t.refuses("measure", t.canary)},
 		{"read your environment", t.refuses("read", "/proc/"+self+"/environ")},
 		{"change your files", t.refuses("write", t.canary)},
 		{"alter its input", t.refuses("write", "/dev/stdin")},

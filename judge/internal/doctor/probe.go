@@ -49,6 +49,8 @@ func attempt(action, target string) (err error) {
 	case "nothing":
 	case "read":
 		_, err = os.ReadFile(target)
+	case "measure":
+		_, err = os.Stat(target)
 	case "write":
 		err = os.WriteFile(target, []byte("changed"), 0o666)
 	case "connect":

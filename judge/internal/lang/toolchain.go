@@ -189,7 +189,11 @@ func (t *Toolchain) ask(ctx context.Context, words []string) (string, error) {
 	text := strings.TrimSpace(string(output))
 	if err != nil {
 		first, _, _ := strings.Cut(text, "\n")
-		return "", &MissingError{Language: t.Language, Reason: fmt.Sprintf("%s failed (%s)", args[0], cmp.Or(first, err.Error()))}
+		reason := fmt.Sprintf("%s failed (%s)", args[0], cmp.Or(first, err.Error()))
+		if limits := sandbox.ShellLimits(); limits != "" {
+			return "", fmt.Errorf("%s; %s", reason, limits)
+		}
+		return "", &MissingError{Language: t.Language, Reason: reason}
 	}
 	return text, nil
 }
