@@ -75,6 +75,8 @@ type Problem struct {
 	TestList    []Test `json:"test_list,omitempty"` // in judging order
 	// Secrets reads the code that it includes, if any, until the command ends.
 	Secrets func() (*lang.Secrets, error) `json:"-"`
+
+	outlineHash string
 }
 
 // A Test is one of a problem's tests, as programs were given it.

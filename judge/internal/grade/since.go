@@ -222,7 +222,7 @@ func differences(was, is Problem) (found []difference) {
 	if full && len(limits) > 0 {
 		found = append(found, difference{"limits", strings.Join(limits, "; ")})
 	}
-	if differ(was.ScoringHash, is.ScoringHash) || differ(was.Total, is.Total) {
+	if differ(was.ScoringHash, is.ScoringHash) && was.ScoringHash != is.outlineHash || differ(was.Total, is.Total) {
 		found = append(found, difference{"scoring", "the scoring changed"})
 	}
 	if full && was.Weight != is.Weight {

@@ -3,7 +3,6 @@ package grade
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"time"
 
@@ -47,8 +46,15 @@ func (g *Grader) describe(ctx context.Context, p *problem.Problem, judged bool) 
 			*hash = built.Source.Hash
 		}
 	}
-	terms.ScoringHash = scoringHash(groups)
-	return terms, nil
+	terms.outlineHash = outlineHash(groups)
+	terms.ScoringHash, err = scoringHash(p, groups, func(grader lang.Code) (string, error) {
+		source, err := g.Builder.Read(ctx, set.Tool(grader).Code)
+		if err != nil {
+			return "", err
+		}
+		return source.Hash, nil
+	})
+	return terms, err
 }
 
 func (p *Problem) setLimits(limits config.Limits) {
@@ -80,18 +86,4 @@ func describeRule(rule compare.Rule) string {
 		words += ", same white space"
 	}
 	return words
-}
-
-// scoringHash covers the groups and their rules. It leaves out the tests, which
-// have hashes of their own.
-func scoringHash(root *problem.Group) string {
-	hash := sha256.New()
-	for g := range root.All {
-		fmt.Fprintf(hash, "%q %g %d %t %t %t %t %t %t %q", g.Name, g.Points, g.Combine, g.StopAtFailure, g.Ignored, g.WorstVerdict, g.AcceptAny, g.AcceptAlways, g.NothingIfRejected, g.GraderArgs)
-		for _, needed := range g.Needs {
-			fmt.Fprintf(hash, " %q", needed.Name)
-		}
-		fmt.Fprintln(hash)
-	}
-	return fmt.Sprintf("%x", hash.Sum(nil))
 }
