@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -97,7 +96,7 @@ func runRun(ctx context.Context, w *workspace, options *gradingOptions, problemN
 }
 
 // programsIn returns the one submission at a path. In a folder it is what grade
-// would find, if that is anything.
+// would find or, if that is no program, the whole folder.
 func (w *workspace) programsIn(
 	ctx context.Context, path string, p *problem.Problem, settings config.Config,
 ) (submission.Batch, error) {
@@ -110,16 +109,19 @@ func (w *workspace) programsIn(
 		}
 		ids, _ := w.problemIDs() // there need be no workspace
 		for _, id := range ids {
-			if id != p.ID && !slices.ContainsFunc(p.Aliases, func(alias string) bool { return strings.EqualFold(alias, id) }) {
+			if id != p.ID {
 				finder.Problems = append(finder.Problems, submission.Problem{ID: id})
 			}
 		}
 		batch, err := finder.FindInFolder(ctx, path, owner)
-		if found := batch.Submissions; len(found) > 0 && len(found[0].Rivals) == 0 {
-			found[0].Name = path
-		}
-		if err != nil || len(batch.Submissions) > 0 {
+		if err != nil {
 			return batch, err
+		}
+		if found := batch.Submissions; len(found) > 0 && found[0].Path != "" {
+			if len(found[0].Rivals) == 0 {
+				found[0].Name = path
+			}
+			return batch, nil
 		}
 	}
 	language, err := languageAt(path, settings.Languages)
@@ -129,7 +131,9 @@ func (w *workspace) programsIn(
 
 // finder returns what finds the submissions to some problems.
 func (w *workspace) finder(settings config.Config, problems []*problem.Problem) submission.Finder {
-	finder := submission.Finder{Solutions: w.join("solutions"), Languages: settings.Languages, Encoding: settings.Encoding}
+	finder := submission.Finder{
+		Solutions: w.join("solutions"), Languages: settings.Languages, Encoding: settings.Encoding,
+	}
 	finder.TempDir = func() (string, error) {
 		store, err := w.cache(settings)
 		if err != nil {

@@ -190,7 +190,8 @@ func (b Gradebook) Notes(row Row) (notes []string) {
 		case cell.Unread():
 			u := cell.Unjudged
 			why := row.lastNames.Replace(u.Reason)
-			notes, noted[u.Source] = append(notes, fmt.Sprintf("%s not judged: %s (%s)", id, filepath.Base(u.Source), why)), true
+			notes = append(notes, fmt.Sprintf("%s not judged: %s (%s)", id, filepath.Base(u.Source), why))
+			noted[u.Source] = true
 		case cell.Unjudged != nil:
 			notes = append(notes, fmt.Sprintf("%s not judged: %s", id, cell.Unjudged.Reason))
 		case cell.Pending():
@@ -223,7 +224,8 @@ func (b Gradebook) Notes(row Row) (notes []string) {
 		notes = append(notes, "nothing for "+strings.Join(missing, ", "))
 	}
 	const mostFiles = 5
-	skipped := slices.DeleteFunc(slices.Clone(row.Skipped), func(file submission.Skipped) bool { return noted[file.Path] })
+	isNoted := func(file submission.Skipped) bool { return noted[file.Path] }
+	skipped := slices.DeleteFunc(slices.Clone(row.Skipped), isNoted)
 	for _, file := range skipped[:min(len(skipped), mostFiles)] {
 		notes = append(notes, fmt.Sprintf("skipped %s (%s)", filepath.Base(file.Path), row.Why(file)))
 	}

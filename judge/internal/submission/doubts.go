@@ -25,7 +25,8 @@ type claims struct {
 }
 
 // notCode matches the names of files that hold no program in any form.
-var notCode = memo.Regexp(`(?i)^[^.]*$|\.(in|out|ans|dat|csv|tsv|xlsx?|log|md|json|xml|ya?ml|toml|ini|cfg|lock|mod|sum)$`)
+var notCode = memo.Regexp(`(?i)^[^.]*$|` +
+	`\.(in|out|ans|dat|csv|tsv|xlsx?|log|md|json|xml|ya?ml|toml|ini|cfg|lock|mod|sum)$`)
 
 func (w *work) claims() claims {
 	all := claims{programs: map[string][]*file{}, unread: map[string][]*file{}, oddments: map[string][]*file{}}

@@ -90,7 +90,8 @@ var (
 	// Words that are nobody's name, and say nothing of the problem.
 	plainWords = set(problemList + asideList + `main solution solutions solve solver sol soln answer program prog code source src app
 		hw homework assignment lab project proj week part submission submit my final new fixed v ver version copy untitled index game
-		util utils helper helpers lib include common init doc docs report readme makefile build bin out data assets resources c cpp py python java go rust
+		util utils helper helpers lib include common init doc docs report readme makefile build bin out c cpp py python java go rust
+		data assets resources
 		作业 实验 代码 源 源代码 答案 报告 实验报告 副本 最终版 未命名`)
 )
 

@@ -31,7 +31,9 @@ func (w *work) settle(id string, all claims) (programs []program, doubts []*file
 		}
 		return false
 	})
-	slices.SortFunc(field, func(a, b *file) int { return cmp.Or(likelierFirst(a, b), text.NaturalCompare(a.shown, b.shown)) })
+	slices.SortFunc(field, func(a, b *file) int {
+		return cmp.Or(likelierFirst(a, b), text.NaturalCompare(a.shown, b.shown))
+	})
 	readable := map[*file]bool{}
 	for _, f := range field {
 		readable[f] = true
@@ -74,7 +76,7 @@ func (w *work) settle(id string, all claims) (programs []program, doubts []*file
 	}
 	programs, excess := w.programs(entries)
 	for _, f := range excess {
-		f.outcome = fmt.Sprintf("only %d programs are judged for one problem; remove those that are not meant", mostRivals)
+		f.outcome = fmt.Sprintf("only %d programs are judged for one problem; remove the spare ones", mostRivals)
 	}
 	return programs, slices.Concat(doubts, excess, all.standIns(id, entries))
 }

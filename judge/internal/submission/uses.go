@@ -179,7 +179,8 @@ func (w *work) packages(f *file) (found []*file) {
 	}
 	taken := map[string]bool{}
 	for _, other := range w.files {
-		if !other.isGo() || other.dir == f.dir || !other.isIn(module.dir, f) || strings.HasSuffix(other.base, "_test.go") {
+		isTest := strings.HasSuffix(other.base, "_test.go")
+		if !other.isGo() || isTest || other.dir == f.dir || !other.isIn(module.dir, f) {
 			continue
 		}
 		if place := path.Join(other.dir, other.base); !taken[place] && (other.fault != "" || w.factsOf(other).library) {
