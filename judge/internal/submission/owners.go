@@ -305,7 +305,7 @@ func (s *search) isOneProgram(nodes []*node) bool {
 // or of the only program there is.
 func (s *search) ownPrograms(dir *node, at place, files, holders []*node) map[*node]bool {
 	own := map[*node]bool{}
-	if !slices.ContainsFunc(files, s.isSource) {
+	if !slices.ContainsFunc(files, func(n *node) bool { return s.isSource(n) || n.name == "go.mod" }) {
 		return own
 	}
 	w := s.plainFiles(slices.Concat(files, holders))
@@ -314,7 +314,9 @@ func (s *search) ownPrograms(dir *node, at place, files, holders []*node) map[*n
 	}
 	entries := w.entries()
 	for _, entry := range entries {
-		if entry.top != entry.node {
+		module := w.moduleOf(entry)
+		isModule := module != nil && module.top == module.node && len(entries) == 1 && w.packages(entry) != nil
+		if entry.top != entry.node && !isModule {
 			continue
 		}
 		members := w.members(entry)

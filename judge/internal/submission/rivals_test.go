@@ -111,6 +111,9 @@ func TestDataIsNoPerson(t *testing.T) {
 			found: "al: nim al/main.py", skipped: "al/bo/r.pdf | al/tables/x.txt", people: "al | bo"},
 		"a file": {files: files("al/play.py=open('moves.txt') al/moves.txt=1"), paths: "al", pick: "nim",
 			found: "al: nim al/play.py", skipped: "al/moves.txt", people: "al"},
+		"nor is a Go package": {
+			files: fixture{"al/go.mod", "al/cmd/main.go=package main\nfunc main() {}", "al/calc/x.go=package calc"},
+			paths: "al", pick: "nim", found: "al: nim al/cmd/main.go [calc/x.go cmd/main.go go.mod]", people: "al"},
 		"beside src": {files: files("al/src/main.py=1 al/data/x.txt=1"), paths: "al", pick: "nim",
 			found: "al: nim al/src/main.py", skipped: "al/data/x.txt", people: "al"},
 	})
