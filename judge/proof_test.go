@@ -46,6 +46,8 @@ func TestJudgingIsProvedBeforeMarking(t *testing.T) {
 		"takes the answer first": {stored(files{"tests/9.ans": "18\n9 9\n",
 			"checker": reads + `[ "$got" = "$want" ] && ! grep -q junk $3`}), `as if each were the other`},
 		"interactor accepts all": {files{"interactor": shell + "cat $1; read got; echo 0 >&2"}, `interactor accepts an empty output`},
+		"interactor prints a score, and crashes on junk": {files{"interactor": shell + "cat $1; read got\n" +
+			fmt.Sprintf(numeric, "kill -SEGV $$") + "echo 0 >&2"}, `interactor accepts an output of nothing but`},
 		"interactor rejects all": {files{"interactor": shell + "cat $1; read got; exit 1"}, `interactor rejects .*reference`},
 
 		"an answer is empty": {stored(files{"tests/0.ans": "\n", "checker": reads + `[ -z "$want" ] || [ "$got" = "$want" ]`}), sound},

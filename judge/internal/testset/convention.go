@@ -17,9 +17,6 @@ import (
 // Junk is an output that is right for no test.
 const Junk = "junk ?! qzxj\n#~ not an answer\n"
 
-// senseless has what no checker should accept, and the words for it.
-var senseless = []struct{ name, text string }{{"an empty output", ""}, {"a senseless output", Junk}}
-
 // guessed returns the interactor or else the checker, if its convention is a guess.
 func (s *Set) guessed() *problem.Checker {
 	for _, judge := range []*problem.Checker{s.Problem.Interactor, s.Problem.Checker} {
@@ -51,7 +48,7 @@ func (s *Set) proveConvention(ctx context.Context, judge *problem.Checker) (conc
 	g.tests = tests[:min(len(tests), few)]
 	steps := []func(context.Context) error{g.trySenseless, g.tryWrongAnswers, g.tryRightAnswers, g.tryOrder}
 	if s.Problem.HasDialogue() {
-		steps = []func(context.Context) error{g.trySenseless, g.tryReference}
+		steps = []func(context.Context) error{g.trySenseless, g.tryNumbers, g.tryReference}
 	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
@@ -83,34 +80,47 @@ func (g *guess) askWrong(ctx context.Context, test Test, output string) (r reply
 	return r, err
 }
 
-// trySenseless refutes a checker that accepts a senseless output where it accepts
-// the answer. Where answers are not outputs, any one test may allow anything, so
-// it must accept that output on all of them.
 func (g *guess) trySenseless(ctx context.Context) error {
-	for _, output := range senseless {
-		everywhere := true
-		for i, test := range slices.Concat(g.tests, g.Tests) {
-			if !everywhere && (i >= len(g.tests) || g.Problem.HasDialogue()) {
-				break
-			}
-			r, err := g.askWrong(ctx, test, output.text)
-			if err != nil {
-				return err
-			}
-			everywhere = everywhere && r.kind == accepted
-			if r.kind != accepted || test.Answer.IsBlank() || g.Problem.HasDialogue() {
-				continue
-			}
-			if r, err = g.ask(ctx, g.Judging(), test, test.Answer); err != nil {
-				return err
-			}
-			if r.kind == accepted {
-				return g.refute("accepts %s on %s", output.name, test.Name)
-			}
+	if err := g.tryOutput(ctx, "an empty output", ""); err != nil {
+		return err
+	}
+	return g.tryOutput(ctx, "a senseless output", Junk)
+}
+
+// tryNumbers is for an interactor that cannot read a senseless output.
+func (g *guess) tryNumbers(ctx context.Context) error {
+	if g.refusals > 0 {
+		return nil
+	}
+	return g.tryOutput(ctx, "an output of nothing but 2000000011", strings.Repeat("2000000011\n", 100))
+}
+
+// tryOutput refutes a checker that accepts a wrong output where it accepts the
+// answer. Where answers are not outputs, any one test may allow anything, so it
+// must accept that output on all of them.
+func (g *guess) tryOutput(ctx context.Context, name, output string) error {
+	everywhere := true
+	for i, test := range slices.Concat(g.tests, g.Tests) {
+		if !everywhere && (i >= len(g.tests) || g.Problem.HasDialogue()) {
+			return nil
 		}
-		if everywhere {
-			return g.refute("accepts %s on every test", output.name)
+		r, err := g.askWrong(ctx, test, output)
+		if err != nil {
+			return err
 		}
+		everywhere = everywhere && r.kind == accepted
+		if r.kind != accepted || test.Answer.IsBlank() || g.Problem.HasDialogue() {
+			continue
+		}
+		if r, err = g.ask(ctx, g.Judging(), test, test.Answer); err != nil {
+			return err
+		}
+		if r.kind == accepted {
+			return g.refute("accepts %s on %s", name, test.Name)
+		}
+	}
+	if everywhere {
+		return g.refute("accepts %s on every test", name)
 	}
 	return nil
 }

@@ -70,7 +70,12 @@ func (l *loader) program(path string) (*problem.Checker, error) {
 	if problem.LacksTestlib(code) {
 		return nil, l.incomplete("%s needs testlib.h; get it from github.com/MikeMirzayanov/testlib, and put it beside that file or in /usr/local/include", path)
 	}
-	return &problem.Checker{Code: code, Convention: runner.Testlib, Hydro: true}, nil
+	checker := &problem.Checker{Code: code, Convention: runner.Testlib, Hydro: true}
+	// Hydro would reject whatever such a program accepts, so it was written for another judge.
+	if !problem.Mentions(path, `\btestlib\b|\bok\b`) {
+		checker.HowToState = `start its message with "ok" when it accepts and "wrong answer" when it rejects, as Hydro requires`
+	}
+	return checker, nil
 }
 
 var judgingName = memo.Regexp(`(?i)^(checker|check|chk|spj|interactor|interact|interactive_lib|grader)([-_.]|$)`)
