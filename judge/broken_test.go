@@ -65,7 +65,7 @@ func TestBrokenProblemIsExplainedAndStopsNoOther(t *testing.T) {
 		"negative seed":       {planned("[[tests]]\nseed = -1"), `/problem.toml:.*must not be negative`},
 
 		"idle checker settings":  {settings("[checker]\nconvention = 'icpc'"), `/problem.toml:2: .*add .*checker.go`},
-		"unknown convention":     {tested(files{"checker": cat, "problem.toml": "[checker]\nconvention = 'cms'"}), `/problem.toml:2: .*use "testlib" or "icpc"`},
+		"unknown convention":     {tested(files{"checker": cat, "problem.toml": "[checker]\nconvention = 'lemon'"}), `/problem.toml:2: .*use "testlib" or "icpc"`},
 		"comparison and checker": {tested(files{"checker": cat, "problem.toml": "[checker]\ncompare = 'exact'"}), `/problem.toml:2: .*remove one of the two`},
 		"checker never runs":     {tested(files{"checker": cat, "interactor": shell + "exit 42"}), `/checker would never run`},
 		"file is a path":         {settings("[files]\ninput = '../in'"), `/problem.toml:2: .*plain file name`},

@@ -110,7 +110,8 @@ func (c *Checker) prepare(role string, test Test, opened *openFiles) (*hearing, 
 			}
 		}
 	default:
-		return nil, fmt.Errorf("unknown convention %q: use %q, %q or, for a checker, %q", c.Convention, Testlib, ICPC, CMS)
+		return nil, fmt.Errorf("unknown convention %q: use %q, %q or, for a checker, %q",
+			c.Convention, Testlib, ICPC, CMS)
 	}
 	for i, name := range names {
 		names[i] = sandbox.ScratchDir + "/" + name

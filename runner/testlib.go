@@ -89,7 +89,8 @@ func (h *hearing) signs() (signs []sign) {
 			fits = fits || slices.Contains(statusesOf[s.text], status)
 		case points[0] >= 0:
 			s.score, s.outOf = speech[points[0]:points[1]], h.outOf
-			fits = fits || status == testlibPoints || status == testlibOK && s.at == 0 && onlyPoints().MatchString(speech)
+			isOld := status == testlibOK && s.at == 0 && onlyPoints().MatchString(speech)
+			fits = fits || status == testlibPoints || isOld
 		default:
 			s.score, s.outOf = speech[percent[0]:percent[1]], 100
 			n, _ := strconv.Atoi(s.score)
@@ -132,9 +133,11 @@ func (h *hearing) ruleTestlib() (r ruling, err error) {
 		err = h.fault(`exited with status 7, but gave no points of its own: it must write "points" and their number`+
 			" at the start of standard error%s", quoted(r.remarks))
 	case status == icpcAccept, status == icpcReject:
-		err = h.fault("exited with status %d, as in the ICPC convention, but is called in the testlib one: state its convention", status)
+		err = h.fault("exited with status %d, as in the ICPC convention, but is called in the testlib one: "+
+			"state its convention", status)
 	default:
-		err = h.fault("exited with status %d, where the testlib convention has 0 to accept, 1 and 2 to reject and 7 for points%s", status, quoted(r.remarks))
+		err = h.fault("exited with status %d, where the testlib convention has 0 to accept, "+
+			"1 and 2 to reject and 7 for points%s", status, quoted(r.remarks))
 	}
 	return r, err
 }

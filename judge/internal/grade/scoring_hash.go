@@ -16,7 +16,7 @@ import (
 
 // scoringHash covers the way from a problem's results to its score. The tests have
 // hashes of their own, so where there are no groups, it leaves out which they are.
-func scoringHash(p *problem.Problem, root *problem.Group, hashOf func(grader lang.Code) (string, error)) (string, error) {
+func scoringHash(p *problem.Problem, root *problem.Group, hashOf func(lang.Code) (string, error)) (string, error) {
 	hash := sha256.New()
 	places, outOf := map[*problem.Group]int{}, map[float64]bool{}
 	for g := range root.All {

@@ -127,9 +127,10 @@ func (p *Problem) settleJudging(file *config.File, s settings) (err error) {
 }
 
 var howToState = map[string]string{
-	"checker": `state convention under [checker] in problem.toml: "cms" if it takes input, answer and output and prints a ` +
-		`score, "testlib" if it takes input, output and answer and rejects with exit status 1, or "icpc"`,
-	"interactor": `state convention under [interactor] in problem.toml: "testlib" if it rejects with exit status 1, or "icpc"`,
+	"checker": `state convention under [checker] in problem.toml: "cms" if it takes input, answer and output ` +
+		`and prints a score, "testlib" if it takes input, output and answer and rejects with exit status 1, or "icpc"`,
+	"interactor": `state convention under [interactor] in problem.toml: ` +
+		`"testlib" if it rejects with exit status 1, or "icpc"`,
 }
 
 func convention(file *config.File, role string, stated runner.Convention, code lang.Code) (runner.Convention, error) {
@@ -143,7 +144,8 @@ func convention(file *config.File, role string, stated runner.Convention, code l
 			return lower, nil
 		}
 	}
-	return "", file.Errorf(role+".convention", `unknown convention %q: use "testlib", "icpc" or, for a checker, "cms"`, stated)
+	return "", file.Errorf(role+".convention",
+		`unknown convention %q: use "testlib" or "icpc", or for a checker, "cms"`, stated)
 }
 
 func (p *Problem) settleFiles(file *config.File, s fileSettings) error {

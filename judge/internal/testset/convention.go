@@ -252,7 +252,8 @@ func (g *guess) tryOrder(ctx context.Context) error {
 		if r, err = g.ask(ctx, g.Judging(), swapped, test.Answer); err != nil || r.kind == accepted {
 			return err
 		}
-		return g.refute("checks all of the answer to %s and only the start of an output, as if each were the other", test.Name)
+		return g.refute("checks all of the answer to %s and only the start of an output, as if each were the other",
+			test.Name)
 	}
 	return nil
 }

@@ -99,7 +99,8 @@ func (s *Set) proveReference(ctx context.Context, tests []Test) error {
 		output, err := s.answered(ctx, test)
 		if failure, failed := errors.AsType[*Failure](err); failed {
 			return s.unsound(reference, "correct it, or the test",
-				"%s gives the answers that tests lack, but fails on %s: %s", reference, test.Name, failure.Result.Message)
+				"%s gives the answers that tests lack, but fails on %s: %s",
+				reference, test.Name, failure.Result.Message)
 		}
 		if err != nil {
 			return err
@@ -110,7 +111,8 @@ func (s *Set) proveReference(ctx context.Context, tests []Test) error {
 		}
 		if r.kind == refused || r.kind == failed {
 			return s.unsound(test.Spec.Answer, "correct the answer or the reference",
-				"%s disagrees with %s, which gives the answers that other tests lack: %s", test.Spec.Answer, reference, r.message)
+				"%s disagrees with %s, which gives the answers that other tests lack: %s",
+				test.Spec.Answer, reference, r.message)
 		}
 	}
 	return nil

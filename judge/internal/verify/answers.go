@@ -18,12 +18,14 @@ import (
 // reportUnsound adds what keeps other commands from using the problem. Where the
 // checks have found the same, it adds only the fix.
 func (a *audit) reportUnsound(context.Context) {
-	at := slices.IndexFunc(a.report.Findings, func(f Finding) bool { return f.Level == Error && f.File == a.Display(a.unsound.File) })
+	u := a.unsound
+	isSame := func(f Finding) bool { return f.Level == Error && f.File == a.Display(u.File) }
+	at := slices.IndexFunc(a.report.Findings, isSame)
 	if at >= 0 {
-		a.report.Findings[at].Hint = a.unsound.Fix
+		a.report.Findings[at].Hint = u.Fix
 		return
 	}
-	a.add(Finding{Level: Error, Kind: brokenProblem, File: a.unsound.File, Message: a.unsound.Fault, Hint: a.unsound.Fix})
+	a.add(Finding{Level: Error, Kind: brokenProblem, File: u.File, Message: u.Fault, Hint: u.Fix})
 }
 
 // checkReference explains each test that the reference failed.
