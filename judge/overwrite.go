@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -28,7 +29,17 @@ func earlierMarks(path string, encoding text.Encoding) (rows []marks.Row, isRepo
 		return nil, false, fmt.Errorf("cannot tell whether %s holds marks (%w): choose another name, or add --force", path, err)
 	}
 	rows, isReport = marks.Read(data, encoding)
+	if !isReport && isSpreadsheet(path, data) {
+		return nil, false, fmt.Errorf("%s is a spreadsheet that is not laid out as the judge's, and may hold marks: "+
+			"choose another name for the report, or add --force", path)
+	}
 	return rows, isReport, nil
+}
+
+// isSpreadsheet reports whether a file is named as one, and has figures below its first line.
+func isSpreadsheet(path string, data []byte) bool {
+	_, rest, _ := bytes.Cut(data, []byte("\n"))
+	return slices.Contains([]string{".csv", ".xlsx"}, strings.ToLower(filepath.Ext(path))) && bytes.ContainsAny(rest, "0123456789")
 }
 
 // spareSubmissions refuses to replace a file among submissions, but for an earlier report.

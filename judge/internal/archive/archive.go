@@ -113,6 +113,16 @@ func (l Limits) tooMany() error {
 	return fmt.Errorf("it holds more than %d entries: zip only the files that are needed", l.Entries)
 }
 
+// Effort is what unpacking an entry counts for, in bytes. bzip2 decodes a whole block,
+// however little of it the entry says that it holds.
+func (e Entry) Effort() int64 {
+	const block = 128 << 10
+	if e.file.Method == methodBzip2 {
+		return max(e.Size, block)
+	}
+	return e.Size
+}
+
 // A meter fails once too much has been read.
 type meter struct {
 	io.ReaderAt

@@ -34,7 +34,7 @@ var headers = map[column]string{
 		"姓名 学生姓名 学生 全名 名字 氏名 이름 성명 nombrecompleto nomcomplet vollstandigername nome nomecompleto alumno estudiante naam namn фио",
 	firstName: "firstname first givenname givennames forename 名 vorname prenom nombre voornaam fornamn имя",
 	lastName:  "lastname last surname familyname 姓 姓氏 nachname familienname nom nomdefamille apellido apellidos cognome sobrenome achternaam efternamn фамилия",
-	group: "group groupname team teamname gruppe groupe grupo gruppo groep grupp grup grupa skupina ryhma " +
+	group: "group groups groupname team teamname gruppe groupe grupo gruppo groep grupp grup grupa skupina ryhma " +
 		"группа група 群组 群組 小组 小組 グループ 그룹",
 	studentNumber: "studentid studentnumber studentno idnumber sid rollno rollnumber matriculationnumber registrationnumber " +
 		"学号 學號 学生学号 学籍号 考号 准考证号 学籍番号 학번 matrikelnummer matrikelnr idnummer matricula matricola numeroetudiant",
@@ -100,7 +100,7 @@ func findHeader(rows []row) (at int, columns []column) {
 }
 
 // mostColumns is how many columns are looked at. Marks fill any further ones.
-const mostColumns = 100
+const mostColumns = 1000
 
 const digits = "0123456789"
 

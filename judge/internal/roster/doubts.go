@@ -68,7 +68,7 @@ func (m *matcher) groupDoubt(s Submitter) string {
 		return fmt.Sprintf("%s may be a group, and a group's name in %s %v", s.Label, m.path, text.EncodingError{Stated: m.encoding})
 	}
 	return fmt.Sprintf("%s is no person and no group of %s, so it cannot be told whose work it is: "+
-		"write that name on each member's row, in a column headed Group, or give the person a row", s.Label, m.path)
+		"write that name on each member's row, in a column headed Group, or as the name on the person's own", s.Label, m.path)
 }
 
 func (m *matcher) strangerDoubt(s Submitter) string {

@@ -165,7 +165,7 @@ func (r *Roster) parse(data []byte) error {
 			return fmt.Errorf("line %d %w", row.line, unreadable)
 		case r.canvas && p.isTestStudent():
 			r.testStudent = p.user
-		case squash(p.Name+p.ID) == "", summary().MatchString(first), slices.Equal(row.cells, header.cells):
+		case squash(p.Name+p.ID) == "", summary().MatchString(first), summary().MatchString(p.Name), slices.Equal(row.cells, header.cells):
 		case slices.ContainsFunc(row.merged, func(i int) bool { return i < len(columns) && columns[i] != ignored }):
 			return row.quoteError()
 		case rounded().MatchString(p.ID):

@@ -29,6 +29,7 @@ func TestForms(t *testing.T) {
 			"Name;Vorname;Matrikelnummer\nLee;Ann;007\n张;三;012\n",
 			"ID (required) , Name/姓名\n=\"007\", \"Ann\u00a0 Lee\"\n'012,张三\u200b\n",
 			"Student,ID,SIS User ID,HW (9)\n,,,Manual Posting\n    Points Possible,,,100\nAnn Lee,007,x,\n张三,012,y,\n",
+			"HW (9),ID,SIS User ID,Student\n100,,,    Points Possible\n,007,x,Ann Lee\n,012,y,张三\n",
 			"id,name\n---,---\n007,Ann Lee\n012,张三\n",
 			"007,Ann Lee\n012,张三\n",
 			"My class,,,\n1,Ann Lee,007,F\n2,张三,012,M\n",

@@ -27,11 +27,14 @@ type unpacker struct {
 // An allowance is the bytes that an entry of a zip on disk may yet unpack to, with
 // everything in it. So one contestant's zip uses up nobody else's.
 type allowance struct {
+	top            *archive.Entry
 	left, borrowed int64
 	paid           map[string]bool // a zip may be opened twice
 }
 
-func newAllowance(e archive.Entry) *allowance { return &allowance{left: mostGrowth * e.Packed} }
+func newAllowance(e *archive.Entry) *allowance {
+	return &allowance{top: e, left: mostGrowth * e.Packed}
+}
 
 // charge takes bytes for a purpose from the node's allowance, once. A file on disk needs none.
 func (n *node) charge(purpose string, bytes int64) error {
@@ -49,6 +52,15 @@ func (n *node) charge(purpose string, bytes int64) error {
 	a.paid[purpose] = true
 	a.left, a.borrowed, n.reserve = a.left+loan-bytes, a.borrowed+loan, n.reserve-loan
 	return nil
+}
+
+// chargeEntry pays for unpacking the node. A zip on disk has too few entries for the
+// effort to count for more than their sizes.
+func (n *node) chargeEntry() error {
+	if n.allowance.top == n.entry {
+		return n.charge(n.shown, n.entry.Size)
+	}
+	return n.charge(n.shown, n.entry.Effort())
 }
 
 // listingCost is about the memory that the nodes of a zip's entries take.

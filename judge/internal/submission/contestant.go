@@ -125,7 +125,7 @@ func (s *search) nameContestants() {
 				c.Key += " (" + cmp.Or(c.ID, "not on the roster") + ")"
 			}
 			// An upload would give this row's mark to whoever has the number.
-			if listedIDs[c.ID] || first.moodle && roster.LooksLikeGroup(first.name) {
+			if listedIDs[c.ID] || first.moodle && first.seemsAGroup() {
 				c.ID = ""
 			}
 			own[first] = len(s.batch.Contestants)
@@ -138,7 +138,7 @@ func (s *search) nameContestants() {
 // takeName names a person's row after the download, if the roster has only ids.
 func (s *search) takeName(p *person) {
 	c := &s.batch.Contestants[p.Places[0]]
-	if c.Name == c.ID && p.id() != "" && len(p.Places) == 1 && !roster.LooksLikeGroup(p.name) {
+	if c.Name == c.ID && p.id() != "" && len(p.Places) == 1 && !p.seemsAGroup() {
 		c.Name = cmp.Or(p.name, c.Name)
 	}
 }

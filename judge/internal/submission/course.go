@@ -124,6 +124,12 @@ func markOnlineText(n *node) {
 	}
 }
 
+// seemsAGroup reports whether the name is like Team A, and not like Team A-Ann Lee.
+func (who sender) seemsAGroup() bool {
+	last := who.name[strings.LastIndex(who.name, "-")+1:]
+	return roster.LooksLikeGroup(last) || roster.LooksLikeGroup(who.name) && (!who.moodle || len(last) <= 2)
+}
+
 // origin is the same for all that one student sent. Canvas's IDs hold across
 // downloads, and Moodle's numbers do not.
 func (who sender) origin(download string) string {

@@ -65,7 +65,7 @@ func (w *work) spend(n *node) bool {
 	} else if n.entry.Size > w.bytesLeft {
 		n.fault = fmt.Sprintf("this contestant's zips and sources unpack to more than %v: ask for only the source files", personLimits.Total)
 		return false
-	} else if err := n.charge(n.shown, n.entry.Size); err != nil {
+	} else if err := n.chargeEntry(); err != nil {
 		n.fault = err.Error()
 		return false
 	}

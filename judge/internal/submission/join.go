@@ -6,7 +6,6 @@ import (
 	"path"
 	"slices"
 
-	"cairn/judge/internal/roster"
 	"cairn/judge/internal/text"
 )
 
@@ -97,7 +96,7 @@ func (s *search) collect() {
 				work[at] = s.replace(found, work[at])
 			}
 		}
-		if s.Roster == nil && p.folder == "" && roster.LooksLikeGroup(p.name) {
+		if s.Roster == nil && p.folder == "" && p.seemsAGroup() {
 			s.warn("the download seems to be of groups, and does not tell their members: give --roster a list with a column headed Group")
 		}
 	}

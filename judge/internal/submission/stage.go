@@ -99,7 +99,7 @@ func (s *search) noteRead(path string) {
 func (w *work) save(n *node, name string) error {
 	root := w.stage.root
 	if n.entry != nil {
-		if err := n.charge(n.shown, n.entry.Size); err != nil {
+		if err := n.chargeEntry(); err != nil {
 			return err
 		}
 		return n.entry.Save(w.ctx, root, name)

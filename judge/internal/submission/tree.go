@@ -267,7 +267,7 @@ func (n *node) open(limits archive.Limits) int {
 			if child.entry = &entries[i]; e.Fault != nil {
 				child.fault = e.Fault.Error()
 			}
-			child.allowance = cmp.Or(n.allowance, newAllowance(e))
+			child.allowance = cmp.Or(n.allowance, newAllowance(&entries[i]))
 			child.setKind(e.Mode)
 		}
 	}
@@ -317,7 +317,7 @@ func (n *node) release() {
 
 func (n *node) reader() (io.ReadCloser, error) {
 	if n.entry != nil {
-		if err := n.charge(n.shown, n.entry.Size); err != nil {
+		if err := n.chargeEntry(); err != nil {
 			return nil, err
 		}
 		return n.entry.Open()

@@ -2,10 +2,13 @@ package load
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"unicode/utf8"
 
 	"cairn/judge/internal/archive"
 	"cairn/judge/internal/cache"
@@ -30,6 +33,9 @@ func Zip(ctx context.Context, path string, store *cache.Cache, settings config.C
 		p = broken(dir, err)
 	} else {
 		p = formatOf(dir).loadWithin(dir, unpacked, settings)
+		if p.Broken != nil {
+			p.Broken = errors.Join(p.Broken, unreadableName(dir, settings.Encoding))
+		}
 	}
 	id := problem.ZipID(filepath.Base(path))
 	if p.Title == p.ID {
@@ -37,6 +43,18 @@ func Zip(ctx context.Context, path string, store *cache.Cache, settings config.C
 	}
 	p.ID, p.SaveDir, p.LoadedFrom = id, "", append(p.LoadedFrom, path)
 	return p
+}
+
+// unreadableName reports a file whose name is not UTF-8, so that no settings file can name it.
+func unreadableName(dir string, encoding text.Encoding) (found error) {
+	filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !utf8.ValidString(entry.Name()) {
+			found = fmt.Errorf("the name %s %w", text.Safe(path), text.EncodingError{Stated: encoding})
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return found
 }
 
 func unpack(ctx context.Context, path string, store *cache.Cache, encoding text.Encoding) (string, error) {

@@ -1,0 +1,108 @@
+package marks
+
+import (
+	"archive/zip"
+	"bytes"
+	"fmt"
+	"strings"
+	"testing"
+
+	"cairn/judge/internal/grade"
+	"cairn/judge/internal/report"
+	"cairn/judge/internal/report/web"
+	"cairn/judge/internal/submission"
+	"cairn/runner"
+)
+
+// class gives everyone a WA on each problem, but for the last person's last one.
+func class(people []submission.Contestant, problems ...string) *grade.Report {
+	r := &grade.Report{Format: 1, Contestants: people, Results: []grade.Result{}}
+	for i, id := range problems {
+		r.Problems = append(r.Problems, grade.Problem{ID: id, Total: 100, Weight: float64(1 + i%2), Picked: true})
+		for j, person := range people {
+			if i+1 < len(problems) || j+1 < len(people) {
+				outcome := grade.Outcome{Verdict: runner.WA, NearLimit: true, Retimed: true}
+				r.Results = append(r.Results, grade.Result{Contestant: person.Key, Problem: id, Outcome: outcome})
+			}
+		}
+	}
+	return r
+}
+
+func TestEveryFormatIsReadBack(t *testing.T) {
+	formats := map[string]func(*grade.Report) ([]byte, error){
+		"csv": report.CSV, "xlsx": report.XLSX, "markdown": report.Markdown, "junit": report.JUnit, "html": web.Page,
+		"table": func(r *grade.Report) ([]byte, error) { return report.Batch(r, report.Style{Width: 80}), nil },
+		"json": func(r *grade.Report) ([]byte, error) {
+			var b bytes.Buffer
+			err := report.JSON(&b, r)
+			return b.Bytes(), err
+		},
+	}
+	problems := []string{"total", "01", "a_b", "巴什", strings.Repeat("long-", 9), "name", "nim", "z"}
+	for _, size := range []int{0, 50} {
+		var people []submission.Contestant
+		for i, name := range []string{"=1+1", "张三", "a | *b*", "1. x;-y", "ann", "Ann", "\x1b[1m", "x\\", strings.Repeat("Long ", 20) + "Name"} {
+			people = append(people, submission.Contestant{Key: name, Name: name, ID: strings.Repeat(fmt.Sprint("0", i), i%2)})
+		}
+		for i := range size {
+			people = append(people, submission.Contestant{Key: fmt.Sprint("Bo (", i+100, ")"), Name: "Bo", ID: fmt.Sprint(i + 100)})
+		}
+		for name, render := range formats {
+			whole := class(people, problems...)
+			data, err := render(whole)
+			rows, isReport := Read(data, "")
+			if lost := Lost(rows, whole.Gradebook(), nil); err != nil || !isReport || len(rows) != len(people) || lost != nil {
+				t.Fatalf("%s: %d rows of %d, lost %q; %v", name, len(rows), len(people), lost, err)
+			}
+			for i := 0; i < len(whole.Results); i += 3 + size {
+				less := class(people, problems...)
+				less.Results = append(less.Results[:i], less.Results[i+1:]...)
+				if lost := Lost(rows, less.Gradebook(), nil); len(lost) != 1 || !strings.Contains(lost[0], "nothing submitted") {
+					t.Fatalf("%s without result %d: lost %q", name, i, lost)
+				}
+			}
+		}
+	}
+}
+
+func TestPairing(t *testing.T) {
+	for _, test := range []struct {
+		was, now string // as id=name
+		same     bool
+	}{
+		{"7=Ann Lee", "007=Ann Lee", true},
+		{"2.02E+15=Ann Lee", "2020000000000001=Ann Lee", true},
+		{"7=Ann Le", "7=Ann Lee-Ray", true},
+		{"7=??", "7=张三", true},
+		{"=Ann Lee", "7=Ann Lee", true},
+		{"Participant 3=Ann Lee", "7=Ann Lee", true},
+		{"7=Ann Lee", "8=Ann Lee", false},
+		{"1=Ann Lee", "1=Bob Ray", false},
+	} {
+		id, name, _ := strings.Cut(test.was, "=")
+		was := []Row{{ID: id, Name: name}}
+		id, name, _ = strings.Cut(test.now, "=")
+		book := class([]submission.Contestant{{Key: name, Name: name, ID: id}}).Gradebook()
+		if lost := Lost(was, book, nil); (lost == nil) != test.same {
+			t.Errorf("%v: lost %q", test, lost)
+		}
+	}
+}
+
+func TestWorkbookWithSharedStrings(t *testing.T) {
+	var b bytes.Buffer
+	w := zip.NewWriter(&b)
+	for name, content := range map[string]string{
+		"xl/sharedStrings.xml": `<sst><si><t>name</t></si><si><t>nim</t></si><si><t>total</t></si><si><r><t>A</t></r><r><t>nn</t></r></si></sst>`,
+		"xl/worksheets/sheet1.xml": `<worksheet><sheetData><row><c r="B1" t="s"><v>0</v></c><c r="D1" t="s"><v>1</v></c><c r="E1" t="s"><v>2</v></c></row>` +
+			`<row><c r="A2"><v>1</v></c><c r="B2" t="s"><v>3</v></c><c r="D2"><v>50</v></c></row></sheetData></worksheet>`,
+	} {
+		part, _ := w.Create(name)
+		part.Write([]byte(content))
+	}
+	w.Close()
+	if rows, _ := Read(b.Bytes(), ""); len(rows) != 1 || rows[0].Name != "Ann" || fmt.Sprint(rows[0].Marked) != "[nim]" {
+		t.Errorf("got %+v", rows)
+	}
+}
