@@ -15,7 +15,8 @@ import (
 // large ones past the memory limit. Taking their size off the setting would make the
 // collector run without pause where they are mostly untouched, and so cost no memory.
 // Such a program is therefore built with one more file. That takes their size off, and
-// after each collection gives back as much as the live data needs.
+// after each collection gives back as much as the live data needs. It gives back all once
+// the two together pass the limit, as the globals then cannot all be in use.
 
 const goGlobalsSource = `package main
 
@@ -26,7 +27,7 @@ import (
 )
 
 func init() {
-	const globals, overhead = %d, 5 << 20
+	const globals, overhead, margin = %d, 4 << 20, 6 << 20
 	most := judge_debug.SetMemoryLimit(-1)
 	used := []judge_metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
 	if judge_metrics.Read(used); used[0].Value.Kind() != judge_metrics.KindUint64 {
@@ -36,11 +37,12 @@ func init() {
 	var adjust func(*marker)
 	adjust = func(*marker) {
 		judge_metrics.Read(used)
-		limit := overhead + int64(used[0].Value.Uint64()+used[1].Value.Uint64())*5/4
-		if limit < most-globals {
-			limit = most - globals
-		} else if limit > most {
+		live := int64(used[0].Value.Uint64() + used[1].Value.Uint64())
+		limit := overhead + live*5/4
+		if limit > most || globals+live > most+margin {
 			limit = most
+		} else if limit < most-globals {
+			limit = most - globals
 		}
 		judge_debug.SetMemoryLimit(limit)
 		judge_runtime.SetFinalizer(&marker{}, adjust)

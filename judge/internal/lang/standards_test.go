@@ -49,12 +49,12 @@ func TestUntouchedGoGlobalsLeaveTheCollectorRoom(t *testing.T) {
 	t.Parallel()
 	trial{"a.go", `package main
 import ("fmt"; "runtime"; "runtime/debug")
-var table [100 << 20]byte
+var table [15 << 20]byte
 var live []byte
 func main() {
 	table[len(live)], live = 1, make([]byte, 12<<20)
 	for range 5 { runtime.GC(); runtime.Gosched() }
-	if limit := debug.SetMemoryLimit(-1); limit > 18<<20 && limit <= 26<<20 { fmt.Println(42) } else { fmt.Println(limit) }
+	if limit := debug.SetMemoryLimit(-1); limit > 18<<20 && limit < 22<<20 { fmt.Println(42) } else { fmt.Println(limit) }
 }`, "AC"}.check(t, shared(t))
 }
 
