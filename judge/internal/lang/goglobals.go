@@ -33,6 +33,9 @@ func init() {
 	if judge_metrics.Read(used); used[0].Value.Kind() != judge_metrics.KindUint64 {
 		return
 	}
+	if globals < most && most-globals < 16<<20 {
+		judge_debug.SetGCPercent(30) // this also bounds how far the heap overshoots during a collection
+	}
 	type marker struct{ _ *marker }
 	var adjust func(*marker)
 	adjust = func(*marker) {

@@ -110,13 +110,19 @@ def has_union(node):
     return any(isinstance(part, ast.BinOp) and isinstance(part.op, ast.BitOr) for part in parts)
 
 
+def methods_within(scope):
+    """What a method is called on is not known, so any public class within reach may have it."""
+    spaces = [scope] + [vars(owner) for owner in scope.values() if isinstance(owner, type(sys))]
+    public = [value for space in spaces for name, value in space.items() if not name.startswith("_")]
+    classes = TYPES + [value for value in public if isinstance(value, type)]
+    return {name for owner in classes for name in dir(owner) if callable(getattr(owner, name, None))}
+
+
 def check(tree, own):
     nodes = list(unguarded(tree))
     scope = {name: value for name, value in vars(builtins).items() if name not in own}
     scope.update(imported(nodes))
-    # What a method is called on is not known, so any class within reach may have it.
-    within = [value for owner in scope.values() if isinstance(owner, type(sys)) for value in vars(owner).values()]
-    methods = {name for value in TYPES + within + list(scope.values()) if isinstance(value, type) for name in dir(value)}
+    methods = methods_within(scope)
     evaluates_types = "annotations" not in scope
     for node in nodes:
         if isinstance(node, ast.Name) and node.id not in scope and node.id not in own:

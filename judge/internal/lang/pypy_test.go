@@ -28,6 +28,7 @@ func TestPyPyGivesWayWhereOnlyCPythonCanRunTheSource(t *testing.T) {
 		"(5).to_bytes(1)",
 		// None of these needs CPython.
 		"import heapq, math, os.path\nprint(math.gcd(4, 6) | 1, sorted([], key=abs), os.path.join('a'))",
+		"import functools, decimal\nfunctools.lru_cache(None)(abs).cache_clear()\ndecimal.getcontext().prec",
 		"# import numpy\nmatch = 'pairwise'",
 		"class A:\n  def bit_count(self): self.total = 0\nA().bit_count()",
 		"try: from itertools import pairwise\nexcept ImportError: pass",
