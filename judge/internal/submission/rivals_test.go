@@ -75,6 +75,7 @@ func TestDoubts(t *testing.T) {
 		"nim_misere.py=1":                               "misere-nim? nim_misere.py | nim? nim_misere.py",
 		"mine.py=1 nim.py=1":                            "bash-game? mine.py",
 		"mine.py=1 nim_stub.py=1 B.py=1":                "nim? mine.py",
+		"nim.py=open('x.png') x.png=1 y.png=1":          "nim? x.png",
 		"nim.rb=1 B.py=1":                               "nim? nim.rb",
 		"code.txt=1":                                    "bash-game? code.txt | nim? code.txt",
 		"hw.ipynb=1 B.py=1":                             "nim? hw.ipynb",

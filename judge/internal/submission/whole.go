@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/lang"
@@ -69,26 +70,34 @@ func (w *work) companions(id string, members []member) (data, sources []*file) {
 	return data, sources
 }
 
+// quotedIn returns the parts of the paths that a program's strings may hold.
+func quotedIn(members []member) map[string]bool {
+	const longestRead = 256 << 10
+	parts := map[string]bool{}
+	for _, m := range members {
+		if m.fault != "" {
+			continue
+		}
+		code, _ := m.read(longestRead)
+		for part := range strings.FieldsFuncSeq(string(code), func(r rune) bool { return strings.ContainsRune(`"'/\`, r) }) {
+			parts[part] = true
+		}
+	}
+	return parts
+}
+
 // opened returns the files and folders that hold no source, and that a program names
 // in a string. Where whose they are is not known, that makes them the program's.
 func (w *work) opened(members []member) (data []member) {
-	const longestRead = 256 << 10
-	var code []byte
-	for _, m := range members {
-		if m.fault == "" && len(w.others) > 0 {
-			start, _ := m.read(longestRead)
-			code = append(code, start...)
-		}
+	if len(w.others) == 0 {
+		return nil
 	}
-	inPaths, seen := map[string]bool{}, map[*node]bool{}
-	for _, part := range strings.FieldsFunc(string(code), func(r rune) bool { return strings.ContainsRune(`"'/\`, r) }) {
-		inPaths[part] = true
-	}
+	quoted, seen := quotedIn(members), map[*node]bool{}
 	for _, f := range w.files {
 		seen[f.top] = true
 	}
 	for _, f := range w.others {
-		if !seen[f.top] && inPaths[f.top.name] {
+		if !seen[f.top] && quoted[f.top.name] {
 			data, seen[f.top] = append(data, member{f, f.name}), true
 		}
 	}
@@ -141,10 +150,10 @@ func with(members []member, companions []*file) []member {
 // because it cannot be had, or nil.
 func (w *work) widen(found *Submission, id string, members []member) (lacked *file, err error) {
 	data, sources := w.companions(id, members)
-	size := len(members)
+	fullest := members
 	for _, companions := range [][]*file{data, slices.Concat(sources, data)} {
 		all := with(members, companions)
-		if len(all) == size {
+		if len(all) == len(fullest) {
 			continue
 		}
 		for _, m := range all[len(members):] {
@@ -162,7 +171,24 @@ func (w *work) widen(found *Submission, id string, members []member) (lacked *fi
 			return all[slices.IndexFunc(all, func(m member) bool { return m.fault != "" })].file, nil
 		}
 		found.Whole = &whole
-		found, size = &whole, len(all)
+		found, fullest = &whole, all
 	}
-	return nil, nil
+	return w.leftOut(members, fullest), nil
+}
+
+// leftOut returns a file that a program names and is not given, or nil.
+func (w *work) leftOut(members, given []member) *file {
+	have := map[string]bool{}
+	for _, m := range given {
+		have[m.as] = true
+	}
+	quoted := sync.OnceValue(func() map[string]bool { return quotedIn(members) })
+	entry := members[0].file
+	for _, f := range w.others {
+		if !have[f.base] && f.isIn(entry.home, entry) && path.Ext(f.base) != "" && quoted()[f.base] {
+			f.outcome = "the program names it, but is given no document, archive or large file: grade this one by hand"
+			return f
+		}
+	}
+	return nil
 }
