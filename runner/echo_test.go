@@ -51,6 +51,7 @@ func TestWhatACheckerRepeatsDecidesNothing(t *testing.T) {
 		{echo + tenth, traceback, "WA 0.1/1"},
 		{echo + tenth, strings.Repeat("points 1\npoints 0\n", 50), "WA 0.1/1"},
 		{`printf '%s %.1f\n' $got >&2; ` + tenth, "points 1", "WA 0.1/1"},
+		{`echo "points message length exceeds 9, the message is truncated: 0.1 $got" >&2; exit 7`, "long", "WA 0.1/1"},
 		{`echo 0.1 >&2; ` + echo + "exit 7", "points 1", "WA 0.1/1"},
 		{`[ "$got" = 'points 0.5' ] && echo points 0.5 >&2 && exit 7; exit 1`, "points 0.5", "WA 0.5/1"},
 

@@ -46,7 +46,7 @@ const (
 // testlibStatus matches the words that testlib puts before a message.
 var testlibStatus = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^(?:(ok|wrong answer|wrong output format|unexpected eof|FAIL)(?: |$)` +
-		`|points (\S+) ?|partially correct \((\d+)\) ?)`)
+		`|points (?:message length exceeds \d+, the message is truncated: )?(\S+) ?|partially correct \((\d+)\) ?)`)
 })
 
 // onlyPoints matches all that testlib said, in the years when points came with status 0.

@@ -29,7 +29,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { ACCEPT = 42, REJECT = 43, ROOM = 16384 };
+enum { ACCEPT = 42, REJECT = 43, ROOM = 65536 };
 
 struct ruling {
   int rejected, has_credit;
@@ -204,7 +204,9 @@ static struct sign sign_at(const char *line, struct hearing h, int hydro) {
       return (struct sign){WORD, words[i][0], NULL, 0};
   if (starts(line, "points ") && !strchr(SPACE, line[7])) {
     int alone = line == h.said && h.status == 0 && find(line, "points [0-9.]+( [^\n]*)?[[:space:]]*$") == line;
-    if (fits || alone || h.status == 7) s = (struct sign){SCORE, strndup(line, 7 + strcspn(line + 7, SPACE)), line + 7, out_of};
+    if (starts(line, "points message")) sscanf(line + 7, "message length exceeds %*d, the message is truncated: %n", &end);
+    const char *score = line + 7 + end;
+    if (fits || alone || h.status == 7) s = (struct sign){SCORE, strndup(line, score - line + strcspn(score, SPACE)), score, out_of};
   } else if (starts(line, "partially correct (") && isdigit((unsigned char)line[19]) && sscanf(line + 19, "%9d)%n", &percent, &end) && end) {
     if (fits || h.status == percent || h.status == percent + 50) s = (struct sign){SCORE, strndup(line, 19 + end), strndup(line + 19, end - 1), 100};
   }
