@@ -91,7 +91,8 @@ Give -o once for each report: a gradebook (.csv or .xlsx), a page (.html), and s
 on. None is written if one would lose marks that its file has. An interrupted
 batch goes on from where it stopped.
 
-The exit status is 0 whatever the verdicts, and 2 if anything could not be judged.`,
+The exit status is 0 whatever the verdicts, and 2 after a JE, a broken problem or
+a report that was not written. Other work that is not judged has an empty score.`,
 		Example: `  judge grade
   judge grade -p nim -p wythoff solutions/bob
   judge grade moodle.zip --roster class.csv -o grades.csv -o report.html -o results.json --feedback feedback

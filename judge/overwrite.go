@@ -26,7 +26,8 @@ func earlierMarks(path string, encoding text.Encoding) (rows []marks.Row, isRepo
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return nil, false, fmt.Errorf("cannot tell whether %s holds marks (%w): choose another name, or add --force", path, err)
+		return nil, false, fmt.Errorf("cannot tell whether %s holds marks (%w): choose another name, or add --force",
+			path, err)
 	}
 	rows, isReport = marks.Read(data, encoding)
 	if !isReport && isSpreadsheet(path, data) {
@@ -39,7 +40,8 @@ func earlierMarks(path string, encoding text.Encoding) (rows []marks.Row, isRepo
 // isSpreadsheet reports whether a file is named as one, and has figures below its first line.
 func isSpreadsheet(path string, data []byte) bool {
 	_, rest, _ := bytes.Cut(data, []byte("\n"))
-	return slices.Contains([]string{".csv", ".xlsx"}, strings.ToLower(filepath.Ext(path))) && bytes.ContainsAny(rest, "0123456789")
+	extension := strings.ToLower(filepath.Ext(path))
+	return (extension == ".csv" || extension == ".xlsx") && bytes.ContainsAny(rest, "0123456789")
 }
 
 // spareSubmissions refuses to replace a file among submissions, but for an earlier report.
@@ -120,7 +122,8 @@ func (o *gradeOptions) spareMarks(r *grade.Report, aliases map[string][]string, 
 	if strings.Contains(strings.Join(losses, ""), "\ufffd") {
 		lines = append(lines, fmt.Sprint("The earlier report ", text.EncodingError{Stated: encoding}, "."))
 	}
-	lines = append(lines, "To grade some work again, give the whole class first and that work after it: judge grade CLASS LATER.",
+	lines = append(lines,
+		"To grade some work again, give the whole class first and that work after it: judge grade CLASS LATER.",
 		"Otherwise choose other names for the reports, or add --force to replace them.")
 	return errors.New(strings.Join(lines, "\n"))
 }

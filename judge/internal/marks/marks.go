@@ -103,7 +103,8 @@ func pair(earlier []Row, rows []grade.Row, aliases map[string][]string) []*grade
 				continue
 			}
 			found := candidates(was)
-			if at := slices.IndexFunc(found, func(j int) bool { return (shared || !taken[j]) && fits(was, rows[j]) }); at >= 0 {
+			at := slices.IndexFunc(found, func(j int) bool { return (shared || !taken[j]) && fits(was, rows[j]) })
+			if at >= 0 {
 				partners[i], taken[found[at]] = &rows[found[at]], true
 			}
 		}

@@ -32,7 +32,8 @@ func Read(data []byte, encoding text.Encoding) (rows []Row, isReport bool) {
 	case strings.HasPrefix(start, "Feedback for "):
 		return fromFeedback(start), true
 	case strings.Contains(content, "\n## Gradebook\n"), strings.HasPrefix(start, "# Results\n"):
-		return fromMarkdown(content), strings.Contains(content, "\nIsolation: ") || strings.Contains(content, "| Total |")
+		rows = fromMarkdown(content)
+		return rows, len(rows) > 0 || strings.Contains(content, "\nIsolation: ")
 	}
 	for _, separator := range ",;\t" {
 		if rows, ok := fromSheet(csvCells(content, separator)); ok {

@@ -73,7 +73,8 @@ func fromSheet(table [][]string) (rows []Row, ok bool) {
 }
 
 func lists(problems, problem string) bool {
-	return slices.ContainsFunc(strings.Split(problems, ", "), func(id string) bool { return plain(id) == plain(problem) })
+	ids := strings.Split(problems, ", ")
+	return slices.ContainsFunc(ids, func(id string) bool { return plain(id) == plain(problem) })
 }
 
 func csvCells(content string, separator rune) [][]string {

@@ -64,7 +64,8 @@ func columnOf(title string) column {
 func (c column) identifies() bool { return c != ignored && c != group }
 
 func hasName(columns []column) bool {
-	return slices.Contains(columns, fullName) || slices.Contains(columns, firstName) && slices.Contains(columns, lastName)
+	return slices.Contains(columns, fullName) ||
+		slices.Contains(columns, firstName) && slices.Contains(columns, lastName)
 }
 
 func known(columns []column) int {

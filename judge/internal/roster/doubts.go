@@ -65,33 +65,41 @@ func (m *matcher) isKnownStranger(s Submitter) bool { return s.User != "" && m.c
 
 func (m *matcher) groupDoubt(s Submitter) string {
 	if slices.ContainsFunc(m.People, func(p Person) bool { return isUnreadable(p.group) }) {
-		return fmt.Sprintf("%s may be a group, and a group's name in %s %v", s.Label, m.path, text.EncodingError{Stated: m.encoding})
+		return fmt.Sprintf("%s may be a group, and a group's name in %s %v",
+			s.Label, m.path, text.EncodingError{Stated: m.encoding})
 	}
 	return fmt.Sprintf("%s is no person and no group of %s, so it cannot be told whose work it is: "+
-		"write that name on each member's row, in a column headed Group, or as the name on the person's own", s.Label, m.path)
+		"write that name on each member's row, in a column headed Group, or as the name on the person's own",
+		s.Label, m.path)
 }
 
 func (m *matcher) strangerDoubt(s Submitter) string {
-	return fmt.Sprintf("%s is not on %s, and may be someone who is: give them a row of their own, or %s", s.Label, m.path, fix(s))
+	return fmt.Sprintf("%s is not on %s, and may be someone who is: give them a row of their own, or %s",
+		s.Label, m.path, fix(s))
 }
 
 // resembling returns the rows that a stranger's name may be a slip or a short form of,
 // or the members of the group that it names.
 func (m *matcher) resembling(s Submitter) []int {
 	rows := slices.Clone(m.groups[groupKey(s.Name)])
-	name := unaccent(lower(run().ReplaceAllString(s.Name, " ")))
-	whole, parts := squash(name), words(name)
-	isLong := func(word string) bool { return len(word) > 2 && utf8.RuneCountInString(word) > 1 }
+	name := run().ReplaceAllString(s.Name, " ")
+	mayBeID := !s.fromSite() && len(words(name)) <= 1
 	for row, p := range m.People {
-		listed := unaccent(lower(p.Name))
-		shares := slices.ContainsFunc(words(listed), func(word string) bool {
-			return len(word) > 1 && slices.Contains(parts, word) || isLong(word) && strings.Contains(whole, word)
-		})
-		near := whole != "" && text.Closest(whole, orders(listed)) != ""
-		nearID := !s.fromSite() && len(parts) <= 1 && text.Closest(s.Name, p.ids) != ""
-		if (shares || near || nearID || isLong(whole) && strings.Contains(squash(listed), whole)) && !m.isSomeoneElse(s, p) {
+		if (resembles(name, p.Name) || mayBeID && text.Closest(s.Name, p.ids) != "") && !m.isSomeoneElse(s, p) {
 			rows = append(rows, row)
 		}
 	}
 	return rows
+}
+
+// resembles reports whether two names share a word, or are a slip apart.
+func resembles(name, listed string) bool {
+	name, listed = unaccent(lower(name)), unaccent(lower(listed))
+	whole, parts := squash(name), words(name)
+	isLong := func(word string) bool { return len(word) > 2 && utf8.RuneCountInString(word) > 1 }
+	shares := slices.ContainsFunc(words(listed), func(word string) bool {
+		return len(word) > 1 && slices.Contains(parts, word) || isLong(word) && strings.Contains(whole, word)
+	})
+	return shares || isLong(whole) && strings.Contains(squash(listed), whole) ||
+		whole != "" && text.Closest(whole, orders(listed)) != ""
 }

@@ -12,7 +12,8 @@ import (
 // Moodle names a group's work <group>_<group's id>, or gives each member a copy named
 // <group>-<member>_<participant>. Canvas names it <group>_<one member's ID>.
 
-var groupWord = memo.Regexp(`(?i)(^|\PL)(team|group|gruppe|groupe|grupo|gruppo|groep|группа)(\PL|$)|^(team|group)\w{1,2}$|[组組]`)
+var groupWord = memo.Regexp(
+	`(?i)(^|\PL)(team|group|gruppe|groupe|grupo|gruppo|groep|группа)(\PL|$)|^(team|group)\w{1,2}$|[组組]`)
 
 // LooksLikeGroup reports whether a name in a download has a word like team in it.
 func LooksLikeGroup(name string) bool { return groupWord().MatchString(name) }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"cairn/judge/internal/memo"
 )
@@ -24,6 +26,8 @@ type Submitter struct {
 	Origin string
 	// Nameless says why the files could be anyone's, unless the name finds a row.
 	Nameless string
+	// Personal is the words of Name that are no number, no problem and nothing like hw or final.
+	Personal []string
 	Problems []string
 }
 
@@ -83,7 +87,8 @@ func (r *Roster) Match(submitters []Submitter) []Match {
 		c := m.find(s)
 		claims[i] = c
 		if len(c.rows) > 0 && (!c.sure || len(c.rows) > 1 && !c.team) {
-			doubt := fmt.Sprintf("%s may be %s of %s, and is kept apart: %s", s.Label, m.describe(c.rows), r.path, fix(s))
+			doubt := fmt.Sprintf("%s may be %s of %s, and is kept apart: %s",
+				s.Label, m.describe(c.rows), r.path, fix(s))
 			matches[i] = Match{Maybe: c.rows, Doubt: doubt, Disputed: true}
 			continue
 		}
@@ -207,7 +212,7 @@ func (m *matcher) find(s Submitter) claim {
 		return c
 	}
 	if !s.fromSite() {
-		return m.findWritten(s.Name)
+		return m.findTyped(s)
 	}
 	if s.User == "" && s.Participant == "" {
 		return claim{} // Moodle's default group
@@ -230,8 +235,10 @@ func (m *matcher) find(s Submitter) claim {
 		return claim{rows: numbered, identified: true, sure: m.trustsNumber(s, m.People[numbered[0]])}
 	case len(numbered) > 0:
 		return claim{rows: slices.Concat(numbered, named)}
+	case len(named) == 0 && len(s.Name) < shortestID:
+		return claim{} // a group may be called 3
 	case len(named) == 0:
-		return m.findWritten(s.Name) // some sites put the student number in the name
+		return m.findTyped(s) // some sites put the student number in the name
 	}
 	return claim{rows: named, sure: !m.isSomeoneElse(s, m.People[named[0]])}
 }
@@ -265,7 +272,8 @@ func (m *matcher) withinName(name string, p Person) bool {
 	if len(short) > len(long) {
 		short, long = long, short
 	}
-	within := len(short) > 1 && !slices.ContainsFunc(short, func(word string) bool { return !slices.Contains(long, word) })
+	isExtra := func(word string) bool { return !slices.Contains(long, word) }
+	within := len(short) > 1 && !slices.ContainsFunc(short, isExtra)
 	written := m.findWritten(name)
 	return within || written.identified && len(written.rows) == 1 && m.People[written.rows[0]].line == p.line
 }
@@ -284,10 +292,31 @@ var (
 	run    = memo.Regexp(`[0-9]+`)
 )
 
+// Less may be a copy's or an exercise's number.
+const shortestID = 4
+
+// findTyped is findWritten, but doubts an id that stands beside someone else's full name.
+func (m *matcher) findTyped(s Submitter) claim {
+	c := m.findWritten(s.Name)
+	if !c.identified || len(c.rows) != 1 || len(m.ids.find(idKey(s.Name))) > 0 || isUnreadable(s.Name) {
+		return c
+	}
+	p, name := m.People[c.rows[0]], strings.Join(s.Personal, " ")
+	isFull := len(s.Personal) > 1 || isHan(name) && utf8.RuneCountInString(name) <= 3
+	// A name in another script may be the same one.
+	if isFull && p.Name != "" && isLatin(name) == isLatin(p.Name) && !slices.Contains(m.named(name), c.rows[0]) {
+		c.sure = c.sure && resembles(name, p.Name)
+	}
+	return c
+}
+
+func isLatin(name string) bool {
+	return strings.ContainsFunc(name, func(r rune) bool { return unicode.Is(unicode.Latin, r) })
+}
+
 // findWritten matches a name that someone typed: an id, a login, a name, or an
 // id with a name.
 func (m *matcher) findWritten(written string) claim {
-	const shortestID = 4 // less may be a copy's or an exercise's number
 	whole, named := m.ids.find(idKey(written)), m.named(written)
 	if len(whole) > 0 {
 		return claim{rows: whole, identified: true, sure: true}

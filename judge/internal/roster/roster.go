@@ -126,7 +126,8 @@ func (r *Roster) parse(data []byte) error {
 	}
 	for line := range strings.Lines(content) {
 		if len(line) > longestLine {
-			return fmt.Errorf("a line is longer than %dKB, the limit for a roster: keep only names, ids and groups", longestLine>>10)
+			return fmt.Errorf("a line is longer than %dKB, the limit for a roster: keep only names, ids and groups",
+				longestLine>>10)
 		}
 	}
 	rows := split(content)
@@ -165,7 +166,8 @@ func (r *Roster) parse(data []byte) error {
 			return fmt.Errorf("line %d %w", row.line, unreadable)
 		case r.canvas && p.isTestStudent():
 			r.testStudent = p.user
-		case squash(p.Name+p.ID) == "", summary().MatchString(first), summary().MatchString(p.Name), slices.Equal(row.cells, header.cells):
+		case squash(p.Name+p.ID) == "", summary().MatchString(first), summary().MatchString(p.Name):
+		case slices.Equal(row.cells, header.cells):
 		case slices.ContainsFunc(row.merged, func(i int) bool { return i < len(columns) && columns[i] != ignored }):
 			return row.quoteError()
 		case rounded().MatchString(p.ID):

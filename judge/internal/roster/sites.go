@@ -70,7 +70,7 @@ func (r *Roster) readWorksheet(header row, rows []row) {
 	for _, row := range rows {
 		second[row.cell(1)] = true
 	}
-	named := slices.ContainsFunc(r.columns, func(c column) bool { return c == fullName || c == firstName || c == lastName })
+	named := slices.ContainsFunc(r.columns, func(c column) bool { return fullName <= c && c <= lastName })
 	isStatus := strings.HasPrefix(squash(header.cell(1)), "stat") || 3*len(second) <= 2*len(rows)
 	if !named && !isStatus && len(r.columns) > 1 && r.columns[1] == ignored {
 		r.columns[1] = fullName

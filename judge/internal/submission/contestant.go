@@ -150,6 +150,11 @@ func (s *search) matchRoster() {
 			Label: p.key, Name: p.name, User: p.user, Participant: p.participant, Moodle: p.moodle,
 			Download: p.download, Path: p.turn, Origin: p.origin, Nameless: s.whyNameless(p),
 		}
+		for _, w := range wordsOf(s.problems.personIn(p.name)) {
+			if !w.number && !plainWords[w.text] && len(w.text) > 1 {
+				submitters[i].Personal = append(submitters[i].Personal, w.text)
+			}
+		}
 		for _, found := range p.found {
 			if !found.unplaced {
 				submitters[i].Problems = append(submitters[i].Problems, found.Problem)
@@ -164,7 +169,8 @@ func (s *search) matchRoster() {
 		}
 	}
 	if len(s.people) > 1 && !matched {
-		s.warn(fmt.Sprintf("nobody who submitted is on the roster, which starts with %q: check that it has names or ids like %q",
+		s.warn(fmt.Sprintf("nobody who submitted is on the roster, which starts with %q: "+
+			"check that it has names or ids like %q",
 			s.batch.Contestants[0].Name, s.people[0].key))
 	}
 }
@@ -174,14 +180,15 @@ func (s *search) whyNameless(p *person) string {
 	const fix = ": put each student's files in a folder named after their id"
 	switch {
 	case p.folder == "" && p.name == "":
-		return "the download hides who " + p.key + " is: give the course site's own list of this assignment as the roster"
+		return "the download hides who " + p.key + " is: " +
+			"give the course site's own list of this assignment as the roster"
 	case p.folder == "":
 		return ""
 	case p.loose && len(p.found) > 0:
 		return "files in " + p.key + " are named after nobody" + fix
 	}
 	for _, top := range p.tops {
-		if top.zip && top.fault != "" || otherArchive().MatchString(top.name) || top.folder && top.fault != "" && top.fault != emptyFolder {
+		if top.holdsFiles() && top.fault != "" && top.fault != emptyFolder || otherArchive().MatchString(top.name) {
 			return top.shown + " cannot be opened, and is named after nobody on the roster" + fix
 		}
 	}

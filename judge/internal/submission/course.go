@@ -25,7 +25,8 @@ var (
 	moodleName = memo.Regexp(`(?s)^(.*?)(?:_(\d+))?_assignsubmission_([a-z0-9]+)(?:_(.*))?$`)
 	// Canvas keeps a name's letters, digits and underscores, in lower case. What is not
 	// UTF-8 matches U+FFFD.
-	canvasName = memo.Regexp(`(?s)^((?:[^\PL\p{Lu}]|[\pM\pN\p{Pc}\x{200c}\x{200d}\x{fffd}'’.-])*?)(_LATE|_late)?_(\d+)_` + canvasFile)
+	canvasName = memo.Regexp(`(?s)^((?:[^\PL\p{Lu}]|[\pM\pN\p{Pc}\x{200c}\x{200d}\x{fffd}'’.-])*?)` +
+		`(_LATE|_late)?_(\d+)_` + canvasFile)
 	canvasRest = memo.Regexp(`(?s)^(\d+)_` + canvasFile)
 	canvasAnon = memo.Regexp(`(?s)^(LATE_)?anon(_LATE)?_([A-Za-z0-9]+)_(?:(\d+)_)?(.+)$`)
 	// Moodle calls a download COURSE-Assignment-123, or COURSE-Assignment-Group-123.

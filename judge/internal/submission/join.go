@@ -97,7 +97,8 @@ func (s *search) collect() {
 			}
 		}
 		if s.Roster == nil && p.folder == "" && p.seemsAGroup() {
-			s.warn("the download seems to be of groups, and does not tell their members: give --roster a list with a column headed Group")
+			s.warn("the download seems to be of groups, and does not tell their members: " +
+				"give --roster a list with a column headed Group")
 		}
 	}
 	s.addSkipped("", s.nobody.skipped...)

@@ -93,9 +93,10 @@ func (s *search) distribute(dir *node, at place) {
 	var files, holders []*node
 	people, fromSite := len(s.people), false
 	for _, n := range dir.children {
+		who, own, ok := s.parseCourseName(n)
 		if n.isClutter() {
 			s.nobody.skip(n, clutter(n.name))
-		} else if who, own, ok := s.parseCourseName(n); ok && who.user != "" && s.Roster.IsTestStudent(who.name, who.user) {
+		} else if ok && who.user != "" && s.Roster.IsTestStudent(who.name, who.user) {
 			s.nobody.skip(n, "Canvas's test student is nobody")
 			fromSite = true
 		} else if ok {
@@ -141,7 +142,8 @@ func (s *search) distribute(dir *node, at place) {
 			s.give(at, "", n)
 		}
 	}
-	s.distributeFiles(at, slices.DeleteFunc(files, func(n *node) bool { return own[n] }), fromSite || len(s.people) > people)
+	files = slices.DeleteFunc(files, func(n *node) bool { return own[n] })
+	s.distributeFiles(at, files, fromSite || len(s.people) > people)
 }
 
 var aboutTheClass = memo.Regexp(`(?i)\.(csv|tsv|xlsx?|ods|json|html?|md|toml|xml|log)$`)

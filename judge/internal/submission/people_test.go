@@ -84,6 +84,25 @@ func TestGroups(t *testing.T) {
 	})
 }
 
+func TestAnIDBesideAName(t *testing.T) {
+	const list = "list.csv=id,name\n1001,Ann Lee\n1002,张三"
+	for folder, matched := range map[string]bool{
+		"1001_Zed_Young": false, "1002李四": false, "3_9_assignsubmission_file": false,
+		"1001_Annie_Lee": true, "1001_nim_final_hw2": true, "1001_resit": true, "1002_Zhang_San": true, "1002作业": true,
+	} {
+		fixture{list + "\n3,Cy Ng", "d/" + folder + "/nim.py=1", "d/xiomara/nim.py=1"}.write(t)
+		f := finder(t, "")
+		f.Roster, _ = roster.Load("list.csv", "")
+		batch, err := f.Find(t.Context(), []string{"d"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if first := batch.Submissions[0]; (len(batch.Contestants) == 4) != matched || (first.Path != "") != matched {
+			t.Errorf("%s: %+v", folder, batch)
+		}
+	}
+}
+
 func TestCanvasNames(t *testing.T) {
 	const list = "list.csv=Student,ID,SIS User ID\n\"Lee, Ann\",5207,\n\"Student, Test\",5999,"
 	for file, want := range map[string]string{
