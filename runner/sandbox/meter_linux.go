@@ -10,22 +10,31 @@ import (
 
 // This file measures a running program and stops it at its limits.
 
-const sampleInterval = 10 * time.Millisecond
+const (
+	sampleInterval = 10 * time.Millisecond
+	longestDelay   = 250 * time.Millisecond // of a sample, short of a pause
+)
 
 // startSampler begins sampling and returns the function that ends it.
 func (t *trace) startSampler() (stop func() bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	var timer *time.Timer
+	latest := time.Now()
 	timer = time.AfterFunc(sampleInterval, func() {
 		t.mu.Lock()
 		defer t.mu.Unlock()
+		// Time in which the worker was stopped or its container paused is not the program's.
+		if pause := time.Since(latest); pause > longestDelay {
+			t.paused += pause
+		}
 		if t.loaded && !t.ending {
 			if passed := t.sample(); passed != "" {
 				t.end(passed)
 			}
 		}
 		if !t.ending {
+			latest = time.Now()
 			timer.Reset(sampleInterval)
 		}
 	})
@@ -53,7 +62,7 @@ func (t *trace) sample() Limit {
 	if !t.sampled {
 		t.sampled, t.pastWaits = true, -t.proc.waited(os.Getpid())
 	}
-	elapsed := time.Since(t.began)
+	elapsed := time.Since(t.began) - t.paused
 	if elapsed <= t.limits.Wall {
 		return ""
 	}

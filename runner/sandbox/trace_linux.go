@@ -48,6 +48,7 @@ type trace struct {
 	pastCPU      time.Duration // of ended processes, less the worker's set-up
 	sampled      bool          // the run is long enough for its waits to matter
 	pastWaits    time.Duration // for a CPU, of ended tasks, less the tracer's before the run
+	paused       time.Duration
 	sharedMemory int64
 	pipeMemory   int64
 	stackTop     uint64 // of the first thread

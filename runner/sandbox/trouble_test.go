@@ -12,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 )
 
 const oneRunVariable = "CAIRN_TEST_ONE_RUN"
@@ -132,6 +133,21 @@ func TestAFullDiskIsNotTheProgramsFault(t *testing.T) {
 			}
 			expectOutput(t, shell, c.start, c.part)
 		}
+	}
+}
+
+func TestAPauseIsNotIdling(t *testing.T) {
+	pool := openPool(t, Options{})
+	worker := pool.idle[0].process.Process
+	command := probe()
+	command.Args, command.Limits.Wall = []string{"/bin/sh", "-c", "echo; sleep 0.1; sleep 0.1"}, 700*time.Millisecond
+	command.Stdout = writerFunc(func(p []byte) (int, error) {
+		worker.Signal(syscall.SIGSTOP)
+		time.Sleep(command.Limits.Wall)
+		return len(p), worker.Signal(syscall.SIGCONT)
+	})
+	if result, _ := run(t, pool, command); !result.Succeeded() {
+		t.Errorf("%+v", result)
 	}
 }
 
