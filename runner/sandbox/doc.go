@@ -27,6 +27,10 @@
 // Files are hidden by a read-only root in private namespaces ([Namespaces]) or
 // by a Landlock rule set ([Landlock]). At both levels one seccomp filter allows
 // only the system calls that computing needs; any other returns an error.
+// Landlock does not hide a file's size, so there the tracer answers the calls that
+// ask for it. The tracer also sees who sent each signal and which calls the kernel
+// refused, and so tells the machine's failures from the program's.
+//
 // Where tracing is unavailable, as on macOS, only [None] works, and its figures
 // come from wait4 and ps.
 package sandbox
