@@ -15,11 +15,11 @@ func TestAHinderedRunCountsOnlyIfItIsKnownToBeRight(t *testing.T) {
 		run    outcome
 		judged bool
 	}{
-		"right":       {Test{Answer: Bytes(nil)}, outcome{Result: hindered}, true},
-		"wrong":       {Test{Answer: Bytes(nil)}, outcome{Result: hindered, mismatch: new(compare.Mismatch)}, false},
-		"no file":     {Test{Answer: Bytes(nil)}, outcome{Result: hindered, noOutputFile: true}, false},
-		"some points": {Test{Answer: Bytes(nil)}, outcome{Result: hindered, ruling: ruling{credit: &Credit{Points: 1}}}, false},
-		"unchecked":   {Test{}, outcome{Result: hindered}, false},
+		"right":     {Test{Answer: Bytes(nil)}, outcome{Result: hindered}, true},
+		"wrong":     {Test{Answer: Bytes(nil)}, outcome{Result: hindered, mismatch: new(compare.Mismatch)}, false},
+		"no file":   {Test{Answer: Bytes(nil)}, outcome{Result: hindered, noOutputFile: true}, false},
+		"scored":    {Test{Answer: Bytes(nil)}, outcome{Result: hindered, ruling: ruling{credit: new(Credit)}}, false},
+		"unchecked": {Test{}, outcome{Result: hindered}, false},
 	} {
 		result, err := Job{}.conclude(t.Context(), nil, c.test, c.run)
 		if c.judged && (err != nil || result.Verdict != AC) || !c.judged && (err == nil || err.Error() != hindrance) {

@@ -169,7 +169,8 @@ func TestOnlyItsOwnSignalsAreTheProgramsFault(t *testing.T) {
 		for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGABRT} {
 			// The JVM, like the second of these, turns the signal into a status.
 			for _, script := range []string{lingers, "trap 'exit 1' TERM INT HUP ABRT; " + lingers} {
-				if result, err := signalled(t, pool, signal, script); err == nil || !strings.Contains(err.Error(), "outside") {
+				result, err := signalled(t, pool, signal, script)
+				if err == nil || !strings.Contains(err.Error(), "outside") {
 					t.Errorf("%v from outside: %+v, %v", signal, result, err)
 				}
 			}

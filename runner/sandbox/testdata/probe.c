@@ -122,7 +122,10 @@ static long size_by(const char *way, const char *path) {
     BY("no-access") return size_of(open(path, O_ACCMODE));
     BY("chdir") if (chdir(folder) == 0) stat(base, &s);
     BY("folder") fstatat(open(folder, O_PATH | O_DIRECTORY), base, &s, 0);
-    BY("own-folder") { sprintf(other, "/proc/self/fd/%d/%s", open(folder, O_PATH | O_DIRECTORY), base); stat(other, &s); }
+    BY("own-folder") {
+        sprintf(other, "/proc/self/fd/%d/%s", open(folder, O_PATH | O_DIRECTORY), base);
+        stat(other, &s);
+    }
     BY("own-root") { sprintf(other, "/proc/self/root%s", path); stat(other, &s); }
     BY("dots") { sprintf(other, "/usr/include/../..%s", path); stat(other, &s); }
     BY("symlink") if (symlink(path, "link") == 0) stat("link", &s);
@@ -212,13 +215,17 @@ int main(int argc, char **argv) {
     ON("size-in-a-race") {
         long most = -1;
         pthread_create(&thread, 0, shift, arg);
-        for (int i = 0; i < 300 && most <= 0; i++, sched_yield()) { struct stat s; if (stat(shifting, &s) == 0 && S_ISREG(s.st_mode)) most = s.st_size; }
+        for (int i = 0; i < 300 && most <= 0; i++, sched_yield()) {
+            struct stat s;
+            if (stat(shifting, &s) == 0 && S_ISREG(s.st_mode)) most = s.st_size;
+        }
         printf("%ld", most);
     }
     ON("stats") for (struct stat s; n--;) fstatat(0, argv[3], &s, AT_EMPTY_PATH);
     ON("read-link") fwrite(block, 1, (n = readlink(arg, block, sizeof block)) < 0 ? 0 : n, stdout);
     ON("real-path") printf("%s", realpath(arg, 0) ?: "");
-    ON("addresses") printf("%p %p %p %p %p %lx", &n, argv[1], main, malloc(8), malloc(1 << 20), *(long *)getauxval(AT_RANDOM));
+    ON("addresses")
+        printf("%p %p %p %p %p %lx", &n, argv[1], main, malloc(8), malloc(1 << 20), *(long *)getauxval(AT_RANDOM));
     ON("converse") for (int fds[2]; n-- && socketpair(AF_UNIX, SOCK_STREAM, 0, fds) == 0; close(fds[0]), close(fds[1]))
         if (send(fds[0], "x", 1, 0) == 1 && recv(fds[1], block, 1, 0) == 1) putchar(*block);
     ON("raise") raise(n);
