@@ -27,8 +27,8 @@ type manifest struct {
 	AllTests, Dialogue bool
 }
 
-// A madeTest has the hashes of a test's data, and [testset.Test.Key].
-type madeTest struct{ Input, Answer, Key string }
+// A madeTest has the hashes of a test's data, and the rest of a [testset.Test].
+type madeTest struct{ Input, Answer, Key, Doubt string }
 
 // settings are the part of config.toml in which a worker follows the workspace.
 type settings struct {
@@ -90,7 +90,7 @@ func (d *depot) pack(g *grade.Grader, set *testset.Set, limits config.Limits) (c
 		return c, err
 	}
 	for _, test := range set.Tests {
-		m.Tests = append(m.Tests, madeTest{test.Input.Hash, test.Answer.Hash, test.Key})
+		m.Tests = append(m.Tests, madeTest{test.Input.Hash, test.Answer.Hash, test.Key, test.Doubt})
 		for _, data := range []testset.Data{test.Input, test.Answer} {
 			if err := d.keepData(data); err != nil {
 				return c, err

@@ -227,7 +227,7 @@ func TestAWorkerRefusesJobsThatNoBatchWrites(t *testing.T) {
 		"language": {func(j *job, _ *manifest) { j.Needs = []string{"c"} }, "does not offer"},
 	} {
 		m := manifest{
-			Problem: problem.Problem{ID: "sum", Tests: []problem.Test{{Name: "1"}}}, Tests: []madeTest{{input, output, ticket}},
+			Problem: problem.Problem{ID: "sum", Tests: []problem.Test{{Name: "1"}}}, Tests: []madeTest{{Input: input, Answer: output, Key: ticket}},
 			Settings: settingsOf(config.Default()), Limits: config.Default().Limits,
 		}
 		j := job{Code: lang.Code{Path: "sum"}, Files: trees{"sum": {Hash: program}}, Name: ticket}

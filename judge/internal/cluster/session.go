@@ -168,7 +168,7 @@ func (s *session) receive(v visit) (*guest, error) {
 	tests := make([]testset.Test, len(m.Tests))
 	err = inorder.Do(s.ctx, atOnce, len(tests), func(ctx context.Context, i int) (err error) {
 		made, t := m.Tests[i], &tests[i]
-		t.Name, t.Spec, t.Key = p.Tests[i].Name, &p.Tests[i], made.Key
+		t.Name, t.Spec, t.Key, t.Doubt = p.Tests[i].Name, &p.Tests[i], made.Key, made.Doubt
 		if t.Input, err = s.fetchData(ctx, made.Input); err == nil {
 			t.Answer, err = s.fetchData(ctx, made.Answer)
 		}

@@ -104,6 +104,9 @@ func (t *trial) run(ctx context.Context, tests []int, stopAtFailure bool) error 
 		if err := testset.Confirm(ctx, t.builder, t.program, t.terms, toRun[i], result); err != nil {
 			return err
 		}
+		if err := pending[i].Confirm(result); err != nil {
+			return err
+		}
 		t.results[pending[i].Key] = result
 	}
 	if err != nil {

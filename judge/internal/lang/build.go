@@ -69,7 +69,7 @@ func (t *Toolchain) Scale(limits config.Limits) runner.Limits {
 
 // Build returns the program for a source, from the cache if it is there.
 func (b *Builder) Build(ctx context.Context, source *Source) (Program, error) {
-	program, err := b.buildAnd(ctx, source, func() error { return b.Check(ctx, source.Toolchain) })
+	program, err := b.buildAnd(ctx, source, func() error { return b.checkCompiler(ctx, source.Toolchain) })
 	if err == nil && program.Failure != "" {
 		err = source.Doubt
 	}

@@ -31,6 +31,7 @@ type Builder struct {
 
 	toolchains  memo.Map[string, *Toolchain]
 	checked     memo.Map[string, struct{}]
+	rebuilt     memo.Map[string, struct{}]
 	goLibrary   goLibrary
 	header      header
 	monoShimDir memo.Map[struct{}, string]
@@ -73,6 +74,13 @@ func (b *Builder) Check(ctx context.Context, t *Toolchain) error {
 		return nil
 	}
 	_, err := b.checked.Get(ctx, t.ID, func() (struct{}, error) { return struct{}{}, b.Recheck(ctx, t, false) })
+	return err
+}
+
+// checkCompiler is Check before a failure to build is stored. The sample in the cache
+// may be from before the compiler broke.
+func (b *Builder) checkCompiler(ctx context.Context, t *Toolchain) error {
+	_, err := b.rebuilt.Get(ctx, t.ID, func() (struct{}, error) { return struct{}{}, b.Recheck(ctx, t, true) })
 	return err
 }
 

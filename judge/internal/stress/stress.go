@@ -162,6 +162,9 @@ func (h *Hunt) tryTests(ctx context.Context) (*finding, error) {
 				h.notePass(result)
 				return nil, err
 			}
+			if err := test.Confirm(result); err != nil {
+				return nil, err
+			}
 			f := &finding{test: test.Name, like: test, answered: true, result: result}
 			if f.input, err = test.Input.Bytes(); err != nil {
 				return nil, err

@@ -22,6 +22,7 @@ type Data struct {
 	File string
 
 	small string // the content, if that is small
+	doubt string // see [Test.Doubt]
 }
 
 // DataOf returns content as Data.

@@ -1,6 +1,7 @@
 package testset
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -35,7 +36,8 @@ func (s *Set) Make(ctx context.Context, spec *problem.Test) (test Test, err erro
 	default:
 		test.Answer = DataOf("")
 	}
-	test.Key = cache.KeyOf(test.Key, test.Answer.Hash).String()
+	test.Doubt = cmp.Or(test.Input.doubt, test.Answer.doubt)
+	test.Key = cache.KeyOf(test.Key, test.Answer.Hash, test.Doubt).String()
 	return test, err
 }
 

@@ -2,6 +2,7 @@ package testset
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -44,14 +45,20 @@ func store(ctx context.Context, c *cache.Cache, kind string, key cache.Key, writ
 	return DataIn(filepath.Join(entry, "data"), string(hash))
 }
 
-// copyIn takes a copy of a test file, as UTF-8 with plain line ends.
+// copyIn takes a copy of a test file, as UTF-8 with plain line ends. Text in a code
+// page that nobody has stated keeps its bytes, and puts its test in doubt.
 func copyIn(ctx context.Context, b *lang.Builder, path string, stated text.Encoding) (Data, error) {
 	data, err := copyAs(ctx, b, path, "")
-	if errors.As(err, new(text.EncodingError)) && stated != "" {
-		data, err = copyAs(ctx, b, path, stated)
+	if !errors.As(err, new(text.EncodingError)) {
+		return data, err
 	}
+	unstated := fmt.Sprintf("%s %v; if its bytes are meant as they are, state utf-8", path, err)
+	data, err = copyAs(ctx, b, path, cmp.Or(stated, text.UTF8))
 	if fault, ok := errors.AsType[text.EncodingError](err); ok {
-		return data, fmt.Errorf("%s %w; if programs must get its bytes as they are, state utf-8", path, fault)
+		return data, fmt.Errorf("%s %w", path, fault)
+	}
+	if stated == "" {
+		data.doubt = unstated
 	}
 	return data, err
 }

@@ -31,7 +31,7 @@ func strayFault(r rune, size int) string {
 		return fmt.Sprintf("the answer has the invisible character %U: remove it", r)
 	case r == utf8.RuneError && size == 1:
 		// Sources are converted, so their text is printed as UTF-8.
-		return "the answer is not UTF-8 text: save it as UTF-8"
+		return "the answer is not UTF-8 text: save it as UTF-8, or name its code page with --encoding"
 	}
 	return ""
 }

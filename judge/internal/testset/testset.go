@@ -11,6 +11,7 @@ package testset
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -46,6 +47,17 @@ type Test struct {
 	Spec          *problem.Test
 	// Key covers all of the test that decides a result.
 	Key string
+	// Doubt, if set, says why a program that fails it may be right: its text is in
+	// a code page that is not known.
+	Doubt string
+}
+
+// Confirm returns an error if a result may be the test's doing.
+func (t Test) Confirm(result runner.Result) error {
+	if t.Doubt != "" && !isFull(result) {
+		return errors.New(t.Doubt)
+	}
+	return nil
 }
 
 // ForRunner returns the test as the runner takes it.

@@ -108,7 +108,7 @@ func Run(ctx context.Context, b *lang.Builder, program lang.Program, path string
 // that does not start here fails just as a program would, and so does a source
 // whose text was misread.
 func Confirm(ctx context.Context, b *lang.Builder, program lang.Program, job runner.Job, test runner.Test, result runner.Result) error {
-	if result.Verdict != runner.AC && program.Doubt != nil {
+	if program.Doubt != nil && !isFull(result) {
 		return program.Doubt
 	}
 	if err := confirmUnderCPython(ctx, b, program.Source, job, test, result); err != nil {
@@ -118,4 +118,10 @@ func Confirm(ctx context.Context, b *lang.Builder, program lang.Program, job run
 		return nil
 	}
 	return b.Check(ctx, program.Toolchain)
+}
+
+// isFull reports whether a result is known to have lost no marks.
+func isFull(result runner.Result) bool {
+	credit := result.Credit
+	return result.Verdict == runner.AC && (credit == nil || credit.OutOf > 0 && credit.Points >= credit.OutOf)
 }

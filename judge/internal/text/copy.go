@@ -26,7 +26,7 @@ var copyBuffers = sync.Pool{New: func() any { return bufio.NewWriterSize(nil, co
 // and a trailing Ctrl-Z.
 //
 // Text with no mark is read in the code page. If that is [UTF8], any other bytes
-// are meant, and pass. If none is stated, they are an [EncodingError].
+// are meant, and pass, as does Ctrl-Z. If none is stated, they are an [EncodingError].
 func CopyData(dst io.Writer, src io.Reader, page Encoding) error {
 	head, err := io.ReadAll(io.LimitReader(src, headSize))
 	if err != nil {
@@ -95,7 +95,10 @@ func (p *plainText) Write(chunk []byte) (int, error) {
 		return 0, EncodingError{p.page}
 	}
 	text := p.ends.convert(chunk)
-	body := bytes.TrimRight(text, ctrlZ)
+	body := text
+	if p.page != UTF8 {
+		body = bytes.TrimRight(text, ctrlZ)
+	}
 	for ; len(body) > 0 && p.held > 0; p.held-- {
 		p.to.WriteString(ctrlZ)
 	}

@@ -158,12 +158,15 @@ func TestCopyDataOfOddText(t *testing.T) {
 		"1 2\r\n\x1a\x1a":        "1 2\n",
 		"1\x1a\x1a2\x1a":         "1\x1a\x1a2",
 		"\xff\xfe1\x00\x1a\x00":  "1",
-		"caf\xe9 \xca\xc7\r\n":   "caf\xe9 \xca\xc7\n",
 	} {
 		var got strings.Builder
-		if err := CopyData(&got, iotest.OneByteReader(strings.NewReader(in)), UTF8); err != nil || got.String() != want {
+		if err := CopyData(&got, iotest.OneByteReader(strings.NewReader(in)), ""); err != nil || got.String() != want {
 			t.Errorf("CopyData(%q) = %q, %v", in, got.String(), err)
 		}
+	}
+	var got strings.Builder
+	if err := CopyData(&got, strings.NewReader("caf\xe9\r\n\x1a"), UTF8); err != nil || got.String() != "caf\xe9\n\x1a" {
+		t.Errorf("bytes that are meant became %q, %v", got.String(), err)
 	}
 }
 

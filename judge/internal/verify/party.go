@@ -3,6 +3,7 @@ package verify
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"io"
 	"time"
 
@@ -39,6 +40,9 @@ func (p party) run(ctx context.Context, test runner.Test, limit time.Duration) (
 
 // output runs the party and returns what it printed.
 func (p party) output(ctx context.Context, test runner.Test, limit time.Duration) ([]byte, runner.Result, error) {
+	if p.program.Doubt != nil {
+		return nil, runner.Result{}, fmt.Errorf("%s: %w", p.path, p.program.Doubt)
+	}
 	var printed bytes.Buffer
 	test.Output = func() (io.Writer, error) {
 		printed.Reset()
