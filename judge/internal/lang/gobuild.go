@@ -45,7 +45,8 @@ func (b *Builder) compileGo(ctx context.Context, p *Program, sources string) (fa
 		return "", err
 	}
 	defer os.RemoveAll(work)
-	g := goBuild{Builder: b, program: p, sources: sources, work: work, library: map[string]string{}, own: map[string]string{}}
+	g := goBuild{Builder: b, program: p, sources: sources, work: work}
+	g.library, g.own = map[string]string{}, map[string]string{}
 	for _, name := range p.units {
 		if clause, place := packageOf(name, p.files[name]); clause != "" && clause != "main" {
 			return fmt.Sprintf("%s: the package is %s; a program needs package main", place, text.Safe(clause)), nil
@@ -183,7 +184,8 @@ func (g *goBuild) embed(words, names []string, files map[string]string) ([]strin
 	}
 	data, err := json.Marshal(table)
 	files["embedcfg"] = filepath.Join(g.work, "embedcfg")
-	return slices.Insert(words, 1, "-embedcfg", "embedcfg"), errors.Join(err, os.WriteFile(files["embedcfg"], data, 0o644))
+	err = errors.Join(err, os.WriteFile(files["embedcfg"], data, 0o644))
+	return slices.Insert(words, 1, "-embedcfg", "embedcfg"), err
 }
 
 // embeds reports whether a pattern matches a file, or a folder that brings it along.
@@ -216,7 +218,8 @@ func goPackageFiles(files map[string][]byte, importPath string) (sources []strin
 			folder = path.Join(path.Dir(name), below)
 		}
 		for _, other := range names {
-			if path.Dir(other) == folder && path.Ext(other) == ".go" && suitsThisSystem(file{name: other, data: files[other]}) {
+			f := file{name: other, data: files[other]}
+			if path.Dir(other) == folder && path.Ext(other) == ".go" && suitsThisSystem(f) {
 				sources = append(sources, other)
 			}
 		}

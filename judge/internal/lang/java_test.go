@@ -41,7 +41,6 @@ func TestJava(t *testing.T) {
 		{"named-main.java", "class A {" + wrong + "} class Main {" + right + "}", "AC"},
 		{"nested.java", "public class A { static void main(int n) {} static class B {" + right + "} }", "AC"},
 		{"inherited.java", "class A { static int n; public static void main(String[] a) { System.out.println(n); } } public class B extends A { static { n = 42; } }", "AC"},
-		{"gbk.java", "package \xd6\xd0; public class \xd6\xd0\xce\xc4 {" + right + "}", "AC"},
 		{"no-main.java", "public class A { int main; private static void main(String[] a) {} }", "CE entry point"},
 		{"typo.java", "public class A {\n int x = y; }", "CE typo.java:2:"},
 		{"throws.java", "public class A {\n public static void main(String[] a) { a[0] = null; } }", "RE length 0 (throws.java:2)"},
@@ -73,4 +72,12 @@ func TestJavaMemory(t *testing.T) {
 			expect(t, grade(t, b, program, usualLimits, strings.Fields(args)...), want)
 		})
 	}
+}
+
+func TestJavaNamesInAStatedCodePage(t *testing.T) {
+	t.Parallel()
+	const source = "package \xd6\xd0; public class \xd6\xd0\xce\xc4 {\n" +
+		"public static void main(String[] a) { System.out.println(42); } }"
+	b, code := shared(t), Code{Path: write(t, t.TempDir(), "gbk.java", source), Encoding: "gbk"}
+	expect(t, grade(t, b, buildCode(t, b, code), usualLimits), "AC")
 }

@@ -105,7 +105,7 @@ func TestPython(t *testing.T) {
 		{"second-line.py", "#!/usr/bin/env python\r\n#coding=cp936\r\n" + chinese, "AC"},
 		{"both-lines.py", "# coding: gbk\n# vim: fileencoding=latin1\n" + chinese, "AC"},
 		{"wrong-coding.py", "\ufeff# coding: gbk\nprint(42 * (len('中') == 1))", "AC"},
-		{"unknown-coding.py", "\n# decoding: greedy\nprint(42)", "AC"},
+		{"unknown-coding.py", "\n# decoding: greedy\nprint(42)", "CE unknown encoding"},
 		{"not-coding.py", "s = '''\n# coding: x'''\nprint(len(s) + 30)", "AC"},
 		{"keeps-lines.py", "# coding: gbk\n\n1 / 0", "RE ZeroDivisionError: division by zero (keeps-lines.py:3)"},
 		{"syntax.py", "print(42)\nprint 42", `CE "syntax.py", line 2`},

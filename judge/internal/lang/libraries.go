@@ -31,7 +31,8 @@ type libraries struct {
 var (
 	shelf = memo.Regexp(`^/usr/include$|/(site|dist)-packages$|/node_modules$|^/usr/share/nodejs$|/zoneinfo$`)
 	// The standard library's own headers are on a shelf too, and every program uses them.
-	standardHeaders = memo.Regexp(`^(c\+\+|bits|sys|.*-linux-.*)$|^(std\w+|assert|complex|ctype|errno|fcntl|fenv|inttypes|` +
+	standardHeaders = memo.Regexp(`^(c\+\+|bits|sys|.*-linux-.*)$|` +
+		`^(std\w+|assert|complex|ctype|errno|fcntl|fenv|inttypes|` +
 		`limits|locale|malloc|math|memory|pthread|setjmp|signal|strings?|tgmath|time|unistd|w?ctype|wchar)\.h$`)
 	// No program imports these, and Python rewrites the first by itself.
 	neverImported = memo.Regexp(`/(__pycache__|\.git)$|/lib/py[^/]*/(test|idlelib|lib2to3|config-[^/]*)$`)

@@ -94,8 +94,8 @@ func (b *Builder) lacks(ctx context.Context, s *Source) ([]string, error) {
 		for _, name := range s.units {
 			command.Files[name] = filepath.Join(sources, name)
 		}
-		err = errors.Join(writeFiles(sources, s.files), writeFiles(sources, map[string][]byte{script: []byte(lacksScript)}))
-		if err != nil {
+		err = os.WriteFile(command.Files[script], []byte(lacksScript), 0o644)
+		if err = errors.Join(err, writeFiles(sources, s.files)); err != nil {
 			return err
 		}
 		failure, _, err := b.step(ctx, s, []string{"{tool}", "-s", "-B", script, "{source}"}, command)

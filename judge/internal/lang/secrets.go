@@ -231,7 +231,8 @@ func (s *Screen) Output(output string) string {
 	var shown strings.Builder
 	for line := range strings.Lines(output) {
 		code := squeezed(line)
-		if s.lines[code] && !s.own[code] && strings.ContainsFunc(code, unicode.IsLetter) && strings.ContainsAny(code, "(=;#{:") {
+		isCode := strings.ContainsFunc(code, unicode.IsLetter) && strings.ContainsAny(code, "(=;#{:")
+		if isCode && s.lines[code] && !s.own[code] {
 			line = hiddenMark + "\n"
 		}
 		shown.WriteString(line)

@@ -93,7 +93,8 @@ func (b *Builder) compileWith(ctx context.Context, p *Program, sources string, c
 }
 
 // errorPlace matches where an error is, as GCC and Clang, rustc, javac and Free Pascal say it.
-var errorPlace = memo.Regexp(`(?m)^(\S.*?:\d+)(:\d+)?: (?:fatal )?error|^error.*\n *--> (.*)|^(\S.*?\(\d+,\d+\)) (?:Error|Fatal)`)
+var errorPlace = memo.Regexp(`(?m)^(\S.*?:\d+)(:\d+)?: (?:fatal )?error|^error.*\n *--> (.*)|` +
+	`^(\S.*?\(\d+,\d+\)) (?:Error|Fatal)`)
 
 func errorPlaces(message string) (places []string) {
 	for _, match := range errorPlace().FindAllStringSubmatch(message, -1) {

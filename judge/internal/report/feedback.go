@@ -141,8 +141,9 @@ func screened(run grade.TestResult, screen *lang.Screen) grade.TestResult {
 func (p *page) explainScreen(screen *lang.Screen) {
 	if screen != nil {
 		p.gap()
-		p.paragraph("", 0, "Your files are built with some of the problem's own, whose lines and values are left out here. "+
-			"If a message points into one of those, compare your names, parameters and results with the statement.")
+		p.paragraph("", 0, "Your files are built with some of the problem's own, whose lines and values are "+
+			"left out here. If a message points into one of those, compare your names, parameters and results "+
+			"with the statement.")
 	}
 }
 

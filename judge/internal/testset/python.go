@@ -16,7 +16,8 @@ var wantOfFeature = memo.Regexp(`\b(Type|Attribute|Name|Import|ModuleNotFound|Sy
 // confirmUnderCPython returns an error if a program that PyPy was chosen for has died
 // of an exception which CPython does not raise. Its source did not show that need, so
 // the failure is not its author's. It changes neither the Python nor a verdict.
-func confirmUnderCPython(ctx context.Context, b *lang.Builder, source *lang.Source, job runner.Job, test runner.Test, result runner.Result) error {
+func confirmUnderCPython(ctx context.Context, b *lang.Builder, source *lang.Source,
+	job runner.Job, test runner.Test, result runner.Result) error {
 	const slowness = 10 // CPython's, beside PyPy
 	exception := wantOfFeature().FindString(result.Message)
 	if source.CPython == nil || result.Verdict == runner.AC || exception == "" {
@@ -30,9 +31,11 @@ func confirmUnderCPython(ctx context.Context, b *lang.Builder, source *lang.Sour
 	job.Program = program.Job(config.Limits{Memory: config.Size(job.Limits.Memory)}).Program
 	job.Program.Files, job.Limits.Time, test.Output = files, slowness*job.Limits.Time, nil
 	other, err := job.Run(ctx, b.Pool, test)
-	if err != nil || other.Verdict == runner.RE || other.Verdict != runner.AC && wantOfFeature().MatchString(other.Message) {
+	lostThread := other.Verdict == runner.WA && wantOfFeature().MatchString(other.Message)
+	if err != nil || other.Verdict == runner.RE || lostThread {
 		return err
 	}
-	return fmt.Errorf("the problem runs Python under PyPy, where the program fails with an exception that CPython does not raise "+
-		"(%s): start its source with the line #!/usr/bin/env cpython, or install a newer PyPy", source.Rename(result.Message))
+	return fmt.Errorf("the problem runs Python under PyPy, where the program fails with an exception that "+
+		"CPython does not raise (%s): start its source with the line #!/usr/bin/env cpython, or install a newer PyPy",
+		source.Rename(result.Message))
 }

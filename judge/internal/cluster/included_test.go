@@ -1,0 +1,34 @@
+package cluster
+
+import (
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+func TestAWorkerChoosesThePythonAndItsFeedbackIsScreened(t *testing.T) {
+	r := newRig(t)
+	_, err := exec.LookPath("pypy3")
+	need(t, err)
+	must(t, os.RemoveAll(r.path("ws")))
+	r.write(files{
+		"ws/problems/p/problem.yaml":              "problem_format_version: 2025-09\nlimits: {time_limit: 5}",
+		"ws/problems/p/data/sample/1.in":          "1\n",
+		"ws/problems/p/data/sample/1.ans":         "pypy\n",
+		"ws/problems/p/data/secret/1.in":          "2\n",
+		"ws/problems/p/data/secret/1.ans":         "pypy\n",
+		"ws/problems/p/include/python3/main.py":   "import p\nprint(p.name(61803))\n",
+		"ws/problems/p/submissions/accepted/p.py": "def name(n): return 'pypy'\n",
+		"ws/solutions/ann/p.py":                   "import sys\ndef name(n): return sys.implementation.name\n",
+		"ws/solutions/bob/p.py":                   "import sys\ndef name(n): return sys.getrefcount(n) and 'pypy'\n",
+		"ws/solutions/cy/p.py":                    "def name(): pass\n",
+	})
+	r.worker("one", "--language", "python", "--language", "pypy")
+	r.grade("--feedback", r.path("feedback")).report(0, "AC AC RE")
+	letter, err := os.ReadFile(r.path("feedback/cy.txt"))
+	must(t, err)
+	if text := string(letter); strings.Contains(text, "61803") || !strings.Contains(text, "takes 0 positional arguments") {
+		t.Errorf("got the feedback:\n%s", text)
+	}
+}
