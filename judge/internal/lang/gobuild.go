@@ -61,12 +61,13 @@ func (b *Builder) compileGo(ctx context.Context, p *Program, sources string) (fa
 	return "", err
 }
 
-// executable builds the program from the files of its main package.
-func (g *goBuild) executable(ctx context.Context, names []string, keep string) error {
+// executable builds the program from the files of its main package. The options are the linker's.
+func (g *goBuild) executable(ctx context.Context, names []string, keep string, options ...string) error {
 	if err := g.compile(ctx, "main", names); err != nil {
 		return err
 	}
-	return g.run(ctx, g.program.Source, g.program.Toolchain.Link, map[string]string{"main.a": g.own["main"]}, keep)
+	link := slices.Insert(slices.Clone(g.program.Toolchain.Link), 1, options...)
+	return g.run(ctx, g.program.Source, link, map[string]string{"main.a": g.own["main"]}, keep)
 }
 
 // compile builds one package, and first whatever it imports.

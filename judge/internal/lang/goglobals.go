@@ -27,14 +27,14 @@ import (
 )
 
 func init() {
-	const globals, overhead, margin = %d, 4 << 20, 6 << 20
+	const globals, overhead, margin = %d, 5 << 20, 6 << 20
 	most := judge_debug.SetMemoryLimit(-1)
 	used := []judge_metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
 	if judge_metrics.Read(used); used[0].Value.Kind() != judge_metrics.KindUint64 {
 		return
 	}
 	if globals < most && most-globals < 16<<20 {
-		judge_debug.SetGCPercent(30) // this also bounds how far the heap overshoots during a collection
+		judge_debug.SetGCPercent(50)
 	}
 	type marker struct{ _ *marker }
 	var adjust func(*marker)
@@ -70,7 +70,8 @@ func (g *goBuild) allowForGlobals(ctx context.Context) error {
 	if err := os.Mkdir(again, 0o755); err != nil {
 		return err
 	}
-	err := g.executable(ctx, append(slices.Clone(p.units), name), again)
+	// On one core little is lost if the program waits for the collector, and its heap cannot overshoot.
+	err := g.executable(ctx, append(slices.Clone(p.units), name), again, "-X", "runtime.godebugDefault=gcstoptheworld=1")
 	if errors.As(err, new(refusal)) {
 		return nil // as with a Go that is too old to have a memory limit
 	} else if err != nil {
