@@ -3,8 +3,10 @@ package lang
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -82,6 +84,21 @@ func (s *Source) decodeStated(name string, data []byte) []byte {
 		s.doubt(name, err)
 	}
 	return stated
+}
+
+// doubtData sets Doubt if a solution names a data file that is text, and not UTF-8. The
+// file keeps its bytes, as the program may decode them itself.
+func (s *Source) doubtData(sources, data []file) {
+	for _, f := range data {
+		isNamed := func(source file) bool { return bytes.Contains(source.data, []byte(path.Base(f.name))) }
+		if s.Doubt != nil || s.encoding == text.UTF8 {
+			return
+		}
+		if text.CopyData(io.Discard, bytes.NewReader(f.data), "") != nil && slices.ContainsFunc(sources, isNamed) {
+			s.Doubt = fmt.Errorf("the program's data file %s is not UTF-8, which may be why it fails: "+
+				"save it as UTF-8, or give --encoding utf-8 if its bytes are meant as they are", text.Safe(f.name))
+		}
+	}
 }
 
 func (s *Source) doubt(name string, cause error) {

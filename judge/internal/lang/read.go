@@ -146,6 +146,9 @@ func (b *Builder) readFolder(s *Source, code Code, files []file) error {
 		}
 		s.files[files[i].name] = f.data
 	}
+	if code.NoScripts {
+		s.doubtData(where(files, isText), where(files, func(f file) bool { return !isText(f) && !f.included }))
+	}
 	units, err := code.arrange(language, where(files, inLanguage), files)
 	if mains := where(units, hasMain); len(mains) > 1 && language.Together && !language.OnJVM() {
 		s.hint = text.Safe(listed(mains)) + " each have a main function, and a program has only one"
