@@ -105,6 +105,11 @@ func (o *stressOptions) plan(w *workspace, settings config.Config, source string
 		}
 		*file.code = lang.Code{Path: path, Encoding: encoding, NoScripts: file.code != &plan.Generator}
 	}
+	if plan.Problem != nil && config.IsFolder(plan.Solution.Path) {
+		if plan.Solution, err = w.onlyProgram(plan.Solution, plan.Problem, settings); err != nil {
+			return plan, err
+		}
+	}
 	if o.input != "" {
 		stated, err := readFormat(w, o.input, encoding)
 		if err != nil {
@@ -122,6 +127,23 @@ func (o *stressOptions) plan(w *workspace, settings config.Config, source string
 		plan.Rule = &compare.Rule{Mode: compare.Mode(o.compare), Absolute: problem.DefaultTolerance, Relative: problem.DefaultTolerance}
 	}
 	return plan, nil
+}
+
+// onlyProgram returns the program that run would find in a folder, with all that it may use.
+func (w *workspace) onlyProgram(folder lang.Code, p *problem.Problem, settings config.Config) (lang.Code, error) {
+	batch, err := w.programsIn(w.ctx, folder.Path, p, settings)
+	if err != nil {
+		return folder, err
+	}
+	program := &batch.Submissions[0]
+	if len(program.Rivals) > 0 {
+		return folder, fmt.Errorf("%s and %s are two programs: name the one to stress", program.Name, program.Rivals[0].Name)
+	}
+	for program.Whole != nil {
+		program = program.Whole
+	}
+	folder.Path, folder.Language, folder.Entry = program.Path, program.Language.ID, program.Entry
+	return folder, nil
 }
 
 // readFormat parses the value of --input, which may name a file.

@@ -73,8 +73,13 @@ func (w *workspace) configIn(dir string) (config.Config, error) {
 		}
 	}
 	settings, err := w.userConfig()
-	if err == nil {
-		settings, err = settings.InWorkspace(path)
+	if err != nil {
+		return settings, err
+	}
+	settings, err = settings.InWorkspace(path)
+	// The error would quote whatever private file a link leads to.
+	if target, _ := os.Readlink(path); err != nil && target != "" && config.CheckFile(path) == nil {
+		err = fmt.Errorf("%s is a link to %s, which has a fault as settings: put a copy in its place to see where", path, target)
 	}
 	settings.Encoding = cmp.Or(w.encoding, settings.Encoding)
 	return settings, err

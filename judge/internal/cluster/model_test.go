@@ -100,8 +100,8 @@ func TestEveryTextOfAProblemIsMovedOrIsNoPath(t *testing.T) {
 	}
 	// Problem.Dir is only for messages, and the two files are in a program's own folder.
 	const harmless = "Checker.Convention Checker.HowToState Code.Constants Code.Encoding Code.Entry Code.Language " +
-		"Conditions.Languages Group.GraderArgs Group.Name Problem.Dir Problem.Encoding Problem.ID Problem.InputFile " +
-		"Problem.OutputFile Rule.Mode Scoring.Mode Test.Args Test.CheckerArgs Test.Name"
+		"Code.Standard Conditions.Languages Group.GraderArgs Group.Name Problem.Dir Problem.Encoding Problem.ID " +
+		"Problem.InputFile Problem.OutputFile Rule.Mode Scoring.Mode Test.Args Test.CheckerArgs Test.Name"
 	slices.Sort(left)
 	if got := strings.Join(slices.Compact(left), " "); got != harmless {
 		t.Errorf("a worker gets these as they are: %s\nwant: %s\nmove a new path in mover.problem, or clear it in forJudging", got, harmless)
