@@ -197,6 +197,7 @@ func TestNames(t *testing.T) {
 		"GBK with a backslash":       {raw: "\xd5\xc5\xd5\x5c\\a.c", want: "张誠/a.c", encoding: "gbk"},
 		"UTF-8 though GBK is stated": {raw: "李四", want: "李四", encoding: "gbk"},
 		"Cyrillic":                   {raw: "\x9e\xab\xef.py", want: "Юля.py", encoding: "ibm866"},
+		"Shift JIS, unstated":        {raw: "\x94\x5c\x93o\\a.c", want: "\x94\x5c\x93o/a.c"},
 		"nothing stated":             {raw: "\xd5\xc5\xc8\xfd 李四", want: "\xd5\xc5\xc8\xfd 李四"},
 		"not in what is stated":      {raw: "Jos\x82", want: "Jos\x82", encoding: "gbk"},
 		"Unicode path":               {raw: "?", want: "Юля", extra: unicodePath("?", "Юля")},

@@ -54,7 +54,7 @@ func checkAll(entries []Entry, size int64, limits Limits, encoding text.Encoding
 		if e.Fault != nil {
 			return fmt.Errorf("%s: %w", e.Name, e.Fault)
 		}
-		if e.mayBeSplit() {
+		if strings.Contains(e.Name, `\`) { // it may part two names, or not
 			return fmt.Errorf("the name %s %w", text.Safe(e.Name), text.EncodingError{Stated: encoding})
 		}
 		if total += e.Size; total > int64(limits.Total) {

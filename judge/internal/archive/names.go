@@ -31,7 +31,7 @@ func decodeNames(files []*zip.File, encoding text.Encoding) []string {
 		if name == "" && inCodePage {
 			name = ConvertName(file.Name, encoding)
 		}
-		names[i] = norm.NFC.String(strings.ReplaceAll(cmp.Or(name, file.Name), `\`, "/"))
+		names[i] = norm.NFC.String(withSlashes(cmp.Or(name, file.Name)))
 	}
 	return names
 }
@@ -45,16 +45,16 @@ func ConvertName(name string, encoding text.Encoding) string {
 	return name
 }
 
-// mayBeSplit reports whether a name that could not be read has a backslash that may
-// be the second byte of a character, and so may not part two names.
-func (e Entry) mayBeSplit() bool {
-	raw := e.file.Name
-	for i := 1; i < len(raw); i++ {
-		if raw[i] == '\\' && raw[i-1] >= utf8.RuneSelf {
-			return !utf8.ValidString(e.Name)
+// withSlashes turns backslashes into slashes. In a name that cannot be read, one after
+// a byte outside ASCII stays, as it may be the second half of a character.
+func withSlashes(name string) string {
+	readable, slashed := utf8.ValidString(name), []byte(name)
+	for i, b := range slashed {
+		if b == '\\' && (readable || i == 0 || name[i-1] < utf8.RuneSelf) {
+			slashed[i] = '/'
 		}
 	}
-	return false
+	return string(slashed)
 }
 
 // statedName returns a name that the zip declares to be UTF-8, or "".
