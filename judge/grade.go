@@ -167,7 +167,7 @@ func runGrade(ctx context.Context, w *workspace, options *gradeOptions, args []s
 		r.Since = r.Compare(earlier, options.since)
 	}
 	unwritten := options.write(r)
-	if len(r.Results) == 0 {
+	if len(r.Results) == 0 && len(r.Unjudged) == 0 {
 		warn("nothing was graded in %s; a submission is <contestant>/<id>.<ext>, or has any name if -p picks one problem", strings.Join(found.paths, ", "))
 	}
 	return errors.Join(unwritten, judgeErrors(r), options.cluster.err())

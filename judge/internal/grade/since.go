@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 )
 
@@ -109,13 +111,13 @@ func (r *Report) Compare(old *Report, file string) *Comparison {
 }
 
 // pairRows matches people by ID, and the rest by key: a namesake or a roster can
-// change a key.
+// change a key. Where the two disagree, it matches nobody.
 func pairRows(before, after []Row) (pairs [][2]*Row) {
 	partner, taken := make([]*Row, len(after)), make([]bool, len(before))
 	for _, same := range []func(a, b *Row) bool{
 		func(a, b *Row) bool { return a.Key == b.Key && a.ID == b.ID },
-		func(a, b *Row) bool { return a.ID != "" && a.ID == b.ID },
-		func(a, b *Row) bool { return a.Key == b.Key },
+		func(a, b *Row) bool { return a.ID != "" && a.ID == b.ID && b.MayBeCalled(a.Name) },
+		func(a, b *Row) bool { return a.Key == b.Key && !b.HasOtherID(a.ID) },
 	} {
 		for i := range after {
 			for j := 0; j < len(before) && partner[i] == nil; j++ {
@@ -134,6 +136,26 @@ func pairRows(before, after []Row) (pairs [][2]*Row) {
 		}
 	}
 	return pairs
+}
+
+// MayBeCalled reports whether an earlier row with the same ID may be this person's, by its
+// name. Another class may count from 1 too, but a name may be corrected, or spoilt in saving.
+func (row Row) MayBeCalled(name string) bool {
+	words := func(name string) []string {
+		return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
+	}
+	before, after := words(name), words(row.Name)
+	return len(before) == 0 || len(after) == 0 || name == row.ID || row.Name == row.ID ||
+		strings.ContainsAny(name, "?\ufffd") || text.Closest(name, []string{row.Name}) != "" ||
+		slices.ContainsFunc(before, func(word string) bool { return slices.Contains(after, word) })
+}
+
+var digitRun = memo.Regexp(`\d+`)
+
+// HasOtherID reports whether the row's ID is of the same kind as another, and differs.
+func (row Row) HasOtherID(id string) bool {
+	kind := func(id string) string { return digitRun().ReplaceAllString(id, "0") }
+	return strings.TrimLeft(id, "0") != strings.TrimLeft(row.ID, "0") && kind(id) == kind(row.ID)
 }
 
 func (b Gradebook) cell(row *Row, problem string) Cell {

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"cairn/judge/internal/grade"
 	"cairn/judge/internal/memo"
@@ -19,13 +18,15 @@ type Row struct {
 	ID, Name string
 	// Marked lists the problems on which the person has a score for work handed in.
 	Marked []string
+	// Edits describes what the judge cannot have written.
+	Edits []string
 	// Unlisted: the work was matched to nobody on a roster, so it may yet be.
 	Unlisted bool
 }
 
 // Lost describes, a line for each person, what an earlier report has and the gradebook
-// lacks: a row, or a mark. A mark that has only changed is not lost. The aliases, by key,
-// are the names and numbers that contestants' files came under.
+// lacks: a mark, or what was typed in. A mark that has only changed is not lost. The aliases,
+// by key, are the names and numbers that contestants' files came under.
 func Lost(earlier []Row, book grade.Gradebook, aliases map[string][]string) (losses []string) {
 	columns := map[string]int{}
 	for i, p := range book.Problems {
@@ -37,8 +38,13 @@ func Lost(earlier []Row, book grade.Gradebook, aliases map[string][]string) (los
 		if was.ID != "" && was.ID != who {
 			who += " (" + was.ID + ")"
 		}
+		for _, edit := range was.Edits {
+			losses = append(losses, who+": "+edit)
+		}
 		if now == nil {
-			losses = append(losses, who+" would have no row")
+			if len(was.Marked) > 0 {
+				losses = append(losses, who+" would have no row")
+			}
 			continue
 		}
 		var fates []string
@@ -79,6 +85,9 @@ func isCut(short, name string) bool {
 	return cut && strings.HasPrefix(name, start) && strings.HasSuffix(name, end)
 }
 
+// rounded matches an id that a spreadsheet has spoilt.
+var rounded = memo.Regexp(`^\d([.,]\d+)?[eE]\+\d+$|^\d{15}0+$`)
+
 // pair returns the new row of each earlier one, or nil. The surest ways go first, and
 // two earlier rows share a new one only if it has the files of both.
 func pair(earlier []Row, rows []grade.Row, aliases map[string][]string) []*grade.Row {
@@ -117,8 +126,10 @@ func pair(earlier []Row, rows []grade.Row, aliases map[string][]string) []*grade
 	try(false, withName, func(was Row, now grade.Row) bool {
 		return plain(was.Name) == plain(now.Key) && (was.ID == "" || plain(was.ID) == plain(now.ID))
 	})
-	try(false, withID, mayBeOne)
-	try(false, withName, func(was Row, now grade.Row) bool { return !areTwo(was.ID, now.ID) })
+	try(false, withID, func(was Row, now grade.Row) bool { return now.MayBeCalled(was.Name) })
+	try(false, withName, func(was Row, now grade.Row) bool {
+		return plain(was.ID) == plain(now.ID) || rounded().MatchString(was.ID) || !now.HasOtherID(was.ID)
+	})
 	try(true, func(was Row) []int { return byAlias[plain(was.Name)] }, func(was Row, now grade.Row) bool {
 		return hasID(was, now) || was.ID == "" && (was.Unlisted || plain(was.Name) != plain(now.Key))
 	})
@@ -129,27 +140,4 @@ func pair(earlier []Row, rows []grade.Row, aliases map[string][]string) []*grade
 		return nil
 	}, func(was Row, now grade.Row) bool { return isCut(was.Name, now.Key) })
 	return partners
-}
-
-// mayBeOne reports whether two rows with one id may be one person. Another class's
-// list may count from 1 too, but a name may have been corrected, or spoilt in saving.
-func mayBeOne(was Row, now grade.Row) bool {
-	words := func(name string) []string {
-		return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
-	}
-	before, after := words(was.Name), words(now.Name)
-	return len(before) == 0 || len(after) == 0 || was.Name == was.ID || now.Name == now.ID ||
-		strings.ContainsAny(was.Name, "?\ufffd") || text.Closest(was.Name, []string{now.Name}) != "" ||
-		slices.ContainsFunc(before, func(word string) bool { return slices.Contains(after, word) })
-}
-
-var (
-	digitRun = memo.Regexp(`\d+`)
-	rounded  = memo.Regexp(`^\d([.,]\d+)?[eE]\+\d+$|^\d{15}0+$`)
-)
-
-// areTwo reports whether two ids are of one kind, and differ.
-func areTwo(was, now string) bool {
-	kind := func(id string) string { return digitRun().ReplaceAllString(id, "0") }
-	return plain(was) != plain(now) && kind(was) == kind(now) && !rounded().MatchString(was)
 }

@@ -81,11 +81,32 @@ func TestPairing(t *testing.T) {
 		{"1=Ann Lee", "1=Bob Ray", false},
 	} {
 		id, name, _ := strings.Cut(test.was, "=")
-		was := []Row{{ID: id, Name: name}}
+		was := []Row{{ID: id, Name: name, Marked: []string{"nim"}}}
 		id, name, _ = strings.Cut(test.now, "=")
-		book := class([]submission.Contestant{{Key: name, Name: name, ID: id}}).Gradebook()
+		book := class([]submission.Contestant{{Key: name, Name: name, ID: id}}, "nim", "z").Gradebook()
 		if lost := Lost(was, book, nil); (lost == nil) != test.same {
 			t.Errorf("%v: lost %q", test, lost)
+		}
+	}
+}
+
+func TestEditsByHand(t *testing.T) {
+	book := class([]submission.Contestant{{Key: "ann", Name: "ann"}}, "a", "b", "z").Gradebook()
+	for row, want := range map[string]string{
+		"ann,33.33,33.33,100,":                             "",
+		"ann,1,0,1,late | nothing for b | skipped x (y|z)": "",
+		"ann,1,0,1,a: the best of 2 programs counts":       "",
+		"ann,1,,,total 1 so far | b not judged: JE":        "",
+		"gone,0,0,0,nothing submitted":                     "",
+		"gone,0,0,0,nothing submitted,Ill":                 `gone: "Ill" was typed in`,
+		"ann,1,0,1,,,5":                                    `ann: "5" was typed in`,
+		"ann,1,0,1,late | appeal upheld":                   `ann: "late | appeal upheld" was typed in`,
+		"ann,excused,0,0,":                                 `ann: "excused" was typed in`,
+		"ann,70,0,0,":                                      "ann: the total is not the sum of the scores",
+	} {
+		rows, _ := Read([]byte("name,a,b (x2),total,notes,Comment\n"+row), "")
+		if got := strings.Join(Lost(rows, book, nil), "; "); len(rows) != 1 || got != want {
+			t.Errorf("%s: lost %q, want %q", row, got, want)
 		}
 	}
 }

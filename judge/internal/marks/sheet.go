@@ -6,7 +6,9 @@ import (
 	"cmp"
 	"encoding/csv"
 	"encoding/xml"
+	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,7 +20,12 @@ import (
 
 const notListed = "not on the roster"
 
-var missingNote = memo.Regexp(`(?:^|\| )nothing (?:submitted|could be graded|for ([^|]*))`)
+var (
+	missingNote = memo.Regexp(`(?:^|\| )nothing (?:submitted|could be graded|for ([^|]*))`)
+	// ownNotes matches what [grade.Gradebook.Notes] gives. A file's name or a reason may hold anything.
+	ownNotes = memo.Regexp(`^(?:(?:` + notListed + `|late|nothing (?:submitted|could be graded|for [^|]*))(?: \| |$))*` +
+		`(?:$|total .* so far|skipped .*(?:\)|more skipped)$|[^|]*: (?:the best of \d|a built executable))`)
+)
 
 // fromSheet takes a number in any column but the total for a mark, as the teacher may
 // have added one. A 0 is none where the notes say that nothing was handed in.
@@ -57,19 +64,44 @@ func fromSheet(table [][]string) (rows []Row, ok bool) {
 		}
 		row := Row{ID: cell(id), Name: cell(name), Unlisted: strings.Contains(cell(notes), notListed)}
 		missing := missingNote().FindStringSubmatch(cell(notes))
-		for i, title := range header {
-			score, err := strconv.ParseFloat(strings.Replace(cell(i), ",", ".", 1), 64)
-			if err != nil || title == "" || slices.Contains([]int{id, name, total, notes}, i) {
+		if !ownNotes().MatchString(cell(notes)) {
+			row.typed(cell(notes))
+		}
+		sum, rounding := 0.0, lastPlace
+		for i := range cells {
+			if cell(i) == "" || slices.Contains([]int{id, name, total, notes}, i) {
 				continue
 			}
-			problem := problemIn(strings.TrimSpace(title))
+			score, err := parseNumber(cell(i))
+			if err != nil || i >= len(header) || header[i] == "" {
+				row.typed(cell(i))
+				continue
+			}
+			title := strings.TrimSpace(header[i])
+			problem, factor := problemIn(title), 1.0
+			if problem != title {
+				factor, _ = parseNumber(strings.Trim(title[len(problem):], " (x)"))
+			}
+			sum, rounding = sum+score*factor, rounding+lastPlace*factor
 			if score != 0 || missing == nil || missing[1] != "" && !lists(missing[1], problem) {
 				row.mark(problem)
 			}
 		}
+		if stated, err := parseNumber(cell(total)); cell(total) != "" && (err != nil || math.Abs(stated-sum) > rounding) {
+			row.Edits = append(row.Edits, "the total is not the sum of the scores")
+		}
 		rows = append(rows, row)
 	}
 	return rows, true
+}
+
+func (r *Row) typed(cell string) { r.Edits = append(r.Edits, fmt.Sprintf("%.60q was typed in", cell)) }
+
+// lastPlace is how exactly a gradebook gives its figures.
+const lastPlace = 0.01
+
+func parseNumber(cell string) (float64, error) {
+	return strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
 }
 
 func lists(problems, problem string) bool {
