@@ -135,6 +135,12 @@ func commentsOf(language *config.Language) *regexp.Regexp {
 	return noComments()
 }
 
+// WithoutComments returns the rest of a source. A string that stands alone is a comment.
+func WithoutComments(language *config.Language, source []byte) []byte {
+	_, code := withoutStrays(source, commentsOf(language))
+	return code
+}
+
 // The second byte of a character in GBK, Big5 or Shift JIS can be a backslash, which
 // would join the next line to a comment, or begin an escape.
 var falseBackslash = memo.Regexp(`([^\0-\x7f])\\`)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 )
 
@@ -15,10 +16,13 @@ import (
 func (m *matcher) addDoubts(submitters []Submitter, matches []Match) {
 	// Comparing every stranger with every row takes too long beyond this.
 	const mostPairs = 200_000
-	strangers := 0
-	for _, match := range matches {
+	strangers, hasWork := 0, map[[2]int]bool{} // by path and row
+	for i, match := range matches {
 		if len(match.Places) == 0 {
 			strangers++
+		}
+		for _, row := range match.Places {
+			hasWork[[2]int{submitters[i].Path, row}] = true
 		}
 	}
 	for i, s := range submitters {
@@ -36,7 +40,8 @@ func (m *matcher) addDoubts(submitters []Submitter, matches []Match) {
 		case strangers == len(submitters) && !m.isKnownStranger(s), strangers*len(m.People) > mostPairs:
 			why = m.strangerDoubt(s)
 		default:
-			match.Maybe, match.Doubt = m.resembling(s), m.strangerDoubt(s)
+			match.Maybe = slices.DeleteFunc(m.resembling(s), func(row int) bool { return hasWork[[2]int{s.Path, row}] })
+			match.Doubt = m.strangerDoubt(s)
 			continue
 		}
 		match.Anyone, match.Doubt = true, why
@@ -57,7 +62,7 @@ func (m *matcher) mayBeGroup(s Submitter, match Match) bool {
 		return !m.usersHold || LooksLikeGroup(s.Name)
 	}
 	p := m.People[match.Places[0]]
-	return LooksLikeGroup(s.Name) || p.Name != "" && !m.withinName(s.Name, p)
+	return LooksLikeGroup(s.Name) || p.Name != "" && !m.withinName(s.Name, p) && !sharesWord(s.Name, p.Name)
 }
 
 // isKnownStranger reports whether Canvas's ID shows that a submitter is on no row.
@@ -84,22 +89,51 @@ func (m *matcher) resembling(s Submitter) []int {
 	rows := slices.Clone(m.groups[groupKey(s.Name)])
 	name := run().ReplaceAllString(s.Name, " ")
 	mayBeID := !s.fromSite() && len(words(name)) <= 1
+	isSlip := func(id string) bool {
+		isNeighbour := len(id) == len(s.Name) && serial().ReplaceAllString(id, "") == serial().ReplaceAllString(s.Name, "")
+		return mayBeID && !isNeighbour && text.Closest(s.Name, []string{id}) != ""
+	}
 	for row, p := range m.People {
-		if (resembles(name, p.Name) || mayBeID && text.Closest(s.Name, p.ids) != "") && !m.isSomeoneElse(s, p) {
+		isLike := resembles(name, p.Name) || resembles(strings.Join(s.Personal, " "), p.Name)
+		if (isLike || slices.ContainsFunc(p.ids, isSlip)) && !m.isSomeoneElse(s, p) {
 			rows = append(rows, row)
 		}
 	}
 	return rows
 }
 
-// resembles reports whether two names share a word, or are a slip apart.
+// serial matches the part of an id in which classmates differ.
+var serial = memo.Regexp(`\d{1,3}$`)
+
+// resembles reports whether two names have two words alike, or one where that is all of either.
 func resembles(name, listed string) bool {
-	name, listed = unaccent(lower(name)), unaccent(lower(listed))
-	whole, parts := squash(name), words(name)
-	isLong := func(word string) bool { return len(word) > 2 && utf8.RuneCountInString(word) > 1 }
-	shares := slices.ContainsFunc(words(listed), func(word string) bool {
-		return len(word) > 1 && slices.Contains(parts, word) || isLong(word) && strings.Contains(whole, word)
+	listed = unaccent(lower(listed))
+	parts, others := words(unaccent(lower(name))), words(listed)
+	wanted, alike := min(2, len(parts), len(others)), 0
+	if len(parts) == 1 {
+		others = append(others, orders(listed)...)
+	}
+	for _, part := range parts {
+		if i := slices.IndexFunc(others, func(other string) bool { return areAlike(part, other) }); i >= 0 {
+			others, alike = slices.Delete(others, i, i+1), alike+1
+		}
+	}
+	return alike > 0 && alike >= wanted
+}
+
+// areAlike reports whether one word may be a slip, a short form or the initial of another.
+// Two characters are too few for a slip: they may be a surname and a given name.
+func areAlike(a, b string) bool {
+	isLong := max(utf8.RuneCountInString(a), utf8.RuneCountInString(b)) > 2
+	return a == b || min(len(a), len(b)) == 1 && a[0] == b[0] || isLong && text.Closest(a, []string{b}) != ""
+}
+
+// sharesWord reports whether a name, which may be run together, has a word of another.
+// Beside an id, that is enough.
+func sharesWord(name, listed string) bool {
+	parts, whole := words(unaccent(lower(name))), squash(name)
+	return slices.ContainsFunc(words(unaccent(lower(listed))), func(word string) bool {
+		isLong := len(word) > 2 && utf8.RuneCountInString(word) > 1
+		return len(word) > 1 && slices.Contains(parts, word) || isLong && strings.Contains(whole, word)
 	})
-	return shares || isLong(whole) && strings.Contains(squash(listed), whole) ||
-		whole != "" && text.Closest(whole, orders(listed)) != ""
 }

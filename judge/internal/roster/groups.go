@@ -28,7 +28,10 @@ func groupKey(name string) string {
 	return squash(escapes.Replace(name))
 }
 
-func spelling(name string) string { return strings.Join(words(lower(name)), " ") }
+// C++ and C# are two groups.
+var signs = strings.NewReplacer("+", " plus ", "#", " sharp ")
+
+func spelling(name string) string { return strings.Join(words(signs.Replace(lower(name))), " ") }
 
 // indexGroups lists each group's members. In a worksheet whose language is not
 // known, the groups are in the one column that has names of the download.
@@ -65,7 +68,9 @@ func (m *matcher) indexGroups(submitters []Submitter) {
 // findGroup returns the members of the group that a submitter is named after.
 func (m *matcher) findGroup(s Submitter) claim {
 	members := m.groups.find(groupKey(s.Name))
-	if len(members) == 0 || !s.fromSite() {
+	// A folder may as well be a person's, or a tutorial group's with each student's work in it.
+	isPerson := func(name string) bool { return len(m.findWritten(name).rows) > 0 }
+	if len(members) == 0 || !s.fromSite() && (isPerson(s.Name) || slices.ContainsFunc(s.Holds, isPerson)) {
 		return claim{}
 	}
 	// Team 1-2 and Team 12 have one key.

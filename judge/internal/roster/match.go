@@ -28,6 +28,8 @@ type Submitter struct {
 	Nameless string
 	// Personal is the words of Name that are no number, no problem and nothing like hw or final.
 	Personal []string
+	// Holds is the names of people that the files and folders in the work may have.
+	Holds    []string
 	Problems []string
 }
 
@@ -71,10 +73,14 @@ type matcher struct {
 func (r *Roster) Match(submitters []Submitter) []Match {
 	m := r.newMatcher()
 	submitters = slices.Clone(submitters)
+	isListed := func(name string) bool { return len(m.named(name))+len(m.named(run().ReplaceAllString(name, " "))) > 0 }
 	for i, s := range submitters {
-		// A few names in a code page happen to be valid UTF-8 too.
-		if stated := string(r.encoding.Convert([]byte(s.Name))); len(m.named(s.Name)) == 0 && len(m.named(stated)) > 0 {
-			submitters[i].Name = stated
+		if isListed(s.Name) {
+			continue
+		}
+		readings := otherReadings(s.Name, r.encoding)
+		if at := slices.IndexFunc(readings, isListed); at >= 0 {
+			submitters[i].Name, submitters[i].Personal = readings[at], nil
 		}
 	}
 	m.indexGroups(submitters)
@@ -305,7 +311,7 @@ func (m *matcher) findTyped(s Submitter) claim {
 	isFull := len(s.Personal) > 1 || isHan(name) && utf8.RuneCountInString(name) <= 3
 	// A name in another script may be the same one.
 	if isFull && p.Name != "" && isLatin(name) == isLatin(p.Name) && !slices.Contains(m.named(name), c.rows[0]) {
-		c.sure = c.sure && resembles(name, p.Name)
+		c.sure = c.sure && (sharesWord(name, p.Name) || resembles(name, p.Name))
 	}
 	return c
 }

@@ -5,7 +5,10 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/unicode/norm"
+
+	"cairn/judge/internal/text"
 )
 
 var (
@@ -14,6 +17,29 @@ var (
 	spelledOut   = strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue", "ø", "oe", "å", "aa")
 	apostrophes  = strings.NewReplacer("'", "", "’", "")
 )
+
+// windowsPages has a code page, and then those in which Windows writes a zip's names beside it.
+var windowsPages = map[text.Encoding][]*charmap.Charmap{
+	"windows-1250": {charmap.Windows1250, charmap.CodePage852},
+	"windows-1251": {charmap.Windows1251, charmap.CodePage866},
+	"windows-1252": {charmap.Windows1252, charmap.CodePage850, charmap.CodePage437},
+}
+
+// otherReadings returns what else the bytes of a file's name may stand for.
+func otherReadings(name string, stated text.Encoding) []string {
+	// A few names in a code page happen to be valid UTF-8 too.
+	readings := []string{string(stated.Convert([]byte(name)))}
+	if pages := windowsPages[stated]; pages != nil {
+		if raw, err := pages[0].NewEncoder().String(name); err == nil {
+			name = raw
+		}
+		for _, page := range pages[1:] {
+			reading, _ := page.NewDecoder().String(name) // every byte has a meaning
+			readings = append(readings, reading)
+		}
+	}
+	return readings
+}
 
 func lower(s string) string { return strings.ToLower(norm.NFKC.String(s)) }
 

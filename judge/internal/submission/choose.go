@@ -168,6 +168,9 @@ func (s *search) choose(p *person) error {
 		}
 	}
 	for _, f := range slices.Concat(w.files, w.others) {
+		for _, n := range f.chain {
+			p.holds = append(p.holds, s.problems.personIn(n.stem()))
+		}
 		if !graded[f] {
 			p.skip(f.node, f.whySkipped())
 		}
@@ -215,10 +218,14 @@ func (w *work) submission(id string, all claims, graded map[*file]bool) (Submiss
 			"%s and %s are taken as one person's; if they are different people's, name each file after its author",
 			programs[0].named.shown, programs[1].named.shown))
 	}
-	found.Problem, found.unplaced = id, len(programs) == 0
+	found.Problem, found.turn, found.unplaced = id, w.owner.turn, len(programs) == 0
+	found.slight = !slices.ContainsFunc(programs, func(p program) bool {
+		return found.turn == 0 || !p.named.tooling && !w.isIdle(p.members[0].file)
+	})
 	for _, f := range doubts {
 		found.Doubts = append(found.Doubts, Skipped{Path: f.shown, Reason: f.whySkipped()})
 		found.unplaced = found.unplaced && w.problemsOf(f) == nil
+		found.slight = found.slight && (f.tooling || w.problemsOf(f) == nil)
 	}
 	if len(ready) == 0 && len(doubts) > 0 {
 		found.Name = doubts[0].shown

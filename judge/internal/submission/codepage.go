@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"cairn/judge/internal/memo"
@@ -41,6 +42,10 @@ func (s *search) explainNames(p *person) {
 			if !isReadable(doubt.Path) {
 				found.Doubts[j].Reason += "; " + why
 			}
+		}
+		// A backslash may hide a folder, and with it the rest of the program.
+		if name := path.Base(found.Name); found.Path != "" && !isReadable(name) && strings.Contains(name, `\`) {
+			found.Doubts = append(found.Doubts, Skipped{Path: found.Name, Reason: why})
 		}
 		if len(unread) > 0 && found.Path != "" && mayNameFiles(found.Path) {
 			found.Doubts = slices.Concat(found.Doubts, unread)

@@ -28,6 +28,7 @@ type person struct {
 	// Match has the places in the batch's Contestants, once they are named.
 	roster.Match
 	aliases []string
+	holds   []string // the people whom their files and folders may be named after
 
 	key     string
 	found   []Submission
@@ -148,7 +149,7 @@ func (s *search) matchRoster() {
 	for i, p := range s.people {
 		submitters[i] = roster.Submitter{
 			Label: p.key, Name: p.name, User: p.user, Participant: p.participant, Moodle: p.moodle,
-			Download: p.download, Path: p.turn, Origin: p.origin, Nameless: s.whyNameless(p),
+			Download: p.download, Path: p.turn, Origin: p.origin, Nameless: s.whyNameless(p), Holds: p.holds,
 		}
 		for _, w := range wordsOf(s.problems.personIn(p.name)) {
 			if !w.number && !plainWords[w.text] && len(w.text) > 1 {

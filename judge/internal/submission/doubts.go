@@ -48,7 +48,7 @@ func (w *work) claims() claims {
 		case f.used || f.isBlank() || f.handed != nil && w.isStarter(f.handed[0], f):
 		case ids != nil:
 			add(all.unread, f)
-		case f.aside || !w.canStart(f):
+		case f.aside || !w.canStart(f) || w.isIdle(f):
 			add(all.oddments, f)
 		default:
 			all.strays = append(all.strays, f)
@@ -70,7 +70,7 @@ func (w *work) claims() claims {
 			add(all.oddments, f)
 		case f.holdsFiles(), otherArchive().MatchString(f.name), f.fault != "" && lang.MayBeData(f.name, f.size()):
 			add(all.unread, f)
-		case document().MatchString(f.name), notCode().MatchString(f.name), f.isBlank():
+		case document().MatchString(f.name), notCode().MatchString(f.name), !w.mayHoldWork(f):
 		case strings.EqualFold(path.Ext(f.name), ".ipynb") && w.problemsOf(f) == nil:
 			all.strays = append(all.strays, f)
 		default:

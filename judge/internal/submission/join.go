@@ -125,27 +125,32 @@ func (s *search) replace(earlier Submission, later *Submission) *Submission {
 	switch {
 	case later == nil:
 		return &earlier
-	case later.unplaced:
-		// It may be for another problem, so it only might do better.
+	case later.slight:
+		// What cannot be read may be for another problem, so it only might do better.
 		earlier.Doubts = slices.Concat(earlier.Doubts, later.Doubts)
+		s.setAside(*later, "it is empty, a test or a tool, and does not replace earlier work for "+later.Problem)
 		return &earlier
 	}
+	s.setAside(earlier, fmt.Sprintf("later work for %s takes its place", later.Problem))
+	return later
+}
+
+// setAside lists the files of a submission's programs as skipped.
+func (s *search) setAside(found Submission, reason string) {
 	var files []string
-	for _, program := range append([]Submission{earlier}, earlier.Rivals...) {
+	for _, program := range append([]Submission{found}, found.Rivals...) {
 		if program.Path != "" {
 			files = append(append(files, program.Name), program.Files...)
 		}
 	}
 	slices.Sort(files)
 	for _, file := range slices.Compact(files) {
-		reason := fmt.Sprintf("later work for %s takes its place", later.Problem)
-		s.addSkipped(earlier.Contestant, Skipped{Path: file, Reason: reason})
+		s.addSkipped(found.Contestant, Skipped{Path: file, Reason: reason})
 	}
-	return later
 }
 
 // withhold leaves a problem not judged for those on the roster who have no work for it,
-// where work that is matched to nobody may be theirs.
+// or only earlier work, where work that is matched to nobody may be theirs.
 func (s *search) withhold(work map[seat]*Submission) {
 	if s.Roster == nil {
 		return
@@ -171,6 +176,9 @@ func (s *search) withhold(work map[seat]*Submission) {
 		} else if p.loose {
 			continue // a list or a note beside the class's work
 		}
+		if p.turn > 0 && p.Doubt != "" {
+			s.warn(p.Doubt) // it may be meant to replace someone's work
+		}
 		for _, id := range problems {
 			places := p.Maybe
 			if p.Anyone && !done[id] {
@@ -184,15 +192,18 @@ func (s *search) withhold(work map[seat]*Submission) {
 }
 
 func (s *search) doubt(work map[seat]*Submission, at seat, other *person) {
-	if work[at] != nil {
-		return
-	}
-	source := other.key
+	source, replaces := other.key, false
 	if i := slices.IndexFunc(other.found, func(found Submission) bool { return found.Problem == at.problem }); i >= 0 {
-		source = other.found[i].Name
+		source, replaces = other.found[i].Name, !other.found[i].slight && !other.Anyone
+	}
+	if own := work[at]; own != nil {
+		if !replaces || own.turn >= other.turn {
+			return
+		}
+		s.setAside(*own, "later work that is matched to nobody may take its place")
 	}
 	work[at] = &Submission{
-		Contestant: s.batch.Contestants[at.place].Key, Problem: at.problem, Name: source,
+		Contestant: s.batch.Contestants[at.place].Key, Problem: at.problem, Name: source, turn: other.turn,
 		Doubts: []Skipped{{Path: source, Reason: other.Doubt, Contestant: other.key}},
 	}
 	s.warn(other.Doubt)

@@ -139,23 +139,55 @@ func TestMoodleDownloadNames(t *testing.T) {
 func TestLaterPaths(t *testing.T) {
 	const list, moodle = "list.csv=id,name\n1001,ann\n1002,bob", "/ann_7_assignsubmission_file/"
 	runWhoseTests(t, map[string]whoseTest{
-		"by problem": {files: files("x/ann/nim.py x/ann/B.py x/bob/nim.py y/Ann/nim.c"), paths: "x y",
+		"by problem": {files: files("x/ann/nim.py=1 x/ann/B.py=1 x/bob/nim.py=1 y/Ann/nim.c=1"), paths: "x y",
 			want: "ann bash-game:x/B.py nim:y/nim.c | bob nim:x/nim.py"},
-		"in the order given": {files: files("x/ann/nim.py y/ann/nim.c"), paths: "y x", want: "ann nim:x/nim.py"},
-		"with a roster": {files: append(files("x/ann/nim.py x/bob/nim.py y/1001/nim.c"), list), paths: "x y",
+		"in the order given": {files: files("x/ann/nim.py=1 y/ann/nim.c=1"), paths: "y x", want: "ann nim:x/nim.py"},
+		"with a roster": {files: append(files("x/ann/nim.py=1 x/bob/nim.py=1 y/1001/nim.c=1"), list), paths: "x y",
 			want: "ann=1001 nim:y/nim.c | bob=1002 nim:x/nim.py"},
-		"two zips":            {files: files("x.zip" + moodle + "nim(2).py y.zip" + moodle + "nim.c"), paths: "x.zip y.zip", want: "ann=Participant 7 nim:y.zip/nim.c"},
-		"a download, a file":  {files: files("x.zip" + moodle + "nim.py ann_nim.c"), paths: "x.zip ann_nim.c", want: "ann=Participant 7 nim:ann_nim.c/ann_nim.c"},
-		"over a later upload": {files: files("x/ann_7_20_nim.py y/ann_7_10_nim.py"), paths: "x y", want: "ann=7 nim:y/ann_7_10_nim.py"},
+		"two zips":            {files: files("x.zip" + moodle + "nim(2).py y.zip" + moodle + "nim.c=1"), paths: "x.zip y.zip", want: "ann=Participant 7 nim:y.zip/nim.c"},
+		"a download, a file":  {files: files("x.zip" + moodle + "nim.py ann_nim.c=1"), paths: "x.zip ann_nim.c", want: "ann=Participant 7 nim:ann_nim.c/ann_nim.c"},
+		"over a later upload": {files: files("x/ann_7_20_nim.py=1 y/ann_7_10_nim.py=1"), paths: "x y", want: "ann=7 nim:y/ann_7_10_nim.py"},
 		"files named together": {files: files("x/ann_7_20_nim.py=1 x/ann_7_3_nim-1.py=1"), paths: "x/ann_7_20_nim.py x/ann_7_3_nim-1.py",
 			want: "ann=7 nim:x/ann_7_20_nim.py"},
-		"in solutions":  {files: files("s/ann/a/nim.py s/ann/b/nim.c"), paths: "s/ann/b s/ann/a", want: "ann nim:s/nim.py"},
-		"unreadable":    {files: files("x/ann/nim.py y/ann/hw.rar=1"), paths: "x y", want: "ann nim:x/nim.py?"},
-		"two numbers":   {files: files("x/ann_7_20_nim.py y/ann_8_21_nim.py"), paths: "x y", want: "ann (7)=7 nim:x/ann_7_20_nim.py | ann (8)=8 nim:y/ann_8_21_nim.py"},
-		"two sections":  {files: files("section1/ann/A.c section2/ann/A.c"), paths: "section1 section2", want: "section1/ann nim:section1/A.c | section2/ann nim:section2/A.c"},
-		"nobody's name": {files: files("al/hw1/A.c bo/hw1/A.c"), paths: "al/hw1 bo/hw1", want: "al/hw1 nim:al/A.c | bo/hw1 nim:bo/A.c"},
-		"two on the roster": {files: append(files("x/ann/A.c y/ann/A.c"), list+"\n1003,ann"), paths: "x y",
+		"in solutions":  {files: files("s/ann/a/nim.py=1 s/ann/b/nim.c=1"), paths: "s/ann/b s/ann/a", want: "ann nim:s/nim.py"},
+		"unreadable":    {files: files("x/ann/nim.py=1 y/ann/hw.rar=1"), paths: "x y", want: "ann nim:x/nim.py?"},
+		"only a helper": {files: files("x/ann/nim.py=1 y/ann/util.py=N=1"), paths: "x y", want: "ann nim:x/nim.py?"},
+		"two numbers":   {files: files("x/ann_7_20_nim.py=1 y/ann_8_21_nim.py=1"), paths: "x y", want: "ann (7)=7 nim:x/ann_7_20_nim.py | ann (8)=8 nim:y/ann_8_21_nim.py"},
+		"two sections":  {files: files("section1/ann/A.c=1 section2/ann/A.c=1"), paths: "section1 section2", want: "section1/ann nim:section1/A.c | section2/ann nim:section2/A.c"},
+		"nobody's name": {files: files("al/hw1/A.c=1 bo/hw1/A.c=1"), paths: "al/hw1 bo/hw1", want: "al/hw1 nim:al/A.c | bo/hw1 nim:bo/A.c"},
+		"two on the roster": {files: append(files("x/ann/A.c=1 y/ann/A.c=1"), list+"\n1003,ann"), paths: "x y",
 			want: "ann (1001)=1001 nim? | bob=1002 | ann (1003)=1003 nim? | x/ann nim:x/A.c | y/ann nim:y/A.c"},
+	})
+}
+
+func TestOnlyWorkReplacesWork(t *testing.T) {
+	for later, want := range map[string]string{
+		"nim.py": "x/nim.py", "nim.py=#todo": "x/nim.py", "test_nim.py=1": "x/nim.py", "nim_gen.py=1": "x/nim.py",
+		"nim_notes.txt=Sorry": "x/nim.py", "nim.py=stub": "x/nim.py", "nim.py main.py=import\tnim": "x/nim.py",
+		"nim.py=2": "y/nim.py", "nim.py=2 main.py=import\tnim": "y/main.py",
+	} {
+		class := fixture{"starter/a.py=stub", "starter/main.py=import\tnim", "x/al/nim.py=1", "y/al/B.py=1"}
+		for file := range strings.SplitSeq(later, " ") {
+			class = append(class, "y/al/"+file)
+		}
+		runWhoseTests(t, map[string]whoseTest{later: {files: class, paths: "x y", want: "al bash-game:y/B.py nim:" + want}})
+	}
+}
+
+func TestStrangersUnderALaterPath(t *testing.T) {
+	with := func(later string) fixture {
+		return fixture{"list.csv=name,group\nAnn Lee,Owls\nBob Lee,Owls", "x/Ann Lee/nim.py=1", "x/Bob Lee/nim.py=1", later}
+	}
+	const unchanged = "Ann Lee nim:x/nim.py | Bob Lee nim:x/nim.py | "
+	runWhoseTests(t, map[string]whoseTest{
+		"a short name": {files: with("y/ann/nim.c=1"), paths: "x y", doubt: "ann is not on list.csv",
+			want: "Ann Lee nim? | Bob Lee nim:x/nim.py | ann nim:y/nim.c"},
+		"under an earlier path": {files: with("y/ann/nim.c=1"), paths: "y x", want: unchanged + "ann nim:y/nim.c"},
+		"with no work":          {files: with("y/ann/nim.c"), paths: "x y", want: unchanged + "ann nim:y/nim.c"},
+		"a surname":             {files: with("y/Tom Lee/nim.c=1"), paths: "x y", want: unchanged + "Tom Lee nim:y/nim.c"},
+		"a group":               {files: with("y/Owls/nim.c=1"), paths: "x y", want: "Ann Lee nim:y/nim.c | Bob Lee nim:y/nim.c"},
+		"a folder of members": {files: with("y/Owls/Bob Lee/nim.c=1"), paths: "x y",
+			want: "Ann Lee nim? | Bob Lee nim? | Owls nim:y/nim.c"},
 	})
 }
 
@@ -172,7 +204,15 @@ func TestNamesInACodePage(t *testing.T) {
 		"a problem's":          {files: files("s/al.zip/" + bash + ".py=1"), paths: "s", encoding: "gbk", want: "al bash-game:s/巴什.py"},
 		"a problem's unstated": {files: files("s/al.zip/" + bash + ".py=1 s/bo/B.py"), paths: "s", doubt: "--encoding", want: "al bash-game? | bo bash-game:s/B.py"},
 		"a module's unstated":  {files: fixture{"s/al.zip/nim.py=import 张三", "s/al.zip/" + zhang + ".py=1"}, paths: "s", doubt: "--encoding", want: "al nim:s/nim.py?"},
-		"a report's":           {files: files("s/al.zip/nim.py=1 s/al.zip/" + zhang + ".pdf=1"), paths: "s", want: "al nim:s/nim.py"},
+		"half a character": {files: files("d.zip/\x94\\\x93o/nim.py=1 d.zip/\x94\\\x90\xa8/nim.c=1"), paths: "d.zip",
+			want: "\x94\\\x90\xa8 nim:d.zip/nim.c | \x94\\\x93o nim:d.zip/nim.py"},
+		"or a folder's end": {files: files("s/al.zip/" + zhang + `\nim.py=1`), paths: "s", doubt: "--encoding",
+			want: "al nim:s/" + zhang + `\nim.py?`},
+		"Windows' other page": {paths: "d.zip", encoding: "windows-1252", want: "Müller nim:d.zip/nim.py | Noël nim:d.zip/nim.c",
+			files: fixture{"list.csv=name\nMüller\nNoël", "d.zip/M\x81ller/nim.py=1", "d.zip/No\x89l/nim.c=1"}},
+		"and in Russian": {paths: "d.zip", encoding: "windows-1251", want: "Ким Юля=1001 nim:d.zip/nim.py | bo nim:d.zip/nim.py",
+			files: fixture{"list.csv=id,name\n1001,Ким Юля", "d.zip/1001 \x8a\xa8\xac \x9e\xab\xef/nim.py=1", "d.zip/bo/nim.py=1"}},
+		"a report's": {files: files("s/al.zip/nim.py=1 s/al.zip/" + zhang + ".pdf=1"), paths: "s", want: "al nim:s/nim.py"},
 	})
 	if runtime.GOOS == "linux" { // others refuse such names
 		runWhoseTests(t, map[string]whoseTest{"on disk": {files: class("d"), paths: "d", encoding: "gbk", want: fmt.Sprintf(stated, "d")}})

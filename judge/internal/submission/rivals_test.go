@@ -76,8 +76,16 @@ func TestDoubts(t *testing.T) {
 		"mine.py=1 nim.py=1":                            "bash-game? mine.py",
 		"mine.py=1 nim_stub.py=1 B.py=1":                "nim? mine.py",
 		"nim.py=open('x.png') x.png=1 y.png=1":          "nim? x.png",
+		"nim.py=#'x.png' x.png=1":                       "",
+		"nim.c=main(){}//\"x.pdf\" x.pdf=1":             "",
+		"nim/nim.py=open('k.txt') k.txt=1":              "nim? k.txt",
+		"src/nim.py=open('k.txt') src/k.txt=1 w.csv=1":  "nim? k.txt",
+		"src/nim.py=open('../d/k.txt') d/k.txt=1":       "nim? k.txt",
+		"src/nim.py=open('d/k.txt') d/k.txt=1":          "",
+		"src/nim.py=near(__file__,'../k.txt') k.txt=1":  "",
+		"nim/nim.py=open('input.txt') input.txt=1":      "",
 		"nim.rb=1 B.py=1":                               "nim? nim.rb",
-		"code.txt=1":                                    "bash-game? code.txt | nim? code.txt",
+		"code.txt=f()":                                  "bash-game? code.txt | nim? code.txt",
 		"hw.ipynb=1 B.py=1":                             "nim? hw.ipynb",
 		"nim.py=1 nim.ipynb=1 notes.txt=1 scratch.py=1": "",
 		"report.pdf=1 README.md=1 Makefile=1 empty.py":  "",
@@ -97,6 +105,25 @@ func TestDoubts(t *testing.T) {
 		if got := strings.Join(got, " | "); err != nil || got != want {
 			t.Errorf("%q: doubts %q, want %q; %v", list, got, want, err)
 		}
+	}
+}
+
+func TestWhatHoldsNoProgram(t *testing.T) {
+	const pyCharm = "main.py=# A sample.\n\ndef print_hi(name):\n    print(f'Hi, {name}')  # Press\n\n" +
+		"if __name__ == '__main__':\n    print_hi('PyCharm')\n"
+	const utils = "utils.py='''Tools.'''\nimport sys\nN = 5\n\n@cache\ndef f(\n    x,\n):\n    print(x)\n"
+	for file, doubted := range map[string]bool{
+		pyCharm: false, pyCharm + "print(input())": true,
+		utils: false, utils + "f(1)": true, "x.py=import sys; print(1)": true, "x.py=# to do": false,
+		`x.ipynb={"cells":[{"source":[]}]}`: false, `x.ipynb={"cells":[{"source":["1"]}]}`: true,
+		"nim_notes.txt=No time (sorry).": false, "nim.txt=print(1)": true, "nim.txt=https://example.org/nim": true,
+	} {
+		want := "al bash-game:s/B.py | bo nim:s/nim.py"
+		if doubted {
+			want = strings.Replace(want, " |", " nim? |", 1)
+		}
+		runWhoseTests(t, map[string]whoseTest{file: {
+			files: fixture{"s/al/" + file, "s/al/B.py=1", "s/bo/nim.py=1"}, paths: "s", want: want}})
 	}
 }
 

@@ -55,10 +55,7 @@ func (w *work) prepare(members []member) (found Submission, fault string, err er
 	if err != nil {
 		return found, "", err
 	}
-	top := entry.dir
-	for _, m := range members {
-		top = commonDir(top, m.dir)
-	}
+	top := topOf(members)
 	taken, listed := map[string]bool{}, map[*file]bool{}
 	for _, m := range members {
 		below := strings.TrimPrefix(strings.TrimPrefix(m.dir, top), "/")
@@ -88,6 +85,15 @@ func (w *work) prepare(members []member) (found Submission, fault string, err er
 		found.Path, found.Entry, found.Files = filepath.Join(found.Path, found.Entry), "", nil
 	}
 	return found, "", nil
+}
+
+// topOf returns the innermost folder that holds all of a program.
+func topOf(members []member) string {
+	top := members[0].dir
+	for _, m := range members {
+		top = commonDir(top, m.dir)
+	}
+	return top
 }
 
 func (s *search) noteRead(path string) {

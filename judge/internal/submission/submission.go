@@ -73,6 +73,9 @@ type Submission struct {
 	Doubts []Skipped
 	// unplaced: there are only Doubts, and they do not name the problem.
 	unplaced bool
+	// slight: nothing in it is plainly work for the problem, so it replaces none.
+	slight bool
+	turn   int // its owner's
 }
 
 // Skipped is a file that is not graded.

@@ -21,7 +21,7 @@ func TestFolders(t *testing.T) {
 		"link named":             {files: files("x.c s/a/nim.c>../../x.c"), paths: "s s/a/nim.c", found: "a: nim s/a/nim.c"},
 		"linked folder named":    {files: files("s/b/nim.c s/a>b"), paths: "s s/a", found: "a: nim s/a/nim.c | b: nim s/b/nim.c"},
 		"problem not picked":     {files: files("s/a/other.c"), paths: "s", skipped: "s/a/other.c: not picked"},
-		"one name, two paths":    {files: files("x/al/nim.c y/al/nim.c"), paths: "x y", found: "al: nim y/al/nim.c", skipped: "x/al/nim.c: later work"},
+		"one name, two paths":    {files: files("x/al/nim.c y/al/nim.c=1"), paths: "x y", found: "al: nim y/al/nim.c", skipped: "x/al/nim.c: later work"},
 		"one person's folders":   {files: files("al/nim/main.go al/B/x.py"), paths: "al", found: "al: bash-game al/B/x.py | al: nim al/nim/main.go"},
 		"one person's project":   {files: files("al/src/nim.c al/docs/r.pdf"), paths: "al", found: "al: nim al/src/nim.c", skipped: "al/docs/r.pdf: documents"},
 		"people called a and b":  {files: files("d/a/B.c d/b/B.c"), paths: "d", found: "a: bash-game d/a/B.c | b: bash-game d/b/B.c"},

@@ -8,10 +8,10 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/lang"
+	"cairn/judge/internal/text"
 )
 
 // No reading of a source shows all that it needs: it may open a data file, or load a
@@ -70,18 +70,24 @@ func (w *work) companions(id string, members []member) (data, sources []*file) {
 	return data, sources
 }
 
-// quotedIn returns the parts of the paths that a program's strings may hold.
-func quotedIn(members []member) map[string]bool {
+// codeOf returns a program's sources without their comments.
+func codeOf(members []member) string {
 	const longestRead = 256 << 10
-	parts := map[string]bool{}
+	var code strings.Builder
 	for _, m := range members {
-		if m.fault != "" {
-			continue
+		if m.fault == "" {
+			source, _ := m.read(longestRead)
+			code.Write(lang.WithoutComments(members[0].language, text.Decode(source)))
 		}
-		code, _ := m.read(longestRead)
-		for part := range strings.FieldsFuncSeq(string(code), func(r rune) bool { return strings.ContainsRune(`"'/\`, r) }) {
-			parts[part] = true
-		}
+	}
+	return code.String()
+}
+
+// quotedIn returns the parts of the paths that code may hold in its strings.
+func quotedIn(code string) map[string]bool {
+	parts := map[string]bool{}
+	for part := range strings.FieldsFuncSeq(code, func(r rune) bool { return strings.ContainsRune(`"'/\`, r) }) {
+		parts[part] = true
 	}
 	return parts
 }
@@ -92,7 +98,7 @@ func (w *work) opened(members []member) (data []member) {
 	if len(w.others) == 0 {
 		return nil
 	}
-	quoted, seen := quotedIn(members), map[*node]bool{}
+	quoted, seen := quotedIn(codeOf(members)), map[*node]bool{}
 	for _, f := range w.files {
 		seen[f.top] = true
 	}
@@ -176,17 +182,24 @@ func (w *work) widen(found *Submission, id string, members []member) (lacked *fi
 	return w.leftOut(members, fullest), nil
 }
 
-// leftOut returns a file that a program names and is not given, or nil.
+// leftOut returns a file that a program names, and is not given where it looks, or nil.
 func (w *work) leftOut(members, given []member) *file {
-	have := map[string]bool{}
-	for _, m := range given {
-		have[m.as] = true
+	if len(w.others) == 0 {
+		return nil
 	}
-	quoted := sync.OnceValue(func() map[string]bool { return quotedIn(members) })
-	entry := members[0].file
+	code, top, found := codeOf(members), topOf(given), map[string]bool{}
+	quoted := quotedIn(code)
+	isUnsaid := func(folder string) bool { return folder != "" && !quoted[folder] }
+	// The working folder is laid out like the top one, and has nothing above it.
+	fromSource := strings.Contains(code, "__file__") || strings.Contains(code, "__dirname")
+	for _, m := range given {
+		astray := quoted[".."] || slices.ContainsFunc(strings.Split(strings.TrimPrefix(m.dir, top), "/"), isUnsaid)
+		found[m.as] = found[m.as] || fromSource || !astray
+	}
 	for _, f := range w.others {
-		if !have[f.base] && f.isIn(entry.home, entry) && path.Ext(f.base) != "" && quoted()[f.base] {
-			f.outcome = "the program names it, but is given no document, archive or large file: grade this one by hand"
+		if !found[f.base] && path.Ext(f.base) != "" && !lang.IsTrialFile(f.base) && quoted[f.base] {
+			f.outcome = "the program names it, but is given no document, archive or large file, " +
+				"and none from outside its working folder: grade this one by hand"
 			return f
 		}
 	}
