@@ -87,7 +87,8 @@ func fromSheet(table [][]string) (rows []Row, ok bool) {
 				row.mark(problem)
 			}
 		}
-		if stated, err := parseNumber(cell(total)); cell(total) != "" && (err != nil || math.Abs(stated-sum) > rounding) {
+		stated, err := parseNumber(cell(total))
+		if cell(total) != "" && (err != nil || math.Abs(stated-sum) > rounding) {
 			row.Edits = append(row.Edits, "the total is not the sum of the scores")
 		}
 		rows = append(rows, row)

@@ -89,8 +89,9 @@ func (m *matcher) resembling(s Submitter) []int {
 	rows := slices.Clone(m.groups[groupKey(s.Name)])
 	name := run().ReplaceAllString(s.Name, " ")
 	mayBeID := !s.fromSite() && len(words(name)) <= 1
+	series := serial().ReplaceAllString(s.Name, "")
 	isSlip := func(id string) bool {
-		isNeighbour := len(id) == len(s.Name) && serial().ReplaceAllString(id, "") == serial().ReplaceAllString(s.Name, "")
+		isNeighbour := len(id) == len(s.Name) && serial().ReplaceAllString(id, "") == series
 		return mayBeID && !isNeighbour && text.Closest(s.Name, []string{id}) != ""
 	}
 	for row, p := range m.People {

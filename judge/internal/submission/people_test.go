@@ -170,13 +170,15 @@ func TestOnlyWorkReplacesWork(t *testing.T) {
 		for file := range strings.SplitSeq(later, " ") {
 			class = append(class, "y/al/"+file)
 		}
-		runWhoseTests(t, map[string]whoseTest{later: {files: class, paths: "x y", want: "al bash-game:y/B.py nim:" + want}})
+		runWhoseTests(t, map[string]whoseTest{later: {
+			files: class, paths: "x y", want: "al bash-game:y/B.py nim:" + want}})
 	}
 }
 
 func TestStrangersUnderALaterPath(t *testing.T) {
 	with := func(later string) fixture {
-		return fixture{"list.csv=name,group\nAnn Lee,Owls\nBob Lee,Owls", "x/Ann Lee/nim.py=1", "x/Bob Lee/nim.py=1", later}
+		return fixture{"list.csv=name,group\nAnn Lee,Owls\nBob Lee,Owls",
+			"x/Ann Lee/nim.py=1", "x/Bob Lee/nim.py=1", later}
 	}
 	const unchanged = "Ann Lee nim:x/nim.py | Bob Lee nim:x/nim.py | "
 	runWhoseTests(t, map[string]whoseTest{
@@ -184,8 +186,10 @@ func TestStrangersUnderALaterPath(t *testing.T) {
 			want: "Ann Lee nim? | Bob Lee nim:x/nim.py | ann nim:y/nim.c"},
 		"under an earlier path": {files: with("y/ann/nim.c=1"), paths: "y x", want: unchanged + "ann nim:y/nim.c"},
 		"with no work":          {files: with("y/ann/nim.c"), paths: "x y", want: unchanged + "ann nim:y/nim.c"},
-		"a surname":             {files: with("y/Tom Lee/nim.c=1"), paths: "x y", want: unchanged + "Tom Lee nim:y/nim.c"},
-		"a group":               {files: with("y/Owls/nim.c=1"), paths: "x y", want: "Ann Lee nim:y/nim.c | Bob Lee nim:y/nim.c"},
+		"a surname": {files: with("y/Tom Lee/nim.c=1"), paths: "x y",
+			want: unchanged + "Tom Lee nim:y/nim.c"},
+		"a group": {files: with("y/Owls/nim.c=1"), paths: "x y",
+			want: "Ann Lee nim:y/nim.c | Bob Lee nim:y/nim.c"},
 		"a folder of members": {files: with("y/Owls/Bob Lee/nim.c=1"), paths: "x y",
 			want: "Ann Lee nim? | Bob Lee nim? | Owls nim:y/nim.c"},
 	})
@@ -208,10 +212,13 @@ func TestNamesInACodePage(t *testing.T) {
 			want: "\x94\\\x90\xa8 nim:d.zip/nim.c | \x94\\\x93o nim:d.zip/nim.py"},
 		"or a folder's end": {files: files("s/al.zip/" + zhang + `\nim.py=1`), paths: "s", doubt: "--encoding",
 			want: "al nim:s/" + zhang + `\nim.py?`},
-		"Windows' other page": {paths: "d.zip", encoding: "windows-1252", want: "Müller nim:d.zip/nim.py | Noël nim:d.zip/nim.c",
+		"Windows' other page": {paths: "d.zip", encoding: "windows-1252",
+			want:  "Müller nim:d.zip/nim.py | Noël nim:d.zip/nim.c",
 			files: fixture{"list.csv=name\nMüller\nNoël", "d.zip/M\x81ller/nim.py=1", "d.zip/No\x89l/nim.c=1"}},
-		"and in Russian": {paths: "d.zip", encoding: "windows-1251", want: "Ким Юля=1001 nim:d.zip/nim.py | bo nim:d.zip/nim.py",
-			files: fixture{"list.csv=id,name\n1001,Ким Юля", "d.zip/1001 \x8a\xa8\xac \x9e\xab\xef/nim.py=1", "d.zip/bo/nim.py=1"}},
+		"and in Russian": {paths: "d.zip", encoding: "windows-1251",
+			want: "Ким Юля=1001 nim:d.zip/nim.py | bo nim:d.zip/nim.py",
+			files: fixture{"list.csv=id,name\n1001,Ким Юля",
+				"d.zip/1001 \x8a\xa8\xac \x9e\xab\xef/nim.py=1", "d.zip/bo/nim.py=1"}},
 		"a report's": {files: files("s/al.zip/nim.py=1 s/al.zip/" + zhang + ".pdf=1"), paths: "s", want: "al nim:s/nim.py"},
 	})
 	if runtime.GOOS == "linux" { // others refuse such names
