@@ -24,12 +24,13 @@ var (
 	// These belong to a program or a statement, whatever their files are called.
 	partFolder = memo.Regexp(`(?i)^(solutions|submissions|starter|files|include|gen|generators?|reference|brute|` +
 		`checker|interactor|validator|(in|out)put_\w+|statements?|problem_statement|attachments|additional_file)$`)
+	testFolder = memo.Regexp(`(?i)test|[sx]ample|case|secret|hidden|data`)
 )
 
-func (p *Problem) addTestFiles() error {
+func (p *Problem) addTestFiles(own fileSettings) error {
 	for _, folder := range slices.Concat([]string{"samples", "tests"}, DataFolders) {
 		dir := filepath.Join(p.Dir, folder)
-		if !config.Exists(dir) || slices.Contains(DataFolders, folder) && FindTest(dir) == "" {
+		if !config.Exists(dir) || slices.Contains(DataFolders, folder) && findTest(dir, 2, true) == "" {
 			continue
 		}
 		first := len(p.Tests)
@@ -38,7 +39,7 @@ func (p *Problem) addTestFiles() error {
 		}
 		slices.SortFunc(p.Tests[first:], inFolderOrder)
 	}
-	return p.addLooseTests()
+	return p.addLooseTests(own)
 }
 
 // inFolderOrder puts a folder's own tests before those of its subfolders.
@@ -78,32 +79,35 @@ func (p *Problem) addFolder(folder string) error {
 	return nil
 }
 
-// addLooseTests adds the tests at the top of the problem, where scratch files lie too.
-func (p *Problem) addLooseTests() error {
+// addLooseTests adds the tests at the top of the problem, unless it has others that are
+// hidden. Scratch files lie there too, such as those that its solutions read and write.
+func (p *Problem) addLooseTests(own fileSettings) error {
 	listing, err := ListTests(p.Dir, false)
-	if err != nil {
-		return err
-	}
 	hasOthers := p.Generator.Exists() || p.hasHiddenTests()
-	hasInputs := listing.HasInputs()
-	var pairs []Pair
-	for _, pair := range listing.Tests {
-		switch {
-		case !hasInputs && !digits().MatchString(pair.Answer): // such as a compiler's sol.out
-		case hasOthers && pair.Input != "" && (pair.Answer == "" || !digits().MatchString(pair.Input)):
-			return fmt.Errorf("%s may be a test, or left from a run: move it into tests/, or remove it",
-				filepath.Join(p.Dir, pair.Input))
-		default:
-			pairs = append(pairs, pair)
+	listing.Tests = slices.DeleteFunc(listing.Tests, func(pair Pair) bool {
+		return slices.Contains([]string{own.Input, own.Output}, cmp.Or(pair.Input, pair.Answer))
+	})
+	switch first := len(p.Tests); {
+	case hasOthers:
+		for _, pair := range listing.Tests {
+			if input := filepath.Join(p.Dir, pair.Input); pair.Input != "" && pair.Answer != "" {
+				return fmt.Errorf("%s may be a test, or left from a run: move it and %s into tests/ or samples/, "+
+					"or remove them", input, pair.Answer)
+			} else if pair.Input != "" {
+				p.unused(input, "tests belong in tests/")
+			}
+		}
+	case listing.HasInputs():
+		if err := cmp.Or(err, p.addPairs("", listing.Tests)); err != nil {
+			return err
+		}
+		slices.SortFunc(p.Tests[first:], inFolderOrder)
+		if p.hasHiddenTests() {
+			p.SaveDir = "" // a test in tests/ would put these in doubt
 		}
 	}
-	first := len(p.Tests)
-	if err := p.addPairs("", pairs); err != nil {
-		return err
-	}
-	slices.SortFunc(p.Tests[first:], inFolderOrder)
 	read := slices.Concat([]string{"samples", "tests"}, DataFolders)
-	return RefuseTestsIn(p.Dir, listing.Folders, read, "tests/, which may have subfolders")
+	return p.RefuseTestsIn(p.Dir, listing.Folders, read, "tests/", hasOthers || p.hasHiddenTests())
 }
 
 func (p *Problem) hasHiddenTests() bool {
@@ -136,25 +140,31 @@ func (p *Problem) addPairs(folder string, pairs []Pair) error {
 	return nil
 }
 
-// FindTest returns the input of some test in a folder, or up to two folders below
-// it, or "" if there is none.
-func FindTest(dir string) string { return findTest(dir, 2) }
-
-func findTest(dir string, depth int) string {
+// findTest returns a file of some test in a folder, or up to depth folders below it,
+// or "" if there is none. An input with no answer is a test only if alone is set.
+func findTest(dir string, depth int, alone bool) string {
 	if !config.IsFolder(dir) {
 		return ""
 	}
 	listing, _ := ListTests(dir, true)
+	unpaired := listing.Others
 	for _, pair := range listing.Tests {
-		if pair.Input != "" && (pair.Answer != "" || path.Ext(pair.Input) != "") { // a number alone says little
+		// A number alone says little.
+		if pair.Input != "" && (pair.Answer != "" || alone && path.Ext(pair.Input) != "") {
 			return filepath.Join(dir, pair.Input)
 		}
+		unpaired = append(unpaired, pair.Input+pair.Answer)
+	}
+	// A name with no extension is likely an executable's, beside its output.
+	unpaired = slices.DeleteFunc(unpaired, func(name string) bool { return path.Ext(name) == "" || unmarked(name) == "" })
+	if name := partnered(unpaired, unmarked); name != "" {
+		return filepath.Join(dir, name)
 	}
 	if depth == 0 {
 		return ""
 	}
 	for _, name := range listing.Folders {
-		if input := findTest(filepath.Join(dir, name), depth-1); input != "" {
+		if input := findTest(filepath.Join(dir, name), depth-1, alone); input != "" {
 			return input
 		}
 	}
@@ -163,21 +173,30 @@ func findTest(dir string, depth int) string {
 
 // RefuseTestsIn returns an error if there is a test in one of dir's folders that is
 // not read, and has no other known purpose. It says to move it to the place given.
-func RefuseTestsIn(dir string, folders, read []string, place string) error {
+// Where the problem hasOthers, an input with no answer may be scratch.
+func (p *Problem) RefuseTestsIn(dir string, folders, read []string, place string, hasOthers bool) error {
 	for _, name := range folders {
-		if slices.Contains(read, name) || partFolder().MatchString(name) || trialFolder().MatchString(name) ||
-			IsToolFolder(name) {
+		if slices.Contains(read, name) || partFolder().MatchString(name) || trialFolder().MatchString(name) {
 			continue
 		}
-		if input := FindTest(filepath.Join(dir, name)); input != "" {
+		folder, depth, alone := filepath.Join(dir, name), 2, !hasOthers || testFolder().MatchString(name)
+		if IsToolFolder(folder) {
+			depth, alone = 0, false
+		}
+		if input := findTest(folder, depth, alone); input != "" {
 			return fmt.Errorf("%s looks like a test, and %s/ is not read: move its tests into %s, "+
 				"or start the folder's name with a dot", input, name, place)
+		}
+		if input := findTest(folder, depth, true); input != "" {
+			p.unused(input, "tests belong in "+place)
 		}
 	}
 	return nil
 }
 
-// IsToolFolder reports whether a build tool fills a folder of that name.
-func IsToolFolder(name string) bool {
-	return slices.Contains([]string{"venv", "node_modules", "target", "build"}, name)
+// IsToolFolder reports whether a build tool or Python's venv fills a folder at the top of a problem.
+func IsToolFolder(dir string) bool {
+	name := filepath.Base(dir)
+	return slices.Contains([]string{"venv", "node_modules", "target", "build"}, name) ||
+		config.Exists(filepath.Join(dir, "pyvenv.cfg")) && !partFolder().MatchString(name) && !testFolder().MatchString(name)
 }

@@ -81,13 +81,18 @@ func (p *Problem) load(languages config.Languages) error {
 	if err := p.findPrograms(entries, languages); err != nil {
 		return err
 	}
-	if err := p.addTestFiles(); err != nil {
+	var s settings
+	file, err := config.ReadFile(filepath.Join(p.Dir, "problem.toml"), p.Encoding, &s, "title", "input")
+	if err != nil {
+		return err
+	}
+	if err := p.addTestFiles(s.Files); err != nil {
 		return err
 	}
 	if err := p.checkNames(entries); err != nil {
 		return err
 	}
-	if err := p.readSettings(); err != nil {
+	if err := p.applySettings(file, s); err != nil {
 		return err
 	}
 	if err := p.addSolutions(); err != nil {

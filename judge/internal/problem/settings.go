@@ -41,16 +41,10 @@ type planStep struct {
 // defaultPlan serves a problem that has a generator and says nothing more.
 var defaultPlan = []planStep{{Count: 10}}
 
-func (p *Problem) readSettings() error {
-	var s settings
-	path := filepath.Join(p.Dir, "problem.toml")
-	file, err := config.ReadFile(path, p.Encoding, &s, "title", "input")
-	if err != nil {
-		return err
-	}
+func (p *Problem) applySettings(file *config.File, s settings) (err error) {
 	p.Aliases, p.Limits, p.Scoring = s.Aliases, s.Limits, s.Scoring
 	p.Encoding = cmp.Or(s.Encoding, p.Encoding)
-	p.SetTitle(s.Title, path)
+	p.SetTitle(s.Title, filepath.Join(p.Dir, "problem.toml"))
 	if file.Has("input") {
 		var fault *format.Error
 		if p.Format, err = format.Parse(s.Input); errors.As(err, &fault) {

@@ -76,7 +76,7 @@ func (p *Problem) addGroups(file *config.File, written []groupSettings) error {
 	}
 	p.Groups, p.Tests = root, tests
 	// Any valid input belongs in a last group that has no bounds of its own.
-	if last := written[len(written)-1]; last.Bounds == "" && len(last.ValidatorArgs) == 0 {
+	if last := written[len(written)-1]; p.SaveDir != "" && last.Bounds == "" && len(last.ValidatorArgs) == 0 {
 		p.SaveDir = filepath.Join(p.SaveDir, last.Name)
 	} else {
 		p.SaveDir = ""

@@ -62,6 +62,8 @@ var (
 
 	numbered   = memo.Regexp(`^(test|case|sample)?[-_]?\d[-_\d]*$`)
 	roleFolder = memo.Regexp(`(?i)^(in|inputs?|out|outputs?|ans|answers?|expected)$`)
+	roleMark   = memo.Regexp(`^((std)?(in|out)(put)?|ans(wer)?|exp(ected)?|sol(ution)?|res(ult)?|correct|txt|dat)$`)
+	template   = memo.Regexp(`(?i)^(requirements.*|makefile|manifest|configure|.*\.(h|hpp|pc|cmake))\.in$`)
 	roleWords  = strings.NewReplacer("input", "*", "output", "*")
 	digits     = memo.Regexp(`\d+`)
 	notData    = memo.Regexp(`(?i)\.(md|pdf|tex|html|png|jpe?g|gif|svg|interaction|log|bak|exe|o|class|sh|bat|` +
@@ -198,6 +200,8 @@ func (l *lister) pair() {
 			h.sure = h.sure || isBare && !l.sources[h.name]
 		case isBare && l.sources[h.name], h.key == "*" && !strings.Contains(h.name, "/"):
 			continue // an executable beside its source, or the input.txt and output.txt of a run
+		case template().MatchString(h.name):
+			continue
 		case h.name == "a.out", h.role != "in" && strings.Contains(h.name, "/") && !l.hasInputFolder:
 			h.sure = false
 		}
@@ -276,20 +280,49 @@ func (l *lister) add(halves []half) {
 	}
 }
 
-// checkOthers refuses a file that is numbered as the tests are, or that is numbered
-// at all where there are only tests, unless it goes with one of them.
+// checkOthers refuses a file that is numbered as the tests are. Where there are only
+// tests, so it does with one that is named by a number or has a partner, unless it goes
+// with a test.
 func (l *lister) checkOthers() {
 	shapeOf := func(name string) string { return digits().ReplaceAllString(strings.ToLower(name), "#") }
 	stemOf := func(name string) string { return strings.SplitN(name, ".", 2)[0] }
+	numbersOf := func(name string) string { return cmp.Or(strings.Join(digits().FindAllString(name, -1), " "), name) }
 	shapes, stems := map[string]bool{}, map[string]bool{}
 	for _, test := range l.Tests {
 		shapes[shapeOf(test.Input)], shapes[shapeOf(test.Answer)], stems[stemOf(test.Input)] = true, true, true
 	}
+	var found string
+	var strays []string
 	for _, name := range l.Others {
-		isStray := l.onlyTests && digits().MatchString(name) && !stems[stemOf(name)] && !notData().MatchString(name)
-		if isStray || shapes[shapeOf(name)] {
-			l.fail(fmt.Errorf("%s looks like part of a test, and is not read: "+
-				"name each test's files NAME.in and NAME.ans, or remove it", l.path(name)))
+		isStray := l.onlyTests && !stems[stemOf(name)] && !notData().MatchString(name)
+		if isStray {
+			strays = append(strays, name)
+		}
+		if isStray && numbered().MatchString(stemOf(name)) || shapes[shapeOf(name)] {
+			found = cmp.Or(found, name)
 		}
 	}
+	found = cmp.Or(found, partnered(strays, stemOf), partnered(strays, unmarked), partnered(strays, numbersOf))
+	if found != "" {
+		l.fail(fmt.Errorf("%s looks like part of a test, and is not read: "+
+			"name each test's files NAME.in and NAME.ans, or remove it", l.path(found)))
+	}
+}
+
+// unmarked returns a file's name without the words that may mark an input or an answer.
+func unmarked(name string) string {
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("-_. ", r) })
+	return strings.Join(slices.DeleteFunc(words, roleMark().MatchString), " ")
+}
+
+// partnered returns a name that has the same key as a later one, or "".
+func partnered(names []string, key func(string) string) string {
+	byKey := map[string]string{}
+	for _, name := range names {
+		if earlier := byKey[key(name)]; earlier != "" {
+			return earlier
+		}
+		byKey[key(name)] = name
+	}
+	return ""
 }

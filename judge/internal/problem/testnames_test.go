@@ -50,7 +50,8 @@ func TestNamesAndOrderOfTests(t *testing.T) {
 		"tests/a.in tests/A.in tests/a-1.in tests/01.in tests/1.in":             "tests/01 tests/1 tests/A tests/a tests/a-1",
 		"tests/z.in tests/in/1.in tests/out/1.in tests/big/1.in":                "tests/z tests/big/1 tests/in/1 tests/out/1",
 		"tests/input1.in tests/output1.in tests/1/input.txt tests/1/output.txt": "tests/input1 tests/output1 tests/1/input",
-		"3.in 3.out data/2.in data/bad/9.in tests/1.in samples/0.in":            "samples/0 tests/1 data/2 3",
+		"data/2.in data/bad/9.in tests/1.in samples/0.in":                       "samples/0 tests/1 data/2",
+		"3.in 3.out big.in samples/0.in requirements.in config.h.in":            "samples/0 3 big",
 		"tests/01 tests/02": "tests/01 tests/02",
 		"tests/1.in a.out sol.out input.txt output.txt 1000 1000.cpp data/words1.txt gen/1.in output/run1.txt": "tests/1",
 	} {
@@ -74,19 +75,51 @@ func TestNoTestIsLeftUnread(t *testing.T) {
 		"tests/02":                         "p/tests/02 has no answer",
 		"tests/1 tests/1.a":                "are the same part of one test",
 		"tests/1.inp":                      "are the same part of one test",
-		"2.in":                             "p/2.in may be a test",
+		"in1.txt out1.txt":                 "p/in1.txt may be a test",
+		"tests/big.txt tests/big_ans.txt":  "p/tests/big.txt looks like part of a test",
+		"tests/big.txt tests/big.sol.txt":  "looks like part of a test",
+		"tests/e.stdin tests/e.stdout":     "p/tests/e.stdin looks like part of a test",
+		"tests/e.txt tests/e.expected":     "looks like part of a test",
+		"tests/q4.txt tests/a4.txt":        "looks like part of a test",
+		"x/c4.txt x/c4_expected.txt":       "p/x/c4.txt looks like a test",
+		"data/big.txt data/big_ans.txt":    "looks like part of a test",
+		"build/1.in build/1.ans":           "p/build/1.in looks like a test",
 		"nim.in nim.out":                   "p/nim.in may be a test",
 		"tests/input.txt tests/output.txt": "p/tests/input.txt may be a test",
 		"case2/input.txt case2/output.txt": "p/case2/input.txt looks like a test",
-		"2.out":                            "p/2.out has no input",
 		"sample/1.in":                      "p/sample/1.in looks like a test",
 		"Tests/01 Tests/01.a":              "p/Tests/01 looks like a test",
-		"more/a/input1.txt":                "p/more/a/input1.txt looks like a test",
+		"tests2/a/input1.txt":              "p/tests2/a/input1.txt looks like a test",
 		"data/1.in data/1.out data/2.x":    "p/data/2.x looks like part of a test",
 	} {
 		if got := fmt.Sprint(loadNames(t, "tests/1.in tests/1.ans "+names).Broken); !strings.Contains(got, want) {
 			t.Errorf("%s: got %s, want %s", names, got, want)
 		}
+	}
+}
+
+func TestAFileWithNoPartnerIsNoTest(t *testing.T) {
+	for names, warnings := range map[string]int{
+		"output1.txt out1.txt 2.out": 0, "requirements.in config.h.in": 0, "notes/a.aux notes/a.out notes/a.toc": 0,
+		"2.in": 1, "scratch/big.in": 1, "cmake-build-debug/1.in": 1, "tests/SHA256SUMS tests/notes2.txt": 2,
+	} {
+		p := loadNames(t, "reference.go tests/1.in "+names)
+		if len(p.Tests) != 1 || len(p.Warnings) != warnings {
+			t.Errorf("%s: got %q, %v, %q", names, describe(p), p.Broken, p.Warnings)
+		}
+	}
+	p := load(t, "tests/1.in", "tests/1.ans", "s.in", "s.out", "problem.toml: [files]\ninput = 's.in'\noutput = 's.out'")
+	if len(p.Tests) != 1 {
+		t.Errorf("with the files of a run: got %q", describe(p))
+	}
+}
+
+func TestTestsAtTheTopAreWholeAndGetNoRivals(t *testing.T) {
+	if got := fmt.Sprint(loadNames(t, "1.in 1.out 2.out").Broken); !strings.Contains(got, "p/2.out has no input") {
+		t.Errorf("got %s", got)
+	}
+	if p := loadNames(t, "1.in 1.out"); len(p.Tests) != 1 || p.SaveDir != "" {
+		t.Errorf("got %q, with new tests in %q", describe(p), p.SaveDir)
 	}
 }
 

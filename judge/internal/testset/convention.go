@@ -38,7 +38,6 @@ type guess struct {
 
 // proveConvention is conclusive if a wrong output was seen to lose marks.
 func (s *Set) proveConvention(ctx context.Context, judge *problem.Checker) (conclusive bool, err error) {
-	const few = 3
 	g := &guess{Set: s, judge: judge}
 	// An empty output is right where the answer is empty.
 	tests := s.bySize(func(t Test) bool { return !t.Answer.IsBlank() })
@@ -74,7 +73,7 @@ func (g *guess) askWrong(ctx context.Context, test Test, output string) (r reply
 	} else {
 		r, err = g.ask(ctx, g.Judging(), test, DataOf(output))
 	}
-	if r.kind == refused || r.kind == scored {
+	if r.losesMarks() {
 		g.refusals++
 	}
 	return r, err
@@ -87,11 +86,8 @@ func (g *guess) trySenseless(ctx context.Context) error {
 	return g.tryOutput(ctx, "a senseless output", Junk)
 }
 
-// tryNumbers is for an interactor that cannot read a senseless output.
+// tryNumbers is for an interactor that fails only on what it cannot read.
 func (g *guess) tryNumbers(ctx context.Context) error {
-	if g.refusals > 0 {
-		return nil
-	}
 	return g.tryOutput(ctx, "an output of nothing but 2000000011", strings.Repeat("2000000011\n", 100))
 }
 
@@ -125,50 +121,82 @@ func (g *guess) tryOutput(ctx context.Context, name, output string) error {
 	return nil
 }
 
-var digits = memo.Regexp(`[0-9]+`)
+var (
+	digits    = memo.Regexp(`[0-9]+`)
+	lastUnits = memo.Regexp(`(?s)^((?:.*[^0-9.])?[0-9]*)([0-9])(.*)$`)
+)
 
 // longestAltered is as much of an answer as is read to make a wrong one.
 const longestAltered = 1 << 20
 
-// tryWrongAnswers is for a checker that cannot read a senseless output, and reports
-// on any other by printing. Answers with other numbers may be right, so they count
-// only if it rejects nothing, or prints a score as CMS's checkers do.
-func (g *guess) tryWrongAnswers(ctx context.Context) error {
+// alter returns other outputs than an answer: those that keep its form, and those
+// that a checker may be unable to read.
+func alter(answer, another string) (near, far []string) {
+	if part := lastUnits().FindStringSubmatch(answer); part != nil {
+		near = append(near, part[1]+string(part[2][0]^1)+part[3]) // off by one
+	}
+	far = []string{digits().ReplaceAllString(answer, "2000000011"), digits().ReplaceAllString(answer, "0")}
+	if len(strings.Fields(another)) == len(strings.Fields(answer)) {
+		return append(near, another), far
+	}
+	return near, append(far, another)
+}
+
+// printed returns what the checker prints about an output, read as a score.
+func (g *guess) printed(ctx context.Context, test Test, output string) (reply, error) {
 	asCMS, checker := g.Judging(), *g.checker
 	checker.Convention, checker.Doubt, asCMS.Checker = runner.CMS, nil, &checker
-	full, err := g.ask(ctx, asCMS, g.tests[0], g.tests[0].Answer)
-	printsScores := full.kind == accepted
-	if err != nil || g.refusals > 0 && !printsScores {
-		return err
-	}
+	answer := test.Answer
+	test.Answer = DataOf(output) // which keeps the files in testlib's order
+	r, err := g.ask(ctx, asCMS, test, answer)
+	r.message = digits().ReplaceAllString(r.message, "")
+	return r, err
+}
+
+// tryWrongAnswers is for a checker that fails only on what it cannot read, and reports
+// on the rest by printing. An altered answer may be right, so accepting one counts only
+// with a low score, or if none of the same form is rejected.
+func (g *guess) tryWrongAnswers(ctx context.Context) error {
 	var passed string
+	var rejectsNear, rejectsAny, remarks bool
 	for i, test := range g.tests {
+		others := slices.Concat(g.tests[i:], g.tests, g.Tests)
+		other := others[max(0, slices.IndexFunc(others, func(t Test) bool { return t.Answer.Hash != test.Answer.Hash }))]
 		answer, _ := test.Answer.Start(longestAltered)
-		another, _ := g.tests[(i+1)%len(g.tests)].Answer.Start(longestAltered)
-		for _, wrong := range [][]byte{
-			digits().ReplaceAll(answer, []byte("2000000011")), digits().ReplaceAll(answer, []byte("0")), another,
-		} {
-			if string(wrong) == string(answer) {
+		another, _ := other.Answer.Start(longestAltered)
+		usual, err := g.printed(ctx, test, string(answer))
+		if err != nil {
+			return err
+		}
+		near, far := alter(string(answer), string(another))
+		for j, wrong := range slices.Concat(near, far) {
+			if wrong == string(answer) {
 				continue
 			}
-			r, err := g.askWrong(ctx, test, string(wrong))
+			r, err := g.askWrong(ctx, test, wrong)
 			if err != nil {
 				return err
+			}
+			if r.losesMarks() {
+				rejectsNear, rejectsAny = rejectsNear || j < len(near), true
 			}
 			if r.kind != accepted {
 				continue
 			}
-			passed = test.Name
-			if r, err = g.ask(ctx, asCMS, test, DataOf(string(wrong))); err != nil {
+			if r, err = g.printed(ctx, test, wrong); err != nil {
 				return err
 			}
-			if printsScores && (r.kind == refused || r.kind == scored) {
+			if usual.kind == accepted && r.losesMarks() {
 				return g.refute("accepts an output on %s for which it prints a low score", test.Name)
 			}
+			passed, remarks = test.Name, remarks || r.message != usual.message
+		}
+		if rejectsNear && usual.kind != accepted {
+			return nil
 		}
 	}
-	if passed != "" && g.refusals == 0 {
-		return g.refute("accepts the answer to %s with other numbers in it, and rejects nothing", passed)
+	if passed != "" && !rejectsNear && (remarks || !rejectsAny) {
+		return g.refute("accepts an altered answer to %s, and rejects none of the same form", passed)
 	}
 	return nil
 }

@@ -33,7 +33,10 @@ func (s *Set) Limits(ctx context.Context, given config.Limits) (limits config.Li
 const longestPace = config.Duration(30 * time.Second)
 
 func (s *Set) derive(ctx context.Context) (config.Duration, error) {
-	p := s.Problem
+	p, stated := s.Problem, s.builder.Config.StatedLimits.Time
+	if stated > 0 && !slices.ContainsFunc(p.Solutions, func(s problem.Solution) bool { return s.SetsPace }) {
+		return stated, nil
+	}
 	paces := make([]time.Duration, len(p.Solutions))
 	err := inorder.Do(ctx, s.builder.Pool.Slots(), len(paces), func(ctx context.Context, i int) (err error) {
 		if p.Solutions[i].SetsPace {
@@ -43,7 +46,8 @@ func (s *Set) derive(ctx context.Context) (config.Duration, error) {
 	})
 	slowest := slices.Max(append(paces, 0))
 	if err == nil && slowest == 0 {
-		err = fmt.Errorf("%s states no time limit, and none of its accepted solutions runs here to derive one from: give --time-limit", p.Dir)
+		err = fmt.Errorf("%s states no time limit, and has no accepted solution that runs here to derive one from: "+
+			"give --time-limit", p.Dir)
 	}
 	steps := math.Ceil(float64(slowest) * p.Timing.Multiplier / float64(p.Timing.Resolution))
 	return config.Duration(max(steps, 1) * float64(p.Timing.Resolution)), err

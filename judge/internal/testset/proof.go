@@ -16,6 +16,9 @@ import (
 // This file tries a problem's way of judging on outputs whose verdict is known,
 // before anyone is marked by it.
 
+// few is how many small tests a trial takes.
+const few = 3
+
 // Unsound is the error of a problem whose tests were made, but would give wrong marks.
 type Unsound struct {
 	File, Fault, Fix string
@@ -35,8 +38,8 @@ func (s *Set) prove(ctx context.Context) error {
 	if err := s.checkTolerances(); err != nil {
 		return err
 	}
-	guessed, samples, summed := s.guessed(), s.samplesForReference(), sumsPoints(p)
-	if guessed == nil && len(samples) == 0 && !summed {
+	guessed, stored, summed := s.guessed(), s.testsForReference(), sumsPoints(p)
+	if guessed == nil && len(stored) == 0 && !summed {
 		return nil
 	}
 	parts := []string{s.builder.Judge, s.Key, fmt.Sprint(guessed != nil, summed, p.Limits)}
@@ -58,7 +61,7 @@ func (s *Set) prove(ctx context.Context) error {
 		conclusive, err = s.proveConvention(ctx, guessed)
 	}
 	if err == nil {
-		err = s.proveReference(ctx, samples)
+		err = s.proveReference(ctx, stored)
 	}
 	if err == nil && summed {
 		err = s.proveScores(ctx)
@@ -85,37 +88,54 @@ func (s *Set) bySize(keep func(Test) bool) []Test {
 	return tests
 }
 
-// samplesForReference returns those with stored answers, if the reference gives other answers.
-func (s *Set) samplesForReference() []Test {
-	if !s.Problem.NeedsAnswers() || !slices.ContainsFunc(s.Tests, func(t Test) bool { return t.Spec.Answer == "" }) {
+// testsForReference returns the samples with stored answers, or else a few other such
+// tests, if the reference gives the answers of the rest.
+func (s *Set) testsForReference() []Test {
+	stored := s.bySize(func(t Test) bool { return t.Spec.Answer != "" })
+	if !s.Problem.NeedsAnswers() || len(stored) == len(s.Tests) {
 		return nil
 	}
-	return s.bySize(func(t Test) bool { return t.Spec.Answer != "" && t.Spec.Sample })
+	if samples := s.bySize(func(t Test) bool { return t.Spec.Answer != "" && t.Spec.Sample }); len(samples) > 0 {
+		return samples
+	}
+	return stored[:min(len(stored), few)]
 }
 
+// proveReference holds it to every sample, and to half of other tests, as their
+// answers may be stored to overrule it.
 func (s *Set) proveReference(ctx context.Context, tests []Test) error {
-	reference := s.Problem.Reference.Path
+	faults := 0
 	for _, test := range tests {
-		output, err := s.answered(ctx, test)
-		if failure, failed := errors.AsType[*Failure](err); failed {
-			return s.unsound(reference, "correct it, or the test",
-				"%s gives the answers that tests lack, but fails on %s: %s",
-				reference, test.Name, failure.Result.Message)
+		err := s.tryReferenceOn(ctx, test)
+		if _, isFault := errors.AsType[*Unsound](err); isFault && !test.Spec.Sample {
+			if faults++; 2*faults <= len(tests) {
+				continue
+			}
 		}
 		if err != nil {
 			return err
-		}
-		r, err := s.ask(ctx, s.Judging(), test, output)
-		if err != nil {
-			return err
-		}
-		if r.kind == refused || r.kind == failed {
-			return s.unsound(test.Spec.Answer, "correct the answer or the reference",
-				"%s disagrees with %s, which gives the answers that other tests lack: %s",
-				test.Spec.Answer, reference, r.message)
 		}
 	}
 	return nil
+}
+
+func (s *Set) tryReferenceOn(ctx context.Context, test Test) error {
+	reference := s.Problem.Reference.Path
+	output, err := s.answered(ctx, test)
+	if failure, failed := errors.AsType[*Failure](err); failed {
+		return s.unsound(reference, "correct it, or the test",
+			"%s gives the answers that tests lack, but fails on %s: %s", reference, test.Name, failure.Result.Message)
+	}
+	if err != nil {
+		return err
+	}
+	r, err := s.ask(ctx, s.Judging(), test, output)
+	if err == nil && (r.kind == refused || r.kind == failed) {
+		return s.unsound(test.Spec.Answer, "correct the answer or the reference",
+			"%s disagrees with %s, which gives the answers that other tests lack: %s",
+			test.Spec.Answer, reference, r.message)
+	}
+	return err
 }
 
 // sumsPoints reports whether the score is nothing but the sum of a checker's points.
@@ -147,6 +167,8 @@ type reply struct {
 	kind    replyKind
 	message string
 }
+
+func (r reply) losesMarks() bool { return r.kind == refused || r.kind == scored }
 
 type replyKind int
 

@@ -12,22 +12,23 @@ import (
 )
 
 // checkTolerances refuses one under which 0 would pass for every number of every
-// answer. An absolute one below 1 is taken as meant, however small the answers are.
+// answer, unless it is below 1 and those numbers are all 0.
 func (s *Set) checkTolerances() error {
 	p := s.Problem
 	if p.Checker != nil || p.Interactor != nil {
 		return nil
 	}
 	ruleOf := func(test Test) compare.Rule { return *cmp.Or(test.Spec.Rule, &p.Rule) }
-	tells := map[compare.Rule]bool{}
+	tells, hasNonzero := map[compare.Rule]bool{}, map[compare.Rule]bool{}
 	for _, test := range s.Tests {
 		if rule := ruleOf(test); rule.Mode == compare.Floats && !tells[rule] {
-			tells[rule] = rule.Relative < 1 && (rule.Absolute < 1 || hasNumberBeyond(test.Answer, rule.Absolute))
+			tells[rule] = rule.Relative < 1 && hasNumberBeyond(test.Answer, rule.Absolute)
+			hasNonzero[rule] = hasNonzero[rule] || hasNumberBeyond(test.Answer, 0)
 		}
 	}
 	for _, test := range s.Tests {
 		rule := ruleOf(test)
-		if rule.Mode != compare.Floats || tells[rule] {
+		if rule.Mode != compare.Floats || tells[rule] || max(rule.Relative, rule.Absolute) < 1 && !hasNonzero[rule] {
 			continue
 		}
 		kind, tolerance, file := "absolute", rule.Absolute, p.Dir

@@ -205,10 +205,10 @@ func (l *loader) refuseOtherTests() {
 				filepath.Join(data, pair.Input))
 		}
 	}
-	l.fail(problem.RefuseTestsIn(data, listing.Folders, []string{"sample", "secret"}, "secret/"))
+	l.fail(l.RefuseTestsIn(data, listing.Folders, []string{"sample", "secret"}, "secret/", false))
 	if !slices.ContainsFunc(l.Tests, func(t problem.Test) bool { return !t.Sample }) {
 		top, _ := problem.ListTests(l.Dir, false)
-		l.fail(problem.RefuseTestsIn(l.Dir, top.Folders, []string{"data"}, "data/secret/"))
+		l.fail(l.RefuseTestsIn(l.Dir, top.Folders, []string{"data"}, "data/secret/", false))
 	}
 }
 

@@ -166,7 +166,6 @@ func TestWarnings(t *testing.T) {
 		"did you mean license?":       {"problem.yaml": "licence: x"},
 		"says validation: default":    {"problem.yaml": "validation: default", "output_validators/v/v.c": ""},
 		"judged on the samples alone": withTests(files{}, "sample/1"),
-		"so the workspace's applies":  {usual: "-"},
 		"no submission matches it":    {"submissions/submissions.yaml": "accepted/gone.c: {permitted: [AC]}"},
 	} {
 		if p := load(t, f); len(p.Warnings) != 1 || !strings.Contains(p.Warnings[0], want) || p.Checker != nil || p.Validators != nil {
@@ -198,7 +197,7 @@ func TestLimits(t *testing.T) {
 	equal(t, "defaults", p.Limits, config.Limits{Memory: 2 << 30, Output: 8 << 20})
 	equal(t, "legacy timing", *p.Timing, problem.Timing{Multiplier: 5, Margin: 2, Resolution: time.Second})
 	equal(t, "timing", *load(t, files{"problem.yaml": modern}).Timing, problem.Timing{Multiplier: 2, Margin: 1.5, Resolution: time.Second})
-	equal(t, "nothing to time", load(t, files{usual: "-"}).Timing, nil)
+	equal(t, "nothing to time", load(t, files{usual: "-"}).Limits.Time, 0)
 	equal(t, "fraction", load(t, files{"problem.yaml": "limits: {time_multiplier: 3.5}"}).Timing.Multiplier, 3.5)
 	p = load(t, files{"problem.yaml": modern + "limits: {memory: 64, output: 1, time_resolution: 0.25, time_multipliers: {ac_to_time_limit: 3}}"})
 	equal(t, "stated", p.Limits, config.Limits{Memory: 64 << 20, Output: 1 << 20})

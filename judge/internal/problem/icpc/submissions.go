@@ -86,10 +86,6 @@ func (l *loader) findSubmissions() {
 			r.warnf("no submission matches it")
 		}
 	}
-	if l.Limits.Time == 0 && !slices.ContainsFunc(l.Solutions, func(s problem.Solution) bool { return s.SetsPace }) {
-		l.Timing = nil
-		l.warnf("%s has no time limit, and no accepted submission to derive one from, so the workspace's applies: add .timelimit with the seconds", l.Dir)
-	}
 	l.chooseReference(model)
 }
 

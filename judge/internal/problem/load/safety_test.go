@@ -28,11 +28,13 @@ func TestSettingsThatAreNotReadBreakEveryLayout(t *testing.T) {
 			"task.yaml": "", "task.yml": "", "problem.json": "", "data.yml": "", "problem.conf": "", "info.toml": "",
 			"init.yml": "", "data/Problem.conf": "", "config.json": `{"timeLimit": 2}`, "limits.toml": "[limits]",
 			"config.yml": "1.in:\n  score: 20", "../p.yaml": "time_limit: 2",
+			"problem.rbx.yml": "timeLimit: 5000", "config": "[task]\ntime_limit=5", "metadata.json": `{"timeout_ms":5}`,
 		}) {
 			top := base.with(files{name: content}).under("p/").write(t)
 			wantBroken(t, layout, Folder(filepath.Join(top, "p"), settings), filepath.Clean(top+"/p/"+name)+" has settings that are not read")
 		}
-		harmless := files{"package.json": `{"type": "module"}`, "Cargo.toml": "[dependencies]", "config.json": `{"theme": 1}`}
+		harmless := files{"package.json": `{"type": "module"}`, "Cargo.toml": "[dependencies]", "config.json": `{"theme": 1}`,
+			"results.json": `{"time_limit_ms": 1000}`}
 		check(t, Folder(base.with(harmless).write(t), settings).Broken)
 		wantBroken(t, layout+" in a zip", base.with(files{"task.yaml": ""}).under("a/").loadZip(t), "task.yaml has settings")
 	}
@@ -51,9 +53,9 @@ func TestProgramsThatAreNotUsedBreakEveryLayout(t *testing.T) {
 	for layout, base := range layouts {
 		for name, role := range map[string]string{
 			"chk.exe": "checker", "spj": "checker", "check/checker.cpp": "checker", "sum_checker.py": "checker",
-			"interact.rb": "interactor", "sol/grader.cpp": "grader",
+			"interact.rb": "interactor", "sol/grader.cpp": "grader", "src/checker.py": "checker", "judge.py": "checker",
 		} {
-			p := Folder(base.with(files{name: "x"}).write(t), settings)
+			p := Folder(base.with(files{name: "open(argv[2])"}).write(t), settings)
 			if layout == "polygon" && role == "checker" { // it names its own
 				check(t, p.Broken)
 			} else {
@@ -62,7 +64,7 @@ func TestProgramsThatAreNotUsedBreakEveryLayout(t *testing.T) {
 		}
 	}
 	for want, f := range map[string]files{
-		"check.cpp looks like":   ownFiles.with(files{"check.cpp": "", "interactor.cpp": ""}),
+		"check.cpp looks like":   ownFiles.with(files{"check.cpp": "fopen(v[3])", "interactor.cpp": ""}),
 		"verify.cpp looks like":  ownFiles.with(files{"verify.cpp": "registerTestlibCmd(argc, argv);"}),
 		"a/checker.py looks":     ownFiles.with(files{"tests/a/1.in": "", "tests/a/1.ans": "", "tests/a/checker.py": ""}),
 		"output_validators look": ownFiles.with(files{"output_validators/v.c": ""}),
@@ -74,6 +76,8 @@ func TestProgramsThatAreNotUsedBreakEveryLayout(t *testing.T) {
 	}
 	for _, f := range []files{
 		ownFiles.with(files{"checker.cpp": "", "checker": "", "check.cpp": "", "checker.md": ""}),
+		ownFiles.with(files{"check.sh": "judge verify $1", "compare.py": "", "attachments/checker.py": ""}),
+		ownFiles.with(files{"env/pyvenv.cfg": "", "env/bin/python": "-> /bin/sh"}),
 		icpcFiles.with(files{"problem.yaml": "validation: default", "output_validators/v.c": "", "check.py": ""}),
 	} {
 		check(t, Folder(f.write(t), settings).Broken)

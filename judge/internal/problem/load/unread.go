@@ -25,8 +25,10 @@ var (
 	otherSettings = memo.Regexp(`(?i)\.toml$|^(problem|task|config|settings|limits?|meta(data)?|info|init|data|judge|` +
 		`tests?|testdata|test_group|subtasks?|scoring)\.(ya?ml|json|xml|ini|conf|cfg|properties)(\.txt)?$`)
 	markingKey = memo.Regexp(`(?im)(^|[{,<\[])[ \t-]*["']?([\w.-]*(limit|subtask|checker|interactor|score)[\w-]*|` +
-		`time|timeout|memory|scoring|validation|\w*validator_flags|(test_?)?cases)["']?[ \t]*[:=>\]]|` +
+		`(time|timeout|memory)(_?(m?s|sec\w*|[km]i?b))?|scoring|validation|\w*validator_flags|(test_?)?cases)["']?[ \t]*[:=>\]]|` +
 		`^type: *interactive`)
+	// And these paths are if they state a limit, and are not Cairn's own reports.
+	anySettings = memo.Regexp(`(?i)\.(ya?ml|json|ini|conf|cfg|properties)$|(^|/)(config|settings|limits|info)$`)
 )
 
 // filesNear lists the usual folders of a problem's settings and programs, and some more.
@@ -43,6 +45,30 @@ func filesNear(dir string, more ...string) (paths []string) {
 		entries, _ := os.ReadDir(place)
 		for _, entry := range entries {
 			if !problem.IsClutter(entry.Name()) || entry.Name() == ".timelimit" {
+				paths = append(paths, filepath.Join(place, entry.Name()))
+			}
+		}
+	}
+	return paths
+}
+
+// These hold what contestants write or are given, generators, and the validators of ICPC packages.
+var noCheckerFolder = memo.Regexp(`(?i)^(solutions|submissions|starter|include|attachments|additional_file|` +
+	`gen|generators|(in|out)put_\w+)$`)
+
+// filesBelow lists the files of those folders in dir that are not read or used whole,
+// and that may hold a checker.
+func filesBelow(dir string, read, used []string) (paths []string) {
+	folders, _ := os.ReadDir(dir)
+	for _, folder := range folders {
+		name, place := folder.Name(), filepath.Join(dir, folder.Name())
+		if !folder.IsDir() || problem.IsClutter(name) || noCheckerFolder().MatchString(name) ||
+			problem.IsToolFolder(place) || slices.Contains(read, name) || slices.Contains(used, place) {
+			continue
+		}
+		entries, _ := os.ReadDir(place)
+		for _, entry := range entries {
+			if !entry.IsDir() && !problem.IsClutter(entry.Name()) {
 				paths = append(paths, filepath.Join(place, entry.Name()))
 			}
 		}
@@ -72,6 +98,11 @@ func hasMarkingKey(path string) bool {
 	return markingKey().Match(text.Decode(data))
 }
 
+func statesLimit(path string) bool {
+	return anySettings().MatchString(path) && problem.Mentions(path, `(?i)\b(time|memory)[-_]?limit\w*["']?\s*[:=]`) &&
+		!problem.Mentions(path, `"(memory_limit_kib|time_limit_ms)"`)
+}
+
 // changesNothing reports whether a file is the config.toml that is in force, or as good as it.
 func changesNothing(path string, settings config.Config) bool {
 	if filepath.Base(path) != "config.toml" {
@@ -97,12 +128,19 @@ func (f *format) refuseUnused(p *problem.Problem, settings config.Config) error 
 		if isAmong(path, used) || path == filepath.Join(p.Dir, name) && slices.Contains(f.reads, name) {
 			continue
 		}
-		if judgesSettings().MatchString(name) ||
+		if judgesSettings().MatchString(name) || statesLimit(path) ||
 			otherSettings().MatchString(name) && hasMarkingKey(path) && !changesNothing(path, settings) {
 			return f.unreadSettings(path)
 		}
-		if err := f.refuseProgram(p, path, settings.Languages); err != nil {
+		if err := f.refuseProgram(p, path, roleOf(path, settings.Languages)); err != nil {
 			return err
+		}
+	}
+	for _, path := range filesBelow(p.Dir, f.reads, used) {
+		if !isAmong(path, used) && roleOf(path, settings.Languages) == "checker" {
+			if err := f.refuseProgram(p, path, "checker"); err != nil {
+				return err
+			}
 		}
 	}
 	// CMS also keeps a task's settings beside its folder.
@@ -121,11 +159,17 @@ func isAmong(path string, sorted []string) bool {
 
 var (
 	checkerName = memo.Regexp(`(?i)^((checker|chk|spj)([-_]\w+|\d+)?|\w+[-_](checker|spj)|` +
-		`check|checkers|cor|correttore|special_?judge|scorer|output_validators?)$`)
+		`checkers|cor|correttore|special_?judge|scorer|output_validators?)$`)
+	// A script that runs the tests may have these too.
+	weakName       = memo.Regexp(`(?i)^(check|judge|compar(e|ator)|verif(y|ier)|evaluat(e|or))$`)
 	interactorName = memo.Regexp(`(?i)^(interactor([-_]\w+|\d+)?|\w+[-_]interactor|interact|interactive_lib)$`)
 	graderName     = memo.Regexp(`(?i)^(graders?|implementer|stub)$`)
 	notAProgram    = memo.Regexp(`(?i)\.(md|txt|pdf|tex|html|png|jpe?g|svg|log|h|hpp|in|out|ans|json|ya?ml|bak|o)$`)
 )
+
+// takesFiles matches a source that reads a second argument, or SYZOJ's file of the output.
+const takesFiles = `(?i)(\bv|arg[sv]|paramstr)[[(][23]|\bargs\[1\]|\$\{?[23]|,\s*\w+\s*=.*\bargv\b|\bargv\[1:|` +
+	`(?s:add_argument.*){2}|\buser_out\b`
 
 // roleOf returns "checker", "interactor", "grader" or "" for a file or a folder.
 func roleOf(path string, languages config.Languages) string {
@@ -138,6 +182,12 @@ func roleOf(path string, languages config.Languages) string {
 		return "interactor"
 	case isSource && problem.Mentions(path, `\bregisterTestlibCmd\s*\(`), checkerName().MatchString(stem):
 		return "checker"
+	case weakName().MatchString(stem) && (config.IsFolder(path) || problem.Mentions(path, `\x00`)):
+		if strings.EqualFold(stem, "check") { // it has no source to tell by
+			return "checker"
+		}
+	case weakName().MatchString(stem) && problem.Mentions(path, takesFiles):
+		return "checker"
 	case graderName().MatchString(stem):
 		return "grader"
 	}
@@ -145,7 +195,7 @@ func roleOf(path string, languages config.Languages) string {
 }
 
 // refuseProgram returns an error if an unused file has a role that nothing else fills.
-func (f *format) refuseProgram(p *problem.Problem, path string, languages config.Languages) error {
+func (f *format) refuseProgram(p *problem.Problem, path, role string) error {
 	if config.IsFolder(path) {
 		if entries, _ := os.ReadDir(path); len(entries) == 0 {
 			return nil
@@ -153,7 +203,6 @@ func (f *format) refuseProgram(p *problem.Problem, path string, languages config
 	}
 	decidesAlone := p.Interactor != nil && p.Interactor.Convention == runner.ICPC
 	var fix string
-	role := roleOf(path, languages)
 	switch {
 	case role == "checker" && p.Checker == nil && !decidesAlone:
 		fix = f.addChecker

@@ -46,18 +46,18 @@ func (l *loader) findCases() (cases []testCase, err error) {
 // refuseOtherTests looks below the folder of the tests, and beside it.
 func (l *loader) refuseOtherTests(listing problem.Listing) error {
 	place := l.data + "/ itself"
-	err := problem.RefuseTestsIn(l.data, listing.Folders, nil, place)
+	err := l.p.RefuseTestsIn(l.data, listing.Folders, nil, place, l.p.NeedsAnswers())
 	if err != nil || l.data == filepath.Clean(l.p.Dir) {
 		return err
 	}
 	top, _ := problem.ListTests(l.p.Dir, false)
 	for _, pair := range top.Tests {
-		if pair.Input != "" {
+		if pair.Input != "" && pair.Answer != "" {
 			return fmt.Errorf("%s looks like a test, and is not read: move it into %s, or remove it",
 				filepath.Join(l.p.Dir, pair.Input), l.data)
 		}
 	}
-	return problem.RefuseTestsIn(l.p.Dir, top.Folders, []string{filepath.Base(l.data)}, place)
+	return l.p.RefuseTestsIn(l.p.Dir, top.Folders, []string{filepath.Base(l.data)}, place, true)
 }
 
 // addTest returns the index of a case's test, which it adds unless an earlier
