@@ -123,6 +123,7 @@ func (g *guess) tryOutput(ctx context.Context, name, output string) error {
 
 var (
 	digits    = memo.Regexp(`[0-9]+`)
+	figures   = memo.Regexp(`[-+.]|[0-9]+e?`)
 	lastUnits = memo.Regexp(`(?s)^((?:.*[^0-9.])?[0-9]*)([0-9])(.*)$`)
 )
 
@@ -142,14 +143,15 @@ func alter(answer, another string) (near, far []string) {
 	return near, append(far, another)
 }
 
-// printed returns what the checker prints about an output, read as a score.
+// printed returns what the checker prints about an output, read as a score. The message
+// has only its words.
 func (g *guess) printed(ctx context.Context, test Test, output string) (reply, error) {
 	asCMS, checker := g.Judging(), *g.checker
 	checker.Convention, checker.Doubt, asCMS.Checker = runner.CMS, nil, &checker
 	answer := test.Answer
 	test.Answer = DataOf(output) // which keeps the files in testlib's order
 	r, err := g.ask(ctx, asCMS, test, answer)
-	r.message = digits().ReplaceAllString(r.message, "")
+	r.message = figures().ReplaceAllString(r.message, "")
 	return r, err
 }
 
