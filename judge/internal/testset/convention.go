@@ -135,6 +135,8 @@ const longestAltered = 1 << 20
 func alter(answer, another string) (near, far []string) {
 	if part := lastUnits().FindStringSubmatch(answer); part != nil {
 		near = append(near, part[1]+string(part[2][0]^1)+part[3]) // off by one
+	} else if another == answer {
+		another = strings.Replace(answer, strings.TrimSpace(answer), "x", 1)
 	}
 	far = []string{digits().ReplaceAllString(answer, "2000000011"), digits().ReplaceAllString(answer, "0")}
 	if len(strings.Fields(another)) == len(strings.Fields(answer)) {
@@ -144,14 +146,18 @@ func alter(answer, another string) (near, far []string) {
 }
 
 // printed returns what the checker prints about an output, read as a score. The message
-// has only its words.
+// has the words that it says on either stream, without numbers.
 func (g *guess) printed(ctx context.Context, test Test, output string) (reply, error) {
+	said, err := g.ask(ctx, g.Judging(), test, DataOf(output))
+	if err != nil {
+		return said, err
+	}
 	asCMS, checker := g.Judging(), *g.checker
 	checker.Convention, checker.Doubt, asCMS.Checker = runner.CMS, nil, &checker
 	answer := test.Answer
 	test.Answer = DataOf(output) // which keeps the files in testlib's order
 	r, err := g.ask(ctx, asCMS, test, answer)
-	r.message = figures().ReplaceAllString(r.message, "")
+	r.message = figures().ReplaceAllString(r.message+said.message, "")
 	return r, err
 }
 
