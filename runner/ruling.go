@@ -123,7 +123,7 @@ func (h *hearing) ruleCMS() (r ruling, err error) {
 	}
 	outcome, _, _ := strings.Cut(string(h.printed.data), "\n")
 	if r.credit, err = h.credit(outcome, cmp.Or(h.outOf, 1)); err != nil {
-		return r, err
+		return r, fmt.Errorf("%w%s", err, quoted(r.remarks))
 	}
 	r.rejected = r.credit.Points < r.credit.OutOf
 	if r.credit.Points == 0 || !r.rejected {

@@ -148,16 +148,12 @@ func alter(answer, another string) (near, far []string) {
 // printed returns what the checker prints about an output, read as a score. The message
 // has the words that it says on either stream, without numbers.
 func (g *guess) printed(ctx context.Context, test Test, output string) (reply, error) {
-	said, err := g.ask(ctx, g.Judging(), test, DataOf(output))
-	if err != nil {
-		return said, err
-	}
 	asCMS, checker := g.Judging(), *g.checker
 	checker.Convention, checker.Doubt, asCMS.Checker = runner.CMS, nil, &checker
 	answer := test.Answer
 	test.Answer = DataOf(output) // which keeps the files in testlib's order
 	r, err := g.ask(ctx, asCMS, test, answer)
-	r.message = figures().ReplaceAllString(r.message+said.message, "")
+	r.message = figures().ReplaceAllString(r.message, "")
 	return r, err
 }
 
