@@ -156,7 +156,9 @@ func findTest(dir string, depth int, alone bool) string {
 		unpaired = append(unpaired, pair.Input+pair.Answer)
 	}
 	// A name with no extension is likely an executable's, beside its output.
-	unpaired = slices.DeleteFunc(unpaired, func(name string) bool { return path.Ext(name) == "" || unmarked(name) == "" })
+	unpaired = slices.DeleteFunc(unpaired, func(name string) bool {
+		return path.Ext(name) == "" || unmarked(name) == ""
+	})
 	if name := partnered(unpaired, unmarked); name != "" {
 		return filepath.Join(dir, name)
 	}
@@ -198,5 +200,6 @@ func (p *Problem) RefuseTestsIn(dir string, folders, read []string, place string
 func IsToolFolder(dir string) bool {
 	name := filepath.Base(dir)
 	return slices.Contains([]string{"venv", "node_modules", "target", "build"}, name) ||
-		config.Exists(filepath.Join(dir, "pyvenv.cfg")) && !partFolder().MatchString(name) && !testFolder().MatchString(name)
+		config.Exists(filepath.Join(dir, "pyvenv.cfg")) &&
+			!partFolder().MatchString(name) && !testFolder().MatchString(name)
 }

@@ -25,8 +25,8 @@ var (
 	otherSettings = memo.Regexp(`(?i)\.toml$|^(problem|task|config|settings|limits?|meta(data)?|info|init|data|judge|` +
 		`tests?|testdata|test_group|subtasks?|scoring)\.(ya?ml|json|xml|ini|conf|cfg|properties)(\.txt)?$`)
 	markingKey = memo.Regexp(`(?im)(^|[{,<\[])[ \t-]*["']?([\w.-]*(limit|subtask|checker|interactor|score)[\w-]*|` +
-		`(time|timeout|memory)(_?(m?s|sec\w*|[km]i?b))?|scoring|validation|\w*validator_flags|(test_?)?cases)["']?[ \t]*[:=>\]]|` +
-		`^type: *interactive`)
+		`(time|timeout|memory)(_?(m?s|sec\w*|[km]i?b))?|scoring|validation|\w*validator_flags|` +
+		`(test_?)?cases)["']?[ \t]*[:=>\]]|^type: *interactive`)
 	// And these paths are if they state a limit, and are not Cairn's own reports.
 	anySettings = memo.Regexp(`(?i)\.(ya?ml|json|ini|conf|cfg|properties)$|(^|/)(config|settings|limits|info)$`)
 )

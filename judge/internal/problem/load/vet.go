@@ -126,7 +126,8 @@ func (v *vetter) walk(dir string, above []string) error {
 	}
 	slices.Sort(names)
 	for _, name := range names {
-		if v.isOwn && len(above) == 0 && (strings.HasPrefix(name, ".") || problem.IsToolFolder(filepath.Join(dir, name))) {
+		if v.isOwn && len(above) == 0 &&
+			(strings.HasPrefix(name, ".") || problem.IsToolFolder(filepath.Join(dir, name))) {
 			continue
 		}
 		if err := v.visit(filepath.Join(dir, name), append(above, real)); err != nil {
