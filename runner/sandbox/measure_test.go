@@ -144,7 +144,9 @@ func TestPortableBackEnd(t *testing.T) {
 	if result, output := run(t, pool, command); !result.Succeeded() || output != "through" {
 		t.Errorf("copy: %q, %+v", output, result)
 	}
-	if result, _ := run(t, pool, probe("spike", "40")); result.Memory < 40*mib {
+	spike := probe("spike", "40")
+	spike.Limits.Memory = 64 * mib // or the sampler may stop it short of its peak
+	if result, _ := run(t, pool, spike); result.Memory < 40*mib {
 		t.Errorf("spike: %+v", result)
 	}
 	if result, _ := run(t, pool, probe("burn", "60")); result.CPU < 50*time.Millisecond {
