@@ -229,7 +229,14 @@ func (v *vetter) checkLoaded(p *problem.Problem) error {
 			delete(p.Statements, language)
 		}
 	}
+	held := map[string]bool{} // resolving each folder once saves most of the work
 	for _, path := range p.Files() {
+		if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() {
+			folder, name := filepath.Split(path)
+			if held[folder] = held[folder] || v.holds(folder+"."); held[folder] && !isHidden(name) {
+				continue
+			}
+		}
 		if !v.holds(path) {
 			return fmt.Errorf("%s is outside %s, or hidden: "+
 				"if the problem should have it, copy it in, and name the copy", path, v.inside())
