@@ -19,7 +19,13 @@ const (
 	headSize       = 4096 // how much of a file shows whether it is binary
 )
 
-var copyBuffers = sync.Pool{New: func() any { return bufio.NewWriterSize(nil, copyBufferSize) }}
+// copyBuffers are reused, as allocating them costs more than copying a small test.
+type copyBuffers struct {
+	in  [copyBufferSize]byte
+	out *bufio.Writer
+}
+
+var spareBuffers = sync.Pool{New: func() any { return &copyBuffers{out: bufio.NewWriterSize(nil, copyBufferSize)} }}
 
 // CopyData copies a test's input or answer in constant memory. Binary data passes
 // unchanged. Text becomes UTF-8 with LF line ends, and loses its byte order mark
@@ -33,7 +39,7 @@ func CopyData(dst io.Writer, src io.Reader, page Encoding) error {
 		return err
 	}
 	src = io.MultiReader(bytes.NewReader(head), src)
-	decoder := page.decoder()
+	var decoder transform.Transformer
 	switch page {
 	case "":
 		decoder = transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator)
@@ -42,22 +48,24 @@ func CopyData(dst io.Writer, src io.Reader, page Encoding) error {
 		}
 	case UTF8:
 		decoder = unicode.BOMOverride(transform.Nop)
+	default:
+		decoder = page.decoder()
 	}
 	if isBinary(head, page) || isMarkedByChance(head) {
 		_, err := io.Copy(dst, src)
 		return err
 	}
 
-	buffered := copyBuffers.Get().(*bufio.Writer)
-	defer copyBuffers.Put(buffered)
-	buffered.Reset(dst)
-	_, err = io.Copy(&plainText{to: buffered, page: page}, transform.NewReader(src, decoder))
+	buffers := spareBuffers.Get().(*copyBuffers)
+	defer spareBuffers.Put(buffers)
+	buffers.out.Reset(dst)
+	_, err = io.CopyBuffer(&plainText{to: buffers.out, page: page}, transform.NewReader(src, decoder), buffers.in[:])
 	if errors.Is(err, encoding.ErrInvalidUTF8) {
 		return EncodingError{}
 	} else if err != nil {
 		return err
 	}
-	return buffered.Flush()
+	return buffers.out.Flush()
 }
 
 // isBinary reports whether data has a control character that text does not. Old
