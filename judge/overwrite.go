@@ -119,7 +119,7 @@ func (o *gradeOptions) spareMarks(r *grade.Report, aliases map[string][]string, 
 	for _, loss := range losses {
 		lines = append(lines, "  "+text.Safe(loss))
 	}
-	if strings.Contains(strings.Join(losses, ""), "\ufffd") {
+	if slices.ContainsFunc(losses, text.HasStrayBytes) {
 		lines = append(lines, fmt.Sprint("The earlier report ", text.EncodingError{Stated: encoding}, "."))
 	}
 	lines = append(lines,

@@ -9,7 +9,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/BurntSushi/toml"
 
@@ -48,9 +47,6 @@ func ReadSettings(path string, most Size) ([]byte, error) {
 	return data, err
 }
 
-// HasStrayBytes reports whether decoding left a mark for bytes that are no character.
-func HasStrayBytes(decoded string) bool { return strings.ContainsRune(decoded, utf8.RuneError) }
-
 var encodingKey = memo.Regexp(`(?m)^[ \t]*["']?encoding["']?[ \t]*=[ \t]*["']([^"'\n]*)`)
 
 // decode sets the file's text. Its comments have no say in whether it is UTF-8.
@@ -65,7 +61,7 @@ func (f *File) decode(data []byte) {
 		}
 		return match
 	})
-	if HasStrayBytes(values) || strings.Contains(values, "\x00") {
+	if text.HasStrayBytes(values) || strings.Contains(values, "\x00") {
 		source, err := f.encoding.Decode(data)
 		f.source, f.lossy = string(source), err != nil
 	}
@@ -73,7 +69,7 @@ func (f *File) decode(data []byte) {
 
 // CheckText returns an error if a dotted key's value had bytes that are no character.
 func (f *File) CheckText(key, value string) error {
-	if f.lossy && HasStrayBytes(value) {
+	if f.lossy && text.HasStrayBytes(value) {
 		return f.Errorf(key, "the value %v", text.EncodingError{Stated: f.encoding})
 	}
 	return nil

@@ -10,12 +10,6 @@ import (
 
 // This file says which of a folder's files are a program's data.
 
-// A program's folder is read up to these bounds.
-const (
-	MostFiles    = mostFiles
-	LargestTotal = largestTotal
-)
-
 // MayBeData reports whether a file that is no source is kept beside a program.
 func MayBeData(name string, size int64) bool {
 	return size <= largestSource && !leftoverFile().MatchString(name)

@@ -21,10 +21,10 @@ import (
 // The bounds on a program of several files.
 const (
 	mostEntries  = 5000 // looked at, leftovers included
-	mostFiles    = 500
+	MostFiles    = 500
 	deepestPath  = 16
 	longestPath  = 1000
-	largestTotal = 16 << 20
+	LargestTotal = 16 << 20
 )
 
 // A refusal is a fault of a program's author that shows before any build.
@@ -144,10 +144,10 @@ func load(files []file, needed func(file) bool) ([]file, error) {
 		switch total += f.size; {
 		case f.size > largestSource:
 			err = refuse("%s is larger than %s", f.name, config.Size(largestSource))
-		case total > largestTotal:
-			err = refuse("the program is larger than %s", config.Size(largestTotal))
-		case len(loaded) == mostFiles:
-			err = refuse("the program has more than %d files", mostFiles)
+		case total > LargestTotal:
+			err = refuse("the program is larger than %s", config.Size(LargestTotal))
+		case len(loaded) == MostFiles:
+			err = refuse("the program has more than %d files", MostFiles)
 		}
 		if err != nil && needed(f) {
 			return nil, err

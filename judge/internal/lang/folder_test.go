@@ -88,7 +88,7 @@ func TestFoldersAreBounded(t *testing.T) {
 		{many(1, "big%d.py", big+"##"), "CE big0.py is larger than 4MB"},
 		{many(5, "big%d.py", big), "CE the program is larger than 16MB"},
 		{many(5, "output%d.txt", big), "AC"},
-		{many(mostFiles, "%d.py", ""), "CE more than 500 files"},
+		{many(MostFiles, "%d.py", ""), "CE more than 500 files"},
 		{many(mostEntries, "%d.txt", ""), "CE more than 5000 entries"},
 		{many(1, strings.Repeat("d/", 20)+"%d.py", ""), "CE nested too deeply"},
 		{func(dir string) {

@@ -165,8 +165,8 @@ func (g *goBuild) embed(words, names []string, files map[string]string) ([]strin
 	all := slices.Sorted(maps.Keys(g.program.files))
 	for _, name := range names {
 		folder := strings.TrimSuffix(name, path.Base(name))
-		lines := bytes.Join(embedLine().FindAll(g.program.files[name], mostFiles), []byte("\n"))
-		for _, match := range embedWord().FindAllStringSubmatch(string(lines), mostFiles) {
+		lines := bytes.Join(embedLine().FindAll(g.program.files[name], MostFiles), []byte("\n"))
+		for _, match := range embedWord().FindAllStringSubmatch(string(lines), MostFiles) {
 			pattern := strings.Join(match[1:], "")
 			var found []string
 			for _, other := range all {

@@ -190,12 +190,12 @@ next:
 		if info, err := os.Stat(beside); err == nil && info.IsDir() || name == "out" {
 			continue
 		}
-		data, err := readLimited(beside, largestTotal)
+		data, err := readLimited(beside, LargestTotal)
 		if err != nil {
 			return err
 		}
-		if len(data) > largestTotal {
-			return fmt.Errorf("%s is larger than %s", beside, config.Size(largestTotal))
+		if len(data) > LargestTotal {
+			return fmt.Errorf("%s is larger than %s", beside, config.Size(LargestTotal))
 		}
 		if IsHeader(name) || filepath.Ext(name) == filepath.Ext(s.Toolchain.Source) && filepath.Ext(name) != "" {
 			data = s.decode(name, data)

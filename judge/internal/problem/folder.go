@@ -135,7 +135,7 @@ var statementName = memo.Regexp(`^statement(?:\.([a-z]{2,3}(?:-[A-Za-z]+)?))?\.m
 func (p *Problem) SetTitle(title, path string) {
 	switch {
 	case p.Title != "":
-	case config.HasStrayBytes(title):
+	case text.HasStrayBytes(title):
 		p.Warnf("%s: the title %v", path, text.EncodingError{Stated: p.Encoding})
 	default:
 		p.Title = title

@@ -21,7 +21,7 @@ const mostValues = 250_000
 // They have no say in whether it is UTF-8.
 func (p *Problem) DecodeSettings(data []byte) string {
 	source := string(text.Decode(data))
-	if config.HasStrayBytes(comment().ReplaceAllString(source, "$1")) {
+	if text.HasStrayBytes(comment().ReplaceAllString(source, "$1")) {
 		decoded, _ := p.Encoding.Decode(data)
 		return string(decoded)
 	}
@@ -30,7 +30,7 @@ func (p *Problem) DecodeSettings(data []byte) string {
 
 var comment = memo.Regexp(`(?m)("[^"\n]*"|'[^'\n]*')|(?:^|[ \t])#.*`)
 
-// StrayBytes is what to say of a value for which [config.HasStrayBytes] holds.
+// StrayBytes is what to say of a value for which [text.HasStrayBytes] holds.
 func (p *Problem) StrayBytes() string {
 	return fmt.Sprint("the value ", text.EncodingError{Stated: p.Encoding})
 }

@@ -29,7 +29,7 @@ func (m *matcher) addDoubts(submitters []Submitter, matches []Match) {
 		match := &matches[i]
 		var why string
 		switch unmatched := len(match.Places) == 0; {
-		case unmatched && isUnreadable(s.Name):
+		case unmatched && text.HasStrayBytes(s.Name):
 			why = fmt.Sprintf("the name %s %v", s.Label, text.EncodingError{Stated: m.encoding})
 		case m.mayBeGroup(s, *match):
 			why = m.groupDoubt(s)
@@ -69,7 +69,7 @@ func (m *matcher) mayBeGroup(s Submitter, match Match) bool {
 func (m *matcher) isKnownStranger(s Submitter) bool { return s.User != "" && m.canvas }
 
 func (m *matcher) groupDoubt(s Submitter) string {
-	if slices.ContainsFunc(m.People, func(p Person) bool { return isUnreadable(p.group) }) {
+	if slices.ContainsFunc(m.People, func(p Person) bool { return text.HasStrayBytes(p.group) }) {
 		return fmt.Sprintf("%s may be a group, and a group's name in %s %v",
 			s.Label, m.path, text.EncodingError{Stated: m.encoding})
 	}

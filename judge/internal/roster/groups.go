@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"cairn/judge/internal/memo"
+	"cairn/judge/internal/text"
 )
 
 // This file finds the members of a group that handed in together.
@@ -22,7 +23,7 @@ func LooksLikeGroup(name string) bool { return groupWord().MatchString(name) }
 var escapes = strings.NewReplacer("amp;", "", "lt;", "", "gt;", "")
 
 func groupKey(name string) string {
-	if isUnreadable(name) {
+	if text.HasStrayBytes(name) {
 		return ""
 	}
 	return squash(escapes.Replace(name))

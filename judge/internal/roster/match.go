@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"cairn/judge/internal/memo"
+	"cairn/judge/internal/text"
 )
 
 // A Submitter is what files tell of the person or group who sent them.
@@ -198,7 +199,7 @@ func (m *matcher) weighIDs(submitters []Submitter) {
 }
 
 func (m *matcher) named(name string) []int {
-	if isUnreadable(name) {
+	if text.HasStrayBytes(name) {
 		return nil
 	}
 	name = lower(name)
@@ -304,7 +305,7 @@ const shortestID = 4
 // findTyped is findWritten, but doubts an id that stands beside someone else's full name.
 func (m *matcher) findTyped(s Submitter) claim {
 	c := m.findWritten(s.Name)
-	if !c.identified || len(c.rows) != 1 || len(m.ids.find(idKey(s.Name))) > 0 || isUnreadable(s.Name) {
+	if !c.identified || len(c.rows) != 1 || len(m.ids.find(idKey(s.Name))) > 0 || text.HasStrayBytes(s.Name) {
 		return c
 	}
 	p, name := m.People[c.rows[0]], strings.Join(s.Personal, " ")

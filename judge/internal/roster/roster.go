@@ -14,7 +14,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
@@ -162,7 +161,7 @@ func (r *Roster) parse(data []byte) error {
 		}
 		first := cmp.Or(row.cells...)
 		switch earlier, repeated := byID[p.ID]; {
-		case unreadable != nil && isUnreadable(p.Name+p.ID):
+		case unreadable != nil && text.HasStrayBytes(p.Name+p.ID):
 			return fmt.Errorf("line %d %w", row.line, unreadable)
 		case r.canvas && p.isTestStudent():
 			r.testStudent = p.user
@@ -192,15 +191,13 @@ func (r *Roster) parse(data []byte) error {
 	return nil
 }
 
-func isUnreadable(s string) bool { return strings.ContainsRune(s, utf8.RuneError) }
-
 // mayHideColumn reports whether a title that cannot be read may be that of names or
 // ids that the list otherwise lacks.
 func (r *Roster) mayHideColumn(header row, rows []row) bool {
 	hasID := slices.ContainsFunc(r.columns, func(c column) bool { return c >= studentNumber && c < login })
 	for i, title := range header.cells {
 		holdsIDs := len(rows) > 0 && looksLikeID(rows[0].cell(i))
-		if isUnreadable(title) && r.columns[i] == ignored && (!hasName(r.columns) || !hasID && holdsIDs) {
+		if text.HasStrayBytes(title) && r.columns[i] == ignored && (!hasName(r.columns) || !hasID && holdsIDs) {
 			return true
 		}
 	}

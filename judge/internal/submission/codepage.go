@@ -2,15 +2,14 @@ package submission
 
 import (
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"cairn/judge/internal/config"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 )
@@ -63,11 +62,8 @@ func mayNameFiles(program string) (found bool) {
 		if err != nil || entry.IsDir() {
 			return nil
 		}
-		if file, err := os.Open(name); err == nil {
-			defer file.Close()
-			source, _ := io.ReadAll(io.LimitReader(file, longestRead))
-			found = found || foreignUse().Match(text.Decode(source))
-		}
+		source, _ := config.ReadStart(name, longestRead)
+		found = found || foreignUse().Match(text.Decode(source))
 		return nil
 	})
 	return found

@@ -91,13 +91,13 @@ func (s *Set) bySize(keep func(Test) bool) []Test {
 // testsForReference returns the samples with stored answers, or else a few other such
 // tests, if the reference gives the answers of the rest.
 func (s *Set) testsForReference() []Test {
-	stored := s.bySize(func(t Test) bool { return t.Spec.Answer != "" })
-	if !s.Problem.NeedsAnswers() || len(stored) == len(s.Tests) {
+	if !s.Problem.NeedsAnswers() || !slices.ContainsFunc(s.Tests, func(t Test) bool { return t.Spec.Answer == "" }) {
 		return nil
 	}
 	if samples := s.bySize(func(t Test) bool { return t.Spec.Answer != "" && t.Spec.Sample }); len(samples) > 0 {
 		return samples
 	}
+	stored := s.bySize(func(t Test) bool { return t.Spec.Answer != "" })
 	return stored[:min(len(stored), few)]
 }
 

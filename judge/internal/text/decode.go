@@ -8,6 +8,7 @@ package text
 
 import (
 	"bytes"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/transform"
@@ -42,3 +43,6 @@ func (e Encoding) Convert(data []byte) []byte {
 	text, _, _ := transform.Bytes(e.decoder(), data)
 	return new(lineEnds).convert(bytes.TrimRight(bytes.TrimLeft(text, bom), ctrlZ))
 }
+
+// HasStrayBytes reports whether decoding left a mark for bytes that are no character.
+func HasStrayBytes(decoded string) bool { return strings.ContainsRune(decoded, utf8.RuneError) }

@@ -73,7 +73,7 @@ func (l *loader) readData() {
 	case len(l.Tests) == 0 || l.scoring:
 		l.incomplete("there are no tests in %s; add each as NAME.in and NAME.ans", l.path("data", "secret"))
 	default:
-		l.warnf("%s has no tests, so submissions are judged on the samples alone", l.path("data", "secret"))
+		l.Warnf("%s has no tests, so submissions are judged on the samples alone", l.path("data", "secret"))
 	}
 	l.settleAnswers()
 	if l.fault != nil {

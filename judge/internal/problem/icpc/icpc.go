@@ -82,8 +82,6 @@ func (l *loader) incomplete(format string, args ...any) {
 	l.failf("%s is incomplete: %s", l.Dir, fmt.Sprintf(format, args...))
 }
 
-func (l *loader) warnf(format string, args ...any) { l.Warnf(format, args...) }
-
 func (l *loader) path(names ...string) string {
 	return filepath.Join(l.Dir, filepath.Join(names...))
 }

@@ -112,7 +112,7 @@ func (l *loader) findOutputValidator() {
 			switch {
 			case len(l.judgesIn(dir)) == 0:
 			case l.comparesOnly:
-				l.warnf("%s is not used, as problem.yaml says validation: default", dir)
+				l.Warnf("%s is not used, as problem.yaml says validation: default", dir)
 			default:
 				l.failf("%s is not used, as problem.yaml does not say validation: custom: "+
 					"add that line, or validation: default to judge without it", dir)

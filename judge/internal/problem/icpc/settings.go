@@ -15,6 +15,7 @@ import (
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
+	"cairn/judge/internal/text"
 )
 
 // This file reads what is said about the problem as a whole.
@@ -167,7 +168,7 @@ func (l *loader) readDOMjudge() {
 		case key == "name":
 			l.SetTitle(stated, path)
 		case key == "short-name", key == "probid", key == "externalid":
-			if config.HasStrayBytes(stated) {
+			if text.HasStrayBytes(stated) {
 				l.failf("%s: %s: %s", path, key, l.StrayBytes())
 			}
 			if stated != l.ID && !aliases[stated] {

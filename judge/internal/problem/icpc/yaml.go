@@ -97,7 +97,7 @@ func (v value) failf(format string, args ...any) {
 }
 
 func (v value) warnf(format string, args ...any) {
-	v.l.warnf("%s: %s", v.place(), fmt.Sprintf(format, args...))
+	v.l.Warnf("%s: %s", v.place(), fmt.Sprintf(format, args...))
 }
 
 // entries returns the stated values of a map, in order. Of two with one key the
@@ -195,7 +195,7 @@ func (v value) text() string {
 	if v.node.Kind != yaml.ScalarNode {
 		v.failf("give one value, not a list or a map")
 	}
-	if config.HasStrayBytes(v.node.Value) {
+	if text.HasStrayBytes(v.node.Value) {
 		v.failf("%s", v.l.StrayBytes())
 	}
 	if !v.l.spend(v.file, wordOverhead+len(v.node.Value)) {

@@ -95,8 +95,6 @@ func (l *loader) load() error {
 	return err
 }
 
-func (l *loader) warn(format string, args ...any) { l.p.Warnf(format, args...) }
-
 func (l *loader) incomplete(format string, args ...any) error {
 	return fmt.Errorf("%s is incomplete: %s", l.p.Dir, fmt.Sprintf(format, args...))
 }
@@ -122,13 +120,13 @@ func (l *loader) describe() error {
 	if path := filepath.Join(p.Dir, "problem.yaml"); config.Exists(path) {
 		unknown, err := l.readYAML(path, "title pid", &about)
 		if err != nil {
-			l.warn("%v", err)
+			l.p.Warnf("%v", err)
 		}
 		if at := slices.IndexFunc(unknown, problem.SoundsLikeMarking); at >= 0 {
 			return fmt.Errorf("%s: the key %q is not read: state it in Hydro's config.yaml and remove it here, "+
 				"or, for an ICPC package, put the tests in data/secret/", path, unknown[at])
 		}
-		if config.HasStrayBytes(about.PID) {
+		if text.HasStrayBytes(about.PID) {
 			return fmt.Errorf("%s: pid: %s", path, p.StrayBytes())
 		}
 		p.SetTitle(about.Title, path)

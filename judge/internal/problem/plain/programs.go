@@ -34,7 +34,7 @@ func (l *loader) addPrograms() (err error) {
 	}
 	if s.Validator != "" {
 		if validator, err := l.named("validator", string(s.Validator)); err != nil {
-			l.warn("the validator is not run: %v", err)
+			l.p.Warnf("the validator is not run: %v", err)
 		} else {
 			p.Validators = []problem.Validator{{Name: "validator", Code: validator.Code, Convention: runner.Testlib}}
 		}
@@ -101,7 +101,7 @@ func (l *loader) addUnnamed() error {
 			return fmt.Errorf("%s looks like the problem's checker or interactor, and is not used: name it in %s, "+
 				"with checker_type: testlib or type: interactive, or else remove it", path, filepath.Base(l.file))
 		case l.file != "":
-			l.warn("%s is not used: %s names another program", path, filepath.Base(l.file))
+			l.p.Warnf("%s is not used: %s names another program", path, filepath.Base(l.file))
 		case !testlib:
 			return fmt.Errorf("%s looks like a checker, but does not use testlib: remove it, or if it is called as testlib's are, "+
 				"add config.yaml with the lines checker_type: testlib and checker: %s", path, name)

@@ -132,7 +132,7 @@ func (l *loader) readSettings() error {
 		p.InputFile, p.OutputFile = s.Filename+".in", s.Filename+".out"
 	}
 	if len(s.Cases) > 0 && len(s.Subtasks) > 0 {
-		l.warn("%s: the key \"subtasks\" is not used, as cases take its place in Hydro too", l.file)
+		l.p.Warnf("%s: the key \"subtasks\" is not used, as cases take its place in Hydro too", l.file)
 	}
 	if misplaced := s.misplacedKeys(); len(misplaced) > 0 {
 		return l.errorf("the key %q has no effect where it stands: move or remove it", slices.Min(misplaced))
@@ -150,7 +150,7 @@ func (l *loader) readSettings() error {
 			return l.errorf("the key %q is not read, and may be meant to change a result: "+
 				"state that with Hydro's keys, or remove it", key)
 		default:
-			l.warn("%s: the key %q is not used", l.file, key)
+			l.p.Warnf("%s: the key %q is not used", l.file, key)
 		}
 	}
 	p.Unscaled, p.Rule = true, compare.Rule{Mode: compare.Lines}

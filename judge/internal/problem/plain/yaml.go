@@ -11,6 +11,7 @@ import (
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
+	"cairn/judge/internal/text"
 )
 
 var notANumber = memo.Regexp("cannot unmarshal !!str `(.*)` into (int|float64)$")
@@ -54,7 +55,7 @@ func (s *sifter) sift(key string, node *yaml.Node) error {
 	switch {
 	case strings.HasSuffix(key, "_rate"): // its keys are languages, and it is not decoded
 		return nil
-	case config.HasStrayBytes(node.Value) && key != "title" && key != "pid":
+	case text.HasStrayBytes(node.Value) && key != "title" && key != "pid":
 		return fmt.Errorf("line %d: %s: %s", node.Line, key, s.p.StrayBytes())
 	case node.Kind == yaml.SequenceNode:
 		for _, item := range node.Content {

@@ -64,8 +64,6 @@ func (l *loader) errorf(format string, args ...any) error {
 	return fmt.Errorf("%s: %s", l.file, fmt.Sprintf(format, args...))
 }
 
-func (l *loader) warn(format string, args ...any) { l.p.Warnf(format, args...) }
-
 func (l *loader) incomplete(format string, args ...any) error {
 	return fmt.Errorf("%s is incomplete: it lacks %s; download the package again", l.p.Dir, fmt.Sprintf(format, args...))
 }
@@ -127,7 +125,7 @@ func (l *loader) chooseTestset() error {
 			return l.errorf("the testset %q would not count, as only one is judged: "+
 				`put all the tests that count in the testset "tests"`, set.Name)
 		default:
-			l.warn("%s: the testset %q is not used: only %q is judged", l.file, set.Name, l.testset.Name)
+			l.p.Warnf("%s: the testset %q is not used: only %q is judged", l.file, set.Name, l.testset.Name)
 		}
 	}
 	// Old packages only count their tests.

@@ -128,7 +128,7 @@ func (l *loader) addValidators() error {
 		case err != nil:
 			return err
 		case lacks != "":
-			l.warn("%s lacks %s, so a validator is not run", l.p.Dir, lacks)
+			l.p.Warnf("%s lacks %s, so a validator is not run", l.p.Dir, lacks)
 		default:
 			l.p.Validators = append(l.p.Validators, problem.Validator{Name: filepath.Base(code.Path), Code: code, Convention: runner.Testlib})
 		}

@@ -55,7 +55,7 @@ func (l *loader) addSolutions() error {
 		if err != nil {
 			return err
 		} else if lacks != "" {
-			l.warn("%s lacks %s, so a solution is not run", p.Dir, lacks)
+			l.p.Warnf("%s lacks %s, so a solution is not run", p.Dir, lacks)
 			continue
 		}
 		if written.Tag == "main" && !p.Reference.Exists() {

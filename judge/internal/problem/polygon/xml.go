@@ -128,7 +128,7 @@ func (d *descriptor) read(path string, encoding text.Encoding) error {
 		encoding = declared
 	}
 	source := text.Decode(data)
-	if config.HasStrayBytes(string(comment().ReplaceAll(source, nil))) {
+	if text.HasStrayBytes(string(comment().ReplaceAll(source, nil))) {
 		source, _ = encoding.Decode(data)
 	}
 	decoder := newDecoder(source)
@@ -167,7 +167,7 @@ func check(decoder *xml.Decoder, encoding text.Encoding) error {
 		case xml.StartElement:
 			depth++
 			for _, attribute := range token.Attr {
-				if config.HasStrayBytes(attribute.Value) && slices.Contains(decisiveAttributes, attribute.Name.Local) {
+				if text.HasStrayBytes(attribute.Value) && slices.Contains(decisiveAttributes, attribute.Name.Local) {
 					return fmt.Errorf("%s: the value %w", attribute.Name.Local, text.EncodingError{Stated: encoding})
 				}
 			}
