@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/layout"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/verify"
 	"cairn/solutions"
@@ -31,11 +32,11 @@ func bundle(t *testing.T) (string, []*problem.Problem) {
 	}
 	var loaded []*problem.Problem
 	for _, id := range ids {
-		p := problem.Load(filepath.Join(dir, "problems", id), config.Default())
-		if p.Broken != nil || len(p.Warnings) > 0 {
-			t.Fatal(p.Broken, p.Warnings)
+		entry := layout.Folder(filepath.Join(dir, "problems", id), config.Default())
+		if entry.Err != nil || len(entry.Problem.Warnings) > 0 {
+			t.Fatal(entry.Err, entry.Problem)
 		}
-		loaded = append(loaded, p)
+		loaded = append(loaded, entry.Problem)
 	}
 	return dir, loaded
 }

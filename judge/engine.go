@@ -88,7 +88,7 @@ func (e *engine) close() {
 }
 
 // privatePaths returns where the problems' files really are, links followed.
-func privatePaths(problems ...*problem.Problem) (paths []string) {
+func privatePaths(problems ...problem.Entry) (paths []string) {
 	folders := map[string]string{} // resolving each once saves most of the work
 	resolve := func(file string) (real string, err error) {
 		folder := filepath.Dir(file)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -11,7 +12,7 @@ import (
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/export"
-	"cairn/judge/internal/format"
+	"cairn/judge/internal/inputspec"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/text"
@@ -71,12 +72,11 @@ func runExport(ctx context.Context, out io.Writer, w *workspace, options *export
 	if err != nil {
 		return err
 	}
-	p, err := w.problem(name, settings)
-	if err != nil {
+	entry, err := w.problem(name, settings)
+	if err := cmp.Or(err, entry.Err); err != nil {
 		return err
-	} else if p.Broken != nil {
-		return p.Broken
 	}
+	p := entry.Problem
 	if err := options.complete(w, p); err != nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func runExport(ctx context.Context, out io.Writer, w *workspace, options *export
 		return err
 	}
 
-	e, err := options.engine.start(w, settings, privatePaths(p))
+	e, err := options.engine.start(w, settings, privatePaths(entry))
 	if err != nil {
 		return err
 	}
@@ -133,7 +133,7 @@ func (o *exportOptions) complete(w *workspace, p *problem.Problem) (err error) {
 	if o.input != "" && p.Format != nil {
 		return fmt.Errorf("%s states its input format already: drop --input", p.ID)
 	} else if o.input != "" {
-		if p.Format, err = format.Parse(o.input); err != nil {
+		if p.Format, err = inputspec.Parse(o.input); err != nil {
 			return fmt.Errorf("--input: %w", err)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"cairn/judge/internal/config"
+	"cairn/judge/internal/userfile"
 )
 
 // prints returns a contestant's program for the problem double, which prints the
@@ -234,8 +234,8 @@ func TestExportNamesSubmissionsSoThatTheyRun(t *testing.T) {
 	files{"config.toml": "[languages.java]\ntime_factor = 1\nmemory_factor = 1\n[languages.python]\ntime_factor = 1\nmemory_factor = 1\n"}.writeTo(t, dir)
 	exportIn(t, dir, "double", "-o", "package")
 	settings, _ := os.ReadFile(filepath.Join(dir, "package/submissions/submissions.yaml"))
-	if !config.Exists(filepath.Join(dir, "package/submissions/accepted/heapq_solution.py")) ||
-		!config.Exists(filepath.Join(dir, "package/submissions/accepted/quick/Solver.java")) || !bytes.Contains(settings, []byte("accepted/quick:\n  language: java\n  entrypoint: a.b.Solver\n")) {
+	if !userfile.Exists(filepath.Join(dir, "package/submissions/accepted/heapq_solution.py")) ||
+		!userfile.Exists(filepath.Join(dir, "package/submissions/accepted/quick/Solver.java")) || !bytes.Contains(settings, []byte("accepted/quick:\n  language: java\n  entrypoint: a.b.Solver\n")) {
 		t.Errorf("submissions.yaml has:\n%s", settings)
 	}
 }

@@ -14,10 +14,11 @@ import (
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/grade"
+	"cairn/judge/internal/intake"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/report"
-	"cairn/judge/internal/submission"
 	"cairn/judge/internal/text"
+	"cairn/judge/internal/userfile"
 	"cairn/runner/sandbox"
 )
 
@@ -49,7 +50,7 @@ func (o *gradingOptions) register(command *cobra.Command) {
 }
 
 // grade judges a batch, does any further work on its report, and closes the engine.
-func (o *gradingOptions) grade(ctx context.Context, w *workspace, e *engine, problems []*problem.Problem, batch submission.Batch, further ...func(*grade.Grader, *grade.Report)) (*grade.Report, error) {
+func (o *gradingOptions) grade(ctx context.Context, w *workspace, e *engine, problems []problem.Entry, batch intake.Batch, further ...func(*grade.Grader, *grade.Report)) (*grade.Report, error) {
 	defer e.close()
 	grader := &grade.Grader{
 		Builder: e.Builder, Limits: o.limits, Scoring: o.scoring, Weights: o.weights, Encoding: w.encoding,
@@ -142,7 +143,7 @@ func runGrade(ctx context.Context, w *workspace, options *gradeOptions, args []s
 	r, err := options.grade(ctx, w, e, found.problems, found.Batch, func(grader *grade.Grader, r *grade.Report) {
 		for i, p := range found.problems {
 			if r.Problems[i].Picked = len(options.intake.problems) > 0; options.feedback != "" {
-				grader.CompleteSamples(ctx, p, resultsOf(r, i))
+				grader.CompleteSamples(ctx, p.Problem, resultsOf(r, i))
 			}
 		}
 		if options.stress > 0 {
@@ -189,7 +190,7 @@ func (o *gradeOptions) readEarlier(w *workspace) (_ *grade.Report, err error) {
 	if o.since == "" {
 		return nil, nil
 	}
-	if !config.Exists(o.since) {
+	if !userfile.Exists(o.since) {
 		if o.since, err = w.locate(o.since); err != nil {
 			return nil, fmt.Errorf("--since: %w; give the file that an earlier 'judge grade -o FILE.json' wrote", err)
 		}
@@ -206,7 +207,7 @@ func (o *gradeOptions) readEarlier(w *workspace) (_ *grade.Report, err error) {
 }
 
 // check finds before the work what would otherwise fail after it, or do harm.
-func (o *gradeOptions) check(w *workspace, settings config.Config, found intake) error {
+func (o *gradeOptions) check(w *workspace, settings config.Config, found findings) error {
 	for _, out := range o.output.outputs {
 		if out.name != "json" && out.file != "" && o.since != "" && samePlace(out.file, o.since) {
 			return fmt.Errorf("-o %s would replace the report that --since reads with one that is not JSON: choose another name", out.file)

@@ -12,9 +12,9 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"cairn/judge/internal/config"
 	"cairn/judge/internal/grade"
 	"cairn/judge/internal/report"
+	"cairn/judge/internal/userfile"
 )
 
 // A feedbackFolder is the folder that --feedback names.
@@ -40,7 +40,7 @@ func isSealed(path string) bool {
 }
 
 // check finds before the work what would otherwise fail after it.
-func (f feedbackFolder) check(found intake) error {
+func (f feedbackFolder) check(found findings) error {
 	dir := string(f)
 	read := slices.Clone(found.paths)
 	for _, p := range found.problems {
@@ -50,7 +50,7 @@ func (f feedbackFolder) check(found intake) error {
 		return fmt.Errorf("--feedback %s is in %s, which this command reads: choose a folder outside it", dir, place)
 	}
 	nearest := dir
-	for !config.Exists(nearest) && nearest != filepath.Dir(nearest) {
+	for !userfile.Exists(nearest) && nearest != filepath.Dir(nearest) {
 		nearest = filepath.Dir(nearest)
 	}
 	info, err := os.Stat(nearest)
@@ -76,7 +76,7 @@ func (f feedbackFolder) write(r *grade.Report) (written int, err error) {
 	var kept []string
 	for i, row := range book.Rows {
 		path := filepath.Join(dir, names[i])
-		if config.Exists(path) && !isSealed(path) {
+		if userfile.Exists(path) && !isSealed(path) {
 			kept = append(kept, path)
 			continue
 		}

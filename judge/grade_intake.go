@@ -8,10 +8,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/intake"
+	"cairn/judge/internal/intake/roster"
+	"cairn/judge/internal/layout"
 	"cairn/judge/internal/problem"
-	"cairn/judge/internal/problem/load"
-	"cairn/judge/internal/roster"
-	"cairn/judge/internal/submission"
+	"cairn/judge/internal/userfile"
 )
 
 // This file finds what grade is to judge.
@@ -29,16 +30,16 @@ func (o *intakeOptions) register(command *cobra.Command, w *workspace) {
 	command.RegisterFlagCompletionFunc("problem", w.completeProblem)
 }
 
-// An intake is a batch with its problems.
-type intake struct {
-	submission.Batch
-	problems []*problem.Problem
+// findings are a batch with its problems.
+type findings struct {
+	intake.Batch
+	problems []problem.Entry
 	paths    []string // where the submissions were looked for
 	read     []string // the user's files that a report must not replace
 	private  []string // what programs must not see
 }
 
-func (o *intakeOptions) find(ctx context.Context, w *workspace, settings config.Config, args []string) (found intake, err error) {
+func (o *intakeOptions) find(ctx context.Context, w *workspace, settings config.Config, args []string) (found findings, err error) {
 	ids, err := w.problemIDs()
 	if err != nil && len(o.problems) == 0 {
 		return found, fmt.Errorf("%w; or give -p a problem's folder or zip", err)
@@ -57,7 +58,7 @@ func (o *intakeOptions) find(ctx context.Context, w *workspace, settings config.
 		}
 	}
 	if len(args) == 0 {
-		if found.paths = []string{finder.Solutions}; !config.Exists(finder.Solutions) {
+		if found.paths = []string{finder.Solutions}; !userfile.Exists(finder.Solutions) {
 			return found, fmt.Errorf("%s does not exist: put submissions in solutions/<contestant>/<id>.<ext>, or name their folder or zip", finder.Solutions)
 		}
 	}
@@ -80,7 +81,7 @@ func (o *intakeOptions) find(ctx context.Context, w *workspace, settings config.
 		if err != nil {
 			return found, err
 		}
-		found.private, finder.Problems = append(found.private, path), append(finder.Problems, submission.Problem{ID: id, Aliases: aliases})
+		found.private, finder.Problems = append(found.private, path), append(finder.Problems, intake.Problem{ID: id, Aliases: aliases})
 	}
 	if o.roster != "" {
 		path, err := w.locate(o.roster)
@@ -105,17 +106,24 @@ func (o *intakeOptions) find(ctx context.Context, w *workspace, settings config.
 // aliasesOf reads a problem that is not graded, so its faults go unmentioned.
 func aliasesOf(ctx context.Context, w *workspace, path string, settings config.Config) ([]string, error) {
 	if !isFile(path) {
-		return load.Folder(path, settings).Aliases, nil
+		return aliasesIn(layout.Folder(path, settings)), nil
 	}
 	store, err := w.cache(settings)
 	if err != nil {
 		return nil, err
 	}
-	return load.Zip(ctx, path, store, settings).Aliases, nil
+	return aliasesIn(layout.Zip(ctx, path, store, settings)), nil
+}
+
+func aliasesIn(entry problem.Entry) []string {
+	if entry.Err != nil {
+		return nil
+	}
+	return entry.Problem.Aliases
 }
 
 // pick loads the problems to grade: the workspace's in its order, then those given by path.
-func (o *intakeOptions) pick(w *workspace, settings config.Config, ids []string) (problems []*problem.Problem, err error) {
+func (o *intakeOptions) pick(w *workspace, settings config.Config, ids []string) (problems []problem.Entry, err error) {
 	names := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return len(o.problems) > 0 && !slices.Contains(o.problems, id) })
 	for _, name := range o.problems {
 		if !slices.Contains(names, name) {
@@ -127,7 +135,7 @@ func (o *intakeOptions) pick(w *workspace, settings config.Config, ids []string)
 		if err != nil {
 			return nil, err
 		}
-		if twin := slices.IndexFunc(problems[:i], func(other *problem.Problem) bool { return other.ID == p.ID }); twin >= 0 {
+		if twin := slices.IndexFunc(problems[:i], func(other problem.Entry) bool { return other.ID == p.ID }); twin >= 0 {
 			return nil, fmt.Errorf("-p %s and -p %s are both called %s: pick one, or rename one", names[twin], name, p.ID)
 		}
 		problems = append(problems, p)

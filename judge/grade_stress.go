@@ -10,12 +10,14 @@ import (
 	"sync/atomic"
 	"time"
 
-	"cairn/judge/internal/config"
+	"cairn/judge/internal/evaluate"
 	"cairn/judge/internal/grade"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/progress"
 	"cairn/judge/internal/stress"
+	"cairn/judge/internal/testset"
 	"cairn/judge/internal/text"
+	"cairn/judge/internal/userfile"
 	"cairn/runner"
 )
 
@@ -70,11 +72,14 @@ func (e entrants) run(ctx context.Context) stress.FieldReport {
 
 // stressAccepted shares the time equally among the problems. What one leaves goes
 // to those after it.
-func stressAccepted(ctx context.Context, e *engine, grader *grade.Grader, problems []*problem.Problem, r *grade.Report, budget time.Duration) {
+func stressAccepted(ctx context.Context, e *engine, grader *grade.Grader, problems []problem.Entry, r *grade.Report, budget time.Duration) {
 	var fields []entrants
 	sharers := 0
 	for i, p := range problems {
-		if all := newEntrants(ctx, grader, p, resultsOf(r, i)); len(all.accepted) > 0 {
+		if p.Err != nil {
+			continue
+		}
+		if all := newEntrants(ctx, grader, p.Problem, resultsOf(r, i)); len(all.accepted) > 0 {
 			fields, r.Stress = append(fields, all), append(r.Stress, grade.Stress{Problem: r.Problems[i].ID})
 			if all.field.MakesInputs() {
 				sharers++
@@ -134,7 +139,7 @@ func (e entrants) describe(id string, outcome stress.FieldReport) grade.Stress {
 // saveCommand names the test after its content, so that it replaces no other, and
 // running the command twice does no harm.
 func saveCommand(p *problem.Problem, found stress.FieldFinding) string {
-	if p.SaveDir == "" || p.StoresAnswers() && p.NeedsAnswers() && !found.Answered {
+	if p.SaveDir == "" || testset.StoresAnswers(p) && evaluate.KindOf(&p.Task).NeedsAnswers && !found.Answered {
 		return ""
 	}
 	stem := filepath.Join(p.SaveDir, fmt.Sprintf("stress-%.4x", sha256.Sum256([]byte(found.Input))))
@@ -148,7 +153,7 @@ func saveCommand(p *problem.Problem, found stress.FieldFinding) string {
 	if found.AnswerFile != "" {
 		command += " && cp " + word(found.AnswerFile) + " " + word(stem+".ans")
 	}
-	if !config.Exists(p.SaveDir) {
+	if !userfile.Exists(p.SaveDir) {
 		command = "mkdir -p " + word(p.SaveDir) + " && " + command
 	}
 	return command

@@ -35,7 +35,7 @@ func (*weights) Type() string   { return "weights" }
 func (*weights) String() string { return "" }
 
 // check refuses a weight for no problem, which would leave a total wrong unseen.
-func (w weights) check(place string, workspace *workspace, picked []*problem.Problem) error {
+func (w weights) check(place string, workspace *workspace, picked []problem.Entry) error {
 	ids, _ := workspace.problemIDs()
 	for _, p := range picked {
 		if !slices.Contains(ids, p.ID) {

@@ -11,6 +11,7 @@ import (
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/text"
+	"cairn/judge/internal/userfile"
 	"cairn/problems"
 	"cairn/solutions"
 )
@@ -53,7 +54,7 @@ func runInit(out io.Writer, dir string) error {
 		return err
 	}
 	kept := oldProblems + oldContestants
-	if path := filepath.Join(dir, "config.toml"); config.Exists(path) {
+	if path := filepath.Join(dir, "config.toml"); userfile.Exists(path) {
 		kept++
 	} else if err := replaceFile(path, []byte(config.Template)); err != nil {
 		return err
@@ -96,7 +97,7 @@ func unpack(bundle fs.FS, dir string) (written, kept int, err error) {
 	for _, entry := range entries {
 		switch target := filepath.Join(dir, entry.Name()); {
 		case !entry.IsDir():
-		case config.Exists(target):
+		case userfile.Exists(target):
 			kept++
 		default:
 			if err := os.Rename(filepath.Join(staging, entry.Name()), target); err != nil {

@@ -16,11 +16,11 @@ import (
 	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 
-	"cairn/judge/internal/config"
 	"cairn/judge/internal/grade"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/report"
 	"cairn/judge/internal/report/web"
+	"cairn/judge/internal/userfile"
 )
 
 // outputOptions are the flags of every command that prints a report.
@@ -125,7 +125,7 @@ func (o *outputOptions) check() error {
 
 // samePlace reports whether two paths name one file, which need not exist.
 func samePlace(a, b string) bool {
-	if config.Exists(a) && config.Exists(b) {
+	if userfile.Exists(a) && userfile.Exists(b) {
 		return !differ(a, b)
 	}
 	return filepath.Base(a) == filepath.Base(b) && !differ(filepath.Dir(a), filepath.Dir(b))
@@ -149,7 +149,7 @@ func checkWritable(file string) error {
 
 // spare refuses to put a report in place of a file that the command reads, or of
 // one in a folder that it reads.
-func (o *outputOptions) spare(w *workspace, problems []*problem.Problem, sources ...string) error {
+func (o *outputOptions) spare(w *workspace, problems []problem.Entry, sources ...string) error {
 	read := append(slices.Clip(sources), w.join("config.toml"))
 	for _, p := range problems {
 		read = append(read, filepath.Join(p.Dir, "problem.toml"), filepath.Join(p.Dir, "statement.md"))

@@ -12,10 +12,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/evaluate"
+	"cairn/judge/internal/intake"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/report"
-	"cairn/judge/internal/submission"
+	"cairn/judge/internal/userfile"
 	"cairn/runner"
 )
 
@@ -60,7 +62,7 @@ func runRun(ctx context.Context, w *workspace, options *gradingOptions, problemN
 	if err != nil {
 		return err
 	}
-	if options.dialogue && !p.HasDialogue() && p.Broken == nil {
+	if options.dialogue && p.Err == nil && !evaluate.KindOf(&p.Problem.Task).Dialogue {
 		return fmt.Errorf("--dialogue needs an interactive or multi-pass problem, and %s has no interactor", p.Dir)
 	}
 	path, err := w.locate(source)
@@ -71,7 +73,7 @@ func runRun(ctx context.Context, w *workspace, options *gradingOptions, problemN
 	if err != nil {
 		return err
 	}
-	if err := options.output.spare(w, []*problem.Problem{p}, path); err != nil {
+	if err := options.output.spare(w, []problem.Entry{p}, path); err != nil {
 		return err
 	}
 
@@ -79,7 +81,7 @@ func runRun(ctx context.Context, w *workspace, options *gradingOptions, problemN
 	if err != nil {
 		return err
 	}
-	r, err := options.grade(ctx, w, e, []*problem.Problem{p}, batch)
+	r, err := options.grade(ctx, w, e, []problem.Entry{p}, batch)
 	if err != nil {
 		return err
 	}
@@ -98,19 +100,19 @@ func runRun(ctx context.Context, w *workspace, options *gradingOptions, problemN
 // programsIn returns the one submission at a path. In a folder it is what grade
 // would find or, if that is no program, the whole folder.
 func (w *workspace) programsIn(
-	ctx context.Context, path string, p *problem.Problem, settings config.Config,
-) (submission.Batch, error) {
-	finder := w.finder(settings, []*problem.Problem{p})
+	ctx context.Context, path string, p problem.Entry, settings config.Config,
+) (intake.Batch, error) {
+	finder := w.finder(settings, []problem.Entry{p})
 	finder.Picked = true
 	owner := cmp.Or(finder.Contestant(filepath.Dir(path), path), "solutions")
-	if config.IsFolder(path) {
+	if userfile.IsFolder(path) {
 		if err := refuseLinks(path); err != nil {
-			return submission.Batch{}, err
+			return intake.Batch{}, err
 		}
 		ids, _ := w.problemIDs() // there need be no workspace
 		for _, id := range ids {
 			if id != p.ID {
-				finder.Problems = append(finder.Problems, submission.Problem{ID: id})
+				finder.Problems = append(finder.Problems, intake.Problem{ID: id})
 			}
 		}
 		batch, err := finder.FindInFolder(ctx, path, owner)
@@ -125,13 +127,13 @@ func (w *workspace) programsIn(
 		}
 	}
 	language, err := languageAt(path, settings.Languages)
-	only := submission.Submission{Contestant: owner, Problem: p.ID, Path: path, Name: path, Language: language}
-	return submission.Batch{Submissions: []submission.Submission{only}}, err
+	only := intake.Submission{Contestant: owner, Problem: p.ID, Path: path, Name: path, Language: language}
+	return intake.Batch{Submissions: []intake.Submission{only}}, err
 }
 
 // finder returns what finds the submissions to some problems.
-func (w *workspace) finder(settings config.Config, problems []*problem.Problem) submission.Finder {
-	finder := submission.Finder{
+func (w *workspace) finder(settings config.Config, problems []problem.Entry) intake.Finder {
+	finder := intake.Finder{
 		Solutions: w.join("solutions"), Languages: settings.Languages, Encoding: settings.Encoding,
 	}
 	finder.TempDir = func() (string, error) {
@@ -143,8 +145,8 @@ func (w *workspace) finder(settings config.Config, problems []*problem.Problem) 
 	}
 	for _, p := range problems {
 		finder.Selected = append(finder.Selected, p.ID)
-		finder.Problems = append(finder.Problems, submission.Problem{
-			ID: p.ID, Aliases: p.Aliases, Starter: filepath.Join(p.Dir, "starter"), Included: len(p.Included) > 0,
+		finder.Problems = append(finder.Problems, intake.Problem{
+			ID: p.ID, Aliases: aliasesIn(p), Starter: filepath.Join(p.Dir, "starter"), Included: p.Err == nil && len(p.Problem.Included) > 0,
 		})
 	}
 	return finder

@@ -12,12 +12,13 @@ import (
 	"github.com/spf13/pflag"
 
 	"cairn/judge/internal/config"
-	"cairn/judge/internal/format"
+	"cairn/judge/internal/inputspec"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/progress"
 	"cairn/judge/internal/report"
 	"cairn/judge/internal/stress"
 	"cairn/judge/internal/text"
+	"cairn/judge/internal/userfile"
 )
 
 type stressOptions struct {
@@ -77,7 +78,7 @@ The exit status is 0 if nothing was found, and 1 if an input was.`,
 	flags.StringVar(&options.reference, "reference", "", "a `FILE` that gives the right answers; it may be slow")
 	flags.StringVar(&options.generator, "generator", "", "a `FILE` that prints one input; its first argument is the seed")
 	flags.StringVar(&options.input, "input", "", "the input's `FORMAT`, or a file that holds it")
-	flags.IntVar(&options.size, "size", format.MaxSize, "keep a format's inputs to size `N`, from 0 to 100")
+	flags.IntVar(&options.size, "size", inputspec.MaxSize, "keep a format's inputs to size `N`, from 0 to 100")
 	flags.StringVar(&options.compare, "compare", "", "compare outputs by `mode`: tokens (the default), lines, exact or floats")
 	flags.Float64Var(&options.tolerance, "tolerance", 0, "accept numbers within this absolute or relative `error`")
 	flags.Uint64Var(&options.seed, "seed", 1, "begin with seed `N`")
@@ -96,7 +97,7 @@ The exit status is 0 if nothing was found, and 1 if an input was.`,
 
 func runStress(ctx context.Context, w *workspace, options *stressOptions, source string) error {
 	settings, err := w.config(options.problem)
-	if err != nil && options.problem == "" && !options.flags.Changed("workspace") && !config.Exists(w.join("problems")) {
+	if err != nil && options.problem == "" && !options.flags.Changed("workspace") && !userfile.Exists(w.join("problems")) {
 		// Among loose files, a config.toml may belong to something else.
 		foreign := err
 		if settings, err = w.userConfig(); err == nil {
@@ -110,9 +111,9 @@ func runStress(ctx context.Context, w *workspace, options *stressOptions, source
 	if err != nil {
 		return err
 	}
-	var problems []*problem.Problem
+	var problems []problem.Entry
 	if plan.Problem != nil {
-		problems = append(problems, plan.Problem)
+		problems = append(problems, plan.Problem.Entry())
 	}
 	if err := options.output.spare(w, problems, plan.Solution.Path, plan.Reference.Path, plan.Generator.Path, options.input); err != nil {
 		return err

@@ -13,11 +13,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"cairn/judge/internal/config"
-	"cairn/judge/internal/format"
+	"cairn/judge/internal/evaluate"
+	"cairn/judge/internal/inputspec"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/stress"
 	"cairn/judge/internal/text"
+	"cairn/judge/internal/userfile"
 	"cairn/runner/compare"
 )
 
@@ -47,8 +49,8 @@ func (o *stressOptions) check(command *cobra.Command) error {
 		return errors.New("--save adds the input to a problem's tests, so it needs -p PROBLEM")
 	case given("runs") && o.runs < 1:
 		return fmt.Errorf("--runs %d: give a number from 1 up", o.runs)
-	case o.size < 0 || o.size > format.MaxSize:
-		return fmt.Errorf("--size %d: give a number from 0 to %d", o.size, format.MaxSize)
+	case o.size < 0 || o.size > inputspec.MaxSize:
+		return fmt.Errorf("--size %d: give a number from 0 to %d", o.size, inputspec.MaxSize)
 	case given("compare") && !slices.Contains(comparisons, o.compare):
 		return fmt.Errorf("unknown --compare %q: use tokens, lines, exact or floats", o.compare)
 	case !(o.tolerance >= 0) || math.IsInf(o.tolerance, 0):
@@ -64,14 +66,12 @@ func (o *stressOptions) check(command *cobra.Command) error {
 // plan starts from the problem, if there is one, and lays the flags over it.
 func (o *stressOptions) plan(w *workspace, settings config.Config, source string) (plan stress.Plan, err error) {
 	if o.problem != "" {
-		p, err := w.problem(o.problem, settings)
-		if err != nil {
+		entry, err := w.problem(o.problem, settings)
+		if err := cmp.Or(err, entry.Err); err != nil {
 			return plan, err
 		}
-		if p.Broken != nil {
-			return plan, p.Broken
-		}
-		if own := cmp.Or(p.Checker, p.Interactor); own != nil && (o.compare != "" || o.flags.Changed("tolerance")) {
+		p := entry.Problem
+		if own := evaluate.KindOf(&p.Task).Decider; own != nil && (o.compare != "" || o.flags.Changed("tolerance")) {
 			return plan, fmt.Errorf("--compare and --tolerance have no effect, as %s judges the output: leave them out", own.Path)
 		}
 		if plan = stress.ForProblem(p); o.generator != "" || o.input != "" {
@@ -105,7 +105,7 @@ func (o *stressOptions) plan(w *workspace, settings config.Config, source string
 		}
 		*file.code = lang.Code{Path: path, Encoding: encoding, NoScripts: file.code != &plan.Generator}
 	}
-	if plan.Problem != nil && config.IsFolder(plan.Solution.Path) {
+	if plan.Problem != nil && userfile.IsFolder(plan.Solution.Path) {
 		if plan.Solution, err = w.onlyProgram(plan.Solution, plan.Problem, settings); err != nil {
 			return plan, err
 		}
@@ -131,7 +131,7 @@ func (o *stressOptions) plan(w *workspace, settings config.Config, source string
 
 // onlyProgram returns the program that run would find in a folder, with all that it may use.
 func (w *workspace) onlyProgram(folder lang.Code, p *problem.Problem, settings config.Config) (lang.Code, error) {
-	batch, err := w.programsIn(w.ctx, folder.Path, p, settings)
+	batch, err := w.programsIn(w.ctx, folder.Path, p.Entry(), settings)
 	if err != nil {
 		return folder, err
 	}
@@ -147,7 +147,7 @@ func (w *workspace) onlyProgram(folder lang.Code, p *problem.Problem, settings c
 }
 
 // readFormat parses the value of --input, which may name a file.
-func readFormat(w *workspace, value string, encoding text.Encoding) (*format.Format, error) {
+func readFormat(w *workspace, value string, encoding text.Encoding) (*inputspec.Spec, error) {
 	source, place := value, "--input"
 	if path, err := w.locate(value); err == nil {
 		data, err := os.ReadFile(path)
@@ -161,8 +161,8 @@ func readFormat(w *workspace, value string, encoding text.Encoding) (*format.For
 	} else if !strings.ContainsAny(value, ": ") {
 		return nil, fmt.Errorf("--input %s is neither a file nor a format, such as 'n: 1..100; a[n]: 1..1e9'", value)
 	}
-	parsed, err := format.Parse(source)
-	var fault *format.Error
+	parsed, err := inputspec.Parse(source)
+	var fault *inputspec.Error
 	if !errors.As(err, &fault) {
 		return parsed, err
 	}

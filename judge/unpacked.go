@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"strings"
 
-	"cairn/judge/internal/config"
+	"cairn/judge/internal/userfile"
 )
 
 // A problem in a zip is read from the cache. Users know its files by the zip's
@@ -26,7 +26,7 @@ func shown(s string) string {
 // insideZip returns the file that a path into a loaded zip stands for, or "".
 func insideZip(path string) string {
 	for dir, zip := range unpacked {
-		if below, ok := strings.CutPrefix(filepath.Clean(path), zip+"/"); ok && config.Exists(filepath.Join(dir, below)) {
+		if below, ok := strings.CutPrefix(filepath.Clean(path), zip+"/"); ok && userfile.Exists(filepath.Join(dir, below)) {
 			return filepath.Join(dir, below)
 		}
 	}

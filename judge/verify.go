@@ -81,13 +81,13 @@ func runVerify(ctx context.Context, w *workspace, options *verifyOptions, names 
 			return err
 		}
 	}
-	var problems []*problem.Problem
+	var problems []problem.Entry
 	for _, name := range names {
 		p, err := w.problem(name, settings)
 		if err != nil {
 			return err
 		}
-		if !slices.ContainsFunc(problems, func(other *problem.Problem) bool { return other.Dir == p.Dir }) {
+		if !slices.ContainsFunc(problems, func(other problem.Entry) bool { return other.Dir == p.Dir }) {
 			problems = append(problems, p)
 		}
 	}

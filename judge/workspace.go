@@ -16,9 +16,10 @@ import (
 	"cairn/judge/internal/archive"
 	"cairn/judge/internal/cache"
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/layout"
 	"cairn/judge/internal/problem"
-	"cairn/judge/internal/problem/load"
 	"cairn/judge/internal/text"
+	"cairn/judge/internal/userfile"
 )
 
 // A workspace is the folder that -C names.
@@ -72,7 +73,7 @@ func (w *workspace) locate(path string) (string, error) {
 	if file := insideZip(path); file != "" {
 		return file, nil
 	}
-	if !filepath.IsAbs(path) && config.Exists(w.join(path)) {
+	if !filepath.IsAbs(path) && userfile.Exists(w.join(path)) {
 		if differ(w.join(path), path) {
 			warn("%s is taken to be %s; for the one in the current folder, give its full path", path, w.join(path))
 		}
@@ -117,7 +118,7 @@ func (w *workspace) problemIDs() ([]string, error) {
 }
 
 // problem loads the problem with an ID, or in a folder or a zip.
-func (w *workspace) problem(name string, settings config.Config) (*problem.Problem, error) {
+func (w *workspace) problem(name string, settings config.Config) (problem.Entry, error) {
 	ids, err := w.problemIDs()
 	var dir string
 	if slices.Contains(ids, name) {
@@ -126,14 +127,14 @@ func (w *workspace) problem(name string, settings config.Config) (*problem.Probl
 		var missing error
 		if dir, missing = w.locate(name); missing != nil {
 			if name == "" || strings.Contains(name, "/") {
-				return nil, missing
+				return problem.Entry{}, missing
 			} else if err != nil {
-				return nil, fmt.Errorf("unknown problem %q, and %w", name, err)
+				return problem.Entry{}, fmt.Errorf("unknown problem %q, and %w", name, err)
 			}
-			return nil, unknownProblem(name, ids)
+			return problem.Entry{}, unknownProblem(name, ids)
 		}
 		if isFile(dir) && problem.ZipID(dir) == dir && !archive.IsZip(dir) {
-			return nil, fmt.Errorf("%s is a file, not a problem: give a problem's id, folder or zip", dir)
+			return problem.Entry{}, fmt.Errorf("%s is a file, not a problem: give a problem's id, folder or zip", dir)
 		}
 	}
 	return w.load(dir, settings)
@@ -142,7 +143,7 @@ func (w *workspace) problem(name string, settings config.Config) (*problem.Probl
 // entryOf returns the folder in problems/ that has an ID, or else the zip.
 func (w *workspace) entryOf(id string) string {
 	paths := []string{w.join("problems", id)}
-	if !config.Exists(paths[0]) || isFile(paths[0]) {
+	if !userfile.Exists(paths[0]) || isFile(paths[0]) {
 		paths = nil
 	}
 	entries, _ := os.ReadDir(w.join("problems"))
@@ -162,19 +163,22 @@ func isFile(path string) bool {
 	return err == nil && !info.IsDir()
 }
 
-func (w *workspace) load(path string, settings config.Config) (p *problem.Problem, err error) {
+func (w *workspace) load(path string, settings config.Config) (p problem.Entry, err error) {
 	if isFile(path) {
 		store, err := w.cache(settings)
 		if err != nil {
-			return nil, err
+			return p, err
 		}
-		if p = load.Zip(w.ctx, path, store, settings); p.Dir != path {
+		if p = layout.Zip(w.ctx, path, store, settings); p.Dir != path {
 			unpacked[p.Dir] = w.display(path)
 		}
 	} else {
-		p = load.Folder(path, settings)
+		p = layout.Folder(path, settings)
 	}
-	for _, warning := range p.Warnings {
+	if p.Err != nil {
+		return p, nil
+	}
+	for _, warning := range p.Problem.Warnings {
 		warn("%s", warning)
 	}
 	return p, nil

@@ -11,6 +11,7 @@ import (
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/text"
+	"cairn/judge/internal/userfile"
 )
 
 // This file finds the settings that a command runs under.
@@ -25,14 +26,14 @@ func (w *workspace) userConfig() (config.Config, error) {
 // config returns the settings for the problems that the command line names. Without
 // -C, a problem that is given by its path keeps those of its own workspace.
 func (w *workspace) config(problems ...string) (config.Config, error) {
-	if !config.IsFolder(w.dir) {
+	if !userfile.IsFolder(w.dir) {
 		return config.Config{}, fmt.Errorf("%s is not a folder: give -C a workspace, or make one with 'judge init %s'", w.dir, w.dir)
 	}
 	var homes []string
 	for _, name := range problems {
 		homes = append(homes, w.homeOf(name))
 	}
-	if len(homes) == 0 || config.Exists(w.join("config.toml")) {
+	if len(homes) == 0 || userfile.Exists(w.join("config.toml")) {
 		homes = append(homes, w.dir)
 	}
 	slices.Sort(homes)
@@ -55,8 +56,8 @@ func (w *workspace) config(problems ...string) (config.Config, error) {
 // homeOf returns the workspace whose settings suit a problem.
 func (w *workspace) homeOf(problem string) string {
 	home := filepath.Join(problem, "..", "..")
-	inProblems := config.Exists(problem) && filepath.Base(filepath.Dir(absolute(problem))) == "problems"
-	if w.named() || !inProblems || !config.Exists(filepath.Join(home, "config.toml")) || !differ(home, w.dir) {
+	inProblems := userfile.Exists(problem) && filepath.Base(filepath.Dir(absolute(problem))) == "problems"
+	if w.named() || !inProblems || !userfile.Exists(filepath.Join(home, "config.toml")) || !differ(home, w.dir) {
 		return w.dir
 	}
 	return home
@@ -64,7 +65,7 @@ func (w *workspace) homeOf(problem string) string {
 
 func (w *workspace) configIn(dir string) (config.Config, error) {
 	path := filepath.Join(dir, "config.toml")
-	if !config.Exists(path) {
+	if !userfile.Exists(path) {
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
 			if slices.Contains([]string{"config.toml", "config.toml.txt", "config.toml.toml"}, strings.ToLower(entry.Name())) {
@@ -78,7 +79,7 @@ func (w *workspace) configIn(dir string) (config.Config, error) {
 	}
 	settings, err = settings.InWorkspace(path)
 	// The error would quote whatever private file a link leads to.
-	if target, _ := os.Readlink(path); err != nil && target != "" && config.CheckFile(path) == nil {
+	if target, _ := os.Readlink(path); err != nil && target != "" && userfile.Check(path) == nil {
 		err = fmt.Errorf("%s is a link to %s, which has a fault as settings: put a copy in its place to see where", path, target)
 	}
 	settings.Encoding = cmp.Or(w.encoding, settings.Encoding)

@@ -197,7 +197,7 @@ func (b *Batch) order(ctx context.Context, g *grade.Grader, p *problem.Problem, 
 		if err != nil {
 			return cargo{}, err
 		}
-		return b.depot.pack(g, set, limits)
+		return b.depot.pack(g, set.Set, limits)
 	})
 	if err != nil {
 		return o, err

@@ -12,13 +12,14 @@ import (
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/testset"
+	"cairn/judge/internal/userfile"
 )
 
 // A manifest is all that judging one problem takes, but for the content of files.
 type manifest struct {
-	Problem  problem.Problem
-	Tests    []madeTest // as in Problem
-	Files    trees      // those that Problem names
+	Task     problem.Task
+	Tests    []madeTest
+	Files    trees // those that the task and the tests name
 	Settings settings
 
 	// These are the grader's. The limits are final.
@@ -28,7 +29,10 @@ type manifest struct {
 }
 
 // A madeTest has the hashes of a test's data, and the rest of a [testset.Test].
-type madeTest struct{ Input, Answer, Key, Doubt string }
+type madeTest struct {
+	problem.TestRules
+	Input, Answer, Key, Doubt string
+}
 
 // settings are the part of config.toml in which a worker follows the workspace.
 type settings struct {
@@ -86,11 +90,12 @@ type cargo struct {
 func (d *depot) pack(g *grade.Grader, set *testset.Set, limits config.Limits) (c cargo, err error) {
 	m := manifest{Settings: settingsOf(g.Builder.Config), Limits: limits, Scoring: g.Scoring, AllTests: g.AllTests, Dialogue: g.Dialogue}
 	// A copy, in which the groups are its own too.
-	if err := decode(encode(forJudging(*set.Problem)), &m.Problem); err != nil {
+	if err := decode(encode(*set.Task), &m.Task); err != nil {
 		return c, err
 	}
+	m.Task.Scoring.Weight = nil // it changes no result
 	for _, test := range set.Tests {
-		m.Tests = append(m.Tests, madeTest{test.Input.Hash, test.Answer.Hash, test.Key, test.Doubt})
+		m.Tests = append(m.Tests, madeTest{test.TestRules, test.Input.Hash, test.Answer.Hash, test.Key, test.Doubt})
 		for _, data := range []testset.Data{test.Input, test.Answer} {
 			if err := d.keepData(data); err != nil {
 				return c, err
@@ -98,13 +103,13 @@ func (d *depot) pack(g *grade.Grader, set *testset.Set, limits config.Limits) (c
 			c.hashes = append(c.hashes, data.Hash)
 		}
 	}
-	for _, code := range programsOf(&m.Problem) {
-		code.Beside = slices.DeleteFunc(code.Beside, config.IsFolder) // as building does
+	for _, code := range programsOf(&m.Task) {
+		code.Beside = slices.DeleteFunc(code.Beside, userfile.IsFolder) // as building does
 		if c.needs, err = c.needs.with(*code, g.Builder.Config.Languages); err != nil {
 			return c, err
 		}
 	}
-	if m.Files, err = d.gather(func(move mover) { move.problem(&m.Problem) }); err != nil {
+	if m.Files, err = d.gather(func(move mover) { move.manifest(&m) }); err != nil {
 		return c, err
 	}
 	c.manifest, err = d.keep(bytes.NewReader(encode(m)))
@@ -112,22 +117,8 @@ func (d *depot) pack(g *grade.Grader, set *testset.Set, limits config.Limits) (c
 	return c, err
 }
 
-// forJudging takes out of a problem what its tests and limits were made from, and
-// what only people read. Whatever is not named here is sent.
-func forJudging(p problem.Problem) problem.Problem {
-	p.Title, p.Aliases, p.Statements, p.LoadedFrom, p.Warnings, p.SaveDir = "", nil, nil, nil, nil, ""
-	p.Timing, p.Format, p.Validators, p.Solutions, p.Unlabelled, p.Scoring.Weight = nil, nil, nil, nil, nil, nil
-	p.Generator, p.Reference, p.Brute = lang.Code{}, lang.Code{}, lang.Code{}
-	p.Tests = slices.Clone(p.Tests)
-	for i := range p.Tests {
-		t := &p.Tests[i]
-		t.Input, t.Answer, t.Generator, t.GeneratorArgs, t.GeneratedFile, t.Bounds = "", "", lang.Code{}, nil, "", nil
-	}
-	return p
-}
-
 // programsOf returns the programs that judging may run, once each.
-func programsOf(p *problem.Problem) (programs []*lang.Code) {
+func programsOf(p *problem.Task) (programs []*lang.Code) {
 	add := func(code *lang.Code) {
 		if code.Exists() && !slices.Contains(programs, code) {
 			programs = append(programs, code)
@@ -144,22 +135,23 @@ func programsOf(p *problem.Problem) (programs []*lang.Code) {
 	return programs
 }
 
-// problem moves every path that forJudging leaves.
-func (move mover) problem(p *problem.Problem) {
+// manifest moves every path.
+func (move mover) manifest(m *manifest) {
+	p := &m.Task
 	p.Included = move.values(p.Included, false)
 	for _, code := range programsOf(p) {
 		*code = move.code(*code)
 	}
-	for i := range p.Tests {
-		p.Tests[i].Files = move.values(p.Tests[i].Files, true)
+	for i := range m.Tests {
+		m.Tests[i].Files = move.values(m.Tests[i].Files, true)
 	}
 }
 
 // check refuses a manifest that no grading command writes, and that judging
 // would take on trust.
 func (m *manifest) check() error {
-	p := &m.Problem
-	sound := len(p.Tests) > 0 && len(p.Tests) == len(m.Tests) && m.Settings.Build.Time > 0 && m.Settings.Build.Memory > 0
+	p := &m.Task
+	sound := len(m.Tests) > 0 && m.Settings.Build.Time > 0 && m.Settings.Build.Memory > 0
 	for _, l := range []config.Limits{m.Limits, m.Settings.Limits, m.Settings.Setter} {
 		sound = sound && l.Time > 0 && l.Memory > 0 && l.Output > 0 && l.Threads > 0
 	}
@@ -172,7 +164,7 @@ func (m *manifest) check() error {
 	}
 	for group := range p.Groups.All {
 		sound = sound && !slices.Contains(group.Needs, nil) && !slices.ContainsFunc(group.Members, func(member problem.Member) bool {
-			return member.Group == nil && (member.Test < 0 || member.Test >= len(p.Tests))
+			return member.Group == nil && (member.Test < 0 || member.Test >= len(m.Tests))
 		})
 	}
 	if !sound {

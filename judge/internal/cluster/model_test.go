@@ -12,6 +12,7 @@ import (
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/grade"
 	"cairn/judge/internal/problem"
+	"cairn/judge/internal/score"
 	"cairn/judge/internal/testset"
 	"cairn/runner/sandbox"
 )
@@ -56,8 +57,8 @@ func filled[T any]() (value T) {
 	return value
 }
 
-func fullProblem() problem.Problem {
-	p := forJudging(filled[problem.Problem]())
+func fullProblem() problem.Task {
+	p := filled[problem.Task]()
 	p.Groups.Needs = nil
 	p.Checker.Next = new(filled[problem.Checker]())
 	return p
@@ -73,12 +74,12 @@ func wantRoundTrip[T any](t *testing.T, sent T) (got T) {
 
 func TestEveryFieldTravels(t *testing.T) {
 	m := filled[manifest]()
-	m.Problem = fullProblem()
+	m.Task = fullProblem()
 	wantRoundTrip(t, m)
 	wantRoundTrip(t, filled[job]())
 	wantRoundTrip(t, filled[answer]())
 	wantRoundTrip(t, filled[offer]())
-	wantRoundTrip(t, grade.Result{Tests: []grade.TestResult{{Points: new(0.0)}}, Groups: []grade.GroupResult{}})
+	wantRoundTrip(t, grade.Result{Tests: []grade.TestResult{{Points: new(0.0)}}, Groups: []score.Result{}})
 
 	first, second := &problem.Group{Name: "same"}, &problem.Group{Name: "same"}
 	last := &problem.Group{Needs: []*problem.Group{second}}
@@ -90,21 +91,21 @@ func TestEveryFieldTravels(t *testing.T) {
 
 // A path that a worker took as it came would be one of its own files.
 func TestEveryTextOfAProblemIsMovedOrIsNoPath(t *testing.T) {
-	p := fullProblem()
-	mover(func(string, bool) string { return "moved" }).problem(&p)
+	p := manifest{Task: fullProblem(), Tests: []madeTest{{TestRules: filled[problem.TestRules]()}}}
+	mover(func(string, bool) string { return "moved" }).manifest(&p)
 	var left []string
 	for _, part := range bytes.Split(encode(p), []byte("<"))[1:] {
 		if name, _, ok := bytes.Cut(part, []byte(">")); ok {
 			left = append(left, string(name))
 		}
 	}
-	// Problem.Dir is only for messages, and the two files are in a program's own folder.
+	// Task.Dir is only for messages, and the two files are in a program's own folder.
 	const harmless = "Checker.Convention Checker.HowToState Code.Constants Code.Encoding Code.Entry Code.Language " +
-		"Code.Standard Conditions.Languages Group.GraderArgs Group.Name Problem.Dir Problem.Encoding Problem.ID " +
-		"Problem.InputFile Problem.OutputFile Rule.Mode Scoring.Mode Test.Args Test.CheckerArgs Test.Name"
+		"Code.Standard Conditions.Languages Group.GraderArgs Group.Name Rule.Mode Scoring.Mode " +
+		"Task.Dir Task.Encoding Task.ID Task.InputFile Task.OutputFile TestRules.Args TestRules.CheckerArgs TestRules.Name"
 	slices.Sort(left)
 	if got := strings.Join(slices.Compact(left), " "); got != harmless {
-		t.Errorf("a worker gets these as they are: %s\nwant: %s\nmove a new path in mover.problem, or clear it in forJudging", got, harmless)
+		t.Errorf("a worker gets these as they are: %s\nwant: %s\nmove a new path in mover.manifest", got, harmless)
 	}
 }
 
@@ -117,8 +118,8 @@ func TestEverySettingIsSentOrStaysOnPurpose(t *testing.T) {
 	}{
 		{reflect.TypeFor[grade.Grader](), reflect.TypeFor[manifest](), "Builder Weights Rerun Encoding Bar Remote"},
 		{reflect.TypeFor[config.Config](), reflect.TypeFor[settings](), "Encoding Weights CacheSize StatedLimits Isolation"},
-		{reflect.TypeFor[testset.Test](), reflect.TypeFor[madeTest](), "Name Spec"},
-		{reflect.TypeFor[testset.Set](), reflect.TypeFor[manifest](), "Key"},
+		{reflect.TypeFor[testset.Test](), reflect.TypeFor[madeTest](), "Origin"},
+		{reflect.TypeFor[testset.Set](), reflect.TypeFor[manifest](), "Key Evaluator"},
 	} {
 		for field := range c.whole.Fields() {
 			if _, sent := c.sent.FieldByName(field.Name); field.IsExported() && !sent && !slices.Contains(strings.Fields(c.stays), field.Name) {
@@ -147,7 +148,7 @@ func TestAWorkerKeepsItsCommandsAndTakesTheWorkspacesTerms(t *testing.T) {
 
 func FuzzDecode(f *testing.F) {
 	m := filled[manifest]()
-	m.Problem = fullProblem()
+	m.Task = fullProblem()
 	whole := encode(m)
 	for i := 0; i <= len(whole); i += 97 {
 		f.Add(whole[:i])

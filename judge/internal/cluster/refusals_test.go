@@ -207,19 +207,19 @@ func TestAWorkerRefusesJobsThatNoBatchWrites(t *testing.T) {
 		"sound":    {func(*job, *manifest) {}, ""},
 		"source":   {func(j *job, _ *manifest) { j.Code.Path = private }, "does not carry it"},
 		"beside":   {func(j *job, _ *manifest) { j.Code.Beside = []string{private} }, "does not carry it"},
-		"included": {func(_ *job, m *manifest) { m.Problem.Included = map[string]string{"": r.path("home")} }, "does not carry it"},
-		"checker":  {func(_ *job, m *manifest) { m.Problem.Checker = &problem.Checker{Code: lang.Code{Path: private}} }, "does not carry it"},
-		"grader":   {func(_ *job, m *manifest) { m.Problem.Groups = &problem.Group{Grader: lang.Code{Path: private}} }, "does not carry it"},
-		"files":    {func(_ *job, m *manifest) { m.Problem.Tests[0].Files = map[string]string{"x": private} }, "does not carry it"},
+		"included": {func(_ *job, m *manifest) { m.Task.Included = map[string]string{"": r.path("home")} }, "does not carry it"},
+		"checker":  {func(_ *job, m *manifest) { m.Task.Checker = &problem.Checker{Code: lang.Code{Path: private}} }, "does not carry it"},
+		"grader":   {func(_ *job, m *manifest) { m.Task.Groups = &problem.Group{Grader: lang.Code{Path: private}} }, "does not carry it"},
+		"files":    {func(_ *job, m *manifest) { m.Tests[0].Files = map[string]string{"x": private} }, "does not carry it"},
 		"place": {func(_ *job, m *manifest) {
-			m.Problem.Tests[0].Files, m.Files = map[string]string{outside: "x"}, trees{"x": {Hash: input}}
+			m.Tests[0].Files, m.Files = map[string]string{outside: "x"}, trees{"x": {Hash: input}}
 		}, "not a name inside"},
-		"read":    {func(_ *job, m *manifest) { m.Problem.OutputFile = private }, "not a name inside"},
-		"written": {func(_ *job, m *manifest) { m.Problem.InputFile = outside }, "not a name inside"},
+		"read":    {func(_ *job, m *manifest) { m.Task.OutputFile = private }, "not a name inside"},
+		"written": {func(_ *job, m *manifest) { m.Task.InputFile = outside }, "not a name inside"},
 		"input":   {func(_ *job, m *manifest) { m.Tests[0].Input = private }, "garbled"},
 		"name":    {func(j *job, _ *manifest) { j.Files["sum"] = tree{Files: map[string]string{outside: program}} }, "outside its folder"},
 		"base":    {func(j *job, _ *manifest) { j.Code.Path, j.Files[".."] = "..", tree{Hash: program} }, "outside its folder"},
-		"member":  {func(_ *job, m *manifest) { m.Problem.Groups = problem.Flat("", []int{5}, 1, false) }, "not sound"},
+		"member":  {func(_ *job, m *manifest) { m.Task.Groups = problem.Flat("", []int{5}, 1, false) }, "not sound"},
 		"limits":  {func(_ *job, m *manifest) { m.Limits.Memory = -1 }, "not sound"},
 		"pattern": {func(_ *job, m *manifest) {
 			m.Settings.Languages["c"] = languageTerms{FirstLine: "(", TimeFactor: 1, MemoryFactor: 1}
@@ -227,7 +227,7 @@ func TestAWorkerRefusesJobsThatNoBatchWrites(t *testing.T) {
 		"language": {func(j *job, _ *manifest) { j.Needs = []string{"c"} }, "does not offer"},
 	} {
 		m := manifest{
-			Problem: problem.Problem{ID: "sum", Tests: []problem.Test{{Name: "1"}}}, Tests: []madeTest{{Input: input, Answer: output, Key: ticket}},
+			Task: problem.Task{ID: "sum"}, Tests: []madeTest{{TestRules: problem.TestRules{Name: "1"}, Input: input, Answer: output, Key: ticket}},
 			Settings: settingsOf(config.Default()), Limits: config.Default().Limits,
 		}
 		j := job{Code: lang.Code{Path: "sum"}, Files: trees{"sum": {Hash: program}}, Name: ticket}

@@ -16,7 +16,6 @@ import (
 	"cairn/judge/internal/inorder"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/memo"
-	"cairn/judge/internal/problem"
 	"cairn/judge/internal/testset"
 	"cairn/judge/internal/text"
 )
@@ -49,8 +48,8 @@ type visit struct {
 
 // A guest is a problem that was rebuilt from its manifest.
 type guest struct {
-	problem *problem.Problem
-	grader  *grade.Grader
+	set    *testset.Set
+	grader *grade.Grader
 }
 
 func (w *worker) enter(batch string) *session {
@@ -127,7 +126,7 @@ func (s *session) judge(j job) (result grade.Result, err error) {
 	if err := s.plant(j.Files, func(move mover) { j.Code = move.code(j.Code) }); err != nil {
 		return result, err
 	}
-	result, err = g.grader.Judge(s.ctx, g.problem, j.Code, j.Name)
+	result, err = g.grader.JudgeOn(s.ctx, g.set, j.Code, j.Name)
 	result.Detach()
 	result.Message = s.asAtOrigin(result.Message)
 	return result, err
@@ -161,14 +160,13 @@ func (s *session) receive(v visit) (*guest, error) {
 	if err := m.check(); err != nil {
 		return nil, err
 	}
-	p := new(forJudging(m.Problem)) // whatever the sender left in
-	if err := s.plant(m.Files, func(move mover) { move.problem(p) }); err != nil {
+	if err := s.plant(m.Files, func(move mover) { move.manifest(&m) }); err != nil {
 		return nil, err
 	}
 	tests := make([]testset.Test, len(m.Tests))
 	err = inorder.Do(s.ctx, atOnce, len(tests), func(ctx context.Context, i int) (err error) {
 		made, t := m.Tests[i], &tests[i]
-		t.Name, t.Spec, t.Key, t.Doubt = p.Tests[i].Name, &p.Tests[i], made.Key, made.Doubt
+		t.TestRules, t.Key, t.Doubt = made.TestRules, made.Key, made.Doubt
 		if t.Input, err = s.fetchData(ctx, made.Input); err == nil {
 			t.Answer, err = s.fetchData(ctx, made.Answer)
 		}
@@ -185,14 +183,12 @@ func (s *session) receive(v visit) (*guest, error) {
 	if err != nil {
 		return nil, err
 	}
-	set, err := testset.Open(s.ctx, builder, p, nil)
+	set, err := testset.Open(s.ctx, builder, &m.Task, tests)
 	if err != nil {
 		return nil, errors.New(s.asAtOrigin(text.SafeLines(err.Error())))
 	}
-	set.Tests = tests
 	grader := &grade.Grader{Builder: builder, Limits: m.Limits, Scoring: m.Scoring, AllTests: m.AllTests, Dialogue: m.Dialogue, Rerun: v.rerun}
-	grader.Adopt(set)
-	return &guest{p, grader}, nil
+	return &guest{set, grader}, nil
 }
 
 // fetch returns the path of a file in the cache, which gets it if need be.

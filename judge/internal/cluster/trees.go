@@ -13,9 +13,9 @@ import (
 	"sync"
 	"syscall"
 
-	"cairn/judge/internal/config"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/testset"
+	"cairn/judge/internal/userfile"
 )
 
 // trees has the content of files and folders, by their paths where the batch is
@@ -128,7 +128,7 @@ func (d *depot) keepTree(path string, data bool) (t tree, err error) {
 	if err != nil {
 		return t, fmt.Errorf("%s: %w", path, err)
 	}
-	if !config.IsFolder(path) {
+	if !userfile.IsFolder(path) {
 		t.Hash, err = d.keepFile(path, most)
 		return t, err
 	}

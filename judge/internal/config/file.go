@@ -12,6 +12,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"cairn/judge/internal/fault"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 )
@@ -63,23 +64,25 @@ func (f *File) Has(key ...string) bool { return f.meta.IsDefined(key...) }
 
 // Errorf returns an error about a dotted key.
 func (f *File) Errorf(key, format string, args ...any) error {
-	place := f.path
-	if number, _ := f.find(key); number > 0 {
-		place = fmt.Sprintf("%s:%d", f.path, number)
-	}
-	return fmt.Errorf("%s: %s: %s", place, key, fmt.Sprintf(format, args...))
+	return fault.At(f.Place(key), "%s: %s", key, fmt.Sprintf(format, args...))
 }
 
-// PlaceInText returns "path:line" for a line, counted from 1, of the text that
+// Place returns where a dotted key is set.
+func (f *File) Place(key string) fault.Place {
+	number, _ := f.find(key)
+	return fault.Place{File: f.path, Line: number}
+}
+
+// PlaceInText returns the place of a line, counted from 1, of the text that
 // is a key's value.
-func (f *File) PlaceInText(key string, line int) string {
+func (f *File) PlaceInText(key string, line int) fault.Place {
 	number, opening := f.find(key)
 	if opening = strings.TrimSpace(opening); strings.HasSuffix(opening, `"""`) || strings.HasSuffix(opening, "'''") {
 		if _, value, _ := strings.Cut(opening, "="); len(strings.TrimSpace(value)) == 3 {
 			number++ // the text begins below its quotes
 		}
 	}
-	return fmt.Sprintf("%s:%d", f.path, number+line-1)
+	return fault.Place{File: f.path, Line: number + line - 1}
 }
 
 // find returns the line that sets a dotted key, and its number or 0. For a key
@@ -139,12 +142,12 @@ func (f *File) explain(err error) error {
 		if syntax.LastKey != "" {
 			message = syntax.LastKey + ": " + message
 		}
-		return fmt.Errorf("%s:%d: %s", f.path, syntax.Position.Line, message)
+		return fault.At(fault.Place{File: f.path, Line: syntax.Position.Line}, "%s", message)
 	}
 	if match := typeError().FindStringSubmatch(err.Error()); match != nil {
 		return f.Errorf(match[2], "%s", wrongType(match[3]))
 	}
-	return fmt.Errorf("%s: %w", f.path, err)
+	return fault.In(f.path, "%w", err)
 }
 
 // wrongType restates a complaint about Go types as what to write.

@@ -103,7 +103,7 @@ func TestPlacesInAnotherKindOfFile(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, want := file.PlaceInText("input", 1), fmt.Sprintf("%s:%d", path, line); got != want || !file.Has("input") || file.Has("limits") {
+		if got, want := file.PlaceInText("input", 1).String(), fmt.Sprintf("%s:%d", path, line); got != want || !file.Has("input") || file.Has("limits") {
 			t.Errorf("%q: got %s, want %s", content, got, want)
 		}
 	}

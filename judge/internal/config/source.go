@@ -3,17 +3,17 @@ package config
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"maps"
-	"os"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/BurntSushi/toml"
 
+	"cairn/judge/internal/fault"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
+	"cairn/judge/internal/userfile"
 )
 
 // This file turns a settings file into text that a parser can be trusted with.
@@ -25,24 +25,11 @@ const (
 	longestKey           = 256
 )
 
-// ReadStart returns up to most bytes of a file.
-func ReadStart(path string, most Size) ([]byte, error) {
-	if err := CheckFile(path); err != nil {
-		return nil, err
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, Unreadable(path, err)
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, int64(most)))
-}
-
 // ReadSettings returns a settings file, unless it is larger than most.
 func ReadSettings(path string, most Size) ([]byte, error) {
-	data, err := ReadStart(path, most+1)
+	data, err := userfile.ReadStart(path, int64(most)+1)
 	if len(data) > int(most) {
-		return nil, fmt.Errorf("%s is larger than %v, the limit for a settings file: shorten it", path, most)
+		return nil, fault.Of(path, "is larger than %v, the limit for a settings file", most).WithFix("shorten it")
 	}
 	return data, err
 }

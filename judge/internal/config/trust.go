@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"cairn/judge/internal/text"
+	"cairn/judge/internal/userfile"
 )
 
 // A workspace may come from anyone, so what would run a command unconfined, or let
@@ -28,7 +29,7 @@ func UserFile() string {
 // code page given, unless it is UTF-8 or states its own.
 func LoadUser(encoding text.Encoding) (Config, error) {
 	// A relative path would make any folder's file the user's own.
-	if path := os.Getenv("JUDGE_CONFIG"); path != "" && (!filepath.IsAbs(path) || !Exists(path)) {
+	if path := os.Getenv("JUDGE_CONFIG"); path != "" && (!filepath.IsAbs(path) || !userfile.Exists(path)) {
 		return Config{}, fmt.Errorf("JUDGE_CONFIG is %s: give the full path of a file that exists, or unset it", path)
 	}
 	c := Default()

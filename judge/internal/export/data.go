@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"cairn/judge/internal/config"
 	"cairn/judge/internal/testset"
+	"cairn/judge/internal/userfile"
 )
 
 // This file writes data/.
@@ -52,7 +52,7 @@ func (j *job) addTests() {
 		own := make([]testSettings, len(p.tests))
 		for i, index := range p.tests {
 			test := j.set.Tests[index]
-			own[i] = testSettings{test.Spec.Args, j.inputArgs(p, test.Spec), j.outputArgs(p, test.Spec)}
+			own[i] = testSettings{test.Args, j.inputArgs(p, test.Origin), j.outputArgs(p, test.Origin)}
 			j.addTest("data/"+p.paths[i], test, p == j.plan.sample)
 		}
 		if slices.ContainsFunc(own, func(s testSettings) bool { return !reflect.DeepEqual(s, own[0]) }) {
@@ -77,15 +77,15 @@ func (j *job) addTest(name string, test testset.Test, shown bool) {
 		j.add(name+extension, content)
 	}
 	// The format wants a newline at the end, and one is added where it cannot matter.
-	if rule := j.ruleOf(test.Spec); lacksNewline(test.Answer) && j.judges.none() && !minds(rule) {
+	if rule := j.ruleOf(test.Origin); lacksNewline(test.Answer) && j.judges.none() && !minds(rule) {
 		answer, err := test.Answer.Bytes()
 		j.fault(err)
 		j.add(name+".ans", append(answer, '\n'))
 	} else if (lacksNewline(test.Answer) || lacksNewline(test.Input)) && !slices.ContainsFunc(j.Warnings, func(w string) bool { return strings.Contains(w, unended) }) {
 		j.warnf("%s %s; it is exported as it is, since adding one could change a verdict, but the format's tools may object", test.Name, unended)
 	}
-	for _, inside := range slices.Sorted(maps.Keys(test.Spec.Files)) {
-		j.addCopy(name+".files/"+inside, test.Spec.Files[inside])
+	for _, inside := range slices.Sorted(maps.Keys(test.Files)) {
+		j.addCopy(name+".files/"+inside, test.Files[inside])
 	}
 	if shown {
 		j.addDisplay(name, test)
@@ -101,11 +101,11 @@ func lacksNewline(data testset.Data) bool {
 
 // addDisplay adds the files beside a sample that are shown in its place.
 func (j *job) addDisplay(name string, test testset.Test) {
-	stem := strings.TrimSuffix(test.Spec.Input, filepath.Ext(test.Spec.Input))
+	stem := strings.TrimSuffix(test.Origin.Input, filepath.Ext(test.Origin.Input))
 	has := func(extension string) bool { _, ok := j.files[name+extension]; return ok }
 	for _, extension := range []string{".interaction", ".in.statement", ".ans.statement", ".in.download", ".ans.download", ".out"} {
 		// In Cairn's own folders, NAME.out is an answer.
-		if stem == "" || config.CheckFile(stem+extension) != nil || extension == ".out" && (!j.p.Reviewed || stem+extension == test.Spec.Answer) {
+		if stem == "" || userfile.Check(stem+extension) != nil || extension == ".out" && (!j.p.Policy.ShowsOutFiles || stem+extension == test.Origin.Answer) {
 			continue
 		}
 		data, err := os.ReadFile(stem + extension)
@@ -123,7 +123,7 @@ func (j *job) addDisplay(name string, test testset.Test) {
 		}
 	}
 	if j.p.Interactor != nil && !has(".interaction") && !has(".in.statement") && stem != "" {
-		j.warnf("contestants will see the interactor's input %s as the sample; to show a dialogue, put one in %s.interaction ('judge run --dialogue' prints it)", test.Spec.Input, stem)
+		j.warnf("contestants will see the interactor's input %s as the sample; to show a dialogue, put one in %s.interaction ('judge run --dialogue' prints it)", test.Origin.Input, stem)
 	}
 }
 

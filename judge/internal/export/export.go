@@ -31,6 +31,7 @@ import (
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/progress"
 	"cairn/judge/internal/testset"
+	"cairn/judge/internal/userfile"
 )
 
 // A Type is one of the format's types of problem.
@@ -78,7 +79,7 @@ type job struct {
 	*Exporter
 	*Package
 	p      *problem.Problem
-	set    *testset.Set
+	set    *testset.Prepared
 	faults []error
 
 	judges judges
@@ -205,7 +206,7 @@ func (j *job) addCopy(name, source string) {
 	entries, err := os.ReadDir(source)
 	if err != nil || strings.Count(name, "/") > deepest {
 		f := file{path: source}
-		if err = config.CheckFile(source); err == nil {
+		if err = userfile.Check(source); err == nil {
 			f.hash, err = cache.HashFile(source)
 		}
 		j.fault(err)

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"cairn/judge/internal/format"
+	"cairn/judge/internal/inputspec"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/testset"
 	"cairn/runner"
@@ -21,7 +21,7 @@ func (j *job) addInputValidators() {
 		j.faultf("nothing says which inputs are valid, and the format requires a validator: state an input format, with input in problem.toml or with --input, or add a validator program")
 	}
 	if j.p.Format != nil {
-		groups := map[string]*format.Format{}
+		groups := map[string]*inputspec.Spec{}
 		for _, test := range j.p.Tests {
 			for _, bounds := range test.Bounds {
 				if bounds.Format != nil {

@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"cairn/judge/internal/config"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/testset"
+	"cairn/judge/internal/userfile"
 )
 
 // This file writes statement/.
@@ -33,7 +33,7 @@ func (j *job) addStatements() map[string]string {
 		if !naturalLanguage().MatchString(language) || names[language] != "" {
 			j.faultf("%s: the format names a language like zh or pt-BR, and each once: rename the file", path)
 		}
-		if err := config.CheckFile(path); err != nil {
+		if err := userfile.Check(path); err != nil {
 			j.fault(err)
 			continue
 		}
@@ -244,7 +244,7 @@ func (j *job) addImage(dir, address string, images map[string]string) (name, fau
 		return "", "is outside the problem's folder: copy it there"
 	case !slices.Contains([]string{".png", ".jpg", ".jpeg", ".svg"}, extension):
 		return "", "is of a kind that the format does not take: convert it to PNG, JPEG or SVG"
-	case config.CheckFile(path) != nil:
+	case userfile.Check(path) != nil:
 		return "", "does not exist: add it, or correct its name"
 	case !isImageIn(j.p.Dir, path):
 		return "", "is a link that leads out of the problem's folder, or to no image: put a copy in its place"

@@ -7,7 +7,6 @@ package grade
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"sync/atomic"
@@ -16,11 +15,12 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/intake"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/progress"
-	"cairn/judge/internal/submission"
+	"cairn/judge/internal/score"
 	"cairn/judge/internal/testset"
 	"cairn/judge/internal/text"
 )
@@ -46,8 +46,8 @@ type Grader struct {
 	// Remote, if set, judges the jobs of [Grader.Grade] in place of this machine.
 	Remote Remote
 
-	sets memo.Map[*problem.Problem, *testset.Set]
-	flat memo.Map[*problem.Problem, *problem.Group] // shared by a problem's results
+	sets  memo.Map[*problem.Problem, *testset.Prepared]
+	roots memo.Map[*problem.Task, *problem.Group] // shared by a task's results
 	// running, in a batch, lets one job for each slot run its tests. More would
 	// take turns at the slots, and each turn would copy a program to a worker.
 	running *semaphore.Weighted
@@ -55,8 +55,10 @@ type Grader struct {
 
 // Prepare returns a problem's tests and the limits that it is graded under. It
 // does the work once.
-func (g *Grader) Prepare(ctx context.Context, p *problem.Problem) (*testset.Set, config.Limits, error) {
-	set, err := g.sets.Get(ctx, p, func() (*testset.Set, error) { return testset.Prepare(ctx, g.Builder, p, g.Bar) })
+func (g *Grader) Prepare(ctx context.Context, p *problem.Problem) (*testset.Prepared, config.Limits, error) {
+	set, err := g.sets.Get(ctx, p, func() (*testset.Prepared, error) {
+		return testset.Prepare(ctx, g.Builder, p, g.Bar)
+	})
 	if err != nil {
 		return nil, config.Limits{}, err
 	}
@@ -66,13 +68,13 @@ func (g *Grader) Prepare(ctx context.Context, p *problem.Problem) (*testset.Set,
 
 // Grade judges the submissions, each of which names one of the problems, and
 // reports on them in the order given. Its only error is [Interrupted].
-func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, batch submission.Batch) (*Report, error) {
+func (g *Grader) Grade(ctx context.Context, problems []problem.Entry, batch intake.Batch) (*Report, error) {
 	submissions := batch.Submissions
 	pool := g.Builder.Pool
 	report := &Report{
 		Format: 1, Isolation: pool.Isolation(), Gaps: append([]string{}, pool.Gaps()...),
 		Problems: []Problem{}, Results: []Result{}, Errors: []ProblemError{}, Unjudged: []Unjudged{},
-		Skipped: append([]submission.Skipped{}, batch.Skipped...), Contestants: append([]submission.Contestant{}, batch.Contestants...),
+		Skipped: append([]intake.Skipped{}, batch.Skipped...), Contestants: append([]intake.Contestant{}, batch.Contestants...),
 	}
 	jobs := map[string][]int{} // by problem
 	var codes []lang.Code
@@ -84,7 +86,7 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, batch s
 	}
 	for _, p := range problems {
 		if n := len(jobs[p.ID]); n > 0 {
-			g.Bar.Expect((n + 1) * len(p.Tests))
+			g.Bar.Expect((n + 1) * testCount(p))
 		}
 	}
 
@@ -97,7 +99,7 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, batch s
 	for _, p := range problems {
 		for _, i := range jobs[p.ID] {
 			group.Go(func() error {
-				c := contest{Grader: g, judge: judge, problem: p, tried: &tried}
+				c := contest{Grader: g, judge: judge, entry: p, tried: &tried}
 				if outcomes[i] = c.decide(ctx, submissions[i]); ctx.Err() == nil {
 					done.Add(1)
 				}
@@ -115,7 +117,7 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, batch s
 	for _, result := range report.Results {
 		judged[result.Problem] = true
 	}
-	slices.SortFunc(report.Skipped, func(a, b submission.Skipped) int { return text.NaturalCompare(a.Path, b.Path) })
+	slices.SortFunc(report.Skipped, func(a, b intake.Skipped) int { return text.NaturalCompare(a.Path, b.Path) })
 	for _, p := range problems {
 		terms, err := g.describe(ctx, p, judged[p.ID])
 		if err != nil {
@@ -129,26 +131,24 @@ func (g *Grader) Grade(ctx context.Context, problems []*problem.Problem, batch s
 	return report, nil
 }
 
+func testCount(entry problem.Entry) int {
+	if entry.Err != nil {
+		return 0
+	}
+	return len(entry.Problem.Tests)
+}
+
+// root returns the tree that gives the score of a task with so many tests.
+func (g *Grader) root(task *problem.Task, tests int) *problem.Group {
+	root, _ := g.roots.Get(context.Background(), task, func() (*problem.Group, error) {
+		return score.Root(task, tests, g.Scoring, g.Builder.Config.Scoring), nil
+	})
+	return root
+}
+
 // Interrupted is the error of a batch whose context ended. What was done is stored.
 type Interrupted struct{ Done, Total int }
 
 func (i Interrupted) Error() string {
 	return fmt.Sprintf("%d of %d submissions were graded", i.Done, i.Total)
-}
-
-// Judge grades one program, which the user knows by name. Its error is a
-// [lang.MissingError], the reason to skip it; any other fault is a JE.
-func (g *Grader) Judge(ctx context.Context, p *problem.Problem, code lang.Code, name string) (Result, error) {
-	j := job{Grader: g, problem: p, stepsLeft: len(p.Tests), result: Result{
-		Problem: p.ID, Source: name, Code: code, Language: code.Language, Tests: []TestResult{},
-	}}
-	defer func() { g.Bar.Advance(j.stepsLeft) }()
-	err := j.run(ctx, code)
-	if missing := new(lang.MissingError); errors.As(err, &missing) {
-		return Result{}, missing
-	}
-	if err != nil {
-		j.fail(err)
-	}
-	return j.result, nil
 }

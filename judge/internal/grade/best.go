@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/judge/internal/intake"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
-	"cairn/judge/internal/submission"
 	"cairn/runner"
 )
 
@@ -53,7 +53,7 @@ func (r Result) choice() string {
 
 // An attempt is one program's result, or the reason that it has none.
 type attempt struct {
-	submission.Submission
+	intake.Submission
 	result Result
 	skip   error
 }
@@ -85,28 +85,38 @@ func (a attempt) compare(b attempt) int {
 // A contest is one contestant's programs on one problem.
 type contest struct {
 	*Grader
-	judge   judgeFunc
-	problem *problem.Problem
-	begun   bool                          // the progress bar expects only the first attempt
-	tried   *memo.Map[[2]string, attempt] // by problem and path, for the whole batch
+	judge judgeFunc
+	entry problem.Entry
+	begun bool                          // the progress bar expects only the first attempt
+	tried *memo.Map[[2]string, attempt] // by problem and path, for the whole batch
 }
 
-func (g *Grader) codeOf(s submission.Submission) lang.Code {
+func (g *Grader) codeOf(s intake.Submission) lang.Code {
 	return lang.Code{Path: s.Path, Language: s.Language.ID, Entry: s.Entry, Encoding: g.Encoding}
 }
 
 func (c *contest) isFull(a attempt) bool {
-	total := problem.Tidy(c.groupsOf(c.problem).Points)
-	return a.isKnown() && a.result.Verdict == runner.AC && problem.Tidy(a.result.Score) >= total
+	if !a.isKnown() || a.result.Verdict != runner.AC {
+		return false
+	}
+	total := c.root(&c.entry.Problem.Task, testCount(c.entry)).Points
+	return problem.Tidy(a.result.Score) >= problem.Tidy(total)
+}
+
+func (c *contest) judgeCode(ctx context.Context, code lang.Code, name string) (Result, error) {
+	if c.entry.Err != nil {
+		return c.judgeBroken(ctx, &problem.Task{ID: c.entry.ID}, code, name, c.entry.Err)
+	}
+	return c.judge(ctx, c.entry.Problem, c.entry.Problem.Dialect(code), name)
 }
 
 // tryOnce gives the members of a group one result, even of a program that is random.
-func (c *contest) tryOnce(ctx context.Context, program submission.Submission) attempt {
-	key := [2]string{c.problem.ID, program.Path}
+func (c *contest) tryOnce(ctx context.Context, program intake.Submission) attempt {
+	key := [2]string{c.entry.ID, program.Path}
 	a, _ := c.tried.Get(ctx, key, func() (attempt, error) { return c.try(ctx, program), nil })
 	if !c.begun {
 		c.begun = true
-		c.Bar.Advance(len(c.problem.Tests))
+		c.Bar.Advance(testCount(c.entry))
 	}
 	a.result.Tests, a.result.Sources = slices.Clone(a.result.Tests), slices.Clone(a.result.Sources)
 	return a
@@ -114,15 +124,15 @@ func (c *contest) tryOnce(ctx context.Context, program submission.Submission) at
 
 // try judges a program, and then its fuller forms for as long as marks are missing.
 // A fuller one counts unless it does worse, or fails in the same way.
-func (c *contest) try(ctx context.Context, program submission.Submission) attempt {
+func (c *contest) try(ctx context.Context, program intake.Submission) attempt {
 	var best attempt
 	for form := &program; form != nil && ctx.Err() == nil; form = form.Whole {
 		if c.begun {
-			c.Bar.Expect(len(c.problem.Tests))
+			c.Bar.Expect(testCount(c.entry))
 		}
 		c.begun = true
 		a := attempt{Submission: program}
-		a.result, a.skip = c.judge(ctx, c.problem, c.problem.Dialect(c.codeOf(*form)), program.Name)
+		a.result, a.skip = c.judgeCode(ctx, c.codeOf(*form), program.Name)
 		a.result.Sources, a.result.NoSource = slices.Clone(form.Files), program.Built
 		switch {
 		case form == &program, !a.isKnown(), c.isFull(a):
@@ -145,17 +155,17 @@ func (c *contest) try(ctx context.Context, program submission.Submission) attemp
 type outcome struct {
 	result   *Result
 	unjudged *Unjudged
-	skipped  []submission.Skipped
+	skipped  []intake.Skipped
 }
 
 // decide judges each of a submission's programs, and counts the best. Short of full
 // marks, the best is known only if nothing else might do better.
-func (c *contest) decide(ctx context.Context, s submission.Submission) (o outcome) {
+func (c *contest) decide(ctx context.Context, s intake.Submission) (o outcome) {
 	var attempts []attempt
 	if s.Path == "" {
-		c.Bar.Advance(len(c.problem.Tests))
+		c.Bar.Advance(testCount(c.entry))
 	} else {
-		for _, program := range append([]submission.Submission{s}, s.Rivals...) {
+		for _, program := range append([]intake.Submission{s}, s.Rivals...) {
 			attempts = append(attempts, c.tryOnce(ctx, program))
 		}
 	}
@@ -195,7 +205,7 @@ func (c *contest) decide(ctx context.Context, s submission.Submission) (o outcom
 		}
 		why := o.whyNot(a)
 		for _, path := range append([]string{a.Name}, a.Files...) {
-			o.skipped = append(o.skipped, submission.Skipped{Path: path, Reason: why, Contestant: s.Contestant})
+			o.skipped = append(o.skipped, intake.Skipped{Path: path, Reason: why, Contestant: s.Contestant})
 			why = "no graded program uses it"
 		}
 	}
@@ -224,7 +234,7 @@ func (o outcome) whyNot(a attempt) string {
 // or as skipped.
 func (r *Report) take(outcomes []outcome) {
 	listed := map[string]bool{}
-	var skipped []submission.Skipped
+	var skipped []intake.Skipped
 	for _, o := range outcomes {
 		skipped = append(skipped, o.skipped...)
 		if o.unjudged != nil {
@@ -236,7 +246,7 @@ func (r *Report) take(outcomes []outcome) {
 			listed[path] = true
 		}
 	}
-	r.Skipped = slices.DeleteFunc(r.Skipped, func(file submission.Skipped) bool { return listed[file.Path] })
+	r.Skipped = slices.DeleteFunc(r.Skipped, func(file intake.Skipped) bool { return listed[file.Path] })
 	for _, file := range skipped {
 		if !listed[file.Path] {
 			r.Skipped, listed[file.Path] = append(r.Skipped, file), true

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"cairn/judge/internal/submission"
+	"cairn/judge/internal/intake"
 	"cairn/runner"
 )
 
@@ -49,7 +49,7 @@ func TestFailuresAreGroupedByWhatWentWrongAndNotWhere(t *testing.T) {
 func TestComparingFollowsAnIDAndNamesANewToolchain(t *testing.T) {
 	report := func(key, toolchain string, verdict runner.Verdict) *Report {
 		return &Report{
-			Problems: []Problem{{ID: "p"}}, Contestants: []submission.Contestant{{Key: key, ID: "7"}},
+			Problems: []Problem{{ID: "p"}}, Contestants: []intake.Contestant{{Key: key, ID: "7"}},
 			Results: []Result{{Contestant: key, Problem: "p", Toolchain: toolchain, Outcome: Outcome{Verdict: verdict}}},
 		}
 	}

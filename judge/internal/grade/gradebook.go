@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/judge/internal/intake"
 	"cairn/judge/internal/problem"
-	"cairn/judge/internal/submission"
 	"cairn/judge/internal/text"
 	"cairn/runner"
 )
@@ -26,7 +26,7 @@ type Gradebook struct {
 
 // A Row is one contestant's marks.
 type Row struct {
-	submission.Contestant
+	intake.Contestant
 	Cells []Cell // one for each of the gradebook's problems
 	// Total is the sum of each score times its problem's weight.
 	Total float64
@@ -37,7 +37,7 @@ type Row struct {
 	// Skipped lists the contestant's files that are in no cell. Those of problems
 	// that were not picked are left out, unless nothing else was submitted: then
 	// one may be misnamed.
-	Skipped []submission.Skipped
+	Skipped []intake.Skipped
 
 	lastNames *strings.Replacer
 }
@@ -72,7 +72,7 @@ func (c Cell) Score() float64 {
 func (r *Report) Gradebook() Gradebook {
 	var book Gradebook
 	cells, attempted := map[[2]string]Cell{}, map[string]bool{}
-	skipped, inCell := map[string][]submission.Skipped{}, map[string]bool{}
+	skipped, inCell := map[string][]intake.Skipped{}, map[string]bool{}
 	var named []string
 	for i, result := range r.Results {
 		cells[[2]string{result.Contestant, result.Problem}], attempted[result.Problem] = Cell{Result: &r.Results[i]}, true
@@ -108,7 +108,7 @@ func (r *Report) Gradebook() Gradebook {
 			row.add(cells[[2]string{person.Key, p.ID}], p.Weight)
 		}
 		if row.Submitted > 0 {
-			row.Skipped = slices.DeleteFunc(row.Skipped, func(file submission.Skipped) bool { return file.Reason == submission.NotPicked })
+			row.Skipped = slices.DeleteFunc(row.Skipped, func(file intake.Skipped) bool { return file.Reason == intake.NotPicked })
 		}
 		row.Total, row.lastNames = problem.Tidy(row.Total), renamer(row.paths(), filepath.Base)
 		book.Rows = append(book.Rows, row)
@@ -117,7 +117,7 @@ func (r *Report) Gradebook() Gradebook {
 }
 
 // everyone returns the listed contestants, followed by any other keys.
-func everyone(listed []submission.Contestant, keys []string) (all []submission.Contestant) {
+func everyone(listed []intake.Contestant, keys []string) (all []intake.Contestant) {
 	seen := map[string]bool{}
 	for _, person := range listed {
 		person.Name = cmp.Or(person.Name, person.Key)
@@ -126,7 +126,7 @@ func everyone(listed []submission.Contestant, keys []string) (all []submission.C
 	slices.SortFunc(keys, text.NaturalCompare)
 	for _, key := range keys {
 		if !seen[key] {
-			all, seen[key] = append(all, submission.Contestant{Key: key, Name: key}), true
+			all, seen[key] = append(all, intake.Contestant{Key: key, Name: key}), true
 		}
 	}
 	return all
@@ -146,8 +146,8 @@ func (row *Row) add(cell Cell, weight float64) {
 
 // Why returns the reason that one of the row's files was skipped, with the row's
 // other files called by their last names.
-func (row Row) Why(skipped submission.Skipped) string {
-	if skipped.Reason == submission.NotPicked {
+func (row Row) Why(skipped intake.Skipped) string {
+	if skipped.Reason == intake.NotPicked {
 		return "it is named after a problem that is not being graded" // students read this, and know no -p
 	}
 	return row.lastNames.Replace(skipped.Reason)
@@ -224,7 +224,7 @@ func (b Gradebook) Notes(row Row) (notes []string) {
 		notes = append(notes, "nothing for "+strings.Join(missing, ", "))
 	}
 	const mostFiles = 5
-	isNoted := func(file submission.Skipped) bool { return noted[file.Path] }
+	isNoted := func(file intake.Skipped) bool { return noted[file.Path] }
 	skipped := slices.DeleteFunc(slices.Clone(row.Skipped), isNoted)
 	for _, file := range skipped[:min(len(skipped), mostFiles)] {
 		notes = append(notes, fmt.Sprintf("skipped %s (%s)", filepath.Base(file.Path), row.Why(file)))

@@ -36,18 +36,17 @@ func (g *Grader) dispatcher(codes []lang.Code) (judge judgeFunc, atOnce int) {
 	}, -1
 }
 
-// Adopt makes the grader judge a problem with tests that were made elsewhere.
-func (g *Grader) Adopt(set *testset.Set) {
-	g.sets.Get(context.Background(), set.Problem, func() (*testset.Set, error) { return set, nil })
+// Adopt makes the grader judge a problem with a set that [Grader.Prepare] has refused.
+func (g *Grader) Adopt(set *testset.Prepared) {
+	g.sets.Get(context.Background(), set.Problem, func() (*testset.Prepared, error) { return set, nil })
 }
 
 // Failed returns the JE of a job that err kept from being judged. It builds nothing.
 func (g *Grader) Failed(ctx context.Context, p *problem.Problem, code lang.Code, name string, err error) Result {
-	broken := *p
-	broken.Broken = err
-	result, missing := g.Judge(ctx, &broken, code, name)
+	g.Bar.Advance(len(p.Tests))
+	result, missing := g.judgeBroken(ctx, &p.Task, code, name, err)
 	if missing != nil {
-		result = Result{Problem: p.ID, Source: name, Code: code, Language: code.Language, Tests: []TestResult{}}
+		result = newResult(p.ID, code, name)
 		result.Verdict, result.Message = runner.JE, g.explain(err)
 	}
 	return result
@@ -65,7 +64,7 @@ func (r *Result) Detach() {
 func (g *Grader) Attach(r *Result, p *problem.Problem, code lang.Code, name string) {
 	r.Problem, r.Source, r.Code = p.ID, name, code
 	if len(r.Tests) > 0 || len(r.Groups) > 0 {
-		r.Overall.Group = g.groupsOf(p)
+		r.Overall.Group = g.root(&p.Task, len(p.Tests))
 	}
 	next := 0
 	for group := range r.Overall.Group.All {

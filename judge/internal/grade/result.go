@@ -7,9 +7,9 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"cairn/judge/internal/intake"
 	"cairn/judge/internal/lang"
-	"cairn/judge/internal/problem"
-	"cairn/judge/internal/submission"
+	"cairn/judge/internal/score"
 	"cairn/judge/internal/testset"
 	"cairn/judge/internal/text"
 	"cairn/runner"
@@ -21,14 +21,14 @@ import (
 type Report struct {
 	Format int `json:"format"`
 	// Judge is the version of the program that graded.
-	Judge       string                  `json:"judge_version"`
-	Isolation   sandbox.Isolation       `json:"isolation"`
-	Gaps        []string                `json:"isolation_gaps"`
-	Problems    []Problem               `json:"problems"`
-	Contestants []submission.Contestant `json:"contestants"`
-	Results     []Result                `json:"results"`
-	Skipped     []submission.Skipped    `json:"skipped"`
-	Errors      []ProblemError          `json:"errors"`
+	Judge       string              `json:"judge_version"`
+	Isolation   sandbox.Isolation   `json:"isolation"`
+	Gaps        []string            `json:"isolation_gaps"`
+	Problems    []Problem           `json:"problems"`
+	Contestants []intake.Contestant `json:"contestants"`
+	Results     []Result            `json:"results"`
+	Skipped     []intake.Skipped    `json:"skipped"`
+	Errors      []ProblemError      `json:"errors"`
 	// Unjudged lists again those of Skipped for want of which a problem has no score.
 	Unjudged []Unjudged `json:"unjudged"`
 	// These two are set only if they were asked for.
@@ -129,9 +129,9 @@ type Result struct {
 	// Files has the text of the source that was judged.
 	Files []lang.Listing `json:"-"`
 	// Groups has those that were reached, parents first. Overall is their root.
-	Groups  []GroupResult `json:"groups,omitempty"`
-	Overall GroupResult   `json:"-"`
-	Tests   []TestResult  `json:"tests"`
+	Groups  []score.Result `json:"groups,omitempty"`
+	Overall score.Result   `json:"-"`
+	Tests   []TestResult   `json:"tests"`
 	// CutShort reports that an [Inquiry] gave up, so that the score may be too low.
 	CutShort bool `json:"-"`
 }
@@ -161,17 +161,6 @@ type Evidence struct {
 	Omitted   int    `json:"omitted,omitempty"`
 	Digest    string `json:"digest"`
 	Stderr    string `json:"stderr,omitempty"`
-}
-
-// A GroupResult is the judgement on a group of tests.
-type GroupResult struct {
-	Name    string         `json:"name"`
-	Verdict runner.Verdict `json:"verdict"`
-	Score   float64        `json:"score"`
-	Total   float64        `json:"total"` // 0 if there is no bound
-	// Needs names the group whose failure kept this one from being judged.
-	Needs string         `json:"needs,omitempty"`
-	Group *problem.Group `json:"-"`
 }
 
 // An Outcome is what tests and submissions have in common.

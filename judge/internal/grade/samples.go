@@ -34,15 +34,15 @@ func (g *Grader) wholeOutput(ctx context.Context, p *problem.Problem, result *Re
 		return ""
 	}
 	for _, test := range set.Tests {
-		if test.Name != failed.Name || !test.Spec.Sample {
+		if test.Name != failed.Name || !test.Sample {
 			continue
 		}
-		program, err := (&testset.Tool{Builder: g.Builder, Code: testset.Solution(p, result.Code)}).Build(ctx)
+		program, err := (&testset.Tool{Builder: g.Builder, Code: p.Solution(result.Code)}).Build(ctx)
 		if err != nil {
 			return ""
 		}
 		var output headOfOutput
-		job, again := set.Job(program, limits), test.ForRunner()
+		job, again := set.Solution(program, result.Source, limits).Job, test.ForRunner()
 		job.Dialogue, again.Output = true, func() (io.Writer, error) {
 			output.kept.Reset()
 			return &output, nil
@@ -50,7 +50,7 @@ func (g *Grader) wholeOutput(ctx context.Context, p *problem.Problem, result *Re
 		run, err := job.Run(ctx, g.Builder.Pool, again)
 		if err != nil || run.Evidence == nil || run.Evidence.Digest != failed.Evidence.Digest {
 			return ""
-		} else if p.Interactor != nil {
+		} else if set.Kind.Transcript {
 			return run.Dialogue
 		}
 		return output.kept.String()

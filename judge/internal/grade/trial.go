@@ -3,10 +3,14 @@ package grade
 import (
 	"context"
 	"fmt"
+	"io"
+	"strings"
 
 	"cairn/judge/internal/cache"
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/evaluate"
 	"cairn/judge/internal/lang"
+	"cairn/judge/internal/problem"
 	"cairn/judge/internal/testset"
 	"cairn/runner"
 )
@@ -18,8 +22,7 @@ const resultsKind = "results"
 type trial struct {
 	builder  *lang.Builder
 	set      *testset.Set
-	program  lang.Program
-	terms    runner.Job
+	program  evaluate.Program
 	finished func() // called as each run ends
 
 	key     cache.Key
@@ -31,9 +34,9 @@ type trial struct {
 // load takes up the stored results, unless told to ignore them.
 func (t *trial) load(ignore bool) {
 	t.results, t.faults = map[string]runner.Result{}, map[string]error{}
-	t.key = cache.KeyOf(t.program.Key.String(), t.set.Problem.ID, t.set.Key, string(t.builder.Pool.Isolation()), testset.Processor(),
-		fmt.Sprintf("%q %q %#v %v", t.terms.Program.Args, t.terms.Program.Env, t.terms.Limits, t.terms.Dialogue),
-		fmt.Sprintf("%q %q", t.terms.Program.Files, t.builder.Pool.Gaps()))
+	t.key = cache.KeyOf(t.program.Built.Key.String(), t.set.Task.ID, t.set.Key, string(t.builder.Pool.Isolation()), testset.Processor(),
+		fmt.Sprintf("%q %q %#v %v", t.program.Job.Program.Args, t.program.Job.Program.Env, t.program.Job.Limits, t.program.Job.Dialogue),
+		fmt.Sprintf("%q %q", t.program.Job.Program.Files, t.builder.Pool.Gaps()))
 	if !ignore {
 		t.builder.Cache.Load(resultsKind, t.key, &t.results)
 	}
@@ -47,31 +50,31 @@ func (t *trial) save() {
 	}
 	current := map[string]runner.Result{}
 	for i, test := range t.set.Tests {
-		if result, ok := t.known(i); ok {
+		if result, ok := t.Known(i); ok {
 			current[test.Key] = result
 		}
 	}
 	t.builder.Cache.Store(resultsKind, t.key, current)
 }
 
-func (t *trial) known(test int) (runner.Result, bool) {
+func (t *trial) Known(test int) (runner.Result, bool) {
 	result, ok := t.results[t.set.Tests[test].Key]
 	return result, ok
 }
 
 // build gives a program that was only recalled its files.
 func (t *trial) build(ctx context.Context) error {
-	if t.program.IsBuilt() {
+	if t.program.Built.IsBuilt() {
 		return nil
 	}
-	built, err := t.builder.Build(ctx, t.program.Source)
+	built, err := t.builder.Build(ctx, t.program.Built.Source)
 	if err != nil {
 		return err
 	}
 	if built.Failure != "" {
 		return fmt.Errorf("it built before, but now does not; run the command again:\n%s", built.Failure)
 	}
-	t.program, t.terms.Program.Dir = built, built.Job(config.Limits{}).Program.Dir
+	t.program.Built, t.program.Job.Program.Dir = built, built.Job(config.Limits{}).Program.Dir
 	return nil
 }
 
@@ -86,7 +89,7 @@ func (t *trial) run(ctx context.Context, tests []int, stopAtFailure bool) error 
 		if fault := t.faults[test.Key]; fault != nil && len(pending) == 0 {
 			return fault
 		}
-		if result, ok := t.known(i); !ok && !queued[test.Key] {
+		if result, ok := t.Known(i); !ok && !queued[test.Key] {
 			pending, toRun, queued[test.Key] = append(pending, test), append(toRun, test.ForRunner()), true
 		} else if ok && stopAtFailure && result.Verdict != runner.AC {
 			break
@@ -99,9 +102,9 @@ func (t *trial) run(ctx context.Context, tests []int, stopAtFailure bool) error 
 		return err
 	}
 	t.ran = true
-	fresh, err := t.terms.RunAll(ctx, t.builder.Pool, toRun, runner.Options{StopAtFailure: stopAtFailure, Finished: t.finished})
+	fresh, err := t.program.Job.RunAll(ctx, t.builder.Pool, toRun, runner.Options{StopAtFailure: stopAtFailure, Finished: t.finished})
 	for i, result := range fresh {
-		if err := testset.Confirm(ctx, t.builder, t.program, t.terms, toRun[i], result); err != nil {
+		if err := t.program.Confirm(ctx, toRun[i], result); err != nil {
 			return err
 		}
 		if err := pending[i].Confirm(result); err != nil {
@@ -114,4 +117,26 @@ func (t *trial) run(ctx context.Context, tests []int, stopAtFailure bool) error 
 		t.faults[pending[len(fresh)].Key] = err
 	}
 	return err
+}
+
+// A scoreSource is a trial as a [score.Source].
+type scoreSource struct {
+	ctx context.Context
+	*trial
+}
+
+func (s scoreSource) Name(test int) string { return s.set.Tests[test].Name }
+
+func (s scoreSource) Run(tests []int, stopAtFailure bool) error {
+	return s.run(s.ctx, tests, stopAtFailure)
+}
+
+func (s scoreSource) Grade(g *problem.Group, call, input string) (string, error) {
+	var output strings.Builder
+	test := runner.Test{Input: runner.Bytes([]byte(input)), Output: func() (io.Writer, error) {
+		output.Reset()
+		return &output, nil
+	}}
+	err := s.set.Tool(g.Grader).Run(s.ctx, call, test, g.GraderArgs...)
+	return output.String(), err
 }

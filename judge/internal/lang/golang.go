@@ -16,8 +16,8 @@ import (
 	"syscall"
 
 	"cairn/judge/internal/cache"
-	"cairn/judge/internal/config"
 	"cairn/judge/internal/memo"
+	"cairn/judge/internal/userfile"
 )
 
 // The go command cannot build without a cache that it may write to, and an
@@ -32,7 +32,7 @@ var (
 
 func isStandardGo(t *Toolchain, name string) bool {
 	return plainImport().MatchString(name) && !closedImport().MatchString(name) &&
-		config.Exists(filepath.Join(t.home, "src", name))
+		userfile.Exists(filepath.Join(t.home, "src", name))
 }
 
 type noSuchPackage struct{ name string }

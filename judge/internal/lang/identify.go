@@ -13,6 +13,7 @@ import (
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
+	"cairn/judge/internal/userfile"
 )
 
 // Identify returns the language of the file or folder that was named as a
@@ -40,7 +41,7 @@ func (c Code) survey(languages config.Languages) (language *config.Language, fil
 	if language = languages[c.Language]; language == nil && c.Language != "" {
 		return nil, nil, unknown(c.Language, fmt.Sprintf("%s: no language has the id %q; add the language to config.toml", c.Path, c.Language))
 	}
-	if !config.IsFolder(c.Path) {
+	if !userfile.IsFolder(c.Path) {
 		if language == nil {
 			language = languages.ForFile(c.Path)
 		}

@@ -14,6 +14,7 @@ import (
 	"cairn/judge/internal/cache"
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/memo"
+	"cairn/judge/internal/userfile"
 )
 
 // This file notices when a library is installed, removed or edited, as that can change
@@ -122,7 +123,7 @@ func (s *stampList) visit(path string, isRoot bool) {
 		if onShelf && !standardHeaders().MatchString(name) && name != "__pycache__" {
 			stem, _, _ := strings.Cut(strings.TrimPrefix(name, "@"), ".")
 			s.names[strings.ToLower(stem)] = true
-			if !entry.Type().IsRegular() && config.IsFolder(inside) {
+			if !entry.Type().IsRegular() && userfile.IsFolder(inside) {
 				s.stamps, s.shelved = append(s.stamps, inside), append(s.shelved, inside)
 				continue
 			}

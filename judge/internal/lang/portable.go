@@ -5,6 +5,7 @@ import (
 
 	"cairn/judge/internal/cache"
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/userfile"
 )
 
 // This file serves those who have a program built on another machine.
@@ -13,7 +14,7 @@ import (
 // names if it is a folder, and no more than the first bytes of any file. A copy
 // of that much is read as the original is.
 func Extent(path string) (names []string, bytes int64, err error) {
-	if !config.IsFolder(path) {
+	if !userfile.IsFolder(path) {
 		return nil, sizeLimit(&config.Language{Kind: config.ExecutableKind}) + 1, nil
 	}
 	files, err := listFolder(path)

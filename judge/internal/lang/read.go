@@ -14,6 +14,7 @@ import (
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/text"
+	"cairn/judge/internal/userfile"
 )
 
 // Read returns a program's source. Whatever its author got wrong, such as having
@@ -42,7 +43,7 @@ func (b *Builder) read(ctx context.Context, code Code) (*Source, error) {
 	switch {
 	case fault != nil:
 		err = fault
-	case files == nil && !config.IsFolder(code.Path):
+	case files == nil && !userfile.IsFolder(code.Path):
 		err = b.readFile(s, code)
 	case language.Kind == config.ExecutableKind:
 		err = b.readScripted(ctx, s, files)

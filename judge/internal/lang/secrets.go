@@ -12,6 +12,7 @@ import (
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
+	"cairn/judge/internal/userfile"
 )
 
 // This file takes a problem's included code out of the messages that a contestant is
@@ -140,7 +141,7 @@ type Screen struct {
 // From returns the screen for a program. If that cannot be read, its lines are hidden too.
 func (s *Secrets) From(code Code) *Screen {
 	files := []file{{path: code.Path}}
-	if config.IsFolder(code.Path) {
+	if userfile.IsFolder(code.Path) {
 		files, _ = listFolder(code.Path)
 	}
 	files, _ = load(withoutLeftovers(files), func(file) bool { return false })

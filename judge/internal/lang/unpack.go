@@ -8,6 +8,7 @@ import (
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/memo"
+	"cairn/judge/internal/userfile"
 )
 
 // An Unpacked is a program as its compiler would get it, for building elsewhere.
@@ -32,7 +33,7 @@ func (c Code) Unpack(languages config.Languages) (*Unpacked, error) {
 	s := &Source{Toolchain: &Toolchain{Language: language}, encoding: c.Encoding}
 	switch c.Included = nil; {
 	case err != nil:
-	case files == nil && !config.IsFolder(c.Path):
+	case files == nil && !userfile.IsFolder(c.Path):
 		err = b.readFile(s, c)
 	case language.Kind == config.ExecutableKind:
 		err = s.setScripted(files)

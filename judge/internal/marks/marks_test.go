@@ -8,14 +8,14 @@ import (
 	"testing"
 
 	"cairn/judge/internal/grade"
+	"cairn/judge/internal/intake"
 	"cairn/judge/internal/report"
 	"cairn/judge/internal/report/web"
-	"cairn/judge/internal/submission"
 	"cairn/runner"
 )
 
 // class gives everyone a WA on each problem, but for the last person's last one.
-func class(people []submission.Contestant, problems ...string) *grade.Report {
+func class(people []intake.Contestant, problems ...string) *grade.Report {
 	r := &grade.Report{Format: 1, Contestants: people, Results: []grade.Result{}}
 	for i, id := range problems {
 		r.Problems = append(r.Problems, grade.Problem{ID: id, Total: 100, Weight: float64(1 + i%2), Picked: true})
@@ -41,12 +41,12 @@ func TestEveryFormatIsReadBack(t *testing.T) {
 	}
 	problems := []string{"total", "01", "a_b", "巴什", strings.Repeat("long-", 9), "name", "nim", "z"}
 	for _, size := range []int{0, 50} {
-		var people []submission.Contestant
+		var people []intake.Contestant
 		for i, name := range []string{"=1+1", "张三", "a | *b*", "1. x;-y", "ann", "Ann", "\x1b[1m", "x\\", strings.Repeat("Long ", 20) + "Name"} {
-			people = append(people, submission.Contestant{Key: name, Name: name, ID: strings.Repeat(fmt.Sprint("0", i), i%2)})
+			people = append(people, intake.Contestant{Key: name, Name: name, ID: strings.Repeat(fmt.Sprint("0", i), i%2)})
 		}
 		for i := range size {
-			people = append(people, submission.Contestant{Key: fmt.Sprint("Bo (", i+100, ")"), Name: "Bo", ID: fmt.Sprint(i + 100)})
+			people = append(people, intake.Contestant{Key: fmt.Sprint("Bo (", i+100, ")"), Name: "Bo", ID: fmt.Sprint(i + 100)})
 		}
 		for name, render := range formats {
 			whole := class(people, problems...)
@@ -83,7 +83,7 @@ func TestPairing(t *testing.T) {
 		id, name, _ := strings.Cut(test.was, "=")
 		was := []Row{{ID: id, Name: name, Marked: []string{"nim"}}}
 		id, name, _ = strings.Cut(test.now, "=")
-		book := class([]submission.Contestant{{Key: name, Name: name, ID: id}}, "nim", "z").Gradebook()
+		book := class([]intake.Contestant{{Key: name, Name: name, ID: id}}, "nim", "z").Gradebook()
 		if lost := Lost(was, book, nil); (lost == nil) != test.same {
 			t.Errorf("%v: lost %q", test, lost)
 		}
@@ -91,7 +91,7 @@ func TestPairing(t *testing.T) {
 }
 
 func TestEditsByHand(t *testing.T) {
-	book := class([]submission.Contestant{{Key: "ann", Name: "ann"}}, "a", "b", "z").Gradebook()
+	book := class([]intake.Contestant{{Key: "ann", Name: "ann"}}, "a", "b", "z").Gradebook()
 	for row, want := range map[string]string{
 		"ann,33.33,33.33,100,":                             "",
 		"ann,1,0,1,late | nothing for b | skipped x (y|z)": "",

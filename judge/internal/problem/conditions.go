@@ -1,10 +1,7 @@
 package problem
 
 import (
-	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -44,39 +41,6 @@ const (
 
 func (c Conditions) admits(language string) bool {
 	return len(c.Languages) == 0 || slices.Contains(c.Languages, language)
-}
-
-// Dialect returns a solution in the variety of its language that the problem wants.
-func (p *Problem) Dialect(code lang.Code) lang.Code {
-	code = p.asStated(code)
-	code.PreferPyPy = p.PyPy
-	// Where a problem has named files, this macro guards the lines that open them.
-	code.Offline = p.InputFile != "" || p.OutputFile != ""
-	// A .C may be in either language.
-	onlyCpp := !p.Conditions.admits("c") || p.Included["cpp"] != "" && p.Included["c"] == ""
-	if onlyCpp && cmp.Or(code.Language, "c") == "c" && filepath.Ext(code.Path) == ".C" {
-		code.Language = "cpp"
-	}
-	return code
-}
-
-// asStated gives one of the problem's own solutions what the problem says about it,
-// by whichever command and path it was named.
-func (p *Problem) asStated(code lang.Code) lang.Code {
-	for _, own := range append(slices.Clip(p.Solutions), Solution{Code: p.Reference}, Solution{Code: p.Brute}) {
-		if filepath.Base(own.Path) != filepath.Base(code.Path) {
-			continue
-		}
-		a, _ := os.Stat(own.Path)
-		b, _ := os.Stat(code.Path)
-		if os.SameFile(a, b) {
-			stated := own.Code
-			stated.Path, stated.Language = code.Path, cmp.Or(own.Language, code.Language)
-			stated.Entry, stated.Encoding = cmp.Or(own.Entry, code.Entry), cmp.Or(own.Encoding, code.Encoding)
-			return stated
-		}
-	}
-	return code
 }
 
 // Refusal says why a solution is not admitted, or returns "".

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"cairn/judge/internal/config"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
+	"cairn/judge/internal/userfile"
 )
 
 // This file finds the stored tests of a problem in Cairn's own layout.
@@ -30,7 +30,7 @@ var (
 func (p *Problem) addTestFiles(own fileSettings) error {
 	for _, folder := range slices.Concat([]string{"samples", "tests"}, DataFolders) {
 		dir := filepath.Join(p.Dir, folder)
-		if !config.Exists(dir) || slices.Contains(DataFolders, folder) && findTest(dir, 2, true) == "" {
+		if !userfile.Exists(dir) || slices.Contains(DataFolders, folder) && findTest(dir, 2, true) == "" {
 			continue
 		}
 		first := len(p.Tests)
@@ -121,13 +121,14 @@ func (p *Problem) addPairs(folder string, pairs []Pair) error {
 			return fmt.Errorf("%s has no input: add %s.in, or remove the answer",
 				filepath.Join(dir, pair.Answer), strings.TrimSuffix(pair.Answer, path.Ext(pair.Answer)))
 		}
-		test := Test{Name: path.Join(folder, TestName(pair.Input)), Input: filepath.Join(dir, pair.Input)}
+		test := Test{Input: filepath.Join(dir, pair.Input)}
+		test.Name = path.Join(folder, TestName(pair.Input))
 		top, below, _ := strings.Cut(test.Name, "/")
 		test.Sample = IsNamedSample(top) || slices.Contains(DataFolders, top) && IsNamedSample(below)
-		err := config.CheckFile(test.Input)
+		err := userfile.Check(test.Input)
 		if pair.Answer != "" {
 			test.Answer = filepath.Join(dir, pair.Answer)
-			err = cmp.Or(err, config.CheckFile(test.Answer))
+			err = cmp.Or(err, userfile.Check(test.Answer))
 		}
 		if err != nil {
 			return err
@@ -143,7 +144,7 @@ func (p *Problem) addPairs(folder string, pairs []Pair) error {
 // findTest returns a file of some test in a folder, or up to depth folders below it,
 // or "" if there is none. An input with no answer is a test only if alone is set.
 func findTest(dir string, depth int, alone bool) string {
-	if !config.IsFolder(dir) {
+	if !userfile.IsFolder(dir) {
 		return ""
 	}
 	listing, _ := ListTests(dir, true)
@@ -200,6 +201,6 @@ func (p *Problem) RefuseTestsIn(dir string, folders, read []string, place string
 func IsToolFolder(dir string) bool {
 	name := filepath.Base(dir)
 	return slices.Contains([]string{"venv", "node_modules", "target", "build"}, name) ||
-		config.Exists(filepath.Join(dir, "pyvenv.cfg")) &&
+		userfile.Exists(filepath.Join(dir, "pyvenv.cfg")) &&
 			!partFolder().MatchString(name) && !testFolder().MatchString(name)
 }

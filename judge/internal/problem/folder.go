@@ -13,6 +13,8 @@ import (
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
+	"cairn/judge/internal/userfile"
+	"cairn/runner"
 )
 
 // IDs returns the IDs of the problems in dir, folders and zips, in natural order.
@@ -58,25 +60,20 @@ func IsClutter(name string) bool {
 		slices.Contains([]string{"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}, strings.ToLower(name))
 }
 
-// Load reads the problem in dir. A fault is reported in its Broken field, so
-// that a batch can go on with the other problems.
-func Load(dir string, settings config.Config) *Problem {
-	absolute, err := filepath.Abs(dir)
-	p := &Problem{ID: filepath.Base(absolute), Dir: dir, Encoding: settings.Encoding}
+// Load reads the problem in dir.
+func Load(dir string, settings config.Config) (*Problem, error) {
+	p := New(dir, settings.Encoding)
 	p.SaveDir = filepath.Join(dir, "tests")
-	if err == nil {
-		err = p.load(settings.Languages)
+	if err := p.load(settings.Languages); err != nil {
+		return nil, err
 	}
-	if err != nil {
-		return &Problem{ID: p.ID, Dir: dir, Broken: err}
-	}
-	return p
+	return p, nil
 }
 
 func (p *Problem) load(languages config.Languages) error {
 	entries, err := os.ReadDir(p.Dir)
 	if err != nil {
-		return config.Unreadable(p.Dir, err)
+		return userfile.Unreadable(p.Dir, err)
 	}
 	if err := p.findPrograms(entries, languages); err != nil {
 		return err
@@ -107,7 +104,7 @@ func (p *Problem) load(languages config.Languages) error {
 	}
 	for _, test := range p.Tests {
 		switch {
-		case test.Answer != "" || p.Reference.Exists() || !p.NeedsAnswers():
+		case test.Answer != "" || p.Reference.Exists() || !p.needsAnswers():
 		case test.Input == "":
 			return fmt.Errorf("%s makes inputs, but nothing answers them: add %s", p.Generator.Path, filepath.Join(p.Dir, "reference.go"))
 		default:
@@ -144,7 +141,7 @@ func (p *Problem) SetTitle(title, path string) {
 
 // StatementStart returns as much of a statement as is searched for a title.
 func (p *Problem) StatementStart(path string) string {
-	data, _ := config.ReadStart(path, config.LargestSettings)
+	data, _ := userfile.ReadStart(path, int64(config.LargestSettings))
 	if len(data) == int(config.LargestSettings) {
 		data = data[:bytes.LastIndexByte(data, '\n')+1] // half a character would not be UTF-8
 	}
@@ -159,4 +156,8 @@ func headingOf(statement string) string {
 		return strings.TrimSpace(title)
 	}
 	return ""
+}
+
+func (p *Problem) needsAnswers() bool {
+	return p.Interactor == nil || p.Checker != nil && p.Interactor.Convention == runner.Testlib
 }

@@ -1,6 +1,7 @@
 package problem
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -18,7 +19,7 @@ import (
 
 // load writes the problem p in a new current folder. A file is "NAME", or
 // "NAME: CONTENT".
-func load(t *testing.T, files ...string) *Problem {
+func load(t *testing.T, files ...string) loaded {
 	t.Helper()
 	t.Chdir(t.TempDir())
 	for _, file := range files {
@@ -28,14 +29,14 @@ func load(t *testing.T, files ...string) *Problem {
 			t.Fatal(err)
 		}
 	}
-	p := Load("p", config.Default())
+	p := tryLoad("p", config.Default())
 	if p.Broken != nil {
 		t.Fatal(p.Broken)
 	}
 	return p
 }
 
-func describe(p *Problem) (tests []string) {
+func describe(p loaded) (tests []string) {
 	for _, test := range p.Tests {
 		tests = append(tests, strings.Join(strings.Fields(fmt.Sprint(test.Name, " ", strings.Join(test.GeneratorArgs, " "), " ", test.Answer)), " "))
 	}
@@ -102,7 +103,7 @@ func TestTitle(t *testing.T) {
 	if err := syscall.Mkfifo("p/statement.md", 0o644); err != nil {
 		t.Fatal(err)
 	}
-	if p := Load("p", config.Default()); p.Title != "p" {
+	if p := tryLoad("p", config.Default()); p.Title != "p" {
 		t.Errorf("got %q, want the ID where the statement is a pipe", p.Title)
 	}
 }
@@ -112,4 +113,14 @@ func TestIDs(t *testing.T) {
 	if ids, err := IDs("."); err != nil || !slices.Equal(ids, []string{"p", "p9", "p10"}) {
 		t.Errorf("got %q, %v", ids, err)
 	}
+}
+
+type loaded struct {
+	*Problem
+	Broken error
+}
+
+func tryLoad(dir string, settings config.Config) loaded {
+	p, err := Load(dir, settings)
+	return loaded{cmp.Or(p, new(Problem)), err}
 }

@@ -2,6 +2,7 @@ package problem
 
 import (
 	"fmt"
+	"strconv"
 
 	"cairn/judge/internal/lang"
 )
@@ -55,7 +56,7 @@ type Group struct {
 // A Member is a group, or else a test.
 type Member struct {
 	Group *Group
-	Test  int // an index into Problem.Tests
+	Test  int // an index into the problem's tests
 	// Points are for passing the test, and Consolation for failing it. A
 	// checker's credit is a share of Points, or replaces them.
 	Points, Consolation float64
@@ -144,4 +145,10 @@ func SumOf(groups []*Group) (*Group, error) {
 		}
 	}
 	return root, nil
+}
+
+// Tidy rounds away the error that adding shares of a score leaves.
+func Tidy(score float64) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(score, 'g', 12, 64), 64)
+	return rounded
 }

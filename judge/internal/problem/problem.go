@@ -1,157 +1,51 @@
-// Package problem holds the one model of a problem, and loads it from a folder
-// in Cairn's own layout. Its subpackages load other tools' formats into the same
-// model; nothing after a loader asks where a problem came from.
+// Package problem is the one model of a problem, which the packages under layout
+// fill from each format. Nothing after a loader asks where a problem came from.
 //
-// Loading reads names and settings and runs nothing. It finds every fault that
-// can be seen that way, and each error names the file and the fix.
+// A problem has two halves. Its [Task] is all that judging a submission takes,
+// once the tests are made. Its [Authoring] is what only the setter's commands and
+// the making of tests need.
 package problem
 
 import (
+	"cmp"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
-	"time"
 
-	"cairn/judge/internal/config"
-	"cairn/judge/internal/format"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/text"
-	"cairn/runner"
-	"cairn/runner/compare"
 )
 
-// A Problem is what submissions are judged against. Paths are as usable as the
-// one that it was loaded from.
+// A Problem is a problem as it was loaded, and is always whole. Its paths are as
+// usable as the one that it was loaded from.
 type Problem struct {
-	ID    string
-	Title string
-	Dir   string
-	// Aliases are other names that a submission's file may have, such as "A".
-	Aliases []string
-	// Statements are files by language code, such as "en".
-	Statements map[string]string
-	// LoadedFrom lists other files that it was read from: settings, or a zip.
-	LoadedFrom []string
-	// Broken is why the problem could not be loaded. Only ID and Dir are set then.
-	Broken error
-	// Warnings are about files and settings that do not do what they seem to.
-	Warnings []string
-
-	// Encoding is the code page of its files that are not UTF-8, and of solutions
-	// unless they are given another.
-	Encoding text.Encoding
-
-	Limits     config.Limits // its own, to lay over the workspace's
-	Conditions Conditions
-	// Timing, if set, derives the time limit when Limits has none.
-	Timing *Timing
-	// Unscaled gives every language the limits as written.
-	Unscaled bool
-	// PyPy runs Python solutions under PyPy where that can be done.
-	PyPy bool
-	// InputFile and OutputFile replace standard input and output, if set.
-	InputFile, OutputFile string
-	// Included is [lang.Code.Included] for every solution.
-	Included map[string]string
-
-	Rule                compare.Rule
-	Checker, Interactor *Checker // nil if it has none
-	// Passes is as in [runner.Job].
-	Passes int
-	// PassFail ignores the scores that they give.
-	PassFail bool
-	// Reviewed says that the test files were proved elsewhere, so that odd
-	// characters and empty answers in them are meant.
-	Reviewed bool
-
-	Scoring config.Scoring // to lay over the workspace's
-	Groups  *Group         // if set, gives the score in place of Scoring
-
-	Format     *format.Format // nil if the input format is not stated
-	Validators []Validator
-
-	// Generator takes a seed as its first argument. Reference gives the answers
-	// that Tests lack. Any of the three may not exist.
-	Generator, Reference, Brute lang.Code
-
-	// Tests are in judging order, and there is at least one.
-	Tests []Test
-	// SaveDir is the folder for new tests, or "" if they cannot be added.
-	SaveDir string
-
-	Solutions []Solution
-	// Unlabelled lists what stands among the solutions with no label that is known.
-	Unlabelled []string
+	Task
+	Authoring
 }
 
-// Timing says how far the time limit must be from the labelled solutions' times.
-type Timing struct {
-	// A derived limit is Multiplier times the longest run of the solutions that
-	// set the pace, rounded up to a multiple of Resolution.
-	Multiplier float64
-	Resolution time.Duration
-	// Margin is how many times the limit a solution that is too slow should need.
-	Margin float64
+// An Entry is what an ID or a path leads to: a problem, or else the reason that it
+// could not be loaded. A batch reports that reason, and goes on with the others.
+type Entry struct {
+	ID, Dir string
+	Problem *Problem // nil if Err is set
+	Err     error
+	// Zip is the file that was unpacked to Dir, if there is one.
+	Zip string
 }
 
-// A Checker is a checker or an interactor.
-type Checker struct {
-	lang.Code
-	Convention runner.Convention
-	// HowToState is set if the convention is a guess, and tells the user how to state it.
-	HowToState string
-	// These are as in [runner.Checker].
-	Hydro bool
-	Next  *Checker
-}
+// Entry returns the entry of a problem that was loaded.
+func (p *Problem) Entry() Entry { return Entry{ID: p.ID, Dir: p.Dir, Problem: p} }
 
-// A Validator reads an input and says whether it is valid: with status 0 under
-// the testlib convention, and 42 under the ICPC one.
-type Validator struct {
-	Name string // for Bounds.Args
-	lang.Code
-	Convention runner.Convention
-}
-
-// A Test says where one input and its answer come from, and what is special
-// about it.
-type Test struct {
-	Name   string // "samples/1", "tests/big" or "generated/small-2"
-	Sample bool   // contestants may see it
-
-	Input         string    // a file, or "" if a generator makes it
-	Generator     lang.Code // if it is not the problem's
-	GeneratorArgs []string
-	GeneratedFile string // the file that the generator writes, if it does not print
-	Answer        string // a file, or "" if the reference gives it or none is needed
-
-	// These are as in [runner.Test].
-	Args        []string
-	Files       map[string]string
-	Rule        *compare.Rule
-	CheckerArgs []string
-	OutOf       float64
-
-	// Bounds has an entry for each way in which the input must be validated.
-	// With none, it is held to the problem's format and validators as they are.
-	Bounds []Bounds
-}
-
-// Bounds are what makes an input valid in one group.
-type Bounds struct {
-	Group  string
-	Format *format.Format      // narrower than the problem's, or nil
-	Args   map[string][]string // by validator's name; "" serves the others
-	Files  map[string]string   // for a validator's working folder
-}
-
-// HasDialogue reports whether what a solution reads depends on what it has printed.
-// Its output then cannot be judged apart from its run.
-func (p *Problem) HasDialogue() bool { return p.Interactor != nil || p.Passes > 1 }
-
-// NeedsAnswers reports whether judging reads the tests' answers. A program that
-// holds a dialogue and decides alone gets any that there are, but needs none.
-func (p *Problem) NeedsAnswers() bool {
-	return !p.HasDialogue() || p.Checker != nil && p.Interactor != nil && p.Interactor.Convention == runner.Testlib
+// Files returns the files that are known to belong to the entry.
+func (e Entry) Files() []string {
+	switch {
+	case e.Problem != nil:
+		return e.Problem.Files()
+	case e.Zip != "":
+		return []string{e.Zip}
+	}
+	return nil
 }
 
 // Files returns every file that the problem names, once each. A program
@@ -174,7 +68,8 @@ func (p *Problem) Files() []string {
 		programs = append(programs, group.Grader)
 	}
 	for _, test := range p.Tests {
-		files, programs = slices.AppendSeq(append(files, test.Input, test.Answer), maps.Values(test.Files)), append(programs, test.Generator)
+		files = slices.AppendSeq(append(files, test.Input, test.Answer), maps.Values(test.Files))
+		programs = append(programs, test.Generator)
 	}
 	seen := map[string]bool{}
 	for _, code := range programs {
@@ -186,4 +81,51 @@ func (p *Problem) Files() []string {
 	}
 	slices.Sort(files)
 	return slices.DeleteFunc(slices.Compact(files), func(path string) bool { return path == "" })
+}
+
+// Solution is [Task.Solution] for code that may be one of the problem's own.
+func (p *Problem) Solution(code lang.Code) lang.Code { return p.Task.Solution(p.asStated(code)) }
+
+// Dialect is [Task.Dialect] for code that may be one of the problem's own.
+func (p *Problem) Dialect(code lang.Code) lang.Code { return p.Task.Dialect(p.asStated(code)) }
+
+// asStated gives one of the problem's own solutions what the problem says about it,
+// by whichever command and path it was named.
+func (p *Problem) asStated(code lang.Code) lang.Code {
+	for _, own := range append(slices.Clip(p.Solutions), Solution{Code: p.Reference}, Solution{Code: p.Brute}) {
+		if filepath.Base(own.Path) != filepath.Base(code.Path) {
+			continue
+		}
+		a, _ := os.Stat(own.Path)
+		b, _ := os.Stat(code.Path)
+		if os.SameFile(a, b) {
+			stated := own.Code
+			stated.Path, stated.Language = code.Path, cmp.Or(own.Language, code.Language)
+			stated.Entry, stated.Encoding = cmp.Or(own.Entry, code.Entry), cmp.Or(own.Encoding, code.Encoding)
+			return stated
+		}
+	}
+	return code
+}
+
+// New returns a problem in dir with nothing set but its names, for a loader to fill.
+func New(dir string, encoding text.Encoding) *Problem {
+	return &Problem{Task: Task{ID: IDOf(dir), Dir: dir, Encoding: encoding}}
+}
+
+// IDOf returns the ID of the problem in a folder.
+func IDOf(dir string) string {
+	if absolute, err := filepath.Abs(dir); err == nil {
+		dir = absolute
+	}
+	return filepath.Base(dir)
+}
+
+// TestRules returns the judging side of each test.
+func (p *Problem) TestRules() []TestRules {
+	rules := make([]TestRules, len(p.Tests))
+	for i, test := range p.Tests {
+		rules[i] = test.TestRules
+	}
+	return rules
 }

@@ -13,6 +13,7 @@ import (
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/text"
+	"cairn/judge/internal/userfile"
 	"cairn/runner"
 )
 
@@ -69,7 +70,7 @@ func (p *Problem) findProgram(entries []fs.DirEntry, role string, languages conf
 			continue
 		}
 		switch path := filepath.Join(p.Dir, name); {
-		case config.IsFolder(path):
+		case userfile.IsFolder(path):
 			if name == stem {
 				sources = append(sources, path)
 			}
@@ -84,12 +85,12 @@ func (p *Problem) findProgram(entries []fs.DirEntry, role string, languages conf
 	switch {
 	case len(sources) > 1:
 		return "", fmt.Errorf("%s and %s are both the %s: remove or rename one", sources[0], sources[1], role)
-	case len(sources) == 1 && config.IsFolder(sources[0]):
+	case len(sources) == 1 && userfile.IsFolder(sources[0]):
 		return sources[0], nil
 	case len(sources) == 1:
-		return sources[0], config.CheckFile(sources[0])
+		return sources[0], userfile.Check(sources[0])
 	case executable != "":
-		return executable, config.CheckFile(executable)
+		return executable, userfile.Check(executable)
 	case unknown == "" || role == "brute":
 		return "", nil
 	case languages.ForFile(unknown) != nil:
@@ -102,7 +103,7 @@ func (p *Problem) findProgram(entries []fs.DirEntry, role string, languages conf
 // or an interactor is proved when the tests are made.
 func conventionOf(code lang.Code) runner.Convention {
 	paths := []string{code.Path}
-	if config.IsFolder(code.Path) {
+	if userfile.IsFolder(code.Path) {
 		names, _ := listFolder(code.Path)
 		paths = nil
 		for _, name := range names {
@@ -111,7 +112,7 @@ func conventionOf(code lang.Code) runner.Convention {
 	}
 	var source []byte
 	for _, path := range paths {
-		if config.CheckFile(path) == nil {
+		if userfile.Check(path) == nil {
 			data, _ := os.ReadFile(path)
 			source = append(source, text.Decode(data)...)
 		}

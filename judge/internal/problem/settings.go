@@ -9,7 +9,8 @@ import (
 	"strings"
 
 	"cairn/judge/internal/config"
-	"cairn/judge/internal/format"
+	"cairn/judge/internal/fault"
+	"cairn/judge/internal/inputspec"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 )
@@ -46,15 +47,15 @@ func (p *Problem) applySettings(file *config.File, s settings) (err error) {
 	p.Encoding = cmp.Or(s.Encoding, p.Encoding)
 	p.SetTitle(s.Title, filepath.Join(p.Dir, "problem.toml"))
 	if file.Has("input") {
-		var fault *format.Error
-		if p.Format, err = format.Parse(s.Input); errors.As(err, &fault) {
+		var wrong *inputspec.Error
+		if p.Format, err = inputspec.Parse(s.Input); errors.As(err, &wrong) {
 			// A format is ASCII but for its comments, so one with stray bytes elsewhere does not parse.
-			if lines := strings.Split(s.Input, "\n"); fault.Line <= len(lines) {
-				if err := file.CheckText("input", lines[fault.Line-1]); err != nil {
+			if lines := strings.Split(s.Input, "\n"); wrong.Line <= len(lines) {
+				if err := file.CheckText("input", lines[wrong.Line-1]); err != nil {
 					return err
 				}
 			}
-			return fmt.Errorf("%s: input, column %d: %s", file.PlaceInText("input", fault.Line), fault.Column, fault.Message)
+			return fault.At(file.PlaceInText("input", wrong.Line), "input, column %d: %s", wrong.Column, wrong.Message)
 		} else if err != nil {
 			return file.Errorf("input", "%v", err)
 		}
@@ -138,7 +139,7 @@ func (p *Problem) addPlan(file *config.File, plan []planStep) error {
 			}
 			taken[name] = true
 			test := Test{
-				Name:          "generated/" + name,
+				TestRules:     TestRules{Name: "generated/" + name},
 				GeneratorArgs: append([]string{strconv.FormatUint(uint64(seed)+uint64(n), 10)}, args...),
 			}
 			call := fmt.Sprintf("%q", test.GeneratorArgs)

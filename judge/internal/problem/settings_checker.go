@@ -115,7 +115,7 @@ func (p *Problem) settleJudging(file *config.File, s settings) (err error) {
 	for i := range p.Tests {
 		p.Tests[i].CheckerArgs, p.Tests[i].OutOf = args, outOf
 	}
-	if p.Checker != nil && !p.NeedsAnswers() {
+	if p.Checker != nil && !p.needsAnswers() {
 		return fmt.Errorf("%s would never run, as an interactor in the ICPC convention decides alone: remove it", p.Checker.Path)
 	}
 	if len(p.Validators) > 0 {

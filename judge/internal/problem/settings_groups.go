@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"cairn/judge/internal/config"
@@ -82,12 +81,6 @@ func (p *Problem) addGroups(file *config.File, written []groupSettings) error {
 		p.SaveDir = ""
 	}
 	return nil
-}
-
-// Tidy rounds away the error that adding shares of a score leaves.
-func Tidy(score float64) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(score, 'g', 12, 64), 64)
-	return rounded
 }
 
 func (p *Problem) newGroup(s groupSettings, earlier map[string]*Group, index *testIndex) (*Group, error) {

@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"cairn/judge/internal/config"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/text"
+	"cairn/judge/internal/userfile"
 	"cairn/runner"
 )
 
@@ -82,14 +82,14 @@ func labelled(folder string) (s Solution, ok bool) {
 // addSolutions reads solutions/<label>/.
 func (p *Problem) addSolutions() error {
 	dir := filepath.Join(p.Dir, "solutions")
-	if !config.IsFolder(dir) {
+	if !userfile.IsFolder(dir) {
 		return nil
 	}
 	labels, err := listFolder(dir)
 	for _, label := range labels {
 		folder := filepath.Join(dir, label)
 		solution, ok := labelled(label)
-		if !ok || !config.IsFolder(folder) {
+		if !ok || !userfile.IsFolder(folder) {
 			p.Unlabelled = append(p.Unlabelled, folder)
 			continue
 		}
@@ -109,7 +109,7 @@ func (p *Problem) addSolutions() error {
 func listFolder(dir string) (names []string, err error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		return nil, config.Unreadable(dir, err)
+		return nil, userfile.Unreadable(dir, err)
 	}
 	for _, entry := range entries {
 		if !IsClutter(entry.Name()) && !strings.EqualFold(filepath.Ext(entry.Name()), ".md") {

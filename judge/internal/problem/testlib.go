@@ -11,6 +11,7 @@ import (
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
+	"cairn/judge/internal/userfile"
 	"cairn/runner/compare"
 )
 
@@ -42,7 +43,7 @@ func (p *Problem) UseStandardChecker(name string) bool {
 // Mentions reports whether a file's [OwnText] matches a pattern. It reads more than
 // any settings file or checker holds, and no further.
 func Mentions(path, pattern string) bool {
-	data, err := config.ReadStart(path, 2*config.LargestSettings)
+	data, err := userfile.ReadStart(path, 2*int64(config.LargestSettings))
 	return err == nil && regexp.MustCompile(pattern).Match(OwnText(data))
 }
 
@@ -79,7 +80,7 @@ func IncludesTestlib(path string) bool {
 // beside it nor among the system's headers.
 func LacksTestlib(code lang.Code) bool {
 	const header = "testlib.h"
-	installed := func(dir string) bool { return config.CheckFile(filepath.Join(dir, header)) == nil }
+	installed := func(dir string) bool { return userfile.Check(filepath.Join(dir, header)) == nil }
 	return !slices.ContainsFunc(code.Beside, func(path string) bool { return filepath.Base(path) == header }) &&
 		!installed("/usr/local/include") && !installed("/usr/include") && IncludesTestlib(code.Path)
 }

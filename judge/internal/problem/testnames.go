@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"cairn/judge/internal/config"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
+	"cairn/judge/internal/userfile"
 )
 
 // This file pairs inputs with answers by their names.
@@ -160,7 +160,7 @@ func (l *lister) clash(a, b string) {
 
 func (l *lister) read(folder string) {
 	entries, err := os.ReadDir(l.path(folder))
-	l.fail(config.Unreadable(l.path(folder), err))
+	l.fail(userfile.Unreadable(l.path(folder), err))
 	for _, entry := range entries {
 		if IsClutter(entry.Name()) {
 			continue
@@ -170,7 +170,7 @@ func (l *lister) read(folder string) {
 			info, err := os.Stat(l.path(name))
 			isFolder = err == nil && info.IsDir()
 			if l.onlyTests {
-				l.fail(config.Unreadable(l.path(name), err))
+				l.fail(userfile.Unreadable(l.path(name), err))
 			}
 		}
 		switch h, ok := halfOf(folder, entry.Name()); {
@@ -181,7 +181,7 @@ func (l *lister) read(folder string) {
 			l.Folders = append(l.Folders, name)
 		case ok:
 			l.halves = append(l.halves, h)
-		case path.Ext(name) == "" && (config.Exists(l.path(name+".a")) || config.Exists(l.path(name+".ans"))):
+		case path.Ext(name) == "" && (userfile.Exists(l.path(name+".a")) || userfile.Exists(l.path(name+".ans"))):
 			key := strings.ToLower(name)
 			l.halves = append(l.halves, half{name: name, role: "in", key: key, exact: key + "/other"})
 		default:

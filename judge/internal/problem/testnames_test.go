@@ -11,7 +11,7 @@ import (
 )
 
 // loadNames loads a problem of empty files, whose names are apart by spaces.
-func loadNames(t *testing.T, names string) *Problem {
+func loadNames(t *testing.T, names string) loaded {
 	t.Helper()
 	t.Chdir(t.TempDir())
 	for name := range strings.FieldsSeq(names) {
@@ -23,7 +23,7 @@ func loadNames(t *testing.T, names string) *Problem {
 			t.Fatal(err)
 		}
 	}
-	return Load("p", config.Default())
+	return tryLoad("p", config.Default())
 }
 
 func TestEveryUsualNameIsReadInEveryUsualFolder(t *testing.T) {
@@ -133,7 +133,7 @@ func TestAMisnamedGeneratorLeavesNoProblemOfSamples(t *testing.T) {
 func TestGroupsFindTheirTests(t *testing.T) {
 	var tests []Test
 	for name := range strings.FieldsSeq("samples/1 tests/a tests/a-2 tests/a/1 tests/b-1/x generated/a-1 7") {
-		tests = append(tests, Test{Name: name, Sample: name == "samples/1"})
+		tests = append(tests, Test{TestRules: TestRules{Name: name, Sample: name == "samples/1"}})
 	}
 	for pattern, want := range map[string]string{
 		"a": "[1 2 3 5]", "tests/a/": "[1 2 3]", "a-2.in": "[2]", "*/1": "[3]", "samples*": "[0]", "b-1": "[4]", "b": "[]",

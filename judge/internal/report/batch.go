@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"cairn/judge/internal/grade"
-	"cairn/judge/internal/submission"
+	"cairn/judge/internal/intake"
 	"cairn/judge/internal/text"
 	"cairn/runner"
 )
@@ -162,14 +162,14 @@ func (p *page) names(lead string, names []string) {
 
 // skippedByOwner is like skippedByPath, without the long paths of a download.
 func skippedByOwner(r *grade.Report, book grade.Gradebook) (groups []nameGroup) {
-	inRow := map[submission.Skipped]bool{}
+	inRow := map[intake.Skipped]bool{}
 	for _, row := range book.Rows {
 		for _, file := range row.Skipped {
 			groups, inRow[file] = addName(groups, row.Why(file), row.Key+"/"+filepath.Base(file.Path)), true
 		}
 	}
 	for _, file := range r.Skipped {
-		if file.Contestant == "" || file.Reason == submission.NotPicked && !inRow[file] {
+		if file.Contestant == "" || file.Reason == intake.NotPicked && !inRow[file] {
 			groups = addName(groups, file.Reason, file.Path)
 		}
 	}
@@ -195,7 +195,7 @@ func (p *page) skipped(groups []nameGroup) {
 	}
 	for _, group := range groups {
 		const mostNotPicked = 3
-		if n := len(group.names); group.what == submission.NotPicked && n > mostNotPicked {
+		if n := len(group.names); group.what == intake.NotPicked && n > mostNotPicked {
 			p.paragraph("", 0, text.Count(n, "file")+" for problems that were not picked with -p")
 			continue
 		}

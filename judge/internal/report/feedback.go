@@ -10,6 +10,7 @@ import (
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/grade"
 	"cairn/judge/internal/lang"
+	"cairn/judge/internal/score"
 	"cairn/judge/internal/testset"
 	"cairn/judge/internal/text"
 	"cairn/runner"
@@ -157,7 +158,7 @@ func (p *page) groupScores(result *grade.Result, tests []grade.Test) {
 		if n++; n == 1 {
 			p.gap()
 		}
-		i := slices.IndexFunc(result.Groups, func(g grade.GroupResult) bool { return g.Group == group })
+		i := slices.IndexFunc(result.Groups, func(g score.Result) bool { return g.Group == group })
 		if i < 0 || result.Groups[i].Needs != "" {
 			fmt.Fprintf(p, "Group %d: not judged, as an earlier group failed\n", n)
 		} else if g := result.Groups[i]; g.Total > 0 || g.Score != 0 {

@@ -13,14 +13,14 @@ import (
 	"unicode/utf8"
 
 	"cairn/judge/internal/grade"
-	"cairn/judge/internal/submission"
+	"cairn/judge/internal/intake"
 	"cairn/runner"
 )
 
 func classOf(names ...string) *grade.Report {
 	r := &grade.Report{Problems: []grade.Problem{{ID: "p", Total: 100, Weight: 1, Picked: true}}}
 	for _, name := range names {
-		r.Contestants = append(r.Contestants, submission.Contestant{Key: name, Name: name, ID: name})
+		r.Contestants = append(r.Contestants, intake.Contestant{Key: name, Name: name, ID: name})
 	}
 	return r
 }
@@ -125,7 +125,7 @@ func TestMarkdownKeepsTextAsText(t *testing.T) {
 func TestFeedbackNamesSuitAnyFileSystem(t *testing.T) {
 	var rows []grade.Row
 	for i, name := range []string{"../../etc/passwd", "CON", "-rf .", "", "张 三", strings.Repeat("长", 200), "José", "JOSE\u0301", "Strauß", "strauss"} {
-		rows = append(rows, grade.Row{Contestant: submission.Contestant{Key: fmt.Sprint(i), Name: name}})
+		rows = append(rows, grade.Row{Contestant: intake.Contestant{Key: fmt.Sprint(i), Name: name}})
 	}
 	rows[4].ID, rows[5].ID = "007", "a/b"
 	want := []string{"etc_passwd.txt", "_CON.txt", "rf.txt", "contestant.txt", "张_三_007.txt", strings.Repeat("长", 39) + "_a_b.txt",
@@ -139,7 +139,7 @@ func TestALargeClassHasALineEachAndEndsWithWhatMatters(t *testing.T) {
 	r := classOf()
 	for i := range 300 {
 		name := fmt.Sprintf("Student Number %03d", i)
-		r.Contestants = append(r.Contestants, submission.Contestant{Key: name})
+		r.Contestants = append(r.Contestants, intake.Contestant{Key: name})
 		outcome := grade.Outcome{Verdict: runner.WA, Message: fmt.Sprint("got ", max(i, 39))}
 		if i < 290 {
 			r.Results = append(r.Results, grade.Result{Contestant: name, Problem: "p", Source: name + "/p.c", Outcome: outcome, FailedTest: "tests/1"})

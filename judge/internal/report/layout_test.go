@@ -16,7 +16,7 @@ import (
 
 	"cairn/judge/internal/doctor"
 	"cairn/judge/internal/grade"
-	"cairn/judge/internal/submission"
+	"cairn/judge/internal/intake"
 	"cairn/problems"
 	"cairn/runner"
 )
@@ -36,7 +36,7 @@ var awkward = map[string]string{
 func reportWith(s string) *grade.Report {
 	r := &grade.Report{
 		Isolation: "landlock", Gaps: []string{strings.Repeat("A gap. ", 20)},
-		Skipped: []submission.Skipped{{Path: s, Reason: s}}, Errors: []grade.ProblemError{{Problem: s, Message: s + "!"}},
+		Skipped: []intake.Skipped{{Path: s, Reason: s}}, Errors: []grade.ProblemError{{Problem: s, Message: s + "!"}},
 	}
 	ids := []string{s}
 	statements, _ := fs.Glob(problems.Files, "*/statement.md")

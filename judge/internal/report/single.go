@@ -9,6 +9,7 @@ import (
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/grade"
+	"cairn/judge/internal/score"
 	"cairn/judge/internal/text"
 	"cairn/runner"
 )
@@ -80,7 +81,7 @@ func outOf(score, total float64) string {
 	return number(score) + " of " + number(total)
 }
 
-func (p *page) groups(groups []grade.GroupResult) {
+func (p *page) groups(groups []score.Result) {
 	if len(groups) == 0 {
 		return
 	}

@@ -120,9 +120,9 @@ func (f *Field) build(ctx context.Context) error {
 	}
 	f.parties, f.exposed = make([]party, len(f.Solutions)), make([]bool, len(f.Solutions))
 	return inorder.Do(ctx, f.workers(), len(f.parties), func(ctx context.Context, i int) error {
-		program, err := (&testset.Tool{Builder: f.Builder, Code: testset.Solution(f.Problem, f.Solutions[i])}).Build(ctx)
+		program, err := (&testset.Tool{Builder: f.Builder, Code: f.Problem.Solution(f.Solutions[i])}).Build(ctx)
 		if err == nil {
-			f.parties[i] = party{f.Solutions[i].Path, program, f.Set.Job(program, f.Limits)}
+			f.parties[i] = party{f.Solutions[i].Path, program, f.Set.Solution(program, "", f.Limits).Job}
 		}
 		return err
 	})
@@ -238,7 +238,7 @@ func (f *Field) pursue(ctx context.Context, failed failure) error {
 	ctx = context.WithoutCancel(ctx)
 	err := f.describe(ctx, failed.finding, best, how)
 	found := FieldFinding{Finding: f.report.Finding, Results: map[int]runner.Result{}}
-	if err == nil && f.Problem.StoresAnswers() {
+	if err == nil && testset.StoresAnswers(f.Problem) {
 		found.AnswerFile, err = f.keep(ctx, best.expected)
 	}
 	if err != nil {

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"cairn/judge/internal/format"
+	"cairn/judge/internal/inputspec"
 	"cairn/judge/internal/testset"
 	"cairn/judge/internal/text"
 	"cairn/runner"
@@ -19,8 +19,8 @@ import (
 type origin struct {
 	seed       uint64
 	fromFormat bool
-	size       format.Size // for the format
-	mode       []string    // the generator's arguments after the seed
+	size       inputspec.Size // for the format
+	mode       []string       // the generator's arguments after the seed
 }
 
 // tiny reports whether slowness on the input is a fault, even in a brute force.
@@ -49,8 +49,8 @@ func newInputs(h *Hunt) *inputs {
 	const small = 4 << 10
 	in := &inputs{Hunt: h}
 	for _, test := range h.tests {
-		args := test.Spec.GeneratorArgs
-		if h.Generator.Path != h.Problem.Generator.Path || test.Spec.Generator.Exists() || len(args) == 0 ||
+		args := test.Origin.GeneratorArgs
+		if h.Generator.Path != h.Problem.Generator.Path || test.Origin.Generator.Exists() || len(args) == 0 ||
 			slices.ContainsFunc(in.modes, func(mode []string) bool { return slices.Equal(mode, args[1:]) }) {
 			continue
 		}
@@ -89,11 +89,11 @@ const sizeCycle = 100
 
 // sizeFor grows from tiny to the format's bounds in each hundred seeds, and
 // spends most of them where inputs are cheap and a brute force can follow.
-func sizeFor(seed uint64) format.Size {
+func sizeFor(seed uint64) inputspec.Size {
 	step := int(seed % sizeCycle)
 	ramp := step * 29 / 70
 	if step >= 90 {
-		ramp = min(64+(step-90)*5, format.MaxSize)
+		ramp = min(64+(step-90)*5, inputspec.MaxSize)
 	} else if step >= 70 {
 		ramp = 30 + (step-70)*3/2
 	}
@@ -101,13 +101,13 @@ func sizeFor(seed uint64) format.Size {
 	const few, small = 10, 5
 	switch {
 	case step > 10 && step%10 == 3:
-		return format.Size{Lengths: min(ramp, few), Values: format.MaxSize}
+		return inputspec.Size{Lengths: min(ramp, few), Values: inputspec.MaxSize}
 	case step > 10 && step%10 == 8 && step < 90:
-		return format.Size{Lengths: min(ramp, few), Values: 25 + step*2/3}
+		return inputspec.Size{Lengths: min(ramp, few), Values: 25 + step*2/3}
 	case step > 40 && step%10 == 5:
-		return format.Size{Lengths: ramp, Values: small}
+		return inputspec.Size{Lengths: ramp, Values: small}
 	}
-	return format.Size{Lengths: ramp, Values: ramp}
+	return inputspec.Size{Lengths: ramp, Values: ramp}
 }
 
 // make returns a valid input.

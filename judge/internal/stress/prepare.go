@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"cairn/judge/internal/evaluate"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/testset"
@@ -26,7 +27,7 @@ func (h *Hunt) prepare(ctx context.Context) error {
 			continue
 		}
 		if h.Problem != nil && parties[i] != &h.generator {
-			code = testset.Solution(h.Problem, code)
+			code = h.Problem.Solution(code)
 		}
 		if h.Problem != nil {
 			code.Encoding = cmp.Or(code.Encoding, h.Problem.Encoding)
@@ -62,7 +63,7 @@ func (h *Hunt) prepare(ctx context.Context) error {
 		case h.Set == nil || p == &h.generator:
 			p.job = p.program.Job(limits)
 		default:
-			p.job = h.Set.Job(p.program, limits)
+			p.job = h.Set.Solution(p.program, p.path, limits).Job
 		}
 	}
 	if h.solution.job.Dialogue = true; h.Rule != nil {
@@ -83,14 +84,13 @@ func (h *Hunt) prepareProblem(ctx context.Context) (err error) {
 		return err
 	}
 	h.tests = slices.Clone(h.Set.Tests)
-	if at := slices.IndexFunc(h.tests, func(t testset.Test) bool { return !t.Answer.IsBlank() }); at >= 0 && h.Problem.Passes > 1 {
+	if at := slices.IndexFunc(h.tests, func(t testset.Test) bool { return !t.Answer.IsBlank() }); at >= 0 && h.Set.Kind.FixedAnswers {
 		return fmt.Errorf("%s is a multi-pass problem whose validator is given answers, such as %s, and no program can make those for new inputs: use 'judge run'",
-			h.Problem.Dir, h.tests[at].Spec.Answer)
+			h.Problem.Dir, h.tests[at].Origin.Answer)
 	}
-	for i, test := range h.tests {
+	for i := range h.tests {
 		if h.Rule != nil {
-			spec := *test.Spec
-			spec.Rule, h.tests[i].Spec = nil, &spec
+			h.tests[i].Rule = nil
 		}
 	}
 	// The last test is the likeliest to be of the most general kind.
@@ -110,9 +110,13 @@ func (h *Hunt) prepareProblem(ctx context.Context) (err error) {
 
 // selfJudging reports whether a solution can be judged with no answer, as
 // against an interactor that decides alone.
-func (h *Hunt) selfJudging() bool { return h.Problem != nil && !h.Problem.NeedsAnswers() }
+func (h *Hunt) selfJudging() bool {
+	return h.Problem != nil && !evaluate.KindOf(&h.Problem.Task).NeedsAnswers
+}
 
-func (h *Hunt) hasDialogue() bool { return h.Problem != nil && h.Problem.HasDialogue() }
+func (h *Hunt) hasDialogue() bool {
+	return h.Problem != nil && evaluate.KindOf(&h.Problem.Task).Dialogue
+}
 
 func (h *Hunt) findsWrongAnswers() bool { return h.Reference.Exists() || h.selfJudging() }
 
@@ -122,7 +126,7 @@ func (h *Hunt) validate(ctx context.Context, input []byte, like testset.Test) er
 	// A group of Cairn's own only narrows what is valid, but a validator from
 	// elsewhere may need some group's arguments.
 	var bounds problem.Bounds
-	if all := testset.BoundsOf(like.Spec); h.Problem != nil && h.Problem.Reviewed {
+	if all := testset.BoundsOf(like.Origin); h.Problem != nil && h.Problem.Policy.ValidatesByGroup {
 		bounds = all[len(all)-1]
 	}
 	for _, validator := range h.validators {

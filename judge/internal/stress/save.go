@@ -3,6 +3,9 @@ package stress
 import (
 	"bytes"
 	"errors"
+
+	"cairn/judge/internal/evaluate"
+	"cairn/judge/internal/testset"
 )
 
 // Save adds the finding to the problem's tests, and returns the path of its
@@ -13,9 +16,9 @@ func (h *Hunt) Save(f *Finding) (path, existing string, err error) {
 			return "", test.Name, nil
 		}
 	}
-	if !h.Problem.Reference.Exists() && h.Problem.NeedsAnswers() && !f.Answered {
+	if !h.Problem.Reference.Exists() && evaluate.KindOf(&h.Problem.Task).NeedsAnswers && !f.Answered {
 		return "", "", errors.New("the input has no answer, and the problem has no reference to give one")
 	}
-	path, err = h.Problem.SaveTest("stress", f.Input, f.Expected)
+	path, err = testset.Save(h.Problem, "stress", f.Input, f.Expected)
 	return path, "", err
 }

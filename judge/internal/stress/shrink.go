@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"cairn/judge/internal/format"
+	"cairn/judge/internal/inputspec"
 	"cairn/runner"
 )
 
@@ -23,7 +23,7 @@ type shrinking struct {
 	*Hunt
 	original *finding
 	best     atomic.Pointer[finding] // always judged on the real terms
-	formats  []*format.Format        // those that accept the original
+	formats  []*inputspec.Spec       // those that accept the original
 	programs bool                    // the problem's validator programs accept it too
 	tries    atomic.Int64
 	// tooLong is the length from which the reference is not worth waiting for.
@@ -69,7 +69,7 @@ func (h *Hunt) shrink(ctx context.Context, original *finding) (*finding, Shrinki
 	if len(s.formats) > 0 {
 		method = s.formats[0]
 	} else {
-		shape := format.Infer(s.samples(limited))
+		shape := inputspec.Infer(s.samples(limited))
 		method, how.InferredFormat = shape, shape.String()
 	}
 	finished := original.result.Verdict == runner.TLE && s.shrinkHang(ctx, limited, method)

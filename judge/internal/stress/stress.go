@@ -14,8 +14,9 @@ import (
 	"time"
 
 	"cairn/judge/internal/config"
-	"cairn/judge/internal/format"
+	"cairn/judge/internal/evaluate"
 	"cairn/judge/internal/inorder"
+	"cairn/judge/internal/inputspec"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/testset"
@@ -33,18 +34,18 @@ type Plan struct {
 	// validators. Its generator and reference are used only if named below.
 	Problem *problem.Problem
 	// Set, if the problem is already prepared, saves doing that again.
-	Set *testset.Set
+	Set *testset.Prepared
 	// SkipTests goes straight to fresh inputs.
 	SkipTests bool
 
 	Reference lang.Code // none leaves only the failures that need no answer
 	// Inputs come from Generator, from Format, or by turns from both.
 	Generator lang.Code
-	Format    *format.Format
+	Format    *inputspec.Spec
 	MaxSize   int // of Format's inputs
 	// Validators must all accept every generated input. The first that accepts
 	// a failing input shrinks it.
-	Validators []*format.Format
+	Validators []*inputspec.Spec
 
 	Seed uint64        // of the first input; the rest count up
 	Runs int           // 0 is no limit
@@ -57,12 +58,12 @@ type Plan struct {
 
 // ForProblem returns a plan that uses all that a problem has.
 func ForProblem(p *problem.Problem) Plan {
-	plan := Plan{Problem: p, Reference: p.Reference, Generator: p.Generator, Format: p.Format, MaxSize: format.MaxSize}
+	plan := Plan{Problem: p, Reference: p.Reference, Generator: p.Generator, Format: p.Format, MaxSize: inputspec.MaxSize}
 	if !plan.Reference.Exists() {
 		plan.Reference = p.Brute
 	}
 	if p.Format != nil {
-		plan.Validators = []*format.Format{p.Format}
+		plan.Validators = []*inputspec.Spec{p.Format}
 	}
 	return plan
 }
@@ -93,6 +94,12 @@ type party struct {
 	path    string
 	program lang.Program
 	job     runner.Job
+}
+
+func (p *party) with(builder *lang.Builder, job runner.Job) evaluate.Program {
+	program := evaluate.Alone(builder, p.program, p.path, config.Limits{})
+	program.Job = job
+	return program
 }
 
 // Status says what the hunt is doing. It may be called at any time.
@@ -157,7 +164,7 @@ func (h *Hunt) tryTests(ctx context.Context) (*finding, error) {
 	tried, found, err := inorder.First(ctx, h.workers(), 0, func(i int) bool { return i < len(h.tests) && !h.SkipTests },
 		func(ctx context.Context, i int) (*finding, error) {
 			test := h.tests[i]
-			result, err := testset.Run(ctx, h.Builder, h.solution.program, h.solution.path, h.solution.job, test.ForRunner())
+			result, err := h.solution.with(h.Builder, h.solution.job).Run(ctx, test.ForRunner())
 			if err != nil || result.Verdict == runner.AC {
 				h.notePass(result)
 				return nil, err

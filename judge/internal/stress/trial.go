@@ -55,7 +55,7 @@ func (h *Hunt) run(ctx context.Context, p *party, test runner.Test, limit time.D
 		job.Limits.Time = min(job.Limits.Time, limit)
 	}
 	test.Output = output.restart
-	result, err := testset.Run(ctx, h.Builder, p.program, p.path, job, test)
+	result, err := p.with(h.Builder, job).Run(ctx, test)
 	return output.data, result, err
 }
 

@@ -18,8 +18,8 @@ import (
 const Junk = "junk ?! qzxj\n#~ not an answer\n"
 
 // guessed returns the interactor or else the checker, if its convention is a guess.
-func (s *Set) guessed() *problem.Checker {
-	for _, judge := range []*problem.Checker{s.Problem.Interactor, s.Problem.Checker} {
+func (s *Prepared) guessed() *problem.Checker {
+	for _, judge := range []*problem.Checker{s.Kind.Reader, s.Kind.Decider} {
 		if judge != nil && judge.HowToState != "" {
 			return judge
 		}
@@ -29,7 +29,7 @@ func (s *Set) guessed() *problem.Checker {
 
 // A guess is one proof under way.
 type guess struct {
-	*Set
+	*Prepared
 	judge *problem.Checker
 	tests []Test // a few small ones
 	// refusals counts the wrong outputs that got a verdict other than full marks.
@@ -37,8 +37,8 @@ type guess struct {
 }
 
 // proveConvention is conclusive if a wrong output was seen to lose marks.
-func (s *Set) proveConvention(ctx context.Context, judge *problem.Checker) (conclusive bool, err error) {
-	g := &guess{Set: s, judge: judge}
+func (s *Prepared) proveConvention(ctx context.Context, judge *problem.Checker) (conclusive bool, err error) {
+	g := &guess{Prepared: s, judge: judge}
 	// An empty output is right where the answer is empty.
 	tests := s.bySize(func(t Test) bool { return !t.Answer.IsBlank() })
 	if len(tests) == 0 {
@@ -46,7 +46,7 @@ func (s *Set) proveConvention(ctx context.Context, judge *problem.Checker) (conc
 	}
 	g.tests = tests[:min(len(tests), few)]
 	steps := []func(context.Context) error{g.trySenseless, g.tryWrongAnswers, g.tryRightAnswers, g.tryOrder}
-	if s.Problem.HasDialogue() {
+	if s.Kind.Dialogue {
 		steps = []func(context.Context) error{g.trySenseless, g.tryNumbers, g.tryReference}
 	}
 	for _, step := range steps {
@@ -65,10 +65,10 @@ func (g *guess) refute(format string, args ...any) error {
 
 // askWrong judges an output that is not the answer. With an interactor, a program prints it.
 func (g *guess) askWrong(ctx context.Context, test Test, output string) (r reply, err error) {
-	if g.Problem.HasDialogue() {
+	if g.Kind.Dialogue {
 		job := g.Judging()
 		job.Program = runner.Program{Args: []string{"/bin/sh", "-c", `printf %s "$0"`, output}}
-		job.Limits = g.interactor.Limits
+		job.Limits = g.Judges.Interactor.Limits
 		r, err = g.replyOf(job.Run(ctx, g.builder.Pool, test.ForRunner()))
 	} else {
 		r, err = g.ask(ctx, g.Judging(), test, DataOf(output))
@@ -97,7 +97,7 @@ func (g *guess) tryNumbers(ctx context.Context) error {
 func (g *guess) tryOutput(ctx context.Context, name, output string) error {
 	everywhere := true
 	for i, test := range slices.Concat(g.tests, g.Tests) {
-		if !everywhere && (i >= len(g.tests) || g.Problem.HasDialogue()) {
+		if !everywhere && (i >= len(g.tests) || g.Kind.Dialogue) {
 			return nil
 		}
 		r, err := g.askWrong(ctx, test, output)
@@ -105,7 +105,7 @@ func (g *guess) tryOutput(ctx context.Context, name, output string) error {
 			return err
 		}
 		everywhere = everywhere && r.kind == accepted
-		if r.kind != accepted || test.Answer.IsBlank() || g.Problem.HasDialogue() {
+		if r.kind != accepted || test.Answer.IsBlank() || g.Kind.Dialogue {
 			continue
 		}
 		if r, err = g.ask(ctx, g.Judging(), test, test.Answer); err != nil {
@@ -148,7 +148,7 @@ func alter(answer, another string) (near, far []string) {
 // printed returns what the checker prints about an output, read as a score. The message
 // has the words that it says on either stream, without numbers.
 func (g *guess) printed(ctx context.Context, test Test, output string) (reply, error) {
-	asCMS, checker := g.Judging(), *g.checker
+	asCMS, checker := g.Judging(), *g.Judges.Checker
 	checker.Convention, checker.Doubt, asCMS.Checker = runner.CMS, nil, &checker
 	answer := test.Answer
 	test.Answer = DataOf(output) // which keeps the files in testlib's order
@@ -215,7 +215,7 @@ func (g *guess) tryRightAnswers(ctx context.Context) error {
 		case err != nil:
 			return err
 		case r.kind != refused:
-		case test.Spec.Answer == "":
+		case test.Origin.Answer == "":
 			return g.refute("rejects the output of %s on %s (%s)", g.Problem.Reference.Path, test.Name, r.message)
 		case strings.HasPrefix(strings.ToLower(r.message), "usage"):
 			return g.refute("wants other arguments (%s)", r.message)

@@ -14,6 +14,7 @@ import (
 
 	"cairn/judge/internal/cache"
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/fault"
 	"cairn/judge/internal/inorder"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
@@ -22,7 +23,7 @@ import (
 
 // Limits returns the limits for contestants: those given, over the problem's,
 // over the workspace's. It derives the time limit of a problem that says to.
-func (s *Set) Limits(ctx context.Context, given config.Limits) (limits config.Limits, err error) {
+func (s *Prepared) Limits(ctx context.Context, given config.Limits) (limits config.Limits, err error) {
 	if limits = given.Over(s.Problem.Limits); limits.Time == 0 && s.Problem.Timing != nil {
 		limits.Time, err = s.derived.Get(ctx, struct{}{}, func() (config.Duration, error) { return s.derive(ctx) })
 	}
@@ -32,7 +33,7 @@ func (s *Set) Limits(ctx context.Context, given config.Limits) (limits config.Li
 // longestPace is the time limit of a solution that sets the pace.
 const longestPace = config.Duration(30 * time.Second)
 
-func (s *Set) derive(ctx context.Context) (config.Duration, error) {
+func (s *Prepared) derive(ctx context.Context) (config.Duration, error) {
 	p, stated := s.Problem, s.builder.Config.StatedLimits.Time
 	if stated > 0 && !slices.ContainsFunc(p.Solutions, func(s problem.Solution) bool { return s.SetsPace }) {
 		return stated, nil
@@ -46,8 +47,8 @@ func (s *Set) derive(ctx context.Context) (config.Duration, error) {
 	})
 	slowest := slices.Max(append(paces, 0))
 	if err == nil && slowest == 0 {
-		err = fmt.Errorf("%s states no time limit, and has no accepted solution that runs here to derive one from: "+
-			"give --time-limit", p.Dir)
+		err = fault.Of(p.Dir, "states no time limit, and has no accepted solution that runs here to derive one from").
+			WithFix("give --time-limit")
 	}
 	steps := math.Ceil(float64(slowest) * p.Timing.Multiplier / float64(p.Timing.Resolution))
 	return config.Duration(max(steps, 1) * float64(p.Timing.Resolution)), err
@@ -57,10 +58,10 @@ func (s *Set) derive(ctx context.Context) (config.Duration, error) {
 // it cannot run here. The figure is stored, so that the limit stays the same
 // from one command to the next. That goes for --rerun too: a submission that is
 // judged again must meet the limit that the others met.
-func (s *Set) pace(ctx context.Context, solution problem.Solution) (longest time.Duration, err error) {
+func (s *Prepared) pace(ctx context.Context, solution problem.Solution) (longest time.Duration, err error) {
 	const kind = "paces"
 	code := solution.Code
-	source, err := s.builder.Read(ctx, Solution(s.Problem, code))
+	source, err := s.builder.Read(ctx, s.Problem.Solution(code))
 	if missing := new(lang.MissingError); errors.As(err, &missing) {
 		return 0, nil
 	} else if err != nil {
@@ -83,9 +84,9 @@ func (s *Set) pace(ctx context.Context, solution problem.Solution) (longest time
 	if err != nil || program.Failure != "" {
 		return 0, err
 	}
-	job := s.Job(program, limits)
+	timed := s.Solution(program, code.Path, limits)
 	for _, test := range tests {
-		result, err := Run(ctx, s.builder, program, code.Path, job, test)
+		result, err := timed.Run(ctx, test)
 		if err != nil {
 			return 0, err
 		}

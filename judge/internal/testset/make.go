@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"cairn/judge/internal/cache"
+	"cairn/judge/internal/fault"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
 	"cairn/runner"
@@ -18,8 +19,8 @@ import (
 
 // Make returns a test's data, running only what the cache lacks. The test need
 // not be one of the problem's own.
-func (s *Set) Make(ctx context.Context, spec *problem.Test) (test Test, err error) {
-	test = Test{Name: spec.Name, Spec: spec}
+func (s *Prepared) Make(ctx context.Context, spec *problem.Test) (test Test, err error) {
+	test = Test{TestRules: spec.TestRules, Origin: spec}
 	if test.Input, err = s.Input(ctx, spec); err != nil {
 		return test, err
 	}
@@ -31,7 +32,7 @@ func (s *Set) Make(ctx context.Context, spec *problem.Test) (test Test, err erro
 	switch {
 	case spec.Answer != "":
 		test.Answer, err = copyIn(ctx, s.builder, spec.Answer, s.Problem.Encoding)
-	case s.Problem.NeedsAnswers():
+	case s.Kind.NeedsAnswers:
 		test.Answer, err = s.answered(ctx, test)
 	default:
 		test.Answer = DataOf("")
@@ -42,7 +43,7 @@ func (s *Set) Make(ctx context.Context, spec *problem.Test) (test Test, err erro
 }
 
 // Input returns a test's input alone.
-func (s *Set) Input(ctx context.Context, spec *problem.Test) (Data, error) {
+func (s *Prepared) Input(ctx context.Context, spec *problem.Test) (Data, error) {
 	if spec.Input != "" {
 		return copyIn(ctx, s.builder, spec.Input, s.Problem.Encoding)
 	}
@@ -50,7 +51,7 @@ func (s *Set) Input(ctx context.Context, spec *problem.Test) (Data, error) {
 }
 
 // Generator returns the program that makes a test's input.
-func (s *Set) Generator(spec *problem.Test) *Tool {
+func (s *Prepared) Generator(spec *problem.Test) *Tool {
 	if spec.Generator.Exists() {
 		return s.Tool(spec.Generator)
 	}
@@ -62,35 +63,36 @@ func making(spec *problem.Test) string {
 }
 
 // Generate runs the generator of a test afresh.
-func (s *Set) Generate(ctx context.Context, spec *problem.Test, output func() (io.Writer, error)) error {
+func (s *Prepared) Generate(ctx context.Context, spec *problem.Test, output func() (io.Writer, error)) error {
 	tool := s.Generator(spec)
 	program, err := tool.Build(ctx)
 	if err != nil {
 		return err
 	}
-	job := program.Job(tool.Limits, spec.GeneratorArgs...)
-	job.OutputFile = spec.GeneratedFile
-	return tool.must(ctx, making(spec), job, runner.Test{Output: output})
+	generator := tool.alone(program, spec.GeneratorArgs...)
+	generator.Job.OutputFile = spec.GeneratedFile
+	return mustPass(ctx, making(spec), generator, runner.Test{Output: output})
 }
 
-func (s *Set) generated(ctx context.Context, spec *problem.Test) (Data, error) {
+func (s *Prepared) generated(ctx context.Context, spec *problem.Test) (Data, error) {
 	tool := s.Generator(spec)
 	input, err := s.stored(ctx, tool, fmt.Sprintf("%q %q", spec.GeneratorArgs, spec.GeneratedFile), func(file *os.File) error {
 		return s.Generate(ctx, spec, rewinder(file))
 	})
 	if err == nil && input.IsBlank() {
-		err = fmt.Errorf("%s printed nothing when %s: it must write one input to standard output", tool.Code.Path, making(spec))
+		err = fault.Of(tool.Code.Path, "printed nothing when %s", making(spec)).
+			WithFix("it must write one input to standard output")
 	}
 	return input, err
 }
 
-func (s *Set) answered(ctx context.Context, test Test) (Data, error) {
+func (s *Prepared) answered(ctx context.Context, test Test) (Data, error) {
 	p := s.Problem
 	how := fmt.Sprintf("%q %q", p.InputFile, p.OutputFile)
-	if p.Interactor != nil {
+	if s.Kind.Transcript {
 		how = s.Key
 	}
-	return s.stored(ctx, s.Tool(Solution(p, p.Reference)), test.Key+how, func(file *os.File) error {
+	return s.stored(ctx, s.Tool(p.Solution(p.Reference)), test.Key+how, func(file *os.File) error {
 		run := test.Like(test.Input.Open, nil)
 		run.Output = rewinder(file)
 		return s.Solve(ctx, p.Reference, "answering "+test.Name, run)
@@ -99,24 +101,24 @@ func (s *Set) answered(ctx context.Context, test Test) (Data, error) {
 
 // Solve runs one of the setter's solutions under the setter's limits. If it is
 // not accepted, the error is a [Failure].
-func (s *Set) Solve(ctx context.Context, solution lang.Code, call string, test runner.Test) error {
-	tool := s.Tool(Solution(s.Problem, solution))
+func (s *Prepared) Solve(ctx context.Context, solution lang.Code, call string, test runner.Test) error {
+	tool := s.Tool(s.Problem.Solution(solution))
 	program, err := tool.Build(ctx)
 	if err != nil {
 		return err
 	}
-	return tool.must(ctx, call, s.Job(program, tool.Limits), test)
+	return mustPass(ctx, call, s.Solution(program, solution.Path, tool.Limits), test)
 }
 
 // stored returns what a tool gives on the occasion that how describes, calling
 // write only if the cache lacks that.
-func (s *Set) stored(ctx context.Context, tool *Tool, how string, write func(*os.File) error) (Data, error) {
+func (s *Prepared) stored(ctx context.Context, tool *Tool, how string, write func(*os.File) error) (Data, error) {
 	source, err := tool.source(ctx)
 	if err != nil {
 		return Data{}, err
 	}
 	if source.Doubt != nil {
-		return Data{}, fmt.Errorf("%s: %w", tool.Code.Path, source.Doubt)
+		return Data{}, fault.In(tool.Code.Path, "%w", source.Doubt)
 	}
 	t := source.Toolchain
 	return store(ctx, s.builder.Cache, "outputs", cache.KeyOf(source.Key.String(), how, fmt.Sprintf("%q %q %v", t.Run, t.Env, t.Scale(tool.Limits))), write)

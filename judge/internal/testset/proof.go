@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"cairn/judge/internal/cache"
+	"cairn/judge/internal/evaluate"
+	"cairn/judge/internal/fault"
 	"cairn/judge/internal/problem"
 	"cairn/runner"
 )
@@ -23,17 +25,20 @@ const few = 3
 type Unsound struct {
 	File, Fault, Fix string
 	// Set has the tests, for looking further into the fault.
-	Set *Set
+	Set *Prepared
 }
 
 func (u *Unsound) Error() string { return u.Fault + "; " + u.Fix }
 
-func (s *Set) unsound(file, fix, format string, args ...any) error {
+// Where makes it a fault of the file's.
+func (u *Unsound) Where() fault.Place { return fault.Place{File: u.File} }
+
+func (s *Prepared) unsound(file, fix, format string, args ...any) error {
 	return &Unsound{File: file, Fault: fmt.Sprintf(format, args...), Fix: fix, Set: s}
 }
 
 // prove returns an [Unsound] if a trial fails. Only a success is stored.
-func (s *Set) prove(ctx context.Context) error {
+func (s *Prepared) prove(ctx context.Context) error {
 	p := s.Problem
 	if err := s.checkTolerances(); err != nil {
 		return err
@@ -44,10 +49,10 @@ func (s *Set) prove(ctx context.Context) error {
 	}
 	parts := []string{s.builder.Judge, s.Key, fmt.Sprint(guessed != nil, summed, p.Limits)}
 	for _, test := range s.Tests {
-		parts = append(parts, test.Key, fmt.Sprint(test.Spec.Sample, test.Spec.Answer == ""))
+		parts = append(parts, test.Key, fmt.Sprint(test.Sample, test.Origin.Answer == ""))
 	}
 	if s.hasReference(ctx) {
-		source, _ := s.Tool(Solution(p, p.Reference)).source(ctx)
+		source, _ := s.Tool(p.Solution(p.Reference)).source(ctx)
 		parts = append(parts, source.Key.String())
 	}
 	const kind = "proofs"
@@ -73,16 +78,16 @@ func (s *Set) prove(ctx context.Context) error {
 }
 
 // hasReference reports whether there is one that this machine can read.
-func (s *Set) hasReference(ctx context.Context) bool {
+func (s *Prepared) hasReference(ctx context.Context) bool {
 	if !s.Problem.Reference.Exists() {
 		return false
 	}
-	_, err := s.Tool(Solution(s.Problem, s.Problem.Reference)).source(ctx)
+	_, err := s.Tool(s.Problem.Solution(s.Problem.Reference)).source(ctx)
 	return err == nil
 }
 
 // bySize returns the tests that keep allows, the smallest input first.
-func (s *Set) bySize(keep func(Test) bool) []Test {
+func (s *Prepared) bySize(keep func(Test) bool) []Test {
 	tests := slices.DeleteFunc(slices.Clone(s.Tests), func(t Test) bool { return !keep(t) })
 	slices.SortStableFunc(tests, func(a, b Test) int { return cmp.Compare(a.Input.Size, b.Input.Size) })
 	return tests
@@ -90,24 +95,24 @@ func (s *Set) bySize(keep func(Test) bool) []Test {
 
 // testsForReference returns the samples with stored answers, or else a few other such
 // tests, if the reference gives the answers of the rest.
-func (s *Set) testsForReference() []Test {
-	if !s.Problem.NeedsAnswers() || !slices.ContainsFunc(s.Tests, func(t Test) bool { return t.Spec.Answer == "" }) {
+func (s *Prepared) testsForReference() []Test {
+	if !s.Kind.NeedsAnswers || !slices.ContainsFunc(s.Tests, func(t Test) bool { return t.Origin.Answer == "" }) {
 		return nil
 	}
-	if samples := s.bySize(func(t Test) bool { return t.Spec.Answer != "" && t.Spec.Sample }); len(samples) > 0 {
+	if samples := s.bySize(func(t Test) bool { return t.Origin.Answer != "" && t.Sample }); len(samples) > 0 {
 		return samples
 	}
-	stored := s.bySize(func(t Test) bool { return t.Spec.Answer != "" })
+	stored := s.bySize(func(t Test) bool { return t.Origin.Answer != "" })
 	return stored[:min(len(stored), few)]
 }
 
 // proveReference holds it to every sample, and to half of other tests, as their
 // answers may be stored to overrule it.
-func (s *Set) proveReference(ctx context.Context, tests []Test) error {
+func (s *Prepared) proveReference(ctx context.Context, tests []Test) error {
 	faults := 0
 	for _, test := range tests {
 		err := s.tryReferenceOn(ctx, test)
-		if _, isFault := errors.AsType[*Unsound](err); isFault && !test.Spec.Sample {
+		if _, isFault := errors.AsType[*Unsound](err); isFault && !test.Sample {
 			if faults++; 2*faults <= len(tests) {
 				continue
 			}
@@ -119,7 +124,7 @@ func (s *Set) proveReference(ctx context.Context, tests []Test) error {
 	return nil
 }
 
-func (s *Set) tryReferenceOn(ctx context.Context, test Test) error {
+func (s *Prepared) tryReferenceOn(ctx context.Context, test Test) error {
 	reference := s.Problem.Reference.Path
 	output, err := s.answered(ctx, test)
 	if failure, failed := errors.AsType[*Failure](err); failed {
@@ -131,9 +136,9 @@ func (s *Set) tryReferenceOn(ctx context.Context, test Test) error {
 	}
 	r, err := s.ask(ctx, s.Judging(), test, output)
 	if err == nil && (r.kind == refused || r.kind == failed) {
-		return s.unsound(test.Spec.Answer, "correct the answer or the reference",
+		return s.unsound(test.Origin.Answer, "correct the answer or the reference",
 			"%s disagrees with %s, which gives the answers that other tests lack: %s",
-			test.Spec.Answer, reference, r.message)
+			test.Origin.Answer, reference, r.message)
 	}
 	return err
 }
@@ -141,22 +146,22 @@ func (s *Set) tryReferenceOn(ctx context.Context, test Test) error {
 // sumsPoints reports whether the score is nothing but the sum of a checker's points.
 func sumsPoints(p *problem.Problem) bool {
 	g := p.Groups
-	return g != nil && math.IsInf(g.Points, 1) && !g.Grader.Exists() && (p.Checker != nil || p.Interactor != nil) &&
+	return g != nil && math.IsInf(g.Points, 1) && !g.Grader.Exists() && !evaluate.KindOf(&p.Task).Compares() &&
 		!slices.ContainsFunc(g.Members, func(m problem.Member) bool { return m.Group != nil || m.Points != 0 })
 }
 
 // proveScores refuses a checker that has points only for outputs that are not right.
-func (s *Set) proveScores(ctx context.Context) error {
+func (s *Prepared) proveScores(ctx context.Context) error {
 	for _, test := range s.Tests {
 		r, err := s.ask(ctx, s.Judging(), test, test.Answer)
-		if s.Problem.HasDialogue() || r.kind == refused {
+		if s.Kind.Dialogue || r.kind == refused {
 			r, err = s.askAboutReference(ctx, test)
 		}
 		if err != nil || r.kind != accepted {
 			return err
 		}
 	}
-	judge := cmp.Or(s.Problem.Checker, s.Problem.Interactor).Path
+	judge := s.Kind.Decider.Path
 	return s.unsound(judge, `give points for a right output too, or give the tests their points in problem.xml, `+
 		`or set treat-points-from-checker-as-percent="true" in its <judging>`,
 		"the score is the sum of the points that %s gives, and it gives none to the right answers", judge)
@@ -180,8 +185,8 @@ const (
 )
 
 // replyOf returns an error only if it is not the checker's.
-func (s *Set) replyOf(result runner.Result, err error) (reply, error) {
-	for _, judge := range []*runner.Checker{s.checker, s.interactor} {
+func (s *Prepared) replyOf(result runner.Result, err error) (reply, error) {
+	for _, judge := range []*runner.Checker{s.Judges.Checker, s.Judges.Interactor} {
 		if judge != nil && judge.Doubt != nil && errors.Is(err, judge.Doubt) {
 			return reply{refused, err.Error()}, nil
 		}
@@ -200,7 +205,7 @@ func (s *Set) replyOf(result runner.Result, err error) (reply, error) {
 }
 
 // ask has a job judge an output for a test.
-func (s *Set) ask(ctx context.Context, job runner.Job, test Test, output Data) (reply, error) {
+func (s *Prepared) ask(ctx context.Context, job runner.Job, test Test, output Data) (reply, error) {
 	content, err := output.Open()
 	if err != nil {
 		return reply{}, err
@@ -211,16 +216,16 @@ func (s *Set) ask(ctx context.Context, job runner.Job, test Test, output Data) (
 
 // askAboutReference runs the reference as a solution. If there is none, or it does
 // not end well, the reply is that of a failure.
-func (s *Set) askAboutReference(ctx context.Context, test Test) (reply, error) {
+func (s *Prepared) askAboutReference(ctx context.Context, test Test) (reply, error) {
 	if !s.hasReference(ctx) {
 		return reply{}, nil
 	}
-	tool := s.Tool(Solution(s.Problem, s.Problem.Reference))
+	tool := s.Tool(s.Problem.Solution(s.Problem.Reference))
 	program, err := tool.Build(ctx)
 	if err != nil || program.Doubt != nil {
 		return reply{}, ctx.Err()
 	}
-	result, err := s.Job(program, tool.Limits).Run(ctx, s.builder.Pool, test.ForRunner())
+	result, err := s.Solution(program, tool.Code.Path, tool.Limits).Job.Run(ctx, s.builder.Pool, test.ForRunner())
 	if err == nil && result.Verdict != runner.AC && result.Verdict != runner.WA {
 		return reply{}, nil
 	}

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"cairn/judge/internal/cache"
+	"cairn/judge/internal/fault"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/text"
 )
@@ -54,8 +55,8 @@ func copyIn(ctx context.Context, b *lang.Builder, path string, stated text.Encod
 	}
 	unstated := fmt.Sprintf("%s %v; if its bytes are meant as they are, state utf-8", path, err)
 	data, err = copyAs(ctx, b, path, cmp.Or(stated, text.UTF8))
-	if fault, ok := errors.AsType[text.EncodingError](err); ok {
-		return data, fmt.Errorf("%s %w", path, fault)
+	if unreadable, ok := errors.AsType[text.EncodingError](err); ok {
+		return data, fault.Of(path, "%w", unreadable)
 	}
 	if stated == "" {
 		data.doubt = unstated
@@ -89,7 +90,7 @@ func copyAs(ctx context.Context, b *lang.Builder, path string, page text.Encodin
 			return err
 		}
 		if hex.EncodeToString(copied.Sum(nil)) != hash {
-			return fmt.Errorf("%s changed while it was being read: run the command again", path)
+			return fault.Of(path, "changed while it was being read").WithFix("run the command again")
 		}
 		return nil
 	})

@@ -13,12 +13,12 @@ import (
 
 // checkTolerances refuses one under which 0 would pass for every number of every
 // answer, unless it is below 1 and those numbers are all 0.
-func (s *Set) checkTolerances() error {
+func (s *Prepared) checkTolerances() error {
 	p := s.Problem
-	if p.Checker != nil || p.Interactor != nil {
+	if !s.Kind.Compares() {
 		return nil
 	}
-	ruleOf := func(test Test) compare.Rule { return *cmp.Or(test.Spec.Rule, &p.Rule) }
+	ruleOf := func(test Test) compare.Rule { return *cmp.Or(test.Rule, &p.Rule) }
 	tells, hasNonzero := map[compare.Rule]bool{}, map[compare.Rule]bool{}
 	for _, test := range s.Tests {
 		if rule := ruleOf(test); rule.Mode == compare.Floats && !tells[rule] {

@@ -7,11 +7,12 @@ import (
 	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/evaluate"
+	"cairn/judge/internal/fault"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/progress"
 	"cairn/runner"
-	"cairn/runner/sandbox"
 )
 
 // A Tool is one of a problem's own programs. It runs confined like any other,
@@ -33,9 +34,14 @@ type Failure struct {
 	Result runner.Result
 }
 
+var limitKeys = map[runner.Verdict]string{runner.TLE: "time", runner.MLE: "memory", runner.OLE: "output"}
+
+// Where makes it a fault of the program's.
+func (f *Failure) Where() fault.Place { return fault.Place{File: f.Path} }
+
 func (f *Failure) Error() string {
 	hint := "fix the program"
-	if key := map[runner.Verdict]string{runner.TLE: "time", runner.MLE: "memory", runner.OLE: "output"}[f.Result.Verdict]; key != "" {
+	if key := limitKeys[f.Result.Verdict]; key != "" {
 		hint += ", or raise setter." + key + " in config.toml"
 	}
 	return fmt.Sprintf("%s failed when %s: %s; %s", f.Path, f.Call, f.Result.Message, hint)
@@ -43,6 +49,9 @@ func (f *Failure) Error() string {
 
 // An Unavailable is one of a problem's programs, in a language that cannot run here.
 type Unavailable struct{ Path, Reason string }
+
+// Where makes it a fault of the program's.
+func (u *Unavailable) Where() fault.Place { return fault.Place{File: u.Path} }
 
 func (u *Unavailable) Error() string { return u.Path + ": " + u.Reason }
 
@@ -66,7 +75,7 @@ func (t *Tool) Build(ctx context.Context) (lang.Program, error) {
 		defer t.Bar.Doing("building " + t.Code.Path)()
 		program, err := t.Builder.Build(ctx, source)
 		if err == nil && program.Failure != "" {
-			err = fmt.Errorf("%s does not build; fix it:\n%s", t.Code.Path, program.Failure)
+			err = fault.Of(t.Code.Path, "does not build; fix it:\n%s", program.Failure)
 		}
 		return program, err
 	})
@@ -78,50 +87,18 @@ func (t *Tool) Run(ctx context.Context, call string, test runner.Test, args ...s
 	if err != nil {
 		return err
 	}
-	return t.must(ctx, call, program.Job(t.Limits, args...), test)
+	return mustPass(ctx, call, t.alone(program, args...), test)
 }
 
-// must runs a job of the tool's, once it is built.
-func (t *Tool) must(ctx context.Context, call string, job runner.Job, test runner.Test) error {
-	program, _ := t.Build(ctx)
-	result, err := Run(ctx, t.Builder, program, t.Code.Path, job, test)
+func (t *Tool) alone(built lang.Program, args ...string) evaluate.Program {
+	return evaluate.Alone(t.Builder, built, t.Code.Path, t.Limits, args...)
+}
+
+// mustPass returns a [Failure] unless the program is accepted.
+func mustPass(ctx context.Context, call string, program evaluate.Program, test runner.Test) error {
+	result, err := program.Run(ctx, test)
 	if err != nil || result.Verdict == runner.AC {
 		return err
 	}
-	return &Failure{Path: t.Code.Path, Call: call, Result: result}
-}
-
-// Run runs a job of the program that was built from path, and words its result
-// and its error for that file's author.
-func Run(ctx context.Context, b *lang.Builder, program lang.Program, path string, job runner.Job, test runner.Test) (runner.Result, error) {
-	result, err := job.Run(ctx, b.Pool, test)
-	if errors.Is(err, sandbox.ErrNotExecutable) && program.Toolchain.Kind == config.ExecutableKind {
-		return result, fmt.Errorf("%s cannot be started: name one of this machine's system programs on its #! line, or supply its source", path)
-	} else if err != nil {
-		return result, fmt.Errorf("run %s: %w", path, err)
-	}
-	result.Message = program.Rename(result.Message)
-	return result, Confirm(ctx, b, program, job, test, result)
-}
-
-// Confirm returns an error if a result cannot be laid to the program: a runtime
-// that does not start here fails just as a program would, and so does a source
-// whose text was misread.
-func Confirm(ctx context.Context, b *lang.Builder, program lang.Program, job runner.Job, test runner.Test, result runner.Result) error {
-	if program.Doubt != nil && !isFull(result) {
-		return program.Doubt
-	}
-	if err := confirmUnderCPython(ctx, b, program.Source, job, test, result); err != nil {
-		return err
-	}
-	if result.Verdict != runner.RE {
-		return nil
-	}
-	return b.Check(ctx, program.Toolchain)
-}
-
-// isFull reports whether a result is known to have lost no marks.
-func isFull(result runner.Result) bool {
-	credit := result.Credit
-	return result.Verdict == runner.AC && (credit == nil || credit.OutOf > 0 && credit.Points >= credit.OutOf)
+	return &Failure{Path: program.Path, Call: call, Result: result}
 }

@@ -41,7 +41,7 @@ const cannotExecute, notFound = 126, 127
 
 // Validate runs one of the problem's validators. If it refuses the input, the
 // error is an [Invalid]; if it cannot be built, or passes a limit, it is not.
-func (s *Set) Validate(ctx context.Context, validator problem.Validator, bounds problem.Bounds, input runner.Source) error {
+func (s *Prepared) Validate(ctx context.Context, validator problem.Validator, bounds problem.Bounds, input runner.Source) error {
 	tool := s.Tool(validator.Code)
 	program, err := tool.Build(ctx)
 	if err != nil {
@@ -51,14 +51,14 @@ func (s *Set) Validate(ctx context.Context, validator problem.Validator, bounds 
 	if !named {
 		args = bounds.Args[""]
 	}
-	job := program.Job(tool.Limits, args...)
-	job.Program.Files = s.ownFiles(program)
+	run := tool.alone(program, args...)
+	run.Job.Program.Files = s.OwnFiles(program)
 	test := runner.Test{Input: input, Files: bounds.Files}
-	result, err := Run(ctx, s.builder, program, validator.Path, job, test)
+	result, err := run.Run(ctx, test)
 	if err == nil && program.IsScripted() && (result.ExitCode == cannotExecute || result.ExitCode == notFound) {
 		// Its script may start a program as ./check, and nothing in a working folder can be executed.
-		job.Program.Args = append([]string{"/bin/sh", "-c", "cd " + sandbox.ProgramDir + ` && exec ./run "$@"`, "sh"}, args...)
-		result, err = Run(ctx, s.builder, program, validator.Path, job, test)
+		run.Job.Program.Args = append([]string{"/bin/sh", "-c", "cd " + sandbox.ProgramDir + ` && exec ./run "$@"`, "sh"}, args...)
+		result, err = run.Run(ctx, test)
 	}
 	valid := map[runner.Convention]int{runner.Testlib: 0, runner.ICPC: 42}[validator.Convention]
 	switch {

@@ -60,7 +60,7 @@ func (a *audit) referenceFailure(ctx context.Context, r *row, i int) Finding {
 	run, test, name := r.runs[i], a.set.Tests[i], a.name(r.Path)
 	f := Finding{Level: Error, Kind: referenceFails, File: r.Path, Test: test.Name, Hint: "correct it, or the test",
 		Message: fmt.Sprintf("%s got %s", name, outcome(run.Verdict, test.Name, run.Message))}
-	switch stored := test.Spec.Answer; {
+	switch stored := test.Origin.Answer; {
 	case run.Verdict == runner.TLE || run.Verdict == runner.MLE || run.Verdict == runner.OLE:
 		f.Message, f.Hint = "under the contestants' limits, "+f.Message, "raise the limit, or improve the reference"
 		if a.isSolved() {
@@ -76,7 +76,7 @@ func (a *audit) referenceFailure(ctx context.Context, r *row, i int) Finding {
 	case stored != "":
 		f.Kind, f.File, f.Hint = answerMismatch, stored, "correct the answer or the reference"
 		f.Message = fmt.Sprintf("the answer %s disagrees with %s: %s", a.name(stored), name, run.Message)
-		if test.Spec.Sample {
+		if test.Sample {
 			f.Message = "the sample" + f.Message[len("the"):]
 		}
 		if run.Evidence != nil && a.p.Checker == nil {
@@ -92,22 +92,22 @@ func (a *audit) referenceFailure(ctx context.Context, r *row, i int) Finding {
 // checkSamples gives the checker each sample's answer as an output. One that
 // works from the input alone passes the reference whatever that answer says.
 func (a *audit) checkSamples(ctx context.Context) {
-	if a.p.Checker == nil || a.p.Interactor != nil || a.p.Reviewed || !a.isSolved() {
+	if a.p.Checker == nil || a.p.Interactor != nil || a.p.Policy.SparesAdvice || !a.isSolved() {
 		return
 	}
 	a.addRemembered(ctx, a.p.Checker.Path, []string{"samples", a.keyOf(ctx, a.p.Reference)}, func() (findings []Finding, err error) {
 		areOutputs := false // the answers, and not just notes for the checker
 		for _, test := range a.set.Tests {
-			if !test.Spec.Sample && (areOutputs || len(findings) == 0) {
+			if !test.Sample && (areOutputs || len(findings) == 0) {
 				continue
 			}
 			why, err := a.objection(ctx, test.ForRunner(), test.Answer.Open)
 			if err != nil {
 				return nil, err
 			}
-			if areOutputs = areOutputs || why == ""; why != "" && test.Spec.Sample && test.Spec.Answer != "" {
-				findings = append(findings, Finding{Level: Error, Kind: answerMismatch, File: test.Spec.Answer, Test: test.Name,
-					Message: fmt.Sprintf("the sample answer %s is not an output that the checker accepts: %s", a.name(test.Spec.Answer), why),
+			if areOutputs = areOutputs || why == ""; why != "" && test.Sample && test.Origin.Answer != "" {
+				findings = append(findings, Finding{Level: Error, Kind: answerMismatch, File: test.Origin.Answer, Test: test.Name,
+					Message: fmt.Sprintf("the sample answer %s is not an output that the checker accepts: %s", a.name(test.Origin.Answer), why),
 					Hint:    "correct it, as contestants will take it for one"})
 			}
 		}
@@ -130,7 +130,7 @@ func (a *audit) checkFullScore(context.Context) {
 		}
 	}
 	judge := cmp.Or(a.p.Checker, a.p.Interactor)
-	if best == nil || judge == nil || a.p.Reviewed || best.result.Score >= best.result.Overall.Total {
+	if best == nil || judge == nil || a.p.Policy.SparesAdvice || best.result.Score >= best.result.Overall.Total {
 		return
 	}
 	a.add(Finding{Level: Warning, Kind: scoreUnreached, File: judge.Path,
@@ -196,21 +196,21 @@ func (a *audit) check(ctx context.Context, test runner.Test, output io.Reader) (
 // checkStoredAnswers does what it can for a problem with no reference, where no
 // solution has shown that the tests can be passed.
 func (a *audit) checkStoredAnswers(ctx context.Context) {
-	if a.isSolved() || a.p.Interactor != nil || a.p.Reviewed {
+	if a.isSolved() || a.p.Interactor != nil || a.p.Policy.SparesAdvice {
 		return
 	}
 	first := map[string]testset.Test{}
 	for _, test := range a.set.Tests {
-		f := Finding{Level: Error, Kind: answerMismatch, File: test.Spec.Answer, Test: test.Name, Hint: "correct one of the two"}
-		if earlier, seen := first[questionOf(test.Spec, test.Input)]; !seen {
-			first[questionOf(test.Spec, test.Input)] = test
+		f := Finding{Level: Error, Kind: answerMismatch, File: test.Origin.Answer, Test: test.Name, Hint: "correct one of the two"}
+		if earlier, seen := first[questionOf(test.Origin, test.Input)]; !seen {
+			first[questionOf(test.Origin, test.Input)] = test
 		} else if a.p.Checker == nil && !a.acceptsAnswer(ctx, test, earlier) {
 			f.Message = fmt.Sprintf("%s and %s have the same input, but different answers", earlier.Name, test.Name)
 			a.add(f)
 		}
 		if a.p.Checker != nil && !a.acceptsAnswer(ctx, test, test) {
 			f.Level, f.Kind, f.File = Warning, rejectsReference, a.p.Checker.Path
-			f.Message = fmt.Sprintf("the checker %s does not accept %s as an output for its own test", a.name(f.File), a.name(test.Spec.Answer))
+			f.Message = fmt.Sprintf("the checker %s does not accept %s as an output for its own test", a.name(f.File), a.name(test.Origin.Answer))
 			f.Hint = "correct one of the two; if answers are only notes for the checker, add a solution labelled AC"
 			a.add(f)
 			return

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"cairn/judge/internal/format"
+	"cairn/judge/internal/inputspec"
 )
 
 // checkBounds looks for bounds that no test reaches: those of the format, and
@@ -18,7 +18,7 @@ func (a *audit) checkBounds(ctx context.Context) {
 	}
 	defer a.Bar.Doing("measuring the tests of " + a.p.ID)()
 	type scope struct {
-		format *format.Format
+		format *inputspec.Spec
 		group  string
 		tests  []int
 	}
@@ -42,23 +42,23 @@ func (a *audit) checkBounds(ctx context.Context) {
 		for _, i := range s.tests {
 			parts = append(parts, a.inputs[i].Hash)
 		}
-		bounds, err := remember(a, parts, func() ([]format.Bound, error) { return a.unreached(ctx, s.format, s.tests) })
+		bounds, err := remember(a, parts, func() ([]inputspec.Bound, error) { return a.unreached(ctx, s.format, s.tests) })
 		if err != nil {
-			a.add(a.fault(err, a.settingsFile()))
+			a.add(a.fault(err, a.p.Places.Settings().File))
 		}
 		for _, bound := range bounds {
-			f := Finding{Level: Warning, Kind: boundUnreached, File: a.settingsFile(), Line: a.formatLine(bound.Line),
+			f := Finding{Level: Warning, Kind: boundUnreached, File: a.p.Places.Settings().File, Line: a.p.Places.InputSpec(bound.Line).Line,
 				Message: "a bound is not reached: " + bound.Message, Hint: "add a test that reaches it, or change the bound here and in the statement"}
 			if s.group != "" {
 				f.Message = fmt.Sprintf("a bound of the group %s is not reached: %s", s.group, bound.Message)
-				f.Line = a.groupLine(s.group)
+				f.Line = a.p.Places.Group(s.group).Line
 			}
 			a.add(f)
 		}
 	}
 }
 
-func (a *audit) unreached(ctx context.Context, f *format.Format, tests []int) ([]format.Bound, error) {
+func (a *audit) unreached(ctx context.Context, f *inputspec.Spec, tests []int) ([]inputspec.Bound, error) {
 	coverage := f.NewCoverage()
 	for _, i := range tests {
 		file, err := a.inputs[i].Open()
@@ -76,9 +76,9 @@ func (a *audit) unreached(ctx context.Context, f *format.Format, tests []int) ([
 	}
 	// With no inputs, every bound of the whole format is listed.
 	inherited := a.p.Format.NewCoverage().Unreached()
-	return slices.DeleteFunc(bounds, func(b format.Bound) bool {
+	return slices.DeleteFunc(bounds, func(b inputspec.Bound) bool {
 		which, _, _ := strings.Cut(b.Message, ";")
-		return strings.Contains(which, " any of ") || slices.ContainsFunc(inherited, func(other format.Bound) bool {
+		return strings.Contains(which, " any of ") || slices.ContainsFunc(inherited, func(other inputspec.Bound) bool {
 			return other.Line == b.Line && strings.HasPrefix(other.Message, which+";")
 		})
 	}), nil

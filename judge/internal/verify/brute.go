@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"cairn/judge/internal/format"
 	"cairn/judge/internal/inorder"
+	"cairn/judge/internal/inputspec"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 	"cairn/runner"
@@ -145,7 +145,7 @@ func (d *duel) smallSamples(ctx context.Context) (samples []*sample) {
 		fresh := make([]*sample, smallInputs*3/2)
 		each(ctx, d.workers(), len(fresh), func(i int) {
 			if i < smallInputs && d.p.Format != nil {
-				fresh[i] = d.fromFormat(ctx, uint64(i), format.Size{Lengths: i / 6, Values: i%6*2 + i/4})
+				fresh[i] = d.fromFormat(ctx, uint64(i), inputspec.Size{Lengths: i / 6, Values: i%6*2 + i/4})
 			} else if len(modes) > 0 && (i >= smallInputs || d.p.Format == nil && i%2 == 0) {
 				fresh[i] = d.fromGenerator(ctx, uint64(i+1), modes[i/2%len(modes)])
 			}
@@ -197,13 +197,13 @@ func (d *duel) try(ctx context.Context, s *sample, patience time.Duration) (*Fin
 	var answer []byte
 	who := d.name(d.reference.path)
 	if d.reference.path == "" {
-		f.File, who = s.like.Spec.Answer, "the answer "+d.name(s.like.Spec.Answer)
+		f.File, who = s.like.Origin.Answer, "the answer "+d.name(s.like.Origin.Answer)
 		answer, err = s.like.Answer.Bytes()
 	} else if answer, result, err = d.reference.output(ctx, s.test(nil), 0); err == nil && result.Verdict != runner.AC {
 		f.Message = fmt.Sprintf("%s got %s, where the brute force %s ends well", who, outcome(result.Verdict, s.origin, result.Message), d.name(d.brute.path))
 		return f, nil
 	}
-	if err != nil || !d.p.NeedsAnswers() {
+	if err != nil || !d.kind.NeedsAnswers {
 		return nil, err
 	}
 	// A checker may accept an output that is better than the answer, so each of

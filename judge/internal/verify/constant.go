@@ -55,7 +55,7 @@ func tallyOf(answer testset.Data) (tally, error) {
 }
 
 func (a *audit) checkLopsided(ctx context.Context) {
-	if a.p.HasDialogue() {
+	if a.kind.Dialogue {
 		return
 	}
 	a.addRemembered(ctx, a.p.Dir, []string{"lopsided", fmt.Sprint(a.report.Groups)}, func() (findings []Finding, err error) {
@@ -68,14 +68,14 @@ func (a *audit) checkLopsided(ctx context.Context) {
 		// The samples are public, and so cannot stop a constant.
 		secret := slices.DeleteFunc(upTo(len(tallies)), func(i int) bool { return a.p.Tests[i].Sample })
 		least := lopsidedShare
-		if a.p.Reviewed {
+		if a.p.Policy.SparesAdvice {
 			least = 1
 		}
 		if f := a.lopsided(ctx, tallies, secret, least, "the"); f != nil {
 			return []Finding{*f}, nil
 		}
 		for group := range a.p.Groups.All {
-			if tests := group.Tests(); group.Name != "" && group.Points > 0 && !a.p.Reviewed && len(tests) < len(secret) {
+			if tests := group.Tests(); group.Name != "" && group.Points > 0 && !a.p.Policy.SparesAdvice && len(tests) < len(secret) {
 				if f := a.lopsided(ctx, tallies, tests, 1, "in the group "+group.Name+", the"); f != nil {
 					findings = append(findings, *f)
 				}

@@ -35,7 +35,7 @@ func (a *audit) checkDuplicates(context.Context) {
 		spec := &a.p.Tests[i]
 		// Other formats repeat samples and link tests as a matter of course, and
 		// their interactors may play at random.
-		if input.Hash == "" || a.p.Reviewed && (spec.Sample || isLink(spec.Input) || a.p.HasDialogue()) {
+		if input.Hash == "" || a.p.Policy.SparesAdvice && (spec.Sample || isLink(spec.Input) || a.kind.Dialogue) {
 			continue
 		}
 		question := questionOf(spec, input)
@@ -57,7 +57,7 @@ func (a *audit) checkDuplicates(context.Context) {
 		}
 		findings = append(findings, f)
 	}
-	if rest := len(findings) - 1; a.p.Reviewed && rest > 0 {
+	if rest := len(findings) - 1; a.p.Policy.SparesAdvice && rest > 0 {
 		findings = findings[:1]
 		findings[0].Message += fmt.Sprintf("\nthere %s", map[bool]string{true: "is 1 more set of duplicates", false: fmt.Sprint("are ", rest, " more sets of duplicates")}[rest == 1])
 	}

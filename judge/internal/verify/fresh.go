@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"cairn/judge/internal/format"
+	"cairn/judge/internal/inputspec"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/testset"
 	"cairn/runner"
@@ -41,8 +41,8 @@ func (s *sample) test(answer runner.Source) runner.Test {
 func (a *audit) modes(largest int64) (modes [][]string) {
 	planned := false
 	for _, test := range a.set.Tests {
-		args := test.Spec.GeneratorArgs
-		if test.Spec.Input != "" || test.Spec.Generator.Exists() || len(args) == 0 {
+		args := test.Origin.GeneratorArgs
+		if test.Origin.Input != "" || test.Origin.Generator.Exists() || len(args) == 0 {
 			continue
 		}
 		if planned = true; test.Input.Size <= largest && !slices.ContainsFunc(modes, func(mode []string) bool { return slices.Equal(mode, args[1:]) }) {
@@ -56,7 +56,7 @@ func (a *audit) modes(largest int64) (modes [][]string) {
 }
 
 // fromFormat returns nil if it finds no valid input.
-func (a *audit) fromFormat(ctx context.Context, seed uint64, size format.Size) *sample {
+func (a *audit) fromFormat(ctx context.Context, seed uint64, size inputspec.Size) *sample {
 	input, err := a.p.Format.Generate(seed, size)
 	if err != nil || !a.passesValidators(ctx, input) {
 		return nil
@@ -88,7 +88,7 @@ func (a *audit) passesValidators(ctx context.Context, input []byte) bool {
 	// A group of Cairn's own only narrows what is valid, but a validator from
 	// elsewhere may need some group's arguments.
 	var bounds problem.Bounds
-	if all := testset.BoundsOf(&a.p.Tests[len(a.p.Tests)-1]); a.p.Reviewed {
+	if all := testset.BoundsOf(&a.p.Tests[len(a.p.Tests)-1]); a.p.Policy.ValidatesByGroup {
 		bounds = all[len(all)-1]
 	}
 	return !slices.ContainsFunc(a.p.Validators, func(v problem.Validator) bool {

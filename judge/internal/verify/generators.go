@@ -25,15 +25,15 @@ func (a *audit) checkGenerators(ctx context.Context) {
 	for i := range a.p.Tests {
 		// Another tool has already checked its own generators.
 		const fewForReviewed = 2
-		if spec := &a.p.Tests[i]; spec.Input == "" && a.inputs[i].Hash != "" && (!a.p.Reviewed || perGenerator[a.sourceOf(i)] < fewForReviewed) {
+		if spec := &a.p.Tests[i]; spec.Input == "" && a.inputs[i].Hash != "" && (!a.p.Policy.SparesAdvice || perGenerator[a.sourceOf(i)] < fewForReviewed) {
 			perGenerator[a.sourceOf(i)]++
 			calls = append(calls, call{spec, a.inputs[i]})
 		}
 	}
 	planned := slices.ContainsFunc(a.p.Tests, func(test problem.Test) bool { return test.Input == "" })
-	if a.p.Generator.Exists() && !planned && !a.p.Reviewed {
+	if a.p.Generator.Exists() && !planned && !a.p.Policy.SparesAdvice {
 		// It makes no test, but judge stress will use it.
-		spec := &problem.Test{Name: "an input", GeneratorArgs: []string{"1"}}
+		spec := &problem.Test{TestRules: problem.TestRules{Name: "an input"}, GeneratorArgs: []string{"1"}}
 		if input, err := a.set.Input(ctx, spec); err != nil {
 			a.add(a.fault(err, a.p.Generator.Path))
 		} else {

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"slices"
 
-	"cairn/judge/internal/format"
+	"cairn/judge/internal/inputspec"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/testset"
 )
@@ -78,7 +78,7 @@ func (a *audit) validate(ctx context.Context, validators []validator, test int) 
 		if bounds.Format == nil {
 			continue
 		}
-		reason, err := remember(a, []string{"format", bounds.Format.String(), input.Hash}, func() (reason *format.Error, err error) {
+		reason, err := remember(a, []string{"format", bounds.Format.String(), input.Hash}, func() (reason *inputspec.Error, err error) {
 			file, err := input.Open()
 			if err != nil {
 				return nil, err

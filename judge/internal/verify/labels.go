@@ -9,6 +9,7 @@ import (
 
 	"cairn/judge/internal/grade"
 	"cairn/judge/internal/problem"
+	"cairn/judge/internal/score"
 	"cairn/runner"
 )
 
@@ -104,8 +105,8 @@ func groupMiss(result grade.Result, e problem.Expectation) *miss {
 	group, where, why := result.Overall, "", ""
 	if e.Group != nil && e.Group != group.Group {
 		// One that was never reached is not accepted, and scores nothing.
-		group, where = grade.GroupResult{Verdict: result.Verdict, Group: e.Group}, " in the group "+e.Group.Name
-		if i := slices.IndexFunc(result.Groups, func(g grade.GroupResult) bool { return g.Group == e.Group }); i >= 0 {
+		group, where = score.Result{Verdict: result.Verdict, Group: e.Group}, " in the group "+e.Group.Name
+		if i := slices.IndexFunc(result.Groups, func(g score.Result) bool { return g.Group == e.Group }); i >= 0 {
 			group = result.Groups[i]
 		}
 	} else if result.FailedTest != "" {

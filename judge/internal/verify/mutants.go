@@ -103,7 +103,7 @@ func (c *cull) run(ctx context.Context, mutants []*mutant) (err error) {
 	if c.reference, err = c.party(ctx, c.p.Reference); err != nil {
 		return err
 	}
-	c.reference.job = c.set.Job(c.reference.program, c.limits)
+	c.reference.job = c.set.Solution(c.reference.program, "", c.limits).Job
 	if c.binary, err = binaryOf(c.reference); err != nil {
 		return err
 	}
@@ -171,7 +171,7 @@ func (c *cull) build(ctx context.Context, m *mutant, source *lang.Source) error 
 	if m.Dropped = program.Failure != ""; err != nil || m.Dropped {
 		return err
 	}
-	m.party = party{c.Builder, c.p.Reference.Path, program, c.set.Job(program, c.limits)}
+	m.party = party{c.Builder, c.p.Reference.Path, program, c.set.Solution(program, "", c.limits).Job}
 	binary, err := binaryOf(m.party)
 	m.Dropped = binary == c.binary
 	return err
@@ -180,7 +180,7 @@ func (c *cull) build(ctx context.Context, m *mutant, source *lang.Source) error 
 // tryTests runs a mutant until a test kills it. One that a stored result has
 // killed is not even built.
 func (c *cull) tryTests(ctx context.Context, m *mutant) error {
-	source, err := c.readText(ctx, filepath.Base(c.p.Reference.Path), string(m.Source), testset.Solution(c.p, c.p.Reference))
+	source, err := c.readText(ctx, filepath.Base(c.p.Reference.Path), string(m.Source), c.p.Solution(c.p.Reference))
 	if err != nil {
 		return err
 	}

@@ -14,9 +14,10 @@ import (
 	"time"
 
 	"cairn/judge/internal/cache"
-	"cairn/judge/internal/format"
 	"cairn/judge/internal/inorder"
+	"cairn/judge/internal/inputspec"
 	"cairn/judge/internal/memo"
+	"cairn/judge/internal/testset"
 	"cairn/judge/internal/text"
 	"cairn/runner"
 )
@@ -69,8 +70,8 @@ func (c *cull) candidate(ctx context.Context, seed uint64, modes [][]string, tar
 	case c.p.Format != nil && (len(modes) == 0 || seed%4 != 0):
 		// Starting a program costs as much as a few hundred values do, so few
 		// inputs are tiny, and few are so long as to take up the search's time.
-		lengths := []int{0, 3, 6, 10, 15, 20, 25, 30, 35, 40, 45, 50, 60, format.MaxSize}
-		size := format.Size{Lengths: lengths[random.IntN(len(lengths))], Values: min(random.IntN(150), format.MaxSize)}
+		lengths := []int{0, 3, 6, 10, 15, 20, 25, 30, 35, 40, 45, 50, 60, inputspec.MaxSize}
+		size := inputspec.Size{Lengths: lengths[random.IntN(len(lengths))], Values: min(random.IntN(150), inputspec.MaxSize)}
 		if random.IntN(3) == 0 {
 			size.Values = random.IntN(25)
 		}
@@ -137,7 +138,7 @@ func (c *cull) answer(ctx context.Context, s *sample) bool {
 			c.faults = append(c.faults, f)
 		}
 	}
-	if s.answer, s.took = answer, result.Time; !c.p.NeedsAnswers() {
+	if s.answer, s.took = answer, result.Time; !c.kind.NeedsAnswers {
 		s.answer = nil
 	}
 	return err == nil && result.Verdict == runner.AC && float64(result.Time)*c.timing().Multiplier <= float64(c.reference.job.Limits.Time)
@@ -234,7 +235,7 @@ func (c *cull) account(ctx context.Context, survivors []*mutant) {
 			s.Status, s.Verdict = Killable, m.how.Verdict
 			s.Input, s.InputFile = c.show(ctx, m.killer.input)
 			if _, done := saved[m.killer]; c.Mutants.Save && !done && ctx.Err() == nil {
-				path, err := c.p.SaveTest("mutant", string(m.killer.input), string(m.killer.answer))
+				path, err := testset.Save(c.p, "mutant", string(m.killer.input), string(m.killer.answer))
 				if saved[m.killer] = ""; err == nil {
 					saved[m.killer] = c.Display(path)
 				} else {

@@ -7,8 +7,9 @@ import (
 	"io"
 	"time"
 
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/evaluate"
 	"cairn/judge/internal/lang"
-	"cairn/judge/internal/testset"
 	"cairn/runner"
 )
 
@@ -22,12 +23,12 @@ type party struct {
 
 // party builds one of the setter's solutions, to run under the setter's limits.
 func (a *audit) party(ctx context.Context, code lang.Code) (party, error) {
-	tool := a.set.Tool(testset.Solution(a.p, code))
+	tool := a.set.Tool(a.p.Solution(code))
 	program, err := tool.Build(ctx)
 	if err != nil {
 		return party{}, err
 	}
-	return party{a.Builder, code.Path, program, a.set.Job(program, tool.Limits)}, nil
+	return party{a.Builder, code.Path, program, a.set.Solution(program, code.Path, tool.Limits).Job}, nil
 }
 
 // run judges the party on a test. A time limit other than 0 replaces its own.
@@ -35,7 +36,9 @@ func (p party) run(ctx context.Context, test runner.Test, limit time.Duration) (
 	if limit > 0 {
 		p.job.Limits.Time = limit
 	}
-	return testset.Run(ctx, p.builder, p.program, p.path, p.job, test)
+	program := evaluate.Alone(p.builder, p.program, p.path, config.Limits{})
+	program.Job = p.job
+	return program.Run(ctx, test)
 }
 
 // output runs the party and returns what it printed.

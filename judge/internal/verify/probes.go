@@ -50,7 +50,7 @@ func (a *audit) checkChecker(ctx context.Context) {
 	defer a.Bar.Doing("probing " + a.Display(judge.Path))()
 	a.addRemembered(ctx, judge.Path, []string{"probes", a.keyOf(ctx, a.p.Reference)}, func() (findings []Finding, err error) {
 		for _, p := range probes {
-			if p.exotic && (a.p.Reviewed || a.p.Interactor != nil) {
+			if p.exotic && (a.p.Policy.SparesAdvice || a.p.Interactor != nil) {
 				continue
 			}
 			f, err := a.tryProbe(ctx, p)
@@ -72,7 +72,7 @@ func (a *audit) probedTests() (tests []testset.Test) {
 	const most = 24
 	seen := map[string]bool{}
 	for _, test := range a.set.Tests {
-		if key := test.Answer.Hash; !seen[key] || a.p.HasDialogue() || test.Answer.IsBlank() {
+		if key := test.Answer.Hash; !seen[key] || a.kind.Dialogue || test.Answer.IsBlank() {
 			seen[key], tests = true, append(tests, test)
 		}
 	}
@@ -90,7 +90,7 @@ func (a *audit) tryProbe(ctx context.Context, p probe) (*Finding, error) {
 	if a.p.Interactor != nil {
 		role, judge = "interactor", a.p.Interactor
 	}
-	if a.p.HasDialogue() {
+	if a.kind.Dialogue {
 		if subject = "a solution that prints junk"; p.kind == acceptsEmpty {
 			subject = "a solution that prints nothing"
 		}
@@ -103,7 +103,7 @@ func (a *audit) tryProbe(ctx context.Context, p probe) (*Finding, error) {
 		}
 	}
 	tests := a.probedTests()
-	if p.kind == acceptsEmpty && !a.p.HasDialogue() {
+	if p.kind == acceptsEmpty && !a.kind.Dialogue {
 		tests = slices.DeleteFunc(tests, func(test testset.Test) bool { return test.Answer.IsBlank() })
 	}
 	accepts := func(test testset.Test) *Finding {
@@ -117,7 +117,7 @@ func (a *audit) tryProbe(ctx context.Context, p probe) (*Finding, error) {
 		result, err := try(ctx, tests[i])
 		accepted := result.Verdict == runner.AC && (result.Credit == nil || result.Credit.Points > 0 || a.p.PassFail)
 		// Testlib's partial scores are WA, but they count.
-		accepted = accepted || !a.p.Reviewed && result.Credit != nil && result.Credit.Points > 0
+		accepted = accepted || !a.p.Policy.SparesAdvice && result.Credit != nil && result.Credit.Points > 0
 		switch {
 		case errors.As(err, new(text.EncodingError)):
 			return innocent, nil // it rejected the probe, and an error stands for each of its rejections
@@ -130,9 +130,9 @@ func (a *audit) tryProbe(ctx context.Context, p probe) (*Finding, error) {
 				f.Level = Warning
 			}
 			return f, nil
-		case a.p.Reviewed && !accepted:
+		case a.p.Policy.SparesAdvice && !accepted:
 			return innocent, nil
-		case a.p.Reviewed || !accepted || p.kind == "" || p.kind == acceptsEmpty && a.silenceIsRight(ctx, tests[i]):
+		case a.p.Policy.SparesAdvice || !accepted || p.kind == "" || p.kind == acceptsEmpty && a.silenceIsRight(ctx, tests[i]):
 			return nil, nil
 		}
 		f := accepts(tests[i])
@@ -144,7 +144,7 @@ func (a *audit) tryProbe(ctx context.Context, p probe) (*Finding, error) {
 	switch {
 	case f == innocent:
 		f = nil
-	case f == nil && err == nil && a.p.Reviewed && len(tests) > 0:
+	case f == nil && err == nil && a.p.Policy.SparesAdvice && len(tests) > 0:
 		f = accepts(tests[0])
 		f.Message += ", and on every other test that was tried"
 	}
@@ -160,7 +160,7 @@ func (a *audit) parrot(ctx context.Context, text string) (runner.Job, error) {
 	if err != nil {
 		return runner.Job{}, err
 	}
-	return a.set.Job(program, a.limits), nil
+	return a.set.Solution(program, "", a.limits).Job, nil
 }
 
 // readText returns the source of a program that is in no file of the user's. It

@@ -62,7 +62,7 @@ func (a *audit) keyOf(ctx context.Context, code lang.Code) string {
 	if !code.Exists() {
 		return ""
 	}
-	source, err := a.Builder.Read(ctx, testset.Solution(a.p, code))
+	source, err := a.Builder.Read(ctx, a.p.Solution(code))
 	if err != nil {
 		return ""
 	}

@@ -67,7 +67,8 @@ func (a *audit) checkTimeLimit(ctx context.Context) {
 	if least <= limit && most >= limit {
 		a.report.SuggestedLimit = 0
 	}
-	f := Finding{Level: Warning, Kind: tightTimeLimit, File: a.settingsFile(), Line: a.settingsLine(`time(_limit)?\s*[=:]|<time-limit>`), Hint: advice}
+	place := a.p.Places.TimeLimit()
+	f := Finding{Level: Warning, Kind: tightTimeLimit, File: place.File, Line: place.Line, Hint: advice}
 	if least > limit {
 		f.Test, f.Message = right.test, fmt.Sprintf("the time limit of %s is too close to the slowest right solution, as it should be %g times that: %s",
 			milliseconds(limit), timing.Multiplier, a.describePace(right))

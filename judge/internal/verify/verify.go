@@ -3,7 +3,7 @@
 //
 // Whatever is wrong with a problem is a [Finding], and stops only the checks that
 // depend on it. A problem whose tests were proved elsewhere
-// ([problem.Problem.Reviewed]) is held to its own format's rules and spared
+// ([problem.Policy.SparesAdvice]) is held to its own format's rules and spared
 // advice on taste.
 package verify
 
@@ -20,6 +20,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/evaluate"
+	"cairn/judge/internal/fault"
 	"cairn/judge/internal/grade"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
@@ -45,11 +47,13 @@ type Verifier struct {
 }
 
 // Verify reports on the problems in the order given. Its only error is that ctx ended.
-func (v *Verifier) Verify(ctx context.Context, problems []*problem.Problem) (*Report, error) {
+func (v *Verifier) Verify(ctx context.Context, problems []problem.Entry) (*Report, error) {
 	pool := v.Builder.Pool
 	report := &Report{Format: 1, Isolation: pool.Isolation(), Gaps: append([]string{}, pool.Gaps()...), Problems: make([]Problem, len(problems))}
-	for _, p := range problems {
-		v.Bar.Expect(len(p.Tests) * (2 + len(p.Solutions)))
+	for _, entry := range problems {
+		if p := entry.Problem; p != nil {
+			v.Bar.Expect(len(p.Tests) * (2 + len(p.Solutions)))
+		}
 	}
 	// A second problem keeps the cores busy while one waits for a single program.
 	// Mutants do that by themselves, and their search goes by the clock.
@@ -58,10 +62,23 @@ func (v *Verifier) Verify(ctx context.Context, problems []*problem.Problem) (*Re
 		atOnce = 1
 	}
 	each(ctx, atOnce, len(problems), func(i int) {
-		a := &audit{Verifier: v, p: problems[i], grader: v.newGrader()}
+		if problems[i].Err != nil {
+			report.Problems[i] = v.reportBroken(problems[i])
+			return
+		}
+		p := problems[i].Problem
+		a := &audit{Verifier: v, p: p, kind: evaluate.KindOf(&p.Task), grader: v.newGrader()}
 		report.Problems[i] = a.run(ctx)
 	})
 	return report, ctx.Err()
+}
+
+// reportBroken has the one finding of a problem that could not be loaded.
+func (v *Verifier) reportBroken(entry problem.Entry) Problem {
+	a := &audit{Verifier: v, p: problem.New(entry.Dir, "")}
+	a.report = Problem{ID: entry.ID, Solutions: []Solution{}, Skipped: []Skipped{}, Tests: []string{}}
+	a.add(a.fault(entry.Err, entry.Dir))
+	return a.report
 }
 
 func (v *Verifier) newGrader() *grade.Grader {
@@ -82,9 +99,10 @@ func each(ctx context.Context, workers, n int, step func(i int)) {
 type audit struct {
 	*Verifier
 	p      *problem.Problem
+	kind   evaluate.Kind
 	grader *grade.Grader
 
-	set     *testset.Set
+	set     *testset.Prepared
 	unsound *testset.Unsound // if only verifying can use the set
 	limits  config.Limits
 	// inputs has one for each test, with no path if it could not be made.
@@ -160,32 +178,29 @@ func (a *audit) prepare(ctx context.Context) (judgeable bool) {
 		}
 		return true
 	}
-	fault := a.fault(err, a.p.Dir)
-	if fault.Kind == Unavailable {
-		fault.Message += "; no solution can be judged without it"
+	found := a.fault(err, a.p.Dir)
+	if found.Kind == Unavailable {
+		found.Message += "; no solution can be judged without it"
 	} else if a.set != nil && a.lacksPaceLanguages(ctx) {
-		fault.Level, fault.Kind, fault.Hint = Warning, Unavailable, languageHint
+		found.Level, found.Kind, found.Hint = Warning, Unavailable, languageHint
 	}
-	a.add(fault)
+	a.add(found)
 	for _, solution := range a.p.Solutions {
-		a.report.Skipped = append(a.report.Skipped, Skipped{a.Display(solution.Path), solution.Label, fault.Message})
+		a.report.Skipped = append(a.report.Skipped, Skipped{a.Display(solution.Path), solution.Label, found.Message})
 	}
-	bare := *a.p
-	bare.Checker, bare.Interactor = nil, nil
-	if a.set, err = testset.Open(ctx, a.Builder, &bare, a.Bar); err == nil {
-		a.inputs = make([]testset.Data, len(a.p.Tests))
-		// A generator that hangs is not worth waiting for again and again.
-		making, stop := context.WithCancel(ctx)
-		defer stop()
-		each(making, a.workers(), len(a.inputs), func(i int) {
-			input, err := a.set.Input(making, &a.p.Tests[i])
-			if failure := new(testset.Failure); errors.As(err, &failure) {
-				stop()
-			} else if err == nil {
-				a.inputs[i] = input
-			}
-		})
-	}
+	a.set = testset.WithoutTests(a.Builder, a.p, a.Bar)
+	a.inputs = make([]testset.Data, len(a.p.Tests))
+	// A generator that hangs is not worth waiting for again and again.
+	making, stop := context.WithCancel(ctx)
+	defer stop()
+	each(making, a.workers(), len(a.inputs), func(i int) {
+		input, err := a.set.Input(making, &a.p.Tests[i])
+		if failure := new(testset.Failure); errors.As(err, &failure) {
+			stop()
+		} else if err == nil {
+			a.inputs[i] = input
+		}
+	})
 	return false
 }
 
@@ -196,7 +211,7 @@ const languageHint = "'judge doctor' lists the languages that work here, and how
 func (a *audit) lacksPaceLanguages(ctx context.Context) (lacks bool) {
 	for _, solution := range a.p.Solutions {
 		if solution.SetsPace {
-			_, err := a.Builder.Read(ctx, testset.Solution(a.p, solution.Code))
+			_, err := a.Builder.Read(ctx, a.p.Solution(solution.Code))
 			if lacks = errors.As(err, new(*lang.MissingError)); !lacks {
 				break
 			}
@@ -239,15 +254,8 @@ func (a *audit) fault(err error, file string) Finding {
 	case errors.Is(err, lang.ErrBroken):
 		f.Kind, f.Hint = JudgeError, "'judge doctor' shows what works on this machine"
 	}
-	// Errors name the file at fault first.
-	first := len(f.Message)
-	for _, path := range append(a.p.Files(), a.settingsFile()) {
-		if at := strings.Index(f.Message, path); at >= 0 && (at < first || at == first && len(path) > len(f.File)) {
-			f.File, first = path, at
-		}
-	}
-	if _, after, found := strings.Cut(f.Message, f.File+":"); found {
-		fmt.Sscanf(after, "%d:", &f.Line)
+	if place, ok := fault.PlaceOf(err); ok {
+		f.File, f.Line = place.File, place.Line
 	}
 	return f
 }

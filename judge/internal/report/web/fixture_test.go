@@ -7,8 +7,9 @@ import (
 	"testing"
 
 	"cairn/judge/internal/grade"
+	"cairn/judge/internal/intake"
 	"cairn/judge/internal/lang"
-	"cairn/judge/internal/submission"
+	"cairn/judge/internal/score"
 	"cairn/judge/internal/testset"
 	"cairn/runner"
 )
@@ -54,7 +55,7 @@ func smallClass(t testing.TB) *grade.Report {
 	sort.Weight = 0.5
 	r := &grade.Report{
 		Isolation: "none", Problems: []grade.Problem{sum, sort},
-		Contestants: []submission.Contestant{
+		Contestants: []intake.Contestant{
 			{Key: "ann", Name: "Ann", ID: "101"}, {Key: "bo", Name: "Bo", ID: "102", Late: true}, {Key: "zoe", Name: "Zoë", ID: "103"},
 			{Key: "cy", Name: "Cy", Unlisted: true}, {Key: "di", Name: "Di", ID: "105"}, {Key: "ed", Name: "Ed", ID: "106"},
 		},
@@ -64,7 +65,7 @@ func smallClass(t testing.TB) *grade.Report {
 			newResult("zoe", sum, 1, runner.WA, "3\n8\n"), newResult("zoe", sort, 0, runner.JE, "the checker crashed"),
 			newResult("cy", sum, 2, runner.TLE, ""),
 		},
-		Skipped:  []submission.Skipped{{Path: "ed/work.zip", Reason: "the zip is damaged", Contestant: "ed"}, {Path: "cy/sort.kt", Reason: "no kotlinc", Contestant: "cy"}},
+		Skipped:  []intake.Skipped{{Path: "ed/work.zip", Reason: "the zip is damaged", Contestant: "ed"}, {Path: "cy/sort.kt", Reason: "no kotlinc", Contestant: "cy"}},
 		Unjudged: []grade.Unjudged{{Contestant: "cy", Problem: "sort", Source: "cy/sort.kt", Reason: "no kotlinc"}},
 		Since: &grade.Comparison{File: "old.json", Unchanged: 5, Terms: []string{"sum has 1 new test"}, Left: []string{"flo"}, Changes: []grade.Change{
 			{Contestant: "ann", Problem: "sum", Before: &grade.Mark{Verdict: "AC", Score: new(100.0)}, After: &grade.Mark{Verdict: "WA", Score: new(0.0)}, Causes: []string{"tests"}},
@@ -76,7 +77,7 @@ func smallClass(t testing.TB) *grade.Report {
 	}
 	ann, cy := &r.Results[0], &r.Results[6]
 	ann.Files = append(ann.Files, lang.Listing{Name: "lib/add.h", Text: "int add();\n"})
-	ann.Groups = []grade.GroupResult{{Name: "small", Verdict: runner.WA, Total: 30}, {Name: "large", Verdict: runner.WA, Total: 70, Needs: "small"}}
+	ann.Groups = []score.Result{{Name: "small", Verdict: runner.WA, Total: 30}, {Name: "large", Verdict: runner.WA, Total: 70, Needs: "small"}}
 	ann.Tests[1].Evidence.Stderr = "debug\n"
 	cy.Language, cy.Time, cy.TimeLimit = "python", 2100, 2000
 	return r
@@ -91,7 +92,7 @@ func largeClass(t testing.TB, students, problems int) *grade.Report {
 	}
 	for i := range students {
 		who := fmt.Sprint("Student ", i+1)
-		r.Contestants = append(r.Contestants, submission.Contestant{Key: who, Name: who, ID: fmt.Sprint(26000 + i)})
+		r.Contestants = append(r.Contestants, intake.Contestant{Key: who, Name: who, ID: fmt.Sprint(26000 + i)})
 		for _, p := range r.Problems {
 			result := newResult(who, p, 20, runner.AC, "")
 			if verdict := runner.Verdict(random.IntN(14)); verdict >= runner.WA && verdict <= runner.RE {

@@ -13,8 +13,9 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"cairn/judge/internal/grade"
+	"cairn/judge/internal/intake"
 	"cairn/judge/internal/lang"
-	"cairn/judge/internal/submission"
+	"cairn/judge/internal/score"
 	"cairn/judge/internal/text"
 	"cairn/runner"
 )
@@ -145,10 +146,10 @@ func TestUsersTextStaysText(t *testing.T) {
 	p.TestList[0].Name = hostile
 	r := newResult(hostile, p, 0, runner.WA, "3\n"+hostile)
 	r.Language, r.Toolchain, r.Message, r.Tests[0].Message, r.Tests[0].Evidence.Stderr = hostile, hostile, hostile, hostile, hostile
-	r.Files, r.Groups = []lang.Listing{{Name: hostile, Text: hostile}}, []grade.GroupResult{{Name: hostile, Needs: hostile}}
+	r.Files, r.Groups = []lang.Listing{{Name: hostile, Text: hostile}}, []score.Result{{Name: hostile, Needs: hostile}}
 	b := open(t, &grade.Report{
-		Problems: []grade.Problem{p}, Results: []grade.Result{r}, Contestants: []submission.Contestant{{Key: hostile, Name: hostile, ID: hostile}},
-		Skipped: []submission.Skipped{{Path: hostile, Reason: hostile}}, Errors: []grade.ProblemError{{Problem: hostile, Message: hostile}},
+		Problems: []grade.Problem{p}, Results: []grade.Result{r}, Contestants: []intake.Contestant{{Key: hostile, Name: hostile, ID: hostile}},
+		Skipped: []intake.Skipped{{Path: hostile, Reason: hostile}}, Errors: []grade.ProblemError{{Problem: hostile, Message: hostile}},
 		Since: &grade.Comparison{File: hostile, Terms: []string{hostile}, Left: []string{hostile + "2"}, Changes: []grade.Change{{Contestant: hostile, Problem: hostile, Before: &grade.Mark{Verdict: hostile}}}},
 		Stress: []grade.Stress{{Problem: hostile, Warnings: []string{hostile}, Findings: []grade.Finding{{
 			Input: hostile, Save: hostile, Exposed: []grade.Exposed{{Contestant: hostile, Message: hostile}},

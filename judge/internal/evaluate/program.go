@@ -1,0 +1,65 @@
+package evaluate
+
+import (
+	"context"
+	"errors"
+
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/fault"
+	"cairn/judge/internal/lang"
+	"cairn/runner"
+	"cairn/runner/sandbox"
+)
+
+// A Program is built and ready to run. A copy's Job may be changed, as for other
+// arguments or a shorter limit.
+type Program struct {
+	// Path names its source in messages.
+	Path  string
+	Built lang.Program
+	Job   runner.Job
+
+	builder *lang.Builder
+}
+
+// Alone returns a program that no task judges, such as a generator. Where a test
+// has an answer, the output is compared with it by tokens.
+func Alone(builder *lang.Builder, built lang.Program, path string, limits config.Limits, args ...string) Program {
+	return Program{Path: path, Built: built, Job: built.Job(limits, args...), builder: builder}
+}
+
+// Run runs the program on one test, and words the result and the error for the
+// author of its source.
+func (p Program) Run(ctx context.Context, test runner.Test) (runner.Result, error) {
+	result, err := p.Job.Run(ctx, p.builder.Pool, test)
+	if errors.Is(err, sandbox.ErrNotExecutable) && p.Built.Toolchain.Kind == config.ExecutableKind {
+		return result, fault.Of(p.Path, "cannot be started").
+			WithFix("name one of this machine's system programs on its #! line, or supply its source")
+	} else if err != nil {
+		return result, fault.About(p.Path, "run %s: %w", p.Path, err)
+	}
+	result.Message = p.Built.Rename(result.Message)
+	return result, p.Confirm(ctx, test, result)
+}
+
+// Confirm returns an error if a result cannot be laid to the program: a runtime
+// that does not start here fails just as a program would, and so does a source
+// whose text was misread.
+func (p Program) Confirm(ctx context.Context, test runner.Test, result runner.Result) error {
+	if p.Built.Doubt != nil && !HasFullMarks(result) {
+		return p.Built.Doubt
+	}
+	if err := confirmUnderCPython(ctx, p.builder, p.Built.Source, p.Job, test, result); err != nil {
+		return err
+	}
+	if result.Verdict != runner.RE {
+		return nil
+	}
+	return p.builder.Check(ctx, p.Built.Toolchain)
+}
+
+// HasFullMarks reports whether a result is known to have lost no marks.
+func HasFullMarks(result runner.Result) bool {
+	credit := result.Credit
+	return result.Verdict == runner.AC && (credit == nil || credit.OutOf > 0 && credit.Points >= credit.OutOf)
+}

@@ -1,0 +1,342 @@
+package inputspec
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+)
+
+// Limits on one call of Generate, which matter only for formats that are
+// impossible, nearly so, or enormous at their smallest.
+const (
+	maxAttempts    = 200
+	maxPassRetries = 30
+	maxWork        = 100_000_000 // in steps of roughly one arithmetic operation
+	maxWasted      = 5_000_000   // of that, on output that was thrown away
+	maxOutput      = 64 << 20
+	maxListLength  = 4 << 20 // of a list that is held in memory
+)
+
+// Generate returns a random valid input, the same for the same seed and size.
+//
+// The error is an [*Error] located in the format, and means that no input was
+// found: the format's rules conflict, or its smallest input has many millions of values.
+func (f *Spec) Generate(seed uint64, size Size) ([]byte, error) {
+	size = size.plus(0)
+	g := newGenerator(f, seed, size)
+	for attempt := 0; attempt < maxAttempts && g.mayRetry(); attempt++ {
+		// If small values never fit the rules, larger ones may.
+		if g.attempt(size.plus(max(attempt-20, 0))) && f.read(g.out, nil) == nil {
+			return g.out, nil
+		}
+		g.wasted = g.work
+	}
+	if g.tooLarge {
+		return nil, errorAt(f.source, g.stuck.offset, "%s is too large to generate; lower its least length", g.stuck.label(-1))
+	}
+	return nil, errorAt(f.source, g.stuck.offset, "found no input in which %s is possible; check that the bounds and sums agree", g.stuck.label(-1))
+}
+
+type generator struct {
+	random
+	format  *Spec
+	scale   scale
+	room    num // bytes to aim below, whatever the size
+	out     []byte
+	env     []num
+	known   []interval // env so far, then the latest forecast
+	sources []source   // for scalars, by id
+	recent  [4]num
+
+	// aim, if set, chooses each measure from those that seem possible.
+	aim func(it *item, possible interval) num
+
+	work, wasted int
+	stuck        *item // where the latest failure happened
+	tooLarge     bool
+}
+
+func newGenerator(f *Spec, seed uint64, size Size) *generator {
+	n := len(f.items)
+	g := &generator{format: f, room: huge, env: make([]num, n), known: make([]interval, n), sources: make([]source, n), stuck: f.body[0]}
+	g.state = seed
+	g.state = g.next() + uint64(size.Lengths)
+	g.state = g.next()
+	return g
+}
+
+// attempt tries once to fill g.out.
+func (g *generator) attempt(size Size) bool {
+	g.out, g.scale = g.out[:0], g.format.scaleFor(size)
+	for i := range g.sources {
+		g.sources[i] = g.source(fieldStyles)
+	}
+	left := ledger{outputBytes: g.scale.bytes.min(g.room)}
+	for _, s := range g.format.sums {
+		left[s.id] = s.limit
+	}
+	return g.block(g.format.body, &left)
+}
+
+func (g *generator) mayRetry() bool { return g.wasted < maxWasted && !g.tooLarge }
+
+func (g *generator) fail(it *item) bool {
+	g.stuck = it
+	return false
+}
+
+func (g *generator) set(it *item, measure num) {
+	g.env[it.id], g.known[it.id] = measure, point(measure)
+}
+
+// block writes items, and takes what they consume from left.
+func (g *generator) block(items []*item, left *ledger) bool {
+	for i, it := range items {
+		measure, ok := g.choose(items[i:], left)
+		g.tooLarge = g.work >= maxWork || len(g.out) > maxOutput || ok && it.kind != scalar && measure.int() > longest(it)
+		if !ok || g.tooLarge {
+			return g.fail(it)
+		}
+		g.set(it, measure)
+		switch it.kind {
+		case scalar:
+			g.out = appendValues(g.out, it, measure)
+			left[outputBytes] = left[outputBytes].plus(-it.width)
+		case repeat:
+			ok = g.repeat(it, items[i+1:], left)
+		default:
+			ok = g.list(it, measure.int()) || g.fail(it)
+			left[outputBytes] = left[outputBytes].plus(-it.width*measure.int() - 1)
+		}
+		if !ok {
+			return false
+		}
+		for _, s := range it.sums {
+			if left[s.id] = left[s.id].sub(s.term.eval(g.env)); left[s.id].negative() {
+				return g.fail(it)
+			}
+		}
+		if it.endsLine {
+			g.out = append(g.out, '\n')
+		}
+	}
+	return true
+}
+
+// longest returns the greatest length at which a list can be generated.
+func longest(it *item) int {
+	if it.graph != nil {
+		return maxListLength / 2
+	}
+	if it.distinct || it.sorted {
+		return maxListLength
+	}
+	return maxOutput / 4
+}
+
+// choose picks the measure of the first of items.
+func (g *generator) choose(items []*item, left *ledger) (num, bool) {
+	it := items[0]
+	g.work += it.measure.lo.size + it.measure.hi.size + 1
+	r := it.measure.eval(g.env)
+	isLength := it.kind != scalar || it.isCount
+	if it.kind != scalar {
+		r.lo = r.lo.max(zero)
+	}
+	if r.hi == huge {
+		r.hi = numOf(unboundedCases)
+	}
+	if r.empty() || r.lo == r.hi && g.aim == nil {
+		return r.lo, !r.empty()
+	}
+	if r.lo != r.hi && (it.used || isLength) {
+		r = g.narrow(r, ^overBudget, items, left)
+	}
+	if g.aim != nil {
+		return g.aim(it, r), true
+	}
+	if !isLength {
+		return g.draw(&g.sources[it.id], window(r, g.reach(it))), true
+	}
+	r = g.narrow(window(r, g.scale.count), overBudget, items, left)
+	if it.toEOF {
+		r.lo = r.clamp(one) // an empty file tests nothing
+	}
+	return g.length(r), true
+}
+
+// reach returns how far a field's values may be from zero at this size.
+func (g *generator) reach(it *item) num {
+	if it.places == 0 {
+		return g.scale.magnitude
+	}
+	return g.scale.magnitude.mul(pow10(it.places))
+}
+
+// list writes an array or a string.
+func (g *generator) list(it *item, n int) bool {
+	if n == 0 {
+		return true
+	}
+	g.work += 4 * n
+	allowed, reach := it.values.eval(g.env), g.reach(it)
+	if it.distinct {
+		reach = reach.plus(n)
+	}
+	if allowed.empty() || it.distinct && allowed.size().less(numOf(n)) {
+		return false
+	}
+	allowed = window(allowed, reach)
+	source := g.source(listStyles)
+	ordered := it.sorted || n <= maxListLength && g.oneIn(8)
+	var values []num
+	switch {
+	case it.distinct:
+		values = g.distinct(n, allowed)
+	case ordered:
+		values = make([]num, n)
+		for i := range values {
+			values[i] = g.draw(&source, allowed)
+		}
+	default:
+		g.out = appendValues(g.out, it, g.draw(&source, allowed))
+		for ; n > 1 && len(g.out) <= maxOutput; n-- {
+			g.out = appendNext(g.out, it, g.draw(&source, allowed))
+		}
+		g.tooLarge = n > 1
+		return !g.tooLarge
+	}
+	if ordered {
+		slices.SortFunc(values, num.compare)
+		if !it.sorted && g.oneIn(2) {
+			slices.Reverse(values)
+		}
+	}
+	g.out = appendValues(g.out, it, values...)
+	return true
+}
+
+// appendValues writes a field after whatever is on the line already.
+func appendValues(out []byte, it *item, values ...num) []byte {
+	if len(values) > 0 && it.kind == text {
+		out = appendSeparator(out)
+	}
+	for _, v := range values {
+		out = appendNext(out, it, v)
+	}
+	return out
+}
+
+// appendNext writes one more value of a field.
+func appendNext(out []byte, it *item, v num) []byte {
+	if it.kind == text {
+		return append(out, it.alphabet[v.lo])
+	}
+	return appendNum(appendSeparator(out), v, it.places)
+}
+
+func appendSeparator(out []byte) []byte {
+	if len(out) > 0 && out[len(out)-1] != '\n' {
+		return append(out, ' ')
+	}
+	return out
+}
+
+// terminatorLine returns the line that ends a repeat, or "" if it has none.
+func (it *item) terminatorLine() string {
+	if it.terminator == nil {
+		return ""
+	}
+	return strings.Join(it.terminator, " ") + "\n"
+}
+
+// repeat writes the passes of a repeat, keeping back enough for the items after it.
+func (g *generator) repeat(it *item, after []*item, left *ledger) bool {
+	count := g.env[it.id].int()
+	var edges []edge
+	if it.graph != nil {
+		var ok bool
+		if edges, ok = g.edges(it.graph, count); !ok {
+			return g.fail(it)
+		}
+	}
+	var least, reserved ledger
+	g.forecast(it.body, &least)
+	g.forecast(after, &reserved)
+	accounts := []int{outputBytes}
+	for _, s := range g.format.sums {
+		if !within(s.scope, it) {
+			accounts = append(accounts, s.id)
+		}
+	}
+	// Passes share what is left evenly, but for one that may take all it can.
+	greedy := -1
+	if g.aim != nil {
+		greedy = 0
+	} else if g.oneIn(4) {
+		greedy = g.below(count)
+	}
+	terminator := []byte(it.terminatorLine())
+	for i := range count {
+		var share ledger
+		for _, s := range g.format.sums {
+			share[s.id] = s.limit
+		}
+		for _, a := range accounts {
+			spare := left[a].sub(reserved[a]).sub(least[a].mul(numOf(count - i))).max(zero)
+			switch {
+			case i < greedy:
+				spare = spare.div(numOf(8 * (count - i)))
+			case i > greedy:
+				spare = spare.div(numOf(count - i))
+			}
+			share[a] = least[a].add(spare)
+		}
+		var ends []edge
+		if edges != nil {
+			ends = edges[i : i+1]
+		}
+		rest, ok := g.pass(it, ends, terminator, &share)
+		if !ok {
+			return false
+		}
+		for _, a := range accounts {
+			left[a] = left[a].sub(share[a].sub(rest[a]))
+		}
+	}
+	g.out = append(g.out, terminator...)
+	return true
+}
+
+// pass writes the body of a repeat once, beginning with the edge in ends if
+// there is one, and returns what remains of share.
+func (g *generator) pass(it *item, ends []edge, terminator []byte, share *ledger) (ledger, bool) {
+	start := len(g.out)
+	for try := 0; try == 0 || try < maxPassRetries && g.mayRetry(); try++ {
+		work, wasted := g.work, g.wasted
+		g.work += 10
+		left, body := *share, it.body
+		for _, e := range ends {
+			for i, v := range []int{e.u, e.v} {
+				g.set(body[i], it.graph.vertices.lo.extent.lo.plus(v))
+				g.out = appendValues(g.out, body[i], g.env[body[i].id])
+			}
+			left[outputBytes] = left[outputBytes].plus(-2 * body[0].width)
+			if body = body[2:]; len(body) == 0 {
+				g.out = append(g.out, '\n')
+			}
+		}
+		if g.block(body, &left) {
+			if len(terminator) == 0 || !bytes.HasPrefix(g.out[start:], terminator) {
+				return left, true
+			}
+			g.stuck = it
+		}
+		g.out, g.wasted = g.out[:start], wasted+g.work-work
+		// A narrow style may be what keeps failing.
+		for _, inner := range it.body {
+			g.sources[inner.id].style = mixed
+		}
+	}
+	return *share, false
+}

@@ -1,0 +1,210 @@
+package inputspec
+
+import "bytes"
+
+// A tally is what was seen of one field in all the samples.
+type tally struct {
+	name    string
+	isCount bool
+	seen    int
+
+	isText  bool
+	places  int
+	values  interval // with maxPlaces decimal places
+	lengths interval // of the words
+	chars   [256]bool
+
+	// For a list or a repeat:
+	sizes              interval
+	neighbours         int // pairs of adjacent elements
+	unsorted, repeated bool
+
+	relations []relation // to the singles that it can see
+}
+
+// A relation is how a field's values compared with an earlier single.
+type relation struct {
+	to          *tally
+	id          int
+	ownCount    bool     // the single counts the field, or cases that hold it
+	gaps        interval // the single minus the value
+	top, bottom int      // the greatest and least value, in thousandths of the single
+	otherLength bool     // some word's length was not the single
+}
+
+var unseen = interval{huge, huge.neg()}
+
+var wholeUnit = pow10(maxPlaces)
+
+// whole returns the range seen, rounded down to integers.
+func (t *tally) whole() interval {
+	return interval{t.values.lo.div(wholeUnit), t.values.hi.div(wholeUnit)}
+}
+
+func (t *tally) isInteger() bool { return t.seen > 0 && !t.isText && t.places == 0 }
+
+// observe records one word, given the latest value of each single, and returns its value.
+func (t *tally) observe(word []byte, singles []num) num {
+	t.seen++
+	t.lengths = t.lengths.include(numOf(len(word)))
+	for _, c := range word {
+		t.chars[c] = true
+	}
+	v, places, ok := parseAnyNum(word)
+	if t.isText = t.isText || !ok; ok {
+		t.places = max(t.places, places)
+		t.values = t.values.include(v.mul(pow10(maxPlaces - places)))
+	}
+	for i := range t.relations {
+		r := &t.relations[i]
+		single := singles[r.id]
+		r.gaps = r.gaps.include(single.sub(v))
+		r.otherLength = r.otherLength || single != numOf(len(word))
+		// Against a tiny single every value looks close, which shows nothing.
+		if r.gaps.lo.negative() || !numOf(2).less(single) {
+			continue
+		}
+		share := v.mul(numOf(1000)).div(single).int()
+		r.top, r.bottom = max(r.top, share), min(r.bottom, share)
+	}
+	return v
+}
+
+// observeList records the words of an array.
+func (t *tally) observeList(text []byte, singles []num) {
+	var values []num
+	for word, rest := nextWord(text); len(word) > 0; word, rest = nextWord(rest) {
+		v := t.observe(word, singles)
+		if bytes.IndexByte(word, '.') >= 0 {
+			t.unsorted, t.repeated = true, true
+		}
+		t.unsorted = t.unsorted || len(values) > 0 && v.less(values[len(values)-1])
+		values = append(values, v)
+	}
+	t.sizes = t.sizes.include(numOf(len(values)))
+	t.neighbours += max(len(values)-1, 0)
+	t.repeated = t.repeated || len(ranked(values)) < len(values)
+}
+
+// enoughEvidence is how many observations make a pattern more than luck.
+const enoughEvidence = 8
+
+// order returns the words "sorted" and "distinct" that held for every array.
+func (t *tally) order() string {
+	words := ""
+	if t.neighbours >= enoughEvidence && !t.unsorted && t.values.lo != t.values.hi {
+		words += "sorted "
+	}
+	if t.neighbours >= enoughEvidence && !t.repeated {
+		words += "distinct "
+	}
+	return words
+}
+
+// bounded reports whether the values look drawn from below a single: they never
+// passed it, and came about as near to both ends as that many draws would.
+func (t *tally) bounded(r relation) bool {
+	if r.ownCount && r.to.values.lo == r.to.values.hi && (t.repeated || t.neighbours == 0) {
+		return false // 200 values up to 200 may well be a coincidence
+	}
+	slack := min(5000/t.seen+1, 500)
+	return t.isInteger() && r.to.isInteger() && !r.gaps.lo.negative() && !t.values.lo.negative() &&
+		(r.top >= 1000-slack || r.top > 0 && (r.gaps.lo == zero || r.gaps.lo == one && t.values.lo == zero)) &&
+		(r.bottom <= slack || !one.less(t.whole().lo))
+}
+
+// bounds writes the range of a field. A single may be ordered against the one before it on its line.
+func (t *tally) bounds(previous *tally) string {
+	if t.seen == 0 {
+		return "0"
+	}
+	if t.places > 0 {
+		unit := pow10(maxPlaces - t.places)
+		return interval{t.values.lo.div(unit), t.values.hi.div(unit)}.text(t.places) + " with " + numOf(t.places).String() + " decimals"
+	}
+	seen := t.whole()
+	if t.isCount {
+		seen.lo = seen.lo.min(one)
+	}
+	lo, hi := seen.lo.String(), seen.hi.String()
+	if tightest := t.tightestBound(previous); tightest != nil {
+		if hi = tightest.to.name; tightest.to.isCount {
+			lo = seen.lo.min(one).String()
+		}
+		if seen.lo == zero && tightest.gaps.lo == one {
+			hi += "-1"
+		}
+		if seen.hi.less(tightest.to.whole().hi.sub(tightest.gaps.lo.min(one))) || hi == tightest.to.name && tightest.gaps.lo != zero {
+			hi = "min(" + hi + ", " + seen.hi.String() + ")"
+		}
+	}
+	switch r := t.orderAgainst(previous); {
+	case r == nil:
+	case zero.less(r.gaps.lo):
+		hi = "min(" + hi + ", " + previous.name + "-1)"
+	case r.gaps.lo == zero:
+		hi = "min(" + hi + ", " + previous.name + ")"
+	case r.gaps.hi.negative():
+		lo = "max(" + lo + ", " + previous.name + "+1)"
+	default:
+		lo = "max(" + lo + ", " + previous.name + ")"
+	}
+	if lo == hi {
+		return lo
+	}
+	return lo + ".." + hi
+}
+
+// tightestBound returns the relation that best explains the greatest values, or nil.
+func (t *tally) tightestBound(previous *tally) *relation {
+	var tightest *relation
+	for i, r := range t.relations {
+		// A count is a likely bound for a value. Other pairs need more evidence.
+		likely := r.to.isCount && !t.isCount
+		shown := t.seen >= enoughEvidence && r.gaps.lo != r.gaps.hi && r.to.values.lo != r.to.values.hi && (r.to.isCount || r.to != previous)
+		if (likely || shown) && t.bounded(r) && (tightest == nil || r.top > tightest.top) {
+			tightest = &t.relations[i]
+		}
+	}
+	return tightest
+}
+
+// orderAgainst returns the relation to previous if the values were always on
+// one side of it, and the ranges seen do not already say so.
+func (t *tally) orderAgainst(previous *tally) *relation {
+	if previous == nil || previous.isCount || t.isCount || !previous.isInteger() || t.seen < enoughEvidence ||
+		!t.values.lo.less(previous.values.hi) || !previous.values.lo.less(t.values.hi) {
+		return nil
+	}
+	for i, r := range t.relations {
+		if r.to == previous && (!r.gaps.lo.negative() || !zero.less(r.gaps.hi)) {
+			return &t.relations[i]
+		}
+	}
+	return nil
+}
+
+// lengthSingle returns the single that was always the length of the word, if any.
+func (t *tally) lengthSingle() *tally {
+	// Digits are taken for a string only if they are too many for chance.
+	if t.seen == 0 || !t.isText && t.lengths.hi.int() < 4 {
+		return nil
+	}
+	var found *tally
+	for _, r := range t.relations {
+		if !r.otherLength && r.to.isInteger() && (found == nil || found.isCount) {
+			found = r.to
+		}
+	}
+	return found
+}
+
+func (t *tally) alphabet() string {
+	var alphabet []byte
+	for c, ok := range t.chars {
+		if ok {
+			alphabet = append(alphabet, byte(c))
+		}
+	}
+	return formatAlphabet(string(alphabet))
+}

@@ -1,0 +1,81 @@
+package inputspec
+
+import "strings"
+
+// repeat reads the passes of a repeat and returns how many there were.
+func (r *reader) repeat(it *item, counts interval) (int, error) {
+	var (
+		start       = r.pos
+		least, most = counts.lo.int(), counts.hi.int()
+		edges       []edge
+		edgeOffsets []int
+		vertices    numbering
+	)
+	if it.graph != nil {
+		vertices = newNumbering(it.graph.vertices.eval(r.env), most, len(r.data)-r.pos)
+	}
+	r.env[it.id] = counts.hi
+	n := 0
+	for ; ; n++ {
+		at, missing := r.pos, r.missing
+		if !it.delimited() {
+			if n == most {
+				break
+			}
+		} else if it.toEOF && r.pos >= r.end || r.terminator(it) {
+			if n < least {
+				return 0, r.fail(at, "the cases end after %d; there must be at least %v", n, counts.lo)
+			}
+			break
+		} else if r.pos >= r.end {
+			return 0, r.endsEarly("the line " + quote(strings.Join(it.terminator, " ")) + " after the last case")
+		} else if n == most {
+			return 0, r.fail(at, "case %d starts here; there must be at most %d", n+1, most)
+		}
+		for _, s := range r.format.sums {
+			if s.scope == it {
+				r.totals[s.id] = zero
+			}
+		}
+		if err := r.block(it.body); err != nil {
+			return 0, err
+		}
+		if it.graph != nil {
+			edges = append(edges, edge{vertices.of(r.env[it.id+1]), vertices.of(r.env[it.id+2])})
+			edgeOffsets = append(edgeOffsets, at)
+		}
+		if r.pos == at && r.missing == missing {
+			// The pass held no lines, and so would all the rest.
+			if it.delimited() {
+				return 0, r.unwanted("the cases to end, as they hold no lines")
+			}
+			return n + 1, nil
+		}
+	}
+	if it.graph != nil {
+		if problem, i := it.graph.check(vertices.labels.size(), edges); problem != "" {
+			if i >= 0 {
+				start = edgeOffsets[i]
+			}
+			return 0, r.fail(start, "%s", problem)
+		}
+	}
+	return n, nil
+}
+
+// delimited reports whether a repeat ends at a mark rather than by a count.
+func (it *item) delimited() bool { return it.toEOF || it.terminator != nil }
+
+// terminator consumes the next line if it ends the repeat.
+func (r *reader) terminator(it *item) bool {
+	start, matches := r.pos, it.terminator != nil
+	for _, word := range it.terminator {
+		matches = matches && string(r.token()) == word
+	}
+	if !matches || !r.atLineEnd() {
+		r.pos = start
+		return false
+	}
+	r.pos = min(r.pos+1, len(r.data))
+	return true
+}

@@ -1,0 +1,194 @@
+package inputspec
+
+import (
+	"bytes"
+	"cmp"
+	_ "embed"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	usertext "cairn/judge/internal/text"
+)
+
+//go:embed runtime/validator.cpp
+var validatorRuntime string
+
+// Validator returns the C++17 source of an ICPC input validator, which reads
+// stdin and exits with 42 if it is valid, or else prints the line at fault and
+// exits with 43.
+//
+// It agrees with [Spec.Validate] but for one case: ICPC tools expect an empty
+// file to be refused, so "repeat until eof" with no count does not accept one.
+func (f *Spec) Validator() (source []byte, err error) { return f.GroupValidator(nil) }
+
+// GroupValidator is like [Spec.Validator], but the program's first argument,
+// if it has one, names the format in groups to use in place of f. It exits
+// with 2 if there is no such group.
+func (f *Spec) GroupValidator(groups map[string]*Spec) (source []byte, err error) {
+	w := new(cppWriter)
+	w.WriteString(validatorRuntime)
+	w.line("\nconst int maxMissingLines = %d;", maxMissingLines)
+	w.format("readMain", f)
+	table := []string{`{"", readMain},`}
+	for i, name := range slices.Sorted(maps.Keys(groups)) {
+		if name == "" || strings.ContainsRune(name, 0) {
+			return nil, fmt.Errorf("the group name %q cannot be an argument of a validator; rename the group", name)
+		}
+		function := fmt.Sprint("readGroup", i+1)
+		w.format(function, groups[name])
+		table = append(table, fmt.Sprintf("{%s, %s},", cppString(name), function))
+	}
+	w.line("\nint main(int argc, char **argv) {\n  return run(argc, argv, {\n    %s\n  });\n}", strings.Join(table, "\n    "))
+	return w.Bytes(), nil
+}
+
+// A cppWriter turns formats into calls of the runtime.
+type cppWriter struct {
+	bytes.Buffer
+	sums  []*sum
+	depth int
+}
+
+func (w *cppWriter) line(format string, args ...any) {
+	fmt.Fprintf(w, strings.Repeat("  ", w.depth)+format+"\n", args...)
+}
+
+func (w *cppWriter) format(function string, f *Spec) {
+	w.line("")
+	for line := range strings.Lines(f.source) {
+		// A backslash would carry the comment on to the next line.
+		w.line("%s", strings.TrimRight("// "+usertext.Safe(strings.Join(strings.Fields(line), " ")), `\ `))
+	}
+	w.line("void %s() {", function)
+	w.sums, w.depth = f.sums, 1
+	if f.body[0].toEOF && f.body[0].uncounted() {
+		w.line("refuseEmptyInput();")
+	}
+	w.block(f.body, nil)
+	w.depth = 0
+	w.line("}")
+}
+
+// block writes the items of a repeat, or of the whole format if it is nil.
+func (w *cppWriter) block(items []*item, scope *item) {
+	for _, s := range w.sums {
+		if s.scope == scope {
+			w.line("Num sum%d = 0;", s.id)
+		}
+	}
+	for _, it := range items {
+		name, order := cppString(it.label(-1)), cppFlags("anyOrder", map[string]bool{"sorted": it.sorted, "distinct": it.distinct})
+		var places string
+		if it.places > 0 {
+			places = fmt.Sprint(", ", it.places)
+		}
+		switch it.kind {
+		case scalar:
+			w.assign(it, "readNumber(%s, %s%s)", name, it.values.cpp(), places)
+		case array:
+			w.assign(it, "readArray(%s, %s, %s, %s%s)", name, it.measure.cpp(), order, it.values.cpp(), places)
+		case text:
+			w.assign(it, "readString(%s, %s, %s, %s)", name, it.measure.cpp(), order, cppString(it.alphabet))
+		case repeat:
+			w.repeat(it, name)
+		}
+		if it.isVertex() && it.id == scope.id+2 {
+			w.line("graph%d.add(%s, %s);", scope.id, items[0].variable(), it.variable())
+		}
+		if it.kind != repeat {
+			w.addToSums(it)
+		}
+		if it.endsLine {
+			w.line("endLine();")
+		}
+	}
+}
+
+// assign writes a call, and keeps its result if anything needs it.
+func (w *cppWriter) assign(it *item, call string, args ...any) {
+	if it.used || it.isVertex() {
+		call = "Num " + it.variable() + " = " + call
+	}
+	w.line(call+";", args...)
+}
+
+func (w *cppWriter) addToSums(it *item) {
+	for _, s := range it.sums {
+		w.line("addToSum(%s, sum%d, %s, %s);", cppString(s.term.text), s.id, s.term.cpp(), constant(s.limit).cpp())
+	}
+}
+
+func (w *cppWriter) repeat(it *item, name string) {
+	if it.used {
+		w.assign(it, "%s", it.measure.hi.cpp())
+	}
+	if g := it.graph; g != nil {
+		rules := cppFlags("anyGraph", map[string]bool{"simple": g.simple, "connected": g.connected, "directed": g.directed, "acyclic": g.acyclic})
+		w.line("Graph graph%d(%s, %s, %s);", it.id, rules, g.vertices.cpp(), it.measure.hi.cpp())
+	}
+	loop := "counted()"
+	if it.toEOF {
+		loop = "untilEof()"
+	} else if it.terminator != nil {
+		var words []string
+		for _, word := range it.terminator {
+			words = append(words, cppString(word))
+		}
+		loop = "until({" + strings.Join(words, ", ") + "})"
+	}
+	w.line("for (Cases cases(%s, %s); cases.%s;) {", name, it.measure.cpp(), loop)
+	w.depth++
+	w.block(it.body, it)
+	w.depth--
+	w.line("}")
+	if it.graph != nil {
+		w.line("graph%d.check();", it.id)
+	}
+	w.addToSums(it)
+}
+
+// variable returns a name that no other item, keyword or macro has.
+func (it *item) variable() string { return fmt.Sprintf("v%d_%s", it.id, it.name) }
+
+func (b bounds) cpp() string { return "{" + b.lo.cpp() + ", " + b.hi.cpp() + "}" }
+
+var cppOperators = [...]string{
+	opAdd: "(%s + %s)", opSub: "(%s - %s)", opMul: "(%s * %s)",
+	opDiv: "quotient(%s, %s)", opPow: "power(%s, %s)", opMin: "least(%s, %s)", opMax: "greatest(%s, %s)",
+}
+
+// cpp writes an expression. Constants are folded, so each operator has a Num on one side at least.
+func (e *expr) cpp() string {
+	switch n := e.extent.lo; {
+	case e.op == opRef:
+		return e.ref.variable()
+	case e.op != opConst:
+		return fmt.Sprintf(cppOperators[e.op], e.left.cpp(), e.right.cpp())
+	case n == huge:
+		return "unbounded"
+	case n.abs().bitLen() < 64:
+		return n.String()
+	default:
+		return fmt.Sprintf("wide(%d, %du)", n.hi, n.lo)
+	}
+}
+
+// cppFlags joins the flags that are set.
+func cppFlags(none string, flags map[string]bool) string {
+	maps.DeleteFunc(flags, func(_ string, set bool) bool { return !set })
+	return cmp.Or(strings.Join(slices.Sorted(maps.Keys(flags)), " | "), none)
+}
+
+func cppString(s string) string {
+	var literal strings.Builder
+	for _, c := range []byte(s) {
+		if c != ' ' && !isVisible(c) || c == '"' || c == '\\' || c == '?' {
+			fmt.Fprintf(&literal, `\%03o`, c)
+		} else {
+			literal.WriteByte(c)
+		}
+	}
+	return `"` + literal.String() + `"`
+}
