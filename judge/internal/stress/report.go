@@ -24,6 +24,8 @@ type Report struct {
 	LimitsAssumed bool  `json:"limits_assumed,omitempty"`
 
 	*Finding
+	// SaveError says why a finding was not added to the problem's tests.
+	SaveError error `json:"-"`
 
 	Unanswered  int               `json:"unanswered,omitempty"`
 	Interrupted bool              `json:"interrupted,omitempty"`

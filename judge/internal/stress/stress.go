@@ -54,6 +54,9 @@ type Plan struct {
 	// reach the format's largest inputs once.
 	Overtime  time.Duration
 	ShrinkFor time.Duration // 0 leaves the input as it was found
+
+	LimitsAssumed bool
+	Save          bool
 }
 
 // ForProblem returns a plan that uses all that a problem has.

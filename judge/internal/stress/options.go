@@ -1,0 +1,173 @@
+package stress
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/evaluate"
+	"cairn/judge/internal/fault"
+	"cairn/judge/internal/inputspec"
+	"cairn/judge/internal/lang"
+	"cairn/judge/internal/problem"
+	"cairn/judge/internal/text"
+	"cairn/judge/internal/userfile"
+	"cairn/runner/compare"
+)
+
+// Options are what a user asks of the stress command. They lie over what the
+// problem has, if there is one.
+type Options struct {
+	Problem *problem.Problem
+	// These are as the user wrote them. Input is an input spec, or a file that holds one.
+	Solution, Reference, Generator, Input string
+	Encoding                              text.Encoding
+
+	Limits    config.Limits
+	Compare   compare.Mode // "" if it is not given
+	Tolerance *float64     // nil if it is not given
+
+	// These are as in [Plan]. With neither Runs nor For, a default time applies.
+	MaxSize        int
+	Seed           uint64
+	Runs           int
+	For, ShrinkFor time.Duration
+	Save           bool
+}
+
+// A Finder finds the files that a user names.
+type Finder struct {
+	// File returns the path of any file, and Source that of a program in a known language.
+	File, Source func(name string) (path string, err error)
+	// ProgramIn returns the one solution to a problem that a folder holds.
+	ProgramIn func(folder lang.Code, p *problem.Problem) (lang.Code, error)
+}
+
+// DefaultTime is how long a search lasts if nothing else ends it.
+const DefaultTime = 10 * time.Second
+
+// looseLimits serve a program that is for no problem: those of a generous contest.
+var looseLimits = config.Limits{Time: config.Duration(2 * time.Second), Memory: 1 << 30}
+
+// Plan lays the options over the problem and the workspace's settings.
+func (o Options) Plan(settings config.Config, find Finder) (plan Plan, err error) {
+	if o.Problem != nil {
+		plan = forProblem(o.Problem)
+		plan.Limits = o.Limits
+		o.Encoding = cmp.Or(o.Encoding, o.Problem.Encoding)
+	} else {
+		stated := o.Limits.Over(settings.StatedLimits)
+		plan.Limits = stated.Over(looseLimits)
+		plan.LimitsAssumed = plan.Limits != stated
+		o.Encoding = settings.Encoding
+	}
+	plan.MaxSize, plan.Seed, plan.Runs = o.MaxSize, o.Seed, o.Runs
+	plan.For, plan.ShrinkFor = o.For, o.ShrinkFor
+	if o.Runs == 0 && o.For == 0 {
+		plan.For, plan.Overtime = DefaultTime, 2*DefaultTime
+	}
+	plan.Save = o.Save
+	if plan.Rule, err = o.rule(); err != nil {
+		return plan, err
+	}
+	if o.Generator != "" || o.Input != "" {
+		plan.Generator, plan.Format = lang.Code{}, nil
+	}
+	if err := o.findPrograms(&plan, find); err != nil || o.Input == "" {
+		return plan, err
+	}
+	spec, err := o.readSpec(find)
+	if err != nil {
+		return plan, err
+	}
+	plan.Validators = slices.Insert(plan.Validators, 0, spec)
+	// Beside a generator, a spec only validates and shrinks.
+	if o.Generator == "" {
+		plan.Format = spec
+	}
+	return plan, nil
+}
+
+// rule returns the comparison that replaces the problem's, or nil.
+func (o Options) rule() (*compare.Rule, error) {
+	if o.Compare == "" && o.Tolerance == nil {
+		return nil, nil
+	}
+	if o.Problem != nil {
+		if own := evaluate.KindOf(&o.Problem.Task).Decider; own != nil {
+			return nil, fmt.Errorf("--compare and --tolerance have no effect, as %s judges the output: leave them out", own.Path)
+		}
+	}
+	switch {
+	case o.Tolerance != nil:
+		return &compare.Rule{Mode: compare.Floats, Absolute: *o.Tolerance, Relative: *o.Tolerance}, nil
+	case o.Problem != nil && o.Compare == o.Problem.Rule.Mode:
+		return nil, nil
+	}
+	return &compare.Rule{Mode: o.Compare, Absolute: problem.DefaultTolerance, Relative: problem.DefaultTolerance}, nil
+}
+
+func (o Options) findPrograms(plan *Plan, find Finder) (err error) {
+	program := func(name string, noScripts bool) (lang.Code, error) {
+		path, err := find.Source(name)
+		return lang.Code{Path: path, Encoding: o.Encoding, NoScripts: noScripts}, err
+	}
+	if plan.Solution, err = program(o.Solution, true); err != nil {
+		return err
+	}
+	if o.Reference != "" {
+		if plan.Reference, err = program(o.Reference, true); err != nil {
+			return err
+		}
+	}
+	if o.Generator != "" {
+		if plan.Generator, err = program(o.Generator, false); err != nil {
+			return err
+		}
+	}
+	if o.Problem != nil && userfile.IsFolder(plan.Solution.Path) {
+		plan.Solution, err = find.ProgramIn(plan.Solution, o.Problem)
+	}
+	return err
+}
+
+// readSpec parses Input, or the file that it names.
+func (o Options) readSpec(find Finder) (*inputspec.Spec, error) {
+	path, err := find.File(o.Input)
+	if err != nil && !strings.ContainsAny(o.Input, ": ") {
+		return nil, fmt.Errorf("--input %s is neither a file nor a format, such as 'n: 1..100; a[n]: 1..1e9'", o.Input)
+	} else if err != nil {
+		return parseSpec(o.Input, "--input")
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if data, err = o.Encoding.Decode(data); err != nil {
+		return nil, fault.Of(path, "%w", err)
+	}
+	return parseSpec(string(data), path)
+}
+
+// parseSpec points under the mistake, if its line is short enough to show.
+func parseSpec(source, name string) (*inputspec.Spec, error) {
+	const longestShown = 200
+	spec, err := inputspec.Parse(source)
+	var mistake *inputspec.Error
+	if !errors.As(err, &mistake) {
+		return spec, err
+	}
+	pointer := ""
+	if lines := strings.Split(source, "\n"); mistake.Line <= len(lines) && len(lines[mistake.Line-1]) < longestShown {
+		line := strings.ReplaceAll(lines[mistake.Line-1], "\t", " ")
+		pointer = fmt.Sprintf("\n  %s\n  %*s", line, mistake.Column, "^")
+	}
+	return nil, fault.In(name, "%v%s", mistake, pointer)
+}
+
+func forProblem(p *problem.Problem) Plan { return ForProblem(p) }
