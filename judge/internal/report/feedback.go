@@ -9,19 +9,19 @@ import (
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/grade"
-	"cairn/judge/internal/lang"
 	"cairn/judge/internal/score"
 	"cairn/judge/internal/testset"
 	"cairn/judge/internal/text"
 	"cairn/runner"
 )
 
+// This file writes what a student is told.
+//
 // A program can put a hidden test's input into anything that it prints, its exit
 // status, and its time and memory; a checker can quote it; and the names of tests
-// and groups can give it away. So of a test that is no sample, this file writes
-// only the number and the verdict, and it reads a result's own message only for a
-// CE, which comes before any test. What it does show can quote the code that a
-// problem includes, so all of that goes through a [lang.Screen].
+// and groups can give it away. So of a test that is no sample, feedback has only
+// the number and the verdict. A result's own message is used only for a CE, which
+// comes before any test.
 
 var verdictWords = map[runner.Verdict]string{
 	runner.AC: "accepted", runner.WA: "wrong answer", runner.TLE: "time limit exceeded", runner.MLE: "memory limit exceeded",
@@ -89,14 +89,8 @@ func (p *page) problemFeedback(problem grade.Problem, cell grade.Cell) error {
 	}
 	fmt.Fprintf(p, "Limits: %sms, %s\n", exact(result.TimeLimit), config.Size(result.MemoryLimit<<10))
 	fmt.Fprintf(p, "Verdict: %s (%s)\nScore: %s%s\n", verdictWords[result.Verdict], result.Verdict, outOf(result.Score, problem.Total), weight)
-	screen, err := screenFor(problem, result)
-	if err != nil {
-		return err
-	}
 	if result.Verdict == runner.CE {
-		p.block("Compiler's message", screen.Compilers(result.Message), "")
-		p.explainScreen(screen)
-		return nil
+		return p.compileError(problem, result)
 	}
 	p.groupScores(result, problem.TestList)
 
@@ -105,47 +99,49 @@ func (p *page) problemFeedback(problem grade.Problem, cell grade.Cell) error {
 		ran[test.Name] = test
 	}
 	p.testVerdicts(problem.TestList, ran)
+	withheld := false
 	for i, test := range problem.TestList {
-		if run, ok := ran[test.Name]; ok && test.Sample && run.Verdict != runner.AC {
-			if err := p.failedSample(i+1, test, screened(run, screen), problem.InteractorHash != ""); err != nil {
-				return err
-			}
-			p.explainScreen(screen)
+		run, ok := ran[test.Name]
+		if !ok || !test.Sample || run.Verdict == runner.AC {
+			continue
 		}
+		message, interactive := run.Message, problem.InteractorHash != ""
+		if problem.Secrets != nil {
+			message = guardedMessage(result, run)
+			withheld = true
+		}
+		p.gap()
+		p.paragraph("", 0, fmt.Sprintf("Test %d, a sample: %s", i+1, message))
+		if err := p.sample(test, interactive); err != nil {
+			return err
+		}
+		if !withheld {
+			p.printed(run, interactive)
+		}
+	}
+	if withheld {
+		p.gap()
+		p.paragraph("", 0, whyGuarded)
 	}
 	return nil
 }
 
-// screenFor returns nil if there is nothing to hide.
-func screenFor(problem grade.Problem, result *grade.Result) (*lang.Screen, error) {
-	failed := func(test grade.TestResult) bool { return test.Verdict != runner.AC }
-	if problem.Secrets == nil || result.Verdict != runner.CE && !slices.ContainsFunc(result.Tests, failed) {
-		return nil, nil
+func (p *page) compileError(problem grade.Problem, result *grade.Result) error {
+	const title = "Compiler's message"
+	if problem.Secrets == nil {
+		p.block(title, result.Message, "")
+		return nil
 	}
 	secrets, err := problem.Secrets()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return secrets.From(result.Code), nil
-}
-
-func screened(run grade.TestResult, screen *lang.Screen) grade.TestResult {
-	run.Message, run.WholeOutput = screen.Message(run.Message), screen.Output(run.WholeOutput)
-	if run.Evidence != nil {
-		evidence := *run.Evidence
-		evidence.Output, evidence.Stderr = screen.Output(evidence.Output), screen.Message(evidence.Stderr)
-		run.Evidence = &evidence
-	}
-	return run
-}
-
-func (p *page) explainScreen(screen *lang.Screen) {
-	if screen != nil {
-		p.gap()
-		p.paragraph("", 0, "Your files are built with some of the problem's own, whose lines and values are "+
-			"left out here. If a message points into one of those, compare your names, parameters and results "+
-			"with the statement.")
-	}
+	p.block(title, secrets.From(result.Code).Compilers(result.Message), "")
+	p.gap()
+	p.paragraph("", 0, "Your files are built with some of the problem's own, whose lines and values are "+
+		"left out here. If a message points into one of those, compare your names, parameters and results "+
+		"with the statement.")
+	return nil
 }
 
 // groupScores numbers the groups that have hidden tests, reached or not.
@@ -194,9 +190,7 @@ func (p *page) testVerdicts(tests []grade.Test, ran map[string]grade.TestResult)
 	}
 }
 
-func (p *page) failedSample(number int, test grade.Test, run grade.TestResult, interactive bool) error {
-	p.gap()
-	p.paragraph("", 0, fmt.Sprintf("Test %d, a sample: %s", number, run.Message))
+func (p *page) sample(test grade.Test, interactive bool) error {
 	for i, file := range []testset.Data{test.Input, test.Answer} {
 		data, err := file.Start(grade.LongestShown + 1)
 		if err != nil {
@@ -206,7 +200,13 @@ func (p *page) failedSample(number int, test grade.Test, run grade.TestResult, i
 			p.block([]string{"Input", "Expected output"}[i], string(data), "")
 		}
 	}
-	title, evidence := "Your output", cmp.Or(run.Evidence, &grade.Evidence{})
+	return nil
+}
+
+// printed shows a run's output and standard error.
+func (p *page) printed(run grade.TestResult, interactive bool) {
+	evidence := cmp.Or(run.Evidence, &grade.Evidence{})
+	title := "Your output"
 	if interactive {
 		title = "Dialogue (> your program, < the judge)"
 	}
@@ -221,7 +221,6 @@ func (p *page) failedSample(number int, test grade.Test, run grade.TestResult, i
 	} else if evidence.Stderr != "" {
 		p.block("Your standard error", evidence.Stderr, "")
 	}
-	return nil
 }
 
 // block indents a text and does not wrap it, so it cannot pass for the judge's words.

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"cairn/judge/internal/grade"
+	"cairn/judge/internal/report"
 )
 
 // An excerpt is some lines of a text, with at most one place marked.
@@ -41,18 +42,6 @@ func head(s string, size int) string {
 // startOf returns the first lines of a text.
 func startOf(s string) excerpt { return window(s, 1, -1) }
 
-// lineStart returns the offset of a line, or -1 if the text ends before it.
-func lineStart(s string, line int) (offset int) {
-	for ; line > 1; line-- {
-		n := strings.IndexByte(s[offset:], '\n')
-		if n < 0 {
-			return -1
-		}
-		offset += n + 1
-	}
-	return offset
-}
-
 // window returns some lines of s, which starts at line first. They are those
 // around the offset at, whose word is marked, or the first ones if it is -1.
 func window(s string, first, at int) excerpt {
@@ -63,7 +52,7 @@ func window(s string, first, at int) excerpt {
 	line := strings.Count(s[:at], "\n")
 	skipped := max(0, line-linesBefore)
 	var before strings.Builder
-	for text := range strings.Lines(s[lineStart(s, skipped+1):at]) {
+	for text := range strings.Lines(s[report.LineStart(s, skipped+1):at]) {
 		if len(text) > lineBytes+len(ellipsis)+1 && strings.HasSuffix(text, "\n") {
 			text = head(text, lineBytes) + ellipsis + "\n"
 		} else if len(text) > lineBytes+len(ellipsis)+1 {
@@ -104,10 +93,10 @@ func wordAt(s string, at int) string {
 // sideBySide returns the parts of an answer and an output to show together. A
 // side is marked only where the place of the difference in it is certain.
 func sideBySide(answer string, e *grade.Evidence, message string) (expected, got excerpt) {
-	at, answerAt := placeInOutput(e), -1
+	at, answerAt := report.DifferenceIn(e), -1
 	if at >= 0 && !e.Cut {
 		answerAt = counterpart(answer, e.Output[:at], message)
-	} else if start := lineStart(answer, e.Line); at >= 0 && start >= 0 {
+	} else if start := report.LineStart(answer, e.Line); at >= 0 && start >= 0 {
 		// What came before is not known, so this assumes the same line breaks.
 		// Where the line's start is missing too, the rest must be in the same place.
 		right := e.Output[at-(e.Column-1-e.Omitted) : at]
@@ -122,29 +111,10 @@ func sideBySide(answer string, e *grade.Evidence, message string) (expected, got
 	}
 	got = window(e.Output, e.FirstLine, at)
 	got.More = got.More || e.Cut && (!got.Marked || got.Mark != "")
-	if start := lineStart(answer, got.Line); answerAt < 0 && start >= 0 {
+	if start := report.LineStart(answer, got.Line); answerAt < 0 && start >= 0 {
 		return window(answer[start:], got.Line, -1), got
 	}
 	return window(answer, 1, answerAt), got
-}
-
-// placeInOutput returns the difference's offset, or -1 if the evidence lacks it.
-func placeInOutput(e *grade.Evidence) int {
-	if e.Line < max(1, e.FirstLine) || e.Column < 1 {
-		return -1
-	}
-	start := lineStart(e.Output, e.Line-e.FirstLine+1)
-	if start < 0 {
-		return -1
-	}
-	offset := e.Column - 1
-	if e.Omitted > 0 {
-		offset += len(ellipsis) - e.Omitted
-	}
-	if line, _, _ := strings.Cut(e.Output[start:], "\n"); offset > len(line) {
-		return -1
-	}
-	return start + offset
 }
 
 // counterpart returns the offset in an answer that matches the end of what an
