@@ -112,7 +112,13 @@ func argsBetween(least, most int) cobra.PositionalArgs {
 
 const release = "0.1.0"
 
+// commit is set by the linker where Go does not record it, as in a git worktree.
+var commit string
+
 func version() string {
+	if commit != "" {
+		return fmt.Sprintf("%s (%s)", release, commit)
+	}
 	if info, ok := debug.ReadBuildInfo(); ok {
 		for _, setting := range info.Settings {
 			if setting.Key == "vcs.revision" {

@@ -127,13 +127,13 @@ type Result struct {
 	// NoSource reports a built executable that a student handed in.
 	NoSource bool `json:"no_source,omitempty"`
 	// Files has the text of the source that was judged.
-	Files []lang.Listing `json:"-"`
+	Files []lang.Listing `json:"-" cbor:"files"`
 	// Groups has those that were reached, parents first. Overall is their root.
 	Groups  []score.Result `json:"groups,omitempty"`
-	Overall score.Result   `json:"-"`
+	Overall score.Result   `json:"-" cbor:"overall"`
 	Tests   []TestResult   `json:"tests"`
 	// CutShort reports that an [Inquiry] gave up, so that the score may be too low.
-	CutShort bool `json:"-"`
+	CutShort bool `json:"-" cbor:"cut_short"`
 }
 
 // A TestResult is the judgement on one test.
@@ -146,9 +146,9 @@ type TestResult struct {
 	OutOf    float64   `json:"out_of,omitempty"`
 	Dialogue string    `json:"dialogue,omitempty"`
 	Evidence *Evidence `json:"evidence,omitempty"`
-	Remarks  string    `json:"-"`
+	Remarks  string    `json:"-" cbor:"remarks"`
 	// WholeOutput is set only by [Grader.CompleteSamples].
-	WholeOutput string `json:"-"`
+	WholeOutput string `json:"-" cbor:"whole_output"`
 }
 
 // Evidence is [runner.Evidence]: what a failed run printed, unescaped.
