@@ -9,7 +9,7 @@
 //
 // A folder that Dir returned stays until its Cache is closed. Each open Cache
 // has a session, held by flock, that lists the folders it uses. Trimming and
-// Clear spare what live sessions list, and remove what dead ones left.
+// Clear keep what live sessions list, and remove what dead ones left.
 //
 // Nothing outside the cache's own subfolder is touched:
 //
@@ -44,9 +44,8 @@ type Cache struct {
 	session  *session
 	added    atomic.Int64 // bytes stored since Open
 	closed   atomic.Bool
-
-	mu      sync.Mutex
-	lookups map[entryID]*lookup // those under way and those that succeeded
+	// attempts has, by entryID, the memo of each call of Dir that is under way or succeeded.
+	attempts sync.Map
 }
 
 var errClosed = errors.New("the cache is closed")
@@ -76,7 +75,7 @@ func Open(dir string, maxBytes int64) (*Cache, error) {
 	if err != nil {
 		return nil, explain(dir, err)
 	}
-	c := &Cache{root: r, maxBytes: maxBytes, lookups: make(map[entryID]*lookup)}
+	c := &Cache{root: r, maxBytes: maxBytes}
 	err = r.locked(context.Background(), exclusive, func() (err error) {
 		if _, err := r.sweep(); err != nil {
 			return err
@@ -121,12 +120,13 @@ func (c *Cache) Close() error {
 	return c.root.explain(c.root.locked(context.Background(), exclusive, func() error {
 		// Counting comes first: a session that is gone has been counted.
 		total, known := c.root.addToSize(c.added.Load())
-		c.session.end()
+		c.session.release()
+		removeAll(c.session.dir) // a later sweep retries whatever is left
 		live, err := c.root.sweep()
 		if err != nil {
 			return err
 		}
-		if c.maxBytes <= 0 || known && !live.swept && total <= c.maxBytes {
+		if c.maxBytes <= 0 || known && !live.hadDead && total <= c.maxBytes {
 			return nil
 		}
 		return c.root.trim(c.maxBytes, live.pins)

@@ -88,7 +88,8 @@ func TestOpenNamesTheFolderAndTheFix(t *testing.T) {
 	check(t, os.WriteFile(file, nil, 0o600))
 	check(t, os.Symlink(t.TempDir(), filepath.Join(linked, rootName)))
 	for _, dir := range []string{file, linked} {
-		if _, err := Open(dir, 0); err == nil || !strings.Contains(err.Error(), dir) || !strings.Contains(err.Error(), "JUDGE_CACHE") {
+		_, err := Open(dir, 0)
+		if err == nil || !strings.Contains(err.Error(), dir) || !strings.Contains(err.Error(), "JUDGE_CACHE") {
 			t.Errorf("Open(%s): got %v", dir, err)
 		}
 	}

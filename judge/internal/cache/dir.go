@@ -7,19 +7,9 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"cairn/judge/internal/memo"
 )
-
-// A lookup is one attempt to find or fill a folder entry, shared by everyone
-// who asks for that entry meanwhile.
-type lookup struct {
-	done chan struct{}
-	path string
-	err  error
-
-	// abandoned says that the attempt was cancelled or panicked, which tells
-	// the other callers nothing about the entry.
-	abandoned bool
-}
 
 // Dir returns the folder stored under kind and key, calling fill to make it if
 // there is no sound one. The folder stays until Close and must not be changed.
@@ -30,33 +20,21 @@ type lookup struct {
 // one fill and its error. Other processes may fill it too: the first to finish
 // wins, and all get its result.
 func (c *Cache) Dir(ctx context.Context, kind string, key Key, fill func(dir string) error) (string, error) {
-	id := entryID{kind, key}
-	for {
-		if c.closed.Load() {
-			return "", errClosed
-		}
-		if err := ctx.Err(); err != nil {
-			return "", err
-		}
-		c.mu.Lock()
-		l, found := c.lookups[id]
-		if !found {
-			l = &lookup{done: make(chan struct{}), abandoned: true}
-			c.lookups[id] = l
-		}
-		c.mu.Unlock()
-		if !found {
-			c.lead(ctx, id, l, fill)
-			return l.path, l.err
-		}
-		select {
-		case <-l.done:
-			if !l.abandoned {
-				return l.path, l.err
-			}
-		case <-ctx.Done():
-		}
+	if c.closed.Load() {
+		return "", errClosed
 	}
+	if err := ctx.Err(); err != nil {
+		return "", err
+	}
+	id := entryID{kind, key}
+	attempt, _ := c.attempts.LoadOrStore(id, new(memo.Map[entryID, string]))
+	path, err := attempt.(*memo.Map[entryID, string]).Get(ctx, id, func() (string, error) {
+		return c.findOrFill(ctx, id, fill)
+	})
+	if err != nil && ctx.Err() == nil {
+		c.attempts.CompareAndDelete(id, attempt) // so that a later call tries again
+	}
+	return path, err
 }
 
 // Has reports whether Dir is likely to find the folder without filling it.
@@ -66,20 +44,6 @@ func (c *Cache) Has(kind string, key Key) bool {
 		_, err = os.Lstat(c.root.entry(name))
 	}
 	return err == nil
-}
-
-// lead carries out l and wakes those who wait for it.
-func (c *Cache) lead(ctx context.Context, id entryID, l *lookup, fill func(string) error) {
-	defer func() {
-		if l.path == "" {
-			c.mu.Lock()
-			delete(c.lookups, id)
-			c.mu.Unlock()
-		}
-		close(l.done)
-	}()
-	l.path, l.err = c.findOrFill(ctx, id, fill)
-	l.abandoned = l.err != nil && ctx.Err() != nil
 }
 
 func (c *Cache) findOrFill(ctx context.Context, id entryID, fill func(string) error) (string, error) {

@@ -6,57 +6,30 @@ import (
 	"os"
 	"syscall"
 	"time"
+
+	"github.com/gofrs/flock"
 )
 
-const (
-	shared    = syscall.LOCK_SH
-	exclusive = syscall.LOCK_EX
+// A lockMode takes a lock. It polls, because a blocked flock cannot be cancelled.
+type lockMode func(*flock.Flock, context.Context, time.Duration) (bool, error)
 
-	// lockPatience outlasts any trim, but not a command suspended during one.
-	lockPatience = 2 * time.Minute
-	lockPoll     = 2 * time.Millisecond
-)
+var shared, exclusive lockMode = (*flock.Flock).TryRLockContext, (*flock.Flock).TryLockContext
 
 var errLocked = errors.New("another command has locked it and is not letting go")
 
-// locked calls f with the cache's lock held. It polls, because a blocked flock
-// cannot be cancelled.
-func (r root) locked(ctx context.Context, how int, f func() error) error {
-	file, err := os.OpenFile(r.path("lock"), os.O_RDWR|os.O_CREATE|syscall.O_NONBLOCK, 0o600)
-	if err != nil {
+// locked calls f with the cache's lock held.
+func (r root) locked(ctx context.Context, take lockMode, f func() error) error {
+	// The patience outlasts any trim, but not a command suspended during one.
+	const patience, poll = 2 * time.Minute, 2 * time.Millisecond
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, errLocked)
+	defer cancel()
+	lock := flock.New(r.path("lock"), flock.SetFlag(os.O_RDWR|os.O_CREATE|syscall.O_NONBLOCK))
+	switch _, err := take(lock, ctx, poll); {
+	case err != nil && context.Cause(ctx) == errLocked:
+		return errLocked
+	case err != nil:
 		return err
 	}
-	defer unlock(file)
-	for range lockPatience / lockPoll {
-		if err := tryLock(file, how); err == nil {
-			return f()
-		} else if err != errLocked {
-			return err
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(lockPoll):
-		}
-	}
-	return errLocked
-}
-
-// tryLock returns errLocked if the lock is taken.
-func tryLock(file *os.File, how int) error {
-	switch err := syscall.Flock(int(file.Fd()), how|syscall.LOCK_NB); err {
-	case nil:
-		return nil
-	case syscall.EWOULDBLOCK:
-		return errLocked
-	default:
-		return &os.PathError{Op: "flock", Path: file.Name(), Err: err}
-	}
-}
-
-// unlock releases and closes file. Closing alone would leave the lock with any
-// child that is between fork and exec.
-func unlock(file *os.File) {
-	syscall.Flock(int(file.Fd()), syscall.LOCK_UN)
-	file.Close()
+	defer lock.Unlock()
+	return f()
 }

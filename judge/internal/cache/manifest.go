@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -56,7 +57,7 @@ func describe(entry, name string) (manifest []byte, size int64, err error) {
 }
 
 func describeFile(path string) (content string, length int64, err error) {
-	file, err := OpenFile(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return "", 0, err
 	}
@@ -66,7 +67,7 @@ func describeFile(path string) (content string, length int64, err error) {
 		return "", 0, err
 	}
 	sum := crc32.New(castagnoli)
-	length, err = feed(sum, file)
+	length, err = io.CopyN(sum, file, info.Size()) // a small file gets a small buffer
 	kind := "file"
 	if info.Mode()&0o100 != 0 {
 		kind = "program"
@@ -87,7 +88,7 @@ func writeManifest(entry, name string) (size int64, err error) {
 // entry that others may be using.
 func sound(entry, name string) (bool, error) {
 	var actual []byte
-	recorded, err := readFile(filepath.Join(entry, manifestName))
+	recorded, err := os.ReadFile(filepath.Join(entry, manifestName))
 	if err == nil {
 		actual, _, err = describe(entry, name)
 	}
@@ -97,14 +98,9 @@ func sound(entry, name string) (bool, error) {
 	return err == nil && bytes.Equal(recorded, actual), nil
 }
 
-// recordedSize returns the size in a folder entry's manifest, if it has one.
-func recordedSize(entry string) (int64, bool) {
-	return readCount(filepath.Join(entry, manifestName))
-}
-
 // readCount reads the number on the first line of a file.
 func readCount(path string) (int64, bool) {
-	data, err := readFile(path)
+	data, err := os.ReadFile(path)
 	line, _, whole := bytes.Cut(data, []byte("\n"))
 	n, parseErr := strconv.ParseInt(string(line), 10, 64)
 	return n, err == nil && whole && parseErr == nil && n >= 0

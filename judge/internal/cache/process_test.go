@@ -172,7 +172,8 @@ func TestFullDisk(t *testing.T) {
 		})
 		_, pinErr := c.Dir(t.Context(), "build", KeyOf("pin"), writing(""))
 		for _, err := range []error{manifestErr, pinErr, c.Store("result", KeyOf("a"), large)} {
-			if !errors.Is(err, syscall.EFBIG) || !strings.Contains(err.Error(), dir) || !strings.Contains(err.Error(), "free some space") {
+			if !errors.Is(err, syscall.EFBIG) || !strings.Contains(err.Error(), dir) ||
+				!strings.Contains(err.Error(), "free some space") {
 				t.Errorf("got %v, want the folder and the fix", err)
 			}
 		}

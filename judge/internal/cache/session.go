@@ -1,15 +1,16 @@
 package cache
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"syscall"
+
+	"github.com/gofrs/flock"
 )
 
 const pinsName = "pins"
@@ -18,9 +19,9 @@ const pinsName = "pins"
 // in use, and is locked for as long as the owner lives. One locked list, rather
 // than a lock on each entry, keeps a large batch within the open file limit.
 type session struct {
-	dir     string
-	pins    *os.File
-	release func() // unlocks pins; idempotent
+	dir  string
+	pins *os.File
+	lock *flock.Flock // on pins
 }
 
 // startSession needs the exclusive lock, or a sweep could take the new session
@@ -37,17 +38,22 @@ func (r root) startSession() (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := tryLock(pins, exclusive); err != nil {
+	s := &session{dir, pins, pinsLock(dir)}
+	if locked, err := s.lock.TryLock(); !locked {
 		pins.Close()
-		return nil, err
+		return nil, cmp.Or(err, errLocked)
 	}
-	return &session{dir, pins, sync.OnceFunc(func() { unlock(pins) })}, nil
+	return s, nil
 }
 
-// end removes the session. A later sweep retries whatever is left.
-func (s *session) end() {
-	s.release()
-	removeAll(s.dir)
+func pinsLock(session string) *flock.Flock {
+	return flock.New(filepath.Join(session, pinsName), flock.SetFlag(os.O_RDWR))
+}
+
+// release makes the session a dead one. Releasing again does nothing.
+func (s *session) release() {
+	s.lock.Unlock()
+	s.pins.Close()
 }
 
 // pin protects an entry, which need not exist yet, from trimming and Clear.
@@ -59,15 +65,15 @@ func (c *Cache) pin(ctx context.Context, name string) error {
 	})
 }
 
-// A census is what a sweep found.
-type census struct {
-	pins  map[string]bool // the entries that live sessions use
-	swept bool            // there was a dead session
+// A sweepResult is what a sweep found.
+type sweepResult struct {
+	pins    map[string]bool // the entries that live sessions use
+	hadDead bool            // there was a dead session
 }
 
 // sweep removes dead sessions. It needs the exclusive lock.
-func (r root) sweep() (census, error) {
-	found := census{pins: make(map[string]bool)}
+func (r root) sweep() (sweepResult, error) {
+	found := sweepResult{pins: make(map[string]bool)}
 	sessions, err := readDir(r.path("sessions"))
 	if err != nil {
 		return found, err
@@ -82,7 +88,7 @@ func (r root) sweep() (census, error) {
 			found.pins[name] = true
 		}
 		if !live {
-			found.swept = true
+			found.hadDead = true
 			r.forgetSize() // its owner never counted what it stored
 			removeAll(dir) // an orphaned compiler may still write here; the next sweep retries
 		}
@@ -91,17 +97,14 @@ func (r root) sweep() (census, error) {
 }
 
 func readPins(dir string) (pins []string, live bool, err error) {
-	file, err := os.OpenFile(filepath.Join(dir, pinsName), os.O_RDWR, 0)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+	lock := pinsLock(dir)
+	defer lock.Unlock()
+	switch free, err := lock.TryLock(); {
+	case free, errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
 		return nil, false, nil
-	}
-	if err != nil {
+	case err != nil:
 		return nil, false, err
 	}
-	defer unlock(file)
-	if err := tryLock(file, exclusive); err != errLocked {
-		return nil, false, err
-	}
-	data, err := io.ReadAll(file)
+	data, err := os.ReadFile(lock.Path())
 	return strings.Fields(string(data)), true, err
 }

@@ -38,14 +38,12 @@ func (r root) list() (entries []listing, total int64, err error) {
 				continue // removed meanwhile
 			}
 			e := listing{kind.Name() + "/" + file.Name(), onDisk(info.Size()), info.ModTime()}
-			if info.IsDir() {
-				if size, ok := recordedSize(r.entry(e.name)); ok {
-					e.size = size
-				} else {
-					e.lastUsed = time.Time{}
-				}
-			} else {
+			if !info.IsDir() {
 				e.lastUsed = e.lastUsed.Add(valuesOutlast)
+			} else if size, ok := readCount(r.path("entries", e.name, manifestName)); ok {
+				e.size = size
+			} else {
+				e.lastUsed = time.Time{}
 			}
 			entries = append(entries, e)
 			total += e.size

@@ -17,7 +17,9 @@ import (
 const valueSuffix = ".cbor"
 
 var valueDecoder = sync.OnceValue(func() cbor.DecMode {
-	mode, _ := cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid, MaxArrayElements: math.MaxInt32, MaxMapPairs: math.MaxInt32}.DecMode()
+	mode, _ := cbor.DecOptions{
+		UTF8: cbor.UTF8DecodeInvalid, MaxArrayElements: math.MaxInt32, MaxMapPairs: math.MaxInt32,
+	}.DecMode()
 	return mode
 })
 
@@ -30,7 +32,7 @@ func (c *Cache) Load(kind string, key Key, v any) bool {
 		return false
 	}
 	entry := c.root.entry(name + valueSuffix)
-	data, err := readFile(entry)
+	data, err := os.ReadFile(entry)
 	sum, body, _ := bytes.Cut(data, []byte("\n"))
 	if err != nil || string(sum) != valueSum(name, body) {
 		return false

@@ -24,6 +24,20 @@ func newContainer(terminal io.Writer, barWidth int) *mpb.Progress {
 	return mpb.New(mpb.WithOutput(terminal), mpb.WithRenderDelay(due), mpb.WithWidth(barWidth))
 }
 
+// Line shows a spinner and a status on a terminal, for work whose length is not
+// known, until the returned function erases them.
+func Line(terminal io.Writer, width int, status func() string) (erase func()) {
+	const besideStatus = 12
+	container := newContainer(terminal, 1)
+	shown := func(decor.Statistics) string { return twwidth.Truncate(text.Safe(status()), width-besideStatus) }
+	spinner := container.New(0, mpb.SpinnerStyle("-", `\`, "|", "/"),
+		mpb.AppendDecorators(decor.Elapsed(decor.ET_STYLE_GO), decor.Name("  "), decor.Any(shown)))
+	return func() {
+		spinner.Abort(true)
+		container.Wait()
+	}
+}
+
 // A Bar shows how much is done and what is being done. It is safe for
 // concurrent use, and a nil Bar shows nothing.
 type Bar struct {

@@ -1,12 +1,32 @@
 package cache
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
+	"io"
 	"os"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
+
+// OpenFile is os.Open, but does not wait for the writer of a pipe.
+func OpenFile(path string) (*os.File, error) {
+	return os.OpenFile(path, os.O_RDONLY|unix.O_NONBLOCK, 0)
+}
+
+// HashFile returns the SHA-256 of a file's content, in hexadecimal.
+func HashFile(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	_, err = io.Copy(hash, file)
+	return hex.EncodeToString(hash.Sum(nil)), err
+}
 
 // settled is how long ago a file must have changed for its times to vouch for
 // it: a later change then gets another time, even on a file system that counts
@@ -31,7 +51,8 @@ func (c *Cache) HashLargeFile(path string) (hash string, err error) {
 	return hash, nil
 }
 
-// stampOf opens the file, which makes a network file system ask its server.
+// stampOf returns a key that changes when the file does, and whether the file has
+// settled. It opens the file, which makes a network file system ask its server.
 func stampOf(path string) (stamp Key, old bool) {
 	file, err := OpenFile(path)
 	if err != nil {
