@@ -14,6 +14,8 @@ func interactive(task *problem.Task) Kind {
 		Name: "interactive", Dialogue: true, Transcript: true,
 		Reader: task.Interactor, Decider: cmp.Or(task.Checker, task.Interactor), ReaderRole: "interactor",
 		NeedsAnswers: task.Checker != nil && task.Interactor.Convention == runner.Testlib,
-		wire:         func(job *runner.Job, built Judges) { job.Checker, job.Interactor = built.Checker, built.Interactor },
+		wire: func(job *runner.Job, built Judges) {
+			job.Checker, job.Interactor = built.Checker, built.Interactor
+		},
 	}
 }

@@ -14,12 +14,14 @@ type scored struct {
 }
 
 func twoGroups() *scored {
-	root, _ := problem.SumOf([]*problem.Group{problem.Flat("a", []int{0}, 40, false), problem.Flat("b", []int{1, 2}, 60, true)})
+	a, b := problem.Flat("a", []int{0}, 40, false), problem.Flat("b", []int{1, 2}, 60, true)
+	root, _ := problem.SumOf([]*problem.Group{a, b})
 	return &scored{problem.Task{Groups: root}, []problem.TestRules{{Name: "1"}, {Name: "2"}, {Name: "3"}}}
 }
 
 func hashOfScoring(p *scored, root *problem.Group) string {
-	hash, _ := Hash(&p.Task, p.Tests, root, func(grader lang.Code) (string, error) { return "source of " + grader.Path, nil })
+	hashOf := func(grader lang.Code) (string, error) { return "source of " + grader.Path, nil }
+	hash, _ := Hash(&p.Task, p.Tests, root, hashOf)
 	return hash
 }
 

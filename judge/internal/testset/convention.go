@@ -149,7 +149,8 @@ func alter(answer, another string) (near, far []string) {
 // has the words that it says on either stream, without numbers.
 func (g *guess) printed(ctx context.Context, test Test, output string) (reply, error) {
 	asCMS, checker := g.Judging(), *g.Judges.Checker
-	checker.Convention, checker.Doubt, asCMS.Checker = runner.CMS, nil, &checker
+	checker.Convention, checker.Doubt = runner.CMS, nil
+	asCMS.Checker = &checker
 	answer := test.Answer
 	test.Answer = DataOf(output) // which keeps the files in testlib's order
 	r, err := g.ask(ctx, asCMS, test, answer)
@@ -165,7 +166,8 @@ func (g *guess) tryWrongAnswers(ctx context.Context) error {
 	var rejectsNear, rejectsAny, remarks bool
 	for i, test := range g.tests {
 		others := slices.Concat(g.tests[i:], g.tests, g.Tests)
-		other := others[max(0, slices.IndexFunc(others, func(t Test) bool { return t.Answer.Hash != test.Answer.Hash }))]
+		differs := func(t Test) bool { return t.Answer.Hash != test.Answer.Hash }
+		other := others[max(0, slices.IndexFunc(others, differs))]
 		answer, _ := test.Answer.Start(longestAltered)
 		another, _ := other.Answer.Start(longestAltered)
 		usual, err := g.printed(ctx, test, string(answer))
@@ -193,7 +195,8 @@ func (g *guess) tryWrongAnswers(ctx context.Context) error {
 			if usual.kind == accepted && r.losesMarks() {
 				return g.refute("accepts an output on %s for which it prints a low score", test.Name)
 			}
-			passed, remarks = test.Name, remarks || r.message != usual.message
+			passed = test.Name
+			remarks = remarks || r.message != usual.message
 		}
 		if rejectsNear && usual.kind != accepted {
 			return nil

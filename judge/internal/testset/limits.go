@@ -24,7 +24,8 @@ import (
 // Limits returns the limits for contestants: those given, over the problem's,
 // over the workspace's. It derives the time limit of a problem that says to.
 func (s *Prepared) Limits(ctx context.Context, given config.Limits) (limits config.Limits, err error) {
-	if limits = given.Over(s.Problem.Limits); limits.Time == 0 && s.Problem.Timing != nil {
+	limits = given.Over(s.Problem.Limits)
+	if limits.Time == 0 && s.Problem.Timing != nil {
 		limits.Time, err = s.derived.Get(ctx, struct{}{}, func() (config.Duration, error) { return s.derive(ctx) })
 	}
 	return limits.Over(s.builder.Config.Limits), err

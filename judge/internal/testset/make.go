@@ -28,7 +28,8 @@ func (s *Prepared) Make(ctx context.Context, spec *problem.Test) (test Test, err
 	if err != nil {
 		return test, err
 	}
-	test.Key = fmt.Sprintf("%s %q %#v %q %v%s", test.Input.Hash, spec.Args, spec.Rule, spec.CheckerArgs, spec.OutOf, files)
+	test.Key = fmt.Sprintf("%s %q %#v %q %v%s",
+		test.Input.Hash, spec.Args, spec.Rule, spec.CheckerArgs, spec.OutOf, files)
 	switch {
 	case spec.Answer != "":
 		test.Answer, err = copyIn(ctx, s.builder, spec.Answer, s.Problem.Encoding)
@@ -76,7 +77,8 @@ func (s *Prepared) Generate(ctx context.Context, spec *problem.Test, output func
 
 func (s *Prepared) generated(ctx context.Context, spec *problem.Test) (Data, error) {
 	tool := s.Generator(spec)
-	input, err := s.stored(ctx, tool, fmt.Sprintf("%q %q", spec.GeneratorArgs, spec.GeneratedFile), func(file *os.File) error {
+	how := fmt.Sprintf("%q %q", spec.GeneratorArgs, spec.GeneratedFile)
+	input, err := s.stored(ctx, tool, how, func(file *os.File) error {
 		return s.Generate(ctx, spec, rewinder(file))
 	})
 	if err == nil && input.IsBlank() {
@@ -121,7 +123,8 @@ func (s *Prepared) stored(ctx context.Context, tool *Tool, how string, write fun
 		return Data{}, fault.In(tool.Code.Path, "%w", source.Doubt)
 	}
 	t := source.Toolchain
-	return store(ctx, s.builder.Cache, "outputs", cache.KeyOf(source.Key.String(), how, fmt.Sprintf("%q %q %v", t.Run, t.Env, t.Scale(tool.Limits))), write)
+	key := cache.KeyOf(source.Key.String(), how, fmt.Sprintf("%q %q %v", t.Run, t.Env, t.Scale(tool.Limits)))
+	return store(ctx, s.builder.Cache, "outputs", key, write)
 }
 
 // KeyOfFiles stands for the names and contents of a test's files.

@@ -71,7 +71,8 @@ func (s *Prepared) prove(ctx context.Context) error {
 	if err == nil && summed {
 		err = s.proveScores(ctx)
 	}
-	if err = cmp.Or(ctx.Err(), err); err == nil && conclusive {
+	err = cmp.Or(ctx.Err(), err)
+	if err == nil && conclusive {
 		s.builder.Cache.Store(kind, key, true) // if it cannot, the trials are merely made again
 	}
 	return err

@@ -3,7 +3,6 @@ package testset
 import (
 	"bufio"
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"io"
 	"slices"
@@ -21,6 +20,7 @@ type stray struct {
 
 const ctrlZ = 0x1a
 
+// strayFault describes a character that is a stray, or returns "".
 func strayFault(r rune, size int) string {
 	switch {
 	case r == ctrlZ:
@@ -36,7 +36,8 @@ func strayFault(r rune, size int) string {
 	return ""
 }
 
-// straysIn returns the first of each kind. Large data is searched only once.
+// straysIn returns the first of each kind. What is found in large data is stored, so
+// that a regrade need not read it.
 func straysIn(b *lang.Builder, data Data) (found []stray, err error) {
 	const kind, large = "strays", 1 << 20
 	key := cache.KeyOf(b.Judge, data.Hash)
@@ -48,7 +49,8 @@ func straysIn(b *lang.Builder, data Data) (found []stray, err error) {
 		return nil, err
 	}
 	defer content.Close()
-	if found, err = findStrays(bufio.NewReaderSize(content, int(min(data.Size, 64<<10)))); err == nil && data.Size > large {
+	found, err = findStrays(bufio.NewReaderSize(content, int(min(data.Size, 64<<10))))
+	if err == nil && data.Size > large {
 		b.Cache.Store(kind, key, found)
 	}
 	return found, err
@@ -75,14 +77,12 @@ func findStrays(reader *bufio.Reader) (found []stray, err error) {
 	}
 }
 
-// plainPrefix returns the length of some start of text that is ASCII without Ctrl-Z.
-func plainPrefix(text []byte) (n int) {
-	const each, highBits = 0x0101010101010101, 0x8080808080808080
-	for ; n+8 <= len(text); n += 8 {
-		// Taking 1 from a byte that the exclusive or has made 0 sets its high bit.
-		if word := binary.LittleEndian.Uint64(text[n:]); (word|((word^ctrlZ*each)-each))&highBits != 0 {
-			break
+// plainPrefix returns the length of the start of text that is ASCII without Ctrl-Z.
+func plainPrefix(text []byte) int {
+	for i, b := range text {
+		if b >= utf8.RuneSelf || b == ctrlZ {
+			return i
 		}
 	}
-	return n
+	return len(text)
 }

@@ -124,7 +124,8 @@ func (s *Set) buildChecker(ctx context.Context, spec *problem.Checker) (*runner.
 func (s *Set) Tool(code lang.Code) *Tool {
 	code.Encoding = cmp.Or(code.Encoding, s.task.Encoding)
 	tool, _ := s.tools.Get(context.Background(), fmt.Sprint(code), func() (*Tool, error) {
-		return &Tool{Builder: s.builder, Code: code, Limits: SetterLimits(s.builder.Config, s.task.Limits), Bar: s.bar}, nil
+		limits := SetterLimits(s.builder.Config, s.task.Limits)
+		return &Tool{Builder: s.builder, Code: code, Limits: limits, Bar: s.bar}, nil
 	})
 	return tool
 }
@@ -138,5 +139,8 @@ func SetterLimits(c config.Config, contestants config.Limits) config.Limits {
 }
 
 func higher(a, b config.Limits) config.Limits {
-	return config.Limits{Time: max(a.Time, b.Time), Memory: max(a.Memory, b.Memory), Output: max(a.Output, b.Output), Threads: max(a.Threads, b.Threads)}
+	return config.Limits{
+		Time: max(a.Time, b.Time), Memory: max(a.Memory, b.Memory),
+		Output: max(a.Output, b.Output), Threads: max(a.Threads, b.Threads),
+	}
 }

@@ -36,12 +36,17 @@ func BoundsOf(spec *problem.Test) []problem.Bounds {
 	return spec.Bounds
 }
 
+// icpcValid is the status for a valid input in the ICPC convention. testlib's is 0.
+const icpcValid = 42
+
 // A shell's statuses for a command that it cannot start.
 const cannotExecute, notFound = 126, 127
 
 // Validate runs one of the problem's validators. If it refuses the input, the
 // error is an [Invalid]; if it cannot be built, or passes a limit, it is not.
-func (s *Prepared) Validate(ctx context.Context, validator problem.Validator, bounds problem.Bounds, input runner.Source) error {
+func (s *Prepared) Validate(
+	ctx context.Context, validator problem.Validator, bounds problem.Bounds, input runner.Source,
+) error {
 	tool := s.Tool(validator.Code)
 	program, err := tool.Build(ctx)
 	if err != nil {
@@ -57,10 +62,14 @@ func (s *Prepared) Validate(ctx context.Context, validator problem.Validator, bo
 	result, err := run.Run(ctx, test)
 	if err == nil && program.IsScripted() && (result.ExitCode == cannotExecute || result.ExitCode == notFound) {
 		// Its script may start a program as ./check, and nothing in a working folder can be executed.
-		run.Job.Program.Args = append([]string{"/bin/sh", "-c", "cd " + sandbox.ProgramDir + ` && exec ./run "$@"`, "sh"}, args...)
+		script := "cd " + sandbox.ProgramDir + ` && exec ./run "$@"`
+		run.Job.Program.Args = append([]string{"/bin/sh", "-c", script, "sh"}, args...)
 		result, err = run.Run(ctx, test)
 	}
-	valid := map[runner.Convention]int{runner.Testlib: 0, runner.ICPC: 42}[validator.Convention]
+	valid := 0
+	if validator.Convention == runner.ICPC {
+		valid = icpcValid
+	}
 	switch {
 	case program.Doubt != nil && result.ExitCode == valid && (err == nil || errors.Is(err, program.Doubt)):
 		return nil
@@ -75,8 +84,9 @@ func (s *Prepared) Validate(ctx context.Context, validator problem.Validator, bo
 	if len(args) > 0 {
 		invalid.Group = bounds.Group
 	}
-	if result.ExitCode == 0 || result.ExitCode == 42 {
-		invalid.Message = fmt.Sprintf("exit status %d, where the %s convention has %d for a valid input", result.ExitCode, validator.Convention, valid)
+	if result.ExitCode == 0 || result.ExitCode == icpcValid {
+		invalid.Message = fmt.Sprintf("exit status %d, where the %s convention has %d for a valid input",
+			result.ExitCode, validator.Convention, valid)
 	} else if e := result.Evidence; strings.TrimSpace(e.Stderr) == "" && strings.TrimSpace(e.Output) != "" {
 		first, _, _ := strings.Cut(strings.TrimSpace(e.Output), "\n")
 		invalid.Message += ": " + text.Safe(first)
