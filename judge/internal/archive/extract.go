@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"cairn/judge/internal/fault"
 	"cairn/judge/internal/text"
 )
 
@@ -24,7 +25,7 @@ import (
 func Extract(ctx context.Context, zipPath, dir string, limits Limits, encoding text.Encoding) error {
 	file, err := os.Open(zipPath)
 	if err != nil {
-		return err
+		return fault.About(zipPath, "%w", err)
 	}
 	defer file.Close()
 	info, err := file.Stat()
@@ -39,7 +40,7 @@ func Extract(ctx context.Context, zipPath, dir string, limits Limits, encoding t
 		err = saveAll(ctx, entries, dir)
 	}
 	if err != nil {
-		return fmt.Errorf("%s: %w", zipPath, err)
+		return fault.In(zipPath, "%w", err)
 	}
 	return nil
 }

@@ -3,13 +3,13 @@ package intake
 import (
 	"bytes"
 	"crypto/sha256"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"unicode/utf8"
 
+	"cairn/judge/internal/fault"
 	"cairn/judge/internal/text"
 	"cairn/judge/internal/userfile"
 )
@@ -80,7 +80,7 @@ func readStarters(problems []Problem) (map[string]starter, error) {
 			return err
 		})
 		if err != nil {
-			return nil, fmt.Errorf("read %s: %w", p.Starter, err)
+			return nil, fault.About(p.Starter, "read %s: %w", p.Starter, err)
 		}
 	}
 	return starters, nil

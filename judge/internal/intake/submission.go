@@ -19,6 +19,7 @@ import (
 	"errors"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/fault"
 	"cairn/judge/internal/intake/roster"
 	"cairn/judge/internal/text"
 )
@@ -157,7 +158,7 @@ func (f Finder) Find(ctx context.Context, paths []string) (Batch, error) {
 		s.distribute(root, s.placeOf(root))
 	}
 	if first := roots[0].children; len(paths) == 1 && len(first) == 1 && first[0].named && first[0].zip && first[0].fault != "" {
-		return Batch{}, errors.New(first[0].shown + ": " + first[0].fault)
+		return Batch{}, fault.In(first[0].shown, "%s", first[0].fault)
 	}
 	for _, p := range s.people {
 		if err := cmp.Or(s.choose(p), ctx.Err()); err != nil {

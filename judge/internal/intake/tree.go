@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"cairn/judge/internal/archive"
+	"cairn/judge/internal/fault"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 )
@@ -97,7 +98,7 @@ func (s *search) roots(paths []string) (roots []*node, err error) {
 	for turn, path := range paths {
 		info, err := os.Stat(path)
 		if err != nil {
-			return nil, err
+			return nil, fault.About(path, "%w", err)
 		}
 		// What is named is seen first, so that it is not skipped as a link or as
 		// hidden when the folder that holds it is named too.

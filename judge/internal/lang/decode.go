@@ -2,7 +2,6 @@ package lang
 
 import (
 	"bytes"
-	"fmt"
 	"io"
 	"path"
 	"regexp"
@@ -11,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/fault"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 )
@@ -95,7 +95,7 @@ func (s *Source) doubtData(sources, data []file) {
 			return
 		}
 		if text.CopyData(io.Discard, bytes.NewReader(f.data), "") != nil && slices.ContainsFunc(sources, isNamed) {
-			s.Doubt = fmt.Errorf("the program's data file %s is not UTF-8, which may be why it fails: "+
+			s.Doubt = fault.About(s.path, "the program's data file %s is not UTF-8, which may be why it fails: "+
 				"save it as UTF-8, or give --encoding utf-8 if its bytes are meant as they are", text.Safe(f.name))
 		}
 	}
@@ -103,7 +103,7 @@ func (s *Source) doubtData(sources, data []file) {
 
 func (s *Source) doubt(name string, cause error) {
 	if s.Doubt == nil {
-		s.Doubt = fmt.Errorf("the source %s %w", text.Safe(name), cause)
+		s.Doubt = fault.About(s.path, "the source %s %w", text.Safe(name), cause)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"syscall"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/fault"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 	"cairn/runner/sandbox"
@@ -111,7 +112,7 @@ func listFolder(root string) ([]file, error) {
 		return nil
 	}
 	err := list("")
-	return files, err
+	return files, placed(err)
 }
 
 func someNames(folder string, most int) ([]string, error) {
@@ -168,17 +169,26 @@ func load(files []file, needed func(file) bool) ([]file, error) {
 func readLimited(path string, limit int64) ([]byte, error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, err
+		return nil, placed(err)
 	}
 	if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a regular file", path)
+		return nil, fault.Of(path, "is not a regular file")
 	}
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
-		return nil, err
+		return nil, placed(err)
 	}
 	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, limit+1))
+	data, err := io.ReadAll(io.LimitReader(file, limit+1))
+	return data, placed(err)
+}
+
+// placed makes the system's error about a user's file a fault of that file.
+func placed(err error) error {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return fault.About(failed.Path, "%w", err)
+	}
+	return err
 }
 
 // clash reports whether two names cannot both be files in one folder.

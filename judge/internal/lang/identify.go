@@ -3,7 +3,6 @@ package lang
 import (
 	"bytes"
 	"debug/elf"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -11,16 +10,11 @@ import (
 	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/fault"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 	"cairn/judge/internal/userfile"
 )
-
-// Identify returns the language of the file or folder that was named as a
-// program. It is [Code.Identify] for a path alone.
-func Identify(languages config.Languages, path string) (*config.Language, error) {
-	return Code{Path: path}.Identify(languages)
-}
 
 // Identify returns the code's language, whether or not its toolchain is
 // installed. A built program, like a.out, and a folder with build or run scripts
@@ -30,7 +24,7 @@ func Identify(languages config.Languages, path string) (*config.Language, error)
 func (c Code) Identify(languages config.Languages) (*config.Language, error) {
 	language, _, err := c.survey(languages)
 	if _, refused := err.(refusal); refused {
-		err = fmt.Errorf("%s: %w", c.Path, err)
+		err = fault.In(c.Path, "%w", err)
 	}
 	return language, err
 }
@@ -39,7 +33,8 @@ func (c Code) Identify(languages config.Languages) (*config.Language, error) {
 // language may be known despite a refusal.
 func (c Code) survey(languages config.Languages) (language *config.Language, files []file, err error) {
 	if language = languages[c.Language]; language == nil && c.Language != "" {
-		return nil, nil, unknown(c.Language, fmt.Sprintf("%s: no language has the id %q; add the language to config.toml", c.Path, c.Language))
+		return nil, nil, unknown(c.Language, fault.In(c.Path, "no language has the id %q", c.Language).
+			WithFix("add the language to config.toml"))
 	}
 	if !userfile.IsFolder(c.Path) {
 		if language == nil {
@@ -73,12 +68,12 @@ func isELF(path string) bool {
 	return bytes.HasPrefix(start, []byte(elf.ELFMAG))
 }
 
-func unknown(name, message string) error {
-	return &MissingError{Language: &config.Language{ID: name, Name: name}, Reason: message, unknown: true}
+func unknown(name string, cause error) error {
+	return &MissingError{Language: &config.Language{ID: name, Name: name}, Reason: cause.Error(), unknown: cause}
 }
 
 func unknownFile(languages config.Languages, path string) error {
-	return unknown(filepath.Ext(path), path+": "+languages.Unknown(path))
+	return unknown(filepath.Ext(path), fault.In(path, "%s", languages.Unknown(path)))
 }
 
 var dataFile = memo.Regexp(`(?i)(^|/)[^./]*$|\.(txt|in|out|ans|dat|csv|log|json|xml|ya?ml|toml|ini|cfg|lock|html?|tex)$`)

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/fault"
 	"cairn/judge/internal/text"
 	"cairn/judge/internal/userfile"
 )
@@ -28,21 +29,21 @@ func (b *Builder) Read(ctx context.Context, code Code) (*Source, error) {
 }
 
 func (b *Builder) read(ctx context.Context, code Code) (*Source, error) {
-	language, files, fault := code.survey(b.Config.Languages)
-	if _, refused := fault.(refusal); fault != nil && !refused {
-		return nil, fault
+	language, files, failed := code.survey(b.Config.Languages)
+	if _, refused := failed.(refusal); failed != nil && !refused {
+		return nil, failed
 	}
 	toolchain, err := b.Toolchain(ctx, cmp.Or(language, b.Config.Languages[config.Executable]))
 	if err != nil {
 		return nil, err
 	}
 	s := &Source{
-		Toolchain: toolchain, entry: code.Entry, standard: code.Standard, encoding: code.Encoding,
+		Toolchain: toolchain, path: code.Path, entry: code.Entry, standard: code.Standard, encoding: code.Encoding,
 		least: config.BuildLimits{Time: code.BuildTime, Memory: code.BuildMemory},
 	}
 	switch {
-	case fault != nil:
-		err = fault
+	case failed != nil:
+		err = failed
 	case files == nil && !userfile.IsFolder(code.Path):
 		err = b.readFile(s, code)
 	case language.Kind == config.ExecutableKind:
@@ -166,7 +167,7 @@ func include(files []file, folder string) ([]file, error) {
 		added, err = load(added, func(file) bool { return true })
 	}
 	if err != nil {
-		return nil, fmt.Errorf("include %s: %v", folder, err)
+		return nil, fault.About(folder, "include %s: %v", folder, err)
 	}
 	for _, f := range added {
 		f.included = true
@@ -196,7 +197,7 @@ next:
 			return err
 		}
 		if len(data) > LargestTotal {
-			return fmt.Errorf("%s is larger than %s", beside, config.Size(LargestTotal))
+			return fault.Of(beside, "is larger than %s", config.Size(LargestTotal))
 		}
 		if IsHeader(name) || filepath.Ext(name) == filepath.Ext(s.Toolchain.Source) && filepath.Ext(name) != "" {
 			data = s.decode(name, data)

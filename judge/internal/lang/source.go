@@ -34,6 +34,7 @@ type Source struct {
 	// CPython is the same under CPython, if PyPy was the problem's choice and not the author's.
 	CPython *Source
 
+	path      string             // Code.Path
 	encoding  text.Encoding      // Code.Encoding
 	files     map[string][]byte  // by the name that the compiler sees
 	units     []string           // the files that it is given; the first has the entry point

@@ -12,6 +12,7 @@ import (
 	"unicode/utf16"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/fault"
 )
 
 func wide(order binary.AppendByteOrder, text string) string {
@@ -94,14 +95,32 @@ func TestExecutables(t *testing.T) {
 	})
 }
 
-func TestAnUnreadableSourceIsAnError(t *testing.T) {
+func TestAnErrorAboutAFileHasItsPlace(t *testing.T) {
 	b, dir := shared(t), t.TempDir()
-	if err := syscall.Mkfifo(filepath.Join(dir, "fifo"), 0o644); err != nil {
+	fifo, missing := filepath.Join(dir, "fifo"), filepath.Join(dir, "missing")
+	if err := syscall.Mkfifo(fifo, 0o644); err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range []string{"fifo", "missing"} {
-		if _, err := b.Read(t.Context(), Code{Path: filepath.Join(dir, name), Language: "executable"}); err == nil {
-			t.Errorf("%s was read", name)
+	sound, haskell := write(t, dir, "a.c", "int main() {}"), write(t, dir, "a.hs", "")
+	misread := write(t, dir, "b.c", "char *s = \"\xff\"; oops")
+	for _, c := range []struct {
+		code Code
+		want string
+	}{
+		{Code{Path: fifo, Language: "executable"}, fifo},
+		{Code{Path: missing, Language: "executable"}, missing},
+		{Code{Path: haskell}, haskell},
+		{Code{Path: sound, Language: "ocaml"}, sound},
+		{Code{Path: sound, Beside: []string{missing}}, missing},
+		{Code{Path: sound, Included: map[string]string{"c": missing}}, missing},
+		{Code{Path: misread}, misread},
+	} {
+		source, err := b.Read(t.Context(), c.code)
+		if err == nil {
+			_, err = b.Build(t.Context(), source)
+		}
+		if place, _ := fault.PlaceOf(err); place.File != c.want {
+			t.Errorf("%+v: the place of %v is %q", c.code, err, place)
 		}
 	}
 }

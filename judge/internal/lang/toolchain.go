@@ -39,11 +39,14 @@ type MissingError struct {
 	Language *config.Language
 	Reason   string
 
-	unknown bool
+	unknown error // the fault of the file whose language is unknown
 }
 
+// Unwrap gives [fault.PlaceOf] the file whose language is unknown.
+func (e *MissingError) Unwrap() error { return e.unknown }
+
 func (e *MissingError) Error() string {
-	if e.unknown {
+	if e.unknown != nil {
 		return e.Reason
 	}
 	advice := fmt.Sprintf("install it, or set languages.%s.tool in %s", e.Language.ID, config.UserFile())

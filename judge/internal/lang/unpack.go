@@ -1,12 +1,12 @@
 package lang
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/fault"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/userfile"
 )
@@ -30,7 +30,7 @@ type Unpacked struct {
 func (c Code) Unpack(languages config.Languages) (*Unpacked, error) {
 	language, files, err := c.survey(languages)
 	b := &Builder{Config: config.Config{Languages: languages}}
-	s := &Source{Toolchain: &Toolchain{Language: language}, encoding: c.Encoding}
+	s := &Source{Toolchain: &Toolchain{Language: language}, path: c.Path, encoding: c.Encoding}
 	switch c.Included = nil; {
 	case err != nil:
 	case files == nil && !userfile.IsFolder(c.Path):
@@ -44,7 +44,7 @@ func (c Code) Unpack(languages config.Languages) (*Unpacked, error) {
 		err = s.refusal
 	}
 	if _, refused := err.(refusal); refused {
-		err = fmt.Errorf("%s: %w", c.Path, err)
+		err = fault.In(c.Path, "%w", err)
 	} else if err == nil {
 		err = s.addBeside(c.Beside)
 	}
@@ -52,7 +52,7 @@ func (c Code) Unpack(languages config.Languages) (*Unpacked, error) {
 		return nil, err
 	}
 	if s.Doubt != nil {
-		return nil, fmt.Errorf("%s: %w", c.Path, s.Doubt)
+		return nil, fault.In(c.Path, "%w", s.Doubt)
 	}
 	s.replace(c.Constants)
 	u := &Unpacked{Language: language, Files: s.files, Units: s.units, Scripted: s.scripted}

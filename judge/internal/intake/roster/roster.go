@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/judge/internal/fault"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 )
@@ -64,11 +65,12 @@ const (
 func Load(path string, encoding text.Encoding) (*Roster, error) {
 	data, err := readStart(path, largest+1)
 	if err != nil {
-		return nil, fmt.Errorf("the roster %s cannot be read (%w): give --roster a CSV file", path, cmp.Or(errors.Unwrap(err), err))
+		return nil, fault.About(path, "the roster %s cannot be read (%w)", path, cmp.Or(errors.Unwrap(err), err)).
+			WithFix("give --roster a CSV file")
 	}
 	r := &Roster{path: path, encoding: encoding}
 	if err := r.parse(data); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, fault.In(path, "%w", err)
 	}
 	return r, nil
 }
