@@ -48,8 +48,8 @@ func (p *parser) alphabet() string {
 	return string(alphabet)
 }
 
-// formatAlphabet writes an ascending set of characters as the parser reads it.
-func formatAlphabet(alphabet string) string {
+// Alphabet writes an ascending set of characters as a spec states it, such as [a-z].
+func Alphabet(alphabet string) string {
 	var first, middle, last string
 	for i := 0; i < len(alphabet); i++ {
 		switch c, start := alphabet[i], i; c {

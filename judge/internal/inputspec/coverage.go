@@ -108,7 +108,7 @@ func (c *Coverage) Unreached() []Bound {
 			}
 		}
 		if missing := tests.missingLetters(it); missing != "" && p.spells(it) {
-			report(it.offset, fmt.Sprintf("no test has any of %s in %s", formatAlphabet(missing), it.name))
+			report(it.offset, fmt.Sprintf("no test has any of %s in %s", Alphabet(missing), it.name))
 		}
 	}
 	for _, s := range c.format.sums {
@@ -141,13 +141,13 @@ func (l limit) describe(m mark) string {
 	if places > 0 {
 		how = "near"
 	}
-	end, best, side, nearest := "least", "smallest", "more", l.at.extent.lo.add(m.gap)
+	end, best, side, nearest := "least", "smallest", "more", l.at.extent.Lo.Add(m.gap)
 	if l.upper {
-		end, best, side, nearest = "greatest", "largest", "less", l.at.extent.lo.sub(m.gap)
+		end, best, side, nearest = "greatest", "largest", "less", l.at.extent.Lo.Sub(m.gap)
 	}
-	bound, seen := l.at.source(), fmt.Sprintf("the nearest is %s %s", m.gap.text(places), side)
+	bound, seen := l.at.source(), fmt.Sprintf("the nearest is %s %s", m.gap.Text(places), side)
 	if l.at.op == opConst {
-		bound, seen = l.at.extent.lo.text(places), fmt.Sprintf("the %s is %s", best, nearest.text(places))
+		bound, seen = l.at.extent.Lo.Text(places), fmt.Sprintf("the %s is %s", best, nearest.Text(places))
 	}
 	if !m.seen {
 		seen = "it never occurs"

@@ -1,6 +1,10 @@
 package inputspec
 
-import "slices"
+import (
+	"slices"
+
+	"cairn/judge/internal/inputspec/internal/num"
+)
 
 // Limits on the work of a prover, in the generator's steps.
 const (
@@ -18,14 +22,14 @@ type prover struct {
 
 // try generates an input with the measures that aim chooses, and records it if it is valid.
 // If aim returns false, the input is given up.
-func (p *prover) try(aim func(it *item, possible interval, env []num) (num, bool)) {
+func (p *prover) try(aim func(it *item, possible num.Range, env []num.Int) (num.Int, bool)) {
 	if p.work >= maxProofWork {
 		return
 	}
 	g := newGenerator(p.format, 0, Size{})
 	g.work = maxWork - maxWitnessWork
 	spent := 0
-	g.aim = func(it *item, possible interval) num {
+	g.aim = func(it *item, possible num.Range) num.Int {
 		measure, ok := aim(it, possible, g.env)
 		if spent = g.work; !ok {
 			g.work = maxWork
@@ -44,15 +48,15 @@ type plan struct {
 	large func(*item) bool // as large as possible
 }
 
-func (p plan) choose(it *item, possible interval) num {
+func (p plan) choose(it *item, possible num.Range) num.Int {
 	if p.large != nil && p.large(it) {
-		return possible.hi
+		return possible.Hi
 	}
-	return possible.clamp(numOf(p.small))
+	return possible.Clamp(num.Of(p.small))
 }
 
 // seek tries plans, cheapest first, until done. Each gives the first occurrence of target the measure that want returns.
-func (p *prover) seek(target *item, want func(possible interval, env []num) num, done func() bool) bool {
+func (p *prover) seek(target *item, want func(possible num.Range, env []num.Int) num.Int, done func() bool) bool {
 	counts := p.causes(target.parent, nil)
 	for _, plan := range []plan{
 		{small: 1}, {small: 2}, {small: 0}, {small: 10},
@@ -63,13 +67,13 @@ func (p *prover) seek(target *item, want func(possible interval, env []num) num,
 			break
 		}
 		met := false
-		p.try(func(it *item, possible interval, env []num) (num, bool) {
+		p.try(func(it *item, possible num.Range, env []num.Int) (num.Int, bool) {
 			if it != target || met {
 				return plan.choose(it, possible), true
 			}
 			met, plan.large = true, nil
 			measure := want(possible, env)
-			return measure, possible.contains(measure)
+			return measure, possible.Contains(measure)
 		})
 	}
 	return done()
@@ -100,7 +104,7 @@ func (p *prover) reaches(l limit) bool {
 		// Any array can be changed to hold an end of its range.
 		return p.seek(l.item, notEmpty, func() bool { return m.reached || m.binding })
 	}
-	return p.seek(l.item, func(_ interval, env []num) num { return l.at.eval(env) }, func() bool { return m.reached })
+	return p.seek(l.item, func(_ num.Range, env []num.Int) num.Int { return l.at.eval(env) }, func() bool { return m.reached })
 }
 
 // spells reports whether a string can hold a character, and so any of its alphabet.
@@ -108,7 +112,7 @@ func (p *prover) spells(it *item) bool {
 	return p.seek(it, notEmpty, func() bool { return slices.Contains(p.shown.letters[it.id][:], true) })
 }
 
-func notEmpty(possible interval, _ []num) num { return possible.lo.max(one) }
+func notEmpty(possible num.Range, _ []num.Int) num.Int { return possible.Lo.Max(num.One) }
 
 func (p *prover) fills(s *sum) bool {
 	terms := slices.Collect(s.term.refs)
@@ -117,7 +121,9 @@ func (p *prover) fills(s *sum) bool {
 	for _, large := range [][]bool{p.causes(nil, nil, terms...), p.causes(last.parent, s.scope, terms...)} {
 		if !p.shown.fills(s) {
 			plan := plan{1, func(it *item) bool { return large[it.id] }}
-			p.try(func(it *item, possible interval, _ []num) (num, bool) { return plan.choose(it, possible), true })
+			p.try(func(it *item, possible num.Range, _ []num.Int) (num.Int, bool) {
+				return plan.choose(it, possible), true
+			})
 		}
 	}
 	return p.shown.fills(s)

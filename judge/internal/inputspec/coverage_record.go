@@ -3,6 +3,8 @@ package inputspec
 import (
 	"slices"
 	"strings"
+
+	"cairn/judge/internal/inputspec/internal/num"
 )
 
 // A record is what some inputs reached.
@@ -10,18 +12,18 @@ type record struct {
 	limits  [][]limit   // by item id; never changes
 	marks   []mark      // by index of limit
 	letters [][128]bool // by item id
-	totals  [maxSums]num
+	totals  [maxSums]num.Int
 }
 
 // A mark is how near values came to a limit.
 type mark struct {
 	seen, reached bool
-	binding       bool // the limit was once the very end of the range
-	gap           num  // the least distance, if seen
+	binding       bool    // the limit was once the very end of the range
+	gap           num.Int // the least distance, if seen
 }
 
 func (m *mark) merge(other mark) {
-	if !m.seen || other.seen && other.gap.less(m.gap) {
+	if !m.seen || other.seen && other.gap.Less(m.gap) {
 		m.gap = other.gap
 	}
 	m.seen, m.reached, m.binding = m.seen || other.seen, m.reached || other.reached, m.binding || other.binding
@@ -41,47 +43,47 @@ func (t *record) merge(other *record) {
 		}
 	}
 	for id, total := range other.totals {
-		t.totals[id] = t.totals[id].max(total)
+		t.totals[id] = t.totals[id].Max(total)
 	}
 }
 
 // measured records an item that has just been read, and the sums that it added to.
-func (t *record) measured(it *item, length int, env []num, totals *[maxSums]num) {
-	measure := numOf(length)
+func (t *record) measured(it *item, length int, env []num.Int, totals *[maxSums]num.Int) {
+	measure := num.Of(length)
 	if it.kind == scalar {
 		measure = env[it.id]
 	}
-	t.note(it, false, point(measure), env)
+	t.note(it, false, num.Point(measure), env)
 	for _, s := range it.sums {
-		t.totals[s.id] = t.totals[s.id].max(totals[s.id])
+		t.totals[s.id] = t.totals[s.id].Max(totals[s.id])
 	}
 }
 
 // note records the least and greatest of an item's measure, or of its elements.
-func (t *record) note(it *item, elements bool, held interval, env []num) {
+func (t *record) note(it *item, elements bool, held num.Range, env []num.Int) {
 	for _, l := range t.limits[it.id] {
 		if l.elements != elements || t.marks[l.index].reached {
 			continue
 		}
 		at := l.at.eval(env)
-		m := mark{seen: true, gap: held.lo.sub(at)}
+		m := mark{seen: true, gap: held.Lo.Sub(at)}
 		if l.upper {
-			m.gap = at.sub(held.hi)
+			m.gap = at.Sub(held.Hi)
 		}
-		m.reached = m.gap == zero
+		m.reached = m.gap == num.Zero
 		if elements || l.places() > 0 {
 			allowed := it.values.eval(env)
-			m.binding = allowed.contains(at)
-			m.reached = m.reached || l.places() > 0 && near(m.gap, allowed.hi.sub(allowed.lo))
+			m.binding = allowed.Contains(at)
+			m.reached = m.reached || l.places() > 0 && near(m.gap, allowed.Hi.Sub(allowed.Lo))
 		}
 		t.marks[l.index].merge(m)
 	}
 }
 
 // near reports whether a gap is at most 1% of the whole.
-func near(gap, whole num) bool { return !whole.div(numOf(100)).less(gap) }
+func near(gap, whole num.Int) bool { return !whole.Div(num.Of(100)).Less(gap) }
 
-func (t *record) fills(s *sum) bool { return near(s.limit.sub(t.totals[s.id]), s.limit) }
+func (t *record) fills(s *sum) bool { return near(s.limit.Sub(t.totals[s.id]), s.limit) }
 
 // spelt records a string, which holds only characters of its alphabet.
 func (t *record) spelt(it *item, word []byte) {

@@ -1,5 +1,7 @@
 package inputspec
 
+import "cairn/judge/internal/inputspec/internal/num"
+
 type operator uint8
 
 const (
@@ -20,13 +22,13 @@ type expr struct {
 	op          operator
 	left, right *expr
 	ref         *item
-	extent      interval // every value that it can have
-	places      int      // the value is held multiplied by 10^places
-	size        int      // how many operators it has
-	text        string   // as written, for messages; set on outermost expressions and arguments
+	extent      num.Range // every value that it can have
+	places      int       // the value is held multiplied by 10^places
+	size        int       // how many operators it has
+	text        string    // as written, for messages; set on outermost expressions and arguments
 }
 
-func constant(n num) *expr { return &expr{op: opConst, extent: point(n)} }
+func constant(n num.Int) *expr { return &expr{op: opConst, extent: num.Point(n)} }
 
 func combine(op operator, left, right *expr, places int) *expr {
 	extent := op.over(left.extent, right.extent)
@@ -41,16 +43,16 @@ func (e *expr) withPlaces(places int) *expr {
 	if places == e.places {
 		return e
 	}
-	scaled := combine(opMul, e, constant(pow10(places-e.places)), places)
+	scaled := combine(opMul, e, constant(num.Pow10(places-e.places)), places)
 	scaled.text = e.text
 	return scaled
 }
 
 // eval finds the value, given the measure of each earlier item by id.
-func (e *expr) eval(env []num) num {
+func (e *expr) eval(env []num.Int) num.Int {
 	switch e.op {
 	case opConst:
-		return e.extent.lo
+		return e.extent.Lo
 	case opRef:
 		return env[e.ref.id]
 	}
@@ -58,7 +60,7 @@ func (e *expr) eval(env []num) num {
 }
 
 // estimate encloses the value, given an interval for each earlier item by id.
-func (e *expr) estimate(env []interval) interval {
+func (e *expr) estimate(env []num.Range) num.Range {
 	switch e.op {
 	case opConst:
 		return e.extent
@@ -101,35 +103,35 @@ func (e *expr) same(other *expr) bool {
 // source returns an outermost expression as written, or the number that a word implied.
 func (e *expr) source() string {
 	if e.text == "" {
-		return e.extent.lo.text(e.places)
+		return e.extent.Lo.Text(e.places)
 	}
 	return e.text
 }
 
-func (op operator) apply(a, b num) num {
+func (op operator) apply(a, b num.Int) num.Int {
 	switch op {
 	case opAdd:
-		return a.add(b)
+		return a.Add(b)
 	case opSub:
-		return a.sub(b)
+		return a.Sub(b)
 	case opMul:
-		return a.mul(b)
+		return a.Mul(b)
 	case opDiv:
-		return a.div(b)
+		return a.Div(b)
 	case opPow:
-		return a.pow(b)
+		return a.Pow(b)
 	case opMin:
-		return a.min(b)
+		return a.Min(b)
 	}
-	return a.max(b)
+	return a.Max(b)
 }
 
 // over encloses the results of op on two intervals. With either operand held
 // still, every operator is monotonic in the other, so the corners suffice.
-func (op operator) over(a, b interval) interval {
-	r := point(op.apply(a.lo, b.lo))
-	if a.lo == a.hi && b.lo == b.hi {
+func (op operator) over(a, b num.Range) num.Range {
+	r := num.Point(op.apply(a.Lo, b.Lo))
+	if a.Lo == a.Hi && b.Lo == b.Hi {
 		return r
 	}
-	return r.include(op.apply(a.lo, b.hi)).include(op.apply(a.hi, b.lo)).include(op.apply(a.hi, b.hi))
+	return r.Include(op.apply(a.Lo, b.Hi)).Include(op.apply(a.Hi, b.Lo)).Include(op.apply(a.Hi, b.Hi))
 }

@@ -1,5 +1,7 @@
 package inputspec
 
+import "cairn/judge/internal/inputspec/internal/num"
+
 // Generation never backtracks far. Instead, before it picks a number that
 // later items depend on, it forecasts the rest of the block with interval
 // arithmetic and narrows the choice to what leaves the rest possible: ranges
@@ -7,7 +9,7 @@ package inputspec
 // room under every sum and under the output budget.
 
 // A ledger holds an amount for each sum, by id, and last one for output bytes.
-type ledger [maxSums + 1]num
+type ledger [maxSums + 1]num.Int
 
 const outputBytes = maxSums
 
@@ -27,9 +29,9 @@ func itemFault(it *item, reason int) faults {
 func (g *generator) forecast(items []*item, need *ledger) (found faults) {
 	for _, it := range items {
 		r := it.measure.estimate(g.known)
-		if r = (interval{r.lo.max(it.extent.lo), r.hi.min(it.extent.hi)}); r.empty() {
+		if r = (num.Between(r.Lo.Max(it.extent.Lo), r.Hi.Min(it.extent.Hi))); r.Empty() {
 			found |= itemFault(it, 0)
-			r = point(it.extent.clamp(r.lo))
+			r = num.Point(it.extent.Clamp(r.Lo))
 		}
 		g.known[it.id] = r
 		found |= g.forecastKnown(it, need)
@@ -43,11 +45,11 @@ func (g *generator) forecastKnown(it *item, need *ledger) (found faults) {
 	measure := g.known[it.id]
 	switch it.kind {
 	case scalar:
-		need[outputBytes] = need[outputBytes].plus(it.width)
+		need[outputBytes] = need[outputBytes].Plus(it.width)
 	case array, text:
-		need[outputBytes] = need[outputBytes].add(measure.lo.mul(numOf(it.width))).plus(1)
-		room := it.values.estimate(g.known).size()
-		if room.less(measure.lo) && (it.distinct || room == zero) {
+		need[outputBytes] = need[outputBytes].Add(measure.Lo.Mul(num.Of(it.width))).Plus(1)
+		room := it.values.estimate(g.known).Size()
+		if room.Less(measure.Lo) && (it.distinct || room == num.Zero) {
 			found |= itemFault(it, 1)
 		}
 	case repeat:
@@ -55,46 +57,46 @@ func (g *generator) forecastKnown(it *item, need *ledger) (found faults) {
 		inside := g.forecast(it.body, &pass)
 		for _, s := range g.format.sums {
 			if s.scope != it {
-				need[s.id] = need[s.id].add(pass[s.id].mul(measure.lo))
-			} else if s.limit.less(pass[s.id]) {
+				need[s.id] = need[s.id].Add(pass[s.id].Mul(measure.Lo))
+			} else if s.limit.Less(pass[s.id]) {
 				inside |= 1 << s.id
 			}
 		}
-		need[outputBytes] = need[outputBytes].add(pass[outputBytes].max(one).mul(measure.lo))
-		if measure.lo != zero {
+		need[outputBytes] = need[outputBytes].Add(pass[outputBytes].Max(num.One).Mul(measure.Lo))
+		if measure.Lo != num.Zero {
 			found |= inside
 		}
 		if it.graph != nil {
-			first, last := it.graph.vertices.lo.extent.lo, it.graph.vertices.hi.estimate(g.known)
-			if measure.hi.less(it.graph.edgeCounts(interval{first, last.lo}.size()).lo) {
+			first, last := it.graph.vertices.lo.extent.Lo, it.graph.vertices.hi.estimate(g.known)
+			if measure.Hi.Less(it.graph.edgeCounts(num.Between(first, last.Lo).Size()).Lo) {
 				found |= itemFault(it, 1)
 			}
-			if it.graph.edgeCounts(interval{first, last.hi}.size()).hi.less(measure.lo) {
+			if it.graph.edgeCounts(num.Between(first, last.Hi).Size()).Hi.Less(measure.Lo) {
 				found |= itemFault(it, 2)
 			}
 		}
 	}
 	for _, s := range it.sums {
-		need[s.id] = need[s.id].add(s.term.estimate(g.known).lo.max(zero))
+		need[s.id] = need[s.id].Add(s.term.estimate(g.known).Lo.Max(num.Zero))
 	}
 	return found
 }
 
-func (b bounds) estimate(env []interval) interval {
-	return interval{b.lo.estimate(env).lo, b.hi.estimate(env).hi}
+func (b bounds) estimate(env []num.Range) num.Range {
+	return num.Between(b.lo.estimate(env).Lo, b.hi.estimate(env).Hi)
 }
 
 // faultsWith forecasts what goes wrong if the first of items has measure x.
-func (g *generator) faultsWith(x num, items []*item, left *ledger) faults {
+func (g *generator) faultsWith(x num.Int, items []*item, left *ledger) faults {
 	var need ledger
-	g.known[items[0].id] = point(x)
+	g.known[items[0].id] = num.Point(x)
 	found := g.forecastKnown(items[0], &need) | g.forecast(items[1:], &need)
 	for _, s := range g.format.sums {
-		if left[s.id].less(need[s.id]) {
+		if left[s.id].Less(need[s.id]) {
 			found |= 1 << s.id
 		}
 	}
-	if left[outputBytes].less(need[outputBytes]) {
+	if left[outputBytes].Less(need[outputBytes]) {
 		found |= overBudget
 	}
 	return found
@@ -102,15 +104,15 @@ func (g *generator) faultsWith(x num, items []*item, left *ledger) faults {
 
 // narrow trims from the ends of r the measures of the first of items that lead
 // to one of the faults in mask. It assumes that each fault lies at one end.
-func (g *generator) narrow(r interval, mask faults, items []*item, left *ledger) interval {
-	atLo, atHi := g.faultsWith(r.lo, items, left)&mask, g.faultsWith(r.hi, items, left)&mask
+func (g *generator) narrow(r num.Range, mask faults, items []*item, left *ledger) num.Range {
+	atLo, atHi := g.faultsWith(r.Lo, items, left)&mask, g.faultsWith(r.Hi, items, left)&mask
 	if atLo&atHi != 0 {
-		return point(r.lo)
+		return num.Point(r.Lo)
 	}
 	// boundary finds the measure nearest to bad that is free of some faults.
-	boundary := func(good, bad num, avoid faults) num {
-		for avoid != 0 && one.less(good.sub(bad).abs()) && g.work < maxWork {
-			if mid := good.add(bad).half(); g.faultsWith(mid, items, left)&avoid == 0 {
+	boundary := func(good, bad num.Int, avoid faults) num.Int {
+		for avoid != 0 && num.One.Less(good.Sub(bad).Abs()) && g.work < maxWork {
+			if mid := good.Add(bad).Half(); g.faultsWith(mid, items, left)&avoid == 0 {
 				good = mid
 			} else {
 				bad = mid
@@ -119,10 +121,10 @@ func (g *generator) narrow(r interval, mask faults, items []*item, left *ledger)
 		return good
 	}
 	if atLo != 0 {
-		r.lo = boundary(r.hi, r.lo, atLo)
+		r.Lo = boundary(r.Hi, r.Lo, atLo)
 	}
 	if atHi != 0 {
-		r.hi = boundary(r.lo, r.hi, atHi)
+		r.Hi = boundary(r.Lo, r.Hi, atHi)
 	}
 	return r
 }

@@ -66,22 +66,3 @@ func FuzzValidate(f *testing.F) {
 		shrinkBriefly(t, format, input)
 	})
 }
-
-func FuzzInfer(f *testing.F) {
-	for _, source := range formats {
-		format := mustParse(f, source)
-		f.Add(mustGenerate(f, format, 1, 5), mustGenerate(f, format, 2, 5))
-	}
-	f.Fuzz(func(t *testing.T, a, b []byte) {
-		shape := Infer([][]byte{a, b})
-		if source := shape.String(); source != "" {
-			mustValidate(t, mustParse(t, source), a)
-			mustValidate(t, mustParse(t, source), b)
-		}
-		ctx, fails, cancel := briefly(arbitraryFault(3))
-		defer cancel()
-		if got, err := shape.Shrink(ctx, a, fails); err != nil || !bytes.Equal(got, a) && !arbitraryFault(3)(got) {
-			t.Fatalf("got %q, %v; want an input that fails", got, err)
-		}
-	})
-}

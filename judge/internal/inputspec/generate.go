@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+
+	"cairn/judge/internal/inputspec/internal/num"
 )
 
 // Limits on one call of Generate, which matter only for formats that are
@@ -41,15 +43,15 @@ type generator struct {
 	random
 	format  *Spec
 	scale   scale
-	room    num // bytes to aim below, whatever the size
+	room    num.Int // bytes to aim below, whatever the size
 	out     []byte
-	env     []num
-	known   []interval // env so far, then the latest forecast
-	sources []source   // for scalars, by id
-	recent  [4]num
+	env     []num.Int
+	known   []num.Range // env so far, then the latest forecast
+	sources []source    // for scalars, by id
+	recent  [4]num.Int
 
 	// aim, if set, chooses each measure from those that seem possible.
-	aim func(it *item, possible interval) num
+	aim func(it *item, possible num.Range) num.Int
 
 	work, wasted int
 	stuck        *item // where the latest failure happened
@@ -58,7 +60,7 @@ type generator struct {
 
 func newGenerator(f *Spec, seed uint64, size Size) *generator {
 	n := len(f.items)
-	g := &generator{format: f, room: huge, env: make([]num, n), known: make([]interval, n), sources: make([]source, n), stuck: f.body[0]}
+	g := &generator{format: f, room: num.Huge, env: make([]num.Int, n), known: make([]num.Range, n), sources: make([]source, n), stuck: f.body[0]}
 	g.state = seed
 	g.state = g.next() + uint64(size.Lengths)
 	g.state = g.next()
@@ -71,7 +73,7 @@ func (g *generator) attempt(size Size) bool {
 	for i := range g.sources {
 		g.sources[i] = g.source(fieldStyles)
 	}
-	left := ledger{outputBytes: g.scale.bytes.min(g.room)}
+	left := ledger{outputBytes: g.scale.bytes.Min(g.room)}
 	for _, s := range g.format.sums {
 		left[s.id] = s.limit
 	}
@@ -85,15 +87,15 @@ func (g *generator) fail(it *item) bool {
 	return false
 }
 
-func (g *generator) set(it *item, measure num) {
-	g.env[it.id], g.known[it.id] = measure, point(measure)
+func (g *generator) set(it *item, measure num.Int) {
+	g.env[it.id], g.known[it.id] = measure, num.Point(measure)
 }
 
 // block writes items, and takes what they consume from left.
 func (g *generator) block(items []*item, left *ledger) bool {
 	for i, it := range items {
 		measure, ok := g.choose(items[i:], left)
-		g.tooLarge = g.work >= maxWork || len(g.out) > maxOutput || ok && it.kind != scalar && measure.int() > longest(it)
+		g.tooLarge = g.work >= maxWork || len(g.out) > maxOutput || ok && it.kind != scalar && measure.Int() > longest(it)
 		if !ok || g.tooLarge {
 			return g.fail(it)
 		}
@@ -101,18 +103,18 @@ func (g *generator) block(items []*item, left *ledger) bool {
 		switch it.kind {
 		case scalar:
 			g.out = appendValues(g.out, it, measure)
-			left[outputBytes] = left[outputBytes].plus(-it.width)
+			left[outputBytes] = left[outputBytes].Plus(-it.width)
 		case repeat:
 			ok = g.repeat(it, items[i+1:], left)
 		default:
-			ok = g.list(it, measure.int()) || g.fail(it)
-			left[outputBytes] = left[outputBytes].plus(-it.width*measure.int() - 1)
+			ok = g.list(it, measure.Int()) || g.fail(it)
+			left[outputBytes] = left[outputBytes].Plus(-it.width*measure.Int() - 1)
 		}
 		if !ok {
 			return false
 		}
 		for _, s := range it.sums {
-			if left[s.id] = left[s.id].sub(s.term.eval(g.env)); left[s.id].negative() {
+			if left[s.id] = left[s.id].Sub(s.term.eval(g.env)); left[s.id].Negative() {
 				return g.fail(it)
 			}
 		}
@@ -135,21 +137,21 @@ func longest(it *item) int {
 }
 
 // choose picks the measure of the first of items.
-func (g *generator) choose(items []*item, left *ledger) (num, bool) {
+func (g *generator) choose(items []*item, left *ledger) (num.Int, bool) {
 	it := items[0]
 	g.work += it.measure.lo.size + it.measure.hi.size + 1
 	r := it.measure.eval(g.env)
 	isLength := it.kind != scalar || it.isCount
 	if it.kind != scalar {
-		r.lo = r.lo.max(zero)
+		r.Lo = r.Lo.Max(num.Zero)
 	}
-	if r.hi == huge {
-		r.hi = numOf(unboundedCases)
+	if r.Hi == num.Huge {
+		r.Hi = num.Of(unboundedCases)
 	}
-	if r.empty() || r.lo == r.hi && g.aim == nil {
-		return r.lo, !r.empty()
+	if r.Empty() || r.Lo == r.Hi && g.aim == nil {
+		return r.Lo, !r.Empty()
 	}
-	if r.lo != r.hi && (it.used || isLength) {
+	if r.Lo != r.Hi && (it.used || isLength) {
 		r = g.narrow(r, ^overBudget, items, left)
 	}
 	if g.aim != nil {
@@ -160,17 +162,17 @@ func (g *generator) choose(items []*item, left *ledger) (num, bool) {
 	}
 	r = g.narrow(window(r, g.scale.count), overBudget, items, left)
 	if it.toEOF {
-		r.lo = r.clamp(one) // an empty file tests nothing
+		r.Lo = r.Clamp(num.One) // an empty file tests nothing
 	}
 	return g.length(r), true
 }
 
 // reach returns how far a field's values may be from zero at this size.
-func (g *generator) reach(it *item) num {
+func (g *generator) reach(it *item) num.Int {
 	if it.places == 0 {
 		return g.scale.magnitude
 	}
-	return g.scale.magnitude.mul(pow10(it.places))
+	return g.scale.magnitude.Mul(num.Pow10(it.places))
 }
 
 // list writes an array or a string.
@@ -181,20 +183,20 @@ func (g *generator) list(it *item, n int) bool {
 	g.work += 4 * n
 	allowed, reach := it.values.eval(g.env), g.reach(it)
 	if it.distinct {
-		reach = reach.plus(n)
+		reach = reach.Plus(n)
 	}
-	if allowed.empty() || it.distinct && allowed.size().less(numOf(n)) {
+	if allowed.Empty() || it.distinct && allowed.Size().Less(num.Of(n)) {
 		return false
 	}
 	allowed = window(allowed, reach)
 	source := g.source(listStyles)
 	ordered := it.sorted || n <= maxListLength && g.oneIn(8)
-	var values []num
+	var values []num.Int
 	switch {
 	case it.distinct:
 		values = g.distinct(n, allowed)
 	case ordered:
-		values = make([]num, n)
+		values = make([]num.Int, n)
 		for i := range values {
 			values[i] = g.draw(&source, allowed)
 		}
@@ -207,7 +209,7 @@ func (g *generator) list(it *item, n int) bool {
 		return !g.tooLarge
 	}
 	if ordered {
-		slices.SortFunc(values, num.compare)
+		slices.SortFunc(values, num.Int.Compare)
 		if !it.sorted && g.oneIn(2) {
 			slices.Reverse(values)
 		}
@@ -217,7 +219,7 @@ func (g *generator) list(it *item, n int) bool {
 }
 
 // appendValues writes a field after whatever is on the line already.
-func appendValues(out []byte, it *item, values ...num) []byte {
+func appendValues(out []byte, it *item, values ...num.Int) []byte {
 	if len(values) > 0 && it.kind == text {
 		out = appendSeparator(out)
 	}
@@ -228,11 +230,11 @@ func appendValues(out []byte, it *item, values ...num) []byte {
 }
 
 // appendNext writes one more value of a field.
-func appendNext(out []byte, it *item, v num) []byte {
+func appendNext(out []byte, it *item, v num.Int) []byte {
 	if it.kind == text {
-		return append(out, it.alphabet[v.lo])
+		return append(out, it.alphabet[v.Low])
 	}
-	return appendNum(appendSeparator(out), v, it.places)
+	return num.Append(appendSeparator(out), v, it.places)
 }
 
 func appendSeparator(out []byte) []byte {
@@ -252,7 +254,7 @@ func (it *item) terminatorLine() string {
 
 // repeat writes the passes of a repeat, keeping back enough for the items after it.
 func (g *generator) repeat(it *item, after []*item, left *ledger) bool {
-	count := g.env[it.id].int()
+	count := g.env[it.id].Int()
 	var edges []edge
 	if it.graph != nil {
 		var ok bool
@@ -283,14 +285,14 @@ func (g *generator) repeat(it *item, after []*item, left *ledger) bool {
 			share[s.id] = s.limit
 		}
 		for _, a := range accounts {
-			spare := left[a].sub(reserved[a]).sub(least[a].mul(numOf(count - i))).max(zero)
+			spare := left[a].Sub(reserved[a]).Sub(least[a].Mul(num.Of(count - i))).Max(num.Zero)
 			switch {
 			case i < greedy:
-				spare = spare.div(numOf(8 * (count - i)))
+				spare = spare.Div(num.Of(8 * (count - i)))
 			case i > greedy:
-				spare = spare.div(numOf(count - i))
+				spare = spare.Div(num.Of(count - i))
 			}
-			share[a] = least[a].add(spare)
+			share[a] = least[a].Add(spare)
 		}
 		var ends []edge
 		if edges != nil {
@@ -301,7 +303,7 @@ func (g *generator) repeat(it *item, after []*item, left *ledger) bool {
 			return false
 		}
 		for _, a := range accounts {
-			left[a] = left[a].sub(share[a].sub(rest[a]))
+			left[a] = left[a].Sub(share[a].Sub(rest[a]))
 		}
 	}
 	g.out = append(g.out, terminator...)
@@ -318,10 +320,10 @@ func (g *generator) pass(it *item, ends []edge, terminator []byte, share *ledger
 		left, body := *share, it.body
 		for _, e := range ends {
 			for i, v := range []int{e.u, e.v} {
-				g.set(body[i], it.graph.vertices.lo.extent.lo.plus(v))
+				g.set(body[i], it.graph.vertices.lo.extent.Lo.Plus(v))
 				g.out = appendValues(g.out, body[i], g.env[body[i].id])
 			}
-			left[outputBytes] = left[outputBytes].plus(-2 * body[0].width)
+			left[outputBytes] = left[outputBytes].Plus(-2 * body[0].width)
 			if body = body[2:]; len(body) == 0 {
 				g.out = append(g.out, '\n')
 			}

@@ -1,9 +1,11 @@
 package inputspec
 
+import "cairn/judge/internal/inputspec/internal/num"
+
 // edges draws m edges that keep the rules of a graph, if that is possible.
 func (g *generator) edges(rules *graph, m int) ([]edge, bool) {
-	order := rules.vertices.eval(g.env).size()
-	if !rules.edgeCounts(order).contains(numOf(m)) {
+	order := rules.vertices.eval(g.env).Size()
+	if !rules.edgeCounts(order).Contains(num.Of(m)) {
 		return nil, false
 	}
 	if m == 0 {
@@ -11,7 +13,7 @@ func (g *generator) edges(rules *graph, m int) ([]edge, bool) {
 	}
 	g.work += 20 * m
 	// Edges touch only so many vertices, which keeps a huge sparse graph cheap.
-	n := min(order.int(), 4*m+4)
+	n := min(order.Int(), 4*m+4)
 
 	// Until they are relabelled, acyclic edges run from a lower vertex to a higher.
 	var edges []edge
@@ -41,7 +43,7 @@ func (g *generator) edges(rules *graph, m int) ([]edge, bool) {
 		shuffle(&g.random, labels)
 	}
 	// Spreading the labels lets a sparse graph reach its last vertex.
-	gap := order.int() - n
+	gap := order.Int() - n
 	for i, label := range labels {
 		if label >= n/2 {
 			labels[i] += gap

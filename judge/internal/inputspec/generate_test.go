@@ -25,6 +25,7 @@ func rows(input []byte) [][]int {
 // Generate checks its own output and tries again, which would hide a faulty
 // generator, so this looks at single attempts.
 func TestEveryAttemptIsValid(t *testing.T) {
+	t.Parallel()
 	for _, source := range formats {
 		f, failed := mustParse(t, source), 0
 		const seeds = 120
@@ -44,7 +45,8 @@ func TestEveryAttemptIsValid(t *testing.T) {
 }
 
 func TestLargestInputsAreValidAndModest(t *testing.T) {
-	for i, source := range formats {
+	t.Parallel()
+	for i, source := range someFormats() {
 		f := mustParse(t, source)
 		input := mustGenerate(t, f, uint64(i), MaxSize)
 		if mustValidate(t, f, input); len(input) > 10<<20 {
@@ -78,6 +80,7 @@ func TestSizeLimitsCountsAndMagnitudes(t *testing.T) {
 }
 
 func TestGenerateFindsCorners(t *testing.T) {
+	t.Parallel()
 	const array = "n: 1..2e5; a[n]: -1e9..1e9"
 	largest := Size{MaxSize, MaxSize}
 	for _, test := range []struct {
@@ -106,6 +109,7 @@ func TestGenerateFindsCorners(t *testing.T) {
 }
 
 func TestGenerateErrors(t *testing.T) {
+	t.Parallel()
 	for source, want := range map[string]string{
 		"n: 1..5; m: n+1..n":                    "line 1, column 10: found no input in which m",
 		"repeat 3 { n: 5..9 }; sum of n <= 14":  "line 1, column 1: found no input in which the repeat",

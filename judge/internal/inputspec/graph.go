@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"cairn/judge/internal/inputspec/internal/num"
 )
 
 // A graph is the set of rules that a list of edges must keep.
@@ -30,29 +32,29 @@ func (g *graph) key(e edge) edge {
 }
 
 // edgeCounts returns how many edges the graph can have on n vertices.
-func (g *graph) edgeCounts(n num) interval {
-	r, others := interval{zero, huge}, n.plus(-1).max(zero)
+func (g *graph) edgeCounts(n num.Int) num.Range {
+	r, others := num.Between(num.Zero, num.Huge), n.Plus(-1).Max(num.Zero)
 	if g.connected {
-		r.lo = others
+		r.Lo = others
 	}
 	switch {
 	case g.isForest():
-		r.hi = others
+		r.Hi = others
 	case g.simple && g.directed && !g.acyclic:
-		r.hi = n.mul(others)
+		r.Hi = n.Mul(others)
 	case g.simple:
-		r.hi = n.mul(others).half()
-	case n.less(one) || n == one && g.acyclic:
-		r.hi = zero
+		r.Hi = n.Mul(others).Half()
+	case n.Less(num.One) || n == num.One && g.acyclic:
+		r.Hi = num.Zero
 	}
 	return r
 }
 
 // check returns what is wrong with a graph on n vertices, or "", and the index
 // of the edge to blame, or -1.
-func (g *graph) check(n num, edges []edge) (problem string, at int) {
-	if g.connected && numOf(len(edges)+1).less(n) {
-		return fmt.Sprintf("%v vertices need at least %v edges to be connected, found %d", n, n.plus(-1), len(edges)), -1
+func (g *graph) check(n num.Int, edges []edge) (problem string, at int) {
+	if g.connected && num.Of(len(edges)+1).Less(n) {
+		return fmt.Sprintf("%v vertices need at least %v edges to be connected, found %d", n, n.Plus(-1), len(edges)), -1
 	}
 	order := 0
 	for i, e := range edges {
@@ -75,7 +77,7 @@ func (g *graph) check(n num, edges []edge) (problem string, at int) {
 				return "this edge closes a cycle; it must join vertices that are not yet connected", i
 			}
 		}
-		if parts := n.plus(-joined); g.connected && one.less(parts) {
+		if parts := n.Plus(-joined); g.connected && num.One.Less(parts) {
 			return fmt.Sprintf("the graph falls into %v parts; it must be connected", parts), -1
 		}
 	}
@@ -131,22 +133,22 @@ func hasCycle(order int, edges []edge) bool {
 
 // A numbering gives vertices small numbers, however large their labels are.
 type numbering struct {
-	labels interval
-	sparse map[num]int // nil if the labels are few enough to use directly
+	labels num.Range
+	sparse map[num.Int]int // nil if the labels are few enough to use directly
 }
 
 // newNumbering prepares for a graph whose text is at most room bytes long.
-func newNumbering(labels interval, edges, room int) numbering {
+func newNumbering(labels num.Range, edges, room int) numbering {
 	n := numbering{labels: labels}
-	if labels.size().int()/4 > min(edges, room) {
-		n.sparse = map[num]int{}
+	if labels.Size().Int()/4 > min(edges, room) {
+		n.sparse = map[num.Int]int{}
 	}
 	return n
 }
 
-func (n numbering) of(label num) int {
+func (n numbering) of(label num.Int) int {
 	if n.sparse == nil {
-		return label.sub(n.labels.lo).int()
+		return label.Sub(n.labels.Lo).Int()
 	}
 	v, ok := n.sparse[label]
 	if !ok {

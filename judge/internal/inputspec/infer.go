@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"cairn/judge/internal/inputspec/internal/num"
 )
 
 // maxSampleBytes limits how much of the samples Infer reads.
@@ -77,7 +79,7 @@ func (s *Shape) Shrink(ctx context.Context, input []byte, fails func(candidate [
 		}
 	}
 	if s.format == nil {
-		return shrinkText(ctx, input, fails, learnTextRules(s.samples)), nil
+		return ShrinkText(ctx, s.samples, input, fails), nil
 	}
 	return s.format.shrink(ctx, input, fails, learnRules(s.format, s.samples))
 }
@@ -117,7 +119,7 @@ func splitLines(sample []byte) []textLine {
 		line := textLine{text: text}
 		for word, rest := nextWord(text); len(word) > 0; word, rest = nextWord(rest) {
 			line.words++
-			if _, _, ok := parseAnyNum(word); !ok {
+			if _, _, ok := num.ParseAny(word); !ok {
 				line.lastText = line.words
 			}
 		}
@@ -135,16 +137,4 @@ func nextWord(text []byte) (word, rest []byte) {
 		end++
 	}
 	return text[:end], text[end:]
-}
-
-// parseAnyNum reads a number that a format could describe, with the decimal places that it has.
-func parseAnyNum(word []byte) (v num, places int, ok bool) {
-	if i := bytes.IndexByte(word, '.'); i >= 0 {
-		places = len(word) - i - 1
-	}
-	if places > maxPlaces || len(word) > 40 {
-		return zero, 0, false
-	}
-	v, ok = parseNum(word, places)
-	return v, places, ok && any64.contains(v.div(pow10(places)))
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+
+	"cairn/judge/internal/inputspec/internal/num"
 )
 
 // A layout is found by a depth-first search that adds one step at a time, keeps
@@ -101,8 +103,8 @@ func (m *matcher) line(st *step, c *cursor) bool {
 		word, rest = nextWord(rest)
 		c.counts[st.firstID+i] = -1
 		if len(word) <= 9 {
-			if v, ok := parseNum(word, 0); ok {
-				c.counts[st.firstID+i] = int32(v.int())
+			if v, ok := num.Parse(word, 0); ok {
+				c.counts[st.firstID+i] = int32(v.Int())
 			}
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"cairn/judge/internal/inputspec/internal/num"
 )
 
 // maxRelations is how many earlier singles a field is compared with.
@@ -47,12 +49,12 @@ func describeLayout(layout []*step, samples [][]textLine, accepts func(source st
 // prepare makes a tally for each field, given the singles that it can see and the counts of the repeats around it.
 func (d *describer) prepare(steps []*step, visible []int, around []counter) {
 	related := func(counts []counter) *tally {
-		t := &tally{values: unseen, lengths: unseen, sizes: unseen}
+		t := &tally{values: num.None, lengths: num.None, sizes: num.None}
 		for i, id := range visible {
 			// Counts tend to come first, and the neighbour comes last.
 			if i < maxRelations-2 || i >= len(visible)-2 {
 				own := slices.Contains(counts, counter{single: id, times: 1})
-				t.relations = append(t.relations, relation{to: d.singles[id], id: id, ownCount: own, gaps: unseen, bottom: 1000})
+				t.relations = append(t.relations, relation{to: d.singles[id], id: id, ownCount: own, gaps: num.None, bottom: 1000})
 			}
 		}
 		return t
@@ -75,7 +77,7 @@ func (d *describer) prepare(steps []*step, visible []int, around []counter) {
 }
 
 func (d *describer) observe(layout []*step, samples [][]textLine) {
-	latest := make([]num, len(d.singles))
+	latest := make([]num.Int, len(d.singles))
 	m := matcher{
 		fuel: math.MaxInt,
 		onLine: func(st *step, line textLine) {
@@ -89,7 +91,7 @@ func (d *describer) observe(layout []*step, samples [][]textLine) {
 				d.lists[st].observeList(rest, latest)
 			}
 		},
-		onRepeat: func(st *step, passes int) { d.lists[st].sizes = d.lists[st].sizes.include(numOf(passes)) },
+		onRepeat: func(st *step, passes int) { d.lists[st].sizes = d.lists[st].sizes.Include(num.Of(passes)) },
 	}
 	for _, lines := range samples {
 		m.block(layout, &cursor{lines: lines})
@@ -131,14 +133,14 @@ func (d *describer) findGraph(st *step, fits func() bool) {
 	}
 	for _, r := range u.relations {
 		j := slices.IndexFunc(v.relations, func(other relation) bool { return other.to == r.to })
-		if j < 0 || !r.to.isInteger() || r.gaps.lo.negative() || v.relations[j].gaps.lo.negative() {
+		if j < 0 || !r.to.isInteger() || r.gaps.Lo.Negative() || v.relations[j].gaps.Lo.Negative() {
 			continue
 		}
 		wasCount := r.to.isCount
 		r.to.isCount = true
 		d.name()
 		vertices := " on 1.." + r.to.name
-		if u.values.lo == zero || v.values.lo == zero {
+		if u.values.Lo == num.Zero || v.values.Lo == num.Zero {
 			vertices = " on 0.." + r.to.name + "-1"
 		}
 		try := func(kind string) bool {
@@ -153,7 +155,7 @@ func (d *describer) findGraph(st *step, fits func() bool) {
 		switch {
 		case v.orderAgainst(u) != nil:
 			// Pairs that are always in order are more likely ranges than edges, and enough ranges join everything.
-			if d.lists[st].sizes.lo.less(r.to.whole().hi.mul(numOf(2))) {
+			if d.lists[st].sizes.Lo.Less(r.to.whole().Hi.Mul(num.Of(2))) {
 				kinds = append(kinds, "connected graph")
 			}
 		case u.bounded(r) || v.bounded(v.relations[j]):
@@ -177,10 +179,10 @@ func (d *describer) length(st *step) string {
 	if k.times == 0 {
 		sizes := d.lists[st].sizes
 		// A short list of free length is more likely a command than an array.
-		if st.body != nil || sizes.hi.int() > maxSingles {
-			sizes.lo = sizes.lo.min(one)
+		if st.body != nil || sizes.Hi.Int() > maxSingles {
+			sizes.Lo = sizes.Lo.Min(num.One)
 		}
-		return sizes.text(0)
+		return sizes.Text(0)
 	}
 	written := d.singles[k.single].name
 	if k.times > 1 {
@@ -253,10 +255,10 @@ func (d *describer) fields(st *step, skip int) []string {
 			fields = append(fields, fmt.Sprintf("%s[%s]: %s", t.name, single.name, t.alphabet()))
 		case t.isText:
 			lengths := t.lengths
-			if lengths.hi.int() > maxSingles {
-				lengths.lo = one
+			if lengths.Hi.Int() > maxSingles {
+				lengths.Lo = num.One
 			}
-			fields = append(fields, fmt.Sprintf("%s[%s]: %s", t.name, lengths.text(0), t.alphabet()))
+			fields = append(fields, fmt.Sprintf("%s[%s]: %s", t.name, lengths.Text(0), t.alphabet()))
 		default:
 			fields = append(fields, t.name+": "+t.bounds(previous))
 		}

@@ -1,6 +1,10 @@
 package inputspec
 
-import "bytes"
+import (
+	"bytes"
+
+	"cairn/judge/internal/inputspec/internal/num"
+)
 
 // A tally is what was seen of one field in all the samples.
 type tally struct {
@@ -10,12 +14,12 @@ type tally struct {
 
 	isText  bool
 	places  int
-	values  interval // with maxPlaces decimal places
-	lengths interval // of the words
+	values  num.Range // with maxPlaces decimal places
+	lengths num.Range // of the words
 	chars   [256]bool
 
 	// For a list or a repeat:
-	sizes              interval
+	sizes              num.Range
 	neighbours         int // pairs of adjacent elements
 	unsorted, repeated bool
 
@@ -26,73 +30,68 @@ type tally struct {
 type relation struct {
 	to          *tally
 	id          int
-	ownCount    bool     // the single counts the field, or cases that hold it
-	gaps        interval // the single minus the value
-	top, bottom int      // the greatest and least value, in thousandths of the single
-	otherLength bool     // some word's length was not the single
+	ownCount    bool      // the single counts the field, or cases that hold it
+	gaps        num.Range // the single minus the value
+	top, bottom int       // the greatest and least value, in thousandths of the single
+	otherLength bool      // some word's length was not the single
 }
 
-var unseen = interval{huge, huge.neg()}
-
-var wholeUnit = pow10(maxPlaces)
+var wholeUnit = num.Pow10(num.MaxPlaces)
 
 // whole returns the range seen, rounded down to integers.
-func (t *tally) whole() interval {
-	return interval{t.values.lo.div(wholeUnit), t.values.hi.div(wholeUnit)}
+func (t *tally) whole() num.Range {
+	return num.Between(t.values.Lo.Div(wholeUnit), t.values.Hi.Div(wholeUnit))
 }
 
 func (t *tally) isInteger() bool { return t.seen > 0 && !t.isText && t.places == 0 }
 
 // observe records one word, given the latest value of each single, and returns its value.
-func (t *tally) observe(word []byte, singles []num) num {
+func (t *tally) observe(word []byte, singles []num.Int) num.Int {
 	t.seen++
-	t.lengths = t.lengths.include(numOf(len(word)))
+	t.lengths = t.lengths.Include(num.Of(len(word)))
 	for _, c := range word {
 		t.chars[c] = true
 	}
-	v, places, ok := parseAnyNum(word)
+	v, places, ok := num.ParseAny(word)
 	if t.isText = t.isText || !ok; ok {
 		t.places = max(t.places, places)
-		t.values = t.values.include(v.mul(pow10(maxPlaces - places)))
+		t.values = t.values.Include(v.Mul(num.Pow10(num.MaxPlaces - places)))
 	}
 	for i := range t.relations {
 		r := &t.relations[i]
 		single := singles[r.id]
-		r.gaps = r.gaps.include(single.sub(v))
-		r.otherLength = r.otherLength || single != numOf(len(word))
+		r.gaps = r.gaps.Include(single.Sub(v))
+		r.otherLength = r.otherLength || single != num.Of(len(word))
 		// Against a tiny single every value looks close, which shows nothing.
-		if r.gaps.lo.negative() || !numOf(2).less(single) {
+		if r.gaps.Lo.Negative() || !num.Of(2).Less(single) {
 			continue
 		}
-		share := v.mul(numOf(1000)).div(single).int()
+		share := v.Mul(num.Of(1000)).Div(single).Int()
 		r.top, r.bottom = max(r.top, share), min(r.bottom, share)
 	}
 	return v
 }
 
 // observeList records the words of an array.
-func (t *tally) observeList(text []byte, singles []num) {
-	var values []num
+func (t *tally) observeList(text []byte, singles []num.Int) {
+	var values []num.Int
 	for word, rest := nextWord(text); len(word) > 0; word, rest = nextWord(rest) {
 		v := t.observe(word, singles)
 		if bytes.IndexByte(word, '.') >= 0 {
 			t.unsorted, t.repeated = true, true
 		}
-		t.unsorted = t.unsorted || len(values) > 0 && v.less(values[len(values)-1])
+		t.unsorted = t.unsorted || len(values) > 0 && v.Less(values[len(values)-1])
 		values = append(values, v)
 	}
-	t.sizes = t.sizes.include(numOf(len(values)))
+	t.sizes = t.sizes.Include(num.Of(len(values)))
 	t.neighbours += max(len(values)-1, 0)
-	t.repeated = t.repeated || len(ranked(values)) < len(values)
+	t.repeated = t.repeated || len(num.Ranked(values)) < len(values)
 }
-
-// enoughEvidence is how many observations make a pattern more than luck.
-const enoughEvidence = 8
 
 // order returns the words "sorted" and "distinct" that held for every array.
 func (t *tally) order() string {
 	words := ""
-	if t.neighbours >= enoughEvidence && !t.unsorted && t.values.lo != t.values.hi {
+	if t.neighbours >= enoughEvidence && !t.unsorted && t.values.Lo != t.values.Hi {
 		words += "sorted "
 	}
 	if t.neighbours >= enoughEvidence && !t.repeated {
@@ -104,13 +103,13 @@ func (t *tally) order() string {
 // bounded reports whether the values look drawn from below a single: they never
 // passed it, and came about as near to both ends as that many draws would.
 func (t *tally) bounded(r relation) bool {
-	if r.ownCount && r.to.values.lo == r.to.values.hi && (t.repeated || t.neighbours == 0) {
+	if r.ownCount && r.to.values.Lo == r.to.values.Hi && (t.repeated || t.neighbours == 0) {
 		return false // 200 values up to 200 may well be a coincidence
 	}
 	slack := min(5000/t.seen+1, 500)
-	return t.isInteger() && r.to.isInteger() && !r.gaps.lo.negative() && !t.values.lo.negative() &&
-		(r.top >= 1000-slack || r.top > 0 && (r.gaps.lo == zero || r.gaps.lo == one && t.values.lo == zero)) &&
-		(r.bottom <= slack || !one.less(t.whole().lo))
+	return t.isInteger() && r.to.isInteger() && !r.gaps.Lo.Negative() && !t.values.Lo.Negative() &&
+		(r.top >= 1000-slack || r.top > 0 && (r.gaps.Lo == num.Zero || r.gaps.Lo == num.One && t.values.Lo == num.Zero)) &&
+		(r.bottom <= slack || !num.One.Less(t.whole().Lo))
 }
 
 // bounds writes the range of a field. A single may be ordered against the one before it on its line.
@@ -119,32 +118,32 @@ func (t *tally) bounds(previous *tally) string {
 		return "0"
 	}
 	if t.places > 0 {
-		unit := pow10(maxPlaces - t.places)
-		return interval{t.values.lo.div(unit), t.values.hi.div(unit)}.text(t.places) + " with " + numOf(t.places).String() + " decimals"
+		unit := num.Pow10(num.MaxPlaces - t.places)
+		return num.Between(t.values.Lo.Div(unit), t.values.Hi.Div(unit)).Text(t.places) + " with " + num.Of(t.places).String() + " decimals"
 	}
 	seen := t.whole()
 	if t.isCount {
-		seen.lo = seen.lo.min(one)
+		seen.Lo = seen.Lo.Min(num.One)
 	}
-	lo, hi := seen.lo.String(), seen.hi.String()
+	lo, hi := seen.Lo.String(), seen.Hi.String()
 	if tightest := t.tightestBound(previous); tightest != nil {
 		if hi = tightest.to.name; tightest.to.isCount {
-			lo = seen.lo.min(one).String()
+			lo = seen.Lo.Min(num.One).String()
 		}
-		if seen.lo == zero && tightest.gaps.lo == one {
+		if seen.Lo == num.Zero && tightest.gaps.Lo == num.One {
 			hi += "-1"
 		}
-		if seen.hi.less(tightest.to.whole().hi.sub(tightest.gaps.lo.min(one))) || hi == tightest.to.name && tightest.gaps.lo != zero {
-			hi = "min(" + hi + ", " + seen.hi.String() + ")"
+		if seen.Hi.Less(tightest.to.whole().Hi.Sub(tightest.gaps.Lo.Min(num.One))) || hi == tightest.to.name && tightest.gaps.Lo != num.Zero {
+			hi = "min(" + hi + ", " + seen.Hi.String() + ")"
 		}
 	}
 	switch r := t.orderAgainst(previous); {
 	case r == nil:
-	case zero.less(r.gaps.lo):
+	case num.Zero.Less(r.gaps.Lo):
 		hi = "min(" + hi + ", " + previous.name + "-1)"
-	case r.gaps.lo == zero:
+	case r.gaps.Lo == num.Zero:
 		hi = "min(" + hi + ", " + previous.name + ")"
-	case r.gaps.hi.negative():
+	case r.gaps.Hi.Negative():
 		lo = "max(" + lo + ", " + previous.name + "+1)"
 	default:
 		lo = "max(" + lo + ", " + previous.name + ")"
@@ -161,7 +160,7 @@ func (t *tally) tightestBound(previous *tally) *relation {
 	for i, r := range t.relations {
 		// A count is a likely bound for a value. Other pairs need more evidence.
 		likely := r.to.isCount && !t.isCount
-		shown := t.seen >= enoughEvidence && r.gaps.lo != r.gaps.hi && r.to.values.lo != r.to.values.hi && (r.to.isCount || r.to != previous)
+		shown := t.seen >= enoughEvidence && r.gaps.Lo != r.gaps.Hi && r.to.values.Lo != r.to.values.Hi && (r.to.isCount || r.to != previous)
 		if (likely || shown) && t.bounded(r) && (tightest == nil || r.top > tightest.top) {
 			tightest = &t.relations[i]
 		}
@@ -173,11 +172,11 @@ func (t *tally) tightestBound(previous *tally) *relation {
 // one side of it, and the ranges seen do not already say so.
 func (t *tally) orderAgainst(previous *tally) *relation {
 	if previous == nil || previous.isCount || t.isCount || !previous.isInteger() || t.seen < enoughEvidence ||
-		!t.values.lo.less(previous.values.hi) || !previous.values.lo.less(t.values.hi) {
+		!t.values.Lo.Less(previous.values.Hi) || !previous.values.Lo.Less(t.values.Hi) {
 		return nil
 	}
 	for i, r := range t.relations {
-		if r.to == previous && (!r.gaps.lo.negative() || !zero.less(r.gaps.hi)) {
+		if r.to == previous && (!r.gaps.Lo.Negative() || !num.Zero.Less(r.gaps.Hi)) {
 			return &t.relations[i]
 		}
 	}
@@ -187,7 +186,7 @@ func (t *tally) orderAgainst(previous *tally) *relation {
 // lengthSingle returns the single that was always the length of the word, if any.
 func (t *tally) lengthSingle() *tally {
 	// Digits are taken for a string only if they are too many for chance.
-	if t.seen == 0 || !t.isText && t.lengths.hi.int() < 4 {
+	if t.seen == 0 || !t.isText && t.lengths.Hi.Int() < 4 {
 		return nil
 	}
 	var found *tally
@@ -206,5 +205,5 @@ func (t *tally) alphabet() string {
 			alphabet = append(alphabet, byte(c))
 		}
 	}
-	return formatAlphabet(string(alphabet))
+	return Alphabet(string(alphabet))
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/judge/internal/inputspec/internal/num"
 	usertext "cairn/judge/internal/text"
 )
 
@@ -174,7 +175,7 @@ func (n *narrower) narrowValues(it *item) {
 		}
 		listed := n.alphabet()
 		if i := strings.IndexFunc(listed, func(c rune) bool { return !strings.ContainsRune(original.alphabet, c) }); i >= 0 {
-			n.fail(start, "this is wider than the format, where %s holds only %s; leave out %s", it.name, formatAlphabet(original.alphabet), quote(listed[i:i+1]))
+			n.fail(start, "this is wider than the format, where %s holds only %s; leave out %s", it.name, Alphabet(original.alphabet), quote(listed[i:i+1]))
 		}
 		it.alphabet = string(slices.DeleteFunc([]byte(listed), func(c byte) bool { return strings.IndexByte(it.alphabet, c) < 0 }))
 		if it.alphabet == "" {
@@ -186,7 +187,7 @@ func (n *narrower) narrowValues(it *item) {
 		if it.kind != array || !it.measure.fixed() {
 			n.fail(start, "%s cannot be a permutation, which is an array of a fixed length", it.name)
 		}
-		it.distinct, it.values = true, n.intersect(start, it.name, original.values, it.values, bounds{constant(one), it.measure.hi})
+		it.distinct, it.values = true, n.intersect(start, it.name, original.values, it.values, bounds{constant(num.One), it.measure.hi})
 	default:
 		b := n.bounds()
 		if places := n.places(); places > original.places {
@@ -266,9 +267,9 @@ func (n *narrower) narrowSum(at int) {
 	switch end := len(n.draft.src); {
 	case old == nil:
 		n.rewrite(at, span{end, end}, "\nsum of "+added.term.text+" <= "+added.limit.String())
-	case old.id < len(n.original.sums) && n.original.sums[old.id].limit.less(added.limit):
+	case old.id < len(n.original.sums) && n.original.sums[old.id].limit.Less(added.limit):
 		n.fail(added.written.from, "this is wider than the format, where the sum of %s is at most %v; use no more", old.term.text, n.original.sums[old.id].limit)
-	case added.limit.less(old.limit):
+	case added.limit.Less(old.limit):
 		n.rewrite(at, old.written, added.limit.String())
 	}
 }
@@ -276,11 +277,11 @@ func (n *narrower) narrowSum(at int) {
 // intersect returns the range in which both current and added hold. It fails
 // if an end of added is always outside the original range.
 func (n *narrower) intersect(at int, what string, original, current, added bounds) bounds {
-	reach := func(e *expr) interval { return e.withPlaces(maxPlaces).extent }
-	low, high := reach(original.lo).lo, reach(original.hi).hi
-	if reach(added.lo).hi.less(low) || high.less(reach(added.hi).lo) {
+	reach := func(e *expr) num.Range { return e.withPlaces(num.MaxPlaces).extent }
+	low, high := reach(original.lo).Lo, reach(original.hi).Hi
+	if reach(added.lo).Hi.Less(low) || high.Less(reach(added.hi).Lo) {
 		allowed := original.source()
-		if original.hi.extent.hi == huge {
+		if original.hi.extent.Hi == num.Huge {
 			allowed = "0 or more"
 		}
 		n.fail(at, "this is wider than the format, where %s is %s; keep within that", what, allowed)
@@ -297,7 +298,7 @@ func (n *narrower) intersect(at int, what string, original, current, added bound
 	}
 	oldLo, oldHi, lo, hi := reach(current.lo), reach(current.hi), reach(added.lo), reach(added.hi)
 	return bounds{
-		tighter("max", current.lo, added.lo, !oldLo.lo.less(lo.hi), !lo.lo.less(oldLo.hi)),
-		tighter("min", current.hi, added.hi, !hi.lo.less(oldHi.hi), !oldHi.lo.less(hi.hi)),
+		tighter("max", current.lo, added.lo, !oldLo.Lo.Less(lo.Hi), !lo.Lo.Less(oldLo.Hi)),
+		tighter("min", current.hi, added.hi, !hi.Lo.Less(oldHi.Hi), !oldHi.Lo.Less(hi.Hi)),
 	}
 }

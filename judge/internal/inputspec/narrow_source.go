@@ -53,7 +53,7 @@ func (it *item) valuesSource() string {
 	order := word(it.sorted, "sorted") + word(it.distinct, "distinct")
 	switch {
 	case it.kind == text:
-		return order + formatAlphabet(it.alphabet)
+		return order + Alphabet(it.alphabet)
 	case it.places > 0:
 		return fmt.Sprintf("%s%s with %d decimals", order, it.values.source(), it.places)
 	}

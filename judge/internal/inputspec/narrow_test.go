@@ -83,7 +83,8 @@ func TestNarrowErrors(t *testing.T) {
 
 func TestNarrowedInputsSuitTheOriginal(t *testing.T) {
 	usable := 0
-	for seed := range uint64(3000) {
+	count := rounds(600, 3000)
+	for seed := range uint64(count) {
 		c := &composer{random: random{seed}}
 		f, err := Parse("n: 1..30\n" + c.block([]string{"n"}, 0))
 		if err != nil {
@@ -102,7 +103,7 @@ func TestNarrowedInputsSuitTheOriginal(t *testing.T) {
 			mustValidate(t, f, g.out)
 		}
 	}
-	if usable < 300 {
+	if usable < count/10 {
 		t.Errorf("only %d narrowed formats could be generated", usable)
 	}
 }

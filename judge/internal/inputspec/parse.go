@@ -3,6 +3,8 @@ package inputspec
 import (
 	"slices"
 	"strings"
+
+	"cairn/judge/internal/inputspec/internal/num"
 )
 
 // Limits that keep every use of a format cheap.
@@ -65,7 +67,7 @@ func (p *parser) block() {
 			p.repeat(at)
 			continue
 		} else if p.statement("blank") {
-			p.declare(&item{kind: array, offset: at, measure: exactly(zero), values: exactly(zero), endsLine: true})
+			p.declare(&item{kind: array, offset: at, measure: exactly(num.Zero), values: exactly(num.Zero), endsLine: true})
 		} else {
 			p.line()
 		}
@@ -93,7 +95,7 @@ func (p *parser) keyword(word string) bool {
 }
 
 func (p *parser) repeat(at int) {
-	it := &item{kind: repeat, offset: at, measure: bounds{constant(zero), constant(huge)}}
+	it := &item{kind: repeat, offset: at, measure: bounds{constant(num.Zero), constant(num.Huge)}}
 	count := p.here()
 	it.count = span{count, count}
 	until := p.keyword("until")
@@ -141,7 +143,7 @@ func (p *parser) ending(it *item) {
 	default:
 		for p.atDigit() || p.peek("-") {
 			word := p.span(func(c byte) bool { return isDigit(c) || c == '-' || c == '.' })
-			if _, ok := parseNum([]byte(word), maxPlaces); !ok {
+			if _, ok := num.Parse([]byte(word), num.MaxPlaces); !ok {
 				p.fail(at, "%s is not a number; put the terminator in quotes", quote(word))
 			}
 			it.terminator = append(it.terminator, word)
@@ -161,7 +163,7 @@ func (p *parser) sum(at int) {
 	p.expect("<=", `"<=", as in "sum of n <= 2e5"`)
 	limitAt, limit := p.here(), p.expr()
 	p.refuseComma()
-	s.limit, s.written = limit.extent.lo, p.spanFrom(limitAt)
+	s.limit, s.written = limit.extent.Lo, p.spanFrom(limitAt)
 
 	var last *item
 	for ref := range s.term.refs {
@@ -170,7 +172,7 @@ func (p *parser) sum(at int) {
 		}
 	}
 	switch {
-	case limit.op != opConst || limit.places > 0 || !any64.contains(s.limit) || s.limit.negative():
+	case limit.op != opConst || limit.places > 0 || !num.Any64.Contains(s.limit) || s.limit.Negative():
 		p.fail(limitAt, "the limit of a sum must be a fixed whole number in 0..2^64-1, such as 2e5")
 	case s.term.places > 0:
 		p.fail(at, "a sum cannot hold decimals; sum whole numbers")
@@ -217,9 +219,9 @@ func (p *parser) declare(it *item) {
 	}
 	it.id, it.parent = len(p.format.items), p.open
 	it.width = widthOf(it)
-	it.extent = interval{it.measure.lo.extent.lo, it.measure.hi.extent.hi}
+	it.extent = num.Between(it.measure.lo.extent.Lo, it.measure.hi.extent.Hi)
 	if it.kind != scalar {
-		it.extent = interval{it.extent.lo.max(zero), it.extent.hi.max(zero)}
+		it.extent = num.Between(it.extent.Lo.Max(num.Zero), it.extent.Hi.Max(num.Zero))
 	}
 	p.format.items = append(p.format.items, it)
 	if p.open == nil {

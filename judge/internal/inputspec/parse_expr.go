@@ -1,13 +1,13 @@
 package inputspec
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
+	"cairn/judge/internal/inputspec/internal/num"
 	usertext "cairn/judge/internal/text"
 )
-
-const maxPlaces = 18
 
 // bounds parses "lo..hi", or one expression that stands for both ends.
 func (p *parser) bounds() bounds {
@@ -25,35 +25,35 @@ func (p *parser) bounds() bounds {
 // scale checks a range that began at offset at, and gives it decimal places.
 func (p *parser) scale(at int, b bounds, places int) bounds {
 	for _, e := range []*expr{b.lo, b.hi} {
-		unit := pow10(e.places)
+		unit := num.Pow10(e.places)
 		switch {
 		case e.places > places:
 			p.fail(at, "%s has a fraction; use whole numbers, or follow a range of values with \"with %d decimals\"", e.text, e.places)
-		case e.extent.lo.less(any64.lo.mul(unit)) || any64.hi.mul(unit).less(e.extent.hi):
+		case e.extent.Lo.Less(num.Any64.Lo.Mul(unit)) || num.Any64.Hi.Mul(unit).Less(e.extent.Hi):
 			p.fail(at, "%s can go beyond 64 bits; keep it within -2^63..2^64-1, with min or max if need be", e.text)
 		}
 	}
 	if p.err != nil {
-		return exactly(zero)
+		return exactly(num.Zero)
 	}
 	scaled := bounds{b.lo.withPlaces(places), b.hi.withPlaces(places)}
 	if b.fixed() {
 		scaled.hi = scaled.lo
 	}
-	if scaled.hi.extent.hi.less(scaled.lo.extent.lo) {
+	if scaled.hi.extent.Hi.Less(scaled.lo.extent.Lo) {
 		var reasons []string
 		if b.lo.op != opConst {
-			reasons = append(reasons, b.lo.text+" is at least "+b.lo.extent.lo.text(b.lo.places))
+			reasons = append(reasons, b.lo.text+" is at least "+b.lo.extent.Lo.Text(b.lo.places))
 		}
 		if b.hi.op != opConst {
-			reasons = append(reasons, b.hi.text+" is at most "+b.hi.extent.hi.text(b.hi.places))
+			reasons = append(reasons, b.hi.text+" is at most "+b.hi.extent.Hi.Text(b.hi.places))
 		}
 		if reasons == nil {
 			p.fail(at, "the range %s..%s is empty; put the lower bound first", b.lo.text, b.hi.text)
 		} else {
 			p.fail(at, "the range %s..%s is always empty, as %s; change one of the ranges", b.lo.text, b.hi.text, strings.Join(reasons, " and "))
 		}
-		return exactly(zero)
+		return exactly(num.Zero)
 	}
 	return scaled
 }
@@ -62,13 +62,13 @@ func (p *parser) scale(at int, b bounds, places int) bounds {
 func (p *parser) length() bounds {
 	at := p.here()
 	b := p.scale(at, p.bounds(), 0)
-	if b.hi.extent.hi.negative() {
+	if b.hi.extent.Hi.Negative() {
 		p.fail(at, "%s is always negative; a length or count must be 0 or more", b.hi.text)
 	}
 	return b
 }
 
-func exactly(n num) bounds {
+func exactly(n num.Int) bounds {
 	e := constant(n)
 	return bounds{e, e}
 }
@@ -123,7 +123,7 @@ func (p *parser) signed() *expr {
 		p.fail(at, "this expression is too long; use at most %d numbers, names and brackets", maxOperands)
 	}
 	if p.accept("-") {
-		return p.binary(at, opSub, constant(zero), p.signed())
+		return p.binary(at, opSub, constant(num.Zero), p.signed())
 	}
 	e := p.operand()
 	if at := p.here(); p.accept("^") {
@@ -141,25 +141,25 @@ func (p *parser) binary(at int, op operator, left, right *expr) *expr {
 		left, right = left.withPlaces(places), right.withPlaces(places)
 	case places > 0:
 		p.fail(at, "/ and ^ take whole numbers; write the result as a decimal instead")
-	case op == opDiv && right.extent.lo.less(one):
+	case op == opDiv && right.extent.Lo.Less(num.One):
 		p.fail(at, "this divisor can be 0 or less; write max(1, ...) around it")
-	case op == opPow && (left.extent.lo.negative() || right.extent.lo.negative()):
+	case op == opPow && (left.extent.Lo.Negative() || right.extent.Lo.Negative()):
 		p.fail(at, "neither side of ^ may be negative; write a fraction as 1e-6")
 	}
 	if p.err != nil {
-		return constant(zero)
+		return constant(num.Zero)
 	}
 	return p.inReach(at, combine(op, left, right, places))
 }
 
 func (p *parser) inReach(at int, e *expr) *expr {
-	if e.places > maxPlaces {
-		p.fail(at, "this has too many decimal places; use at most %d", maxPlaces)
-	} else if e.extent.lo.abs() == huge || e.extent.hi.abs() == huge {
+	if e.places > num.MaxPlaces {
+		p.fail(at, "this has too many decimal places; use at most %d", num.MaxPlaces)
+	} else if e.extent.Lo.Abs() == num.Huge || e.extent.Hi.Abs() == num.Huge {
 		p.fail(at, "this can be too large to compute; keep it below 2^125")
 	}
 	if p.err != nil {
-		return constant(zero)
+		return constant(num.Zero)
 	}
 	return e
 }
@@ -197,7 +197,7 @@ func (p *parser) operand() *expr {
 	default:
 		p.fail(at, "there is no function %s; use min, max or len", quote(name))
 	}
-	return constant(zero)
+	return constant(num.Zero)
 }
 
 func (p *parser) reference(at int, name string, wantLength bool) *expr {
@@ -217,7 +217,7 @@ func (p *parser) reference(at int, name string, wantLength bool) *expr {
 		}
 		return e
 	}
-	return constant(zero)
+	return constant(num.Zero)
 }
 
 // suggest returns the end of a message that offers a visible name like the one given, or "".
@@ -264,8 +264,8 @@ func (p *parser) number() *expr {
 	if p.pos < len(p.src) && isLetter(p.src[p.pos]) {
 		p.fail(p.pos, "a letter cannot follow a number; write a product as 2*n and a power of ten as 2e5")
 	}
-	n, _ := appendDigits(zero, []byte(mantissa))
-	e := constant(n.mul(pow10(max(-places, 0))))
+	n, _ := num.Parse([]byte(cmp.Or(strings.TrimLeft(mantissa, "0"), "0")), 0)
+	e := constant(n.Mul(num.Pow10(max(-places, 0))))
 	e.places = max(places, 0)
 	return e
 }

@@ -3,6 +3,7 @@ package inputspec
 import (
 	"strings"
 
+	"cairn/judge/internal/inputspec/internal/num"
 	"cairn/judge/internal/memo"
 )
 
@@ -74,7 +75,7 @@ func (p *parser) refuseDashRange(start int, e *expr) {
 	if left.op == opConst && p.accept("-") {
 		from := p.here()
 		p.terms()
-		if e.op == opConst && !zero.less(e.extent.lo) || e.op != opConst && !pow10(left.places).less(left.extent.lo) {
+		if e.op == opConst && !num.Zero.Less(e.extent.Lo) || e.op != opConst && !num.Pow10(left.places).Less(left.extent.Lo) {
 			p.fail(start, "%s is a subtraction; write a range as %s..%s, or (%[1]s) to subtract", e.text, lo, p.since(from))
 		}
 	}

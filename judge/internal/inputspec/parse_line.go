@@ -1,5 +1,7 @@
 package inputspec
 
+import "cairn/judge/internal/inputspec/internal/num"
+
 // A head is the part of a field before its colon: a name and its lengths.
 type head struct {
 	name    string
@@ -93,14 +95,14 @@ func (p *parser) checkPlace(h head, last *item) {
 	case last == nil:
 	case len(h.lengths) == 2 || p.open != nil && p.open.name != "" && p.open.graph == nil:
 		p.fail(h.offset, "a grid takes whole lines; move %s to a new line", h.name)
-	case !last.measure.fixed() && (last.kind == array || last.kind == text && last.extent.lo == zero):
+	case !last.measure.fixed() && (last.kind == array || last.kind == text && last.extent.Lo == num.Zero):
 		p.fail(h.offset, "%s runs to the end of its line; move %s to a new line, or give %[1]s a fixed length", last.name, h.name)
 	}
 }
 
 // field parses the values of a number, array, string or grid and declares it.
 func (p *parser) field(h head, last *item) *item {
-	it := &item{kind: scalar, name: h.name, offset: h.offset, measure: exactly(one)}
+	it := &item{kind: scalar, name: h.name, offset: h.offset, measure: exactly(num.One)}
 	if n := len(h.lengths); n > 0 {
 		it.kind, it.measure = array, h.lengths[n-1]
 	}
@@ -111,12 +113,12 @@ func (p *parser) field(h head, last *item) *item {
 	switch {
 	case p.peek("["):
 		it.kind, it.alphabet = text, p.alphabet()
-		it.values = bounds{constant(zero), constant(numOf(len(it.alphabet) - 1))}
+		it.values = bounds{constant(num.Zero), constant(num.Of(len(it.alphabet) - 1))}
 	case p.keyword("permutation"):
 		if !it.measure.fixed() {
 			p.fail(at, `a permutation needs a fixed length, as in "p[n]: permutation"`)
 		}
-		it.distinct, it.values = true, bounds{constant(one), it.measure.hi}
+		it.distinct, it.values = true, bounds{constant(num.One), it.measure.hi}
 	default:
 		start, values := p.here(), p.bounds()
 		if p.peekWord() != "with" {
@@ -131,7 +133,7 @@ func (p *parser) field(h head, last *item) *item {
 	case !it.distinct && !it.sorted:
 	case len(h.lengths) != 1:
 		p.fail(at, "distinct, sorted and permutation need one length, as in %s[n]", h.name)
-	case it.distinct && it.values.hi.extent.hi.sub(it.values.lo.extent.lo).plus(1).less(it.measure.lo.extent.lo):
+	case it.distinct && it.values.hi.extent.Hi.Sub(it.values.lo.extent.Lo).Plus(1).Less(it.measure.lo.extent.Lo):
 		p.fail(at, "%s has more elements than there are distinct values; widen the range", h.name)
 	}
 	if it.kind == scalar {
@@ -171,15 +173,15 @@ func (p *parser) places() int {
 		return 0
 	}
 	at := p.here()
-	n, _ := parseNum([]byte(p.span(isDigit)), 0)
-	if n.int() < 1 || n.int() > maxPlaces {
-		p.fail(at, `give 1 to %d places, as in "with 3 decimals"`, maxPlaces)
+	n, _ := num.Parse([]byte(p.span(isDigit)), 0)
+	if n.Int() < 1 || n.Int() > num.MaxPlaces {
+		p.fail(at, `give 1 to %d places, as in "with 3 decimals"`, num.MaxPlaces)
 		return 0
 	}
 	if !p.acceptWord("decimals") && !p.acceptWord("decimal") {
 		p.expected(`"decimals"`)
 	}
-	return n.int()
+	return n.Int()
 }
 
 // graph parses "tree on 1..n" or "simple connected graph on 1..n", if one is next.
@@ -225,7 +227,7 @@ func (p *parser) vertices(g *graph) *graph {
 // edges opens the repeat behind a graph and declares the two ends of an edge.
 // Fields that follow on the line belong to each edge.
 func (p *parser) edges(h head, g *graph, last *item) *item {
-	count := exactly(zero)
+	count := exactly(num.Zero)
 	switch {
 	case last != nil:
 		p.fail(h.offset, "edges take whole lines; move %s to a new line", h.name)

@@ -125,7 +125,7 @@ func TestDigitAlphabetsReadBack(t *testing.T) {
 				want = append(want, c)
 			}
 		}
-		if got := mustParse(t, "c: "+formatAlphabet(string(want))).body[0].alphabet; got != string(want) {
+		if got := mustParse(t, "c: "+Alphabet(string(want))).body[0].alphabet; got != string(want) {
 			t.Fatalf("%q reads back as %q", want, got)
 		}
 	}

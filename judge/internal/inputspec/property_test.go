@@ -63,9 +63,10 @@ func (c *composer) block(small []string, depth int) string {
 }
 
 func TestRandomFormats(t *testing.T) {
-	const rounds = 600
+	t.Parallel()
+	count := rounds(80, 600)
 	usable := 0
-	for seed := range uint64(rounds) {
+	for seed := range uint64(count) {
 		c := &composer{random: random{seed}}
 		f, err := Parse("n: 1..30\n" + c.block([]string{"n"}, 0))
 		if err != nil {
@@ -85,7 +86,7 @@ func TestRandomFormats(t *testing.T) {
 		mustValidate(t, f, g.out)
 		shrink(t, f, g.out, arbitraryFault(2+uint32(seed%3)))
 	}
-	if usable < rounds/2 {
-		t.Errorf("only %d of %d formats could be generated", usable, rounds)
+	if usable < count/2 {
+		t.Errorf("only %d of %d formats could be generated", usable, count)
 	}
 }

@@ -3,6 +3,8 @@ package inputspec
 import (
 	"math/bits"
 	"slices"
+
+	"cairn/judge/internal/inputspec/internal/num"
 )
 
 // random is SplitMix64. Users replay seeds, so the
@@ -31,31 +33,31 @@ func shuffle[T any](r *random, s []T) {
 	}
 }
 
-func (r *random) uniform(in interval) num {
-	size := in.size()
-	if size.hi == 0 {
-		offset, _ := bits.Mul64(r.next(), size.lo)
-		return in.lo.add(num{lo: offset})
+func (r *random) uniform(in num.Range) num.Int {
+	size := in.Size()
+	if size.High == 0 {
+		offset, _ := bits.Mul64(r.next(), size.Low)
+		return in.Lo.Add(num.Int{Low: offset})
 	}
 	for {
-		if offset := (num{int64(r.below(int(size.hi) + 1)), r.next()}); offset.less(size) {
-			return in.lo.add(offset)
+		if offset := (num.Int{High: int64(r.below(int(size.High) + 1)), Low: r.next()}); offset.Less(size) {
+			return in.Lo.Add(offset)
 		}
 	}
 }
 
 // anyMagnitude makes each number of digits about as likely as any other.
-func (r *random) anyMagnitude(in interval) num {
-	return r.uniform(window(in, pow2(r.below(in.size().bitLen()+1))))
+func (r *random) anyMagnitude(in num.Range) num.Int {
+	return r.uniform(window(in, num.Pow2(r.below(in.Size().BitLen()+1))))
 }
 
 // length picks how long a list is, favouring the ends of the range.
-func (r *random) length(in interval) num {
+func (r *random) length(in num.Range) num.Int {
 	switch r.below(8) {
 	case 0:
-		return in.clamp(in.lo.plus(r.below(2)))
+		return in.Clamp(in.Lo.Plus(r.below(2)))
 	case 1, 2, 3:
-		return in.hi
+		return in.Hi
 	case 4, 5:
 		return r.anyMagnitude(in)
 	}
@@ -83,28 +85,28 @@ var (
 // A source draws values in a style and remembers some in order to repeat them.
 type source struct {
 	style style
-	pool  []num
+	pool  []num.Int
 }
 
 func (r *random) source(styles []style) source { return source{style: styles[r.below(len(styles))]} }
 
-func (g *generator) draw(s *source, in interval) num {
+func (g *generator) draw(s *source, in num.Range) num.Int {
 	switch s.style {
 	case even:
 		return g.uniform(in)
 	case extremes:
 		return g.bound(in)
 	case nearTop:
-		return in.clamp(in.hi.plus(-g.below(3)))
+		return in.Clamp(in.Hi.Plus(-g.below(3)))
 	case mixed:
 		return g.interesting(in)
 	case oneValue:
 		if len(s.pool) > 0 {
-			return in.clamp(s.pool[0])
+			return in.Clamp(s.pool[0])
 		}
 	case fewValues:
 		if i := g.below(4); i < len(s.pool) {
-			return in.clamp(s.pool[i])
+			return in.Clamp(s.pool[i])
 		}
 	}
 	v := g.interesting(in)
@@ -112,35 +114,35 @@ func (g *generator) draw(s *source, in interval) num {
 	return v
 }
 
-func (r *random) bound(in interval) num {
+func (r *random) bound(in num.Range) num.Int {
 	if r.oneIn(2) {
-		return in.lo
+		return in.Lo
 	}
-	return in.hi
+	return in.Hi
 }
 
 // interesting favours bounds, zero, powers of two, and values drawn lately for any field.
-func (g *generator) interesting(in interval) num {
-	var v num
+func (g *generator) interesting(in num.Range) num.Int {
+	var v num.Int
 	switch g.below(16) {
 	case 0, 1, 2:
 		v = g.bound(in)
 	case 3:
-		v = g.bound(in).plus(g.below(5) - 2)
+		v = g.bound(in).Plus(g.below(5) - 2)
 	case 4:
-		v = numOf(g.below(5) - 2)
+		v = num.Of(g.below(5) - 2)
 	case 5:
-		v = pow2(g.below(in.hi.abs().bitLen() + 1)).plus(g.below(3) - 1)
+		v = num.Pow2(g.below(in.Hi.Abs().BitLen() + 1)).Plus(g.below(3) - 1)
 	case 6, 7:
 		v = g.recent[g.below(len(g.recent))]
 	case 8:
-		v = g.recent[0].plus([]int{-1, 0, 0, 0, 1}[g.below(5)])
+		v = g.recent[0].Plus([]int{-1, 0, 0, 0, 1}[g.below(5)])
 	case 9, 10:
 		v = g.anyMagnitude(in)
 	default:
 		v = g.uniform(in)
 	}
-	if !in.contains(v) {
+	if !in.Contains(v) {
 		v = g.uniform(in)
 	}
 	copy(g.recent[1:], g.recent[:])
@@ -149,24 +151,24 @@ func (g *generator) interesting(in interval) num {
 }
 
 // distinct draws n different values from a range that holds at least n.
-func (g *generator) distinct(n int, in interval) []num {
-	values := make([]num, 0, n)
-	if size := in.size().int(); size/2 <= n {
+func (g *generator) distinct(n int, in num.Range) []num.Int {
+	values := make([]num.Int, 0, n)
+	if size := in.Size().Int(); size/2 <= n {
 		offsets := identity(size)
 		shuffle(&g.random, offsets)
 		for _, offset := range offsets[:n] {
-			values = append(values, in.lo.plus(offset))
+			values = append(values, in.Lo.Plus(offset))
 		}
 		return values
 	}
 	for range min(n, 4) {
 		values = append(values, g.interesting(in))
 	}
-	for values = ranked(values); len(values) < n; {
+	for values = num.Ranked(values); len(values) < n; {
 		for len(values) < n {
 			values = append(values, g.uniform(in))
 		}
-		slices.SortFunc(values, num.compare)
+		slices.SortFunc(values, num.Int.Compare)
 		values = slices.Compact(values)
 	}
 	shuffle(&g.random, values)

@@ -1,6 +1,10 @@
 package inputspec
 
-import "slices"
+import (
+	"slices"
+
+	"cairn/judge/internal/inputspec/internal/num"
+)
 
 // A cut removes elements along one axis. An axis is a count, in which case
 // every list whose length depends on it loses the same positions, or else a
@@ -13,7 +17,7 @@ type cut struct {
 	// and keeps them pointing at the same elements.
 	relabel bool
 	// fold, if set, merges each dropped element of an array into a kept one.
-	fold func(a, b num) num
+	fold func(a, b num.Int) num.Int
 	// edges says which edges to drop, for each graph by the index of its node.
 	edges map[int][]bool
 }
@@ -22,7 +26,7 @@ type cut struct {
 // values that changed: lists are shortened to their counts and values are
 // brought into range. The result is usually valid, but must be checked.
 func (f *Spec) render(out []byte, doc *document, c *cut, learned *rules) []byte {
-	w := &writer{out: out, doc: doc, cut: c, rules: learned, env: make([]num, len(f.items))}
+	w := &writer{out: out, doc: doc, cut: c, rules: learned, env: make([]num.Int, len(f.items))}
 	if c.drop != nil {
 		w.before = make([]int, len(c.drop)+1)
 		for i, dropped := range c.drop {
@@ -41,10 +45,10 @@ type writer struct {
 	out    []byte
 	doc    *document
 	cut    *cut
-	env    []num
+	env    []num.Int
 	before []int // how many positions are dropped before each position
 	count  *item // the count being cut, while that occurrence of it is in force
-	values []num
+	values []num.Int
 
 	rules *rules  // nil unless the format is inferred
 	line  subject // holds the tag of the current line
@@ -62,14 +66,14 @@ func (w *writer) node(index int) {
 		key := w.line.about(it, measurePart)
 		v, allowed := w.doc.values[nd.first], w.rules.narrow(key, w.env, it.values.eval(w.env))
 		if isAxis {
-			v, w.count = v.plus(-w.dropped()), it
+			v, w.count = v.Plus(-w.dropped()), it
 		} else if w.isPosition(it, key) {
 			v = w.relabel(v, allowed)
 		}
 		if !it.isVertex() {
 			v = atPosition(v, w.pass, w.rules.offsets(key))
 		}
-		w.env[it.id] = allowed.clamp(v)
+		w.env[it.id] = allowed.Clamp(v)
 		w.note(it, w.env[it.id:it.id+1])
 		w.out = appendNext(w.out, it, w.env[it.id])
 	} else {
@@ -77,10 +81,10 @@ func (w *writer) node(index int) {
 		if isAxis {
 			length -= w.dropped()
 		}
-		w.env[it.id] = w.rules.narrow(w.line.about(it, measurePart), w.env, it.measure.eval(w.env)).clamp(numOf(length))
+		w.env[it.id] = w.rules.narrow(w.line.about(it, measurePart), w.env, it.measure.eval(w.env)).Clamp(num.Of(length))
 		drop, given := w.cut.edges[index]
 		if !given {
-			drop = w.positions(it, nd.length, nd.length-max(w.env[it.id].int(), 0))
+			drop = w.positions(it, nd.length, nd.length-max(w.env[it.id].Int(), 0))
 		}
 		if it.kind == repeat {
 			w.repeat(index, drop)
@@ -94,18 +98,18 @@ func (w *writer) node(index int) {
 }
 
 // note takes the kind of the line from a field that is its tag.
-func (w *writer) note(it *item, values []num) {
+func (w *writer) note(it *item, values []num.Int) {
 	if w.rules != nil {
 		w.line = w.rules.lineAfter(w.line, it, values)
 	}
 }
 
 // atPosition brings a value within some offsets of its position.
-func atPosition(v num, position int, offsets interval) num {
-	if offsets == everything {
+func atPosition(v num.Int, position int, offsets num.Range) num.Int {
+	if offsets == num.All {
 		return v
 	}
-	return offsets.clamp(v.plus(-position)).plus(position)
+	return offsets.Clamp(v.Plus(-position)).Plus(position)
 }
 
 func (w *writer) dropped() int { return w.before[len(w.cut.drop)] }
@@ -118,7 +122,7 @@ func (w *writer) positions(it *item, length, excess int) []bool {
 	}
 	drop := make([]bool, length)
 	if axis := w.cut.drop; len(axis) > 0 {
-		if length == len(axis)-1 && w.rules.offsets(w.line.about(it, elementsPart)) != everything {
+		if length == len(axis)-1 && w.rules.offsets(w.line.about(it, elementsPart)) != num.All {
 			axis = axis[1:] // the root has no place in a parent array
 		}
 		each := max(length/len(axis), 1) // 2 for a[2*n]
@@ -149,20 +153,20 @@ func (it *item) isVertex() bool {
 }
 
 // relabel renumbers a position, taking the top of its range as the last element.
-func (w *writer) relabel(v num, allowed interval) num {
-	first := allowed.hi.sub(w.env[w.count.id]).plus(1)
+func (w *writer) relabel(v num.Int, allowed num.Range) num.Int {
+	first := allowed.Hi.Sub(w.env[w.count.id]).Plus(1)
 	if w.rules != nil {
-		first = allowed.lo.min(one).max(zero) // an inferred range may stop short of its count
+		first = allowed.Lo.Min(num.One).Max(num.Zero) // an inferred range may stop short of its count
 	}
-	position := min(max(v.sub(first).int(), 0), len(w.cut.drop))
-	return v.plus(-w.before[position])
+	position := min(max(v.Sub(first).Int(), 0), len(w.cut.drop))
+	return v.Plus(-w.before[position])
 }
 
 func (w *writer) list(nd *node, drop []bool) {
 	it, values := nd.item, w.values[:0]
 	key := w.line.about(it, elementsPart)
 	allowed, isPosition := w.rules.narrow(key, w.env, it.values.eval(w.env)), w.isPosition(it, key) && !it.distinct
-	folded, inRange := zero, true
+	folded, inRange := num.Zero, true
 	for i, v := range w.doc.values[nd.first : nd.first+nd.length] {
 		switch {
 		case drop != nil && drop[i]:
@@ -173,10 +177,10 @@ func (w *writer) list(nd *node, drop []bool) {
 			values = append(values, w.relabel(v, allowed))
 		default:
 			values = append(values, v)
-			inRange = inRange && allowed.contains(v)
+			inRange = inRange && allowed.Contains(v)
 		}
 	}
-	if folded != zero && len(values) > 0 {
+	if folded != num.Zero && len(values) > 0 {
 		values[0] = w.cut.fold(values[0], folded)
 	}
 	if it.distinct && !inRange {
@@ -184,22 +188,22 @@ func (w *writer) list(nd *node, drop []bool) {
 	}
 	offsets := w.rules.offsets(key)
 	for i, v := range values {
-		values[i] = allowed.clamp(atPosition(v, i, offsets))
+		values[i] = allowed.Clamp(atPosition(v, i, offsets))
 	}
 	w.note(it, values)
 	if it.sorted {
-		slices.SortFunc(values, num.compare)
+		slices.SortFunc(values, num.Int.Compare)
 	}
 	w.out, w.values = appendValues(w.out, it, values...), values
 }
 
 // compress replaces values with consecutive ones near zero, in the same order.
-func compress(values []num, allowed interval) {
-	ranks := ranked(values)
-	least := allowed.clamp(zero).min(allowed.hi.plus(1 - len(ranks)))
+func compress(values []num.Int, allowed num.Range) {
+	ranks := num.Ranked(values)
+	least := allowed.Clamp(num.Zero).Min(allowed.Hi.Plus(1 - len(ranks)))
 	for i, v := range values {
-		rank, _ := slices.BinarySearchFunc(ranks, v, num.compare)
-		values[i] = least.plus(rank)
+		rank, _ := slices.BinarySearchFunc(ranks, v, num.Int.Compare)
+		values[i] = least.Plus(rank)
 	}
 }
 

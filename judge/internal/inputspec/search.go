@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"hash/maphash"
+
+	"cairn/judge/internal/inputspec/internal/num"
 )
 
 // Effort is counted in bytes handled, and a call of fails costs callEffort on
@@ -93,26 +95,26 @@ func (s *search) dropChunks(patience int, length func() int, drop func(from, to 
 // descend looks for the least x below start for which try succeeds, given that
 // start would. It needs few calls when nothing just below start works, and
 // follows faults that need every second or third number.
-func (s *search) descend(start num, try func(x num) bool) {
+func (s *search) descend(start num.Int, try func(x num.Int) bool) {
 	probes := 2
 	if s.patience() > leastPatience {
 		probes = 6
 	}
-	for x := zero; x.less(start.min(numOf(probes))); x = x.plus(1) {
+	for x := num.Zero; x.Less(start.Min(num.Of(probes))); x = x.Plus(1) {
 		if s.over() || try(x) {
 			return
 		}
 	}
 	for stride := 1; stride <= 3 && !s.over(); stride++ {
-		if next := start.plus(-stride); !next.less(numOf(probes)) && try(next) {
-			steps := next.div(numOf(stride))
-			rest := next.sub(steps.mul(numOf(stride)))
-			s.bisect(steps, func(k num) bool { return try(k.mul(numOf(stride)).add(rest)) })
+		if next := start.Plus(-stride); !next.Less(num.Of(probes)) && try(next) {
+			steps := next.Div(num.Of(stride))
+			rest := next.Sub(steps.Mul(num.Of(stride)))
+			s.bisect(steps, func(k num.Int) bool { return try(k.Mul(num.Of(stride)).Add(rest)) })
 			return
 		}
 	}
-	for _, divisor := range []num{numOf(10), numOf(2)} {
-		for next := start.div(divisor); numOf(probes).less(next) && !s.over() && try(next); next = start.div(divisor) {
+	for _, divisor := range []num.Int{num.Of(10), num.Of(2)} {
+		for next := start.Div(divisor); num.Of(probes).Less(next) && !s.over() && try(next); next = start.Div(divisor) {
 			start = next
 		}
 	}
@@ -120,11 +122,11 @@ func (s *search) descend(start num, try func(x num) bool) {
 
 // bisect finds where try starts to succeed between zero and good, first by
 // number of bits, so that a small answer is cheap however large good is.
-func (s *search) bisect(good num, try func(x num) bool) {
-	for bad := numOf(-1); one.less(good.sub(bad)) && !s.over(); {
-		mid := good.add(bad).half()
-		if low, high := bad.max(zero).bitLen(), good.bitLen(); high-low > 2 {
-			mid = pow2((low + high) / 2)
+func (s *search) bisect(good num.Int, try func(x num.Int) bool) {
+	for bad := num.Of(-1); num.One.Less(good.Sub(bad)) && !s.over(); {
+		mid := good.Add(bad).Half()
+		if low, high := bad.Max(num.Zero).BitLen(), good.BitLen(); high-low > 2 {
+			mid = num.Pow2((low + high) / 2)
 		}
 		if try(mid) {
 			good = mid

@@ -2,6 +2,8 @@ package inputspec
 
 import (
 	"context"
+
+	"cairn/judge/internal/inputspec/internal/num"
 )
 
 // Shrink returns the smallest input that it finds for which fails is true:
@@ -17,8 +19,14 @@ func (f *Spec) Shrink(ctx context.Context, input []byte, fails func(candidate []
 	return f.shrink(ctx, input, fails, nil)
 }
 
-// shrink keeps the rules of an inferred format. Without any, the format is
-// trusted to make valid inputs, and generated ones are tried too.
+// ShrinkLike is [Spec.Shrink] for a spec that was guessed from samples, which must be
+// valid in it and include input. It only edits input, and keeps rules that every sample
+// shows but no spec can state, such as a range for each kind of query.
+func (f *Spec) ShrinkLike(ctx context.Context, samples [][]byte, input []byte, fails func([]byte) bool) ([]byte, error) {
+	return f.shrink(ctx, input, fails, learnRules(f, samples))
+}
+
+// shrink tries generated inputs too, unless it has learned rules that those might break.
 func (f *Spec) shrink(ctx context.Context, input []byte, fails func([]byte) bool, learned *rules) ([]byte, error) {
 	s := &shrinker{search: newSearch(ctx, input, fails), format: f, doc: new(document), rules: learned, mayRestart: learned == nil}
 	if err := f.read(input, s.doc); err != nil {
@@ -60,7 +68,7 @@ func (s *shrinker) run(passes ...func()) bool {
 // A change gives a new value to one of a document's values.
 type change struct {
 	index int
-	value num
+	value num.Int
 }
 
 // try offers the document with some values changed and some elements cut.
@@ -103,6 +111,6 @@ func (s *shrinker) adopt(candidate []byte) bool {
 		return false
 	}
 	s.current = s.best
-	s.doc = &document{make([]node, 0, len(s.doc.nodes)), make([]num, 0, len(s.doc.values))}
+	s.doc = &document{make([]node, 0, len(s.doc.nodes)), make([]num.Int, 0, len(s.doc.values))}
 	return s.format.read(s.best, s.doc) == nil
 }

@@ -15,7 +15,7 @@ func (d *document) cutVertices(c *cut, contract bool) []change {
 		if it.graph == nil || !it.graph.vertices.hi.mentions(count) {
 			continue
 		}
-		first := it.graph.vertices.lo.extent.lo
+		first := it.graph.vertices.lo.extent.Lo
 		ends, edges := d.edgesOf(i)
 		if slices.ContainsFunc(edges, func(e edge) bool { return max(e.u, e.v) > len(c.drop) }) {
 			continue // the count is not simply the number of vertices
@@ -26,12 +26,12 @@ func (d *document) cutVertices(c *cut, contract bool) []change {
 			if drop[k] {
 				lost++
 			} else {
-				changes = append(changes, change{ends[k], first.plus(e.u)}, change{ends[k] + 1, first.plus(e.v)})
+				changes = append(changes, change{ends[k], first.Plus(e.u)}, change{ends[k] + 1, first.Plus(e.v)})
 			}
 		}
 		c.edges[i] = drop
 		if m := d.countOf(i, count); m >= 0 {
-			changes = append(changes, change{m, d.values[m].plus(-lost)})
+			changes = append(changes, change{m, d.values[m].Plus(-lost)})
 		}
 	}
 	return changes
@@ -40,11 +40,11 @@ func (d *document) cutVertices(c *cut, contract bool) []change {
 // edgesOf returns the edges of the graph at a node, and the index of each one's first value.
 func (d *document) edgesOf(index int) (ends []int, edges []edge) {
 	nd := d.nodes[index]
-	first := nd.item.graph.vertices.lo.extent.lo
+	first := nd.item.graph.vertices.lo.extent.Lo
 	for child := index + 1; child < nd.next; child += len(nd.item.body) {
 		at := d.nodes[child].first
 		ends = append(ends, at)
-		edges = append(edges, edge{d.values[at].sub(first).int(), d.values[at+1].sub(first).int()})
+		edges = append(edges, edge{d.values[at].Sub(first).Int(), d.values[at+1].Sub(first).Int()})
 	}
 	return ends, edges
 }

@@ -1,5 +1,7 @@
 package inputspec
 
+import "cairn/judge/internal/inputspec/internal/num"
+
 // axisLength returns how many elements can be cut along the node at index,
 // which is 0 unless the node is a count or a list that sets its own length.
 func (d *document) axisLength(index int) int {
@@ -11,7 +13,7 @@ func (d *document) axisLength(index int) int {
 		return nd.length
 	case nd.item.kind == scalar && nd.item.isCount:
 		// A count far above the size of the input is lowered as a value instead.
-		if n := d.values[nd.first].int(); n > 0 && n <= 2*len(d.values)+64 {
+		if n := d.values[nd.first].Int(); n > 0 && n <= 2*len(d.values)+64 {
 			return n
 		}
 	}
@@ -43,8 +45,8 @@ func (s *shrinker) cutThoroughly() {
 func (s *shrinker) foldArrays() {
 	for axis := range s.axes {
 		if s.sizesArray(s.doc.nodes[axis].item) {
-			s.cutChunks(axis, leastPatience, num.xor)
-			s.cutChunks(axis, leastPatience, num.add)
+			s.cutChunks(axis, leastPatience, num.Int.Xor)
+			s.cutChunks(axis, leastPatience, num.Int.Add)
 		}
 	}
 }
@@ -58,7 +60,7 @@ func (s *shrinker) sizesArray(axis *item) bool {
 	return false
 }
 
-func (s *shrinker) cutChunks(axis, patience int, fold func(a, b num) num) {
+func (s *shrinker) cutChunks(axis, patience int, fold func(a, b num.Int) num.Int) {
 	length := func() int { return s.doc.axisLength(axis) }
 	s.refusals = 0
 	s.dropChunks(patience, length, func(from, to int) bool {
@@ -92,7 +94,7 @@ func (s *shrinker) cutAroundPair(axis, n int) bool {
 }
 
 // tryCut offers each way to remove some positions along an axis.
-func (s *shrinker) tryCut(axis int, fold func(a, b num) num, dropped func(int) bool) bool {
+func (s *shrinker) tryCut(axis int, fold func(a, b num.Int) num.Int, dropped func(int) bool) bool {
 	c := &cut{axis: axis, drop: make([]bool, s.doc.axisLength(axis)), fold: fold}
 	for i := range c.drop {
 		c.drop[i] = dropped(i)

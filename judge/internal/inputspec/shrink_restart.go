@@ -1,6 +1,10 @@
 package inputspec
 
-import "bytes"
+import (
+	"bytes"
+
+	"cairn/judge/internal/inputspec/internal/num"
+)
 
 // Some faults rest on a coincidence, such as an exclusive or of 999 values
 // being zero, that almost every edit destroys. Meeting the same coincidence
@@ -35,7 +39,7 @@ func (s *shrinker) restart() {
 			size = Size{Lengths: size.Lengths / 10, Values: MaxSize}
 		}
 		g := newGenerator(s.format, s.restarts, size)
-		g.room = numOf(min(len(s.best), maxRestartRoom))
+		g.room = num.Of(min(len(s.best), maxRestartRoom))
 		ok := g.attempt(size)
 		s.effort += g.work
 		if len(g.out) > 4*maxRestartRoom || g.work > maxWork/100 {

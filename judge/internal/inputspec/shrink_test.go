@@ -38,9 +38,10 @@ func arbitraryFault(n uint32) func([]byte) bool {
 }
 
 func TestShrinkOffersOnlyValidInputs(t *testing.T) {
+	t.Parallel()
 	for _, source := range formats {
 		f := mustParse(t, source)
-		for seed := range uint64(6) {
+		for seed := range uint64(rounds(3, 6)) {
 			input, fails := mustGenerate(t, f, seed, 6*int(seed)), arbitraryFault(2+uint32(seed))
 			first, calls := shrink(t, f, input, fails)
 			if again, callsAgain := shrink(t, f, input, fails); again != first || callsAgain != calls {
@@ -122,6 +123,7 @@ func maxDegree(edges [][]int) int {
 }
 
 func TestShrinkFaults(t *testing.T) {
+	t.Parallel()
 	const (
 		array = "n: 1..2e5; a[n]: 1..1e9"
 		cases = "t: 1..1e4; repeat t { n: 1..1000; a[n]: 1..100 }; sum of n <= 2e5"
@@ -199,7 +201,11 @@ func TestShrinkEscapesACoincidence(t *testing.T) {
 	}
 	var input []byte
 	for r := (&random{1}); input == nil || !fails(input); {
-		input = []byte("1\n999\n" + draws(r, 999, 999))
+		a := make([]int, 999)
+		for i := range a {
+			a[i] = 1 + r.below(999)
+		}
+		input = []byte("1\n999\n" + join(a))
 	}
 	if got, calls := shrink(t, f, input, fails); len(got) > 30 || calls > 1000 {
 		t.Errorf("got %d bytes in %d calls, want at most 30 in 1000", len(got), calls)

@@ -1,5 +1,7 @@
 package inputspec
 
+import "cairn/judge/internal/inputspec/internal/num"
+
 // A slot is one value of a document, with the field that it belongs to.
 type slot struct {
 	index int
@@ -7,17 +9,19 @@ type slot struct {
 }
 
 // limits encloses every value that a field can have.
-func (it *item) limits() interval { return interval{it.values.lo.extent.lo, it.values.hi.extent.hi} }
+func (it *item) limits() num.Range {
+	return num.Between(it.values.lo.extent.Lo, it.values.hi.extent.Hi)
+}
 
 // target is the simplest value of a field.
-func (it *item) target() num { return it.limits().clamp(zero) }
+func (it *item) target() num.Int { return it.limits().Clamp(num.Zero) }
 
 // toward returns the number at a distance from origin, on the same side as v.
-func toward(origin, v, distance num) num {
-	if v.less(origin) {
-		return origin.sub(distance)
+func toward(origin, v, distance num.Int) num.Int {
+	if v.Less(origin) {
+		return origin.Sub(distance)
 	}
-	return origin.add(distance)
+	return origin.Add(distance)
 }
 
 func (d *document) slots(wanted func(*item) bool) []slot {
@@ -32,19 +36,21 @@ func (d *document) slots(wanted func(*item) bool) []slot {
 	return slots
 }
 
-func (s *shrinker) distance(sl slot) num { return s.doc.values[sl.index].sub(sl.field.target()).abs() }
+func (s *shrinker) distance(sl slot) num.Int {
+	return s.doc.values[sl.index].Sub(sl.field.target()).Abs()
+}
 
 // A mover offers new values for some slots, always computed from the values
 // that they had when it was made.
 type mover struct {
 	*shrinker
 	slots []slot
-	old   []num
+	old   []num.Int
 	total int // values in the document then
 }
 
 func (s *shrinker) mover(slots ...slot) mover {
-	m := mover{shrinker: s, slots: slots, total: len(s.doc.values), old: make([]num, len(slots))}
+	m := mover{shrinker: s, slots: slots, total: len(s.doc.values), old: make([]num.Int, len(slots))}
 	for i, sl := range slots {
 		m.old[i] = s.doc.values[sl.index]
 	}
@@ -54,7 +60,7 @@ func (s *shrinker) mover(slots ...slot) mover {
 // stale reports whether a lowered value has shortened a list, so that the slots are no longer right.
 func (m mover) stale() bool { return len(m.doc.values) != m.total }
 
-func (m mover) move(value func(i int, old, target num) num) bool {
+func (m mover) move(value func(i int, old, target num.Int) num.Int) bool {
 	if m.stale() {
 		return false
 	}
@@ -69,19 +75,19 @@ func (m mover) move(value func(i int, old, target num) num) bool {
 }
 
 // distances returns the least and the greatest distance of a slot from its target.
-func (m mover) distances() interval {
-	r := interval{huge, zero}
+func (m mover) distances() num.Range {
+	r := num.Between(num.Huge, num.Zero)
 	for i, sl := range m.slots {
-		r = r.include(m.old[i].sub(sl.field.target()).abs())
+		r = r.Include(m.old[i].Sub(sl.field.target()).Abs())
 	}
 	return r
 }
 
 // slide moves all the slots towards their targets by the same amount.
 func (m mover) slide() {
-	nearest := m.distances().lo
-	m.descend(nearest, func(x num) bool {
-		return m.move(func(_ int, old, target num) num { return toward(old, target, nearest.sub(x)) })
+	nearest := m.distances().Lo
+	m.descend(nearest, func(x num.Int) bool {
+		return m.move(func(_ int, old, target num.Int) num.Int { return toward(old, target, nearest.Sub(x)) })
 	})
 }
 
@@ -94,15 +100,17 @@ func (s *shrinker) lowerFields() {
 		}
 		isField := func(it *item) bool { return it == field }
 		current := func() mover { return s.mover(s.doc.slots(isField)...) }
-		if m := current(); len(m.slots) < 2 || m.move(func(_ int, _, target num) num { return target }) {
+		if m := current(); len(m.slots) < 2 || m.move(func(_ int, _, target num.Int) num.Int { return target }) {
 			continue
 		}
 		if s.compressAll(isField); field.distinct {
 			continue
 		}
 		if m := current(); len(m.slots) > leastPatience {
-			m.descend(m.distances().hi, func(ceiling num) bool {
-				return m.move(func(_ int, old, target num) num { return toward(target, old, old.sub(target).abs().min(ceiling)) })
+			m.descend(m.distances().Hi, func(ceiling num.Int) bool {
+				return m.move(func(_ int, old, target num.Int) num.Int {
+					return toward(target, old, old.Sub(target).Abs().Min(ceiling))
+				})
 			})
 			s.resetChunks(current)
 		}
@@ -115,9 +123,9 @@ func (s *shrinker) lowerFields() {
 // compressAll makes values consecutive, keeping their order and which are equal.
 func (s *shrinker) compressAll(wanted func(*item) bool) {
 	if m := s.mover(s.doc.slots(wanted)...); len(m.slots) > 0 {
-		values := append([]num(nil), m.old...)
+		values := append([]num.Int(nil), m.old...)
 		compress(values, m.slots[0].field.limits())
-		m.move(func(i int, _, _ num) num { return values[i] })
+		m.move(func(i int, _, _ num.Int) num.Int { return values[i] })
 	}
 }
 
@@ -127,7 +135,7 @@ func (s *shrinker) resetChunks(current func() mover) {
 	refresh := func() {
 		var away []slot
 		for _, sl := range current().slots {
-			if s.distance(sl) != zero {
+			if s.distance(sl) != num.Zero {
 				away = append(away, sl)
 			}
 		}
@@ -136,7 +144,7 @@ func (s *shrinker) resetChunks(current func() mover) {
 	refresh()
 	s.dropChunks(leastPatience, func() int { return len(m.slots) }, func(from, to int) bool {
 		before := len(m.slots)
-		if s.mover(m.slots[from:to]...).move(func(_ int, _, target num) num { return target }) {
+		if s.mover(m.slots[from:to]...).move(func(_ int, _, target num.Int) num.Int { return target }) {
 			refresh()
 		}
 		return len(m.slots) < before
@@ -158,11 +166,11 @@ func (s *shrinker) lowerValues() {
 		if !going() {
 			return
 		}
-		if s.distance(sl) == zero {
+		if s.distance(sl) == num.Zero {
 			continue
 		}
-		if s.mover(sl).slide(); going() && s.doc.values[sl.index].negative() {
-			s.mover(sl).move(func(_ int, old, _ num) num { return old.neg() })
+		if s.mover(sl).slide(); going() && s.doc.values[sl.index].Negative() {
+			s.mover(sl).move(func(_ int, old, _ num.Int) num.Int { return old.Neg() })
 		}
 	}
 }
@@ -170,13 +178,13 @@ func (s *shrinker) lowerValues() {
 // equalGroups returns the sets of two or more slots that hold the same value.
 func (s *shrinker) equalGroups(slots []slot) [][]slot {
 	type key struct {
-		value  num
+		value  num.Int
 		isText bool
 	}
 	var groups, repeated [][]slot
 	index := map[key]int{}
 	for _, sl := range slots {
-		if sl.field.isCount || s.distance(sl) == zero {
+		if sl.field.isCount || s.distance(sl) == num.Zero {
 			continue
 		}
 		k := key{s.doc.values[sl.index], sl.field.kind == text}
@@ -206,7 +214,7 @@ func (s *shrinker) movePairs() {
 				if len(s.doc.values) != total || s.tired() {
 					return
 				}
-				if s.distance(slots[i]) != zero {
+				if s.distance(slots[i]) != num.Zero {
 					move(s.mover(slots[i], slots[i+gap]))
 				}
 			}
@@ -217,22 +225,22 @@ func (s *shrinker) movePairs() {
 // transfer lowers the first of two values and adds the difference to the second.
 func (m mover) transfer() {
 	target := m.slots[0].field.target()
-	m.descend(m.old[0].sub(target).abs(), func(x num) bool {
+	m.descend(m.old[0].Sub(target).Abs(), func(x num.Int) bool {
 		first := toward(target, m.old[0], x)
-		pair := []num{first, m.old[1].add(m.old[0].sub(first))}
-		return m.move(func(i int, _, _ num) num { return pair[i] })
+		pair := []num.Int{first, m.old[1].Add(m.old[0].Sub(first))}
+		return m.move(func(i int, _, _ num.Int) num.Int { return pair[i] })
 	})
 }
 
 // clearSharedBits clears the bits that two values share: all of them, or all but one.
 func (m mover) clearSharedBits() {
 	a, b := m.old[0], m.old[1]
-	if a.hi != 0 || b.hi != 0 {
+	if a.High != 0 || b.High != 0 {
 		return
 	}
-	shared := a.lo & b.lo
+	shared := a.Low & b.Low
 	for _, mask := range []uint64{shared, shared & (shared - 1)} {
-		if m.move(func(_ int, old, _ num) num { return old.xor(num{lo: mask}) }) {
+		if m.move(func(_ int, old, _ num.Int) num.Int { return old.Xor(num.Int{Low: mask}) }) {
 			return
 		}
 	}
@@ -240,12 +248,12 @@ func (m mover) clearSharedBits() {
 
 // divide divides two values by their greatest common divisor, or halves them.
 func (m mover) divide() {
-	gcd, rest := m.old[0].abs(), m.old[1].abs()
-	for rest != zero {
-		gcd, rest = rest, gcd.sub(gcd.div(rest).mul(rest))
+	gcd, rest := m.old[0].Abs(), m.old[1].Abs()
+	for rest != num.Zero {
+		gcd, rest = rest, gcd.Sub(gcd.Div(rest).Mul(rest))
 	}
-	for _, divisor := range []num{gcd.max(one), numOf(2)} {
-		if m.move(func(_ int, old, _ num) num { return old.div(divisor) }) {
+	for _, divisor := range []num.Int{gcd.Max(num.One), num.Of(2)} {
+		if m.move(func(_ int, old, _ num.Int) num.Int { return old.Div(divisor) }) {
 			return
 		}
 	}

@@ -1,5 +1,7 @@
 package inputspec
 
+import "cairn/judge/internal/inputspec/internal/num"
+
 // MaxSize is the size at which [Spec.Generate] reaches a format's real bounds.
 const MaxSize = 100
 
@@ -25,9 +27,9 @@ const (
 
 // A scale is how far one generated input may reach.
 type scale struct {
-	count     num // how far a length may exceed its least
-	magnitude num // how far a value may be from the allowed value nearest to zero
-	bytes     num
+	count     num.Int // how far a length may exceed its least
+	magnitude num.Int // how far a value may be from the allowed value nearest to zero
+	bytes     num.Int
 }
 
 func (f *Spec) scaleFor(size Size) scale {
@@ -35,45 +37,45 @@ func (f *Spec) scaleFor(size Size) scale {
 	// Counts double every five sizes. Magnitudes start alike and speed up to span 64 bits.
 	s := scale{
 		count:     doubled(counts * 20),
-		magnitude: doubled(magnitudes*20 + magnitudes*magnitudes*magnitudes*45/10_000).plus(1),
+		magnitude: doubled(magnitudes*20 + magnitudes*magnitudes*magnitudes*45/10_000).Plus(1),
 	}
 	if counts == MaxSize {
-		s.count = numOf(stretchedBytes)
+		s.count = num.Of(stretchedBytes)
 	}
 	widest := 1
 	for _, it := range f.items {
 		widest = max(widest, it.width)
 	}
-	s.bytes = numOf(usualBytes)
-	if peak := peakBytes(f.body); !numOf(stretchedBytes).less(peak) {
-		s.bytes = s.bytes.max(peak)
+	s.bytes = num.Of(usualBytes)
+	if peak := peakBytes(f.body); !num.Of(stretchedBytes).Less(peak) {
+		s.bytes = s.bytes.Max(peak)
 	}
-	s.bytes = s.bytes.min(s.count.mul(numOf(4)).plus(8 + 2*len(f.items)).mul(numOf(widest)))
+	s.bytes = s.bytes.Min(s.count.Mul(num.Of(4)).Plus(8 + 2*len(f.items)).Mul(num.Of(widest)))
 	return s
 }
 
 // doubled returns 2 doubled hundredths/100 times, in a straight line between
 // whole doublings. It avoids floating point, which varies between processors.
-func doubled(hundredths int) num {
-	return pow2(1 + hundredths/100).mul(numOf(100 + hundredths%100)).div(numOf(100))
+func doubled(hundredths int) num.Int {
+	return num.Pow2(1 + hundredths/100).Mul(num.Of(100 + hundredths%100)).Div(num.Of(100))
 }
 
 // peakBytes estimates the room in which each list can reach its greatest
 // length, though not all lists nested in each other at once.
-func peakBytes(items []*item) num {
-	total := zero
+func peakBytes(items []*item) num.Int {
+	total := num.Zero
 	for _, it := range items {
 		switch it.kind {
 		case scalar:
-			total = total.plus(it.width)
+			total = total.Plus(it.width)
 		case repeat:
 			line := 0
 			for _, inner := range it.body {
 				line += inner.width + 1
 			}
-			total = total.add(peakBytes(it.body).max(it.extent.hi.mul(numOf(line))))
+			total = total.Add(peakBytes(it.body).Max(it.extent.Hi.Mul(num.Of(line))))
 		default:
-			total = total.add(it.extent.hi.mul(numOf(it.width))).plus(1)
+			total = total.Add(it.extent.Hi.Mul(num.Of(it.width))).Plus(1)
 		}
 	}
 	return total
@@ -87,11 +89,11 @@ func widthOf(it *item) int {
 	case text:
 		return 1
 	}
-	return 1 + max(len(it.values.lo.extent.lo.text(it.places)), len(it.values.hi.extent.hi.text(it.places)))
+	return 1 + max(len(it.values.lo.extent.Lo.Text(it.places)), len(it.values.hi.extent.Hi.Text(it.places)))
 }
 
 // window returns the part of r within reach of its value nearest to zero.
-func window(r interval, reach num) interval {
-	centre := r.clamp(zero)
-	return interval{r.clamp(centre.sub(reach)), r.clamp(centre.add(reach))}
+func window(r num.Range, reach num.Int) num.Range {
+	centre := r.Clamp(num.Zero)
+	return num.Between(r.Clamp(centre.Sub(reach)), r.Clamp(centre.Add(reach)))
 }

@@ -7,12 +7,14 @@
 // may share it. Work and memory are bounded whatever the format says, and
 // error messages hold no control characters whatever the input holds.
 //
-// Where no format was written, [Infer] guesses one from a generator's outputs.
+// Where no spec was written, package infer guesses one from a generator's outputs.
 package inputspec
 
 import (
 	"fmt"
 	"strconv"
+
+	"cairn/judge/internal/inputspec/internal/num"
 )
 
 // A Spec describes the valid inputs of a problem. Make one with [Parse].
@@ -56,10 +58,10 @@ type item struct {
 	parent *item // the enclosing repeat; nil at the top
 
 	measure bounds
-	extent  interval // every measure that the item can have
-	used    bool     // some expression mentions it
-	isCount bool     // the length of some list, or the order of a graph, depends on it
-	sums    []*sum   // the sums that grow once it is read
+	extent  num.Range // every measure that the item can have
+	used    bool      // some expression mentions it
+	isCount bool      // the length of some list, or the order of a graph, depends on it
+	sums    []*sum    // the sums that grow once it is read
 
 	values           bounds // of a scalar, or of each element; for text, positions in alphabet
 	places           int    // decimals are held multiplied by 10^places
@@ -81,14 +83,14 @@ type bounds struct{ lo, hi *expr }
 // fixed reports whether the range was written as a single expression.
 func (b bounds) fixed() bool { return b.lo == b.hi }
 
-func (b bounds) eval(env []num) interval { return interval{b.lo.eval(env), b.hi.eval(env)} }
+func (b bounds) eval(env []num.Int) num.Range { return num.Between(b.lo.eval(env), b.hi.eval(env)) }
 
 // A sum limits the total of term within each pass of scope, or within the whole
 // input if scope is nil.
 type sum struct {
 	id    int
 	term  *expr
-	limit num
+	limit num.Int
 	scope *item
 
 	offset  int  // of the statement in the source

@@ -3,12 +3,10 @@ package inputspec
 import (
 	"bytes"
 	"errors"
-	"math/big"
+	"os"
+	"slices"
 	"strings"
-	"testing"
 	"unicode"
-
-	"pgregory.net/rapid"
 )
 
 const casesOfArrays = `t: 1..100
@@ -60,6 +58,22 @@ var formats = []string{
 	"sum: 1..3, repeat: 1..3, tree: 1..sum; until: tree..9; repeat repeat { blank: 0..until }",
 }
 
+// rounds returns how often to repeat a check: a few times, or many if CI is set.
+func rounds(few, many int) int {
+	if os.Getenv("CI") != "" {
+		return many
+	}
+	return few
+}
+
+// someFormats returns every fifth of the formats, or all if CI is set.
+func someFormats() (some []string) {
+	for chunk := range slices.Chunk(formats, rounds(5, 1)) {
+		some = append(some, chunk[0])
+	}
+	return some
+}
+
 // failer is what the helpers need of a testing.T or a rapid.T.
 type failer interface {
 	Helper()
@@ -101,30 +115,4 @@ func checkError(t failer, err error) {
 	if strings.ContainsFunc(e.Message, func(r rune) bool { return !unicode.IsPrint(r) }) || strings.Contains(e.Message, "%!") && !strings.Contains(e.Message, `"`) {
 		t.Fatalf("message %q is not fit to print", e.Message)
 	}
-}
-
-func TestNumAgreesWithBig(t *testing.T) {
-	anyNum := rapid.Custom(func(t *rapid.T) num {
-		return numOf(rapid.Int().Draw(t, "a")).mul(numOf(rapid.Int().Draw(t, "b"))).add(numOf(rapid.Int().Draw(t, "c")))
-	})
-	rapid.Check(t, func(t *rapid.T) {
-		a, b := anyNum.Draw(t, "x"), anyNum.Draw(t, "y")
-		check := func(op string, got num, want *big.Int) {
-			if want.CmpAbs(huge.big()) > 0 {
-				want.Mul(huge.big(), big.NewInt(int64(want.Sign())))
-			}
-			if got.String() != want.String() {
-				t.Fatalf("%v %s %v = %v, want %v", a, op, b, got, want)
-			}
-		}
-		check("-", a.sub(b), new(big.Int).Sub(a.big(), b.big()))
-		check("*", a.mul(b), new(big.Int).Mul(a.big(), b.big()))
-		if zero.less(b) {
-			check("/", a.div(b), new(big.Int).Div(a.big(), b.big()))
-		}
-		places := rapid.IntRange(0, maxPlaces).Draw(t, "places")
-		if back, ok := parseNum([]byte(a.text(places)), places); !ok || back != a {
-			t.Fatalf("%s reads back as %v", a.text(places), back)
-		}
-	})
 }

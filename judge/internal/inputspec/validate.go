@@ -4,8 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
+
+	"cairn/judge/internal/inputspec/internal/num"
 )
 
 // maxMissingLines is how many empty lines may be left off the end of an input.
@@ -30,8 +31,8 @@ func (r *reader) readFrom(input io.Reader) error {
 
 // A document is a valid input taken apart.
 type document struct {
-	nodes  []node // in reading order: a repeat comes before its contents
-	values []num  // every number and character, in reading order
+	nodes  []node    // in reading order: a repeat comes before its contents
+	values []num.Int // every number and character, in reading order
 }
 
 // A node is one occurrence of an item.
@@ -48,8 +49,8 @@ func (f *Spec) read(data []byte, doc *document) error {
 }
 
 func (r *reader) read(data []byte) error {
-	r.data, r.env = data, make([]num, len(r.format.items))
-	r.end = len(bytes.TrimRight(data, " \t\r\n"))
+	r.data, r.env = data, make([]num.Int, len(r.format.items))
+	r.end = len(trimEnd(data))
 	if err := r.block(r.format.body); err != nil {
 		return err
 	}
@@ -62,17 +63,19 @@ func (r *reader) read(data []byte) error {
 	return nil
 }
 
+func trimEnd(input []byte) []byte { return bytes.TrimRight(input, " \t\r\n") }
+
 type reader struct {
 	format  *Spec
 	data    []byte
 	pos     int
 	end     int // only white space follows
 	missing int // lines read beyond the end of data
-	env     []num
-	totals  [maxSums]num
+	env     []num.Int
+	totals  [maxSums]num.Int
 	doc     *document
-	seen    []num   // scratch for distinct lists
-	record  *record // nil unless bounds are being tracked
+	seen    []num.Int // scratch for distinct lists
+	record  *record   // nil unless bounds are being tracked
 }
 
 func (r *reader) fail(offset int, message string, args ...any) error {
@@ -115,7 +118,7 @@ func (r *reader) block(items []*item) error {
 			r.doc.nodes[index].length, r.doc.nodes[index].next = length, len(r.doc.nodes)
 		}
 		for _, s := range it.sums {
-			if r.totals[s.id] = r.totals[s.id].add(s.term.eval(r.env)); s.limit.less(r.totals[s.id]) {
+			if r.totals[s.id] = r.totals[s.id].Add(s.term.eval(r.env)); s.limit.Less(r.totals[s.id]) {
 				return r.fail(start, "the sum of %s reaches %v here; it must be at most %v", s.term.text, r.totals[s.id], s.limit)
 			}
 		}
@@ -137,8 +140,8 @@ func (r *reader) item(it *item) (length int, err error) {
 		return 1, err
 	}
 	lengths := it.measure.eval(r.env)
-	if lengths.hi.negative() {
-		return 0, r.fail(r.pos, "the length of %s would be %v; change the values that it depends on", it.label(-1), lengths.hi)
+	if lengths.Hi.Negative() {
+		return 0, r.fail(r.pos, "the length of %s would be %v; change the values that it depends on", it.label(-1), lengths.Hi)
 	}
 	switch it.kind {
 	case array:
@@ -148,7 +151,7 @@ func (r *reader) item(it *item) (length int, err error) {
 	default:
 		return r.repeat(it, lengths)
 	}
-	r.env[it.id] = numOf(length)
+	r.env[it.id] = num.Of(length)
 	return length, err
 }
 
@@ -186,8 +189,8 @@ func (it *item) label(index int) string {
 }
 
 // describe shows an evaluated range, and its source if that uses earlier values.
-func (b bounds) describe(r interval, places int) string {
-	shown := r.text(places)
+func (b bounds) describe(r num.Range, places int) string {
+	shown := r.Text(places)
 	switch {
 	case b.lo.op == opConst && b.hi.op == opConst || b.lo.text == "" || b.hi.text == "":
 		return shown
@@ -209,10 +212,10 @@ func (r *reader) endsEarly(expected string) error {
 	return r.fail(r.pos, "the line ends; expected %s", expected)
 }
 
-func (r *reader) number(it *item, index int, allowed interval) (num, error) {
+func (r *reader) number(it *item, index int, allowed num.Range) (num.Int, error) {
 	token := r.token()
-	v, ok := parseNum(token, it.places)
-	if ok && allowed.contains(v) {
+	v, ok := num.Parse(token, it.places)
+	if ok && allowed.Contains(v) {
 		if r.doc != nil {
 			r.doc.values = append(r.doc.values, v)
 		}
@@ -232,11 +235,11 @@ func (r *reader) number(it *item, index int, allowed interval) (num, error) {
 	return v, r.fail(at, "%s is %s; it must be an integer, with no plus sign or leading zero", label, quote(token))
 }
 
-func (r *reader) array(it *item, lengths interval) (int, error) {
+func (r *reader) array(it *item, lengths num.Range) (int, error) {
 	allowed, start := it.values.eval(r.env), r.pos
-	least, most := lengths.lo.int(), lengths.hi.int()
+	least, most := lengths.Lo.Int(), lengths.Hi.Int()
 	r.seen = r.seen[:0]
-	n, held := 0, interval{allowed.hi, allowed.lo}
+	n, held := 0, num.Between(allowed.Hi, allowed.Lo)
 	for ; n < least || n < most && !r.atLineEnd(); n++ {
 		v, err := r.number(it, n, allowed)
 		if err != nil {
@@ -246,13 +249,13 @@ func (r *reader) array(it *item, lengths interval) (int, error) {
 			r.seen = append(r.seen, v)
 		}
 		if r.record != nil {
-			held = held.include(v)
+			held = held.Include(v)
 		}
 	}
 	if r.record != nil && n > 0 {
 		r.record.note(it, true, held, r.env)
 	}
-	if lengths.empty() {
+	if lengths.Empty() {
 		return 0, r.fail(start, "%s has %d values; it must have %s", it.name, n, it.measure.describe(lengths, 0))
 	}
 	if i, problem := checkOrder(it, r.seen); i >= 0 {
@@ -265,9 +268,9 @@ func (r *reader) array(it *item, lengths interval) (int, error) {
 	return n, nil
 }
 
-func (r *reader) text(it *item, lengths interval) (int, error) {
+func (r *reader) text(it *item, lengths num.Range) (int, error) {
 	var token []byte
-	if lengths.hi != zero {
+	if lengths.Hi != num.Zero {
 		token = r.token()
 	}
 	start := r.pos - len(token)
@@ -275,19 +278,19 @@ func (r *reader) text(it *item, lengths interval) (int, error) {
 	for i, c := range token {
 		position := strings.IndexByte(it.alphabet, c)
 		if position < 0 {
-			return 0, r.fail(start+i, "%s holds %s; it may only hold %s", it.name, quote(token[i:i+1]), formatAlphabet(it.alphabet))
+			return 0, r.fail(start+i, "%s holds %s; it may only hold %s", it.name, quote(token[i:i+1]), Alphabet(it.alphabet))
 		}
 		if it.distinct || it.sorted {
-			r.seen = append(r.seen, numOf(position))
+			r.seen = append(r.seen, num.Of(position))
 		}
 		if r.doc != nil {
-			r.doc.values = append(r.doc.values, numOf(position))
+			r.doc.values = append(r.doc.values, num.Of(position))
 		}
 	}
 	if r.record != nil {
 		r.record.spelt(it, token)
 	}
-	if !lengths.contains(numOf(len(token))) {
+	if !lengths.Contains(num.Of(len(token))) {
 		want := it.measure.describe(lengths, 0)
 		if len(token) == 0 {
 			return 0, r.endsEarly(it.name + ", of length " + want)
@@ -302,16 +305,16 @@ func (r *reader) text(it *item, lengths interval) (int, error) {
 
 // checkOrder returns the index of the first value that breaks "sorted" or
 // "distinct" and how it does so, or -1.
-func checkOrder(it *item, values []num) (int, string) {
+func checkOrder(it *item, values []num.Int) (int, string) {
 	for i := 1; it.sorted && i < len(values); i++ {
-		if values[i].less(values[i-1]) {
+		if values[i].Less(values[i-1]) {
 			return i, "is less than the one before it; the values must be sorted"
 		}
 	}
-	if !it.distinct || len(ranked(values)) == len(values) {
+	if !it.distinct || len(num.Ranked(values)) == len(values) {
 		return -1, ""
 	}
-	first := map[num]int{}
+	first := map[num.Int]int{}
 	for i, v := range values {
 		if j, ok := first[v]; ok {
 			return i, fmt.Sprintf("repeats value %d; the values must be distinct", j+1)
@@ -319,11 +322,4 @@ func checkOrder(it *item, values []num) (int, string) {
 		first[v] = i
 	}
 	return -1, ""
-}
-
-// ranked returns the different values in ascending order.
-func ranked(values []num) []num {
-	sorted := slices.Clone(values)
-	slices.SortFunc(sorted, num.compare)
-	return slices.Compact(sorted)
 }

@@ -1,12 +1,16 @@
 package inputspec
 
-import "strings"
+import (
+	"strings"
+
+	"cairn/judge/internal/inputspec/internal/num"
+)
 
 // repeat reads the passes of a repeat and returns how many there were.
-func (r *reader) repeat(it *item, counts interval) (int, error) {
+func (r *reader) repeat(it *item, counts num.Range) (int, error) {
 	var (
 		start       = r.pos
-		least, most = counts.lo.int(), counts.hi.int()
+		least, most = counts.Lo.Int(), counts.Hi.Int()
 		edges       []edge
 		edgeOffsets []int
 		vertices    numbering
@@ -14,7 +18,7 @@ func (r *reader) repeat(it *item, counts interval) (int, error) {
 	if it.graph != nil {
 		vertices = newNumbering(it.graph.vertices.eval(r.env), most, len(r.data)-r.pos)
 	}
-	r.env[it.id] = counts.hi
+	r.env[it.id] = counts.Hi
 	n := 0
 	for ; ; n++ {
 		at, missing := r.pos, r.missing
@@ -24,7 +28,7 @@ func (r *reader) repeat(it *item, counts interval) (int, error) {
 			}
 		} else if it.toEOF && r.pos >= r.end || r.terminator(it) {
 			if n < least {
-				return 0, r.fail(at, "the cases end after %d; there must be at least %v", n, counts.lo)
+				return 0, r.fail(at, "the cases end after %d; there must be at least %v", n, counts.Lo)
 			}
 			break
 		} else if r.pos >= r.end {
@@ -34,7 +38,7 @@ func (r *reader) repeat(it *item, counts interval) (int, error) {
 		}
 		for _, s := range r.format.sums {
 			if s.scope == it {
-				r.totals[s.id] = zero
+				r.totals[s.id] = num.Zero
 			}
 		}
 		if err := r.block(it.body); err != nil {
@@ -53,7 +57,7 @@ func (r *reader) repeat(it *item, counts interval) (int, error) {
 		}
 	}
 	if it.graph != nil {
-		if problem, i := it.graph.check(vertices.labels.size(), edges); problem != "" {
+		if problem, i := it.graph.check(vertices.labels.Size(), edges); problem != "" {
 			if i >= 0 {
 				start = edgeOffsets[i]
 			}

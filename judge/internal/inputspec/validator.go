@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/judge/internal/inputspec/internal/num"
 	usertext "cairn/judge/internal/text"
 )
 
@@ -161,17 +162,17 @@ var cppOperators = [...]string{
 
 // cpp writes an expression. Constants are folded, so each operator has a Num on one side at least.
 func (e *expr) cpp() string {
-	switch n := e.extent.lo; {
+	switch n := e.extent.Lo; {
 	case e.op == opRef:
 		return e.ref.variable()
 	case e.op != opConst:
 		return fmt.Sprintf(cppOperators[e.op], e.left.cpp(), e.right.cpp())
-	case n == huge:
+	case n == num.Huge:
 		return "unbounded"
-	case n.abs().bitLen() < 64:
+	case n.Abs().BitLen() < 64:
 		return n.String()
 	default:
-		return fmt.Sprintf("wide(%d, %du)", n.hi, n.lo)
+		return fmt.Sprintf("wide(%d, %du)", n.High, n.Low)
 	}
 }
 

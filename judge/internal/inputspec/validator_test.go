@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"cairn/judge/internal/inputspec/internal/num"
 )
 
 // buildValidator compiles a validator, and returns a function that runs it.
@@ -60,8 +62,8 @@ func (c *composer) corrupt(input []byte) []byte {
 		word = c.pick("", "0"+word, "+"+word, "-"+word, word+"0", word+".", word+".0", "."+word, word+" "+word, word[1:], "-0", "-", "1e1",
 			"18446744073709551615", "18446744073709551616", "-9223372036854775809", "340282366920938463463374607431768211457")
 	default:
-		if n, ok := parseNum([]byte(word), 0); ok {
-			word = n.plus(2*c.below(2) - 1).String()
+		if n, ok := num.Parse([]byte(word), 0); ok {
+			word = n.Plus(2*c.below(2) - 1).String()
 		} else {
 			word = word[:len(word)-1] + string(word[len(word)-1]+1)
 		}
@@ -70,8 +72,9 @@ func (c *composer) corrupt(input []byte) []byte {
 }
 
 func TestValidatorAgreesWithValidate(t *testing.T) {
+	t.Parallel()
 	groups := map[string]*Spec{}
-	for _, source := range slices.Concat(formats, []string{
+	for _, source := range slices.Concat(someFormats(), []string{
 		"n: -9..9; x: n/2..(n+9)^2/4, y: -2^63..min(2^64-1, 2^64+n)",
 		"x: -2^63..2^64-1 with 18 decimals, y: x..2^64-1 with 18 decimals",
 		"int, main: 1..3; errno[int][main]: [\"\\?%]; e[len(errno)]: simple directed graph on -2..1e15 # ends in \\\nz: 1..len(e)",
@@ -81,7 +84,7 @@ func TestValidatorAgreesWithValidate(t *testing.T) {
 	}) {
 		groups[source] = mustParse(t, source)
 	}
-	for seed := range uint64(40) {
+	for seed := range uint64(rounds(4, 40)) {
 		c := &composer{random: random{seed}}
 		if f, err := Parse("n: 1..6\n" + c.block([]string{"n"}, 0)); err == nil {
 			groups[f.source] = f
@@ -137,7 +140,7 @@ func TestValidatorAgreesWithValidate(t *testing.T) {
 			}
 		}
 	}
-	if verdicts[42] < 300 || verdicts[43] < 300 {
+	if least := rounds(50, 300); verdicts[42] < least || verdicts[43] < least {
 		t.Errorf("the verdicts %v are too lopsided", verdicts)
 	}
 }

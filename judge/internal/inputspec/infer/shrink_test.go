@@ -1,70 +1,15 @@
-package inputspec
+package infer
 
 import (
 	"fmt"
+	"hash/crc32"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"cairn/judge/internal/inputspec"
 )
-
-func between(r *random, lo, hi int) int { return lo + r.below(hi-lo+1) }
-
-func lineOf(values ...int) string { return join(values) }
-
-func twoOf(r *random, n int) (u, v int) {
-	u = between(r, 1, n)
-	return u, (u+r.below(n-1))%n + 1
-}
-
-func usualTree(r *random, n int, rest func() string) string {
-	i := 1
-	return times(n-1, func() string { i++; return fmt.Sprintf("%d %d%s\n", between(r, 1, i-1), i, rest()) })
-}
-
-func wordOver(r *random, n int, alphabet string) string {
-	return times(n, func() string { return string(alphabet[r.below(len(alphabet))]) }) + "\n"
-}
-
-func casesOf(r *random, one func() string) string {
-	t := between(r, 1, 10)
-	return lineOf(t) + times(t, one)
-}
-
-func TestInferUsualGenerators(t *testing.T) {
-	none := func() string { return "" }
-	stringCases := func(alphabet string) func(r *random) string {
-		return func(r *random) string {
-			return casesOf(r, func() string { n := between(r, 1, 10); return lineOf(n) + wordOver(r, n, alphabet) })
-		}
-	}
-	for want, sample := range map[string]func(r *random) string{
-		"n: 1..20; edges[n-1]: tree on 1..n": func(r *random) string { n := between(r, 5, 20); return lineOf(n) + usualTree(r, n, none) },
-		"n: 1..20; a[n]: 1..9; edges[n-1]: tree on 1..n": func(r *random) string {
-			n := between(r, 5, 20)
-			return lineOf(n) + draws(r, n, 9) + usualTree(r, n, none)
-		},
-		"n: 1..20; edges[n-1]: tree on 1..n, z: 1..50": func(r *random) string {
-			n := between(r, 5, 20)
-			return lineOf(n) + usualTree(r, n, func() string { return fmt.Sprint(" ", between(r, 1, 50)) })
-		},
-		"n: 1..10; repeat n { m: 1..20; edges[m-1]: tree on 1..m }": func(r *random) string {
-			return casesOf(r, func() string { n := between(r, 5, 20); return lineOf(n) + usualTree(r, n, none) })
-		},
-		"n: 1..10; repeat n { m: 1..10; s[m]: [a-z] }": stringCases("abcdefghijklmnopqrstuvwxyz"),
-		"n: 1..10; repeat n { m: 1..10; s[m]: [01] }":  stringCases("01"),
-		"n: 1..10; repeat n { m: 1..10; s[m]: [()] }":  stringCases("()"),
-		"x: 1; n: 1..10; s[n]: [ab]":                   func(r *random) string { n := between(r, 1, 10); return "1\n" + lineOf(n) + wordOver(r, n, "ab") },
-		"repeat 1..10 until eof { n: 1..10; s[n]: [ab] }": func(r *random) string {
-			_, cases, _ := strings.Cut(stringCases("ab")(r), "\n")
-			return cases
-		},
-	} {
-		if got := oneLine(Infer(samplesOf(60, sample))); got != want {
-			t.Errorf("got  %s\nwant %s", got, want)
-		}
-	}
-}
 
 // A ruleTest has a generator, a check of the rule that it keeps, and how many
 // words are left of an input when everything fails.
@@ -87,8 +32,8 @@ func withQueries(r *random, query func(n int) string) string {
 }
 
 func validIn(source string) func(string) bool {
-	f, err := Parse(source)
-	return func(input string) bool { return err == nil && f.read([]byte(input), nil) == nil }
+	f, err := inputspec.Parse(source)
+	return func(input string) bool { return err == nil && valid(f, []byte(input)) }
 }
 
 var allCommands = regexp.MustCompile(`^((add \w+ \w+|list|drop \w+)\n)+$`).MatchString
@@ -118,7 +63,7 @@ var ruleTests = map[string]ruleTest{
 	}), 6},
 	"commands": {func(r *random) string {
 		return withQueries(r, func(n int) string {
-			return []string{"set " + lineOf(between(r, 1, n), between(r, 1, 1000)), "max\n", "get " + draws(r, 1, n)}[r.below(3)]
+			return []string{"set " + lineOf(between(r, 1, n), between(r, 1, 1000)), "max\n", "get " + draws(r, 1, n)}[r.IntN(3)]
 		})
 	}, func(input string) bool {
 		lines := strings.Split(strings.TrimSpace(input), "\n")
@@ -131,13 +76,13 @@ var ruleTests = map[string]ruleTest{
 	}, 6},
 	"counted commands that fit no shape": {func(r *random) string {
 		q := between(r, 5, 30)
-		return lineOf(q) + times(q, func() string { return []string{"add bob 5\n", "list\n", "drop al\n"}[r.below(3)] })
+		return lineOf(q) + times(q, func() string { return []string{"add bob 5\n", "list\n", "drop al\n"}[r.IntN(3)] })
 	}, func(input string) bool {
 		lines := strings.SplitAfter(input, "\n")
 		return lines[0] == lineOf(len(lines)-2) && allCommands(strings.Join(lines[1:], ""))
 	}, 4},
 	"commands that fit no shape": {func(r *random) string {
-		return times(between(r, 5, 30), func() string { return []string{"add bob 5\n", "list\n", "drop al\n"}[r.below(3)] })
+		return times(between(r, 5, 30), func() string { return []string{"add bob 5\n", "list\n", "drop al\n"}[r.IntN(3)] })
 	}, allCommands, 3},
 	"parent array": {func(r *random) string {
 		n, i := between(r, 10, 40), 0
@@ -163,13 +108,9 @@ var ruleTests = map[string]ruleTest{
 	}, 1},
 	"parent array with any root": {func(r *random) string {
 		n := between(r, 10, 40)
-		order, parents := identity(n), make([]int, n)
-		for i := range order {
-			j := r.below(i + 1)
-			order[i], order[j] = order[j], order[i]
-		}
+		order, parents := r.Perm(n), make([]int, n)
 		for i := 1; i < n; i++ {
-			parents[order[i]] = order[r.below(i)] + 1
+			parents[order[i]] = order[r.IntN(i)] + 1
 		}
 		return lineOf(n) + join(parents)
 	}, func(input string) bool {
@@ -189,7 +130,7 @@ var ruleTests = map[string]ruleTest{
 	"connected graph and two vertices": {func(r *random) string {
 		n := between(r, 4, 12)
 		edges := strings.SplitAfter(usualTree(r, n, func() string { return "" }), "\n")[:n-1]
-		for range r.below(10) {
+		for range r.IntN(10) {
 			if u, v := twoOf(r, n); !slices.Contains(edges, lineOf(min(u, v), max(u, v))) {
 				edges = append(edges, lineOf(min(u, v), max(u, v)))
 			}
@@ -218,7 +159,7 @@ var ruleTests = map[string]ruleTest{
 	}, eachRow(0, func(head, _ []int) bool { return head[0]%2 == 0 }), 3},
 	"signs": {func(r *random) string {
 		n := between(r, 5, 30)
-		return lineOf(n) + times(n, func() string { return []string{"-1 ", "1 "}[r.below(2)] }) + "\n"
+		return lineOf(n) + times(n, func() string { return []string{"-1 ", "1 "}[r.IntN(2)] }) + "\n"
 	}, eachRow(1, func(_, a []int) bool { return !slices.Contains(a, 0) }), 2},
 	"one array above another": {func(r *random) string {
 		n := between(r, 5, 30)
@@ -246,7 +187,7 @@ var ruleTests = map[string]ruleTest{
 	"balanced brackets": {func(r *random) string {
 		s := ""
 		for range between(r, 3, 15) {
-			i := r.below(len(s) + 1)
+			i := r.IntN(len(s) + 1)
 			s = s[:i] + "()" + s[i:]
 		}
 		return lineOf(len(s)) + s + "\n"
@@ -260,56 +201,21 @@ var ruleTests = map[string]ruleTest{
 	"maze with a start": {func(r *random) string {
 		n, m := between(r, 3, 9), between(r, 3, 9)
 		grid := []byte(times(n, func() string { return wordOver(r, m, ".#") }))
-		grid[r.below(n)*(m+1)+r.below(m)] = 'S'
+		grid[r.IntN(n)*(m+1)+r.IntN(m)] = 'S'
 		return lineOf(n, m) + string(grid)
 	}, func(input string) bool { return strings.Count(input, "S") == 1 }, 3},
-}
-
-// The rules come from the samples, so they must admit each one, whatever its format.
-func TestRulesAdmitTheirSamples(t *testing.T) {
-	sources := slices.Clone(formats)
-	for seed := range uint64(25) {
-		c := &composer{random: random{seed}}
-		sources = append(sources, "n: 1..30\n"+c.block([]string{"n"}, 0))
-	}
-	for _, source := range sources {
-		f, err := Parse(source)
-		var samples [][]byte
-		for seed := uint64(0); err == nil && seed < 20; seed++ {
-			var sample []byte
-			sample, err = f.Generate(seed, Size{12, 20})
-			samples = append(samples, sample)
-		}
-		if err != nil {
-			continue
-		}
-		shape := Infer(samples)
-		if shape.format != nil {
-			learned := learnRules(shape.format, samples)
-			for _, sample := range samples {
-				if doc := new(document); shape.format.read(sample, doc) != nil || !learned.admit(doc) {
-					t.Fatalf("the rules of %s refuse their sample %q", oneLine(shape), sample)
-				}
-			}
-		}
-		ctx, fails, cancel := briefly(arbitraryFault(3))
-		if _, err := shape.Shrink(ctx, samples[0], fails); err != nil {
-			t.Errorf("%s: %v", oneLine(shape), err)
-		}
-		cancel()
-	}
 }
 
 func TestShapeKeepsWhatEverySampleShows(t *testing.T) {
 	for name, test := range ruleTests {
 		samples := samplesOf(31, test.sample)
-		shape := Infer(samples)
+		shape := From(samples)
 		for i, input := range samples[:8] {
 			got, err := shape.Shrink(t.Context(), input, func(candidate []byte) bool {
 				if !test.keeps(string(candidate)) {
 					t.Fatalf("%s: offered %q for the shape %s", name, candidate, oneLine(shape))
 				}
-				return i < 2 || arbitraryFault(3)(candidate)
+				return i < 2 || crc32.ChecksumIEEE(candidate)%3 == 0
 			})
 			if err != nil || i < 2 && len(strings.Fields(string(got))) > test.smallest {
 				t.Errorf("%s: got %q, %v for the shape %s; want at most %d words", name, got, err, oneLine(shape), test.smallest)

@@ -1,46 +1,14 @@
-package inputspec
+package infer
 
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"cairn/judge/internal/inputspec"
 )
-
-func samplesOf(n int, sample func(r *random) string) [][]byte {
-	r := &random{5}
-	samples := make([][]byte, n)
-	for i := range samples {
-		samples[i] = []byte(sample(r))
-	}
-	return samples
-}
-
-// draws returns a line of n values in 1..top.
-func draws(r *random, n, top int) string {
-	a := make([]int, n)
-	for i := range a {
-		a[i] = 1 + r.below(top)
-	}
-	return join(a)
-}
-
-func times(n int, line func() string) string {
-	var b strings.Builder
-	for range n {
-		b.WriteString(line())
-	}
-	return b.String()
-}
-
-var lineBreaks = regexp.MustCompile(`\n *`)
-
-func oneLine(s *Shape) string {
-	line := lineBreaks.ReplaceAllString(strings.TrimSpace(s.String()), "; ")
-	return strings.NewReplacer("{;", "{", "; }", " }").Replace(line)
-}
 
 func TestInferConstantCounts(t *testing.T) {
 	for want, sample := range map[string]func(r *random) string{
@@ -57,13 +25,48 @@ func TestInferConstantCounts(t *testing.T) {
 			return "10\n" + times(10, func() string { return "30\n" + draws(r, 30, 9) })
 		},
 	} {
-		if got := oneLine(Infer(samplesOf(30, sample))); got != want {
+		if got := oneLine(From(samplesOf(30, sample))); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}
 }
 
-// Each of these formats is written as Infer would write it.
+func TestInferUsualGenerators(t *testing.T) {
+	none := func() string { return "" }
+	stringCases := func(alphabet string) func(r *random) string {
+		return func(r *random) string {
+			return casesOf(r, func() string { n := between(r, 1, 10); return lineOf(n) + wordOver(r, n, alphabet) })
+		}
+	}
+	for want, sample := range map[string]func(r *random) string{
+		"n: 1..20; edges[n-1]: tree on 1..n": func(r *random) string { n := between(r, 5, 20); return lineOf(n) + usualTree(r, n, none) },
+		"n: 1..20; a[n]: 1..9; edges[n-1]: tree on 1..n": func(r *random) string {
+			n := between(r, 5, 20)
+			return lineOf(n) + draws(r, n, 9) + usualTree(r, n, none)
+		},
+		"n: 1..20; edges[n-1]: tree on 1..n, z: 1..50": func(r *random) string {
+			n := between(r, 5, 20)
+			return lineOf(n) + usualTree(r, n, func() string { return fmt.Sprint(" ", between(r, 1, 50)) })
+		},
+		"n: 1..10; repeat n { m: 1..20; edges[m-1]: tree on 1..m }": func(r *random) string {
+			return casesOf(r, func() string { n := between(r, 5, 20); return lineOf(n) + usualTree(r, n, none) })
+		},
+		"n: 1..10; repeat n { m: 1..10; s[m]: [a-z] }": stringCases("abcdefghijklmnopqrstuvwxyz"),
+		"n: 1..10; repeat n { m: 1..10; s[m]: [01] }":  stringCases("01"),
+		"n: 1..10; repeat n { m: 1..10; s[m]: [()] }":  stringCases("()"),
+		"x: 1; n: 1..10; s[n]: [ab]":                   func(r *random) string { n := between(r, 1, 10); return "1\n" + lineOf(n) + wordOver(r, n, "ab") },
+		"repeat 1..10 until eof { n: 1..10; s[n]: [ab] }": func(r *random) string {
+			_, cases, _ := strings.Cut(stringCases("ab")(r), "\n")
+			return cases
+		},
+	} {
+		if got := oneLine(From(samplesOf(60, sample))); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+}
+
+// Each of these formats is written as From would write it.
 func TestInferRecoversFormats(t *testing.T) {
 	for _, source := range []string{
 		"n: 1..5; repeat n { m: 1..6; a[m]: -9..9 }",
@@ -82,28 +85,20 @@ func TestInferRecoversFormats(t *testing.T) {
 		"n: 1..9; edges[n-1]: tree on 1..n, z: 1..50",
 		"n: 1..9, m: 0..12; edges[m]: simple connected graph on 1..n",
 	} {
-		f := mustParse(t, source)
-		samples := samplesOf(150, func(r *random) string { return string(mustGenerate(t, f, r.next(), MaxSize)) })
-		if got := oneLine(Infer(samples)); got != source {
+		f, err := inputspec.Parse(source)
+		if err != nil {
+			t.Fatal(err)
+		}
+		samples := samplesOf(150, func(r *random) string {
+			sample, err := f.Generate(r.Uint64(), inputspec.Size{Lengths: inputspec.MaxSize, Values: inputspec.MaxSize})
+			if err != nil {
+				t.Fatal(err)
+			}
+			return string(sample)
+		})
+		if got := oneLine(From(samples)); got != source {
 			t.Errorf("got  %s\nwant %s", got, source)
 		}
-	}
-}
-
-func TestInferredShapesFitTheirSamples(t *testing.T) {
-	for _, source := range formats {
-		f := mustParse(t, source)
-		samples := samplesOf(20, func(r *random) string { return string(mustGenerate(t, f, r.next(), 15)) })
-		shape := Infer(samples)
-		t.Logf("%s\n%s", source, oneLine(shape))
-		if shape.String() == "" {
-			continue
-		}
-		inferred := mustParse(t, shape.String())
-		for _, sample := range samples {
-			mustValidate(t, inferred, sample)
-		}
-		shrink(t, inferred, samples[0], arbitraryFault(3))
 	}
 }
 
@@ -119,12 +114,12 @@ func TestShapeShrinksToTwoEqualElements(t *testing.T) {
 				least = min(least, slices.Min(rows(sample)[1]))
 			}
 			calls := 0
-			got, err := Infer(samples).Shrink(t.Context(), input, func(c []byte) bool {
+			got, err := From(samples).Shrink(t.Context(), input, func(c []byte) bool {
 				r := rows(c)
 				if calls++; r[0][0] != len(r[1]) || slices.Min(r[1]) < least {
 					t.Errorf("%q has a wrong count or a value below %d", c, least)
 				}
-				return hasEqualPair(r[1])
+				return len(slices.Compact(slices.Sorted(slices.Values(r[1])))) < len(r[1])
 			})
 			t.Logf("values to %d, %d samples: %d calls", top, n, calls)
 			if want := fmt.Sprintf("2\n%d %[1]d\n", least); err != nil || string(got) != want || calls > 60 {
@@ -136,7 +131,7 @@ func TestShapeShrinksToTwoEqualElements(t *testing.T) {
 
 func TestShapeFallsBackToDeletion(t *testing.T) {
 	input := []byte("push 1 left\npop\nmove é 3 4 up\npop\npush 2 right\n")
-	shape := Infer([][]byte{input, []byte("pop\n")})
+	shape := From([][]byte{input, []byte("pop\n")})
 	got, err := shape.Shrink(t.Context(), input, func(c []byte) bool { return bytes.Contains(c, []byte("3 4")) })
 	if shape.String() != "" || err != nil || string(got) != "3 4\n" {
 		t.Errorf("shape %q gave %q, %v; want no shape and \"3 4\"", shape, got, err)
@@ -144,7 +139,7 @@ func TestShapeFallsBackToDeletion(t *testing.T) {
 }
 
 func TestShapeWithoutSamplesLearnsFromTheInput(t *testing.T) {
-	got, err := Infer(nil).Shrink(t.Context(), []byte("5\n70 90 80 60 50\n"), func(c []byte) bool { return bytes.Contains(c, []byte("80")) })
+	got, err := From(nil).Shrink(t.Context(), []byte("5\n70 90 80 60 50\n"), func(c []byte) bool { return bytes.Contains(c, []byte("80")) })
 	if err != nil || string(got) != "1\n80\n" {
 		t.Errorf("got %q, %v", got, err)
 	}

@@ -3,6 +3,8 @@ package inputspec
 import (
 	"iter"
 	"slices"
+
+	"cairn/judge/internal/inputspec/internal/num"
 )
 
 // A subject is what facts are gathered about: one part of an item, on lines of one kind.
@@ -10,7 +12,7 @@ type subject struct {
 	id     int
 	part   int // one of the constants below, or a position in a short list
 	tagged bool
-	tag    num // the first word of the line, if tagged
+	tag    num.Int // the first word of the line, if tagged
 }
 
 const (
@@ -29,7 +31,7 @@ const (
 	anyOrder = below | level | above
 )
 
-func orderOf(a, b num) ordering { return 1 << (a.compare(b) + 1) }
+func orderOf(a, b num.Int) ordering { return 1 << (a.Compare(b) + 1) }
 
 // maxWords is how many different values still make a choice rather than a range.
 const maxWords = 6
@@ -37,38 +39,38 @@ const maxWords = 6
 // The facts of a subject are what its occurrences had in common.
 type facts struct {
 	seen     int
-	values   interval
-	words    []num // the different values or strings, up to one more than maxWords
-	parities uint8 // bit 0 for even, bit 1 for odd
+	values   num.Range
+	words    []num.Int // the different values or strings, up to one more than maxWords
+	parities uint8     // bit 0 for even, bit 1 for odd
 
 	against   []ordering // with each of the item's earlier measures
 	neighbour ordering   // with the element before it in a short list, or beside it in the array before
 
-	offsets       interval // the value minus its position from 0
-	lowAt, highAt int      // the last positions at which the offset was least and greatest
+	offsets       num.Range // the value minus its position from 0
+	lowAt, highAt int       // the last positions at which the offset was least and greatest
 
 	list listFacts
 }
 
-func (f *facts) value(v num) {
+func (f *facts) value(v num.Int) {
 	f.seen++
-	f.values = f.values.include(v)
-	f.parities |= 1 << (v.lo & 1)
+	f.values = f.values.Include(v)
+	f.parities |= 1 << (v.Low & 1)
 }
 
-func (f *facts) word(w num) {
+func (f *facts) word(w num.Int) {
 	if len(f.words) <= maxWords && !slices.Contains(f.words, w) {
 		f.words = append(f.words, w)
 	}
 }
 
-func (f *facts) position(v num, i int) {
-	offset := v.plus(-i)
-	if offset.less(f.offsets.lo) || offset == f.offsets.lo && i > f.lowAt {
-		f.offsets.lo, f.lowAt = offset, i
+func (f *facts) position(v num.Int, i int) {
+	offset := v.Plus(-i)
+	if offset.Less(f.offsets.Lo) || offset == f.offsets.Lo && i > f.lowAt {
+		f.offsets.Lo, f.lowAt = offset, i
 	}
-	if f.offsets.hi.less(offset) || offset == f.offsets.hi && i > f.highAt {
-		f.offsets.hi, f.highAt = offset, i
+	if f.offsets.Hi.Less(offset) || offset == f.offsets.Hi && i > f.highAt {
+		f.offsets.Hi, f.highAt = offset, i
 	}
 }
 
@@ -78,10 +80,10 @@ func (f *facts) isChoice() bool {
 }
 
 // wordOf gives each short string its own number. Long ones all get huge.
-func wordOf(chars []num) num {
-	word := zero
+func wordOf(chars []num.Int) num.Int {
+	word := num.Zero
 	for _, c := range chars[:min(len(chars), 20)] {
-		word = word.mul(numOf(128)).add(c).plus(1)
+		word = word.Mul(num.Of(128)).Add(c).Plus(1)
 	}
 	return word
 }
@@ -92,10 +94,10 @@ func (it *item) isShortList() bool {
 		return false
 	}
 	if !it.measure.fixed() {
-		return it.extent.hi.int() <= maxSingles
+		return it.extent.Hi.Int() <= mostArguments
 	}
 	i := slices.Index(it.parent.body, it)
-	return it.extent.hi.int() <= 4 && i > 0 && it.parent.body[i-1].kind == scalar && !it.parent.body[i-1].endsLine
+	return it.extent.Hi.Int() <= 4 && i > 0 && it.parent.body[i-1].kind == scalar && !it.parent.body[i-1].endsLine
 }
 
 // A survey gathers facts from documents.
@@ -103,12 +105,12 @@ type survey struct {
 	*rules
 	facts map[subject]*facts
 	doc   *document
-	env   []num
+	env   []num.Int
 	line  subject // holds the tag of the current line
 }
 
 func (r *rules) survey(docs iter.Seq[*document]) map[subject]*facts {
-	s := &survey{rules: r, facts: map[subject]*facts{}, env: make([]num, len(r.earlier))}
+	s := &survey{rules: r, facts: map[subject]*facts{}, env: make([]num.Int, len(r.earlier))}
 	for s.doc = range docs {
 		s.block(0, len(s.doc.nodes), nil)
 	}
@@ -118,8 +120,8 @@ func (r *rules) survey(docs iter.Seq[*document]) map[subject]*facts {
 func (s *survey) of(key subject) *facts {
 	f := s.facts[key]
 	if f == nil {
-		f = &facts{values: unseen, offsets: unseen, against: make([]ordering, len(s.earlier[key.id]))}
-		f.list.first, f.list.rest = unseen, unseen
+		f = &facts{values: num.None, offsets: num.None, against: make([]ordering, len(s.earlier[key.id]))}
+		f.list.first, f.list.rest = num.None, num.None
 		s.facts[key] = f
 	}
 	return f
@@ -127,7 +129,7 @@ func (s *survey) of(key subject) *facts {
 
 // block surveys the nodes from one index to another, which are the passes of parent if that is set.
 func (s *survey) block(from, to int, parent *item) {
-	var previous []num // the latest array
+	var previous []num.Int // the latest array
 	for i, k := from, 0; i < to; i, k = s.doc.nodes[i].next, k+1 {
 		nd, pass := &s.doc.nodes[i], -1
 		if parent != nil {
@@ -150,9 +152,9 @@ func (s *survey) block(from, to int, parent *item) {
 	}
 }
 
-func (d *document) valuesOf(nd *node) []num { return d.values[nd.first : nd.first+nd.length] }
+func (d *document) valuesOf(nd *node) []num.Int { return d.values[nd.first : nd.first+nd.length] }
 
-func (s *survey) field(it *item, values, previous []num, pass int) {
+func (s *survey) field(it *item, values, previous []num.Int, pass int) {
 	if it.kind == scalar {
 		s.env[it.id] = values[0]
 		f := s.single(it, measurePart, values[0])
@@ -162,7 +164,7 @@ func (s *survey) field(it *item, values, previous []num, pass int) {
 		s.line = s.lineAfter(s.line, it, values)
 		return
 	}
-	s.env[it.id] = numOf(len(values))
+	s.env[it.id] = num.Of(len(values))
 	if s.short[it.id] {
 		for i, v := range values {
 			if f := s.single(it, i, v); i > 0 {
@@ -180,7 +182,7 @@ func (s *survey) field(it *item, values, previous []num, pass int) {
 	}
 }
 
-func (s *survey) single(it *item, part int, v num) *facts {
+func (s *survey) single(it *item, part int, v num.Int) *facts {
 	f := s.of(s.line.about(it, part))
 	f.value(v)
 	f.word(v)
@@ -195,19 +197,19 @@ func (line subject) about(it *item, part int) subject {
 	return line
 }
 
-func (s *survey) elements(it *item, values, previous []num) {
+func (s *survey) elements(it *item, values, previous []num.Int) {
 	f := s.of(s.line.about(it, elementsPart))
 	if f.list.observe(it, values); it.kind == text {
 		f.seen++
 		f.word(wordOf(values))
 		return
 	}
-	reach := unseen
+	reach := num.None
 	for i, v := range values {
 		f.value(v)
 		f.word(v)
 		f.position(v, i)
-		if reach = reach.include(v); len(previous) == len(values) {
+		if reach = reach.Include(v); len(previous) == len(values) {
 			f.neighbour |= orderOf(v, previous[i])
 		} else {
 			f.neighbour = anyOrder
@@ -215,7 +217,7 @@ func (s *survey) elements(it *item, values, previous []num) {
 	}
 	for i, other := range s.earlier[it.id] {
 		if len(values) > 0 {
-			f.against[i] |= orderOf(reach.lo, s.env[other.id]) | orderOf(reach.hi, s.env[other.id])
+			f.against[i] |= orderOf(reach.Lo, s.env[other.id]) | orderOf(reach.Hi, s.env[other.id])
 		}
 	}
 }
@@ -224,7 +226,7 @@ func (s *survey) elements(it *item, values, previous []num) {
 func (s *survey) columns(index int) {
 	nd := &s.doc.nodes[index]
 	body := nd.item.body
-	columns := make([][]num, len(body))
+	columns := make([][]num.Int, len(body))
 	for i, k := index+1, 0; i < nd.next; i, k = s.doc.nodes[i].next, (k+1)%len(body) {
 		if it := body[k]; it.kind == text || it.kind == scalar && !it.isCount {
 			columns[k] = append(columns[k], s.doc.valuesOf(&s.doc.nodes[i])...)
@@ -240,7 +242,7 @@ func (s *survey) columns(index int) {
 	}
 	pairs := columns[0]
 	for i, v := range columns[1] {
-		pairs[i] = pairs[i].min(v).mul(pow2(60)).add(pairs[i].max(v))
+		pairs[i] = pairs[i].Min(v).Mul(num.Pow2(60)).Add(pairs[i].Max(v))
 	}
 	s.of(subject{id: nd.item.id, part: columnPart}).list.observe(nd.item, pairs)
 }

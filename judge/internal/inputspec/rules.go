@@ -1,10 +1,23 @@
 package inputspec
 
-import "slices"
+import (
+	"slices"
 
-// Rules are what every sample showed beyond its inferred format. The shrinker
-// offers no candidate that breaks one. A rule that held by chance only leaves
-// the result larger, so a rule is dropped only where chance explains it well.
+	"cairn/judge/internal/inputspec/internal/num"
+)
+
+// This file learns the rules that samples of an input keep beyond what their spec says,
+// for [Spec.ShrinkLike]. rules_survey.go gathers the facts, and rules_lists.go those of whole lists.
+
+const (
+	enoughEvidence    = 8  // observations that make a pattern more than luck
+	comparedAtEachEnd = 8  // a field is compared with so many of the first measures, and of the nearest
+	mostArguments     = 12 // a longer list is not taken for a command
+)
+
+// Rules are what every sample showed. The shrinker offers no candidate that breaks
+// one. A rule that held by chance only leaves the result larger, so a rule is
+// dropped only where chance explains it well.
 type rules struct {
 	// By item id:
 	earlier [][]*item // the measures that it is compared with
@@ -13,10 +26,6 @@ type rules struct {
 
 	allowed map[subject]*facts
 }
-
-var everything = interval{huge.neg(), huge}
-
-func (r interval) encloses(s interval) bool { return s.empty() || r.contains(s.lo) && r.contains(s.hi) }
 
 // learnRules needs samples that are valid in f.
 func learnRules(f *Spec, samples [][]byte) *rules {
@@ -51,8 +60,8 @@ func earlierMeasures(f *Spec, it *item) []*item {
 			earlier = append(earlier, other)
 		}
 	}
-	if len(earlier) > 2*maxRelations {
-		return slices.Delete(earlier, maxRelations, len(earlier)-maxRelations)
+	if len(earlier) > 2*comparedAtEachEnd {
+		return slices.Delete(earlier, comparedAtEachEnd, len(earlier)-comparedAtEachEnd)
 	}
 	return earlier
 }
@@ -76,12 +85,12 @@ func (r *rules) looksLikeTag(f *Spec, it *item, overall map[subject]*facts) bool
 		return false
 	}
 	found := overall[key]
-	return found != nil && found.isChoice() && len(found.words) > 1 && !slices.Contains(found.words, huge) &&
+	return found != nil && found.isChoice() && len(found.words) > 1 && !slices.Contains(found.words, num.Huge) &&
 		(it.values.hi.op == opConst || len(found.words) <= 3)
 }
 
 // lineAfter returns the kind of a line once a field of it has been read.
-func (r *rules) lineAfter(line subject, it *item, values []num) subject {
+func (r *rules) lineAfter(line subject, it *item, values []num.Int) subject {
 	switch {
 	case !r.isTag[it.id] || len(values) == 0:
 		return line
@@ -102,7 +111,7 @@ func (r *rules) generalize(f *Spec, key subject, found *facts, overall map[subje
 	isIndex := false
 	for i, other := range r.earlier[it.id] {
 		otherFacts := overall[subject{id: other.id, part: measurePart}]
-		if !shown || isTag || r.isTag[other.id] || otherFacts == nil || found.values.empty() {
+		if !shown || isTag || r.isTag[other.id] || otherFacts == nil || found.values.Empty() {
 			found.against[i] = anyOrder
 			continue
 		}
@@ -114,7 +123,7 @@ func (r *rules) generalize(f *Spec, key subject, found *facts, overall map[subje
 	}
 
 	// Sizes and indices go lower than any sample, so for them a few values are no choice.
-	if !isTag && (isSize || isIndex || !found.isChoice() || slices.Contains(found.words, huge) || it.values.hi.op != opConst) {
+	if !isTag && (isSize || isIndex || !found.isChoice() || slices.Contains(found.words, num.Huge) || it.values.hi.op != opConst) {
 		if len(found.words) < 4 || found.seen < 2*enoughEvidence || it.places > 0 {
 			found.parities = 3
 		}
@@ -122,35 +131,35 @@ func (r *rules) generalize(f *Spec, key subject, found *facts, overall map[subje
 	}
 	switch {
 	case !key.tagged:
-		found.values = everything
+		found.values = num.All
 	case isIndex || isSize && !r.short[it.id]:
-		found.values.lo = found.values.lo.min(one)
+		found.values.Lo = found.values.Lo.Min(num.One)
 	}
 
 	// A bound by position shows as a small offset that is reached well into the list.
-	near := interval{numOf(-1), numOf(2)}
+	near := num.Between(num.Of(-1), num.Of(2))
 	if !shown || isSize || key.tagged && key.part != elementsPart {
-		found.offsets = everything
+		found.offsets = num.All
 	}
-	if !near.contains(found.offsets.hi) || found.highAt < 2 {
-		found.offsets.hi = huge
+	if !near.Contains(found.offsets.Hi) || found.highAt < 2 {
+		found.offsets.Hi = num.Huge
 	}
-	if !near.contains(found.offsets.lo) || found.lowAt < 2 || found.seen < 2*enoughEvidence || !indexLike(overall, key) {
-		found.offsets.lo = huge.neg()
+	if !near.Contains(found.offsets.Lo) || found.lowAt < 2 || found.seen < 2*enoughEvidence || !indexLike(overall, key) {
+		found.offsets.Lo = num.Huge.Neg()
 	}
 }
 
 // indexLike reports whether a subject's values were too small to stay above their positions by chance.
 func indexLike(overall map[subject]*facts, key subject) bool {
 	found := overall[subject{id: key.id, part: key.part}]
-	return found.values.hi.less(numOf(found.seen))
+	return found.values.Hi.Less(num.Of(found.seen))
 }
 
 // A comparison is of a field with an earlier measure, each with the range that it had.
 type comparison struct {
 	it, other        *item
 	isSize, sameLine bool
-	values, others   interval
+	values, others   num.Range
 }
 
 // allows returns the outcomes to allow, given those that were found.
@@ -161,9 +170,9 @@ func (c comparison) allows(found ordering) ordering {
 		return found
 	case found&(below|above) == below|above:
 		return anyOrder
-	case c.others.lo.less(c.values.hi) && c.values.lo.less(c.others.hi):
+	case c.others.Lo.Less(c.values.Hi) && c.values.Lo.Less(c.others.Hi):
 		return found
-	case c.isSize || !otherIsSize || found&above != 0 || c.values.lo.negative():
+	case c.isSize || !otherIsSize || found&above != 0 || c.values.Lo.Negative():
 		return anyOrder // the ranges alone explain it
 	case c.it.kind == scalar && c.it.parent == c.other.parent:
 		return below | level // as k is to n
@@ -174,7 +183,7 @@ func (c comparison) allows(found ordering) ordering {
 			return anyOrder
 		}
 	}
-	if quarter := c.others.lo.half().half(); !quarter.less(c.values.lo) && !c.values.hi.less(c.others.lo.sub(quarter)) {
+	if quarter := c.others.Lo.Half().Half(); !quarter.Less(c.values.Lo) && !c.values.Hi.Less(c.others.Lo.Sub(quarter)) {
 		return found | below
 	}
 	return anyOrder
@@ -191,29 +200,29 @@ func (r *rules) admit(doc *document) bool {
 }
 
 func (f *facts) admits(c *facts) bool {
-	return f.values.encloses(c.values) && f.offsets.encloses(c.offsets) && c.parities&^f.parities == 0 && c.neighbour&^f.neighbour == 0 &&
-		(f.words == nil || !slices.ContainsFunc(c.words, func(w num) bool { return !slices.Contains(f.words, w) })) &&
+	return f.values.Encloses(c.values) && f.offsets.Encloses(c.offsets) && c.parities&^f.parities == 0 && c.neighbour&^f.neighbour == 0 &&
+		(f.words == nil || !slices.ContainsFunc(c.words, func(w num.Int) bool { return !slices.Contains(f.words, w) })) &&
 		slices.EqualFunc(f.against, c.against, func(allowed, found ordering) bool { return found&^allowed == 0 }) &&
 		f.list.admits(&c.list)
 }
 
 // narrow returns the part of a range that the rules leave to a subject, given the earlier measures.
-func (r *rules) narrow(key subject, env []num, allowed interval) interval {
+func (r *rules) narrow(key subject, env []num.Int, allowed num.Range) num.Range {
 	if r == nil || r.allowed[key] == nil {
 		return allowed
 	}
 	f := r.allowed[key]
-	allowed = interval{allowed.lo.max(f.values.lo), allowed.hi.min(f.values.hi)}
+	allowed = num.Between(allowed.Lo.Max(f.values.Lo), allowed.Hi.Min(f.values.Hi))
 	for i, other := range r.earlier[key.id] {
 		gap := 0
 		if f.against[i]&level == 0 {
 			gap = 1
 		}
 		if f.against[i]&above == 0 {
-			allowed.hi = allowed.hi.min(env[other.id].plus(-gap))
+			allowed.Hi = allowed.Hi.Min(env[other.id].Plus(-gap))
 		}
 		if f.against[i]&below == 0 {
-			allowed.lo = allowed.lo.max(env[other.id].plus(gap))
+			allowed.Lo = allowed.Lo.Max(env[other.id].Plus(gap))
 		}
 	}
 	return allowed
@@ -229,9 +238,9 @@ func (r *rules) indexes(key subject, count *item) bool {
 }
 
 // offsets returns the range allowed to a subject's value minus its position.
-func (r *rules) offsets(key subject) interval {
+func (r *rules) offsets(key subject) num.Range {
 	if r == nil || r.allowed[key] == nil {
-		return everything
+		return num.All
 	}
 	return r.allowed[key].offsets
 }
