@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -19,6 +18,7 @@ import (
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
+	"cairn/judge/internal/progress"
 	"cairn/runner"
 	"cairn/runner/sandbox"
 )
@@ -45,85 +45,80 @@ type BatchOptions struct {
 
 // A Batch has one command's jobs judged by workers. It is a [grade.Remote].
 type Batch struct {
-	options BatchOptions
-	link    *link
-	roster  *roster
-	store   *store
-	depot   depot
-	// reading bounds the jobs that have files open, as all come at once.
-	reading gate
-	// preparing has problems made ready a few at a time, so that workers start early.
-	preparing gate
-	// judging bounds the jobs that are judged again on this machine.
-	judging gate
+	options  BatchOptions
+	client   *client
+	workers  *registry
+	store    *store
+	outbox   outbox
+	problems memo.Map[*problem.Problem, packedProblem]
+	machines machineLog
+
+	reading   limiter // the jobs that have files open, as all come at once
+	preparing limiter // the problems being made ready, so that workers start early
+	judging   limiter // the jobs that are judged again on this machine
 
 	predecessors []string           // the batches of killed commands
-	inherited    map[string]address // their jobs, by ticket
+	inherited    map[string]address // their jobs, by ID
 
-	cargoes memo.Map[*problem.Problem, cargo]
-	// losses counts the lost jobs. After each, what was sent may be gone.
-	losses atomic.Uint64
-	sent   memo.Map[sending, struct{}]
-
-	signatures sync.Map // of those that gave results, by name
-	toolchains sync.Map // this machine's versions, by language
-	overruled  sync.Map // has a phrase for each result that was replaced by this machine's
+	// losses counts the lost jobs. After each, what was uploaded may be gone.
+	losses   atomic.Uint64
+	uploaded memo.Map[upload, struct{}]
 }
 
-// A gate lets in as many as its capacity.
-type gate chan struct{}
+// A limiter lets in as many as its capacity.
+type limiter chan struct{}
 
-func (g gate) enter() (leave func()) {
-	g <- struct{}{}
-	return func() { <-g }
+func (l limiter) enter() (leave func()) {
+	l <- struct{}{}
+	return func() { <-l }
 }
 
 // Open connects to the server, and waits until there is a worker.
 func Open(ctx context.Context, options BatchOptions) (_ *Batch, err error) {
-	b := &Batch{options: options, reading: make(gate, 8), preparing: make(gate, 2), judging: make(gate, options.Slots)}
-	if b.depot.dir, err = options.Cache.TempDir(); err != nil {
+	b := &Batch{
+		options: options, inherited: map[string]address{},
+		reading: make(limiter, 8), preparing: make(limiter, 2), judging: make(limiter, options.Slots),
+	}
+	if b.outbox.dir, err = options.Cache.TempDir(); err != nil {
 		return nil, err
 	}
-	if b.link, err = dial(ctx, options.Server, "judge grade", options.Wait, func(bool) {}); err != nil {
+	if b.client, err = dial(ctx, options.Server, "judge grade", options.Wait, func(bool) {}); err != nil {
 		return nil, err
 	}
 	host, _ := os.Hostname()
 	workspace, _ := filepath.Abs(options.Workspace)
-	origin := short(host, options.Cache.Root(), workspace)[:12] + "-"
-	b.store = &store{link: b.link, batch: origin + randomName()[:12]}
-	_, err = b.link.conn.Subscribe(alivePrefix+b.store.batch, func(question *nats.Msg) { question.Respond(nil) })
+	origin := shortHash(host, options.Cache.Root(), workspace)[:12] + "-"
+	b.store = &store{client: b.client, batch: origin + randomName()[:12]}
+	_, err = b.client.conn.Subscribe(alivePrefix+b.store.batch, func(question *nats.Msg) { question.Respond(nil) })
 	if err == nil {
-		b.roster, err = newRoster(b.link, options.Wait)
-	}
-	if err == nil {
-		err = b.roster.gather(ctx, options.Waiting)
+		b.workers, err = findWorkers(ctx, b.client, options.Wait, options.Waiting)
 	}
 	if err == nil {
 		err = b.inherit(ctx, origin)
 	}
 	if err != nil {
-		b.link.conn.Close()
+		b.client.conn.Close()
 		return nil, err
 	}
 	return b, nil
 }
 
-// Close stops the batch's jobs, and takes all of it off the server. So it does
-// with what killed commands left, unless ctx has ended: then that is still of use.
+// Close stops the batch's jobs, and takes all of it off the server. It also removes
+// what killed commands left, unless ctx has ended: then that is still of use.
 func (b *Batch) Close(ctx context.Context) error {
-	defer b.link.conn.Close()
-	if !b.link.conn.IsConnected() {
+	defer b.client.conn.Close()
+	if !b.client.conn.IsConnected() {
 		return nil // the next batch will
 	}
 	finished := ctx.Err() == nil
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*requestTimeout)
 	defer cancel()
-	err := b.link.remove(ctx, b.store.batch)
+	err := b.client.remove(ctx, b.store.batch)
 	if finished {
 		for _, batch := range b.predecessors {
-			err = errors.Join(err, b.link.removeIfDead(ctx, batch))
+			err = errors.Join(err, b.client.removeIfDead(ctx, batch))
 		}
-		err = errors.Join(err, b.link.sweep(ctx, abandonedAfter))
+		err = errors.Join(err, b.client.sweep(ctx, abandonedAfter))
 	}
 	if err != nil {
 		return fmt.Errorf("the batch's files may be left on the server for a day: %w", err)
@@ -132,7 +127,9 @@ func (b *Batch) Close(ctx context.Context) error {
 }
 
 // Judge has a worker grade one program. Its error is the reason to skip it.
-func (b *Batch) Judge(ctx context.Context, g *grade.Grader, p *problem.Problem, code lang.Code, name string) (grade.Result, error) {
+func (b *Batch) Judge(
+	ctx context.Context, g *grade.Grader, p *problem.Problem, code lang.Code, name string,
+) (grade.Result, error) {
 	leave := b.reading.enter()
 	needed, _, unreadable := code.Needs(g.Builder.Config.Languages)
 	if unreadable != nil || slices.ContainsFunc(needed, func(l *config.Language) bool { return l.Withheld != "" }) {
@@ -141,104 +138,103 @@ func (b *Batch) Judge(ctx context.Context, g *grade.Grader, p *problem.Problem, 
 	}
 	leave()
 
-	a, err := b.judge(ctx, g, p, code, name)
-	if _, skip := errors.AsType[unfit](err); skip {
-		g.Bar.Advance(len(p.Tests))
-		return grade.Result{}, err
+	var a answer
+	j, err := b.newJob(ctx, g, p, code, name)
+	if err == nil {
+		a, err = b.settle(ctx, j)
 	}
-	if err != nil {
+	switch {
+	case err != nil:
+	case a.Skip != "":
+		err = skipError("on the worker " + a.By.Name + ": " + a.Skip)
+	case a.Result == nil:
+		err = errors.New(a.Failure)
+	}
+	if _, skip := errors.AsType[skipError](err); err != nil && !skip {
 		defer b.reading.enter()()
 		return g.Failed(ctx, p, code, name, err), nil
 	}
 	g.Bar.Advance(len(p.Tests))
-	b.signatures.Store(a.By.Name, a.By)
+	if err != nil {
+		return grade.Result{}, err
+	}
+	b.machines.workers.Store(a.By.Name, a.By)
 	g.Attach(a.Result, p, code, name)
 	a.Result.Worker, a.Result.Isolation = a.By.Name, a.By.Isolation
-	if own, differs := b.overrule(ctx, g, p, code, a.Result); differs {
-		return own, nil
-	}
-	return *a.Result, nil
+	return b.confirmLocally(ctx, g, p, code, *a.Result), nil
 }
 
-// An order is a job, and what its batch knows about it.
-type order struct {
-	job    job
-	cargo  cargo
-	demand demand
-	key    cache.Key // of its stored result
-	ticket string
+// A skipError says why no worker can build or run a job.
+type skipError string
+
+func (e skipError) Error() string { return string(e) }
+
+// A pendingJob is a job, and what its batch needs to see it answered.
+type pendingJob struct {
+	job
+	id            string
+	needs         requirements
+	problemHashes []string
+	key           cache.Key // of its stored answer
+	bar           *progress.Bar
 }
 
-// judge returns an answer that has a result.
-func (b *Batch) judge(ctx context.Context, g *grade.Grader, p *problem.Problem, code lang.Code, name string) (a answer, err error) {
-	o, err := b.order(ctx, g, p, code, name)
-	if err != nil {
-		return a, err
-	}
-	if a, ok := b.stored(o); ok {
-		return a, nil
-	}
-	a, err = b.obtain(ctx, o, func() func() { return g.Bar.Doing("judging " + name) })
-	switch {
-	case err != nil:
-		return a, err
-	case a.Skip != "":
-		return a, unfit("on the worker " + a.By.Name + ": " + a.Skip)
-	case a.Result == nil:
-		return a, errors.New(a.Fault)
-	}
-	return a, nil
-}
-
-func (b *Batch) order(ctx context.Context, g *grade.Grader, p *problem.Problem, code lang.Code, name string) (o order, err error) {
-	o.cargo, err = b.cargoes.Get(ctx, p, func() (cargo, error) {
+// newJob puts the files of a submission and its problem in the outbox.
+func (b *Batch) newJob(
+	ctx context.Context, g *grade.Grader, p *problem.Problem, code lang.Code, name string,
+) (j pendingJob, err error) {
+	packed, err := b.problems.Get(ctx, p, func() (packedProblem, error) {
 		defer b.preparing.enter()()
 		set, limits, err := g.Prepare(ctx, p)
 		if err != nil {
-			return cargo{}, err
+			return packedProblem{}, err
 		}
-		return b.depot.pack(g, set.Set, limits)
+		return b.outbox.addProblem(g, set.Set, limits)
 	})
 	if err != nil {
-		return o, err
+		return j, err
 	}
 	defer b.reading.enter()()
-	needs, err := o.cargo.needs.with(code, g.Builder.Config.Languages)
+	needs, err := packed.needs.with(code, g.Builder.Config.Languages)
 	if err != nil {
-		return o, err
+		return j, err
 	}
-	files, err := b.depot.gather(func(move mover) { move.code(code) })
-	o.demand = needs.demand(b.options.Isolation, b.options.Judge)
-	o.job = job{Manifest: o.cargo.manifest, Code: code, Files: files, Needs: needs.ids(), Name: name, Rerun: g.Rerun}
+	needs.isolation, needs.judge = b.options.Isolation, b.options.Judge
+	files, err := b.outbox.addPaths(func(f pathMapper) { f.code(code) })
 	// Where a source lies makes no difference to its result.
-	placeless := mover(func(path string, _ bool) string { return filepath.Base(path) + string(encode(files[path])) }).code(code)
-	o.key = cache.KeyOf(version(), o.job.Manifest, string(encode(placeless)))
-	o.ticket = short(o.key.String(), name)
-	return o, err
+	byContent := pathMapper(func(path string, _ bool) string {
+		return filepath.Base(path) + string(encode(files[path]))
+	})
+	key := cache.KeyOf(version(), packed.manifest, string(encode(byContent.code(code))))
+	return pendingJob{
+		job: job{
+			Manifest: packed.manifest, Code: code, Files: files, Languages: needs.ids(), Name: name, Rerun: g.Rerun,
+		},
+		id: shortHash(key.String(), name), needs: needs, problemHashes: packed.hashes, key: key, bar: g.Bar,
+	}, err
 }
 
-const storedKind = "answers"
+const answersKind = "answers"
 
-// holds reports whether an answer from before is the one to expect now. As in
+// stillHolds reports whether an answer from before is the one to expect now. As in
 // local grading, a JE never is.
-func (b *Batch) holds(o order, a answer) bool {
-	return !o.job.Rerun && a.isJudged() && !b.isOutpaced(o, a) &&
-		b.roster.find(func(w *offer) bool { return w.lacks(o.demand) == "" && w.basis(o.job.Needs) == a.By.Basis }) != nil
+func (b *Batch) stillHolds(j pendingJob, a answer) bool {
+	isAlike := func(w *status) bool { return w.lacks(j.needs) == "" && w.setup(j.Languages) == a.Setup }
+	return a.isJudged() && !b.deservesFasterWorker(j, a) && b.workers.find(isAlike) != nil
 }
 
-func (b *Batch) stored(o order) (a answer, ok bool) {
+func (b *Batch) loadAnswer(j pendingJob) (a answer, ok bool) {
 	var data []byte
 	defer b.reading.enter()()
-	if o.job.Rerun || !b.options.Cache.Load(storedKind, o.key, &data) || decode(data, &a) != nil || !b.holds(o, a) {
+	if j.Rerun || !b.options.Cache.Load(answersKind, j.key, &data) || decode(data, &a) != nil || !b.stillHolds(j, a) {
 		return answer{}, false
 	}
 	a.Result.Cached = a.Result.Verdict != runner.CE
 	return a, true
 }
 
-// save stores an answer. If it cannot, the job is merely sent again next time.
-func (b *Batch) save(o order, a answer) {
+func (b *Batch) storeAnswer(j pendingJob, a answer) {
 	if a.isJudged() {
-		b.options.Cache.Store(storedKind, o.key, encode(a))
+		b.options.Cache.Store(answersKind, j.key, encode(a)) // if this fails, the job is merely sent again next time
 	}
 }

@@ -38,7 +38,10 @@ int main(void) {
 		one += r.timeBatch(submissions)
 		first.kill()
 		// New caches, so that both batches build every source.
-		pair := []*process{r.worker(fmt.Sprint("left-", round), "--language", "c"), r.worker(fmt.Sprint("right-", round), "--language", "c")}
+		pair := []*process{
+			r.worker(fmt.Sprint("left-", round), "--language", "c"),
+			r.worker(fmt.Sprint("right-", round), "--language", "c"),
+		}
 		two += r.timeBatch(submissions)
 		for _, worker := range pair {
 			worker.kill()
@@ -60,7 +63,8 @@ func BenchmarkTrivialJobs(b *testing.B) {
 	var total time.Duration
 	for round := 0; b.Loop(); round++ {
 		for i := range submissions {
-			r.write(files{fmt.Sprintf("ws/solutions/s%d/sum", i): fmt.Sprintf("%s# %d %d\n%s", shell, round, i, adds)})
+			source := fmt.Sprintf("%s# %d %d\n%s", shell, round, i, adds)
+			r.write(files{fmt.Sprintf("ws/solutions/s%d/sum", i): source})
 		}
 		total += r.timeBatch(submissions)
 	}

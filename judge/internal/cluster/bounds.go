@@ -26,22 +26,24 @@ const (
 
 // makeStreams leaves those that have a bound as they are, so that their owner can
 // give them replicas or another bound.
-func (l *link) makeStreams(ctx context.Context) (jobs, results jetstream.Stream, err error) {
-	jobs, err = l.makeStream(ctx, jetstream.StreamConfig{
+func (c *client) makeStreams(ctx context.Context) (jobs, results jetstream.Stream, err error) {
+	jobs, err = c.makeStream(ctx, jetstream.StreamConfig{
 		Name: jobStream, Subjects: []string{"cairn.jobs.>"}, Retention: jetstream.WorkQueuePolicy,
 	})
 	if err == nil {
-		results, err = l.makeStream(ctx, jetstream.StreamConfig{Name: resultStream, Subjects: []string{"cairn.results.>"}})
+		results, err = c.makeStream(ctx, jetstream.StreamConfig{
+			Name: resultStream, Subjects: []string{"cairn.results.>"},
+		})
 	}
 	return jobs, results, err
 }
 
-func (l *link) makeStream(ctx context.Context, c jetstream.StreamConfig) (jetstream.Stream, error) {
-	stream, err := l.js.Stream(ctx, c.Name)
+func (c *client) makeStream(ctx context.Context, want jetstream.StreamConfig) (jetstream.Stream, error) {
+	stream, err := c.js.Stream(ctx, want.Name)
 	if errors.Is(err, jetstream.ErrStreamNotFound) {
-		c.MaxAge, c.MaxBytes, c.Discard = abandonedAfter, streamBytes, jetstream.DiscardNew
-		if stream, err = l.js.CreateStream(ctx, c); err != nil {
-			if made, lookErr := l.js.Stream(ctx, c.Name); lookErr == nil { // by another, meanwhile
+		want.MaxAge, want.MaxBytes, want.Discard = abandonedAfter, streamBytes, jetstream.DiscardNew
+		if stream, err = c.js.CreateStream(ctx, want); err != nil {
+			if made, lookErr := c.js.Stream(ctx, want.Name); lookErr == nil { // by another, meanwhile
 				return made, nil
 			}
 		}
@@ -51,34 +53,35 @@ func (l *link) makeStream(ctx context.Context, c jetstream.StreamConfig) (jetstr
 	}
 	info := stream.CachedInfo()
 	info.Config.MaxBytes, info.Config.Discard = int64(info.State.Bytes)+streamBytes, jetstream.DiscardNew
-	return l.js.UpdateStream(ctx, info.Config)
+	return c.js.UpdateStream(ctx, info.Config)
 }
 
 // reserve makes sure that the store's bound allows for so many more bytes.
 func (s *store) reserve(ctx context.Context, bytes int64) error {
 	s.reserving.Lock()
 	defer s.reserving.Unlock()
-	if s.spare < bytes {
-		stream, err := s.js.Stream(ctx, objectPrefix+storePrefix+s.batch)
+	if s.reserved < bytes {
+		stream, err := s.js.Stream(ctx, storeStreamPrefix+s.batch)
 		if err != nil {
 			return err
 		}
-		c, more := stream.CachedInfo().Config, max(bytes-s.spare, storeStep)
-		c.MaxBytes += more
-		if _, err := s.js.UpdateStream(ctx, c); err != nil {
+		more := max(bytes-s.reserved, storeStep)
+		raised := stream.CachedInfo().Config
+		raised.MaxBytes += more
+		if _, err := s.js.UpdateStream(ctx, raised); err != nil {
 			return err
 		}
-		s.spare += more
+		s.reserved += more
 	}
-	s.spare -= bytes
+	s.reserved -= bytes
 	return nil
 }
 
-// recount drops what was reserved, as a store that has been made anew lacks it.
-func (s *store) recount() {
+// forgetReserved is for when the bound may not be what this process made it.
+func (s *store) forgetReserved() {
 	s.reserving.Lock()
 	defer s.reserving.Unlock()
-	s.spare = 0
+	s.reserved = 0
 }
 
 // The server's codes for a want of room, from its errors.json.
@@ -104,11 +107,11 @@ func isFull(err error) bool {
 	return ok && slices.Contains(codes, api.ErrorCode) || isAtBound(err)
 }
 
-func (l *link) explainFull(err error) error {
+func (c *client) explainFull(err error) error {
 	advice := fmt.Sprintf("it needs %s and the size of the batch's files; raise its limit or the account's, "+
 		"or grade fewer problems at once with -p", config.Size(2*streamBytes))
 	if isAtBound(err) {
 		advice = "raise max_bytes of " + jobStream + " and " + resultStream + ", or wait for other batches to end"
 	}
-	return fmt.Errorf("the NATS server at %s has no room (%w): %s", l.name, err, advice)
+	return fmt.Errorf("the NATS server at %s has no room (%w): %s", c.name, err, advice)
 }

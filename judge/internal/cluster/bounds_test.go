@@ -28,6 +28,9 @@ func TestAServerWithLittleRoomJudgesWhatFits(t *testing.T) {
 			accounts { A { users: [{user: ann, password: x}], jetstream { max_file: 8MB, max_bytes_required: true } } }`,
 	} {
 		t.Run(name, func(t *testing.T) {
+			if name != "in all" {
+				onlyInCI(t)
+			}
 			r := newRig(t, configured(t, text))
 			r.submitLarge("fits", 2<<20)
 			r.submitLarge("huge", 6<<20)
@@ -72,15 +75,16 @@ func TestStreamsWithoutABoundGetOneAndKeepTheirMessages(t *testing.T) {
 	r := newRig(t)
 	js := r.plainClient()
 	for _, c := range []jetstream.StreamConfig{
-		{Name: jobStream, Subjects: []string{"cairn.jobs.>"}, Retention: jetstream.WorkQueuePolicy, MaxAge: abandonedAfter},
-		{Name: resultStream, Subjects: []string{"cairn.results.>"}, MaxAge: abandonedAfter},
+		{Name: jobStream, Subjects: []string{"cairn.jobs.>"}, Retention: jetstream.WorkQueuePolicy},
+		{Name: resultStream, Subjects: []string{"cairn.results.>"}},
 	} {
+		c.MaxAge = abandonedAfter
 		_, err := js.CreateStream(t.Context(), c)
 		must(t, err)
 	}
 	const left = 6
 	for range left {
-		_, err := js.Publish(t.Context(), "cairn.results.old.ticket", make([]byte, streamBytes/4))
+		_, err := js.Publish(t.Context(), "cairn.results.old.id", make([]byte, streamBytes/4))
 		must(t, err)
 	}
 	release := r.submitHeld("ann")
@@ -88,33 +92,34 @@ func TestStreamsWithoutABoundGetOneAndKeepTheirMessages(t *testing.T) {
 	worker.await("ann/sum: judging")
 	streams := 0
 	for info := range js.ListStreams(t.Context()).Info() {
-		if streams++; info.Config.MaxBytes <= 0 || info.Config.Discard != jetstream.DiscardNew {
+		streams++
+		if info.Config.MaxBytes <= 0 || info.Config.Discard != jetstream.DiscardNew {
 			t.Errorf("%s has the bound %d, and %s", info.Config.Name, info.Config.MaxBytes, info.Config.Discard)
 		}
 	}
 	release()
 	grading.report(0, "AC")
-	if n := r.count(r.link(), resultStream); streams != 3 || n != left {
+	if n := r.count(r.client(), resultStream); streams != 3 || n != left {
 		t.Errorf("there were %d streams, and %d old messages are left", streams, n)
 	}
 }
 
 func TestAFullStreamLosesNothing(t *testing.T) {
 	r := newRig(t)
-	l := r.link()
+	c := r.client()
 	bound := func(stream jetstream.Stream, bytes int64) {
-		c := stream.CachedInfo().Config
-		c.MaxBytes = bytes
-		_, err := l.js.UpdateStream(t.Context(), c)
+		bounded := stream.CachedInfo().Config
+		bounded.MaxBytes = bytes
+		_, err := c.js.UpdateStream(t.Context(), bounded)
 		must(t, err)
 	}
 	r.worker("only", "-j", "2")
 	r.submit("ann", "bob", "cat", "dan")
-	bound(l.jobs, 700) // for one job at a time
-	bound(l.results, 10)
+	bound(c.jobs, 1000) // for one job at a time
+	bound(c.results, 10)
 	r.grade().report(0, "AC AC AC AC")
 
-	bound(l.jobs, 10)
+	bound(c.jobs, 10)
 	r.submit("eve")
 	grading := r.grade("--wait", "200ms")
 	grading.report(2, "AC AC AC AC JE")

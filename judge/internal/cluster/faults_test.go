@@ -23,6 +23,7 @@ func TestAKilledWorkersJobGoesToAnother(t *testing.T) {
 }
 
 func TestAJobLeavesAQueueThatLostItsWorkers(t *testing.T) {
+	onlyInCI(t)
 	r := newRig(t)
 	release := r.submitHeld("ann")
 	first := r.worker("first", "--lease", "500ms")
@@ -36,6 +37,7 @@ func TestAJobLeavesAQueueThatLostItsWorkers(t *testing.T) {
 }
 
 func TestAJobThatIsAnsweredTwiceHasOneResult(t *testing.T) {
+	onlyInCI(t)
 	r := newRig(t)
 	release, releaseOther := r.submitHeld("ann"), r.submitHeld("bob")
 	frozen := r.worker("frozen", "--lease", "1s", "-j", "2")
@@ -59,6 +61,7 @@ func TestAJobThatIsAnsweredTwiceHasOneResult(t *testing.T) {
 }
 
 func TestAJobThatOutlastsItsLeaseStaysWithItsWorker(t *testing.T) {
+	onlyInCI(t)
 	r := newRig(t)
 	r.write(files{"ws/solutions/ann/sum": shell + "sleep 3\n" + adds})
 	worker := r.worker("only", "--lease", "2s", "-j", "2")
@@ -69,13 +72,15 @@ func TestAJobThatOutlastsItsLeaseStaysWithItsWorker(t *testing.T) {
 }
 
 func TestAJobThatKeepsKillingWorkersIsAJE(t *testing.T) {
+	onlyInCI(t)
 	r := newRig(t)
 	r.submitHeld("deadly")
 	release := r.submitHeld("innocent")
 	grading := r.grade()
 	for death := range 3 {
 		worker := r.worker("phoenix", "--lease", "1s", "-j", "2")
-		if worker.await("deadly/sum: judging"); death == 0 {
+		worker.await("deadly/sum: judging")
+		if death == 0 {
 			worker.await("innocent/sum: judging")
 		}
 		worker.kill()
@@ -93,6 +98,9 @@ func TestAJobThatKeepsKillingWorkersIsAJE(t *testing.T) {
 func TestNothingIsLostWhenTheServerRestarts(t *testing.T) {
 	for name, keepsStore := range map[string]bool{"with its store": true, "empty": false} {
 		t.Run(name, func(t *testing.T) {
+			if !keepsStore {
+				onlyInCI(t)
+			}
 			r := newRig(t)
 			release := r.submitHeld("ann")
 			r.submit("bob", "cat", "dan", "eve")
@@ -101,7 +109,8 @@ func TestNothingIsLostWhenTheServerRestarts(t *testing.T) {
 			worker.await("ann/sum: judging")
 			r.stopServer()
 			worker.await("the server has gone")
-			if release(); !keepsStore {
+			release()
+			if !keepsStore {
 				must(t, os.RemoveAll(r.options.StoreDir))
 			}
 			r.startServer()
@@ -111,6 +120,7 @@ func TestNothingIsLostWhenTheServerRestarts(t *testing.T) {
 }
 
 func TestAServerThatStaysAwayEndsTheBatch(t *testing.T) {
+	onlyInCI(t)
 	r := newRig(t)
 	r.submit("ann")
 	worker := r.worker("only")
@@ -124,8 +134,8 @@ func TestAServerThatStaysAwayEndsTheBatch(t *testing.T) {
 }
 
 func TestAKilledCommandGoesOnWhereItStopped(t *testing.T) {
-	for _, answered := range []bool{false, true} {
-		t.Run(map[bool]string{false: "while the job runs", true: "after its answer"}[answered], func(t *testing.T) {
+	for name, answered := range map[string]bool{"while the job runs": false, "after its answer": true} {
+		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
 			r.submit("ann")
 			worker := r.worker("only")
@@ -133,14 +143,16 @@ func TestAKilledCommandGoesOnWhereItStopped(t *testing.T) {
 			release := r.submitHeld("bob")
 			killed := r.grade()
 			worker.await("bob/sum: judging")
-			if killed.kill(); answered {
+			killed.kill()
+			if answered {
 				release()
 				worker.await("bob/sum: AC")
 			}
 			r.submit("cat")
 			again := r.grade()
-			if l := r.link(); !answered {
-				eventually(t, "a second job", func() bool { return r.count(l, jobStream) >= 2 })
+			if !answered {
+				c := r.client()
+				eventually(t, "a second job", func() bool { return r.count(c, jobStream) >= 2 })
 				release()
 			}
 			again.report(0, "AC AC AC")
@@ -155,17 +167,19 @@ func TestAKilledCommandGoesOnWhereItStopped(t *testing.T) {
 func TestAnAbandonedBatchIsSweptAndALiveOneIsNot(t *testing.T) {
 	r := newRig(t)
 	r.submitHeld("ann")
-	worker, l := r.worker("only"), r.link()
+	worker, c := r.worker("only"), r.client()
 	grading := r.grade()
 	worker.await("ann/sum: judging")
-	if must(t, l.sweep(t.Context(), 0)); r.count(l, jobStream) != 1 {
+	must(t, c.sweep(t.Context(), 0))
+	if r.count(c, jobStream) != 1 {
 		t.Fatal("a live batch was swept")
 	}
 	grading.kill()
-	if must(t, l.sweep(t.Context(), abandonedAfter)); r.count(l, jobStream) != 1 {
+	must(t, c.sweep(t.Context(), abandonedAfter))
+	if r.count(c, jobStream) != 1 {
 		t.Fatal("a recent batch was swept")
 	}
-	eventually(t, "the sweep", func() bool { return l.sweep(t.Context(), 0) == nil && r.count(l, jobStream) == 0 })
+	eventually(t, "the sweep", func() bool { return c.sweep(t.Context(), 0) == nil && r.count(c, jobStream) == 0 })
 	worker.await("its batch has ended")
 	r.wantTidy()
 }
@@ -185,16 +199,17 @@ func TestAnInterruptedCommandStopsItsJobs(t *testing.T) {
 func TestSIGTERMDrainsAWorker(t *testing.T) {
 	r := newRig(t)
 	releases := []func(){r.submitHeld("ann"), r.submitHeld("bob")}
-	first, l := r.worker("first"), r.link()
+	first, c := r.worker("first"), r.client()
 	grading := r.grade()
 	first.await(": judging")
-	eventually(t, "both jobs", func() bool { return r.count(l, jobStream) == 2 })
+	eventually(t, "both jobs", func() bool { return r.count(c, jobStream) == 2 })
 	first.signal(syscall.SIGTERM)
 	first.await("finishing the jobs")
 	for _, release := range releases {
 		release()
 	}
-	if first.wantStatus(0); first.said(": judging") != 1 || first.said(": AC") != 1 {
+	first.wantStatus(0)
+	if first.said(": judging") != 1 || first.said(": AC") != 1 {
 		t.Error("the worker did not finish just the job that it had")
 	}
 	r.worker("second")
@@ -204,6 +219,7 @@ func TestSIGTERMDrainsAWorker(t *testing.T) {
 }
 
 func TestABatchWhoseWorkersHaveGoneEnds(t *testing.T) {
+	onlyInCI(t)
 	r := newRig(t)
 	r.submitHeld("ann")
 	worker := r.worker("only", "--lease", "1s")
@@ -233,19 +249,19 @@ func TestTwoBatchesShareTheWorkers(t *testing.T) {
 
 func TestADamagedFileIsNoticedAndSentAgain(t *testing.T) {
 	r := newRig(t)
-	worker, l := r.worker("only"), r.link()
+	worker, c := r.worker("only"), r.client()
 	r.submit("ann")
-	offered := newMessage(offerSubject, encode(offerOn(t, l)))
+	announcement := newMessage(statusSubject, encode(statusOn(t, c)))
 	worker.signal(syscall.SIGSTOP) // after this, the test speaks for it
 	grading := r.grade()
 	eventually(t, "the job", func() bool {
-		l.conn.PublishMsg(offered)
-		return r.count(l, jobStream) == 1
+		c.conn.PublishMsg(announcement)
+		return r.count(c, jobStream) == 1
 	})
-	batches, err := l.batches(t.Context())
+	batches, err := c.batches(t.Context())
 	must(t, err)
 	for batch := range batches {
-		must(t, (&store{link: l, batch: batch}).put(t.Context(), hashOf([]byte("3\n")), strings.NewReader("4\n"), 2))
+		must(t, (&store{client: c, batch: batch}).put(t.Context(), hashOf([]byte("3\n")), strings.NewReader("4\n"), 2))
 	}
 	worker.signal(syscall.SIGCONT)
 	grading.report(0, "AC")

@@ -22,8 +22,8 @@ import (
 // What a server says of itself does not settle the matter: with no_auth_user it
 // takes credentials, and does as well without. So the guard tries to get in with none.
 type guard struct {
-	dial dialer
-	like url.URL // has the scheme and path for a try
+	dial     dialer
+	template url.URL // has the scheme and path of the address to try
 	// found is the error for a server that was found to be open.
 	found atomic.Pointer[error]
 }
@@ -33,15 +33,15 @@ type dialer func(network, address string) (net.Conn, error)
 func (d dialer) Dial(network, address string) (net.Conn, error) { return d(network, address) }
 
 func newGuard(s Server, first url.URL) *guard {
-	g := &guard{dial: s.dial, like: url.URL{Scheme: "nats", Path: first.Path}}
+	g := &guard{dial: s.dial, template: url.URL{Scheme: "nats", Path: first.Path}}
 	if g.dial == nil {
 		g.dial = (&net.Dialer{Timeout: connectTimeout}).Dial
 	}
 	if strings.HasPrefix(first.Scheme, "ws") {
-		g.like.Scheme = first.Scheme
+		g.template.Scheme = first.Scheme
 	}
 	if first.Scheme == "ws" && s.CA+s.Cert != "" { // for which the client uses TLS
-		g.like.Scheme = "wss"
+		g.template.Scheme = "wss"
 	}
 	return g
 }
@@ -72,7 +72,7 @@ func (g *guard) Dial(network, address string) (net.Conn, error) {
 
 // try returns nil only if the server turns away a client that has no credentials.
 func (g *guard) try(address, machine string) error {
-	target := g.like
+	target := g.template
 	target.Host = address
 	options := []nats.Option{
 		nats.SetCustomDialer(dialer(func(network, _ string) (net.Conn, error) { return g.dial(network, machine) })),
@@ -80,7 +80,8 @@ func (g *guard) try(address, machine string) error {
 	}
 	conn, err := nats.Connect(target.String(), options...)
 	if isUntrusted(err) { // which would not stop a stranger, and this client has nothing to lose
-		conn, err = nats.Connect(target.String(), append(options, nats.Secure(&tls.Config{InsecureSkipVerify: true}))...)
+		options = append(options, nats.Secure(&tls.Config{InsecureSkipVerify: true}))
+		conn, err = nats.Connect(target.String(), options...)
 	}
 	switch {
 	case err == nil:
@@ -94,8 +95,8 @@ func (g *guard) try(address, machine string) error {
 	return err
 }
 
-// sweep tries each server that a client knows, as all of a cluster serve the same streams.
-func (g *guard) sweep(conn *nats.Conn) {
+// checkAll tries each server that a client knows, as all of a cluster serve the same streams.
+func (g *guard) checkAll(conn *nats.Conn) {
 	var trying sync.WaitGroup
 	for _, server := range conn.Servers() {
 		trying.Go(func() {

@@ -1,11 +1,6 @@
 package cluster
 
 import (
-	"crypto/ecdsa"
-	"crypto/elliptic"
-	"crypto/rand"
-	"crypto/x509"
-	"encoding/pem"
 	"fmt"
 	"net"
 	"strings"
@@ -65,7 +60,8 @@ func (f *farAway) start(name, text string, change ...func(*server.Options)) *ser
 	f.t.Cleanup(s.Shutdown)
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if s.Start(); !s.ReadyForConnections(time.Minute) {
+	s.Start()
+	if !s.ReadyForConnections(time.Minute) {
 		f.t.Fatal("the server did not start")
 	}
 	f.hosts[name] = s.Addr().String()
@@ -75,13 +71,13 @@ func (f *farAway) start(name, text string, change ...func(*server.Options)) *ser
 	return s
 }
 
-func (f *farAway) connect(s Server) (*link, error) {
+func (f *farAway) connect(s Server) (*client, error) {
 	s.User, s.Password, s.dial = "ann", "secret", f.dial
-	l, err := connect(s, "test", time.Minute, func(bool) {})
+	c, err := connect(s, "test", time.Minute, func(bool) {})
 	if err == nil {
-		f.t.Cleanup(l.conn.Close)
+		f.t.Cleanup(c.conn.Close)
 	}
-	return l, err
+	return c, err
 }
 
 func wantOpen(t *testing.T, err error, name string) {
@@ -154,44 +150,31 @@ func TestAnOpenServerOfAClusterIsRefused(t *testing.T) {
 func TestAServerThatComesBackOpenIsRefused(t *testing.T) {
 	f := newFarAway(t)
 	first := f.start("queue.invalid", withPassword)
-	l, err := f.connect(Server{URL: "queue.invalid"})
+	c, err := f.connect(Server{URL: "queue.invalid"})
 	must(t, err)
 	f.start("queue.invalid", "")
 	first.Shutdown()
-	eventually(t, "the refusal", func() bool { return l.broken() != nil })
-	if wantOpen(t, l.broken(), "queue.invalid"); l.conn.IsConnected() {
+	eventually(t, "the refusal", func() bool { return c.broken() != nil })
+	wantOpen(t, c.broken(), "queue.invalid")
+	if c.conn.IsConnected() {
 		t.Error("the judge has connected to it")
 	}
 }
 
 func TestTLSCountsAsCredentialsOnlyIfItVerifiesClients(t *testing.T) {
 	f := newFarAway(t)
-	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	must(t, err)
-	template := &x509.Certificate{
-		NotAfter: time.Now().Add(time.Hour), IsCA: true, BasicConstraintsValid: true, DNSNames: []string{"queue.invalid"},
-	}
-	certificate, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
-	must(t, err)
-	private, err := x509.MarshalPKCS8PrivateKey(key)
-	must(t, err)
-	keys := &rig{t: t, dir: t.TempDir()}
-	keys.write(files{
-		"cert": string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate})),
-		"key":  string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private})),
-	})
-	cert := keys.path("cert")
-	client := Server{URL: "tls://queue.invalid", CA: cert, Cert: cert, Key: keys.path("key")}
+	cert, key := newCertificate(t)
+	verified := Server{URL: "tls://queue.invalid", CA: cert, Cert: cert, Key: key}
 	for _, c := range []struct {
 		text         string
 		verify, open bool
 	}{{"", false, true}, {"", true, false}, {withPassword, false, false}, {"allow_non_tls: true", true, true}} {
 		secure, err := server.GenTLSConfig(&server.TLSConfigOpts{
-			CertFile: cert, KeyFile: client.Key, CaFile: cert, Verify: c.verify,
+			CertFile: cert, KeyFile: key, CaFile: cert, Verify: c.verify,
 		})
 		must(t, err)
 		f.start("queue.invalid", c.text, func(o *server.Options) { o.TLSConfig = secure })
-		if _, err := f.connect(client); c.open {
+		if _, err := f.connect(verified); c.open {
 			wantOpen(t, err, "queue.invalid")
 		} else if err != nil {
 			t.Errorf("%+v: %v", c, err)

@@ -28,23 +28,22 @@ func (w *worker) handle(message jetstream.Msg) {
 	s := w.enter(at.batch)
 	defer w.leave(s)
 
-	offered := w.current()
+	before := w.current()
 	var j job
 	var a *answer
-	if err = read(message.Headers(), message.Data(), &j); err != nil {
-		a, err = &answer{Fault: fmt.Sprintf("the worker %s cannot read the job: %v", w.Name, err)}, nil
+	if err := read(message.Headers(), message.Data(), &j); err != nil {
+		a = &answer{Failure: fmt.Sprintf("the worker %s cannot read the job: %v", w.Name, err)}
 	} else if reason := w.declines(at, j); reason != "" {
 		a = &answer{Returned: reason}
 	} else if j.Again || meta.NumDelivered > 1 {
 		a, err = w.judgeAlone(s, at, j)
 	} else {
-		w.floor.RLock()
+		w.machine.RLock()
 		a = w.judge(s, j)
-		w.floor.RUnlock()
+		w.machine.RUnlock()
 	}
 	if a != nil && s.ctx.Err() == nil {
-		a.By = offered.By
-		a.By.Basis = offered.basis(j.Needs)
+		a.By, a.Setup = before.workerInfo, before.setup(j.Languages)
 		err = w.reply(s, at, *a)
 	}
 	name := cmp.Or(j.Name, "a job")
@@ -62,7 +61,7 @@ func (w *worker) handle(message jetstream.Msg) {
 	case a.Result != nil:
 		w.Log("%s: JE: %s", name, a.Result.Message)
 	default:
-		w.Log("%s: %s", name, cmp.Or(a.Fault, a.Lost, a.Skip, a.Returned))
+		w.Log("%s: %s", name, cmp.Or(a.Failure, a.Lost, a.Skip, a.Returned))
 	}
 	message.Ack() // if this is lost, the next delivery finds the answer
 }
@@ -71,28 +70,28 @@ const withdrawn = "given back, as a language that it needs is withdrawn"
 
 // declines says why a job is for another worker, or returns "".
 func (w *worker) declines(at address, j job) string {
-	o := w.current()
-	if slices.Contains(j.Avoid, o.By.ID) && at.queue != o.By.ID {
-		w.revise((*offer).setApart)
+	now := w.current()
+	if slices.Contains(j.Avoid, now.ID) && at.queue != now.ID {
+		w.update((*status).useOwnQueue)
 		return "given back, as this worker has had it before"
 	}
-	if o.withdrawal(j.Needs) != "" {
+	if now.withdrawal(j.Languages...) != "" {
 		return withdrawn
 	}
 	return ""
 }
 
 // judgeAlone takes a job that may have killed a worker. It runs with no other, so
-// that a death is laid to the right one, and its starts are counted on the server.
+// that the right job is blamed if it does, and its starts are counted on the server.
 // There is no answer if the job has one already.
 func (w *worker) judgeAlone(s *session, at address, j job) (*answer, error) {
 	const mostStarts = 2
-	w.floor.Lock()
-	defer w.floor.Unlock()
-	if answered, err := w.link.last(s.ctx, w.link.results, at.result()); answered != nil || err != nil {
+	w.machine.Lock()
+	defer w.machine.Unlock()
+	if answered, err := w.client.last(s.ctx, w.client.results, at.result()); answered != nil || err != nil {
 		return nil, err
 	}
-	count, err := w.link.last(s.ctx, w.link.results, at.starts())
+	count, err := w.client.last(s.ctx, w.client.results, at.starts())
 	if err != nil {
 		return nil, err
 	}
@@ -101,60 +100,61 @@ func (w *worker) judgeAlone(s *session, at address, j job) (*answer, error) {
 		starts, _ = strconv.Atoi(string(count.Data))
 	}
 	if starts >= mostStarts {
-		return &answer{Fault: fmt.Sprintf("%s was given up, as a worker died each of the %d times that it was started: see the workers' logs, and try it with 'judge run'", j.Name, mostStarts+1), Final: true}, nil
+		failure := fmt.Sprintf("%s was given up, as a worker died each of the %d times that it was started: "+
+			"see the workers' logs, and try it with 'judge run'", j.Name, mostStarts+1)
+		return &answer{Failure: failure, Final: true}, nil
 	}
-	if err := w.link.publish(s.ctx, at.starts(), []byte(strconv.Itoa(starts+1))); isFull(err) {
-		return &answer{Fault: err.Error(), Final: true}, nil
+	if err := w.client.publish(s.ctx, at.starts(), []byte(strconv.Itoa(starts+1))); isFull(err) {
+		return &answer{Failure: err.Error(), Final: true}, nil
 	} else if err != nil {
 		return nil, err
 	}
 	a := w.judge(s, j)
 	// This start killed nobody, whatever becomes of its answer.
-	w.link.publish(s.ctx, at.starts(), []byte(strconv.Itoa(starts)))
+	w.client.publish(s.ctx, at.starts(), []byte(strconv.Itoa(starts)))
 	return a, nil
 }
 
 func (w *worker) judge(s *session, j job) *answer {
 	w.Log("%s: judging", j.Name)
-	fault := func(err error) string { return fmt.Sprintf("on the worker %s: %v", w.Name, err) }
-	offered := w.current()
-	for _, id := range j.Needs {
-		if _, has := offered.Languages[id]; !has {
-			return &answer{Fault: fault(fmt.Errorf("it does not offer the language %q", id))}
+	onWorker := func(err error) string { return fmt.Sprintf("on the worker %s: %v", w.Name, err) }
+	for _, id := range j.Languages {
+		if _, has := w.current().Languages[id]; !has {
+			return &answer{Failure: onWorker(fmt.Errorf("it does not offer the language %q", id))}
 		}
 	}
 	result, err := s.judge(j)
 	a := &answer{Result: &result}
 	if lost, ok := errors.AsType[lostError](err); ok {
-		return &answer{Lost: fault(lost)}
+		return &answer{Lost: onWorker(lost)}
 	} else if missing, ok := errors.AsType[*lang.MissingError](err); ok {
 		a = &answer{Skip: missing.Error()}
 	} else if err != nil {
-		a = &answer{Fault: fault(err)}
+		a = &answer{Failure: onWorker(err)}
 	}
-	doubt := s.vouch(j, a.Result)
-	switch offered = w.current(); {
-	case doubt != nil && offered.withdrawal(j.Needs) != "":
+	doubt := s.checkToolchains(j, *a)
+	switch now := w.current(); {
+	case doubt != nil && now.withdrawal(j.Languages...) != "":
 		return &answer{Returned: withdrawn}
-	case (doubt != nil || !a.isJudged()) && w.isDraining():
+	case (doubt != nil || !a.isJudged()) && now.Stage != working:
 		// Whatever stops the worker may have stopped its programs too.
 		return &answer{Returned: "given back, as the worker is stopping"}
 	case doubt != nil && a.isJudged():
-		return &answer{Fault: fault(doubt)}
+		return &answer{Failure: onWorker(doubt)}
 	}
 	return a
 }
 
 func (w *worker) reply(s *session, at address, a answer) error {
 	data := encode(a)
-	if size := int64(len(data)); size > min(w.link.conn.MaxPayload()/2, largestMessage) {
+	if size := int64(len(data)); size > min(w.client.conn.MaxPayload()/2, largestMessage) {
 		note := answer{Stored: hashOf(data)}
 		if err := s.store.put(s.ctx, note.Stored, bytes.NewReader(data), size); isFull(err) {
-			note = answer{Fault: err.Error(), Final: true}
+			note = answer{Failure: err.Error(), Final: true}
 		} else if err != nil {
 			note = answer{Lost: fmt.Sprintf("the worker %s could not store its answer: %v", w.Name, err), By: a.By}
 		}
 		data = encode(note)
 	}
-	return w.link.publish(s.ctx, at.result(), data)
+	return w.client.publish(s.ctx, at.result(), data)
 }

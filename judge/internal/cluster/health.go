@@ -5,50 +5,42 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 	"sync"
 
 	"cairn/judge/internal/cache"
 	"cairn/judge/internal/config"
-	"cairn/judge/internal/grade"
 	"cairn/judge/internal/lang"
-	"cairn/judge/internal/testset"
 	"cairn/runner"
 )
 
-// This file keeps a worker's offer true, as toolchains change and break under it.
+// This file keeps a worker's status true, as toolchains change and break under it.
 
-func (w *worker) firstOffer() offer {
-	pool := w.Builder.Pool
-	return offer{
-		Slots: pool.Slots(), Lease: w.Lease, Platform: platform,
-		Languages: map[string]ability{}, Withdrawn: map[string]string{},
-		By: signature{
-			ID: randomName(), Name: w.Name, Judge: w.Judge, Isolation: pool.Isolation(), Gaps: pool.Gaps(),
-			Pace: measurePace(), Machine: short(w.Builder.Judge, testset.Processor()),
-		},
-	}
-}
-
-// current returns the offer, whose maps are never written to again.
-func (w *worker) current() offer {
+// current returns the status, whose maps are never written to again.
+func (w *worker) current() status {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.offer
+	return w.status
 }
 
-// revise changes the offer, and announces it if the worker has begun to.
-func (w *worker) revise(change func(*offer)) {
+// update changes the status, and announces it once the worker has a queue.
+func (w *worker) update(change func(*status)) {
 	w.mu.Lock()
-	o := &w.offer
-	o.Languages, o.Withdrawn = maps.Clone(o.Languages), maps.Clone(o.Withdrawn)
-	change(o)
-	begun := o.Queue != ""
-	w.mu.Unlock()
-	if begun {
-		w.announce(working)
+	defer w.mu.Unlock()
+	s := &w.status
+	s.Languages, s.Withdrawn = maps.Clone(s.Languages), maps.Clone(s.Withdrawn)
+	change(s)
+	if s.Queue == "" || s.Stage == working && w.refused.Load() {
+		return
 	}
+	message := newMessage(statusSubject, encode(s))
+	message.Header.Set(nameHeader, w.Name)
+	w.client.conn.PublishMsg(message)
+}
+
+// announce sends the status. Its stage never goes back.
+func (w *worker) announce(atLeast stage) {
+	w.update(func(s *status) { s.Stage = max(s.Stage, atLeast) })
 }
 
 // newBuilder returns one that has seen no toolchain yet. Its limits are the usual
@@ -59,70 +51,78 @@ func (w *worker) newBuilder(store *cache.Cache) *lang.Builder {
 	return &lang.Builder{Config: own, Pool: w.Builder.Pool, Cache: store, Judge: w.Builder.Judge}
 }
 
-// survey looks at the toolchains, and returns the errors of those that should be there.
-func (w *worker) survey(ctx context.Context) error {
-	builder, languages := w.newBuilder(w.Builder.Cache), w.Languages
+// scan looks at the toolchains, and returns the errors of those that should be there.
+func (w *worker) scan(ctx context.Context) error {
+	builder := w.newBuilder(w.Builder.Cache)
+	languages := w.Languages
 	if len(languages) == 0 {
 		languages = builder.Config.Languages.Sorted()
 	}
-	toolchains, faults := make([]*lang.Toolchain, len(languages)), make([]error, len(languages))
+	found, errs := make([]*lang.Toolchain, len(languages)), make([]error, len(languages))
 	var asking sync.WaitGroup
 	for i, language := range languages {
-		asking.Go(func() { toolchains[i], faults[i] = builder.Toolchain(ctx, language) })
+		asking.Go(func() { found[i], errs[i] = builder.Toolchain(ctx, language) })
 	}
-	if asking.Wait(); ctx.Err() != nil {
+	asking.Wait()
+	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	for i, language := range languages {
-		if _, had := w.current().Languages[language.ID]; had && faults[i] != nil {
-			w.withdraw(language.ID, faults[i])
+		if _, had := w.current().Languages[language.ID]; had && errs[i] != nil {
+			w.withdraw(language.ID, errs[i])
 		}
 	}
-	w.revise(func(o *offer) {
-		had := len(o.Languages)
+	w.update(func(s *status) {
+		had := len(s.Languages)
 		for i, language := range languages {
-			if faults[i] == nil {
-				o.Languages[language.ID] = ability{recipeOf(language), toolchains[i].State()}
-			} else if _, missing := errors.AsType[*lang.MissingError](faults[i]); missing && len(w.Languages) == 0 {
-				faults[i] = nil
+			if errs[i] == nil {
+				s.Languages[language.ID] = toolchain{commandsHash(language), found[i].State()}
+			} else if isMissing(errs[i]) && len(w.Languages) == 0 {
+				errs[i] = nil
 			}
 		}
-		if o.Queue != "" && len(o.Languages) > had {
-			o.setApart()
+		if s.Queue != "" && len(s.Languages) > had {
+			s.useOwnQueue()
 		}
 	})
-	return errors.Join(faults...)
+	return errors.Join(errs...)
+}
+
+func isMissing(err error) bool {
+	_, missing := errors.AsType[*lang.MissingError](err)
+	return missing
 }
 
 // answerRoll tells a batch that begins how the toolchains are now.
 func (w *worker) answerRoll(ctx context.Context) {
-	w.revise(func(o *offer) { o.Surveying = true })
-	w.survey(ctx)
-	w.revise(func(o *offer) { o.Surveying = false })
+	w.update(func(s *status) { s.Scanning = true })
+	w.scan(ctx)
+	w.update(func(s *status) { s.Scanning = false })
 }
 
-func (w *worker) withdraw(id string, fault error) {
-	w.revise(func(o *offer) {
-		if o.Withdrawn[id] == "" {
-			w.Log("withdrawing %s: %v", id, fault)
+func (w *worker) withdraw(id string, reason error) {
+	w.update(func(s *status) {
+		if s.Withdrawn[id] == "" {
+			w.Log("withdrawing %s: %v", id, reason)
 		}
-		o.Withdrawn[id] = fmt.Sprintf("%.500s", strings.Join(strings.Fields(fault.Error()), " "))
-		o.setApart()
+		s.Withdrawn[id] = fmt.Sprintf("%.500s", strings.Join(strings.Fields(reason.Error()), " "))
+		s.useOwnQueue()
 	})
 }
 
-// restore offers again the withdrawn languages that work.
+// restore takes back the withdrawal of each language that works again.
 func (w *worker) restore(ctx context.Context) {
 	for id := range w.current().Withdrawn {
-		if prove(ctx, w.newBuilder(w.Builder.Cache), id, true) == nil {
-			w.survey(ctx)
-			w.revise(func(o *offer) { delete(o.Withdrawn, id) })
+		if runSample(ctx, w.newBuilder(w.Builder.Cache), id, true) == nil {
+			w.scan(ctx)
+			w.update(func(s *status) { delete(s.Withdrawn, id) })
 			w.Log("offering %s again", id)
 		}
 	}
 }
 
-func prove(ctx context.Context, builder *lang.Builder, id string, rebuild bool) error {
+// runSample tries a language on its A+B sample.
+func runSample(ctx context.Context, builder *lang.Builder, id string, rebuild bool) error {
 	toolchain, err := builder.Toolchain(ctx, builder.Config.Languages[id])
 	if err != nil {
 		return err
@@ -130,40 +130,41 @@ func prove(ctx context.Context, builder *lang.Builder, id string, rebuild bool) 
 	return builder.Recheck(ctx, toolchain, rebuild)
 }
 
-// vouch shows, after a job has failed, that its toolchains still work, and withdraws
-// those that do not. With an error, the failure may not be the submission's.
-func (s *session) vouch(j job, result *grade.Result) (doubt error) {
-	judged := result != nil && result.Verdict != runner.JE
-	if s.fault != nil || judged && result.Verdict == runner.AC {
+// checkToolchains shows, after a job has failed, that its toolchains still work, and
+// withdraws those that do not. With an error, the failure may not be the submission's.
+func (s *session) checkToolchains(j job, a answer) (doubt error) {
+	if s.cacheErr != nil || a.isJudged() && a.Result.Verdict == runner.AC {
 		return nil
 	}
-	prover, err := s.provers.Get(s.ctx, s.epoch(), func() (*lang.Builder, error) {
+	sampler, err := s.samplers.Get(s.ctx, s.epoch(), func() (*lang.Builder, error) {
 		return s.worker.newBuilder(s.cache), nil
 	})
 	if err != nil {
 		return err
 	}
-	forget := false
-	for _, id := range j.Needs {
-		if judged && result.Verdict != runner.CE {
-			err := prove(s.ctx, prover, id, false)
+	withdrew := false
+	for _, id := range j.Languages {
+		// If the submission was built, the sample is built again only if it fails to run.
+		if a.isJudged() && a.Result.Verdict != runner.CE {
+			err := runSample(s.ctx, sampler, id, false)
 			if err == nil {
 				continue
 			}
 			doubt = err
 		}
-		err := prove(s.ctx, s.worker.newBuilder(s.cache), id, true)
+		err := runSample(s.ctx, s.worker.newBuilder(s.cache), id, true)
 		if err == nil || s.ctx.Err() != nil {
 			continue
 		}
 		doubt = err
-		if _, missing := errors.AsType[*lang.MissingError](err); missing || errors.Is(err, lang.ErrBroken) {
+		if isMissing(err) || errors.Is(err, lang.ErrBroken) {
 			s.worker.withdraw(id, err)
-			forget = true
+			withdrew = true
 		}
 	}
-	if forget || judged && doubt != nil && s.ctx.Err() == nil {
-		s.cache.Store(epochKind, cache.KeyOf(), randomName()) // if this fails, the verdict was hardly stored
+	if withdrew || a.isJudged() && doubt != nil && s.ctx.Err() == nil {
+		// A cache that cannot store this will not have stored the verdict either.
+		s.cache.Store(epochKind, cache.KeyOf(), randomName())
 	}
 	return doubt
 }
@@ -175,12 +176,4 @@ const epochKind = "epochs"
 func (s *session) epoch() (epoch string) {
 	s.cache.Load(epochKind, cache.KeyOf(), &epoch)
 	return epoch
-}
-
-// withdrawal returns why one of some languages is withdrawn, or "".
-func (o *offer) withdrawal(ids []string) string {
-	if i := slices.IndexFunc(ids, func(id string) bool { return o.Withdrawn[id] != "" }); i >= 0 {
-		return "has withdrawn " + ids[i] + ": " + o.Withdrawn[ids[i]]
-	}
-	return ""
 }

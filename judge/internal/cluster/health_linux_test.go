@@ -7,12 +7,17 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// limitFiles makes the process fail to write the large test.
+func (p *process) limitFiles() {
+	must(p.t, unix.Prlimit(p.command.Process.Pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: 1 << 19, Max: 1 << 19}, nil))
+}
+
 func TestAWorkerThatCannotWriteCostsNoJob(t *testing.T) {
 	r := newRig(t)
 	r.write(files{"ws/problems/sum/tests/1.in": "1 2\n" + strings.Repeat("0\n", 1<<19)})
 	r.submit("ann", "bob", "cat", "dan", "eve")
 	cramped := r.worker("cramped")
-	must(t, unix.Prlimit(cramped.command.Process.Pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: 1 << 19, Max: 1 << 19}, nil))
+	cramped.limitFiles()
 	r.worker("sound")
 	wantAllFrom(t, r.grade().report(0, "AC AC AC AC AC"), "sound")
 	cramped.wantSaid("file too large")
@@ -20,12 +25,13 @@ func TestAWorkerThatCannotWriteCostsNoJob(t *testing.T) {
 }
 
 func TestAJobThatNoWorkerCanJudgeIsTriedOnceOnEach(t *testing.T) {
+	onlyInCI(t)
 	r := newRig(t)
 	r.write(files{"ws/problems/sum/tests/1.in": "1 2\n" + strings.Repeat("0\n", 1<<19)})
 	r.submit("ann")
 	workers := []*process{r.worker("one"), r.worker("two")}
 	for _, w := range workers {
-		must(t, unix.Prlimit(w.command.Process.Pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: 1 << 19, Max: 1 << 19}, nil))
+		w.limitFiles()
 	}
 	grading := r.grade()
 	grading.report(2, "JE")

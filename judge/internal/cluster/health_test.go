@@ -13,7 +13,8 @@ import (
 	"cairn/runner"
 )
 
-const addsInC = "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n"
+const addsInC = "#include <stdio.h>\n" +
+	"int main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n"
 
 // A compiler is a worker's own gcc, whose behaviour a test changes as the worker runs.
 type compiler struct {
@@ -71,6 +72,9 @@ int main(int n, char **files) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
+			if name == "the checker's" {
+				onlyInCI(t)
+			}
 			r := newRig(t)
 			prepare(r)
 			broken, _ := r.workerWithCompiler("broken", failsToCompile)
@@ -85,6 +89,7 @@ int main(int n, char **files) {
 }
 
 func TestAToolchainThatBreaksLaterIsWithdrawnUntilItIsRepaired(t *testing.T) {
+	onlyInCI(t)
 	for name, fault := range map[string]string{"to compile": failsToCompile, "to start": failsToStart} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
@@ -110,13 +115,12 @@ func TestAToolchainThatBreaksLaterIsWithdrawnUntilItIsRepaired(t *testing.T) {
 }
 
 func TestARuntimeThatBreaksLaterLeavesNoVerdictBehind(t *testing.T) {
+	onlyInCI(t)
 	r := newRig(t)
 	// Its programs start a loader, which fails while a folder exists.
 	loader := fmt.Sprintf(`["/bin/sh", "-c", '[ ! -e %s ] && exec "$0"', "{program}/main"]`, r.path("gates/broken"))
-	r.write(files{
-		"user.toml":            fmt.Sprintf("[languages.executable]\nexpose = [%q]\nrun = %s\n", r.path("gates"), loader),
-		"ws/solutions/ann/sum": shell + "exit 1\n",
-	})
+	settings := fmt.Sprintf("[languages.executable]\nexpose = [%q]\nrun = %s\n", r.path("gates"), loader)
+	r.write(files{"user.toml": settings, "ws/solutions/ann/sum": shell + "exit 1\n"})
 	release := r.submitHeld("bob")
 	r.submit("cat", "dan", "eve")
 	worker, grading := r.worker("only", "--lease", "1s"), r.grade()
@@ -132,6 +136,7 @@ func TestARuntimeThatBreaksLaterLeavesNoVerdictBehind(t *testing.T) {
 }
 
 func TestAnUpgradedToolchainIsNoticed(t *testing.T) {
+	onlyInCI(t)
 	r := newRig(t)
 	r.submitC("ann")
 	_, gcc := r.workerWithCompiler("only", "")
@@ -148,8 +153,8 @@ func TestWhatFailsOnlyWithAWorkersToolchainHasTheLocalVerdict(t *testing.T) {
 	r := newRig(t)
 	r.write(files{
 		"ws/solutions/ann/sum.c": "#ifdef OLD\n#include <absent.h>\n#endif\n" + addsInC,
-		"ws/solutions/bob/sum.c": "#ifdef OLD\n#define printf(...) __builtin_trap()\n#else\n#include <stdio.h>\n#endif\n" +
-			"int main(void) { printf(\"3\\n\"); }\n",
+		"ws/solutions/bob/sum.c": "#ifdef OLD\n#define printf(...) __builtin_trap()\n" +
+			"#else\n#include <stdio.h>\n#endif\nint main(void) { printf(\"3\\n\"); }\n",
 		"ws/solutions/cat/sum.c": "not C\n",
 	})
 	r.workerWithCompiler("old", `[ "$1" != --version ] || { echo "gcc 1"; exit; }; set -- -DOLD "$@"`)
@@ -160,15 +165,15 @@ func TestWhatFailsOnlyWithAWorkersToolchainHasTheLocalVerdict(t *testing.T) {
 	grading.wantSaid("solutions/ann/sum.c is CE on old; solutions/bob/sum.c is RE on old")
 }
 
-// play offers a worker that is like another, and returns a wait for its first job.
-func play(t *testing.T, l *link, o offer) (next func() address) {
-	o.By.ID, o.By.Name = "played", "played"
-	o.setApart()
-	jobs, err := l.conn.SubscribeSync(address{o.Queue, "*", "*"}.job())
+// play announces a worker that is like another, and returns a wait for its first job.
+func play(t *testing.T, c *client, o status) (next func() address) {
+	o.ID, o.Name = "played", "played"
+	o.useOwnQueue()
+	jobs, err := c.conn.SubscribeSync(address{o.Queue, "*", "*"}.job())
 	must(t, err)
 	return func() (at address) {
 		eventually(t, "a job", func() (came bool) {
-			must(t, l.conn.PublishMsg(newMessage(offerSubject, encode(o))))
+			must(t, c.conn.PublishMsg(newMessage(statusSubject, encode(o))))
 			if job, err := jobs.NextMsg(retryPause / 10); err == nil {
 				at, came = addressOf(job.Subject)
 			}
@@ -181,33 +186,38 @@ func play(t *testing.T, l *link, o offer) (next func() address) {
 func TestATLEOnASlowWorkerIsJudgedAgainOnAFastOne(t *testing.T) {
 	r := newRig(t)
 	r.submit("ann")
-	l, model := r.link(), r.worker("model")
-	slow := offerOn(t, l)
+	c, model := r.client(), r.worker("model")
+	slow := statusOn(t, c)
 	model.signal(syscall.SIGTERM)
 	model.wantStatus(0)
-	slow.By.Pace *= 100
-	next, grading := play(t, l, slow), r.grade()
+	slow.Pace *= 100
+	next, grading := play(t, c, slow), r.grade()
 	at := next()
 
 	r.worker("fast")
-	late := answer{Result: &grade.Result{Tests: []grade.TestResult{{}}}, By: slow.By}
-	late.Result.Verdict, late.Result.Tests[0].Verdict, late.By.ID = runner.TLE, runner.TLE, "played"
-	must(t, l.publish(t.Context(), at.result(), encode(late)))
+	tle := grade.Outcome{Verdict: runner.TLE}
+	late := answer{Result: &grade.Result{Outcome: tle, Tests: []grade.TestResult{{Outcome: tle}}}, By: slow.workerInfo}
+	late.By.ID = "played"
+	must(t, c.publish(t.Context(), at.result(), encode(late)))
 	wantAllFrom(t, grading.report(0, "AC"), "fast")
 }
 
 func TestAWorkerMustHaveTheSameJudgeAndSample(t *testing.T) {
 	c := config.Default().Languages["c"]
-	o := offer{Languages: map[string]ability{"c": {Recipe: recipeOf(c)}}, By: signature{Judge: "2"}}
-	wanted := needs{languages: []*config.Language{c}}
-	if lack := o.lacks(wanted.demand("", "2")); lack != "" {
+	worker := status{Languages: map[string]toolchain{"c": {Commands: commandsHash(c)}}}
+	worker.Judge = "2"
+	lacks := func(judge string) string {
+		needs := requirements{languages: []*config.Language{c}, commands: []string{commandsHash(c)}, judge: judge}
+		return worker.lacks(needs)
+	}
+	if lack := lacks("2"); lack != "" {
 		t.Errorf("a like worker %s", lack)
 	}
-	if lack := o.lacks(wanted.demand("", "1")); !strings.Contains(lack, "has version 2 of the judge, not 1") {
+	if lack := lacks("1"); !strings.Contains(lack, "has version 2 of the judge, not 1") {
 		t.Errorf("another version gives %q", lack)
 	}
 	c.Sample = ""
-	if lack := o.lacks(wanted.demand("", "2")); !strings.Contains(lack, "languages.c") {
+	if lack := lacks("2"); !strings.Contains(lack, "languages.c") {
 		t.Errorf("another sample gives %q", lack)
 	}
 }

@@ -1,24 +1,22 @@
 package cluster
 
 import (
-	"bytes"
 	"errors"
 	"maps"
 	"regexp"
 	"slices"
 
 	"cairn/judge/internal/config"
-	"cairn/judge/internal/grade"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
-	"cairn/judge/internal/testset"
-	"cairn/judge/internal/userfile"
 )
 
 // A manifest is all that judging one problem takes, but for the content of files.
 type manifest struct {
-	Task     problem.Task
-	Tests    []madeTest
+	Task problem.Task
+	// Needs stands for the groups' own, which would arrive as copies of other groups.
+	Needs    []groupNeed
+	Tests    []manifestTest
 	Files    trees // those that the task and the tests name
 	Settings settings
 
@@ -28,8 +26,11 @@ type manifest struct {
 	AllTests, Dialogue bool
 }
 
-// A madeTest has the hashes of a test's data, and the rest of a [testset.Test].
-type madeTest struct {
+// A groupNeed has the indexes of two groups, in the order of [problem.Group.All].
+type groupNeed struct{ Group, Needed int }
+
+// A manifestTest is a testset.Test with hashes in place of its data.
+type manifestTest struct {
 	problem.TestRules
 	Input, Answer, Key, Doubt string
 }
@@ -39,136 +40,162 @@ type settings struct {
 	Limits, Setter config.Limits
 	Scoring        config.Scoring
 	Build          config.BuildLimits
-	Languages      map[string]languageTerms
+	Languages      map[string]languageSettings
 }
 
-// languageTerms are the keys of a language that name no command and no file.
-type languageTerms struct {
+// languageSettings are the keys of a language that name no command and no file.
+type languageSettings struct {
 	Name, FirstLine                       string
 	Extensions                            []string
 	BuildFactor, TimeFactor, MemoryFactor float64
 	MemoryAllowance                       config.Size
 }
 
-func (t languageTerms) over(l config.Language) *config.Language {
-	l.Name, l.FirstLine, l.Extensions = t.Name, t.FirstLine, t.Extensions
-	l.BuildFactor, l.TimeFactor, l.MemoryFactor, l.MemoryAllowance = t.BuildFactor, t.TimeFactor, t.MemoryFactor, t.MemoryAllowance
+func (s languageSettings) over(l config.Language) *config.Language {
+	l.Name, l.FirstLine, l.Extensions = s.Name, s.FirstLine, s.Extensions
+	l.BuildFactor, l.TimeFactor, l.MemoryFactor = s.BuildFactor, s.TimeFactor, s.MemoryFactor
+	l.MemoryAllowance = s.MemoryAllowance
 	return &l
 }
 
 func settingsOf(c config.Config) settings {
-	s := settings{Limits: c.Limits, Setter: c.Setter, Scoring: c.Scoring, Build: c.Build, Languages: map[string]languageTerms{}}
-	s.Scoring.Weight = nil
+	s := settings{c.Limits, c.Setter, c.Scoring, c.Build, map[string]languageSettings{}}
+	s.Scoring.Weight = nil // it changes no result
 	for id, l := range c.Languages {
-		s.Languages[id] = languageTerms{l.Name, l.FirstLine, l.Extensions, l.BuildFactor, l.TimeFactor, l.MemoryFactor, l.MemoryAllowance}
+		s.Languages[id] = languageSettings{
+			l.Name, l.FirstLine, l.Extensions, l.BuildFactor, l.TimeFactor, l.MemoryFactor, l.MemoryAllowance,
+		}
 	}
 	return s
 }
 
-// over returns a worker's configuration with the workspace's terms.
+// over returns a worker's configuration with the workspace's settings.
 func (s settings) over(own config.Config) config.Config {
 	own.Limits, own.Setter, own.Scoring, own.Build = s.Limits, s.Setter, s.Scoring, s.Build
 	own.Languages = maps.Clone(own.Languages)
 	for id, language := range own.Languages {
-		terms, known := s.Languages[id]
+		theirs, known := s.Languages[id]
 		if !known { // then no file is in it
-			terms = languageTerms{Name: language.Name, TimeFactor: 1, MemoryFactor: 1}
+			theirs = languageSettings{Name: language.Name, TimeFactor: 1, MemoryFactor: 1}
 		}
-		own.Languages[id] = terms.over(*language)
+		own.Languages[id] = theirs.over(*language)
 	}
 	return own
 }
 
-// A cargo is a problem that is ready to send.
-type cargo struct {
-	manifest string   // its hash
-	hashes   []string // of all that a worker may fetch
-	needs    needs    // for the problem's own programs
-}
-
-// pack writes a problem's manifest, and puts its files in the depot.
-func (d *depot) pack(g *grade.Grader, set *testset.Set, limits config.Limits) (c cargo, err error) {
-	m := manifest{Settings: settingsOf(g.Builder.Config), Limits: limits, Scoring: g.Scoring, AllTests: g.AllTests, Dialogue: g.Dialogue}
-	// A copy, in which the groups are its own too.
-	if err := decode(encode(*set.Task), &m.Task); err != nil {
-		return c, err
-	}
-	m.Task.Scoring.Weight = nil // it changes no result
-	for _, test := range set.Tests {
-		m.Tests = append(m.Tests, madeTest{test.TestRules, test.Input.Hash, test.Answer.Hash, test.Key, test.Doubt})
-		for _, data := range []testset.Data{test.Input, test.Answer} {
-			if err := d.keepData(data); err != nil {
-				return c, err
-			}
-			c.hashes = append(c.hashes, data.Hash)
+// setTask gives the manifest a copy of a task that shares nothing with it.
+func (m *manifest) setTask(task problem.Task) error {
+	groups := slices.Collect(task.Groups.All)
+	for i, group := range groups {
+		for _, needed := range group.Needs {
+			m.Needs = append(m.Needs, groupNeed{i, slices.Index(groups, needed)})
 		}
 	}
-	for _, code := range programsOf(&m.Task) {
-		code.Beside = slices.DeleteFunc(code.Beside, userfile.IsFolder) // as building does
-		if c.needs, err = c.needs.with(*code, g.Builder.Config.Languages); err != nil {
-			return c, err
-		}
-	}
-	if m.Files, err = d.gather(func(move mover) { move.manifest(&m) }); err != nil {
-		return c, err
-	}
-	c.manifest, err = d.keep(bytes.NewReader(encode(m)))
-	c.hashes = append(append(c.hashes, m.Files.hashes()...), c.manifest)
-	return c, err
+	task.Groups = withoutNeeds(task.Groups)
+	task.Scoring.Weight = nil // it changes no result
+	return decode(encode(task), &m.Task)
 }
 
-// programsOf returns the programs that judging may run, once each.
-func programsOf(p *problem.Task) (programs []*lang.Code) {
-	add := func(code *lang.Code) {
-		if code.Exists() && !slices.Contains(programs, code) {
-			programs = append(programs, code)
-		}
+func withoutNeeds(g *problem.Group) *problem.Group {
+	if g == nil {
+		return nil
 	}
-	for _, checker := range []*problem.Checker{p.Checker, p.Interactor} {
-		for ; checker != nil; checker = checker.Next {
-			add(&checker.Code)
-		}
+	bare := *g
+	bare.Needs, bare.Members = nil, slices.Clone(g.Members)
+	for i, member := range g.Members {
+		bare.Members[i].Group = withoutNeeds(member.Group)
 	}
-	for group := range p.Groups.All {
-		add(&group.Grader)
-	}
-	return programs
+	return &bare
 }
 
-// manifest moves every path.
-func (move mover) manifest(m *manifest) {
-	p := &m.Task
-	p.Included = move.values(p.Included, false)
-	for _, code := range programsOf(p) {
-		*code = move.code(*code)
+// readManifest decodes a manifest, and gives its groups their needs again.
+func readManifest(data []byte) (*manifest, error) {
+	m := new(manifest)
+	if err := decode(data, m); err != nil {
+		return nil, err
 	}
-	for i := range m.Tests {
-		m.Tests[i].Files = move.values(m.Tests[i].Files, true)
+	groups := slices.Collect(m.Task.Groups.All)
+	if !m.isSound(groups) {
+		return nil, errors.New("the problem's manifest is not sound")
 	}
+	for _, need := range m.Needs {
+		groups[need.Group].Needs = append(groups[need.Group].Needs, groups[need.Needed])
+	}
+	return m, nil
 }
 
-// check refuses a manifest that no grading command writes, and that judging
-// would take on trust.
-func (m *manifest) check() error {
-	p := &m.Task
+// isSound checks what every grading command ensures, and judging takes on trust.
+func (m *manifest) isSound(groups []*problem.Group) bool {
 	sound := len(m.Tests) > 0 && m.Settings.Build.Time > 0 && m.Settings.Build.Memory > 0
 	for _, l := range []config.Limits{m.Limits, m.Settings.Limits, m.Settings.Setter} {
 		sound = sound && l.Time > 0 && l.Memory > 0 && l.Output > 0 && l.Threads > 0
 	}
-	for _, terms := range m.Settings.Languages {
-		_, err := regexp.Compile(terms.FirstLine)
-		sound = sound && err == nil && terms.TimeFactor > 0 && terms.MemoryFactor > 0 && terms.BuildFactor >= 0 && terms.MemoryAllowance >= 0
+	for _, l := range m.Settings.Languages {
+		_, err := regexp.Compile(l.FirstLine)
+		sound = sound && err == nil &&
+			l.TimeFactor > 0 && l.MemoryFactor > 0 && l.BuildFactor >= 0 && l.MemoryAllowance >= 0
 	}
-	for _, checker := range []*problem.Checker{p.Checker, p.Interactor} {
+	for _, checker := range []*problem.Checker{m.Task.Checker, m.Task.Interactor} {
 		sound = sound && (checker == nil || checker.Exists())
 	}
-	for group := range p.Groups.All {
-		sound = sound && !slices.Contains(group.Needs, nil) && !slices.ContainsFunc(group.Members, func(member problem.Member) bool {
+	for _, group := range groups {
+		sound = sound && len(group.Needs) == 0 && !slices.ContainsFunc(group.Members, func(member problem.Member) bool {
 			return member.Group == nil && (member.Test < 0 || member.Test >= len(m.Tests))
 		})
 	}
-	if !sound {
-		return errors.New("the problem's manifest is not sound")
+	for _, need := range m.Needs {
+		sound = sound && 0 <= need.Needed && need.Needed < need.Group && need.Group < len(groups)
 	}
-	return nil
+	return sound
+}
+
+// programs returns those that judging may run.
+func (m *manifest) programs() (programs []*lang.Code) {
+	for _, checker := range []*problem.Checker{m.Task.Checker, m.Task.Interactor} {
+		for ; checker != nil; checker = checker.Next {
+			programs = append(programs, &checker.Code)
+		}
+	}
+	for group := range m.Task.Groups.All {
+		programs = append(programs, &group.Grader)
+	}
+	return slices.DeleteFunc(programs, func(code *lang.Code) bool { return !code.Exists() })
+}
+
+// A pathMapper gives the path to use in place of another, which is a test's data or
+// else part of a program. Its methods are the one list of the paths in a job: a
+// batch sends the files that they visit, and a worker opens no others.
+type pathMapper func(path string, isData bool) string
+
+func (f pathMapper) manifest(m *manifest) {
+	m.Task.Included = f.values(m.Task.Included, false)
+	for _, code := range m.programs() {
+		*code = f.code(*code)
+	}
+	for i := range m.Tests {
+		m.Tests[i].Files = f.values(m.Tests[i].Files, true)
+	}
+}
+
+func (f pathMapper) code(c lang.Code) lang.Code {
+	if !c.Exists() {
+		return lang.Code{}
+	}
+	c.Path = f(c.Path, false)
+	c.Included = f.values(c.Included, false)
+	c.Beside = slices.Clone(c.Beside)
+	for i, path := range c.Beside {
+		c.Beside[i] = f(path, false)
+	}
+	return c
+}
+
+func (f pathMapper) values(paths map[string]string, isData bool) map[string]string {
+	paths = maps.Clone(paths)
+	for key, path := range paths {
+		if path != "" {
+			paths[key] = f(path, isData)
+		}
+	}
+	return paths
 }

@@ -8,6 +8,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// A worker's pace keeps a slow machine from giving a TLE that a faster one would not:
+// see [Batch.deservesFasterWorker]. Time limits are never scaled by it.
+
+// unevenPace is how many times slower than another a worker must be for that to matter.
+const unevenPace = 1.5
+
 // measurePace returns the CPU time of a fixed piece of arithmetic, branches and
 // table look-ups. It is the least of several tries, which load disturbs least.
 func measurePace() time.Duration {
@@ -19,7 +25,8 @@ func measurePace() time.Duration {
 		unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &t)
 		return time.Duration(t.Nano())
 	}
-	table, x := new([1 << 12]uint64), uint64(1)
+	table := new([1 << 12]uint64)
+	x := uint64(1)
 	least := time.Duration(math.MaxInt64)
 	for range tries {
 		start := now()

@@ -2,23 +2,15 @@ package cluster
 
 import (
 	"bytes"
-	"crypto/ecdsa"
-	"crypto/elliptic"
-	"crypto/rand"
-	"crypto/x509"
-	"encoding/pem"
-	"net"
 	"os"
 	"os/exec"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nkeys"
 
-	"cairn/judge/internal/config"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
 	"cairn/runner"
@@ -52,9 +44,11 @@ func TestAnAddressIsShownWithoutItsSecrets(t *testing.T) {
 		"nats://secret@a:1, nats://secret@b:2": "nats://a:1,nats://b:2",
 		// These the client would take for its default, or for other hosts.
 		"": "", " ": "", ",": "", "nats://": "", "nats://:4222": "", "http://queue": "",
-		"nats://ann:12/secret@queue": "", "nats://ann:sec#ret@queue": "", "nats://sec,ret@queue": "", "nats://ann:%secret@queue": "",
+		"nats://ann:12/secret@queue": "", "nats://ann:sec#ret@queue": "",
+		"nats://sec,ret@queue": "", "nats://ann:%secret@queue": "",
 	} {
-		got, err := Server{URL: address}.name()
+		addresses, err := Server{URL: address}.addresses()
+		got := publicName(addresses)
 		if got != want || (err == nil) != (want != "") || err != nil && strings.Contains(err.Error(), "sec") {
 			t.Errorf("%q is shown as %q (%v), want %q", address, got, err, want)
 		}
@@ -63,31 +57,22 @@ func TestAnAddressIsShownWithoutItsSecrets(t *testing.T) {
 
 func TestCredentialsAndTLS(t *testing.T) {
 	const password = "hunter2-secret"
-	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	must(t, err)
-	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), IsCA: true, BasicConstraintsValid: true, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}}
-	certificate, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
-	must(t, err)
-	private, err := x509.MarshalPKCS8PrivateKey(key)
-	must(t, err)
+	cert, key := newCertificate(t)
 	user, err := nkeys.CreateUser()
 	must(t, err)
 	seed, _ := user.Seed()
 	public, _ := user.PublicKey()
-	keys := &rig{t: t, dir: t.TempDir()}
-	keys.write(files{
-		"cert": string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate})),
-		"key":  string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private})), "seed": string(seed),
-	})
 	r := newRig(t, func(o *server.Options) {
-		needed := []string{"cairn.>", "$JS.>", "$O.>", "_INBOX.>"}
-		allowed := &server.Permissions{Publish: &server.SubjectPermission{Allow: needed}, Subscribe: &server.SubjectPermission{Allow: needed}}
-		o.Users, o.Nkeys = []*server.User{{Username: "ann", Password: password, Permissions: allowed}}, []*server.NkeyUser{{Nkey: public}}
-		o.TLSConfig, err = server.GenTLSConfig(&server.TLSConfigOpts{CertFile: keys.path("cert"), KeyFile: keys.path("key"), CaFile: keys.path("cert"), Verify: true})
+		needed := &server.SubjectPermission{Allow: []string{"cairn.>", "$JS.>", "$O.>", "_INBOX.>"}}
+		allowed := &server.Permissions{Publish: needed, Subscribe: needed}
+		o.Users = []*server.User{{Username: "ann", Password: password, Permissions: allowed}}
+		o.Nkeys = []*server.NkeyUser{{Nkey: public}}
 		o.TLSTimeout, o.AuthTimeout = 60, 60
+		verifying := &server.TLSConfigOpts{CertFile: cert, KeyFile: key, CaFile: cert, Verify: true}
+		o.TLSConfig, err = server.GenTLSConfig(verifying)
 		must(t, err)
 	})
-	secure := []string{"--tlsca", keys.path("cert"), "--tlscert", keys.path("cert"), "--tlskey", keys.path("key")}
+	secure := []string{"--tlsca", cert, "--tlscert", cert, "--tlskey", key}
 	as := func(password string, flags ...string) []string {
 		return append([]string{"--nats", strings.Replace(r.url, "nats://", "tls://ann:"+password+"@", 1)}, flags...)
 	}
@@ -95,8 +80,13 @@ func TestCredentialsAndTLS(t *testing.T) {
 		r.bothFail(as(password, secure[:2]...), "--tlscert") +
 		r.bothFail(as("wrong-secret", secure...), "refused the credentials")
 
-	processes := []*process{r.worker("by-address", as(password, secure...)...), r.worker("by-key", append(secure, "--nkey", keys.path("seed"))...)}
-	r.env = []string{"NATS_USER=ann", "NATS_PASSWORD=" + password, "NATS_CA=" + secure[1], "NATS_CERT=" + secure[3], "NATS_KEY=" + secure[5]}
+	processes := []*process{
+		r.worker("by-address", as(password, secure...)...),
+		r.worker("by-key", append(secure, "--nkey", tempFile(t, seed))...),
+	}
+	r.env = []string{
+		"NATS_USER=ann", "NATS_PASSWORD=" + password, "NATS_CA=" + cert, "NATS_CERT=" + cert, "NATS_KEY=" + key,
+	}
 	r.write(files{"ws/solutions/bob/sum": shell + "env\n", "ws/solutions/cat/sum": shell + "env >&2; exit 1\n"})
 	grading := r.grade()
 	grading.report(0, "AC WA RE")
@@ -123,7 +113,8 @@ func TestAJobGoesOnlyToAWorkerThatCanTakeIt(t *testing.T) {
 	r.worker("plain")
 	r.worker("odd", "--language", "c", "-C", r.path("odd"))
 	unjudged := r.grade("--wait", "500ms").report(0, "AC").Unjudged
-	if len(unjudged) != 1 || !strings.Contains(unjudged[0].Reason, "plain has no C toolchain") || !strings.Contains(unjudged[0].Reason, "odd has other commands under languages.c") {
+	if len(unjudged) != 1 || !strings.Contains(unjudged[0].Reason, "plain has no C toolchain") ||
+		!strings.Contains(unjudged[0].Reason, "odd has other commands under languages.c") {
 		t.Errorf("unjudged: %+v", unjudged)
 	}
 
@@ -139,10 +130,11 @@ func TestOnlyAWorkerDecidesItsIsolation(t *testing.T) {
 	r := newRig(t)
 	r.write(files{"ws/solutions/ann/sum": shell + "cat " + r.path("home/answer") + "\n", "home/answer": "3\n"})
 	confined := r.worker("confined")
-	if report := r.grade("--isolation", "none").report(0, "RE"); report.Isolation == "none" || report.Results[0].Isolation != report.Isolation {
+	report := r.grade("--isolation", "none").report(0, "RE")
+	if report.Isolation == "none" || report.Results[0].Isolation != report.Isolation {
 		t.Errorf("the isolation is %s, and the result's %s", report.Isolation, report.Results[0].Isolation)
 	}
-	level := offerOn(t, r.link()).By.Isolation
+	level := statusOn(t, r.client()).Isolation
 	confined.kill()
 
 	r.worker("trusting", "--isolation", "none")
@@ -151,19 +143,22 @@ func TestOnlyAWorkerDecidesItsIsolation(t *testing.T) {
 		t.Errorf("the isolation is %s", report.Isolation)
 	}
 	grading.wantSaid("programs ran unconfined on some workers (trusting)")
-	if unjudged := r.grade("--isolation", string(level), "--wait", "500ms").report(0, "").Unjudged; len(unjudged) != 1 {
+	unjudged := r.grade("--isolation", string(level), "--wait", "500ms").report(0, "").Unjudged
+	if len(unjudged) != 1 {
 		t.Errorf("unjudged: %+v", unjudged)
 	}
 }
 
 func TestAnotherVersionIsAClearError(t *testing.T) {
+	onlyInCI(t)
 	r := newRig(t)
 	r.submit("ann")
-	l := r.link()
+	c := r.client()
 	old := nats.Header{versionHeader: {"0/old"}, nameHeader: {"relic"}}
-	_, err := l.conn.Subscribe(rollSubject, func(*nats.Msg) { l.conn.PublishMsg(&nats.Msg{Subject: offerSubject, Header: old}) })
+	announce := func(*nats.Msg) { c.conn.PublishMsg(&nats.Msg{Subject: statusSubject, Header: old}) }
+	_, err := c.conn.Subscribe(rollSubject, announce)
 	must(t, err)
-	must(t, l.conn.Flush())
+	must(t, c.conn.Flush())
 	r.grade().wantStatus(2).wantSaid("the worker relic has message version 0/old", "install the same build")
 
 	r.worker("current")
@@ -171,17 +166,17 @@ func TestAnotherVersionIsAClearError(t *testing.T) {
 	grading.report(0, "AC")
 	grading.wantSaid("warning: the worker relic has message version 0/old")
 
-	at := address{offerOn(t, l).Queue, "batch", "ticket"}
-	_, err = l.js.PublishMsg(t.Context(), &nats.Msg{Subject: at.job(), Header: old})
+	at := address{statusOn(t, c).Queue, "batch", "id"}
+	_, err = c.js.PublishMsg(t.Context(), &nats.Msg{Subject: at.job(), Header: old})
 	must(t, err)
-	if a := answerAt(t, l, at); !strings.Contains(a.Fault, "has version 0/old") {
+	if a := answerAt(t, c, at); !strings.Contains(a.Failure, "has version 0/old") {
 		t.Errorf("the answer is %+v", a)
 	}
 }
 
-func answerAt(t *testing.T, l *link, at address) (a answer) {
+func answerAt(t *testing.T, c *client, at address) (a answer) {
 	eventually(t, "an answer", func() bool {
-		message, err := l.last(t.Context(), l.results, at.result())
+		message, err := c.last(t.Context(), c.results, at.result())
 		return err == nil && message != nil && read(message.Header, message.Data, &a) == nil
 	})
 	return a
@@ -191,8 +186,9 @@ func TestAWorkerRefusesJobsThatNoBatchWrites(t *testing.T) {
 	r := newRig(t)
 	r.write(files{"home/private": shell + adds})
 	r.worker("only")
-	l := r.link()
-	queue, s := offerOn(t, l).Queue, &store{link: l, batch: "batch"}
+	c := r.client()
+	queue := statusOn(t, c).Queue
+	s := &store{client: c, batch: "batch"}
 	must(t, s.create(t.Context()))
 	put := func(data []byte) string {
 		must(t, s.put(t.Context(), hashOf(data), bytes.NewReader(data), int64(len(data))))
@@ -200,47 +196,55 @@ func TestAWorkerRefusesJobsThatNoBatchWrites(t *testing.T) {
 	}
 	program, input, output := put([]byte(shell+adds)), put([]byte("1 2\n")), put([]byte("3\n"))
 	private, outside := r.path("home/private"), strings.Repeat("../", 30)+r.path("escaped")
-	for ticket, c := range map[string]struct {
-		change func(*job, *manifest)
-		want   string
-	}{
-		"sound":    {func(*job, *manifest) {}, ""},
-		"source":   {func(j *job, _ *manifest) { j.Code.Path = private }, "does not carry it"},
-		"beside":   {func(j *job, _ *manifest) { j.Code.Beside = []string{private} }, "does not carry it"},
-		"included": {func(_ *job, m *manifest) { m.Task.Included = map[string]string{"": r.path("home")} }, "does not carry it"},
-		"checker":  {func(_ *job, m *manifest) { m.Task.Checker = &problem.Checker{Code: lang.Code{Path: private}} }, "does not carry it"},
-		"grader":   {func(_ *job, m *manifest) { m.Task.Groups = &problem.Group{Grader: lang.Code{Path: private}} }, "does not carry it"},
-		"files":    {func(_ *job, m *manifest) { m.Tests[0].Files = map[string]string{"x": private} }, "does not carry it"},
-		"place": {func(_ *job, m *manifest) {
-			m.Tests[0].Files, m.Files = map[string]string{outside: "x"}, trees{"x": {Hash: input}}
-		}, "not a name inside"},
-		"read":    {func(_ *job, m *manifest) { m.Task.OutputFile = private }, "not a name inside"},
-		"written": {func(_ *job, m *manifest) { m.Task.InputFile = outside }, "not a name inside"},
-		"input":   {func(_ *job, m *manifest) { m.Tests[0].Input = private }, "garbled"},
-		"name":    {func(j *job, _ *manifest) { j.Files["sum"] = tree{Files: map[string]string{outside: program}} }, "outside its folder"},
-		"base":    {func(j *job, _ *manifest) { j.Code.Path, j.Files[".."] = "..", tree{Hash: program} }, "outside its folder"},
-		"member":  {func(_ *job, m *manifest) { m.Task.Groups = problem.Flat("", []int{5}, 1, false) }, "not sound"},
-		"limits":  {func(_ *job, m *manifest) { m.Limits.Memory = -1 }, "not sound"},
-		"pattern": {func(_ *job, m *manifest) {
-			m.Settings.Languages["c"] = languageTerms{FirstLine: "(", TimeFactor: 1, MemoryFactor: 1}
-		}, "not sound"},
-		"language": {func(j *job, _ *manifest) { j.Needs = []string{"c"} }, "does not offer"},
+	var j job
+	var m manifest
+	// Each change is listed under the failure that it must give.
+	for want, changes := range map[string][]func(){
+		"": {func() {}},
+		"does not carry it": {
+			func() { j.Code.Path = private },
+			func() { j.Code.Beside = []string{private} },
+			func() { m.Task.Included = map[string]string{"": r.path("home")} },
+			func() { m.Task.Checker = &problem.Checker{Code: lang.Code{Path: private}} },
+			func() { m.Task.Groups = &problem.Group{Grader: lang.Code{Path: private}} },
+			func() { m.Tests[0].Files = map[string]string{"x": private} },
+		},
+		"not a name inside": {
+			func() { m.Tests[0].Files, m.Files = map[string]string{outside: "x"}, trees{"x": {Hash: input}} },
+			func() { m.Task.OutputFile = private },
+			func() { m.Task.InputFile = outside },
+		},
+		"garbled": {func() { m.Tests[0].Input = private }},
+		"outside its folder": {
+			func() { j.Files["sum"] = tree{Files: map[string]string{outside: program}} },
+			func() { j.Code.Path, j.Files[".."] = "..", tree{Hash: program} },
+		},
+		"not sound": {
+			func() { m.Task.Groups = problem.Flat("", []int{5}, 1, false) },
+			func() { m.Task.Groups = &problem.Group{Needs: []*problem.Group{nil}} },
+			func() { m.Task.Groups, m.Needs = new(problem.Group), []groupNeed{{Group: 1}} },
+			func() { m.Task.Groups, m.Needs = new(problem.Group), []groupNeed{{Needed: -1}} },
+			func() { m.Limits.Memory = -1 },
+			func() { m.Settings.Languages["c"] = languageSettings{FirstLine: "(", TimeFactor: 1, MemoryFactor: 1} },
+		},
+		"does not offer": {func() { j.Languages = []string{"c"} }},
 	} {
-		m := manifest{
-			Task: problem.Task{ID: "sum"}, Tests: []madeTest{{TestRules: problem.TestRules{Name: "1"}, Input: input, Answer: output, Key: ticket}},
-			Settings: settingsOf(config.Default()), Limits: config.Default().Limits,
-		}
-		j := job{Code: lang.Code{Path: "sum"}, Files: trees{"sum": {Hash: program}}, Name: ticket}
-		c.change(&j, &m)
-		j.Manifest = put(encode(m))
-		at := address{queue, s.batch, ticket}
-		must(t, l.publish(t.Context(), at.job(), encode(j)))
-		a := answerAt(t, l, at)
-		if a.Result != nil && a.Result.Verdict == runner.JE {
-			a.Fault = a.Result.Message
-		}
-		if !strings.Contains(a.Fault, c.want) || (c.want == "") != (a.Result != nil && a.Result.Verdict == runner.AC) {
-			t.Errorf("%s: the answer is %+v, want the fault %q", ticket, a, c.want)
+		for i, change := range changes {
+			at := address{queue, s.batch, randomName()}
+			j = job{Code: lang.Code{Path: "sum"}, Files: trees{"sum": {Hash: program}}, Name: at.id}
+			m = soundManifest()
+			m.Tests[0].Input, m.Tests[0].Answer, m.Tests[0].Key = input, output, at.id
+			change()
+			j.Manifest = put(encode(m))
+			must(t, c.publish(t.Context(), at.job(), encode(j)))
+			a := answerAt(t, c, at)
+			if a.Result != nil && a.Result.Verdict == runner.JE {
+				a.Failure = a.Result.Message
+			}
+			accepted := a.Result != nil && a.Result.Verdict == runner.AC
+			if !strings.Contains(a.Failure, want) || accepted != (want == "") {
+				t.Errorf("change %d gives %+v, want the failure %q", i, a, want)
+			}
 		}
 	}
 	if _, err := os.Lstat(r.path("escaped")); err == nil {

@@ -3,8 +3,14 @@ package cluster
 import (
 	"bytes"
 	"context"
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/x509"
 	"encoding/json"
+	"encoding/pem"
 	"errors"
+	"flag"
 	"fmt"
 	"net"
 	"os"
@@ -28,12 +34,24 @@ import (
 
 var binaries string
 
+var inCI = os.Getenv("CI") != ""
+
+// onlyInCI marks a test that is slow, or that varies one which always runs.
+func onlyInCI(t *testing.T) {
+	if !inCI {
+		t.Skip("runs when CI is set")
+	}
+}
+
 func TestMain(m *testing.M) {
 	var err error
 	if binaries, err = os.MkdirTemp("", "judge-cluster-test-"); err != nil {
 		panic(err)
 	}
 	defer os.RemoveAll(binaries)
+	if !inCI {
+		flag.Set("test.parallel", "8") // the tests mostly wait
+	}
 	m.Run()
 }
 
@@ -43,7 +61,8 @@ var buildJudge = sync.OnceValue(func() error {
 	for _, source := range sources {
 		os.Stat(source)
 	}
-	if output, err := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s", "-o", binaries, "cairn/judge").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s", "-o", binaries, "cairn/judge")
+	if output, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w\n%s", err, output)
 	}
 	return os.Chmod(binaries, 0o755)
@@ -60,7 +79,7 @@ var confinement = sync.OnceValue(func() error {
 // need skips a test on an error, or fails it in CI.
 func need(t testing.TB, err error) {
 	t.Helper()
-	if err != nil && os.Getenv("CI") == "" {
+	if err != nil && !inCI {
 		t.Skip(err)
 	}
 	must(t, err)
@@ -109,7 +128,8 @@ func newRig(t testing.TB, configure ...func(*server.Options)) *rig {
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, errors.Join(err, os.Chmod(dir, 0o755), os.Chmod(filepath.Dir(dir), 0o755)))
 	r := &rig{t: t, dir: dir, options: &server.Options{
-		Host: "127.0.0.1", Port: server.RANDOM_PORT, JetStream: true, StoreDir: filepath.Join(dir, "server"), NoSigs: true, NoLog: true,
+		Host: "127.0.0.1", Port: server.RANDOM_PORT, NoSigs: true, NoLog: true,
+		JetStream: true, StoreDir: filepath.Join(dir, "server"),
 	}}
 	for _, change := range configure {
 		change(r.options)
@@ -117,7 +137,8 @@ func newRig(t testing.TB, configure ...func(*server.Options)) *rig {
 	r.startServer()
 	t.Cleanup(r.stopServer)
 	r.write(files{
-		"ws/config.toml": "[limits]\ntime = \"100s\"\n", "ws/problems/sum/tests/1.in": "1 2\n", "ws/problems/sum/tests/1.ans": "3\n",
+		"ws/config.toml":             "[limits]\ntime = \"100s\"\n",
+		"ws/problems/sum/tests/1.in": "1 2\n", "ws/problems/sum/tests/1.ans": "3\n",
 		"gates/keep": "", "home/keep": "",
 		"user.toml": fmt.Sprintf("[languages.executable]\nexpose = [%q]\n", r.path("gates")),
 	})
@@ -129,7 +150,8 @@ func (r *rig) path(name string) string { return filepath.Join(r.dir, name) }
 func (r *rig) write(f files) {
 	r.t.Helper()
 	for name, content := range f {
-		must(r.t, errors.Join(os.MkdirAll(filepath.Dir(r.path(name)), 0o755), os.WriteFile(r.path(name), []byte(content), 0o644)))
+		must(r.t, os.MkdirAll(filepath.Dir(r.path(name)), 0o755))
+		must(r.t, os.WriteFile(r.path(name), []byte(content), 0o644))
 	}
 }
 
@@ -143,7 +165,8 @@ func (r *rig) submit(contestants ...string) {
 // submitHeld adds a right solution that does not end until release is called.
 func (r *rig) submitHeld(name string) (release func()) {
 	gate := "gates/" + name
-	r.write(files{"ws/solutions/" + name + "/sum": shell + "until [ -e " + r.path(gate) + " ]; do sleep 0.02; done\n" + adds})
+	waits := "until [ -e " + r.path(gate) + " ]; do sleep 0.02; done\n"
+	r.write(files{"ws/solutions/" + name + "/sum": shell + waits + adds})
 	// A file there would be a new library, after which no stored result holds.
 	return func() { must(r.t, os.MkdirAll(r.path(gate), 0o755)) }
 }
@@ -153,7 +176,8 @@ func (r *rig) startServer() {
 	var err error
 	r.server, err = server.NewServer(r.options.Clone())
 	must(r.t, err)
-	if r.server.Start(); !r.server.ReadyForConnections(time.Minute) {
+	r.server.Start()
+	if !r.server.ReadyForConnections(time.Minute) {
 		r.t.Fatal("the server did not start")
 	}
 	r.options.Port = r.server.Addr().(*net.TCPAddr).Port
@@ -165,17 +189,17 @@ func (r *rig) stopServer() {
 	r.server.WaitForShutdown()
 }
 
-// link returns a connection of the test's own.
-func (r *rig) link() *link {
-	l, err := dial(r.t.Context(), Server{URL: r.url}, "test", time.Minute, func(bool) {})
+// client returns a connection of the test's own.
+func (r *rig) client() *client {
+	c, err := dial(r.t.Context(), Server{URL: r.url}, "test", time.Minute, func(bool) {})
 	must(r.t, err)
-	r.t.Cleanup(l.conn.Close)
-	return l
+	r.t.Cleanup(c.conn.Close)
+	return c
 }
 
 // count returns how many messages a stream has.
-func (r *rig) count(l *link, name string) int {
-	stream, err := l.js.Stream(r.t.Context(), name)
+func (r *rig) count(c *client, name string) int {
+	stream, err := c.js.Stream(r.t.Context(), name)
 	must(r.t, err)
 	return int(stream.CachedInfo().State.Msgs)
 }
@@ -229,7 +253,8 @@ func (r *rig) start(dir, cache string, args ...string) *process {
 	must(r.t, p.command.Start())
 	go func() { p.command.Wait(); p.ended.Store(true) }()
 	r.t.Cleanup(func() {
-		if p.wait(); r.t.Failed() {
+		p.wait()
+		if r.t.Failed() {
 			r.t.Logf("judge %s\n%s", strings.Join(args, " "), &p.stderr)
 		}
 	})
@@ -239,7 +264,8 @@ func (r *rig) start(dir, cache string, args ...string) *process {
 // worker starts one with one slot, and waits until it is ready.
 func (r *rig) worker(name string, args ...string) *process {
 	r.t.Helper()
-	p := r.start("home", name, append([]string{"worker", "--nats", r.url, "--name", name, "-j", "1", "--language", "executable"}, args...)...)
+	usual := []string{"worker", "--nats", r.url, "--name", name, "-j", "1", "--language", "executable"}
+	p := r.start("home", name, append(usual, args...)...)
 	p.await(" is ready ")
 	return p
 }
@@ -311,10 +337,31 @@ func (p *process) report(status int, verdicts string) (r grade.Report) {
 	return r
 }
 
-// offerOn returns the offer of the one worker that there is.
-func offerOn(t testing.TB, l *link) offer {
-	r, err := newRoster(l, time.Minute)
+// statusOn returns the status of the one worker that there is.
+func statusOn(t testing.TB, c *client) status {
+	r, err := findWorkers(t.Context(), c, time.Minute, func(string) func() { return func() {} })
 	must(t, err)
-	must(t, r.gather(t.Context(), func(string) func() { return func() {} }))
-	return *r.find(func(*offer) bool { return true })
+	return *r.present()[0]
+}
+
+// newCertificate writes a self-signed certificate for 127.0.0.1 and queue.invalid, and its key.
+func newCertificate(t *testing.T) (certFile, keyFile string) {
+	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	must(t, err)
+	template := &x509.Certificate{
+		NotAfter: time.Now().Add(time.Hour), IsCA: true, BasicConstraintsValid: true,
+		IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}, DNSNames: []string{"queue.invalid"},
+	}
+	certificate, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
+	must(t, err)
+	private, err := x509.MarshalPKCS8PrivateKey(key)
+	must(t, err)
+	return tempFile(t, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate})),
+		tempFile(t, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private}))
+}
+
+func tempFile(t *testing.T, content []byte) string {
+	path := filepath.Join(t.TempDir(), "file")
+	must(t, os.WriteFile(path, content, 0o644))
+	return path
 }

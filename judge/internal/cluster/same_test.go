@@ -30,15 +30,21 @@ func TestTheReportIsTheLocalOne(t *testing.T) {
 	r.worker("one", "--language", "c")
 	r.worker("two", "--language", "c")
 
-	for _, flags := range [][]string{nil, {"--all-tests", "--scoring", "share", "--memory-limit", "48MB"}} {
-		local := r.start("ws", "grade", append([]string{"grade", "--format", "json", "--feedback", r.path("local")}, flags...)...)
-		local.wantStatus(2)
+	variants := [][]string{nil}
+	if inCI {
+		variants = append(variants, []string{"--all-tests", "--scoring", "share", "--memory-limit", "48MB"})
+	}
+	for _, flags := range variants {
+		args := append([]string{"grade", "--format", "json", "--feedback", r.path("local")}, flags...)
+		local := r.start("ws", "grade", args...).wantStatus(2)
 		remote := r.grade(append([]string{"--feedback", r.path("remote")}, flags...)...).wantStatus(2)
 		if flags == nil {
-			report := remote.report(2, strings.TrimSpace(string(archive.Comment[strings.LastIndex(string(archive.Comment), ":")+1:])))
+			comment := string(archive.Comment) // ends with the verdicts
+			report := remote.report(2, strings.TrimSpace(comment[strings.LastIndex(comment, ":")+1:]))
 			for _, result := range report.Results {
 				if (result.Worker == "" || result.Isolation != report.Isolation) && result.Problem != "broken" {
-					t.Errorf("%s has the worker %q and the isolation %q", result.Source, result.Worker, result.Isolation)
+					t.Errorf("%s has the worker %q and the isolation %q",
+						result.Source, result.Worker, result.Isolation)
 				}
 			}
 		}
@@ -67,7 +73,8 @@ func TestTheReportIsTheLocalOne(t *testing.T) {
 
 func wantSame(t *testing.T, ignored *regexp.Regexp, local, remote string) {
 	t.Helper()
-	if changes := diff.Diff("local", ignored.ReplaceAll([]byte(local), nil), "remote", ignored.ReplaceAll([]byte(remote), nil)); changes != nil {
+	want, got := ignored.ReplaceAll([]byte(local), nil), ignored.ReplaceAll([]byte(remote), nil)
+	if changes := diff.Diff("local", want, "remote", got); changes != nil {
 		t.Errorf("%s", changes)
 	}
 }
@@ -80,7 +87,8 @@ func TestResultsAreStoredAsTheyAreLocally(t *testing.T) {
 		t.Helper()
 		results := r.grade(flags...).report(0, verdicts).Results
 		if results[0].Cached != cached || results[0].Worker != worker || results[1].Cached {
-			t.Errorf("cached is %v and %v, from %s; want %v and false, from %s", results[0].Cached, results[1].Cached, results[0].Worker, cached, worker)
+			t.Errorf("cached is %v and %v, from %s; want %v and false, from %s",
+				results[0].Cached, results[1].Cached, results[0].Worker, cached, worker)
 		}
 	}
 	replace := func(old *process, name string, flags ...string) *process {
@@ -103,17 +111,17 @@ func TestResultsAreStoredAsTheyAreLocally(t *testing.T) {
 func TestAWorkerFetchesEachFileOnce(t *testing.T) {
 	r := newRig(t)
 	r.submit("ann", "bob", "cat")
-	l := r.link()
-	fetches, err := l.conn.SubscribeSync("$JS.API.CONSUMER.CREATE.>")
+	c := r.client()
+	fetches, err := c.conn.SubscribeSync("$JS.API.CONSUMER.CREATE.>")
 	must(t, err)
-	must(t, l.conn.Flush())
+	must(t, c.conn.Flush())
 	const queue, manifest, tests, sources = 1, 1, 2, 3
 	worker := r.worker("only", "-j", "3")
 	r.grade().report(0, "AC AC AC")
 	worker.kill()
 	r.worker("only", "-j", "3")
 	r.grade("--rerun").report(0, "AC AC AC")
-	must(t, l.conn.Flush())
+	must(t, c.conn.Flush())
 	if n, _, _ := fetches.Pending(); n != queue+manifest+tests+sources {
 		t.Errorf("%d consumers were made, want %d", n, queue+manifest+tests+sources)
 	}

@@ -23,16 +23,16 @@ import (
 // A session is a worker's share of one batch. Like a local command, it looks at
 // the toolchains afresh, and holds what it uses in the cache until it closes.
 type session struct {
-	worker *worker
-	ctx    context.Context // ends with the batch
-	end    context.CancelFunc
-	store  *store
-	cache  *cache.Cache
-	fault  error // why there is no cache
+	worker   *worker
+	ctx      context.Context // ends with the batch
+	end      context.CancelFunc
+	store    *store
+	cache    *cache.Cache
+	cacheErr error // why there is no cache
 
 	builders memo.Map[string, *lang.Builder] // by epoch and settings
-	provers  memo.Map[string, *lang.Builder] // by epoch, for the languages' samples
-	problems memo.Map[visit, *guest]
+	samplers memo.Map[string, *lang.Builder] // by epoch, for the languages' samples
+	problems memo.Map[problemKey, *receivedProblem]
 	origins  sync.Map // the paths that the batch knows, by those in the cache
 
 	// These are under the worker's lock.
@@ -40,14 +40,14 @@ type session struct {
 	used  time.Time
 }
 
-type visit struct {
+type problemKey struct {
 	manifest string
 	rerun    bool
 	epoch    string
 }
 
-// A guest is a problem that was rebuilt from its manifest.
-type guest struct {
+// A receivedProblem was rebuilt from its manifest.
+type receivedProblem struct {
 	set    *testset.Set
 	grader *grade.Grader
 }
@@ -57,9 +57,9 @@ func (w *worker) enter(batch string) *session {
 	defer w.mu.Unlock()
 	s := w.sessions[batch]
 	if s == nil {
-		s = &session{worker: w, store: &store{link: w.link, batch: batch}}
+		s = &session{worker: w, store: &store{client: w.client, batch: batch}}
 		s.ctx, s.end = context.WithCancel(context.Background())
-		s.cache, s.fault = w.OpenCache()
+		s.cache, s.cacheErr = w.OpenCache()
 		w.sessions[batch] = s
 	}
 	s.users++
@@ -68,7 +68,8 @@ func (w *worker) enter(batch string) *session {
 
 func (w *worker) leave(s *session) {
 	w.mu.Lock()
-	s.users, s.used = s.users-1, time.Now()
+	s.users--
+	s.used = time.Now()
 	last := s.users == 0 && w.sessions[s.store.batch] != s
 	w.mu.Unlock()
 	if last {
@@ -91,7 +92,8 @@ func (w *worker) dropSessions(drop func(*session) bool) {
 	for batch, s := range w.sessions {
 		if drop(s) {
 			delete(w.sessions, batch)
-			if s.end(); s.users == 0 {
+			s.end()
+			if s.users == 0 {
 				unused = append(unused, s)
 			}
 		}
@@ -103,37 +105,35 @@ func (w *worker) dropSessions(drop func(*session) bool) {
 }
 
 func (s *session) close() {
-	if s.fault == nil {
+	if s.cacheErr == nil {
 		if err := s.cache.Close(); err != nil {
 			s.worker.Log("%v", err)
 		}
 	}
 }
 
-// judge returns a detached result.
 func (s *session) judge(j job) (result grade.Result, err error) {
-	if s.fault != nil {
-		return result, s.fault
+	if s.cacheErr != nil {
+		return result, s.cacheErr
 	}
-	v := visit{j.Manifest, j.Rerun, s.epoch()}
-	g, err := untilDone(s.ctx, &s.problems, v, func() (*guest, error) { return s.receive(v) })
+	key := problemKey{j.Manifest, j.Rerun, s.epoch()}
+	p, err := rememberSuccess(s.ctx, &s.problems, key, func() (*receivedProblem, error) { return s.receive(key) })
 	if err != nil {
 		return result, err
 	}
 	if !j.Code.Exists() {
 		return result, errGarbled
 	}
-	if err := s.plant(j.Files, func(move mover) { j.Code = move.code(j.Code) }); err != nil {
+	if err := s.fetchPaths(j.Files, func(f pathMapper) { j.Code = f.code(j.Code) }); err != nil {
 		return result, err
 	}
-	result, err = g.grader.JudgeOn(s.ctx, g.set, j.Code, j.Name)
-	result.Detach()
-	result.Message = s.asAtOrigin(result.Message)
+	result, err = p.grader.JudgeOn(s.ctx, p.set, j.Code, j.Name)
+	result.Message = s.withOriginalPaths(result.Message)
 	return result, err
 }
 
-// asAtOrigin names files in a message as the grading command would.
-func (s *session) asAtOrigin(message string) string {
+// withOriginalPaths names files in a message as the grading command would.
+func (s *session) withOriginalPaths(message string) string {
 	if strings.Contains(message, text.SafeLines(s.cache.Root())) {
 		for here, there := range s.origins.Range {
 			message = strings.ReplaceAll(message, text.SafeLines(here.(string)), text.SafeLines(there.(string)))
@@ -143,9 +143,9 @@ func (s *session) asAtOrigin(message string) string {
 }
 
 // receive rebuilds a problem, with its tests and programs in the cache.
-func (s *session) receive(v visit) (*guest, error) {
+func (s *session) receive(key problemKey) (*receivedProblem, error) {
 	const atOnce = 4
-	path, err := s.fetch(s.ctx, v.manifest)
+	path, err := s.fetch(s.ctx, key.manifest)
 	if err != nil {
 		return nil, err
 	}
@@ -153,31 +153,29 @@ func (s *session) receive(v visit) (*guest, error) {
 	if err != nil {
 		return nil, err
 	}
-	var m manifest
-	if err := decode(data, &m); err != nil {
+	m, err := readManifest(data)
+	if err != nil {
 		return nil, err
 	}
-	if err := m.check(); err != nil {
-		return nil, err
-	}
-	if err := s.plant(m.Files, func(move mover) { move.manifest(&m) }); err != nil {
+	if err := s.fetchPaths(m.Files, func(f pathMapper) { f.manifest(m) }); err != nil {
 		return nil, err
 	}
 	tests := make([]testset.Test, len(m.Tests))
 	err = inorder.Do(s.ctx, atOnce, len(tests), func(ctx context.Context, i int) (err error) {
-		made, t := m.Tests[i], &tests[i]
-		t.TestRules, t.Key, t.Doubt = made.TestRules, made.Key, made.Doubt
-		if t.Input, err = s.fetchData(ctx, made.Input); err == nil {
-			t.Answer, err = s.fetchData(ctx, made.Answer)
+		sent, t := m.Tests[i], &tests[i]
+		t.TestRules, t.Key, t.Doubt = sent.TestRules, sent.Key, sent.Doubt
+		if t.Input, err = s.fetchData(ctx, sent.Input); err == nil {
+			t.Answer, err = s.fetchData(ctx, sent.Answer)
 		}
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	builder, err := s.builders.Get(s.ctx, v.epoch+string(encode(m.Settings)), func() (*lang.Builder, error) {
+	builder, err := s.builders.Get(s.ctx, key.epoch+string(encode(m.Settings)), func() (*lang.Builder, error) {
 		builder := s.worker.newBuilder(s.cache)
-		builder.Config, builder.Judge = m.Settings.over(builder.Config), builder.Judge+v.epoch
+		builder.Config = m.Settings.over(builder.Config)
+		builder.Judge += key.epoch
 		return builder, nil
 	})
 	if err != nil {
@@ -185,10 +183,12 @@ func (s *session) receive(v visit) (*guest, error) {
 	}
 	set, err := testset.Open(s.ctx, builder, &m.Task, tests)
 	if err != nil {
-		return nil, errors.New(s.asAtOrigin(text.SafeLines(err.Error())))
+		return nil, errors.New(s.withOriginalPaths(text.SafeLines(err.Error())))
 	}
-	grader := &grade.Grader{Builder: builder, Limits: m.Limits, Scoring: m.Scoring, AllTests: m.AllTests, Dialogue: m.Dialogue, Rerun: v.rerun}
-	return &guest{set, grader}, nil
+	return &receivedProblem{set, &grade.Grader{
+		Builder: builder, Rerun: key.rerun,
+		Limits: m.Limits, Scoring: m.Scoring, AllTests: m.AllTests, Dialogue: m.Dialogue,
+	}}, nil
 }
 
 // fetch returns the path of a file in the cache, which gets it if need be.
@@ -208,25 +208,26 @@ func (s *session) fetchData(ctx context.Context, hash string) (testset.Data, err
 	return testset.DataIn(path, hash)
 }
 
-// plant replaces each path that visit shows to its mover by a copy in the cache.
+// fetchPaths replaces each path that visit gives to its mapper by a copy in the cache.
 // A path that came without its content is an error, and is never opened.
-func (s *session) plant(files trees, visit func(mover)) (err error) {
+func (s *session) fetchPaths(files trees, visit func(pathMapper)) (err error) {
 	visit(func(origin string, _ bool) (path string) {
 		if t, sent := files[origin]; err == nil && !sent {
 			err = fmt.Errorf("the job names %s, but does not carry it", origin)
 		} else if err == nil {
-			path, err = s.plantTree(origin, t)
+			path, err = s.fetchTree(origin, t)
 		}
 		return path
 	})
 	return err
 }
 
-func (s *session) plantTree(origin string, t tree) (string, error) {
+func (s *session) fetchTree(origin string, t tree) (string, error) {
 	base := filepath.Base(origin) // its extension may give the language
 	files := map[string]string{"": t.Hash}
 	if t.Hash == "" {
-		if files = t.Files; !filepath.IsLocal(base) || base == "." {
+		files = t.Files
+		if !filepath.IsLocal(base) || base == "." {
 			base = "folder"
 		}
 	}
@@ -242,7 +243,7 @@ func (s *session) plantTree(origin string, t tree) (string, error) {
 			}
 			fetched, err := s.fetch(s.ctx, hash)
 			if err == nil {
-				err = place(fetched, filepath.Join(entry, base, name))
+				err = linkOrCopy(fetched, filepath.Join(entry, base, name))
 			}
 			if err != nil {
 				return err
@@ -257,8 +258,7 @@ func (s *session) plantTree(origin string, t tree) (string, error) {
 	return path, err
 }
 
-// place gives a fetched file a second name, or where it cannot, copies it.
-func place(from, to string) error {
+func linkOrCopy(from, to string) error {
 	if err := os.MkdirAll(filepath.Dir(to), 0o755); err != nil || os.Link(from, to) == nil {
 		return err
 	}

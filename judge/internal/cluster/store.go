@@ -16,21 +16,23 @@ import (
 
 // A store is a batch's object store, where each file is named by its hash.
 type store struct {
-	*link
-	batch  string
-	opened memo.Map[uint64, jetstream.ObjectStore] // by connection, as a server may come back without it
+	*client
+	batch string
+	// opened is by connection, as a server may come back without the store.
+	opened memo.Map[uint64, jetstream.ObjectStore]
 
 	reserving sync.Mutex
-	spare     int64 // of what this process has added to its bound
+	reserved  int64 // what this process has added to its bound, and not yet used
 }
-
-var hashForm = memo.Regexp(`^[0-9a-f]{64}$`)
 
 // A lostError says that a file did not arrive. Sending it again may help.
 type lostError struct{ error }
 
-// untilDone is [memo.Map.Get] for work whose failure is worth another try.
-func untilDone[K comparable, V any](ctx context.Context, m *memo.Map[K, V], key K, work func() (V, error)) (V, error) {
+// rememberSuccess is [memo.Map.Get], but after a failure the next caller tries again.
+// A Map forgets a failure whose context has ended.
+func rememberSuccess[K comparable, V any](
+	ctx context.Context, m *memo.Map[K, V], key K, work func() (V, error),
+) (V, error) {
 	own, forget := context.WithCancel(ctx)
 	defer forget()
 	return m.Get(own, key, func() (V, error) {
@@ -43,7 +45,9 @@ func untilDone[K comparable, V any](ctx context.Context, m *memo.Map[K, V], key 
 }
 
 func (s *store) objects(ctx context.Context) (jetstream.ObjectStore, error) {
-	return untilDone(ctx, &s.opened, s.conn.Stats().Reconnects, func() (jetstream.ObjectStore, error) { return s.js.ObjectStore(ctx, storePrefix+s.batch) })
+	return rememberSuccess(ctx, &s.opened, s.conn.Stats().Reconnects, func() (jetstream.ObjectStore, error) {
+		return s.js.ObjectStore(ctx, storePrefix+s.batch)
+	})
 }
 
 // create makes the store, unless it is there.
@@ -51,8 +55,9 @@ func (s *store) create(ctx context.Context) error {
 	return s.do(ctx, func(ctx context.Context) error {
 		_, err := s.js.ObjectStore(ctx, storePrefix+s.batch)
 		if errors.Is(err, jetstream.ErrBucketNotFound) {
-			s.recount()
-			_, err = s.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: storePrefix + s.batch, MaxBytes: storeStep})
+			s.forgetReserved()
+			empty := jetstream.ObjectStoreConfig{Bucket: storePrefix + s.batch, MaxBytes: storeStep}
+			_, err = s.js.CreateObjectStore(ctx, empty)
 		}
 		return err
 	})
@@ -69,16 +74,16 @@ func (s *store) size(ctx context.Context, hash string) (size int64, err error) {
 	err = s.do(ctx, func(ctx context.Context) error {
 		size = -1
 		objects, err := s.objects(ctx)
-		if err == nil {
-			var info *jetstream.ObjectInfo
-			if info, err = objects.GetInfo(ctx, hash); err == nil {
-				size = int64(info.Size)
-			}
+		if err != nil {
+			return ignoreWiped(err)
 		}
-		if errors.Is(err, jetstream.ErrObjectNotFound) || isWiped(err) {
+		info, err := objects.GetInfo(ctx, hash)
+		if errors.Is(err, jetstream.ErrObjectNotFound) {
 			return nil
+		} else if err == nil {
+			size = int64(info.Size)
 		}
-		return err
+		return ignoreWiped(err)
 	})
 	return size, err
 }
@@ -106,22 +111,9 @@ func (s *store) put(ctx context.Context, hash string, content io.ReaderAt, size 
 		if !isAtBound(err) {
 			break
 		}
-		s.recount() // a worker raised the bound at the same moment, and undid this one's
+		s.forgetReserved() // a worker raised the bound at the same moment, and undid this one's
 	}
 	return err
-}
-
-func (s *store) putFile(ctx context.Context, hash, path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return err
-	}
-	return s.put(ctx, hash, file, info.Size())
 }
 
 // get writes a file to path, and checks it. A damaged one is taken off the

@@ -6,79 +6,104 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"cairn/judge/internal/grade"
 	"cairn/runner/sandbox"
 )
 
-// Conclude gives a report the isolation of the weakest worker that had a part in
-// it, and returns what its reader should be warned of.
+// A machineLog records which machines gave a batch's results.
+type machineLog struct {
+	workers       sync.Map // the workerInfo of each, by name
+	ownToolchains sync.Map // this machine's versions, by language
+	replaced      sync.Map // its keys describe the results that this machine's replaced
+}
+
+// A Summary is what a report must say of the machines that had a part in it.
+type Summary struct {
+	// Isolation is the weakest of theirs, and Gaps has all of theirs.
+	Isolation sandbox.Isolation
+	Gaps      []string
+	Warnings  []string
+}
+
+// Summarize takes the batch's report, which has this machine's isolation.
+func (b *Batch) Summarize(r *grade.Report) Summary {
+	s := b.machines.summarize(r)
+	s.Warnings = slices.Concat(b.workers.mismatches(), b.workers.withdrawals(), s.Warnings)
+	return s
+}
+
+// Conclude is [Batch.Summarize], but changes the report.
 func (b *Batch) Conclude(r *grade.Report) (warnings []string) {
-	var workers []signature
-	for _, worker := range b.signatures.Range {
-		workers = append(workers, worker.(signature))
-	}
-	slices.SortFunc(workers, func(a, b signature) int { return cmp.Compare(a.Name, b.Name) })
-	own := signature{Isolation: r.Isolation, Gaps: r.Gaps}
-	results := slices.Clone(r.Results)
-	for language, version := range b.toolchains.Range {
-		results = append(results, grade.Result{Worker: here, Language: language.(string), Toolchain: version.(string)})
-	}
-	warnings = slices.Concat(b.roster.mismatches(), b.roster.withdrawals(),
-		conclude(r, workers), unevenToolchains(results))
-	var overruled []string
-	for phrase := range b.overruled.Range {
-		overruled = append(overruled, phrase.(string))
-	}
-	if len(overruled) > 0 {
-		slices.Sort(overruled)
-		weaken(r, own)
-		warnings = append(warnings, fmt.Sprintf("%s gave other results, and they count (%s): "+
-			"give the workers its toolchains and libraries", here, listed(overruled)))
-	}
-	return warnings
+	s := b.Summarize(r)
+	r.Isolation, r.Gaps = s.Isolation, s.Gaps
+	return s.Warnings
 }
 
 // Err returns an error if a broken toolchain left jobs with no worker.
 func (b *Batch) Err() error {
-	if b.roster.stranded.Load() {
+	if b.workers.stranded.Load() {
 		return errors.New("some submissions were not judged, as a worker's toolchain is broken and no other worker " +
 			"could take them: repair it, and run the command again")
 	}
 	return nil
 }
 
-// weaken makes a report claim no more isolation than a machine had.
-func weaken(r *grade.Report, machine signature) {
-	if strength[machine.Isolation] < strength[r.Isolation] {
-		r.Isolation = machine.Isolation
+const thisMachine = "this machine"
+
+func (m *machineLog) summarize(r *grade.Report) Summary {
+	var workers []workerInfo
+	for _, worker := range m.workers.Range {
+		workers = append(workers, worker.(workerInfo))
 	}
-	for _, gap := range machine.Gaps {
-		if !slices.Contains(r.Gaps, gap) {
-			r.Gaps = append(r.Gaps, gap)
+	slices.SortFunc(workers, func(a, b workerInfo) int { return cmp.Compare(a.Name, b.Name) })
+	results := slices.Clone(r.Results)
+	for id, version := range m.ownToolchains.Range {
+		results = append(results, grade.Result{Worker: thisMachine, Language: id.(string), Toolchain: version.(string)})
+	}
+	var replaced []string
+	for phrase := range m.replaced.Range {
+		replaced = append(replaced, phrase.(string))
+	}
+	slices.Sort(replaced)
+
+	s := Summary{Gaps: []string{}, Warnings: append(unevenWorkers(workers), unevenToolchains(results)...)}
+	if len(replaced) > 0 {
+		s.Warnings = append(s.Warnings, fmt.Sprintf("%s gave other results, and they count (%s): "+
+			"give the workers its toolchains and libraries", thisMachine, listed(replaced)))
+	}
+	if len(replaced) > 0 || len(workers) == 0 {
+		workers = append(workers, workerInfo{Isolation: r.Isolation, Gaps: r.Gaps})
+	}
+	for i, w := range workers {
+		if i == 0 || strength[w.Isolation] < strength[s.Isolation] {
+			s.Isolation = w.Isolation
+		}
+		for _, gap := range w.Gaps {
+			if !slices.Contains(s.Gaps, gap) {
+				s.Gaps = append(s.Gaps, gap)
+			}
 		}
 	}
+	return s
 }
 
-// unevenPace is how many times slower than another a worker must be for that to matter.
-const unevenPace = 1.5
-
-func conclude(r *grade.Report, workers []signature) (warnings []string) {
+func unevenWorkers(workers []workerInfo) (warnings []string) {
 	if len(workers) == 0 {
 		return nil
 	}
-	r.Isolation, r.Gaps = workers[0].Isolation, []string{}
 	var unconfined []string
 	for _, w := range workers {
-		weaken(r, w)
 		if w.Isolation == sandbox.None {
 			unconfined = append(unconfined, w.Name)
 		}
 	}
 	if len(unconfined) > 0 {
-		warnings = append(warnings, fmt.Sprintf("programs ran unconfined on some workers (%s); --isolation landlock keeps jobs from those", listed(unconfined)))
+		warnings = append(warnings, fmt.Sprintf("programs ran unconfined on some workers (%s); "+
+			"--isolation landlock keeps jobs from those", listed(unconfined)))
 	}
-	byPace := func(a, b signature) int { return cmp.Compare(a.Pace, b.Pace) }
+	byPace := func(a, b workerInfo) int { return cmp.Compare(a.Pace, b.Pace) }
 	fast, slow := slices.MinFunc(workers, byPace), slices.MaxFunc(workers, byPace)
 	if ratio := float64(slow.Pace) / float64(fast.Pace); ratio >= unevenPace {
 		warnings = append(warnings, fmt.Sprintf("the worker %s takes %.1f times as long as %s for the same work, "+

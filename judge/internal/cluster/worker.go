@@ -16,6 +16,7 @@ import (
 	"cairn/judge/internal/cache"
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/lang"
+	"cairn/judge/internal/testset"
 )
 
 const (
@@ -44,15 +45,15 @@ type WorkerOptions struct {
 // A worker judges the jobs of one queue, as many at once as it has slots.
 type worker struct {
 	WorkerOptions
-	link *link
-	// floor is held to share the machine with other jobs, or to have it alone.
-	floor sync.RWMutex
-	// stuck lets the offer lapse while the server gives it no queue.
-	stuck atomic.Bool
+	client *client
+	// machine is locked for reading by a job that shares it, and for writing by one
+	// that runs alone.
+	machine sync.RWMutex
+	// refused keeps the worker from announcing itself while the server gives it no queue.
+	refused atomic.Bool
 
 	mu       sync.Mutex
-	offer    offer // but for its stage
-	stage    stage
+	status   status
 	sessions map[string]*session // by batch
 }
 
@@ -60,7 +61,7 @@ type worker struct {
 // outlasts any absence of the server, but there must be one at the start.
 func Work(ctx context.Context, options WorkerOptions) (err error) {
 	w := &worker{WorkerOptions: options, sessions: map[string]*session{}}
-	w.link, err = dial(ctx, w.Server, "judge worker "+w.Name, 4*w.Lease, func(connected bool) {
+	w.client, err = dial(ctx, w.Server, "judge worker "+w.Name, 4*w.Lease, func(connected bool) {
 		if connected {
 			w.Log("the server is back")
 		} else {
@@ -70,9 +71,17 @@ func Work(ctx context.Context, options WorkerOptions) (err error) {
 	if err != nil {
 		return err
 	}
-	defer w.link.conn.Close()
-	w.offer = w.firstOffer()
-	if err := w.survey(ctx); err != nil {
+	defer w.client.conn.Close()
+	pool := w.Builder.Pool
+	w.status = status{
+		workerInfo: workerInfo{
+			ID: randomName(), Name: w.Name, Judge: w.Judge, Isolation: pool.Isolation(), Gaps: pool.Gaps(),
+			Pace: measurePace(), Machine: shortHash(w.Builder.Judge, testset.Processor()),
+		},
+		Slots: pool.Slots(), Lease: w.Lease, Platform: platform,
+		Languages: map[string]toolchain{}, Withdrawn: map[string]string{},
+	}
+	if err := w.scan(ctx); err != nil {
 		return err
 	}
 	for _, language := range w.Builder.Config.Languages.Sorted() {
@@ -80,8 +89,8 @@ func Work(ctx context.Context, options WorkerOptions) (err error) {
 			w.Log("not offering %s: %s", language.ID, language.Withheld)
 		}
 	}
-	w.offer.Queue = w.offer.queue()
-	first := w.offer
+	w.status.Queue = w.status.sharedQueue()
+	languages := strings.Join(slices.Sorted(maps.Keys(w.status.Languages)), " ")
 	queue, err := w.join(ctx)
 	if err != nil {
 		return err
@@ -90,25 +99,25 @@ func Work(ctx context.Context, options WorkerOptions) (err error) {
 		rollSubject:       func(*nats.Msg) { w.answerRoll(ctx) },
 		endedPrefix + "*": func(m *nats.Msg) { w.endSession(strings.TrimPrefix(m.Subject, endedPrefix)) },
 	} {
-		if _, err := w.link.conn.Subscribe(subject, handle); err != nil {
-			return w.link.explain(err)
+		if _, err := w.client.conn.Subscribe(subject, handle); err != nil {
+			return w.client.explain(err)
 		}
 	}
 	w.announce(working)
-	w.link.conn.FlushTimeout(requestTimeout)
-	w.Log("%s is ready at %s: slots %d, isolation %s, languages %s", w.Name, w.link.name, first.Slots, first.By.Isolation,
-		strings.Join(slices.Sorted(maps.Keys(first.Languages)), " "))
+	w.client.conn.FlushTimeout(requestTimeout)
+	w.Log("%s is ready at %s: slots %d, isolation %s, languages %s",
+		w.Name, w.client.name, pool.Slots(), pool.Isolation(), languages)
 
 	defer every(w.Lease/beatsPerLease, func() { w.announce(working); w.closeIdleSessions(w.Lease) })()
 	defer every(w.Lease, func() { w.restore(ctx) })()
-	defer every(time.Hour, func() { w.link.sweep(ctx, abandonedAfter) })()
+	defer every(time.Hour, func() { w.client.sweep(ctx, abandonedAfter) })()
 	defer context.AfterFunc(ctx, func() {
 		w.announce(draining)
 		w.Log("finishing the jobs that are begun; a second signal leaves them to other workers")
 	})()
 	err = w.pull(ctx, queue)
-	w.announce(left)
-	w.link.conn.FlushTimeout(time.Second)
+	w.announce(stopped)
+	w.client.conn.FlushTimeout(time.Second)
 	w.closeIdleSessions(0)
 	return err
 }
@@ -125,31 +134,11 @@ func every(interval time.Duration, do func()) (stop func()) {
 	return func() { cancel(); running.Wait() }
 }
 
-func (w *worker) isDraining() bool {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.stage != working
-}
-
-// announce sends the offer. Its stage never goes back.
-func (w *worker) announce(atLeast stage) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.stage = max(w.stage, atLeast); w.stage == working && w.stuck.Load() {
-		return
-	}
-	o := w.offer
-	o.Stage = w.stage
-	message := newMessage(offerSubject, encode(o))
-	message.Header.Set(nameHeader, w.Name)
-	w.link.conn.PublishMsg(message)
-}
-
 // join returns the worker's queue, and makes it if the server has none.
 func (w *worker) join(ctx context.Context) (queue jetstream.Consumer, err error) {
 	name := w.current().Queue
-	err = w.link.do(ctx, func(ctx context.Context) error {
-		jobs, _, err := w.link.makeStreams(ctx)
+	err = w.client.do(ctx, func(ctx context.Context) error {
+		jobs, _, err := w.client.makeStreams(ctx)
 		if err != nil {
 			return err
 		}
@@ -175,10 +164,10 @@ func (w *worker) pull(ctx context.Context, queue jetstream.Consumer) error {
 	var running sync.WaitGroup
 	defer running.Wait()
 	slots := make(chan struct{}, w.current().Slots)
-	checked, _ := w.link.state()
-	checkedAt := time.Now()
+	joinedOn, _ := w.client.state()
+	joinedAt := time.Now()
 	for ctx.Err() == nil {
-		if err := w.link.broken(); err != nil {
+		if err := w.client.broken(); err != nil {
 			return err
 		}
 		select {
@@ -187,14 +176,14 @@ func (w *worker) pull(ctx context.Context, queue jetstream.Consumer) error {
 			return nil
 		}
 		// No job is taken that would have to wait for one that runs alone.
-		w.floor.RLock()
-		current, _ := w.link.state()
-		w.floor.RUnlock()
+		w.machine.RLock()
+		current, _ := w.client.state()
+		w.machine.RUnlock()
 		// A request is short and left to run out, so that no job is sent to a worker
 		// that has stopped listening.
 		var message jetstream.Msg
 		err := ctx.Err()
-		if err == nil && current == checked && queue.CachedInfo().Name == w.current().Queue {
+		if err == nil && current == joinedOn && queue.CachedInfo().Name == w.current().Queue {
 			message, err = queue.Next(jetstream.FetchMaxWait(min(w.Lease/beatsPerLease, time.Second)))
 		}
 		if message != nil {
@@ -205,12 +194,13 @@ func (w *worker) pull(ctx context.Context, queue jetstream.Consumer) error {
 			continue
 		}
 		<-slots
-		// The server may have come back without the queue, and not all say so.
-		if !errors.Is(err, nats.ErrTimeout) || time.Since(checkedAt) > w.Lease {
+		// The server may have come back without the queue, and not every version says so.
+		if !errors.Is(err, nats.ErrTimeout) || time.Since(joinedAt) > w.Lease {
 			joined, err := w.join(ctx)
-			refused := err != nil && w.link.conn.IsConnected() && ctx.Err() == nil
-			if w.stuck.Store(refused); err == nil {
-				queue, checked, checkedAt = joined, current, time.Now()
+			refused := err != nil && w.client.conn.IsConnected() && ctx.Err() == nil
+			w.refused.Store(refused)
+			if err == nil {
+				queue, joinedOn, joinedAt = joined, current, time.Now()
 			} else if refused {
 				w.Log("cannot take jobs: %v", err)
 				pause(ctx, w.Lease)
