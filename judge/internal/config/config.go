@@ -87,12 +87,13 @@ type languageOverride = toml.Primitive
 
 // Load returns the defaults with the user's own file at path, if there is one, over them.
 func Load(path string) (Config, error) {
-	c, _, err := Default().read(path)
+	c, _, err := Default().Read(path)
 	return c, err
 }
 
-// read returns the settings with a file over them.
-func (c Config) read(path string) (Config, *File, error) {
+// Read returns the settings with a file over them, if there is one. It trusts the
+// file as the user's own; for any other, use [Config.InWorkspace].
+func (c Config) Read(path string) (Config, *File, error) {
 	var written struct {
 		Encoding  text.Encoding     `toml:"encoding"`
 		Isolation sandbox.Isolation `toml:"isolation"`
@@ -114,8 +115,10 @@ func (c Config) read(path string) (Config, *File, error) {
 	if file.Has("isolation") && !slices.Contains(IsolationLevels, string(written.Isolation)) {
 		return Config{}, nil, file.Errorf("isolation", `use "auto", "namespaces", "landlock" or "none"`)
 	}
-	c.Encoding, c.Isolation = cmp.Or(written.Encoding, c.Encoding), cmp.Or(written.Isolation, c.Isolation)
-	c.Limits, c.StatedLimits = written.Limits.Over(c.Limits), written.Limits.Over(c.StatedLimits)
+	c.Encoding = cmp.Or(written.Encoding, c.Encoding)
+	c.Isolation = cmp.Or(written.Isolation, c.Isolation)
+	c.Limits = written.Limits.Over(c.Limits)
+	c.StatedLimits = written.Limits.Over(c.StatedLimits)
 	c.Scoring = written.Scoring.Over(c.Scoring)
 	c.Build, c.Setter, c.CacheSize = written.Build, written.Setter, written.Cache.Size
 	if len(written.Weights) > 0 {

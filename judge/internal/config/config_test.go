@@ -22,7 +22,7 @@ func write(t *testing.T, content string) string {
 
 func load(t *testing.T, content string) Config {
 	t.Helper()
-	c, err := Load(write(t, content))
+	c, _, err := Default().Read(write(t, content))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,14 +48,14 @@ func TestTheTemplateStatesTheDefaults(t *testing.T) {
 func TestOnlyAMissingFileIsOptional(t *testing.T) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, "config.toml")
-	if got, err := Load(path); err != nil || !reflect.DeepEqual(got, Default()) {
+	if got, _, err := Default().Read(path); err != nil || !reflect.DeepEqual(got, Default()) {
 		t.Errorf("got %+v and %v", got, err)
 	}
 	if err := os.Symlink("nothing", path); err != nil {
 		t.Fatal(err)
 	}
 	for _, path := range []string{path, dir} {
-		if _, err := Load(path); err == nil || !strings.Contains(err.Error(), path) {
+		if _, _, err := Default().Read(path); err == nil || !strings.Contains(err.Error(), path) {
 			t.Errorf("%s: got %v", path, err)
 		}
 	}
@@ -108,7 +108,7 @@ func TestEncodings(t *testing.T) {
 		if got := load(t, encode(content)).Limits.Memory; got != 7<<20 {
 			t.Errorf("%s: got %s", name, got)
 		}
-		if _, err := Load(write(t, encode(content+"tim = 1\n"))); err == nil || !strings.Contains(err.Error(), "config.toml:4: ") {
+		if _, _, err := Default().Read(write(t, encode(content+"tim = 1\n"))); err == nil || !strings.Contains(err.Error(), "config.toml:4: ") {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

@@ -41,7 +41,10 @@ func ReadFile(path string, encoding text.Encoding, into any, lenient ...string) 
 		}
 	}
 	f := &File{path: path, encoding: encoding}
-	f.decode(data)
+	if key := encodingKey().FindSubmatch(text.Decode(data)); key != nil {
+		f.encoding.Set(string(key[1])) // an unknown label is reported with the other values
+	}
+	f.source, f.lossy = DecodeSettings(data, f.encoding, textOrComment())
 	if err := f.checkNesting(); err != nil {
 		return nil, err
 	}
@@ -67,87 +70,44 @@ func (f *File) Errorf(key, format string, args ...any) error {
 	return fault.At(f.Place(key), "%s: %s", key, fmt.Sprintf(format, args...))
 }
 
-// Place returns where a dotted key is set.
-func (f *File) Place(key string) fault.Place {
-	number, _ := f.find(key)
-	return fault.Place{File: f.path, Line: number}
-}
-
-// PlaceInText returns the place of a line, counted from 1, of the text that
-// is a key's value.
-func (f *File) PlaceInText(key string, line int) fault.Place {
-	number, opening := f.find(key)
-	if opening = strings.TrimSpace(opening); strings.HasSuffix(opening, `"""`) || strings.HasSuffix(opening, "'''") {
-		if _, value, _ := strings.Cut(opening, "="); len(strings.TrimSpace(value)) == 3 {
-			number++ // the text begins below its quotes
-		}
-	}
-	return fault.Place{File: f.path, Line: number + line - 1}
-}
-
-// find returns the line that sets a dotted key, and its number or 0. For a key
-// with no line of its own, as in an inline table, it finds the table.
-func (f *File) find(key string) (int, string) {
-	// Text and comments can look like keys and tables.
-	skeleton := textOrComment().ReplaceAllStringFunc(f.source, func(match string) string {
-		if match[0] != '#' && !strings.ContainsAny(match, "\n=[]") {
-			return match // it may be a key
-		}
-		return strings.Repeat("\n", strings.Count(match, "\n"))
-	})
-	table, depth := "", 0
-	for i, line := range strings.Split(skeleton, "\n") {
-		name := ""
-		if match := tableHeader().FindStringSubmatch(line); match != nil && depth == 0 {
-			name = bare(match[1])
-			table = name + "."
-		} else if before, _, found := strings.Cut(line, "="); found && depth == 0 {
-			name = table + bare(before)
-		}
-		if name == key || strings.HasPrefix(name, key+".") {
-			return i + 1, strings.Split(f.source, "\n")[i]
-		}
-		depth += strings.Count(line, "[") - strings.Count(line, "]")
-	}
-	if dot := strings.LastIndexByte(key, '.'); dot > 0 {
-		return f.find(key[:dot])
-	}
-	return 0, ""
-}
-
-var (
-	textOrComment = memo.Regexp(`(?s)#[^\n]*|"""(?:\\.|[^\\])*?"{3,5}|'''.*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'`)
-	tableHeader   = memo.Regexp(`^\s*\[+([^\]]*)\]`)
-	typeError     = memo.Regexp(`^toml: (?:line (\d+) )?\(last key "(.*)"\): (.*)`)
-	unquoted      = memo.Regexp(`^[^=#]*=\s*([0-9.]+ ?[A-Za-z]+|[A-Za-z][^"'#]*?)\s*(#.*)?$`)
-	bare          = strings.NewReplacer(" ", "", "\t", "", `"`, "", "'", "").Replace
-)
-
+// explain restates an error of the decoder.
 func (f *File) explain(err error) error {
-	var syntax toml.ParseError
-	if errors.As(err, &syntax) {
+	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
 		message := syntax.Message
-		if lines := strings.Split(f.source, "\n"); syntax.Position.Line >= 1 && syntax.Position.Line <= len(lines) {
-			line := lines[syntax.Position.Line-1]
-			if f.lossy && strings.ContainsAny(line, "\ufffd\x00") {
-				message = fmt.Sprint("the line ", text.EncodingError{Stated: f.encoding})
-			} else if match := unquoted().FindStringSubmatch(line); match != nil && !slices.Contains([]string{"true", "false", "inf", "nan"}, match[1]) {
-				message = fmt.Sprintf("the value needs quotes: write %q", match[1])
-			} else if strings.ContainsAny(line, "\u00a0\u3000") {
-				message += "; the line has a no-break or full-width space, as pasted text may: type a plain space in its place"
-			} else if strings.ContainsAny(textOrComment().ReplaceAllString(line, ""), "“”‘’") {
-				message += `; use straight quotes (")`
-			}
+		lines, number := strings.Split(f.source, "\n"), syntax.Position.Line
+		if number >= 1 && number <= len(lines) {
+			message = f.explainLine(lines[number-1], message)
 		}
 		if syntax.LastKey != "" {
 			message = syntax.LastKey + ": " + message
 		}
-		return fault.At(fault.Place{File: f.path, Line: syntax.Position.Line}, "%s", message)
+		return fault.At(f.line(number), "%s", message)
 	}
 	if match := typeError().FindStringSubmatch(err.Error()); match != nil {
-		return f.Errorf(match[2], "%s", wrongType(match[3]))
+		return f.Errorf(match[1], "%s", wrongType(match[2]))
 	}
 	return fault.In(f.path, "%w", err)
+}
+
+var (
+	typeError = memo.Regexp(`^toml: (?:line \d+ )?\(last key "(.*)"\): (.*)`)
+	unquoted  = memo.Regexp(`^[^=#]*=\s*([0-9.]+ ?[A-Za-z]+|[A-Za-z][^"'#]*?)\s*(#.*)?$`)
+)
+
+// explainLine improves on the decoder's message if the line has a common mistake.
+func (f *File) explainLine(line, message string) string {
+	switch value := unquoted().FindStringSubmatch(line); {
+	case f.lossy && strings.ContainsAny(line, "\ufffd\x00"):
+		return fmt.Sprint("the line ", text.EncodingError{Stated: f.encoding})
+	case value != nil && !slices.Contains([]string{"true", "false", "inf", "nan"}, value[1]):
+		return fmt.Sprintf("the value needs quotes: write %q", value[1])
+	case strings.ContainsAny(line, "\u00a0\u3000"):
+		return message + "; the line has a no-break or full-width space, as pasted text may: " +
+			"type a plain space in its place"
+	case strings.ContainsAny(textOrComment().ReplaceAllString(line, ""), "“”‘’"):
+		return message + `; use straight quotes (")`
+	}
+	return message
 }
 
 // wrongType restates a complaint about Go types as what to write.

@@ -79,7 +79,7 @@ func TestErrorsNameTheLineAndTheCure(t *testing.T) {
 		{perl + "[languages.prolog]\nextensions = ['PL']\nrun = ['swipl']", 6, "belongs to perl too"},
 	} {
 		path := write(t, c.content)
-		_, err := Load(path)
+		_, _, err := Default().Read(path)
 		if err == nil || !strings.HasPrefix(err.Error(), fmt.Sprintf("%s:%d: ", path, c.line)) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q:\ngot %v\nwant line %d and %q", c.content, err, c.line, c.want)
 		}

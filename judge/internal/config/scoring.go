@@ -16,7 +16,11 @@ type Scoring struct {
 
 // Over returns s, with base's value wherever s has none.
 func (s Scoring) Over(base Scoring) Scoring {
-	return Scoring{Mode: cmp.Or(s.Mode, base.Mode), Total: cmp.Or(s.Total, base.Total), Weight: cmp.Or(s.Weight, base.Weight)}
+	return Scoring{
+		Mode:   cmp.Or(s.Mode, base.Mode),
+		Total:  cmp.Or(s.Total, base.Total),
+		Weight: cmp.Or(s.Weight, base.Weight),
+	}
 }
 
 // A ScoringMode says what a submission gets when it fails some tests.
@@ -30,7 +34,8 @@ const (
 
 // Set reads a command-line value.
 func (m *ScoringMode) Set(text string) error {
-	if *m = ScoringMode(text); *m != AllOrNothing && *m != Share {
+	*m = ScoringMode(text)
+	if *m != AllOrNothing && *m != Share {
 		return fmt.Errorf(`unknown mode %q: use "all" (all or nothing) or "share" (the share of tests passed)`, text)
 	}
 	return nil

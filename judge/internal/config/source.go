@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -34,25 +35,20 @@ func ReadSettings(path string, most Size) ([]byte, error) {
 	return data, err
 }
 
-var encodingKey = memo.Regexp(`(?m)^[ \t]*["']?encoding["']?[ \t]*=[ \t]*["']([^"'\n]*)`)
-
-// decode sets the file's text. Its comments have no say in whether it is UTF-8.
-func (f *File) decode(data []byte) {
-	f.source = string(text.Decode(data))
-	if key := encodingKey().FindStringSubmatch(f.source); key != nil {
-		f.encoding.Set(key[1]) // an unknown label is reported with the other values
+// DecodeSettings returns the text of a settings file, and whether some of its bytes
+// are no character. Comments have no say in whether it is UTF-8: they are what the
+// pattern matches outside its first group, which may take in quoted text.
+func DecodeSettings(data []byte, encoding text.Encoding, comment *regexp.Regexp) (source string, lossy bool) {
+	source = string(text.Decode(data))
+	values := comment.ReplaceAllString(source, "$1")
+	if !text.HasStrayBytes(values) && !strings.Contains(values, "\x00") {
+		return source, false
 	}
-	values := textOrComment().ReplaceAllStringFunc(f.source, func(match string) string {
-		if match[0] == '#' {
-			return ""
-		}
-		return match
-	})
-	if text.HasStrayBytes(values) || strings.Contains(values, "\x00") {
-		source, err := f.encoding.Decode(data)
-		f.source, f.lossy = string(source), err != nil
-	}
+	decoded, err := encoding.Decode(data)
+	return string(decoded), err != nil
 }
+
+var encodingKey = memo.Regexp(`(?m)^[ \t]*["']?encoding["']?[ \t]*=[ \t]*["']([^"'\n]*)`)
 
 // CheckText returns an error if a dotted key's value had bytes that are no character.
 func (f *File) CheckText(key, value string) error {
@@ -110,11 +106,12 @@ func (f *File) checkNesting() error {
 		}
 		return strings.Repeat("x", len(match)) + strings.Repeat("\n", strings.Count(match, "\n"))
 	})
-	line, length, levels, inValue := 1, 0, 0, false
-	open := []int{0} // the levels at the start of the line, and at each bracket that is open
+	line := 1
+	length, levels, inValue := 0, 0, false // of the key that is being read
+	open := []int{0}                       // the levels at the start of the line, and at each bracket that is open
 	for _, c := range []byte(skeleton) {
 		if (c == '=' || c == ']' && !inValue) && length > longestKey {
-			return fmt.Errorf("%s:%d: a key is longer than %d bytes: shorten it", f.path, line, longestKey)
+			return fault.At(f.line(line), "a key is longer than %d bytes: shorten it", longestKey)
 		}
 		switch c {
 		case '\n':
@@ -124,7 +121,8 @@ func (f *File) checkNesting() error {
 			}
 		case '[', '{':
 			levels++
-			open, length = append(open, levels), 0
+			open = append(open, levels)
+			length = 0
 		case ']', '}':
 			open = open[:max(1, len(open)-1)]
 		case ',':
@@ -138,8 +136,8 @@ func (f *File) checkNesting() error {
 			length++
 		}
 		if levels > DeepestSettings {
-			return fmt.Errorf("%s:%d: this is nested more than %d levels deep, the limit for lists, tables "+
-				"and dotted keys: flatten it, or put text in quotes", f.path, line, DeepestSettings)
+			return fault.At(f.line(line), "this is nested more than %d levels deep, the limit for lists, tables "+
+				"and dotted keys: flatten it, or put text in quotes", DeepestSettings)
 		}
 	}
 	return nil

@@ -19,7 +19,7 @@ func TestDeepSettingsAreRefused(t *testing.T) {
 		"x = [" + strings.Repeat("[1.5], {a.b = 1},", 99) + "]":                  "x: unknown key",
 		"x = ['" + strings.Repeat("[.", 300) + "'] # " + strings.Repeat("{", 99): "x: unknown key",
 	} {
-		if _, err := Load(write(t, "\n"+content)); !strings.Contains(fmt.Sprint(err), want) {
+		if _, _, err := Default().Read(write(t, "\n"+content)); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%.40s: got %v, want %s", content, err, want)
 		}
 	}
@@ -48,7 +48,7 @@ func TestSettingsInACodePage(t *testing.T) {
 	}
 	for _, content := range []string{weights(gbk), weights(shiftJIS), "[languages.c]\nenv = ['A=" + gbk + "']", "a\x00=\x001\x00"} {
 		path := write(t, content)
-		if _, err := Load(path); !strings.Contains(fmt.Sprint(err), path) || !strings.Contains(fmt.Sprint(err), "--encoding") {
+		if _, _, err := Default().Read(path); !strings.Contains(fmt.Sprint(err), path) || !strings.Contains(fmt.Sprint(err), "--encoding") {
 			t.Errorf("%q: got %v", content, err)
 		}
 	}

@@ -34,7 +34,7 @@ func LoadUser(encoding text.Encoding) (Config, error) {
 	}
 	c := Default()
 	c.Encoding = encoding
-	c, _, err := c.read(UserFile())
+	c, _, err := c.Read(UserFile())
 	return c, err
 }
 
@@ -42,20 +42,23 @@ func LoadUser(encoding text.Encoding) (Config, error) {
 // over them. A language for which that file asks too much is withheld: to build
 // with another tool than the one it names could give other verdicts.
 func (c Config) InWorkspace(path string) (Config, error) {
-	over, file, err := c.read(path)
+	over, file, err := c.Read(path)
 	if err != nil {
 		return Config{}, err
 	}
 	if over.Isolation != c.Isolation {
-		return Config{}, file.Errorf("isolation", "a workspace cannot set it: give --isolation, or move it to %s", UserFile())
+		return Config{}, file.Errorf("isolation",
+			"a workspace cannot set it: give --isolation, or move it to %s", UserFile())
 	}
 	for id, language := range over.Languages {
 		own := cmp.Or(c.Languages[id], &Language{})
 		if keys := language.trustedKeysOver(own); len(keys) > 0 {
 			language.Withheld = file.Errorf("languages."+id+"."+keys[0],
 				"a workspace cannot set %s, which can run commands unconfined or open private files: "+
-					"if you trust it, move the table [languages.%s] to %s", strings.Join(keys, " or "), id, UserFile()).Error()
-			language.Tool, language.Locate, language.Version, language.Expose = own.Tool, own.Locate, own.Version, own.Expose
+					"if you trust it, move the table [languages.%s] to %s",
+				strings.Join(keys, " or "), id, UserFile()).Error()
+			language.Tool, language.Locate = own.Tool, own.Locate
+			language.Version, language.Expose = own.Version, own.Expose
 		}
 	}
 	return over, nil

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/fault"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/text"
 )
@@ -21,7 +22,7 @@ import (
 // keeps no subfolders, so the sources lie side by side, and the build script puts
 // each program together in a folder of its own.
 type kit struct {
-	*job
+	*draft
 	dir   string
 	build []string
 	tools []string
@@ -35,11 +36,11 @@ const (
 // reserved names are a kit's own, which no source may take.
 var reserved = []string{"build", "run", "README", "checker.start", "interactor.start"}
 
-func (j *job) newKit(dir string) *kit {
+func (d *draft) newKit(dir string) *kit {
 	for _, name := range reserved {
-		j.add(dir+"/"+name, nil)
+		d.add(dir+"/"+name, nil)
 	}
-	return &kit{job: j, dir: dir}
+	return &kit{draft: d, dir: dir}
 }
 
 // include adds a program, and returns the command that starts it from $here.
@@ -50,19 +51,22 @@ func (k *kit) include(role string, p *program) (command string) {
 	for _, name := range p.names() {
 		own := path.Base(p.ownName(name))
 		if twin, ok := k.files[k.dir+"/"+own]; !ok || twin.data == nil || !bytes.Equal(twin.data, p.content(name)) {
-			if own = strings.TrimLeft(own, "."); ok || !allowedPath().MatchString(own) || path.Ext(own) == "" {
+			own = strings.TrimLeft(own, ".")
+			if ok || !allowedPath().MatchString(own) || path.Ext(own) == "" {
 				own = k.freeName(k.dir, role+"-"+own, role)
 			}
 			k.add(k.dir+"/"+own, p.content(name))
 		}
 		target := path.Join(home, name)
 		if folder := path.Dir(target); !made[folder] {
-			made[folder], k.build = true, append(k.build, "mkdir -p "+quote(folder))
+			made[folder] = true
+			k.build = append(k.build, "mkdir -p "+quote(folder))
 		}
 		k.build = append(k.build, fmt.Sprintf("cp %s %s", own, quote(target)))
 	}
 	steps, command, err := recipe(p, home)
-	if k.fault(err); len(steps) > 0 {
+	k.fail(err)
+	if len(steps) > 0 {
 		k.build = append(k.build, "(", "\tcd "+home, "\t"+strings.Join(steps, "\n\t"), ")")
 	}
 	if p.Language.Kind != config.ExecutableKind && !slices.Contains(k.tools, p.Language.Name) {
@@ -79,7 +83,8 @@ func (k *kit) finish(run string) {
 	}
 	k.addScript(k.dir+"/build", scriptStart+"set -e\ncd \"$(dirname \"$0\")\"\n"+strings.Join(k.build, "\n")+"\n")
 	k.addScript(k.dir+"/run", scriptStart+findHere+run+"\n")
-	k.add(k.dir+"/README", fmt.Appendf(nil, "The build and run scripts need these on the search path: %s.\n", strings.Join(append([]string{"a POSIX shell"}, k.tools...), ", ")))
+	tools := strings.Join(append([]string{"a POSIX shell"}, k.tools...), ", ")
+	k.add(k.dir+"/README", fmt.Appendf(nil, "The build and run scripts need these on the search path: %s.\n", tools))
 }
 
 // quote is for scripts, which unlike a terminal take any bytes between quotes.
@@ -128,14 +133,18 @@ func recipe(p *program, home string) (steps []string, start string, err error) {
 	case language.Kind == config.ExecutableKind:
 		return nil, quoteAll(interpreter(p.Files[p.Units[0]])) + " " + from + "/" + p.Units[0], nil
 	case language.Kind == config.GoKind:
-		return strings.Split(fmt.Sprintf(goSteps, lang.GoLibraryVariable, quoteAll(units), `"$at"/`+strings.Join(quoteEach(p.Units), ` "$at"/`)), "\n"), from + "/program", nil
+		absolute := `"$at"/` + strings.Join(quoteEach(p.Units), ` "$at"/`)
+		script := fmt.Sprintf(goSteps, lang.GoLibraryVariable, quoteAll(units), absolute)
+		return strings.Split(script, "\n"), from + "/program", nil
 	case language.ID == "kotlin":
-		return []string{"kotlinc -nowarn -include-runtime -d program.jar " + quoteAll(units)}, "java -cp " + from + "/program.jar " + quote(p.Class), nil
+		steps = []string{"kotlinc -nowarn -include-runtime -d program.jar " + quoteAll(units)}
+		return steps, "java -cp " + from + "/program.jar " + quote(p.Class), nil
 	case language.Kind != config.PythonKind && language.Kind != config.NodeKind && len(language.Build) > 0:
 		var attempts []string
 		for _, command := range p.Builds {
 			line, failed := expand(p, command, units, "out")
-			attempts, err = append(attempts, line), cmp.Or(err, failed)
+			attempts = append(attempts, line)
+			err = cmp.Or(err, failed)
 		}
 		steps = []string{"mkdir -p out", strings.Join(attempts, " ||\n\t\t")}
 	}
@@ -155,8 +164,8 @@ func expand(p *program, command, sources []string, built string) (line string, e
 	const builtMark = "\x00"
 	values := map[string]string{"entry": p.Class, "program": builtMark}
 	if len(p.Language.Tool) > 0 {
-		// The format promises the first two.
-		values["tool"] = cmp.Or(map[string]string{"c": "cc", "cpp": "c++"}[p.Language.ID], path.Base(p.Language.Tool[0]))
+		promised := map[string]string{"c": "cc", "cpp": "c++"} // by the format
+		values["tool"] = cmp.Or(promised[p.Language.ID], path.Base(p.Language.Tool[0]))
 	}
 	folders := map[string]bool{".": true}
 	for name := range p.Files {
@@ -170,7 +179,8 @@ func expand(p *program, command, sources []string, built string) (line string, e
 		}
 		value, known := values[match[1]]
 		if !known {
-			err = fmt.Errorf("%s is in %s, whose commands use %s, and that has no meaning on another machine: make it a folder with its own build and run scripts", p.path, p.Language.Name, placeholder)
+			err = fault.Of(p.path, "is in %s, whose commands use %s, and that has no meaning on another machine",
+				p.Language.Name, placeholder).WithFix("make it a folder with its own build and run scripts")
 		}
 		return value
 	}

@@ -12,9 +12,10 @@ import (
 	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/fault"
 	"cairn/judge/internal/lang"
+	"cairn/judge/internal/layout/loading"
 	"cairn/judge/internal/memo"
-	"cairn/judge/internal/problem"
 )
 
 // This file reads the problem's own programs.
@@ -28,33 +29,40 @@ type program struct {
 
 // read returns a program with those of the files beside it that it uses, or nil
 // after a fault.
-func (j *job) read(code lang.Code) *program {
-	code.Encoding = cmp.Or(code.Encoding, j.p.Encoding)
+func (d *draft) read(code lang.Code) *program {
+	code.Encoding = cmp.Or(code.Encoding, d.problem.Encoding)
 	beside := code.Beside
-	for code.Beside = nil; ; {
-		unpacked, err := code.Unpack(j.Builder.Config.Languages)
-		if j.fault(err); err != nil {
+	code.Beside = nil
+	for {
+		unpacked, err := code.Unpack(d.Builder.Config.Languages)
+		if err != nil {
+			d.fail(err)
 			return nil
 		}
 		info, err := os.Stat(code.Path)
 		p := &program{unpacked, code.Path, err == nil && info.IsDir()}
-		at := slices.IndexFunc(beside, func(other string) bool { return !slices.Contains(code.Beside, other) && p.uses(filepath.Base(other)) })
+		at := slices.IndexFunc(beside, func(other string) bool {
+			return !slices.Contains(code.Beside, other) && p.uses(filepath.Base(other))
+		})
 		if at >= 0 {
 			code.Beside = append(code.Beside, beside[at])
 			continue
 		}
 		if p.Files["testlib.h"] == nil && p.mentions(includesTestlib()) != "" && !p.isFolder {
-			j.faultf("%s includes testlib.h, which other systems may lack: put a copy in %s", code.Path, filepath.Dir(code.Path))
+			d.fail(fault.Of(code.Path, "includes testlib.h, which other systems may lack").
+				WithFix("put a copy in %s", filepath.Dir(code.Path)))
 		}
-		if p.Language.Kind == config.ExecutableKind && !p.Scripted && !bytes.HasPrefix(p.Files[p.Units[0]], []byte("#!")) {
-			j.faultf("%s is a built executable, and a package holds sources: put its source in its place", code.Path)
+		if p.Language.Kind == config.ExecutableKind && !p.Scripted &&
+			!bytes.HasPrefix(p.Files[p.Units[0]], []byte("#!")) {
+			d.fail(fault.Of(code.Path, "is a built executable, and a package holds sources").
+				WithFix("put its source in its place"))
 			return nil
 		}
 		return p
 	}
 }
 
-var includesTestlib = memo.Regexp(`(?m)^[ \t]*#[ \t]*include[ \t]*["<]testlib\.h`)
+var includesTestlib = memo.Regexp(loading.IncludesTestlib)
 
 // uses reports whether the program names a file, or imports it as a module.
 func (p *program) uses(name string) bool {
@@ -67,7 +75,7 @@ func (p *program) uses(name string) bool {
 // mentions returns a file that matches, other than those excepted, or "".
 func (p *program) mentions(pattern *regexp.Regexp, except ...string) string {
 	for _, name := range p.names() {
-		if !slices.Contains(except, path.Base(name)) && pattern.Match(problem.OwnText(p.Files[name])) {
+		if !slices.Contains(except, path.Base(name)) && pattern.Match(loading.OwnText(p.Files[name])) {
 			return name
 		}
 	}
@@ -112,16 +120,17 @@ func (p *program) needsNoScripts() bool {
 }
 
 // addPlain adds a program that needs no scripts, or brings its own.
-func (j *job) addPlain(dir string, p *program) {
+func (d *draft) addPlain(dir string, p *program) {
 	for _, name := range p.names() {
 		switch {
 		case p.Scripted && (name == "build" || name == "run"):
-			j.addScript(dir+"/"+name, string(p.Files[name]))
+			d.addScript(dir+"/"+name, string(p.Files[name]))
 		case name == p.Units[0]:
 			own := path.Base(p.ownName(name))
-			j.add(dir+"/"+allowedName(strings.TrimSuffix(own, path.Ext(own)), "main")+path.Ext(p.Language.Source), p.content(name))
+			stem := allowedName(strings.TrimSuffix(own, path.Ext(own)), "main")
+			d.add(dir+"/"+stem+path.Ext(p.Language.Source), p.content(name))
 		default:
-			j.add(dir+"/"+name, p.content(name))
+			d.add(dir+"/"+name, p.content(name))
 		}
 	}
 }

@@ -16,6 +16,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"cairn/judge/internal/fault"
 )
 
 // This file puts a package on disk.
@@ -54,7 +56,8 @@ func CheckTarget(target string) error {
 	} else if err != nil {
 		return err
 	}
-	foreign := fmt.Errorf("%s exists and is not an earlier export, so it is left as it is: choose another name, or remove it", target)
+	foreign := fault.Of(target, "exists and is not an earlier export, so it is left as it is").
+		WithFix("choose another name, or remove it")
 	var content fs.FS = os.DirFS(target)
 	switch {
 	case !IsZip(target) && info.IsDir():
@@ -96,7 +99,8 @@ func CheckTarget(target string) error {
 			}
 		}
 		if !bytes.Contains(manifest, fmt.Appendf(nil, "%x  %s\n", hash.Sum(nil), name)) {
-			return fmt.Errorf("%s is an earlier export, but %s in it has been changed or added since, and would be lost: choose another name, or remove the export", target, name)
+			return fault.Of(target, "is an earlier export, but %s in it has been changed or added since, "+
+				"and would be lost", name).WithFix("choose another name, or remove the export")
 		}
 		return nil
 	})
@@ -118,7 +122,8 @@ func (p *Package) Write(ctx context.Context, target string) error {
 	defer os.RemoveAll(staging)
 	files := maps.Clone(p.files)
 	files[manifestName] = file{data: p.manifest()}
-	fresh, old, write := filepath.Join(staging, "new"), filepath.Join(staging, "old"), writeFolder
+	fresh, old := filepath.Join(staging, "new"), filepath.Join(staging, "old")
+	write := writeFolder
 	if IsZip(target) {
 		write = writeZip
 	}
@@ -141,7 +146,10 @@ func (p *Package) Write(ctx context.Context, target string) error {
 }
 
 func (f file) mode() fs.FileMode {
-	return map[bool]fs.FileMode{true: 0o755, false: 0o644}[f.executable]
+	if f.executable {
+		return 0o755
+	}
+	return 0o644
 }
 
 func (f file) writeTo(ctx context.Context, out io.Writer) error {
@@ -156,7 +164,7 @@ func (f file) writeTo(ctx context.Context, out io.Writer) error {
 	defer in.Close()
 	hash := sha256.New()
 	if _, err = io.Copy(io.MultiWriter(out, hash), in); err == nil && fmt.Sprintf("%x", hash.Sum(nil)) != f.hash {
-		err = fmt.Errorf("%s changed while it was being read: run the command again", f.path)
+		err = fault.Of(f.path, "changed while it was being read").WithFix("run the command again")
 	}
 	return err
 }
@@ -192,11 +200,14 @@ func writeZip(ctx context.Context, target string, files map[string]file) error {
 		}
 	}
 	archive := zip.NewWriter(out)
+	fixedTime := time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		header := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)}
-		if header.SetMode(files[name].mode()); strings.HasSuffix(name, "/") {
-			header.SetMode(files[name].mode() | fs.ModeDir)
+		mode := files[name].mode()
+		if strings.HasSuffix(name, "/") {
+			mode |= fs.ModeDir
 		}
+		header := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: fixedTime}
+		header.SetMode(mode)
 		entry, err := archive.CreateHeader(header)
 		if err == nil {
 			err = files[name].writeTo(ctx, entry)

@@ -6,22 +6,28 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"cairn/judge/internal/fault"
+	"cairn/judge/internal/problem"
 )
 
-var layouts = map[string]files{
+var smallest = map[string]files{
 	"own": ownFiles, "flat": plainFiles.with(files{"problem.toml": ""}), "icpc": icpcFiles, "polygon": polygonFiles,
 	"plain": plainFiles, "hydro": plainFiles.with(files{"config.yaml": "time: 1s"}).under("testdata/"),
 }
 
-func wantBroken(t *testing.T, what string, p loaded, want string) {
+func wantBroken(t *testing.T, what string, e problem.Entry, want string) {
 	t.Helper()
-	if got := fmt.Sprint(p.Broken); !strings.Contains(got, want) || strings.Contains(got, "PRIVATE") {
+	if got := fmt.Sprint(e.Err); !strings.Contains(got, want) || strings.Contains(got, "PRIVATE") {
 		t.Errorf("%s: got %.300s, want %s", what, got, want)
+	}
+	if _, placed := fault.PlaceOf(e.Err); !placed {
+		t.Errorf("%s: %v has no place", what, e.Err)
 	}
 }
 
 func TestSettingsThatAreNotReadBreakEveryLayout(t *testing.T) {
-	for layout, base := range layouts {
+	for layout, base := range smallest {
 		for name, content := range (files{
 			"task.yaml": "", "task.yml": "", "problem.json": "", "data.yml": "", "problem.conf": "", "info.toml": "",
 			"init.yml": "", "data/Problem.conf": "", "config.json": `{"timeLimit": 2}`, "limits.toml": "[limits]",
@@ -29,35 +35,35 @@ func TestSettingsThatAreNotReadBreakEveryLayout(t *testing.T) {
 			"problem.rbx.yml": "timeLimit: 5000", "config": "[task]\ntime_limit=5", "metadata.json": `{"timeout_ms":5}`,
 		}) {
 			top := base.with(files{name: content}).under("p/").write(t)
-			wantBroken(t, layout, tryFolder(filepath.Join(top, "p"), settings), filepath.Clean(top+"/p/"+name)+" has settings that are not read")
+			wantBroken(t, layout, Folder(filepath.Join(top, "p"), settings), filepath.Clean(top+"/p/"+name)+" has settings that are not read")
 		}
 		harmless := files{"package.json": `{"type": "module"}`, "Cargo.toml": "[dependencies]", "config.json": `{"theme": 1}`,
 			"results.json": `{"time_limit_ms": 1000}`}
-		check(t, tryFolder(base.with(harmless).write(t), settings).Broken)
+		check(t, Folder(base.with(harmless).write(t), settings).Err)
 		wantBroken(t, layout+" in a zip", base.with(files{"task.yaml": ""}).under("a/").loadZip(t), "task.yaml has settings")
 	}
 	wantBroken(t, "no tests", files{"a/info.toml": "", "a/gen/a.cpp": ""}.loadZip(t), "info.toml has settings")
-	wantBroken(t, "Hydro's", tryFolder(layouts["hydro"].with(files{"problem.toml": ""}).write(t), settings), "config.yaml has settings")
-	wantBroken(t, "ICPC's", tryFolder(ownFiles.with(files{"problem.yaml": "limits:\n  memory: 9"}).write(t), settings), "problem.yaml has settings")
+	wantBroken(t, "Hydro's", Folder(smallest["hydro"].with(files{"problem.toml": ""}).write(t), settings), "config.yaml has settings")
+	wantBroken(t, "ICPC's", Folder(ownFiles.with(files{"problem.yaml": "limits:\n  memory: 9"}).write(t), settings), "problem.yaml has settings")
 
 	dir := plainFiles.with(files{"config.toml": "[limits]\ntime = '5s'"}).write(t)
-	wantBroken(t, "another workspace's", tryFolder(dir, settings), "config.toml has settings")
+	wantBroken(t, "another workspace's", Folder(dir, settings), "config.toml has settings")
 	inForce, err := settings.InWorkspace(filepath.Join(dir, "config.toml"))
 	check(t, err)
-	check(t, tryFolder(dir, inForce).Broken)
+	check(t, Folder(dir, inForce).Err)
 }
 
 func TestProgramsThatAreNotUsedBreakEveryLayout(t *testing.T) {
-	for layout, base := range layouts {
+	for layout, base := range smallest {
 		for name, role := range map[string]string{
 			"chk.exe": "checker", "spj": "checker", "check/checker.cpp": "checker", "sum_checker.py": "checker",
 			"interact.rb": "interactor", "sol/grader.cpp": "grader", "src/checker.py": "checker", "judge.py": "checker",
 		} {
-			p := tryFolder(base.with(files{name: "open(argv[2])"}).write(t), settings)
+			e := Folder(base.with(files{name: "open(argv[2])"}).write(t), settings)
 			if layout == "polygon" && role == "checker" { // it names its own
-				check(t, p.Broken)
+				check(t, e.Err)
 			} else {
-				wantBroken(t, layout+" with "+name, p, "looks like the problem's "+role)
+				wantBroken(t, layout+" with "+name, e, "looks like the problem's "+role)
 			}
 		}
 	}
@@ -66,11 +72,11 @@ func TestProgramsThatAreNotUsedBreakEveryLayout(t *testing.T) {
 		"verify.cpp looks like":  ownFiles.with(files{"verify.cpp": "registerTestlibCmd(argc, argv);"}),
 		"a/checker.py looks":     ownFiles.with(files{"tests/a/1.in": "", "tests/a/1.ans": "", "tests/a/checker.py": ""}),
 		"output_validators look": ownFiles.with(files{"output_validators/v.c": ""}),
-		"chk.cpp looks like":     layouts["hydro"].with(files{"testdata/chk.cpp": ""}),
-		"check_2.cpp looks like": layouts["hydro"].with(files{"check_2.cpp": ""}),
+		"chk.cpp looks like":     smallest["hydro"].with(files{"testdata/chk.cpp": ""}),
+		"check_2.cpp looks like": smallest["hydro"].with(files{"check_2.cpp": ""}),
 		"checker looks like":     plainFiles.with(files{"checker/main.cpp": ""}),
 	} {
-		wantBroken(t, want, tryFolder(f.write(t), settings), want)
+		wantBroken(t, want, Folder(f.write(t), settings), want)
 	}
 	for _, f := range []files{
 		ownFiles.with(files{"checker.cpp": "", "checker": "", "check.cpp": "", "checker.md": ""}),
@@ -78,7 +84,7 @@ func TestProgramsThatAreNotUsedBreakEveryLayout(t *testing.T) {
 		ownFiles.with(files{"env/pyvenv.cfg": "", "env/bin/python": "-> /bin/sh"}),
 		icpcFiles.with(files{"problem.yaml": "validation: default", "output_validators/v.c": "", "check.py": ""}),
 	} {
-		check(t, tryFolder(f.write(t), settings).Broken)
+		check(t, Folder(f.write(t), settings).Err)
 	}
 }
 
@@ -97,17 +103,17 @@ func TestLinksCannotLeaveTheWorkspacesProblems(t *testing.T) {
 		"figures/a.png": "$TOP/private.txt",
 	} {
 		top := workspace.with(ownFiles.with(files{link: "-> " + target}).under("ws/problems/p/")).write(t)
-		wantBroken(t, link, tryFolder(top+"/ws/problems/p", settings), link+" is a link to ")
+		wantBroken(t, link, Folder(top+"/ws/problems/p", settings), link+" is a link to ")
 	}
 	for _, target := range []string{"$TOP/private", "..", ".", "../solutions/ann"} {
 		top := workspace.with(files{"ws/problems/p": "-> " + target}).write(t)
-		wantBroken(t, target, tryFolder(top+"/ws/problems/p", settings), "leads through a link")
+		wantBroken(t, target, Folder(top+"/ws/problems/p", settings), "leads through a link")
 	}
 	top := workspace.with(files{"other/problems": "-> ..", "ws/problems/z.zip": "-> $TOP/private.txt",
 		"loose/tests/1.in": "-> ../../private/1.in"}).write(t)
-	wantBroken(t, "problems/", tryFolder(top+"/other/problems/private", settings), "leads through a link")
-	wantBroken(t, "a zip", tryZip(t.Context(), top+"/ws/problems/z.zip", nil, settings), "leads through a link")
-	wantBroken(t, "no workspace", tryFolder(top+"/loose", settings), "outside the problem's folder")
+	wantBroken(t, "problems/", Folder(top+"/other/problems/private", settings), "leads through a link")
+	wantBroken(t, "a zip", Zip(t.Context(), top+"/ws/problems/z.zip", nil, settings), "leads through a link")
+	wantBroken(t, "no workspace", Folder(top+"/loose", settings), "outside the problem's folder")
 }
 
 func TestLinksWithinAWorkspaceWork(t *testing.T) {
@@ -117,8 +123,8 @@ func TestLinksWithinAWorkspaceWork(t *testing.T) {
 	}).under("ws/problems/p/")).write(t)
 	check(t, syscall.Mkfifo(top+"/ws/problems/p/pipe", 0o666))
 	for _, dir := range []string{"/ws/problems/p", "/ws/problems/alias", "/shortcut/problems/p"} {
-		if p := tryFolder(top+dir, settings); len(p.Tests) != 3 || len(p.Checker.Beside) != 2 {
-			t.Errorf("%s: got %+v", dir, p)
+		if e := Folder(top+dir, settings); e.Err != nil || len(e.Problem.Tests) != 3 || len(e.Problem.Checker.Beside) != 2 {
+			t.Errorf("%s: got %+v", dir, e)
 		}
 	}
 }
@@ -146,11 +152,11 @@ func TestSettingsPastALimitAreRefused(t *testing.T) {
 		"nested more than 32 levels":       polygonFiles.with(files{"problem.xml": deep}),
 		"constants: there are more than":   icpcFiles.with(files{"problem.yaml": "constants:\n" + repeat(501, "  k%d: 1\n")}),
 	} {
-		wantBroken(t, want, tryFolder(f.write(t), settings), want)
+		wantBroken(t, want, Folder(f.write(t), settings), want)
 	}
-	p := tryFolder(plainFiles.with(files{"config.yaml": repeat(5000, "k%d: 1\n")}).write(t), settings)
-	if p.Broken != nil || len(p.Warnings) != 20 {
-		t.Errorf("got %v and %d warnings", p.Broken, len(p.Warnings))
+	e := Folder(plainFiles.with(files{"config.yaml": repeat(5000, "k%d: 1\n")}).write(t), settings)
+	if e.Err != nil || len(e.Problem.Warnings) != 20 {
+		t.Errorf("got %v and %+v", e.Err, e.Problem)
 	}
 }
 
@@ -161,8 +167,8 @@ func TestCodePagesInSettings(t *testing.T) {
 	xml := func(old, changed string) files {
 		return polygonFiles.with(files{"problem.xml": strings.Replace(polygonFiles["problem.xml"], old, changed, 1)})
 	}
-	hasWord := func(p loaded) bool {
-		return p.Broken == nil && len(p.Warnings) == 0 && strings.Contains(fmt.Sprint(p.Title, p.Aliases, p.Tests), "先手")
+	hasWord := func(e problem.Entry) bool {
+		return e.Err == nil && len(e.Problem.Warnings) == 0 && strings.Contains(fmt.Sprint(e.Problem.Title, e.Problem.Aliases, e.Problem.Tests), "先手")
 	}
 	isHinted := func(message any, file string) bool {
 		return strings.Contains(fmt.Sprint(message), file) && strings.Contains(fmt.Sprint(message), "--encoding")
@@ -187,12 +193,12 @@ func TestCodePagesInSettings(t *testing.T) {
 		{"problem.xml", false, xml(`"sum"`, `"`+gbk+`"`)},
 	} {
 		dir := c.files.write(t)
-		if p := tryFolder(dir, stated); !hasWord(p) {
-			t.Errorf("%q with a code page: got %+v", c.files, p)
+		if e := Folder(dir, stated); !hasWord(e) {
+			t.Errorf("%q with a code page: got %+v", c.files, e)
 		}
-		p := tryFolder(dir, settings)
-		if c.isTitle && (p.Broken != nil || !isHinted(p.Warnings, c.file)) || !c.isTitle && !isHinted(p.Broken, c.file) {
-			t.Errorf("%q: got %v and %q", c.files, p.Broken, p.Warnings)
+		e := Folder(dir, settings)
+		if c.isTitle && (e.Err != nil || !isHinted(e.Problem.Warnings, c.file)) || !c.isTitle && !isHinted(e.Err, c.file) {
+			t.Errorf("%q: got %v and %+v", c.files, e.Err, e.Problem)
 		}
 	}
 	for _, f := range []files{
@@ -203,12 +209,12 @@ func TestCodePagesInSettings(t *testing.T) {
 		xml(`<problem short-name="sum">`, `<?xml version="1.0" encoding="gbk"?><problem short-name="`+gbk+`">`),
 	} {
 		dir := f.write(t)
-		if !hasWord(tryFolder(dir, settings)) || !hasWord(tryFolder(dir, stated)) {
-			t.Errorf("%q: got %+v", f, tryFolder(dir, settings))
+		if !hasWord(Folder(dir, settings)) || !hasWord(Folder(dir, stated)) {
+			t.Errorf("%q: got %+v", f, Folder(dir, settings))
 		}
 	}
 	format := func(line string) error {
-		return tryFolder(ownFiles.with(files{"problem.toml": "input = '" + line + "'"}).write(t), settings).Broken
+		return Folder(ownFiles.with(files{"problem.toml": "input = '" + line + "'"}).write(t), settings).Err
 	}
 	check(t, format("n: 1..9 # "+gbk))
 	if err := format(gbk + ": 1..9"); !isHinted(err, "problem.toml") {

@@ -1,13 +1,15 @@
 package layout
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/fault"
+	"cairn/judge/internal/layout/listing"
+	"cairn/judge/internal/layout/loading"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/text"
@@ -35,7 +37,7 @@ var (
 // filesNear lists the usual folders of a problem's settings and programs, and some more.
 func filesNear(dir string, more ...string) (paths []string) {
 	places := more
-	for _, name := range slices.Concat([]string{".", "tests", "samples", "sol"}, problem.DataFolders) {
+	for _, name := range slices.Concat([]string{".", "tests", "samples", "sol"}, listing.DataFolders) {
 		places = append(places, filepath.Join(dir, name))
 	}
 	slices.Sort(places)
@@ -45,7 +47,7 @@ func filesNear(dir string, more ...string) (paths []string) {
 		}
 		entries, _ := os.ReadDir(place)
 		for _, entry := range entries {
-			if !problem.IsClutter(entry.Name()) || entry.Name() == ".timelimit" {
+			if !listing.IsClutter(entry.Name()) || entry.Name() == ".timelimit" {
 				paths = append(paths, filepath.Join(place, entry.Name()))
 			}
 		}
@@ -63,13 +65,13 @@ func filesBelow(dir string, read, used []string) (paths []string) {
 	folders, _ := os.ReadDir(dir)
 	for _, folder := range folders {
 		name, place := folder.Name(), filepath.Join(dir, folder.Name())
-		if !folder.IsDir() || problem.IsClutter(name) || noCheckerFolder().MatchString(name) ||
-			problem.IsToolFolder(place) || slices.Contains(read, name) || slices.Contains(used, place) {
+		if !folder.IsDir() || listing.IsClutter(name) || noCheckerFolder().MatchString(name) ||
+			listing.IsToolFolder(place) || slices.Contains(read, name) || slices.Contains(used, place) {
 			continue
 		}
 		entries, _ := os.ReadDir(place)
 		for _, entry := range entries {
-			if !entry.IsDir() && !problem.IsClutter(entry.Name()) {
+			if !entry.IsDir() && !listing.IsClutter(entry.Name()) {
 				paths = append(paths, filepath.Join(place, entry.Name()))
 			}
 		}
@@ -77,18 +79,18 @@ func filesBelow(dir string, read, used []string) (paths []string) {
 	return paths
 }
 
-func (f *format) unreadSettings(path string) error {
-	return fmt.Errorf("%s has settings that are not read, and could change results: "+
-		"state its limits, checker and scores in %s, then remove it", path, f.settings)
+func unreadSettings(l *loading.Layout, path string) error {
+	return fault.Of(path, "has settings that are not read, and could change results").
+		WithFix("state its limits, checker and scores in %s, then remove it", l.Settings)
 }
 
 // refuseForeignSettings comes before loading, as such a file explains any other fault.
-func (f *format) refuseForeignSettings(dir string) error {
+func refuseForeignSettings(l *loading.Layout, dir string) error {
 	for _, path := range filesNear(dir) {
 		name := filepath.Base(path)
-		isRead := path == filepath.Join(dir, name) && slices.Contains(f.reads, name)
+		isRead := path == filepath.Join(dir, name) && slices.Contains(l.Reads, name)
 		if judgesSettings().MatchString(name) && !isRead && !userfile.IsFolder(path) {
-			return f.unreadSettings(path)
+			return unreadSettings(l, path)
 		}
 	}
 	return nil
@@ -100,8 +102,9 @@ func hasMarkingKey(path string) bool {
 }
 
 func statesLimit(path string) bool {
-	return anySettings().MatchString(path) && problem.Mentions(path, `(?i)\b(time|memory)[-_]?limit\w*["']?\s*[:=]`) &&
-		!problem.Mentions(path, `"(memory_limit_kib|time_limit_ms)"`)
+	return anySettings().MatchString(path) &&
+		loading.Mentions(path, `(?i)\b(time|memory)[-_]?limit\w*["']?\s*[:=]`) &&
+		!loading.Mentions(path, `"(memory_limit_kib|time_limit_ms)"`)
 }
 
 // changesNothing reports whether a file is the config.toml that is in force, or as good as it.
@@ -114,9 +117,9 @@ func changesNothing(path string, settings config.Config) bool {
 }
 
 // refuseUnused looks at the files that a loaded problem does not name.
-func (f *format) refuseUnused(p *problem.Problem, settings config.Config) error {
+func refuseUnused(l *loading.Layout, p *problem.Problem, settings config.Config) error {
 	var testFolders []string
-	if f == own {
+	if l.Native {
 		for _, test := range p.Tests {
 			if test.Input != "" {
 				testFolders = append(testFolders, filepath.Dir(test.Input))
@@ -126,27 +129,27 @@ func (f *format) refuseUnused(p *problem.Problem, settings config.Config) error 
 	used := p.Files()
 	for _, path := range filesNear(p.Dir, testFolders...) {
 		name := filepath.Base(path)
-		if isAmong(path, used) || path == filepath.Join(p.Dir, name) && slices.Contains(f.reads, name) {
+		if isAmong(path, used) || path == filepath.Join(p.Dir, name) && slices.Contains(l.Reads, name) {
 			continue
 		}
 		if judgesSettings().MatchString(name) || statesLimit(path) ||
 			otherSettings().MatchString(name) && hasMarkingKey(path) && !changesNothing(path, settings) {
-			return f.unreadSettings(path)
+			return unreadSettings(l, path)
 		}
-		if err := f.refuseProgram(p, path, roleOf(path, settings.Languages)); err != nil {
+		if err := refuseProgram(l, p, path, roleOf(path, settings.Languages)); err != nil {
 			return err
 		}
 	}
-	for _, path := range filesBelow(p.Dir, f.reads, used) {
+	for _, path := range filesBelow(p.Dir, l.Reads, used) {
 		if !isAmong(path, used) && roleOf(path, settings.Languages) == "checker" {
-			if err := f.refuseProgram(p, path, "checker"); err != nil {
+			if err := refuseProgram(l, p, path, "checker"); err != nil {
 				return err
 			}
 		}
 	}
 	// CMS also keeps a task's settings beside its folder.
 	if beside := filepath.Join(p.Dir, "..", p.ID+".yaml"); hasMarkingKey(beside) {
-		return f.unreadSettings(beside)
+		return unreadSettings(l, beside)
 	}
 	return nil
 }
@@ -179,15 +182,15 @@ func roleOf(path string, languages config.Languages) string {
 	isSource := stem != name && languages.ForFile(name) != nil
 	switch {
 	case notAProgram().MatchString(name):
-	case isSource && problem.Mentions(path, `\bregisterInteraction\s*\(`), interactorName().MatchString(stem):
+	case isSource && loading.Mentions(path, `\bregisterInteraction\s*\(`), interactorName().MatchString(stem):
 		return "interactor"
-	case isSource && problem.Mentions(path, `\bregisterTestlibCmd\s*\(`), checkerName().MatchString(stem):
+	case isSource && loading.Mentions(path, `\bregisterTestlibCmd\s*\(`), checkerName().MatchString(stem):
 		return "checker"
-	case weakName().MatchString(stem) && (userfile.IsFolder(path) || problem.Mentions(path, `\x00`)):
+	case weakName().MatchString(stem) && (userfile.IsFolder(path) || loading.Mentions(path, `\x00`)):
 		if strings.EqualFold(stem, "check") { // it has no source to tell by
 			return "checker"
 		}
-	case weakName().MatchString(stem) && problem.Mentions(path, takesFiles):
+	case weakName().MatchString(stem) && loading.Mentions(path, takesFiles):
 		return "checker"
 	case graderName().MatchString(stem):
 		return "grader"
@@ -196,7 +199,7 @@ func roleOf(path string, languages config.Languages) string {
 }
 
 // refuseProgram returns an error if an unused file has a role that nothing else fills.
-func (f *format) refuseProgram(p *problem.Problem, path, role string) error {
+func refuseProgram(l *loading.Layout, p *problem.Problem, path, role string) error {
 	if userfile.IsFolder(path) {
 		if entries, _ := os.ReadDir(path); len(entries) == 0 {
 			return nil
@@ -206,16 +209,15 @@ func (f *format) refuseProgram(p *problem.Problem, path, role string) error {
 	var fix string
 	switch {
 	case role == "checker" && p.Checker == nil && !decidesAlone:
-		fix = f.addChecker
+		fix = l.AddChecker
 	case role == "interactor" && p.Interactor == nil:
-		fix = f.addInteractor
+		fix = l.AddInteractor
 	case role == "grader":
 		fix = "graders are not supported here, so make the task one with a whole program"
 	}
-	// An ICPC package may say that it has no use for a checker.
-	if fix == "" || problem.Mentions(filepath.Join(p.Dir, "problem.yaml"), `(?m)^validation:\s*["']?default`) {
+	if fix == "" || l.DeclinesPrograms != nil && l.DeclinesPrograms(p.Dir) {
 		return nil
 	}
-	return fmt.Errorf("%s looks like the problem's %s, and is not used: %s, or else remove or rename it",
-		path, role, fix)
+	return fault.Of(path, "looks like the problem's %s, and is not used", role).
+		WithFix("%s, or else remove or rename it", fix)
 }

@@ -2,7 +2,6 @@ package layout
 
 import (
 	"bytes"
-	"fmt"
 	"io"
 	"io/fs"
 	"maps"
@@ -12,6 +11,8 @@ import (
 	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/fault"
+	"cairn/judge/internal/layout/listing"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/userfile"
 )
@@ -32,7 +33,9 @@ const (
 
 // libraries are the public headers that packages share, each with a name that
 // every version of it defines.
-var libraries = map[string]string{"validation.h": "class Validator", "validate.h": "init_io", "testlib.h": "registerValidation"}
+var libraries = map[string]string{
+	"validation.h": "class Validator", "validate.h": "init_io", "testlib.h": "registerValidation",
+}
 
 // A vetter holds one package to the link rule and the bounds.
 type vetter struct {
@@ -40,12 +43,12 @@ type vetter struct {
 	boundary string // a real, absolute path
 	// workspace is the real path of the one that the problem is in, or "".
 	workspace string
-	// isOwn says that the folder is also where a setter works, so it may hold pipes,
+	// isNative says that the folder is also where a setter works, so it may hold pipes,
 	// and hidden or generated folders that nothing reads.
-	isOwn   bool
-	entries int
-	counted map[string]int // the entries below each folder that is done, by its real path
-	size    config.Size
+	isNative bool
+	entries  int
+	counted  map[string]int // the entries below each folder that is done, by its real path
+	size     config.Size
 }
 
 // problemsFolderOf returns the folder that lists a problem, if that is a workspace's problems/.
@@ -70,16 +73,16 @@ func checkEntry(path string) error {
 	if err == nil && filepath.IsLocal(below) && below != "." && (!isHidden(below) || below == filepath.Base(path)) {
 		return nil
 	}
-	return fmt.Errorf("%s leads through a link to %s, which is outside the workspace's problems or hidden: "+
-		"put a copy in place of the link, or name the problem by that path", path, real)
+	return fault.Of(path, "leads through a link to %s, which is outside the workspace's problems or hidden", real).
+		WithFix("put a copy in place of the link, or name the problem by that path")
 }
 
-func vet(dir, boundary string, isOwn bool) (*vetter, error) {
+func vet(dir, boundary string, isNative bool) (*vetter, error) {
 	real, err := realPath(boundary)
 	if err != nil {
 		return nil, userfile.Unreadable(boundary, err)
 	}
-	v := &vetter{dir: dir, boundary: real, isOwn: isOwn, counted: map[string]int{}}
+	v := &vetter{dir: dir, boundary: real, isNative: isNative, counted: map[string]int{}}
 	if problems := problemsFolderOf(dir); problems != "" {
 		v.workspace, _ = realPath(filepath.Dir(problems))
 	}
@@ -108,9 +111,9 @@ func (v *vetter) walk(dir string, above []string) error {
 	case done:
 		return v.count(count)
 	case slices.Contains(above, real):
-		return fmt.Errorf("%s is a link to a folder that holds it: remove it", dir)
+		return fault.Of(dir, "is a link to a folder that holds it").WithFix("remove it")
 	case len(above) > deepest:
-		return fmt.Errorf("%s is nested more than %d folders deep: move it up, or remove it", dir, deepest)
+		return fault.Of(dir, "is nested more than %d folders deep", deepest).WithFix("move it up, or remove it")
 	}
 	folder, err := os.Open(dir)
 	if err != nil {
@@ -127,8 +130,8 @@ func (v *vetter) walk(dir string, above []string) error {
 	}
 	slices.Sort(names)
 	for _, name := range names {
-		if v.isOwn && len(above) == 0 &&
-			(strings.HasPrefix(name, ".") || problem.IsToolFolder(filepath.Join(dir, name))) {
+		if v.isNative && len(above) == 0 &&
+			(strings.HasPrefix(name, ".") || listing.IsToolFolder(filepath.Join(dir, name))) {
 			continue
 		}
 		if err := v.visit(filepath.Join(dir, name), append(above, real)); err != nil {
@@ -140,8 +143,10 @@ func (v *vetter) walk(dir string, above []string) error {
 }
 
 func (v *vetter) count(entries int) error {
-	if v.entries += entries; v.entries > mostEntries {
-		return fmt.Errorf("%s has more than %d files and folders, with links followed: remove those that the problem does not need", v.dir, mostEntries)
+	v.entries += entries
+	if v.entries > mostEntries {
+		return fault.Of(v.dir, "has more than %d files and folders, with links followed", mostEntries).
+			WithFix("remove those that the problem does not need")
 	}
 	return nil
 }
@@ -158,8 +163,8 @@ func (v *vetter) visit(path string, above []string) error {
 			return nil // checkLoaded sees that it is not used
 		}
 		target, _ := os.Readlink(path)
-		return fmt.Errorf("%s is a link to %s, which is outside %s or hidden: "+
-			"if the problem should have that, put a copy in place of the link", path, target, v.inside())
+		return fault.Of(path, "is a link to %s, which is outside %s or hidden", target, v.inside()).
+			WithFix("if the problem should have that, put a copy in place of the link")
 	} else if info, err = os.Stat(path); err != nil {
 		return nil // the loader knows whether it is missed
 	}
@@ -167,12 +172,14 @@ func (v *vetter) visit(path string, above []string) error {
 	case info.IsDir():
 		return v.walk(path, above)
 	case isHidden(below): // such as a socket or a pack in .git, which nothing reads
-	case !info.Mode().IsRegular() && !v.isOwn:
+	case !info.Mode().IsRegular() && !v.isNative:
 		return userfile.Check(path)
 	case info.Size() > int64(largestFile):
-		return fmt.Errorf("%s is larger than %v, the limit for one file: remove it, or make it smaller", path, largestFile)
+		return fault.Of(path, "is larger than %v, the limit for one file", largestFile).
+			WithFix("remove it, or make it smaller")
 	case v.size > largestTotal:
-		return fmt.Errorf("%s is larger than %v, the limit for a package: remove the files that the problem does not need", v.dir, largestTotal)
+		return fault.Of(v.dir, "is larger than %v, the limit for a package", largestTotal).
+			WithFix("remove the files that the problem does not need")
 	}
 	return nil
 }
@@ -180,7 +187,7 @@ func (v *vetter) visit(path string, above []string) error {
 // inside names the boundary.
 func (v *vetter) inside() string {
 	switch {
-	case !v.isOwn:
+	case !v.isNative:
 		return "the package"
 	case v.workspace != "":
 		return "the workspace's problems"
@@ -211,7 +218,8 @@ func isHidden(path string) bool {
 func (v *vetter) isLibrary(name, real string) bool {
 	const largest = 1 << 20
 	info, err := os.Stat(real)
-	if err != nil || libraries[name] == "" || filepath.Base(real) != name || !info.Mode().IsRegular() || info.Size() > largest {
+	if err != nil || libraries[name] == "" || filepath.Base(real) != name ||
+		!info.Mode().IsRegular() || info.Size() > largest {
 		return false
 	}
 	if below, err := filepath.Rel(v.workspace, real); err == nil && filepath.IsLocal(below) {
@@ -234,17 +242,19 @@ func (v *vetter) checkLoaded(p *problem.Problem) error {
 	for _, path := range p.Files() {
 		if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() {
 			folder, name := filepath.Split(path)
-			if held[folder] = held[folder] || v.holds(folder+"."); held[folder] && !isHidden(name) {
+			held[folder] = held[folder] || v.holds(folder+".")
+			if held[folder] && !isHidden(name) {
 				continue
 			}
 		}
 		if !v.holds(path) {
-			return fmt.Errorf("%s is outside %s, or hidden: "+
-				"if the problem should have it, copy it in, and name the copy", path, v.inside())
+			return fault.Of(path, "is outside %s, or hidden", v.inside()).
+				WithFix("if the problem should have it, copy it in, and name the copy")
 		}
-		// It would take in problem.pdf.
+		// As a program, the whole folder would take in a problem.pdf that leads outside.
 		if sameFile(path, v.dir) {
-			return fmt.Errorf("%s is the whole package, where a program belongs: name the program's own file or folder", path)
+			return fault.Of(path, "is the whole package, where a program belongs").
+				WithFix("name the program's own file or folder")
 		}
 	}
 	return nil

@@ -3,7 +3,6 @@ package layout
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,7 +12,8 @@ import (
 	"cairn/judge/internal/archive"
 	"cairn/judge/internal/cache"
 	"cairn/judge/internal/config"
-	"cairn/judge/internal/layout/plain"
+	"cairn/judge/internal/fault"
+	"cairn/judge/internal/layout/listing"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/text"
 	"cairn/judge/internal/userfile"
@@ -25,26 +25,30 @@ var zipLimits = archive.Limits{Total: 2 << 30, File: 512 << 20, Entries: mostEnt
 // problem's paths lead there, and stay valid until the cache is closed. Its Dir is
 // what users know by the zip's name.
 func Zip(ctx context.Context, path string, store *cache.Cache, settings config.Config) problem.Entry {
-	var entry problem.Entry
-	if err := checkEntry(path); err != nil {
-		entry = broken(path, err)
-	} else if unpacked, err := unpack(ctx, path, store, settings.Encoding); err != nil {
-		entry = broken(path, err)
-	} else if dir, err := unwrap(unpacked); err != nil {
-		entry = broken(dir, err)
-	} else {
-		entry = formatOf(dir).loadWithin(dir, unpacked, settings)
-		if entry.Err != nil {
-			entry.Err = errors.Join(entry.Err, unreadableName(dir, settings.Encoding))
-		}
+	entry := problem.Entry{ID: ZipID(filepath.Base(path)), Dir: path, Zip: path}
+	if entry.Err = checkEntry(path); entry.Err != nil {
+		return entry
 	}
-	entry.ID, entry.Zip = problem.ZipID(filepath.Base(path)), path
-	if p := entry.Problem; p != nil {
-		if p.Title == p.ID {
-			p.Title = entry.ID
-		}
-		p.ID, p.SaveDir, p.LoadedFrom = entry.ID, "", append(p.LoadedFrom, path)
+	var unpacked string
+	if unpacked, entry.Err = unpack(ctx, path, store, settings.Encoding); entry.Err != nil {
+		return entry
 	}
+	if entry.Dir, entry.Err = unwrap(unpacked); entry.Err != nil {
+		return entry
+	}
+	l, _ := detect(entry.Dir)
+	p, err := load(l, entry.Dir, unpacked, settings)
+	if err != nil {
+		entry.Err = errors.Join(err, unreadableName(entry.Dir, settings.Encoding))
+		return entry
+	}
+	if p.Title == p.ID {
+		p.Title = entry.ID
+	}
+	p.ID = entry.ID
+	p.SaveDir = ""
+	p.LoadedFrom = append(p.LoadedFrom, path)
+	entry.Problem = p
 	return entry
 }
 
@@ -52,7 +56,7 @@ func Zip(ctx context.Context, path string, store *cache.Cache, settings config.C
 func unreadableName(dir string, encoding text.Encoding) (found error) {
 	filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !utf8.ValidString(entry.Name()) {
-			found = fmt.Errorf("the name %s %w", text.Safe(path), text.EncodingError{Stated: encoding})
+			found = fault.About(path, "the name %s %w", text.Safe(path), text.EncodingError{Stated: encoding})
 			return fs.SkipAll
 		}
 		return nil
@@ -65,19 +69,20 @@ func unpack(ctx context.Context, path string, store *cache.Cache, encoding text.
 		return "", err
 	}
 	if info, err := os.Stat(path); err == nil && info.Size() > int64(zipLimits.Total) {
-		return "", fmt.Errorf("%s is larger than %v: unpack it yourself, and give the folder", path, zipLimits.Total)
+		return "", fault.Of(path, "is larger than %v", zipLimits.Total).WithFix("unpack it yourself, and give the folder")
 	}
 	hash, err := cache.HashFile(path)
 	if err != nil {
 		return "", err
 	}
 	// With the name in the key, two copies of a zip can be told apart in reports.
-	return store.Dir(ctx, "packages", cache.KeyOf(hash, filepath.Base(path), encoding.String()), func(dir string) error {
+	key := cache.KeyOf(hash, filepath.Base(path), encoding.String())
+	return store.Dir(ctx, "packages", key, func(dir string) error {
 		if err := archive.Extract(ctx, path, dir, zipLimits, encoding); err != nil {
 			return err
 		}
 		if now, err := cache.HashFile(path); err != nil || now != hash {
-			return fmt.Errorf("%s changed while it was being read: run the command again", path)
+			return fault.Of(path, "changed while it was being read").WithFix("run the command again")
 		}
 		return nil
 	})
@@ -85,7 +90,7 @@ func unpack(ctx context.Context, path string, store *cache.Cache, encoding text.
 
 // unwrap goes down through the folders that only wrap a problem.
 func unwrap(dir string) (string, error) {
-	var above string
+	var above string // settings or a checker in a folder that was passed through
 	for !isProblem(dir) {
 		entries, err := os.ReadDir(dir)
 		if err != nil {
@@ -93,7 +98,7 @@ func unwrap(dir string) (string, error) {
 		}
 		var folders []string
 		for _, entry := range entries {
-			if entry.IsDir() && !problem.IsClutter(entry.Name()) {
+			if entry.IsDir() && !listing.IsClutter(entry.Name()) {
 				folders = append(folders, filepath.Join(dir, entry.Name()))
 			}
 		}
@@ -102,7 +107,8 @@ func unwrap(dir string) (string, error) {
 		}
 		switch len(folders) {
 		case 0:
-			return dir, fmt.Errorf("%s holds no problem in a format that is known: zip the folder of one problem, with its tests", dir)
+			return dir, fault.Of(dir, "holds no problem in a format that is known").
+				WithFix("zip the folder of one problem, with its tests")
 		case 1:
 			// Bare tests are a problem only if nothing above them belongs to it.
 			for _, entry := range entries {
@@ -112,11 +118,13 @@ func unwrap(dir string) (string, error) {
 			}
 			dir = folders[0]
 		default:
-			return dir, fmt.Errorf("%s holds several problems, such as %s and %s: unpack it into problems/", dir, filepath.Base(folders[0]), filepath.Base(folders[1]))
+			return dir, fault.Of(dir, "holds several problems, such as %s and %s",
+				filepath.Base(folders[0]), filepath.Base(folders[1])).WithFix("unpack it into problems/")
 		}
 	}
-	if above != "" && (plain.Detect(dir) || formatOf(dir) == own && !userfile.Exists(filepath.Join(dir, "problem.toml"))) {
-		return filepath.Dir(above), fmt.Errorf("%s would not apply to the tests in %s: put them beside it, or in testdata/", above, dir)
+	if l, sure := detect(dir); above != "" && l.TestsSuffice && sure != marked {
+		return filepath.Dir(above), fault.Of(above, "would not apply to the tests in %s", dir).
+			WithFix("put them beside it, or in testdata/")
 	}
 	return dir, nil
 }
@@ -128,5 +136,6 @@ func judgesTests(path string) bool {
 
 // isProblem is also true of another judge's problem, so that its settings are named.
 func isProblem(dir string) bool {
-	return problem.Detect(dir) || formatOf(dir) != own || own.refuseForeignSettings(dir) != nil
+	l, sure := detect(dir)
+	return sure != unknown || refuseForeignSettings(l, dir) != nil
 }

@@ -75,6 +75,9 @@ type Places interface {
 	// InputSpec is a line of the input format, counted from 1.
 	InputSpec(line int) fault.Place
 	Group(name string) fault.Place
+	// Tolerance is the file that states a test's "absolute" or "relative" tolerance,
+	// or else the problem's folder.
+	Tolerance(test, kind string) string
 }
 
 // Timing says how far the time limit must be from the labelled solutions' times.

@@ -46,7 +46,8 @@ func (c Conditions) admits(language string) bool {
 // Refusal says why a solution is not admitted, or returns "".
 func (c Conditions) Refusal(source *lang.Source) string {
 	if !c.admits(source.Toolchain.ID) {
-		return text.Safe(fmt.Sprintf("the problem does not accept this language (%s); it accepts %s", source.Toolchain.ID, strings.Join(c.Languages, ", ")))
+		return text.Safe(fmt.Sprintf("the problem does not accept this language (%s); it accepts %s",
+			source.Toolchain.ID, strings.Join(c.Languages, ", ")))
 	}
 	if c.LargestSource > 0 && source.Size > int64(c.LargestSource) {
 		return fmt.Sprintf("the source has %d bytes, and the problem accepts at most %s", source.Size, c.LargestSource)

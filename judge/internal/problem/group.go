@@ -81,7 +81,8 @@ func (g *Group) Tests() (tests []int) {
 	for group := range g.All {
 		for _, member := range group.Members {
 			if member.Group == nil && !seen[member.Test] {
-				seen[member.Test], tests = true, append(tests, member.Test)
+				seen[member.Test] = true
+				tests = append(tests, member.Test)
 			}
 		}
 	}
@@ -111,7 +112,8 @@ func (g *Group) walk(yield func(*Group) bool) bool {
 func Flat(name string, tests []int, points float64, shared bool) *Group {
 	g := &Group{Name: name, Points: points, Combine: Min, StopAtFailure: true}
 	if shared {
-		g.Combine, g.StopAtFailure, points = Sum, false, points/float64(len(tests))
+		g.Combine, g.StopAtFailure = Sum, false
+		points /= float64(len(tests))
 	}
 	for _, test := range tests {
 		g.Members = append(g.Members, Member{Test: test, Points: points})
@@ -122,7 +124,8 @@ func Flat(name string, tests []int, points float64, shared bool) *Group {
 // SumOf returns the root that adds up some groups. They keep their order, except
 // that each comes after those that it needs.
 func SumOf(groups []*Group) (*Group, error) {
-	root, placed := new(Group), map[*Group]bool{}
+	root := new(Group)
+	placed := map[*Group]bool{} // false while those that it needs are being placed
 	var place func(*Group) error
 	place = func(g *Group) error {
 		if done, begun := placed[g]; done {
@@ -136,7 +139,9 @@ func SumOf(groups []*Group) (*Group, error) {
 				return err
 			}
 		}
-		placed[g], root.Members, root.Points = true, append(root.Members, Member{Group: g}), Tidy(root.Points+g.Points)
+		placed[g] = true
+		root.Members = append(root.Members, Member{Group: g})
+		root.Points = Tidy(root.Points + g.Points)
 		return nil
 	}
 	for _, g := range groups {

@@ -51,7 +51,8 @@ func (e Entry) Files() []string {
 // Files returns every file that the problem names, once each. A program
 // may be a folder.
 func (p *Problem) Files() []string {
-	files := slices.Concat(p.LoadedFrom, slices.Collect(maps.Values(p.Statements)), slices.Collect(maps.Values(p.Included)))
+	files := slices.AppendSeq(slices.Clone(p.LoadedFrom), maps.Values(p.Statements))
+	files = slices.AppendSeq(files, maps.Values(p.Included))
 	programs := []lang.Code{p.Generator, p.Reference, p.Brute}
 	for _, checker := range []*Checker{p.Checker, p.Interactor} {
 		for ; checker != nil; checker = checker.Next {
@@ -100,8 +101,10 @@ func (p *Problem) asStated(code lang.Code) lang.Code {
 		b, _ := os.Stat(code.Path)
 		if os.SameFile(a, b) {
 			stated := own.Code
-			stated.Path, stated.Language = code.Path, cmp.Or(own.Language, code.Language)
-			stated.Entry, stated.Encoding = cmp.Or(own.Entry, code.Entry), cmp.Or(own.Encoding, code.Encoding)
+			stated.Path = code.Path
+			stated.Language = cmp.Or(own.Language, code.Language)
+			stated.Entry = cmp.Or(own.Entry, code.Entry)
+			stated.Encoding = cmp.Or(own.Encoding, code.Encoding)
 			return stated
 		}
 	}

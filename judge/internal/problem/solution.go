@@ -1,17 +1,7 @@
 package problem
 
 import (
-	"cmp"
-	"math"
-	"os"
-	"path/filepath"
-	"slices"
-	"strconv"
-	"strings"
-
 	"cairn/judge/internal/lang"
-	"cairn/judge/internal/text"
-	"cairn/judge/internal/userfile"
 	"cairn/runner"
 )
 
@@ -55,67 +45,4 @@ type Expectation struct {
 type Range struct {
 	Low, High         float64
 	LowOpen, HighOpen bool
-}
-
-// Other tools' words for the verdicts, which serve as labels too.
-var verdictWords = map[string]string{
-	"OK": "AC", "ACCEPTED": "AC", "WRONG_ANSWER": "WA", "TIME_LIMIT_EXCEEDED": "TLE", "MEMORY_LIMIT_EXCEEDED": "MLE",
-	"OUTPUT_LIMIT_EXCEEDED": "OLE", "RTE": "RE", "RUN_TIME_ERROR": "RE", "RUNTIME_ERROR": "RE", "COMPILE_ERROR": "CE",
-}
-
-// labelled reads the name of a folder in solutions/.
-func labelled(folder string) (s Solution, ok bool) {
-	word := strings.ReplaceAll(strings.ToUpper(folder), "-", "_")
-	var verdict runner.Verdict
-	if verdict.UnmarshalText([]byte(cmp.Or(verdictWords[word], word))) == nil && verdict != runner.JE {
-		return Solution{Label: verdict.String(), Expect: []Expectation{{Verdict: []runner.Verdict{verdict}}}, SetsPace: verdict == runner.AC}, true
-	}
-	if score, err := strconv.ParseFloat(folder, 64); err == nil && score >= 0 && !math.IsInf(score, 0) {
-		return Solution{Label: folder, Expect: []Expectation{{Score: &Range{Low: score, High: score}}}}, true
-	}
-	if word == "PARTIAL" {
-		return Solution{Label: "partial", Expect: []Expectation{{Score: &Range{High: math.Inf(1), LowOpen: true, HighOpen: true}}}}, true
-	}
-	return s, false
-}
-
-// addSolutions reads solutions/<label>/.
-func (p *Problem) addSolutions() error {
-	dir := filepath.Join(p.Dir, "solutions")
-	if !userfile.IsFolder(dir) {
-		return nil
-	}
-	labels, err := listFolder(dir)
-	for _, label := range labels {
-		folder := filepath.Join(dir, label)
-		solution, ok := labelled(label)
-		if !ok || !userfile.IsFolder(folder) {
-			p.Unlabelled = append(p.Unlabelled, folder)
-			continue
-		}
-		names, err := listFolder(folder)
-		if err != nil {
-			return err
-		}
-		for _, name := range names {
-			solution.Code = lang.Code{Path: filepath.Join(folder, name)}
-			p.Solutions = append(p.Solutions, solution)
-		}
-	}
-	return err
-}
-
-// listFolder returns the names in a folder in natural order, without clutter and notes.
-func listFolder(dir string) (names []string, err error) {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return nil, userfile.Unreadable(dir, err)
-	}
-	for _, entry := range entries {
-		if !IsClutter(entry.Name()) && !strings.EqualFold(filepath.Ext(entry.Name()), ".md") {
-			names = append(names, entry.Name())
-		}
-	}
-	slices.SortFunc(names, text.NaturalCompare)
-	return names, nil
 }

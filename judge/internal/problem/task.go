@@ -43,6 +43,9 @@ type Task struct {
 	Groups  *Group         // if set, gives the score in place of Scoring
 }
 
+// DefaultTolerance is the absolute and relative error that "floats" allows unless told otherwise.
+const DefaultTolerance = 1e-6
+
 // A Checker is a checker or an interactor.
 type Checker struct {
 	lang.Code
@@ -73,7 +76,8 @@ func (t *Task) Solution(code lang.Code) lang.Code {
 	code = t.Dialect(code)
 	code.Included, code.NoScripts = t.Included, true
 	code.Encoding = cmp.Or(code.Encoding, t.Encoding)
-	code.BuildTime, code.BuildMemory = max(code.BuildTime, t.Conditions.Build.Time), t.Conditions.Build.Memory
+	code.BuildTime = max(code.BuildTime, t.Conditions.Build.Time)
+	code.BuildMemory = t.Conditions.Build.Memory
 	return code
 }
 

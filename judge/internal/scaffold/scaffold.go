@@ -16,8 +16,9 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/judge/internal/fault"
+	"cairn/judge/internal/layout"
 	"cairn/judge/internal/memo"
-	"cairn/judge/internal/problem"
 	"cairn/runner"
 )
 
@@ -41,7 +42,8 @@ func (o Options) check() error {
 	case o.Interactor && o.Files:
 		return errors.New("an interactive problem uses standard input and output: drop --files or --interactor")
 	case o.Interactor && o.Checker && o.Convention == runner.ICPC:
-		return errors.New("an interactor in the ICPC convention decides alone: drop --checker, or use --convention testlib")
+		return errors.New("an interactor in the ICPC convention decides alone: " +
+			"drop --checker, or use --convention testlib")
 	}
 	return nil
 }
@@ -52,7 +54,8 @@ var goodID = memo.Regexp(`^[\pL\pN][\pL\pN\pM_-]{0,63}$`)
 // names of its files. It never touches what exists.
 func Write(dir, id string, o Options) (names []string, err error) {
 	if !goodID().MatchString(id) {
-		return nil, fmt.Errorf("%q cannot be a problem's id, which names its folder and its submissions: use up to 64 letters, digits, - and _, starting with a letter or digit, like two-sum", id)
+		return nil, fmt.Errorf("%q cannot be a problem's id, which names its folder and its submissions: "+
+			"use up to 64 letters, digits, - and _, starting with a letter or digit, like two-sum", id)
 	}
 	if err := o.check(); err != nil {
 		return nil, err
@@ -70,8 +73,9 @@ func Write(dir, id string, o Options) (names []string, err error) {
 	}
 	for _, entry := range entries {
 		// Some file systems take the two for one name, and a folder would hide a zip.
-		if strings.EqualFold(problem.ZipID(entry.Name()), id) {
-			return nil, fmt.Errorf("%s already exists, and is left as it is: choose another id", filepath.Join(dir, entry.Name()))
+		if strings.EqualFold(layout.ZipID(entry.Name()), id) {
+			return nil, fault.Of(filepath.Join(dir, entry.Name()), "already exists, and is left as it is").
+				WithFix("choose another id")
 		}
 	}
 	staging, err := os.MkdirTemp(dir, ".new-")
@@ -81,7 +85,8 @@ func Write(dir, id string, o Options) (names []string, err error) {
 	defer os.RemoveAll(staging)
 	for name, content := range files {
 		path := filepath.Join(staging, id, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(content), 0o666)); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(content), 0o666))
+		if err != nil {
 			return nil, err
 		}
 		names = append(names, name)
@@ -106,7 +111,10 @@ func (o Options) layers() []string {
 
 // files returns the problem's files by name.
 func (o Options) files() (map[string]string, error) {
-	on := map[string]bool{"checker": o.Checker, "validator": o.Validator, "icpc": o.Convention == runner.ICPC, "groups": o.Groups, "files": o.Files}
+	on := map[string]bool{
+		"checker": o.Checker, "validator": o.Validator, "icpc": o.Convention == runner.ICPC,
+		"groups": o.Groups, "files": o.Files,
+	}
 	labels := strings.NewReplacer()
 	if o.Groups { // the solution that passes only the small tests
 		labels = strings.NewReplacer("TLE/quadratic.go", "30/quadratic.go", "WA/one_by_one.go", "30/one_by_one.go")

@@ -4,10 +4,8 @@ import (
 	"bufio"
 	"cmp"
 	"math"
-	"path/filepath"
 	"strconv"
 
-	"cairn/judge/internal/problem"
 	"cairn/runner/compare"
 )
 
@@ -31,15 +29,11 @@ func (s *Prepared) checkTolerances() error {
 		if rule.Mode != compare.Floats || tells[rule] || max(rule.Relative, rule.Absolute) < 1 && !hasNonzero[rule] {
 			continue
 		}
-		kind, tolerance, file := "absolute", rule.Absolute, p.Dir
+		kind, tolerance := "absolute", rule.Absolute
 		if rule.Relative >= 1 {
 			kind, tolerance = "relative", rule.Relative
 		}
-		for _, settings := range append([]string{filepath.Join(p.Dir, "problem.toml")}, p.LoadedFrom...) {
-			if problem.Mentions(settings, kind+`|float_tolerance`) {
-				file = settings
-			}
-		}
+		file := p.Places.Tolerance(test.Name, kind)
 		return s.unsound(file, "give the error that is allowed, like 1e-6",
 			"%s: the %s tolerance is %g, so 0 would pass for every number in the answers", file, kind, tolerance)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/layout/loading"
 	"cairn/judge/internal/problem"
 )
 
@@ -17,7 +18,7 @@ func (l *loader) readConditions(settings value) {
 		Languages:     l.readLanguages(settings.get("languages")),
 		LargestSource: config.Size(limits.get("code").amount(0) * (1 << 10)),
 		Build: config.BuildLimits{
-			Time:   cmp.Or(seconds(limits.get("compilation_time").amount(0)), problem.SetterBuildTime),
+			Time:   cmp.Or(seconds(limits.get("compilation_time").amount(0)), loading.BuildTime),
 			Memory: mebibytes(limits.get("compilation_memory").amount(0)),
 		},
 		Checking: config.Limits{
@@ -29,7 +30,7 @@ func (l *loader) readConditions(settings value) {
 		RefuseThreads: true,
 		OwnFiles:      true,
 	}
-	// Legacy has no such key, and the format's own tools allow writing there.
+	// The legacy version has no such key, and the format's own tools then allow writing.
 	if allowed := settings.get("allow_file_writing"); allowed.truth() {
 		l.Conditions.Writing = problem.WritingLikeOutput
 	} else if allowed.stated() || !l.legacy {

@@ -1,7 +1,6 @@
 package icpc
 
 import (
-	"bytes"
 	"cmp"
 	"maps"
 	"os"
@@ -11,16 +10,18 @@ import (
 	"strings"
 
 	"cairn/judge/internal/evaluate"
+	"cairn/judge/internal/fault"
+	"cairn/judge/internal/layout/listing"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/userfile"
-	"cairn/runner/compare"
 )
 
 // This file reads the tests in data/.
 
-const groupKeys = `on_reject grading grader_flags accept_score reject_score range input_validator_flags output_validator_flags
-	max_score score_aggregation require_pass scoring static_validation_score static_validator_args ` + testKeys
+const groupKeys = `on_reject grading grader_flags accept_score reject_score range input_validator_flags
+	output_validator_flags max_score score_aggregation require_pass scoring static_validation_score
+	static_validator_args ` + testKeys
 
 const testKeys = `args input_validator_args output_validator_args input_visualizer_args output_visualizer_args
 	full_feedback hint description`
@@ -61,31 +62,35 @@ func (l *loader) readData() {
 	root := l.openFolder(nil, "")
 	var secret *folder
 	for _, name := range []string{"sample", "secret"} {
-		if secret = l.readFolder(root, name); len(secret.members) > 0 {
+		secret = l.readFolder(root, name)
+		if len(secret.members) > 0 {
 			root.members = append(root.members, member{folder: secret})
 		}
 	}
+	secretDir := l.path("data", "secret")
 	switch recipe, script := l.path("generators", "generators.yaml"), l.path("data", "generator.sh"); {
 	case len(secret.members) > 0:
 	case userfile.Exists(recipe):
-		l.incomplete("the tests that %s describes have not been generated; run 'bt generate' from BAPCtools in the package", recipe)
+		l.fail(l.Incomplete(recipe, "the tests that %s describes have not been generated; "+
+			"run 'bt generate' from BAPCtools in the package", recipe))
 	case userfile.Exists(script):
-		l.incomplete("the tests that %s makes have not been generated; read it, then run it", script)
+		l.fail(l.Incomplete(script, "the tests that %s makes have not been generated; read it, then run it", script))
 	case len(l.Tests) == 0 || l.scoring:
-		l.incomplete("there are no tests in %s; add each as NAME.in and NAME.ans", l.path("data", "secret"))
+		l.fail(l.Incomplete(l.Dir, "there are no tests in %s; add each as NAME.in and NAME.ans", secretDir))
 	default:
-		l.Warnf("%s has no tests, so submissions are judged on the samples alone", l.path("data", "secret"))
+		l.Warnf("%s has no tests, so submissions are judged on the samples alone", secretDir)
 	}
 	l.settleAnswers()
-	if l.fault != nil {
+	if l.err != nil {
 		return
 	}
 	if l.interactive {
 		l.Limits.Output = cmp.Or(l.Limits.Output, mebibytes(defaultDialogue))
 	}
 	// The default is only typical, and must let a right output through.
-	l.Limits.Output = cmp.Or(l.Limits.Output, max(mebibytes(defaultOutput), mebibytes(float64(2*(l.largestAnswer>>20+1)))))
-	l.Rule = l.ruleOf(l.validatorFlags, secret.inherited("output_validator_args", "output_validator_flags"))
+	twiceLargest := mebibytes(float64(2 * (l.largestAnswer>>20 + 1)))
+	l.Limits.Output = cmp.Or(l.Limits.Output, max(mebibytes(defaultOutput), twiceLargest))
+	l.Rule = l.ruleOf("", secret.inherited("output_validator_args", "output_validator_flags"))
 	for i := range l.Tests {
 		if test := &l.Tests[i]; *test.Rule == l.Rule {
 			test.Rule = nil
@@ -93,7 +98,7 @@ func (l *loader) readData() {
 	}
 	l.makeGroups(root)
 	if l.Groups == nil && !slices.ContainsFunc(secret.members, member.isFolder) {
-		l.SaveDir = l.path("data", "secret")
+		l.SaveDir = secretDir
 	}
 }
 
@@ -102,14 +107,14 @@ func (l *loader) openFolder(parent *folder, name string) *folder {
 	f := &folder{name: name, parent: parent}
 	for _, base := range []string{"test_group.yaml", "testdata.yaml"} {
 		if file := l.path("data", name, base); userfile.Exists(file) && f.file != "" {
-			l.failf("%s and %s both describe one group: remove one", f.file, file)
+			l.fail(fault.Of(f.file, "and %s both describe one group", file).WithFix("remove one"))
 		} else if source := l.readSettings(file); userfile.Exists(file) {
 			f.file, f.settings = file, l.parseYAML(file, l.substitute(file, source))
 		}
 	}
 	f.settings.warnOfUnknown(groupKeys)
 	l.statesGrading = l.statesGrading || f.settings.get("grading").stated()
-	if static := cmp.Or(f.settings.get("static_validation_score"), f.settings.get("static_validation")); static.stated() {
+	if static := f.settings.get("static_validation_score", "static_validation"); static.stated() {
 		static.failf("static validators are not supported")
 	}
 	return f
@@ -117,7 +122,8 @@ func (l *loader) openFolder(parent *folder, name string) *folder {
 
 // substitute replaces the constants in a settings file.
 func (l *loader) substitute(file, source string) string {
-	if l.checkGrowth(file, source); l.fault != nil {
+	l.checkGrowth(file, source)
+	if l.err != nil {
 		return ""
 	}
 	return strings.NewReplacer(l.constants...).Replace(source)
@@ -130,7 +136,7 @@ func (l *loader) checkGrowth(file, source string) {
 		growth += strings.Count(source, pair[0]) * len(pair[1])
 	}
 	if growth > int(largestSettings) {
-		l.failf("%s is too large with its constants replaced: shorten them", file)
+		l.fail(fault.Of(file, "is too large with its constants replaced").WithFix("shorten them"))
 	}
 }
 
@@ -144,31 +150,30 @@ func (l *loader) readFolder(parent *folder, name string) *folder {
 		isFolder bool
 	}
 	var entries []entry
-	names := l.list(dir)
-	for _, base := range names {
+	for _, base := range l.list(dir) {
 		file, stem := filepath.Join(dir, base), stemOf(base)
 		_, err := os.Stat(file)
 		switch extension := filepath.Ext(base); {
-		case !l.legacy && !l.draft && !validName().MatchString(base):
+		case !l.legacy && !l.draftVersion && !validName().MatchString(base):
 			if extension == ".in" || userfile.IsFolder(file) {
-				l.failf("%s has a name that 2025-09 forbids: "+
-					"use only ASCII letters, digits, _, . and -, or remove it", file)
+				l.fail(fault.Of(file, "has a name that 2025-09 forbids").
+					WithFix("use only ASCII letters, digits, _, . and -, or remove it"))
 			}
 		case err != nil && slices.Contains([]string{"", ".in", ".ans", ".files"}, extension):
-			l.incomplete("%s is a link to nothing; restore the file, or remove the test", file)
+			l.incomplete(file, "is a link to nothing; restore the file, or remove the test")
 		case userfile.IsFolder(file) && extension == ".files":
 		case userfile.IsFolder(file):
 			entries = append(entries, entry{base, true})
 		case extension == ".in":
 			entries = append(entries, entry{stem, false})
 		case extension == ".ans" && !userfile.Exists(stemOf(file)+".in") && !isShownOnly(name, stemOf(file)):
-			l.incomplete("%s has no input; add %s.in, or remove the answer", file, stem)
+			l.incomplete(file, "has no input; add %s.in, or remove the answer", stem)
 		}
 	}
 	l.refuseOtherNames(dir)
 	slices.SortStableFunc(entries, func(a, b entry) int { return strings.Compare(a.name, b.name) })
 	for _, e := range entries {
-		if l.fault != nil {
+		if l.err != nil {
 			break
 		}
 		if !e.isFolder {
@@ -176,7 +181,7 @@ func (l *loader) readFolder(parent *folder, name string) *folder {
 		} else if below := l.readFolder(f, path.Join(name, e.name)); len(below.members) > 0 {
 			f.members = append(f.members, member{folder: below})
 		} else if below.file != "" {
-			l.incomplete("%s describes a group with no tests; add them, or remove the folder", below.file)
+			l.incomplete(below.file, "describes a group with no tests; add them, or remove the folder")
 		}
 	}
 	return f
@@ -187,11 +192,11 @@ func (l *loader) refuseOtherNames(dir string) {
 	if !userfile.IsFolder(dir) {
 		return
 	}
-	listing, _ := problem.ListTests(dir, false)
-	for _, pair := range listing.Tests {
+	found, _ := listing.Tests(dir, false)
+	for _, pair := range found.Tests {
 		if pair.Input != "" && pair.Answer != "" && filepath.Ext(pair.Input) != ".in" {
-			l.failf("%s looks like a test, and is not read: name its files NAME.in and NAME.ans, or remove them",
-				filepath.Join(dir, pair.Input))
+			l.fail(fault.Of(filepath.Join(dir, pair.Input), "looks like a test, and is not read").
+				WithFix("name its files NAME.in and NAME.ans, or remove them"))
 		}
 	}
 }
@@ -199,23 +204,24 @@ func (l *loader) refuseOtherNames(dir string) {
 // refuseOtherTests finds a test in data/ that is outside sample/ and secret/.
 func (l *loader) refuseOtherTests() {
 	data := l.path("data")
-	listing, _ := problem.ListTests(data, false)
-	for _, pair := range listing.Tests {
+	found, _ := listing.Tests(data, false)
+	for _, pair := range found.Tests {
 		if pair.Input != "" {
-			l.failf("%s looks like a test, and is not read: move it into secret/, or remove it",
-				filepath.Join(data, pair.Input))
+			l.fail(fault.Of(filepath.Join(data, pair.Input), "looks like a test, and is not read").
+				WithFix("move it into secret/, or remove it"))
 		}
 	}
-	l.fail(l.RefuseTestsIn(data, listing.Folders, []string{"sample", "secret"}, "secret/", false))
+	l.fail(l.RefuseTestsIn(data, found.Folders, []string{"sample", "secret"}, "secret/", false))
 	if !slices.ContainsFunc(l.Tests, func(t problem.Test) bool { return !t.Sample }) {
-		top, _ := problem.ListTests(l.Dir, false)
+		top, _ := listing.Tests(l.Dir, false)
 		l.fail(l.RefuseTestsIn(l.Dir, top.Folders, []string{"data"}, "data/secret/", false))
 	}
 }
 
 // isShownOnly reports whether a sample with a file missing is just for the statement.
 func isShownOnly(folder, stem string) bool {
-	return strings.HasPrefix(folder, "sample") && (userfile.Exists(stem+".interaction") || userfile.Exists(stem+".in.statement"))
+	return strings.HasPrefix(folder, "sample") &&
+		(userfile.Exists(stem+".interaction") || userfile.Exists(stem+".in.statement"))
 }
 
 // readTest adds a test, unless it is only for the statement.
@@ -228,7 +234,9 @@ func (l *loader) readTest(f *folder, base string) []member {
 		test.Answer = stem + ".ans"
 		size := l.checkData(test.Answer)
 		l.largestAnswer = max(l.largestAnswer, size)
-		l.answersAreOutputs = l.answersAreOutputs || test.Sample && size > 0 && !userfile.Exists(stem+".out") && !userfile.Exists(stem+".ans.statement")
+		if test.Sample && size > 0 && !userfile.Exists(stem+".out") && !userfile.Exists(stem+".ans.statement") {
+			l.answersAreOutputs = true
+		}
 	} else if l.legacy && isShownOnly(f.name, stem) {
 		return nil
 	}
@@ -238,8 +246,9 @@ func (l *loader) readTest(f *folder, base string) []member {
 		own.settings.warnOfUnknown(testKeys + " input_validator_flags output_validator_flags")
 	}
 	flags := own.inherited("output_validator_args", "output_validator_flags")
-	rule := l.ruleOf(l.validatorFlags, flags)
-	test.Rule, test.Args = &rule, own.inherited("args").words()
+	rule := l.ruleOf(test.Name, flags)
+	test.Rule = &rule
+	test.Args = own.inherited("args").words()
 	if l.hasValidator() {
 		test.CheckerArgs = append(l.validatorFlags.words(), flagsOf(flags).words()...)
 	}
@@ -251,7 +260,8 @@ func (l *loader) readTest(f *folder, base string) []member {
 			l.checkData(file)
 		}
 	}
-	if args := validatorArgs(own.inherited("input_validator_args", "input_validator_flags"), test.Args); args != nil || test.Files != nil {
+	args := validatorArgs(own.inherited("input_validator_args", "input_validator_flags"), test.Args)
+	if args != nil || test.Files != nil {
 		test.Bounds = []problem.Bounds{{Group: f.name, Args: args, Files: test.Files}}
 	}
 	l.Tests = append(l.Tests, test)
@@ -260,10 +270,11 @@ func (l *loader) readTest(f *folder, base string) []member {
 
 // settleAnswers requires every answer, unless a dialogue does without them all.
 func (l *loader) settleAnswers() {
-	needed := !evaluate.KindOf(&l.Task).Dialogue || slices.ContainsFunc(l.Tests, func(t problem.Test) bool { return t.Answer != "" && !t.Sample })
+	needed := !evaluate.KindOf(&l.Task).Dialogue ||
+		slices.ContainsFunc(l.Tests, func(t problem.Test) bool { return t.Answer != "" && !t.Sample })
 	for _, test := range l.Tests {
 		if needed && test.Answer == "" {
-			l.incomplete("%s has no answer; add %s.ans, or remove the input", test.Input, path.Base(test.Name))
+			l.incomplete(test.Input, "has no answer; add %s.ans, or remove the input", path.Base(test.Name))
 		}
 	}
 }
@@ -272,28 +283,21 @@ func (l *loader) settleAnswers() {
 // stands for the data.
 func (l *loader) checkData(file string) int64 {
 	const longestStandIn = 512
-	start, err := readStart(file, longestStandIn)
+	start, err := userfile.ReadStart(file, longestStandIn)
 	info, missing := os.Stat(file)
 	switch target := string(start); {
 	case missing != nil:
-		l.incomplete("%s is a link to nothing; restore the file, or remove the test", file)
+		l.incomplete(file, "is a link to nothing; restore the file, or remove the test")
 		return 0
 	case err != nil:
 		l.fail(err)
-	case bytes.HasPrefix(start, []byte("version https://git-lfs.github.com/spec/")):
-		l.incomplete("%s is a Git LFS pointer, not the data; run 'git lfs pull'", file)
-	case strings.HasPrefix(target, "../") && filepath.Ext(target) == filepath.Ext(file) && !strings.ContainsAny(target, " \n"):
-		l.incomplete("%s holds the target of a link, not the data; check the package out with 'git clone -c core.symlinks=true'", file)
+	case strings.HasPrefix(target, "../") && filepath.Ext(target) == filepath.Ext(file) &&
+		!strings.ContainsAny(target, " \n"):
+		l.incomplete(file, "holds the target of a link, not the data; "+
+			"check the package out with 'git clone -c core.symlinks=true'")
 	}
+	l.fail(l.RefusePointer(file, start))
 	return info.Size()
-}
-
-// flagsOf reads the legacy form that gives a validator's name beside its flags.
-func flagsOf(v value) value {
-	if v.isMap() && v.get("name").stated() {
-		return v.get("flags")
-	}
-	return v
 }
 
 // validatorArgs returns [problem.Bounds.Args], or nil if there are none.
@@ -313,37 +317,4 @@ func validatorArgs(v value, after []string) map[string][]string {
 		return nil
 	}
 	return args
-}
-
-// ruleOf reads the default output validator's flags, unless another takes them.
-func (l *loader) ruleOf(lists ...value) compare.Rule {
-	rule := compare.Rule{Mode: compare.Tokens, IgnoreCase: true}
-	if l.hasValidator() {
-		return rule
-	}
-	for _, list := range lists {
-		for words := flagsOf(list).words(); len(words) > 0; words = words[1:] {
-			switch flag := words[0]; flag {
-			case "case_sensitive":
-				rule.IgnoreCase = false
-			case "space_change_sensitive":
-				rule.SameSpace = true
-			case "float_tolerance", "float_absolute_tolerance", "float_relative_tolerance":
-				tolerance, err := parseNumber(cmp.Or(words[1:min(2, len(words))]...))
-				if err != nil || tolerance < 0 {
-					list.failf("%s must be followed by a number, like 1e-6", flag)
-					return rule
-				}
-				if rule.Mode, words = compare.Floats, words[1:]; flag != "float_relative_tolerance" {
-					rule.Absolute = tolerance
-				}
-				if flag != "float_absolute_tolerance" {
-					rule.Relative = tolerance
-				}
-			default:
-				list.failf("the default output validator has no flag %q: use case_sensitive, space_change_sensitive, float_tolerance, float_absolute_tolerance or float_relative_tolerance", flag)
-			}
-		}
-	}
-	return rule
 }

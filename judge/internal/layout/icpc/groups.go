@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"cairn/judge/internal/fault"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
 )
@@ -24,17 +25,20 @@ func (l *loader) makeGroups(root *folder) {
 	}
 	// Some packages of the later versions keep the legacy graders.
 	graded := l.legacy || states("grading", "grader_flags", "accept_score", "reject_score", "range", "on_reject")
-	if graded && l.scoring && states("max_score", "score_aggregation", "require_pass", "scoring") {
-		l.failf("%s has the scoring keys of 2025-09 in a legacy package, or beside legacy ones: state the problem_format_version, and keep to its keys", l.path("data"))
-	}
-	if !l.scoring && states("max_score", "score_aggregation", "require_pass", "scoring") {
-		l.failf("the scores in %s are not used, as problem.yaml does not say type: scoring: "+
-			"add that line, or remove them", l.path("data"))
+	switch data := l.path("data"); {
+	case !states("max_score", "score_aggregation", "require_pass", "scoring"):
+	case !l.scoring:
+		l.fail(fault.About(data, "the scores in %s are not used, as problem.yaml does not say type: scoring: "+
+			"add that line, or remove them", data))
+	case graded:
+		l.fail(fault.Of(data, "has the scoring keys of 2025-09 in a legacy package, or beside legacy ones").
+			WithFix("state the problem_format_version, and keep to its keys"))
 	}
 	overlooksFailures := func(f *folder) bool {
-		return f.settings.get("grading").text() == "custom" || slices.ContainsFunc(f.settings.get("grader_flags").words(), func(flag string) bool {
-			return flag == "always_accept" || flag == "accept_if_any_accepted" || flag == "ignore_sample"
-		})
+		return f.settings.get("grading").text() == "custom" ||
+			slices.ContainsFunc(f.settings.get("grader_flags").words(), func(flag string) bool {
+				return flag == "always_accept" || flag == "accept_if_any_accepted" || flag == "ignore_sample"
+			})
 	}
 	switch {
 	case l.scoring && graded:
@@ -43,7 +47,8 @@ func (l *loader) makeGroups(root *folder) {
 	case l.scoring:
 		l.Groups = l.scoredRoot(root)
 	case root.some(overlooksFailures):
-		l.Groups = &problem.Group{Points: fullScore, Combine: problem.Whole, Members: []problem.Member{{Group: l.gradedGroup(root)}}}
+		members := []problem.Member{{Group: l.gradedGroup(root)}}
+		l.Groups = &problem.Group{Points: fullScore, Combine: problem.Whole, Members: members}
 	}
 }
 
@@ -86,14 +91,17 @@ func (l *loader) gradedGroup(f *folder) *problem.Group {
 
 func (l *loader) grader(asked value) lang.Code {
 	programs := l.judgesIn(l.path("graders"))
-	if l.refuseSeveral(programs, "graders"); len(programs) == 0 {
+	l.refuseSeveral(programs, "graders")
+	if len(programs) == 0 {
 		asked.failf("this needs a grader, and there is none: add it in %s", l.path("graders"))
 		return lang.Code{}
 	}
 	return l.withConstants(programs[0])
 }
 
-var scoreModes = map[string]problem.Combine{"sum": problem.Sum, "avg": problem.Mean, "min": problem.Min, "max": problem.Max}
+var scoreModes = map[string]problem.Combine{
+	"sum": problem.Sum, "avg": problem.Mean, "min": problem.Min, "max": problem.Max,
+}
 
 func (l *loader) applyGraderFlags(g *problem.Group, f *folder) {
 	g.WorstVerdict = true
@@ -111,7 +119,8 @@ func (l *loader) applyGraderFlags(g *problem.Group, f *folder) {
 				sample.Ignored = true
 			}
 		default:
-			flags.failf("the default grader has no flag %q: use sum, avg, min, max, worst_error, first_error, always_accept, accept_if_any_accepted or ignore_sample", flag)
+			flags.failf("the default grader has no flag %q: use sum, avg, min, max, worst_error, "+
+				"first_error, always_accept, accept_if_any_accepted or ignore_sample", flag)
 		}
 	}
 }
@@ -121,7 +130,8 @@ func rangeOf(v value) (lowest, highest float64) {
 	ends := v.words()
 	if !v.stated() {
 		return 0, unbounded
-	} else if len(ends) == 2 {
+	}
+	if len(ends) == 2 {
 		low, lowErr := strconv.ParseFloat(ends[0], 64)
 		high, highErr := strconv.ParseFloat(ends[1], 64)
 		if lowErr == nil && highErr == nil && low <= high {
@@ -138,7 +148,7 @@ func (l *loader) attainable(g *problem.Group) float64 {
 	sum := 0.0
 	for _, m := range g.Members {
 		switch {
-		case g.Grader.Exists(), m.Group == nil && slices.Contains(l.custom.words(), "score"), m.Group == nil && !l.legacy && l.hasValidator():
+		case g.Grader.Exists(), m.Group == nil && l.validatorScores():
 			return unbounded
 		case m.Group == nil:
 			best = append(best, max(m.Points, m.Consolation))
@@ -160,6 +170,11 @@ func (l *loader) attainable(g *problem.Group) float64 {
 
 func (l *loader) hasValidator() bool { return l.Checker != nil || l.Interactor != nil }
 
+// validatorScores reports whether an output validator may give scores.
+func (l *loader) validatorScores() bool {
+	return slices.Contains(l.custom.words(), "score") || !l.legacy && l.hasValidator()
+}
+
 // scoredRoot follows the rules of 2025-09, in which secret gives the score.
 func (l *loader) scoredRoot(root *folder) *problem.Group {
 	g := l.newGroup(root, root.members)
@@ -174,7 +189,7 @@ func (l *loader) scoredRoot(root *folder) *problem.Group {
 			continue
 		}
 		g.Points = maxScore(m.folder, fullScore)
-		g.Members = append(g.Members, problem.Member{Group: l.scoredGroup(m.folder, g.Points, "sum")})
+		g.Members = append(g.Members, problem.Member{Group: l.scoredGroup(m.folder, g.Points, Summed)})
 	}
 	return g
 }
@@ -200,7 +215,7 @@ func maxScore(f *folder, otherwise float64) float64 {
 // not groups in their place.
 func (l *loader) scoredMembers(f *folder, groups bool) (members []member) {
 	for _, m := range f.members {
-		if m.folder == nil || groups && (m.folder.file != "" || l.draft) {
+		if m.folder == nil || groups && (m.folder.file != "" || l.draftVersion) {
 			members = append(members, m)
 		} else {
 			members = append(members, l.scoredMembers(m.folder, groups)...)
@@ -213,13 +228,14 @@ func (l *loader) scoredGroup(f *folder, points float64, usual string) *problem.G
 	members := l.scoredMembers(f, true)
 	g := l.newGroup(f, members)
 	place := cmp.Or(f.file, l.path("data", f.name))
-	aggregation := scoringKey(f, "score_aggregation", "aggregation").choice(usual, "pass-fail", "sum", "min")
-	g.Points, g.Combine = points, map[string]problem.Combine{"pass-fail": problem.Whole, "sum": problem.Sum, "min": problem.Min}[aggregation]
+	aggregation := scoringKey(f, "score_aggregation", "aggregation").choice(usual, AllOrNothing, Summed, Least)
+	g.Points, g.Combine = points, aggregations[aggregation]
 	g.StopAtFailure = g.Combine != problem.Sum && !slices.ContainsFunc(members, member.isFolder)
-	g.Needs, g.NeedsCredit = l.required(f), points == unbounded
-	g.NoCredit = g.Combine == problem.Whole && points > 0 && !l.draft
+	g.Needs = l.required(f)
+	g.NeedsCredit = points == unbounded
+	g.NoCredit = g.Combine == problem.Whole && points > 0 && !l.draftVersion
 	if points == unbounded && g.Combine == problem.Whole {
-		l.failf("%s: a pass-fail group cannot be unbounded: give it a max_score", place)
+		l.fail(fault.In(place, "a pass-fail group cannot be unbounded: give it a max_score"))
 	}
 
 	// What the groups with a stated score leave is shared by the other members.
@@ -232,26 +248,32 @@ func (l *loader) scoredGroup(f *folder, points float64, usual string) *problem.G
 		}
 	}
 	if g.Combine == problem.Sum {
-		if share = left / float64(max(sharing, 1)); left < -1e-9 {
-			l.failf("%s: its groups are worth more than its max_score of %g: correct one or the other", place, points)
+		share = left / float64(max(sharing, 1))
+		if left < -1e-9 {
+			l.fail(fault.In(place, "its groups are worth more than its max_score of %g: "+
+				"correct one or the other", points))
 		}
 	}
 	for _, m := range members {
 		switch {
 		case m.folder == nil && share < 1e-9 && points > 0:
-			l.failf("%s is in no group, and the groups leave it no points: move it into one, or give its folder a test_group.yaml", l.Tests[m.test].Input)
+			l.fail(fault.Of(l.Tests[m.test].Input, "is in no group, and the groups leave it no points").
+				WithFix("move it into one, or give its folder a test_group.yaml"))
 		case m.folder != nil:
-			if maxScore(m.folder, -1) < 0 && share != unbounded && g.Combine != problem.Whole && !l.draft {
-				l.failf("%s: a group needs a max_score, unless that of secret is unbounded: add it", m.folder.file)
+			if maxScore(m.folder, -1) < 0 && share != unbounded && g.Combine != problem.Whole && !l.draftVersion {
+				l.fail(fault.In(m.folder.file, "a group needs a max_score, unless that of secret is unbounded: add it"))
 			}
-			g.Members = append(g.Members, problem.Member{Group: l.scoredGroup(m.folder, maxScore(m.folder, share), "pass-fail")})
+			below := l.scoredGroup(m.folder, maxScore(m.folder, share), AllOrNothing)
+			g.Members = append(g.Members, problem.Member{Group: below})
 		case share == unbounded:
 			if !l.hasValidator() {
-				l.failf("%s: an unbounded group needs an output validator to score its tests: add one, or give a max_score", place)
+				l.fail(fault.In(place, "an unbounded group needs an output validator to score its tests: "+
+					"add one, or give a max_score"))
 			}
 			g.Members = append(g.Members, problem.Member{Test: m.test})
 		default:
-			if g.Members = append(g.Members, problem.Member{Test: m.test, Points: share}); g.Combine != problem.Whole {
+			g.Members = append(g.Members, problem.Member{Test: m.test, Points: share})
+			if g.Combine != problem.Whole {
 				l.Tests[m.test].OutOf = share
 			}
 		}

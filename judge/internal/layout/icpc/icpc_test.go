@@ -1,7 +1,6 @@
 package icpc
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -13,6 +12,7 @@ import (
 	"time"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/fault"
 	"cairn/judge/internal/problem"
 	"cairn/runner/compare"
 )
@@ -47,14 +47,14 @@ func write(t *testing.T, changes files) string {
 	return dir
 }
 
-func load(t *testing.T, changes files) loaded {
+func mustLoad(t *testing.T, changes files) *problem.Problem {
 	t.Helper()
 	// Otherwise Python would depend on what is installed.
 	settings := config.Default()
 	delete(settings.Languages, "pypy")
-	p := tryLoad(write(t, changes), settings)
-	if p.Broken != nil {
-		t.Fatal(p.Broken)
+	p, err := load(write(t, changes), settings)
+	if err != nil {
+		t.Fatal(err)
 	}
 	return p
 }
@@ -74,7 +74,7 @@ func equal[T any](t *testing.T, what string, got, want T) {
 	}
 }
 
-func within(p loaded, path string) string { return strings.TrimPrefix(path, p.Dir+"/") }
+func within(p *problem.Problem, path string) string { return strings.TrimPrefix(path, p.Dir+"/") }
 
 func TestRefusals(t *testing.T) {
 	bomb := "a0: &a0 [x, x, x, x, x, x, x, x, x]\n"
@@ -155,28 +155,34 @@ func TestRefusals(t *testing.T) {
 		{"too large with its constants", files{"problem.yaml": "constants: {a: " + strings.Repeat("x", 1<<16) + "}", "data/testdata.yaml": strings.Repeat("{{a}}", 1<<16)}},
 	} {
 		dir := write(t, c.files)
-		if got := fmt.Sprint(tryLoad(dir, config.Default()).Broken); !strings.Contains(strings.ReplaceAll(got, dir+"/", ""), c.want) {
-			t.Errorf("got %s, want %s", got, c.want)
+		_, err := load(dir, config.Default())
+		if !strings.Contains(strings.ReplaceAll(fmt.Sprint(err), dir+"/", ""), c.want) {
+			t.Errorf("got %v, want %s", err, c.want)
+		}
+		if place, _ := fault.PlaceOf(err); !strings.HasPrefix(place.File, dir) {
+			t.Errorf("%v has the place %q", err, place)
 		}
 	}
 }
 
 func TestWarnings(t *testing.T) {
-	equal(t, "none", load(t, files{"problem.yaml": "source: {name: x}\r\nlimits:\r\nlicense: a\r\nlicense: b\r\n"}).Warnings, nil)
+	equal(t, "none", mustLoad(t, files{"problem.yaml": "source: {name: x}\r\nlimits:\r\nlicense: a\r\nlicense: b\r\n"}).Warnings, nil)
 	for want, f := range map[string]files{
 		"did you mean license?":       {"problem.yaml": "licence: x"},
 		"says validation: default":    {"problem.yaml": "validation: default", "output_validators/v/v.c": ""},
 		"judged on the samples alone": withTests(files{}, "sample/1"),
 		"no submission matches it":    {"submissions/submissions.yaml": "accepted/gone.c: {permitted: [AC]}"},
 	} {
-		if p := load(t, f); len(p.Warnings) != 1 || !strings.Contains(p.Warnings[0], want) || p.Checker != nil || p.Validators != nil {
+		if p := mustLoad(t, f); len(p.Warnings) != 1 || !strings.Contains(p.Warnings[0], want) || p.Checker != nil || p.Validators != nil {
 			t.Errorf("got %q, want %s", p.Warnings, want)
 		}
 	}
 }
 
 func TestConditions(t *testing.T) {
-	conditions := func(settings string) problem.Conditions { return load(t, files{"problem.yaml": settings}).Conditions }
+	conditions := func(settings string) problem.Conditions {
+		return mustLoad(t, files{"problem.yaml": settings}).Conditions
+	}
 	always := problem.Conditions{Build: config.BuildLimits{Time: seconds(60)}, RefuseThreads: true, OwnFiles: true}
 	equal(t, "legacy", conditions("languages: all"), always)
 	always.Writing = problem.NoWriting
@@ -194,37 +200,37 @@ limits: {code: 64, compilation_time: 90, compilation_memory: 3072, validation_ti
 }
 
 func TestLimits(t *testing.T) {
-	p := load(t, nil)
+	p := mustLoad(t, nil)
 	equal(t, "defaults", p.Limits, config.Limits{Memory: 2 << 30, Output: 8 << 20})
 	equal(t, "legacy timing", *p.Timing, problem.Timing{Multiplier: 5, Margin: 2, Resolution: time.Second})
-	equal(t, "timing", *load(t, files{"problem.yaml": modern}).Timing, problem.Timing{Multiplier: 2, Margin: 1.5, Resolution: time.Second})
-	equal(t, "nothing to time", load(t, files{usual: "-"}).Limits.Time, 0)
-	equal(t, "fraction", load(t, files{"problem.yaml": "limits: {time_multiplier: 3.5}"}).Timing.Multiplier, 3.5)
-	p = load(t, files{"problem.yaml": modern + "limits: {memory: 64, output: 1, time_resolution: 0.25, time_multipliers: {ac_to_time_limit: 3}}"})
+	equal(t, "timing", *mustLoad(t, files{"problem.yaml": modern}).Timing, problem.Timing{Multiplier: 2, Margin: 1.5, Resolution: time.Second})
+	equal(t, "nothing to time", mustLoad(t, files{usual: "-"}).Limits.Time, 0)
+	equal(t, "fraction", mustLoad(t, files{"problem.yaml": "limits: {time_multiplier: 3.5}"}).Timing.Multiplier, 3.5)
+	p = mustLoad(t, files{"problem.yaml": modern + "limits: {memory: 64, output: 1, time_resolution: 0.25, time_multipliers: {ac_to_time_limit: 3}}"})
 	equal(t, "stated", p.Limits, config.Limits{Memory: 64 << 20, Output: 1 << 20})
 	equal(t, "stated timing", *p.Timing, problem.Timing{Multiplier: 3, Margin: 1.5, Resolution: time.Second / 4})
-	equal(t, "a dialogue", load(t, files{"problem.yaml": modern + "type: interactive", "output_validator/v.c": ""}).Limits.Output, 256<<20)
-	equal(t, "a large answer", load(t, files{"data/secret/1.ans": strings.Repeat("1", 9<<20)}).Limits.Output, 20<<20)
+	equal(t, "a dialogue", mustLoad(t, files{"problem.yaml": modern + "type: interactive", "output_validator/v.c": ""}).Limits.Output, 256<<20)
+	equal(t, "a large answer", mustLoad(t, files{"data/secret/1.ans": strings.Repeat("1", 9<<20)}).Limits.Output, 20<<20)
 
 	f := files{"domjudge-problem.ini": "name = \"Two\nlines\"\r\ntimelimit='3'\r\nshort-name = A ; a comment\r\n"}
-	p = load(t, f)
+	p = mustLoad(t, f)
 	equal(t, "ini", fmt.Sprint(p.Limits.Time, p.Aliases, p.Title), "3s [A]Two\nlines")
 	f[".timelimit"] = "2.5\r\n"
-	equal(t, ".timelimit", load(t, f).Limits.Time, seconds(2.5))
+	equal(t, ".timelimit", mustLoad(t, f).Limits.Time, seconds(2.5))
 	f["problem.yaml"] = "limits: {time_limit: 1.5}"
-	equal(t, "time_limit", load(t, f).Limits.Time, seconds(1.5))
+	equal(t, "time_limit", mustLoad(t, f).Limits.Time, seconds(1.5))
 }
 
 func TestTitleAndStatements(t *testing.T) {
-	equal(t, "none", load(t, nil).Title, "pkg")
-	equal(t, "English", load(t, files{"problem.yaml": "name: {de: Eins, en: One}"}).Title, "One")
-	equal(t, "other", load(t, files{"problem.yaml": "name: {sv: Ett}"}).Title, "Ett")
-	p := load(t, files{"problem_statement/problem.sv.tex": `\problemname{Ett}`, "problem.pdf": "", "problem_statement/problem.sv.pdf": ""})
+	equal(t, "none", mustLoad(t, nil).Title, "pkg")
+	equal(t, "English", mustLoad(t, files{"problem.yaml": "name: {de: Eins, en: One}"}).Title, "One")
+	equal(t, "other", mustLoad(t, files{"problem.yaml": "name: {sv: Ett}"}).Title, "Ett")
+	p := mustLoad(t, files{"problem_statement/problem.sv.tex": `\problemname{Ett}`, "problem.pdf": "", "problem_statement/problem.sv.pdf": ""})
 	equal(t, "typeset", []string{p.Title, within(p, p.Statements["sv"]), within(p, p.Statements["en"])}, []string{"Ett", "problem_statement/problem.sv.tex", "problem.pdf"})
 }
 
 func TestTestsAndTheirSettings(t *testing.T) {
-	p := load(t, withTests(files{
+	p := mustLoad(t, withTests(files{
 		"problem.yaml":                "validator_flags: float_absolute_tolerance 1e-3",
 		"data/testdata.yaml":          "input_validator_flags: most=9",
 		"data/secret/b/testdata.yaml": "output_validator_flags: case_sensitive float_relative_tolerance 0.5\ninput_validator_flags: {name: v, flags: x y}",
@@ -242,7 +248,7 @@ func TestTestsAndTheirSettings(t *testing.T) {
 	equal(t, "inherited", p.Tests[1].Bounds[0].Args[""], []string{"most=9"})
 	equal(t, "by name", fmt.Sprint(p.Tests[3].Bounds[0].Args), "map[:[] v:[x y]]")
 
-	p = load(t, files{
+	p = mustLoad(t, files{
 		"problem.yaml": modern + "constants: {eps: 1e-4}", "output_validator/v.py": "", "data/secret/-2.in": "",
 		"data/secret/test_group.yaml": "output_validator_args: [near, '{{eps}}']\nargs: [a]",
 		"data/secret/1.yaml":          "args: [b c]\ninput_validator_args: {v: [d]}", "data/secret/1.files/sub/x.txt": "",
@@ -262,10 +268,10 @@ func TestOutputValidatorIsFound(t *testing.T) {
 		"output_validator":      {"problem.yaml": modern, "output_validator/a.c": "", "output_validator/b.c": ""},
 		"output_validator/deep": {"problem.yaml": modern, "output_validator/deep/a.c": ""},
 	} {
-		p := load(t, f)
+		p := mustLoad(t, f)
 		equal(t, "checker", within(p, p.Checker.Path), want)
 	}
-	p := load(t, files{"problem.yaml": "validation: interactive custom", "output_validators/v.c": "", "data/secret/1.ans": "-"})
+	p := mustLoad(t, files{"problem.yaml": "validation: interactive custom", "output_validators/v.c": "", "data/secret/1.ans": "-"})
 	if p.Interactor == nil || p.Checker != nil || p.Tests[0].Answer != "" {
 		t.Errorf("got %+v, want an interactor that needs no answers", p)
 	}
@@ -289,7 +295,7 @@ func TestSubmissionsAndTheirLabels(t *testing.T) {
 	for _, junk := range []string{"a.out", "a", "a.exe", "A.class", ".gitkeep", "__pycache__/a.pyc", "a.c.disabled", "old.disabled/a.c", "empty/.gitkeep", "README.md"} {
 		f["submissions/accepted/"+junk] = ""
 	}
-	p := load(t, f)
+	p := mustLoad(t, f)
 	var got []string
 	for _, s := range p.Solutions {
 		got = append(got, strings.TrimSpace(fmt.Sprint(strings.TrimPrefix(within(p, s.Path), "submissions/"), " ", s.Label, " ", s.Language)))
@@ -302,7 +308,7 @@ func TestSubmissionsAndTheirLabels(t *testing.T) {
 }
 
 func TestRulesForSubmissions(t *testing.T) {
-	p := load(t, withTests(files{
+	p := mustLoad(t, withTests(files{
 		"problem.yaml": modern, usual: "-",
 		"submissions/submissions.yaml": `
 accepted/b*: {language: python3, entrypoint: go.py}
@@ -335,7 +341,7 @@ func TestReferenceOnlyWhereOutputsAreAnswers(t *testing.T) {
 	} {
 		f := files{"problem.yaml": modern, "output_validator/v.c": "", "data/sample/1.in": "1", "data/sample/1.ans": "1"}
 		maps.Copy(f, c.files)
-		equal(t, fmt.Sprint(c.files), load(t, f).Reference.Exists(), c.want)
+		equal(t, fmt.Sprint(c.files), mustLoad(t, f).Reference.Exists(), c.want)
 	}
 }
 
@@ -354,7 +360,7 @@ func TestMostPoints(t *testing.T) {
 		{"50 secret/a=20 secret/b=30", files{"problem.yaml": modern + scoring,
 			"data/secret/a/testdata.yaml": "accept_score: 10", "data/secret/b/testdata.yaml": "accept_score: 30"}},
 	} {
-		p := load(t, withTests(c.files, "secret/a/1", "secret/a/2", "secret/b/1"))
+		p := mustLoad(t, withTests(c.files, "secret/a/1", "secret/a/2", "secret/b/1"))
 		got := fmt.Sprint(p.Groups.Points)
 		for g := range p.Groups.All {
 			if g.Name != "" {
@@ -367,18 +373,18 @@ func TestMostPoints(t *testing.T) {
 
 func TestLoneSamplesAreNotIgnored(t *testing.T) {
 	for _, flags := range []string{"ignore_sample", "ignore_sample min"} {
-		for g := range load(t, withTests(files{"data/testdata.yaml": "grader_flags: " + flags}, "sample/1")).Groups.All {
+		for g := range mustLoad(t, withTests(files{"data/testdata.yaml": "grader_flags: " + flags}, "sample/1")).Groups.All {
 			equal(t, flags+": ignored", g.Ignored, false)
 		}
 	}
 }
 
-type loaded struct {
-	*problem.Problem
-	Broken error
-}
-
-func tryLoad(dir string, settings config.Config) loaded {
-	p, err := Load(dir, settings)
-	return loaded{cmp.Or(p, new(problem.Problem)), err}
+func TestFlagsReadBackAsTheirRule(t *testing.T) {
+	for _, rule := range []compare.Rule{
+		{Mode: compare.Tokens}, {Mode: compare.Tokens, IgnoreCase: true, SameSpace: true}, {Mode: compare.Floats},
+		{Mode: compare.Floats, Relative: 1e-9}, {Mode: compare.Floats, Absolute: 0.5, Relative: 1e-6},
+	} {
+		flags := strings.Join(Flags(rule), " ")
+		equal(t, flags, mustLoad(t, files{"problem.yaml": "validator_flags: " + flags}).Rule, rule)
+	}
 }

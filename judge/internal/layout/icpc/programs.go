@@ -2,12 +2,12 @@ package icpc
 
 import (
 	"bytes"
-	"cmp"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"cairn/judge/internal/fault"
 	"cairn/judge/internal/lang"
+	"cairn/judge/internal/layout/loading"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/userfile"
@@ -19,15 +19,11 @@ import (
 // largestProgram is more than any program that is built.
 const largestProgram = 16 << 20
 
-// languageIDs has the format's language codes that differ from Cairn's.
-var languageIDs = map[string]string{"python3": "python", "python3numpy": "python", "pypy3": "pypy", "cgmp": "c", "cppgmp": "cpp", "c++": "cpp", "javaalgs4": "java"}
-
-func languageID(code string) string { return cmp.Or(languageIDs[code], code) }
-
 var (
 	header = memo.Regexp(`\.(h|hh|hpp)$`)
 	// With no extension, a file has no language, and is mostly what a compiler left.
-	leftover = memo.Regexp(`(?i)^[^.]*$|\.(h|hh|hpp|gch|out|exe|o|hi|class|jar|pyc|dsym|bak|old|orig|swp|disabled|template|md|txt|pdf|png|zip|json|ya?ml|in|ans|log)$`)
+	leftover = memo.Regexp(`(?i)^[^.]*$|\.(h|hh|hpp|gch|out|exe|o|hi|class|jar|pyc|dsym|bak|old|orig|swp|disabled|` +
+		`template|md|txt|pdf|png|zip|json|ya?ml|in|ans|log)$`)
 )
 
 // programsIn returns the programs in a folder: each subfolder, and each file that
@@ -41,10 +37,10 @@ func (l *loader) programsIn(dir string) (programs []lang.Code) {
 		}
 	}
 	for _, name := range names {
-		code := lang.Code{Path: filepath.Join(dir, name), BuildTime: problem.SetterBuildTime}
+		code := lang.Code{Path: filepath.Join(dir, name), BuildTime: loading.BuildTime}
 		switch {
 		case userfile.IsFolder(code.Path):
-			if strings.HasSuffix(name, ".dSYM") || strings.HasSuffix(name, ".disabled") || len(l.list(code.Path)) == 0 {
+			if filepath.Ext(name) == ".dSYM" || filepath.Ext(name) == ".disabled" || len(l.list(code.Path)) == 0 {
 				continue
 			}
 		case leftover().MatchString(name):
@@ -65,8 +61,9 @@ func (l *loader) programsIn(dir string) (programs []lang.Code) {
 
 var (
 	python2Only = memo.Regexp(`(?m)^[ \t]*print[ \t]+[\w"'\[]|^[^#\n]*\b(raw_input|xrange)\(`)
-	python3Sign = memo.Regexp(`\A#!.*(python3|pypy)|\b(raw_input|xrange) *=|def (raw_input|xrange)\b|\bprint\(.*\b(end|sep|file|flush) *=`)
-	longString  = memo.Regexp(`(?s)""".*?"""|'''.*?'''`)
+	python3Sign = memo.Regexp(`\A#!.*(python3|pypy)|\b(raw_input|xrange) *=|def (raw_input|xrange)\b|` +
+		`\bprint\(.*\b(end|sep|file|flush) *=`)
+	longString = memo.Regexp(`(?s)""".*?"""|'''.*?'''`)
 )
 
 // isPython2 recognises a source from the years when .py meant Python 2.
@@ -74,7 +71,7 @@ func isPython2(path string) bool {
 	if filepath.Ext(path) != ".py" {
 		return false
 	}
-	data, _ := readStart(path, largestSettings)
+	data, _ := userfile.ReadStart(path, largestSettings)
 	data = longString().ReplaceAll(data, []byte(`""`))
 	return python2Only().Match(data) && !python3Sign().Match(data)
 }
@@ -83,7 +80,7 @@ func isPython2(path string) bool {
 // known language counts only if there is nothing else.
 func (l *loader) judgesIn(dir string) []lang.Code {
 	if hasScripts(dir) {
-		return []lang.Code{{Path: dir, BuildTime: problem.SetterBuildTime}}
+		return []lang.Code{{Path: dir, BuildTime: loading.BuildTime}}
 	}
 	programs := l.programsIn(dir)
 	known := slices.DeleteFunc(slices.Clone(programs), func(code lang.Code) bool {
@@ -97,7 +94,8 @@ func (l *loader) judgesIn(dir string) []lang.Code {
 
 func (l *loader) refuseSeveral(programs []lang.Code, role string) {
 	if len(programs) > 1 {
-		l.failf("%s and %s are both %s, and there can be only one: remove one, or put the files of one program in one folder", programs[0].Path, programs[1].Path, role)
+		l.fail(fault.Of(programs[0].Path, "and %s are both %s, and there can be only one", programs[1].Path, role).
+			WithFix("remove one, or put the files of one program in one folder"))
 	}
 }
 
@@ -114,15 +112,15 @@ func (l *loader) findOutputValidator() {
 			case l.comparesOnly:
 				l.Warnf("%s is not used, as problem.yaml says validation: default", dir)
 			default:
-				l.failf("%s is not used, as problem.yaml does not say validation: custom: "+
-					"add that line, or validation: default to judge without it", dir)
+				l.fail(fault.Of(dir, "is not used, as problem.yaml does not say validation: custom: "+
+					"add that line, or validation: default to judge without it"))
 			}
 		}
 		return
 	}
 	// The folder is the program, though some packages keep a folder within it.
-	programs, inside := []lang.Code{{Path: single, BuildTime: problem.SetterBuildTime}}, l.programsIn(single)
-	switch {
+	programs := []lang.Code{{Path: single, BuildTime: loading.BuildTime}}
+	switch inside := l.programsIn(single); {
 	case hasScripts(single):
 	case len(inside) == 1 && userfile.IsFolder(inside[0].Path):
 		programs = inside
@@ -130,7 +128,11 @@ func (l *loader) findOutputValidator() {
 		programs = l.judgesIn(several)
 	}
 	if len(programs) == 0 && l.custom.stated() {
-		l.custom.failf("this needs an output validator, and there is none: add it in %s", map[bool]string{true: several, false: single}[l.legacy])
+		usual := single
+		if l.legacy {
+			usual = several
+		}
+		l.custom.failf("this needs an output validator, and there is none: add it in %s", usual)
 	}
 	role := &l.Checker
 	if l.interactive {
@@ -152,8 +154,8 @@ func (l *loader) refuseIdleGrader() {
 		}
 	}
 	if dir := l.path("graders"); !l.statesGrading && len(l.judgesIn(dir)) > 0 {
-		l.failf("%s is not used, as no testdata.yaml says grading: custom: "+
-			"add that line in data/, or grading: default to score without it", dir)
+		l.fail(fault.Of(dir, "is not used, as no testdata.yaml says grading: custom: "+
+			"add that line in data/, or grading: default to score without it"))
 	}
 }
 
@@ -164,7 +166,9 @@ func (l *loader) findInputValidators() {
 			programs = l.judgesIn(l.path(folder))
 		}
 		for _, code := range programs {
-			l.Validators = append(l.Validators, problem.Validator{Name: stemOf(filepath.Base(code.Path)), Code: l.withConstants(code), Convention: runner.ICPC})
+			l.Validators = append(l.Validators, problem.Validator{
+				Name: stemOf(filepath.Base(code.Path)), Code: l.withConstants(code), Convention: runner.ICPC,
+			})
 		}
 	}
 }
@@ -172,7 +176,7 @@ func (l *loader) findInputValidators() {
 func (l *loader) findIncluded() {
 	for _, code := range l.list(l.path("include")) {
 		dir, id := l.path("include", code), languageID(code)
-		if code == "default" {
+		if code == AnyLanguage {
 			id = ""
 		}
 		// A plain language comes before its variants, like python3 and python3numpy.
@@ -193,7 +197,7 @@ func (l *loader) withConstants(code lang.Code) lang.Code {
 		return code
 	}
 	for _, file := range append(l.filesIn(code.Path), code.Beside...) {
-		data, _ := readStart(file, largestProgram)
+		data, _ := userfile.ReadStart(file, largestProgram)
 		l.checkGrowth(file, string(data))
 	}
 	code.Constants = l.constants
@@ -204,8 +208,9 @@ func (l *loader) withConstants(code lang.Code) lang.Code {
 func (l *loader) refuseConstants(dir string) {
 	for pair := range slices.Chunk(l.constants, 2) {
 		for _, file := range l.filesIn(dir) {
-			if data, _ := readStart(file, largestProgram); bytes.Contains(data, []byte(pair[0])) {
-				l.failf("%s uses %s, and constants in included files are not supported: write its value there", file, pair[0])
+			if data, _ := userfile.ReadStart(file, largestProgram); bytes.Contains(data, []byte(pair[0])) {
+				l.fail(fault.Of(file, "uses %s, and constants in included files are not supported", pair[0]).
+					WithFix("write its value there"))
 				return
 			}
 		}

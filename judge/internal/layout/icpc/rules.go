@@ -63,7 +63,8 @@ func globOf(v value) *regexp.Regexp {
 func matching(rules []*rule, name string) (matched []*rule) {
 	for _, r := range rules {
 		if r.pattern.MatchString(name) {
-			r.used, matched = true, append(matched, r)
+			r.used = true
+			matched = append(matched, r)
 		}
 	}
 	return matched
@@ -79,7 +80,8 @@ func (l *loader) applyRule(s *problem.Solution, folder string, r *rule) {
 		if slices.Contains(promiseKeys, part.key) || slices.Contains(programKeys, part.key) {
 			continue
 		}
-		pattern, tests := globOf(part), []int(nil)
+		pattern := globOf(part)
+		var tests []int
 		for i, test := range l.Tests {
 			if pattern.MatchString(test.Name) {
 				tests = append(tests, i)
@@ -106,7 +108,8 @@ func (l *loader) expect(s *problem.Solution, v value, e problem.Expectation) {
 	use := strings.ToLower(v.get("use_for_time_limit").text())
 	switch use {
 	case "lower":
-		s.Expect = append(s.Expect, problem.Expectation{Tests: e.Tests, Permitted: slices.Concat(accepted, wrong, crashed)})
+		inTime := slices.Concat(accepted, wrong, crashed)
+		s.Expect = append(s.Expect, problem.Expectation{Tests: e.Tests, Permitted: inTime})
 	case "upper":
 		s.Expect = append(s.Expect, problem.Expectation{Tests: e.Tests, Required: slow})
 	case "", "true", "false":
@@ -140,7 +143,8 @@ func (l *loader) expectScore(s *problem.Solution, v, score value, ofGroups bool)
 		s.Expect = append(s.Expect, problem.Expectation{Score: wanted})
 		return
 	}
-	pattern, before := globOf(v), len(s.Expect)
+	pattern := globOf(v)
+	before := len(s.Expect)
 	for _, name := range slices.Sorted(maps.Keys(l.groups)) {
 		if pattern.FindString(name) == name && name != "" {
 			s.Expect = append(s.Expect, problem.Expectation{Group: l.groups[name], Score: wanted})
@@ -153,7 +157,7 @@ func (l *loader) expectScore(s *problem.Solution, v, score value, ofGroups bool)
 
 func verdictsOf(v value) (all verdicts) {
 	for _, word := range v.words() {
-		meant := map[string]verdicts{"AC": accepted, "WA": wrong, "TLE": slow, "RTE": crashed}[word]
+		meant := verdictWords[word]
 		if meant == nil {
 			v.failf("%q is not a verdict of the format: use AC, WA, TLE or RTE", word)
 		}

@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/fault"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/text"
@@ -32,28 +33,35 @@ const defaultPasses = 2
 // Every source is searched for each constant.
 const mostConstants = 500
 
-const problemKeys = `problem_format_version type name uuid version author credits source source_url license rights_owner
-	embargo_until limits validation validator_flags grading scoring keywords languages allow_file_writing constants libraries`
+const problemKeys = `problem_format_version type name uuid version author credits source source_url license
+	rights_owner embargo_until limits validation validator_flags grading scoring keywords languages
+	allow_file_writing constants libraries`
 
 const limitKeys = `time_limit time_multiplier time_safety_margin time_multipliers time_resolution memory output code
 	compilation_time compilation_memory validation_time validation_memory validation_output validation_passes`
 
 func (l *loader) readProblem() {
-	settings := l.readYAML(l.path("problem.yaml"))
+	path := l.path("problem.yaml")
+	if userfile.Exists(path) {
+		l.Noted.SettingsFile = path
+	}
+	settings := l.readYAML(path)
 	switch version := settings.get("problem_format_version"); version.text() {
 	case "", "legacy", "legacy-icpc":
 		l.legacy = true
 	case "2023-07-draft", "2023-07", "2025-09-draft":
-		l.draft = true
-	case "2025-09":
+		l.draftVersion = true
+	case Version:
 	default:
-		version.failf("the version %q is not supported: the known ones are legacy, 2023-07-draft and 2025-09", version.text())
+		version.failf("the version %q is not supported: the known ones are legacy, 2023-07-draft and 2025-09",
+			version.text())
 	}
 	settings.warnOfUnknown(problemKeys)
 	l.readType(settings.get("type"))
 	l.readType(settings.get("validation"))
 	l.readLimits(settings.get("limits"))
-	l.PassFail, l.validatorFlags = !l.scoring, settings.get("validator_flags")
+	l.PassFail = !l.scoring
+	l.validatorFlags = settings.get("validator_flags")
 
 	name := settings.get("name")
 	if name.isMap() {
@@ -72,7 +80,14 @@ func (l *loader) readProblem() {
 		}
 	}
 	l.readConditions(settings)
-	for _, constant := range settings.get("constants").entries() {
+	l.readConstants(settings.get("constants"))
+	if dir := l.path("static_validator"); len(l.list(dir)) > 0 {
+		l.fail(fault.In(dir, "static validators are not supported").WithFix("remove it to judge by the tests alone"))
+	}
+}
+
+func (l *loader) readConstants(constants value) {
+	for _, constant := range constants.entries() {
 		plain := constant
 		if constant.isMap() {
 			plain = constant.get("value")
@@ -80,13 +95,12 @@ func (l *loader) readProblem() {
 				l.constants = append(l.constants, "{{"+constant.key+"."+variant.key+"}}", variant.text())
 			}
 		}
-		l.constants = append(l.constants, "{{"+constant.key+"}}", plain.text(), "{{"+constant.key+".value}}", plain.text())
+		l.constants = append(l.constants,
+			"{{"+constant.key+"}}", plain.text(),
+			"{{"+constant.key+".value}}", plain.text())
 	}
 	if len(l.constants) > 4*mostConstants { // each has two spellings, and a value for both
-		settings.get("constants").failf("there are more than %d: keep those that are used", mostConstants)
-	}
-	if path := l.path("static_validator"); len(l.list(path)) > 0 {
-		l.failf("%s: static validators are not supported; remove it to judge by the tests alone", path)
+		constants.failf("there are more than %d: keep those that are used", mostConstants)
 	}
 }
 
@@ -108,7 +122,8 @@ func (l *loader) readType(v value) {
 		case "submit-answer":
 			v.failf("%s problems are not supported", word)
 		default:
-			v.failf("%q is not supported: type may have pass-fail, scoring, interactive and multi-pass, and validation default, custom, score, interactive and multi-pass", word)
+			v.failf("%q is not supported: type may have pass-fail, scoring, interactive and multi-pass, "+
+				"and validation default, custom, score, interactive and multi-pass", word)
 		}
 	}
 }
@@ -120,9 +135,13 @@ func (l *loader) readLimits(limits value) {
 		Memory: mebibytes(limits.get("memory").amount(defaultMemory)),
 		Output: mebibytes(limits.get("output").amount(0)), // the default depends on the answers
 	}
+	if limit := limits.get("time_limit"); limit.stated() {
+		l.Noted.Time = limit.place()
+	}
 	if passes := limits.get("validation_passes"); l.Passes > 0 {
 		most := passes.amount(defaultPasses)
-		if l.Passes = int(most); most != math.Trunc(most) || most < 2 {
+		l.Passes = int(most)
+		if most != math.Trunc(most) || most < 2 {
 			passes.failf("give a whole number, 2 or more")
 		}
 	}
@@ -149,36 +168,43 @@ var iniEntry = memo.Regexp(`(?m)^[ \t]*([\w-]+)[ \t]*=[ \t]*(?:"([^"]*)"|'([^']*
 // readDOMjudge reads .timelimit and domjudge-problem.ini, which yield to
 // problem.yaml in that order.
 func (l *loader) readDOMjudge() {
-	setTime := func(path, word string) {
-		if word = strings.TrimSpace(word); word == "" || l.Limits.Time != 0 {
-			return
-		}
-		limit, err := parseNumber(word)
-		if err != nil || !isAmount(limit) {
-			l.failf("%s: the time limit %.40q is not valid: give a number of seconds, like 2.5", path, word)
-		}
-		l.Limits.Time = seconds(limit)
-	}
-	setTime(l.path(".timelimit"), l.readSettings(l.path(".timelimit")))
-	path, aliases := l.path("domjudge-problem.ini"), map[string]bool{}
+	l.setTime(l.path(".timelimit"), l.readSettings(l.path(".timelimit")))
+	path := l.path("domjudge-problem.ini")
+	seen := map[string]bool{l.ID: true}
 	for _, match := range iniEntry().FindAllStringSubmatch(l.readSettings(path), -1) {
 		switch key, stated := match[1], strings.TrimSpace(match[2]+match[3]+match[4]); {
 		case stated == "":
 		case key == "timelimit":
-			setTime(path, stated)
+			l.setTime(path, stated)
 		case key == "name":
 			l.SetTitle(stated, path)
 		case key == "short-name", key == "probid", key == "externalid":
 			if text.HasStrayBytes(stated) {
-				l.failf("%s: %s: %s", path, key, l.StrayBytes())
+				l.fail(fault.In(path, "%s: %s", key, l.StrayBytes()))
 			}
-			if stated != l.ID && !aliases[stated] {
-				aliases[stated], l.Aliases = true, append(l.Aliases, stated)
+			if !seen[stated] {
+				seen[stated] = true
+				l.Aliases = append(l.Aliases, stated)
 			}
 		case (key == "special_compare" || key == "special_run") && !l.custom.stated():
-			l.failf("%s: %s names a program on a DOMjudge server, which is not supported: put it in output_validators/, and set validation in problem.yaml", path, key)
+			l.fail(fault.In(path, "%s names a program on a DOMjudge server, which is not supported: "+
+				"put it in output_validators/, and set validation in problem.yaml", key))
 		}
 	}
+}
+
+// setTime takes a number of seconds from a file, unless there is a limit already.
+func (l *loader) setTime(path, word string) {
+	word = strings.TrimSpace(word)
+	if word == "" || l.Limits.Time != 0 {
+		return
+	}
+	limit, err := parseNumber(word)
+	if err != nil || !isAmount(limit) {
+		l.fail(fault.In(path, "the time limit %.40q is not valid: give a number of seconds, like 2.5", word))
+	}
+	l.Limits.Time = seconds(limit)
+	l.Noted.Time = fault.Place{File: path}
 }
 
 var (
@@ -189,7 +215,6 @@ var (
 
 // findStatements takes the most readable statement in each language.
 func (l *loader) findStatements() {
-	l.Statements = map[string]string{}
 	for _, kind := range []string{"md", "tex", "html", "txt", "pdf"} {
 		for _, folder := range []string{"statement", "problem_statement", ""} {
 			for _, name := range l.list(l.path(folder)) {

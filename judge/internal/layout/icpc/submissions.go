@@ -2,6 +2,7 @@ package icpc
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"path/filepath"
 	"slices"
@@ -18,40 +19,15 @@ import (
 // This file finds the jury's submissions, and what their folders and comments
 // promise.
 
-type verdicts = []runner.Verdict
-
-// The format has no MLE or OLE: a program that passes those limits crashes.
-var (
-	accepted = verdicts{runner.AC}
-	wrong    = verdicts{runner.WA}
-	slow     = verdicts{runner.TLE}
-	crashed  = verdicts{runner.RE, runner.MLE, runner.OLE}
-)
-
 // domjudgeVerdicts serve in comments, and as the names of folders.
 var domjudgeVerdicts = map[string]verdicts{
-	"CORRECT": accepted, "ACCEPTED": accepted, "WRONG-ANSWER": wrong, "NO-OUTPUT": wrong, "TIMELIMIT": slow, "TIME-LIMIT-EXCEEDED": slow,
-	"RUN-ERROR": crashed, "RUN-TIME-ERROR": crashed, "OUTPUT-LIMIT": {runner.OLE}, "COMPILER-ERROR": {runner.CE},
+	"CORRECT": accepted, "ACCEPTED": accepted, "WRONG-ANSWER": wrong, "NO-OUTPUT": wrong,
+	"TIMELIMIT": slow, "TIME-LIMIT-EXCEEDED": slow, "RUN-ERROR": crashed, "RUN-TIME-ERROR": crashed,
+	"OUTPUT-LIMIT": {runner.OLE}, "COMPILER-ERROR": {runner.CE},
 }
 
 func domjudgeVerdict(word string) verdicts {
 	return domjudgeVerdicts[strings.ReplaceAll(strings.ToUpper(strings.TrimSpace(word)), "_", "-")]
-}
-
-// A standard is a folder whose meaning the format gives.
-type standard struct {
-	label               string
-	permitted, required verdicts // in 2025-09
-	permittedInLegacy   verdicts
-}
-
-var standards = map[string]standard{
-	"accepted":            {"AC", accepted, nil, accepted},
-	"wrong_answer":        {"WA", slices.Concat(accepted, wrong), wrong, slices.Concat(accepted, wrong)},
-	"time_limit_exceeded": {"TLE", slices.Concat(accepted, slow), slow, slices.Concat(accepted, slow, wrong)},
-	"run_time_error":      {"RE", slices.Concat(accepted, crashed), crashed, nil},
-	"rejected":            {"rejected", nil, slices.Concat(wrong, slow, crashed), nil},
-	"brute_force":         {"brute force", slices.Concat(accepted, slow, crashed), slices.Concat(slow, crashed), slices.Concat(accepted, slow, crashed)},
 }
 
 func (l *loader) findSubmissions() {
@@ -71,11 +47,13 @@ func (l *loader) findSubmissions() {
 				l.applyFolder(&s, folder, matched)
 			}
 			for _, r := range matched {
-				if l.applyRule(&s, folder, r); r.get("model_solution").text() == "true" {
+				l.applyRule(&s, folder, r)
+				if r.get("model_solution").text() == "true" {
 					model = cmp.Or(model, s.Path)
 				}
 			}
-			if s.Label = cmp.Or(s.Label, folder); len(s.Expect) == 0 {
+			s.Label = cmp.Or(s.Label, folder)
+			if len(s.Expect) == 0 {
 				l.Unlabelled = append(l.Unlabelled, s.Path)
 			} else {
 				l.Solutions = append(l.Solutions, s)
@@ -106,17 +84,19 @@ func (l *loader) applyFolder(s *problem.Solution, folder string, rules []*rule) 
 			// Judging goes on past a failure here, and juries label by the first.
 			e.Verdict, e.Permitted = e.Permitted, nil
 		}
-		s.Expect, s.SetsPace = []problem.Expectation{e}, folder == "accepted"
+		s.Expect = []problem.Expectation{e}
+		s.SetsPace = folder == AcceptedFolder
 	case known:
 		l.expect(s, own, problem.Expectation{Permitted: usual.permitted, Required: usual.required})
-	case folder == "partially_accepted" && l.scoring:
+	case folder == PartialFolder && l.scoring:
 		partial := problem.Expectation{Score: &problem.Range{High: unbounded, LowOpen: true, HighOpen: true}}
 		if l.Groups.NothingIfRejected {
 			partial.GroupVerdict, partial.Score.Low = accepted, math.Inf(-1)
 		}
 		s.Label, s.Expect = "partial", []problem.Expectation{partial}
 	case given != nil:
-		s.Label, s.Expect, s.SetsPace = given[0].String(), []problem.Expectation{{Verdict: given}}, given[0] == runner.AC
+		s.Label, s.Expect = given[0].String(), []problem.Expectation{{Verdict: given}}
+		s.SetsPace = given[0] == runner.AC
 	}
 }
 
@@ -126,12 +106,12 @@ var expectedComment = memo.Regexp(`(?i)@EXPECTED_(?:RESULTS|SCORE)@: *([\w., \t-
 // reports whether they stand in place of the folder's name. Verdicts do not count
 // in the format's four oldest folders.
 func (l *loader) applyComments(s *problem.Solution, folder string) (replace bool) {
-	official := slices.Contains([]string{"accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"}, folder)
+	official := folder == AcceptedFolder || slices.Contains(slices.Collect(maps.Values(FailureFolders)), folder)
 	var expected problem.Expectation
 	var given verdicts
 	var labels []string
 	for _, file := range l.filesIn(s.Path) {
-		data, _ := readStart(file, largestSettings)
+		data, _ := userfile.ReadStart(file, largestSettings)
 		if !strings.Contains(strings.ToUpper(string(data)), "@EXPECTED_") {
 			continue
 		}
@@ -171,7 +151,9 @@ func (l *loader) applyComments(s *problem.Solution, folder string) (replace bool
 }
 
 // fastestFirst orders languages by the likely speed of their programs.
-var fastestFirst = []string{"cpp", "c", "rust", "go", "pascal", "java", "csharp", "kotlin", "pypy", "javascript", "python"}
+var fastestFirst = []string{
+	"cpp", "c", "rust", "go", "pascal", "java", "csharp", "kotlin", "pypy", "javascript", "python",
+}
 
 func allowsFailure(e problem.Expectation) bool {
 	return e.Tests == nil && slices.ContainsFunc(e.Permitted, func(v runner.Verdict) bool { return v != runner.AC })
@@ -186,13 +168,14 @@ func (l *loader) choosePython() {
 // chooseReference picks the accepted submission that answers new inputs. An
 // output validator may expect something other than an output as its answer.
 func (l *loader) chooseReference(model string) {
-	if evaluate.KindOf(&l.Task).Dialogue || l.Checker != nil && (!l.answersAreOutputs || l.scoring && (!l.legacy || slices.Contains(l.custom.words(), "score"))) {
+	otherAnswers := l.Checker != nil && (!l.answersAreOutputs || l.scoring && l.validatorScores())
+	if evaluate.KindOf(&l.Task).Dialogue || otherAnswers {
 		l.SaveDir = ""
 		return
 	}
 	best := math.MaxInt
 	for _, s := range l.Solutions {
-		if filepath.Base(filepath.Dir(s.Path)) != "accepted" || slices.ContainsFunc(s.Expect, allowsFailure) {
+		if filepath.Base(filepath.Dir(s.Path)) != AcceptedFolder || slices.ContainsFunc(s.Expect, allowsFailure) {
 			continue
 		}
 		language, err := s.Identify(l.languages)

@@ -12,7 +12,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"cairn/judge/internal/config"
-	"cairn/judge/internal/problem"
+	"cairn/judge/internal/fault"
+	"cairn/judge/internal/layout/loading"
 	"cairn/judge/internal/text"
 	"cairn/judge/internal/userfile"
 )
@@ -39,35 +40,31 @@ type value struct {
 func (l *loader) readSettings(path string) string {
 	if !userfile.Exists(path) {
 		if stem, ok := strings.CutSuffix(path, ".yaml"); ok && userfile.Exists(stem+".yml") {
-			l.failf("%s.yml is not read: rename it to %s", stem, filepath.Base(path))
+			l.fail(fault.Of(stem+".yml", "is not read").WithFix("rename it to %s", filepath.Base(path)))
 		}
 		return ""
 	}
-	l.LoadedFrom = append(l.LoadedFrom, path)
-	data, err := config.ReadSettings(path, config.LargestSettings)
+	source, err := l.ReadSettings(path)
 	l.fail(err)
-	if !l.spend(path, len(data)) {
+	if !l.spend(path, len(source)) {
 		return ""
 	}
-	return l.DecodeSettings(data)
+	return source
 }
 
 // spend counts bytes of settings, and reports whether to go on.
 func (l *loader) spend(file string, size int) bool {
-	if l.read += config.Size(size); l.read > mostRead {
-		l.failf("%s: the settings of all the tests come to more than %v: shorten them", file, mostRead)
+	l.read += config.Size(size)
+	if l.read > mostRead {
+		l.fail(fault.In(file, "the settings of all the tests come to more than %v: shorten them", mostRead))
 	}
-	return l.fault == nil
-}
-
-func readStart(path string, most int64) ([]byte, error) {
-	return userfile.ReadStart(path, int64(most))
+	return l.err == nil
 }
 
 func (l *loader) readYAML(path string) value { return l.parseYAML(path, l.readSettings(path)) }
 
 func (l *loader) parseYAML(path, source string) value {
-	top, err := problem.ParseYAML(path, source)
+	top, err := loading.ParseYAML(path, source)
 	l.fail(err)
 	if top == nil {
 		return value{}
@@ -89,17 +86,18 @@ func (v value) stated() bool { return v.node != nil }
 func (v value) isMap() bool  { return v.stated() && v.node.Kind == yaml.MappingNode }
 func (v value) isList() bool { return v.stated() && v.node.Kind == yaml.SequenceNode }
 
-func (v value) place() string {
-	return strings.TrimSuffix(fmt.Sprintf("%s:%d: %s", v.file, v.node.Line, v.key), ": ")
+func (v value) place() fault.Place { return fault.Place{File: v.file, Line: v.node.Line} }
+
+func (v value) errorf(format string, args ...any) error {
+	message := fmt.Sprintf(format, args...)
+	if v.key != "" {
+		message = v.key + ": " + message
+	}
+	return fault.At(v.place(), "%s", message)
 }
 
-func (v value) failf(format string, args ...any) {
-	v.l.failf("%s: %s", v.place(), fmt.Sprintf(format, args...))
-}
-
-func (v value) warnf(format string, args ...any) {
-	v.l.Warnf("%s: %s", v.place(), fmt.Sprintf(format, args...))
-}
+func (v value) failf(format string, args ...any) { v.l.fail(v.errorf(format, args...)) }
+func (v value) warnf(format string, args ...any) { v.l.Warnf("%v", v.errorf(format, args...)) }
 
 // entries returns the stated values of a map, in order. Of two with one key the
 // later stands, as in the tools that packages are made with.
@@ -166,7 +164,7 @@ func (v value) warnOfUnknown(known string) {
 		if meant != "" {
 			hint = "did you mean " + meant + "?"
 		}
-		if problem.SoundsLikeMarking(entry.key) || problem.SoundsLikeMarking(meant) {
+		if loading.SoundsLikeMarking(entry.key) || loading.SoundsLikeMarking(meant) {
 			entry.failf("the key is not read here, and may be meant to change results; %s", hint)
 			return
 		}
@@ -176,10 +174,11 @@ func (v value) warnOfUnknown(known string) {
 
 // items returns the members of a list. Anything else is a list of one.
 func (v value) items() (items []value) {
-	if !v.isList() && v.stated() {
-		return []value{v}
-	} else if !v.stated() {
+	if !v.stated() {
 		return nil
+	}
+	if !v.isList() {
+		return []value{v}
 	}
 	for _, node := range v.node.Content {
 		if item := v.child(v.key, node); item.stated() {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 
+	"cairn/judge/internal/layout/loading"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 )
@@ -13,7 +14,7 @@ import (
 // addGroups says how the problem is scored. Where nothing has points, groups
 // serve only the validators and the solutions' tags.
 func (l *loader) addGroups() (err error) {
-	p, set := l.p, l.testset
+	set := l.testset
 	var all []float64
 	for _, t := range set.Tests {
 		all = append(all, t.Points)
@@ -46,11 +47,12 @@ func (l *loader) addGroups() (err error) {
 			case g != nil && needed != nil:
 				g.Needs = append(g.Needs, needed)
 			case g != nil && !declared:
-				return l.errorf("the group %s depends on %q, and there is no such group: correct it", g.Name, dependency.Group)
+				return l.errorf("the group %s depends on %q, and there is no such group: correct it",
+					g.Name, dependency.Group)
 			}
 		}
 	}
-	if p.Groups, err = problem.SumOf(groups); err != nil {
+	if l.Groups, err = problem.SumOf(groups); err != nil {
 		return l.errorf("%v", err)
 	}
 	return nil
@@ -61,7 +63,8 @@ func (l *loader) newGroup(name string) (*problem.Group, error) {
 	g, tests := &problem.Group{Name: name}, l.tests[name]
 	for _, i := range tests {
 		points := l.testset.Tests[i].Points
-		g.Members, g.Points = append(g.Members, problem.Member{Test: i, Points: points}), problem.Tidy(g.Points+points)
+		g.Members = append(g.Members, problem.Member{Test: i, Points: points})
+		g.Points = problem.Tidy(g.Points + points)
 	}
 	switch written := l.groups[name]; written.Policy {
 	case "complete-group":
@@ -74,10 +77,12 @@ func (l *loader) newGroup(name string) (*problem.Group, error) {
 		return nil, l.errorf("the points policy %q of the group %s is not supported", written.Policy, name)
 	}
 	for i, member := range g.Members {
-		if l.p.Tests[member.Test].OutOf = member.Points; l.xml.Judging.Percent {
-			l.p.Tests[member.Test].OutOf = 100
+		l.Tests[member.Test].OutOf = member.Points
+		if l.xml.Judging.Percent {
+			l.Tests[member.Test].OutOf = 100
 		}
-		// Points that are out of nothing count as they are, except in a group that is worth nothing.
+		// A checker's points on a test that is worth nothing would count in full. A group
+		// of its own, worth nothing too, keeps them out.
 		if !l.xml.Judging.Percent && member.Points == 0 && g.Points > 0 {
 			g.Members[i] = problem.Member{Group: &problem.Group{Members: []problem.Member{member}}}
 		}
@@ -88,15 +93,15 @@ func (l *loader) newGroup(name string) (*problem.Group, error) {
 // scoreWithoutPoints makes the problem pass-fail, unless its checker gives
 // points: then they are added up, as in an optimisation problem.
 func (l *loader) scoreWithoutPoints() {
-	p := l.p
-	if p.PassFail = l.xml.Judging.Percent || !l.givesPoints(); !p.PassFail {
-		p.Groups = &problem.Group{Points: math.Inf(1)}
+	l.PassFail = l.xml.Judging.Percent || !l.givesPoints()
+	if !l.PassFail {
+		l.Groups = &problem.Group{Points: math.Inf(1)}
 	}
-	for i := range p.Tests {
-		if p.PassFail {
-			p.Tests[i].OutOf = 100
+	for i := range l.Tests {
+		if l.PassFail {
+			l.Tests[i].OutOf = 100
 		} else {
-			p.Groups.Members = append(p.Groups.Members, problem.Member{Test: i})
+			l.Groups.Members = append(l.Groups.Members, problem.Member{Test: i})
 		}
 	}
 }
@@ -109,11 +114,11 @@ var (
 
 // givesPoints reports whether the checker or the interactor has a call that does.
 func (l *loader) givesPoints() bool {
-	return slices.ContainsFunc([]*problem.Checker{l.p.Checker, l.p.Interactor}, func(c *problem.Checker) bool {
+	return slices.ContainsFunc([]*problem.Checker{l.Checker, l.Interactor}, func(c *problem.Checker) bool {
 		if c == nil {
 			return false
 		}
 		data, _ := os.ReadFile(c.Path)
-		return pointsCall().Match(notCode().ReplaceAll(problem.OwnText(data), []byte(" ")))
+		return pointsCall().Match(notCode().ReplaceAll(loading.OwnText(data), []byte(" ")))
 	})
 }

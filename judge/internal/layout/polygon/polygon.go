@@ -14,40 +14,28 @@ import (
 	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/fault"
+	"cairn/judge/internal/layout/listing"
+	"cairn/judge/internal/layout/loading"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/userfile"
 )
 
 const descriptorName = "problem.xml"
 
-// Detect reports whether dir is a Polygon package, sound or not.
-func Detect(dir string) bool {
-	_, err := os.Lstat(filepath.Join(dir, "problem.toml"))
-	return err != nil && problem.Mentions(filepath.Join(dir, descriptorName), `<judging\b|<problem\b[^>]*\bshort-name=`)
-}
-
-// Load reads the package in dir.
-func Load(dir string, settings config.Config) (*problem.Problem, error) {
-	l := loader{languages: settings.Languages, file: filepath.Join(dir, descriptorName)}
-	l.p = problem.New(dir, settings.Encoding)
-	l.p.Unscaled, l.p.Policy, l.p.LoadedFrom = true, problem.Published, []string{l.file}
-	err := l.xml.read(l.file, settings.Encoding)
-	for _, step := range []func() error{
-		l.refuseUnsupported, l.chooseTestset, l.setTerms, l.findResources, l.addChecker, l.addValidators,
-		l.addSolutions, l.addTests, l.addGroups, l.describe,
-	} {
-		if err == nil {
-			err = step()
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	return l.p, nil
+// Layout is that of Polygon's packages.
+var Layout = &loading.Layout{
+	Marks: func(dir string) bool {
+		return loading.Mentions(filepath.Join(dir, descriptorName), `<judging\b|<problem\b[^>]*\bshort-name=`)
+	},
+	Load:          load,
+	Reads:         []string{descriptorName},
+	Settings:      descriptorName,
+	AddInteractor: "choose it as the interactor in Polygon",
 }
 
 type loader struct {
-	p         *problem.Problem
+	loading.Draft
 	languages config.Languages
 	file      string // problem.xml
 	xml       descriptor
@@ -58,12 +46,24 @@ type loader struct {
 	groups map[string]group
 }
 
-func (l *loader) errorf(format string, args ...any) error {
-	return fmt.Errorf("%s: %s", l.file, fmt.Sprintf(format, args...))
+func load(dir string, settings config.Config) (*problem.Problem, error) {
+	l := &loader{
+		Draft:     loading.NewDraft(dir, settings.Encoding),
+		languages: settings.Languages,
+		file:      filepath.Join(dir, descriptorName),
+	}
+	l.Unscaled = true
+	l.Policy = problem.Published
+	l.LoadedFrom = []string{l.file}
+	l.Noted.SettingsFile = l.file
+	return l.Complete(l.readDescriptor, l.refuseUnsupported, l.chooseTestset, l.setLimitsAndFiles, l.findResources,
+		l.addChecker, l.addValidators, l.addSolutions, l.addTests, l.addGroups, l.describe)
 }
 
+func (l *loader) errorf(format string, args ...any) error { return fault.In(l.file, format, args...) }
+
 func (l *loader) incomplete(format string, args ...any) error {
-	return fmt.Errorf("%s is incomplete: it lacks %s; download the package again", l.p.Dir, fmt.Sprintf(format, args...))
+	return l.Incomplete(l.Dir, "it lacks %s; download the package again", fmt.Sprintf(format, args...))
 }
 
 // find returns the path of a file that problem.xml names, or "" if it is absent.
@@ -71,7 +71,7 @@ func (l *loader) find(name string) (string, error) {
 	if name == "" {
 		return "", nil
 	}
-	path, err := problem.Inside(l.p.Dir, name)
+	path, err := listing.Inside(l.Dir, name)
 	if err != nil {
 		return "", l.errorf("%v", err)
 	}
@@ -93,7 +93,8 @@ func (l *loader) refuseUnsupported() error {
 	const mostFiles = 1000
 	assets := l.xml.Assets
 	if max(len(l.xml.Resources), len(l.xml.Executables), len(assets.Solutions), len(assets.Validators)) > mostFiles {
-		return l.errorf("there are more than %d resources, executables, solutions or validators: remove some", mostFiles)
+		return l.errorf("there are more than %d resources, executables, solutions or validators: remove some",
+			mostFiles)
 	}
 	for _, other := range l.xml.Assets.Others {
 		if strings.TrimSpace(other.Content) != "" {
@@ -123,7 +124,7 @@ func (l *loader) chooseTestset() error {
 			return l.errorf("the testset %q would not count, as only one is judged: "+
 				`put all the tests that count in the testset "tests"`, set.Name)
 		default:
-			l.p.Warnf("%s: the testset %q is not used: only %q is judged", l.file, set.Name, l.testset.Name)
+			l.Warnf("%s: the testset %q is not used: only %q is judged", l.file, set.Name, l.testset.Name)
 		}
 	}
 	// Old packages only count their tests.
@@ -148,27 +149,27 @@ func (l *loader) chooseTestset() error {
 	return nil
 }
 
-// setTerms sets the limits, and the files that solutions use.
-func (l *loader) setTerms() error {
-	p, set := l.p, l.testset
-	if p.Limits.Time.Set(strings.TrimSpace(set.Time)+"ms") != nil {
-		return l.errorf("<time-limit> is %q: write it in milliseconds, like 1000", set.Time)
+func (l *loader) setLimitsAndFiles() error {
+	set := l.testset
+	if l.Limits.Time.Set(strings.TrimSpace(set.Time.text)+"ms") != nil {
+		return l.errorf("<time-limit> is %q: write it in milliseconds, like 1000", set.Time.text)
 	}
-	if p.Limits.Memory.Set(strings.TrimSpace(set.Memory)+"B") != nil {
+	l.Noted.Time = fault.Place{File: l.file, Line: set.Time.line}
+	if l.Limits.Memory.Set(strings.TrimSpace(set.Memory)+"B") != nil {
 		return l.errorf("<memory-limit> is %q: write it in bytes, like 268435456", set.Memory)
 	}
 	if name := l.xml.Judging.InputFile; name != "stdin" {
-		p.InputFile = name
+		l.InputFile = name
 	}
 	if name := l.xml.Judging.OutputFile; name != "stdout" {
-		p.OutputFile = name
+		l.OutputFile = name
 	}
-	for _, name := range []string{p.InputFile, p.OutputFile} {
+	for _, name := range []string{l.InputFile, l.OutputFile} {
 		switch {
 		case name == "":
-		case !problem.IsFileName(name):
+		case !listing.IsFileName(name):
 			return l.errorf("%q is not a plain file name, like input.txt: correct it", name)
-		case p.InputFile == p.OutputFile:
+		case l.InputFile == l.OutputFile:
 			return l.errorf("one file, %s, for both input and output is not supported", name)
 		case l.xml.Assets.Interactor != nil:
 			return l.errorf("an interactor that talks through the file %s is not supported", name)
@@ -180,36 +181,36 @@ func (l *loader) setTerms() error {
 // languageCodes has the codes of Polygon's names for human languages.
 var languageCodes = map[string]string{
 	"arabic": "ar", "armenian": "hy", "azerbaijani": "az", "belarusian": "be", "bulgarian": "bg", "chinese": "zh",
-	"croatian": "hr", "czech": "cs", "dutch": "nl", "english": "en", "estonian": "et", "french": "fr", "georgian": "ka",
-	"german": "de", "hebrew": "he", "hungarian": "hu", "indonesian": "id", "italian": "it", "japanese": "ja", "kazakh": "kk",
-	"korean": "ko", "kyrgyz": "ky", "latvian": "lv", "lithuanian": "lt", "persian": "fa", "polish": "pl", "portuguese": "pt",
-	"romanian": "ro", "russian": "ru", "serbian": "sr", "spanish": "es", "swedish": "sv", "thai": "th", "turkish": "tr",
-	"ukrainian": "uk", "uzbek": "uz", "vietnamese": "vi",
+	"croatian": "hr", "czech": "cs", "dutch": "nl", "english": "en", "estonian": "et", "french": "fr",
+	"georgian": "ka", "german": "de", "hebrew": "he", "hungarian": "hu", "indonesian": "id", "italian": "it",
+	"japanese": "ja", "kazakh": "kk", "korean": "ko", "kyrgyz": "ky", "latvian": "lv", "lithuanian": "lt",
+	"persian": "fa", "polish": "pl", "portuguese": "pt", "romanian": "ro", "russian": "ru", "serbian": "sr",
+	"spanish": "es", "swedish": "sv", "thai": "th", "turkish": "tr", "ukrainian": "uk", "uzbek": "uz",
+	"vietnamese": "vi",
 }
 
 // describe sets the names and the statements.
 func (l *loader) describe() error {
-	p := l.p
 	title := ""
 	for _, name := range l.xml.Names {
 		if title == "" || name.Language == "english" && name.Value != "" {
 			title = name.Value
 		}
 	}
-	p.SetTitle(title, l.file)
-	p.Title = cmp.Or(p.Title, l.xml.ShortName, p.ID)
-	if short := l.xml.ShortName; short != "" && short != p.ID {
-		p.Aliases = []string{short}
+	l.SetTitle(title, l.file)
+	l.Title = cmp.Or(l.Title, l.xml.ShortName)
+	if short := l.xml.ShortName; short != "" && short != l.ID {
+		l.Aliases = []string{short}
 	}
-	p.Statements = map[string]string{}
 	for _, statement := range l.xml.Statements {
 		path, err := l.find(statement.Path)
 		if err != nil {
 			return err
 		}
+		code := languageCodes[statement.Language]
 		// The PDF and the HTML are usually in hidden folders, which are never read.
-		if code := languageCodes[statement.Language]; path != "" && code != "" && p.Statements[code] == "" && !strings.Contains(statement.Path, "/.") {
-			p.Statements[code] = path
+		if path != "" && code != "" && l.Statements[code] == "" && !strings.Contains(statement.Path, "/.") {
+			l.Statements[code] = path
 		}
 	}
 	return nil

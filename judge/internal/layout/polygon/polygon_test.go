@@ -1,7 +1,6 @@
 package polygon
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -11,6 +10,7 @@ import (
 	"testing"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/fault"
 	"cairn/judge/internal/problem"
 )
 
@@ -40,9 +40,9 @@ const sound = `<?xml version="1.0" encoding="utf-8"?>
 var soundFiles = []string{"st/problem.tex", "st/.pdf/problem.pdf", "tests/01", "tests/01.a", "tests/02", "tests/03.a",
 	"files/olymp.sty", "files/lib.h", "files/Gen.cpp", "files/check.cpp", "files/val.cpp", "solutions/a.cpp"}
 
-// load writes the sound package as p in a new current folder, with changes. Each
+// tryLoad writes the sound package as p in a new current folder, with changes. Each
 // is "OLD => NEW" in problem.xml, "-FILE", or "FILE: CONTENT".
-func load(t *testing.T, changes ...string) loaded {
+func tryLoad(t *testing.T, changes ...string) (*problem.Problem, error) {
 	t.Helper()
 	t.Chdir(t.TempDir())
 	files := map[string]string{descriptorName: sound}
@@ -68,19 +68,29 @@ func load(t *testing.T, changes ...string) loaded {
 			t.Fatal(err)
 		}
 	}
-	if !Detect("p") {
+	if !Layout.Marks("p") {
 		t.Fatal("it is not detected")
 	}
-	return tryLoad("p", config.Default())
+	return load("p", config.Default())
 }
 
-func mustLoad(t *testing.T, changes ...string) loaded {
+func mustLoad(t *testing.T, changes ...string) *problem.Problem {
 	t.Helper()
-	p := load(t, changes...)
-	if p.Broken != nil {
-		t.Fatal(p.Broken)
+	p, err := tryLoad(t, changes...)
+	if err != nil {
+		t.Fatal(err)
 	}
 	return p
+}
+
+// faultOf returns the text of the error, which must have a place in the problem.
+func faultOf(t *testing.T, changes ...string) string {
+	t.Helper()
+	_, err := tryLoad(t, changes...)
+	if place, _ := fault.PlaceOf(err); !strings.HasPrefix(place.File, "p") {
+		t.Errorf("%v has the place %q", err, place)
+	}
+	return fmt.Sprint(err)
 }
 
 func expect(t *testing.T, want string, got ...any) {
@@ -102,10 +112,6 @@ func TestASoundPackage(t *testing.T) {
 	// The answer that came with a generated test is for the input that Polygon made.
 	expect(t, `[tests/01 true "p/tests/01" "p/tests/01.a" [] tests/02 false "p/tests/02" "" [] tests/03 false "" "" p/files/Gen.cpp["5" "x y"]]`, tests)
 	expect(t, "[--testset tests --group b] []", p.Tests[1].Bounds[0].Args[""], p.Tests[1].CheckerArgs)
-
-	if err := os.WriteFile("p/problem.toml", nil, 0o644); err != nil || Detect("p") {
-		t.Error("a folder with problem.toml is taken for a package", err)
-	}
 }
 
 func TestVariations(t *testing.T) {
@@ -124,11 +130,11 @@ func TestVariations(t *testing.T) {
 	p = mustLoad(t, "-files/check.cpp")
 	expect(t, "true floats 0.0001 []", p.Checker == nil, p.Rule.Mode, p.Rule.Relative, p.Warnings)
 
-	p = load(t, "-files/check.cpp", "rcmp4 => lcmp")
-	expect(t, "p is incomplete: it lacks files/check.cpp, for the checker; download the package again", p.Broken)
+	got := faultOf(t, "-files/check.cpp", "rcmp4 => lcmp")
+	expect(t, "p is incomplete: it lacks files/check.cpp, for the checker; download the package again", got)
 
-	p = load(t, `<testset name="tests"> => <testset name="more"><tests><test points="5"/></tests></testset><testset name="tests">`)
-	expect(t, "true", strings.Contains(fmt.Sprint(p.Broken), `the testset "more" would not count`))
+	got = faultOf(t, `<testset name="tests"> => <testset name="more"><tests><test points="5"/></tests></testset><testset name="tests">`)
+	expect(t, "true", strings.Contains(got, `the testset "more" would not count`))
 
 	p = mustLoad(t, "files/check.cpp: // quitp(1);\n/*\nquit(_points, 1); */")
 	expect(t, "true true", p.PassFail, p.Groups == nil)
@@ -154,7 +160,7 @@ func TestSourceTypes(t *testing.T) {
 }
 
 func TestGroups(t *testing.T) {
-	describe := func(p loaded) (groups []string) {
+	describe := func(p *problem.Problem) (groups []string) {
 		for _, member := range p.Groups.Members {
 			g := member.Group
 			text := fmt.Sprintf("%s:%g", g.Name, g.Points)
@@ -253,8 +259,8 @@ func TestFaultsAreNamed(t *testing.T) {
 		`from-file="../1" is not a plain file name`:                   {`cmd= => from-file="../1" cmd=`},
 		"files/lib.h goes with every solution, and graders are not s": {`type="h.g++"/> => for-types="cpp.*"><assets><asset name="solution"/></assets></file>`},
 	} {
-		if p := load(t, changes...); p.Broken == nil || !strings.Contains(p.Broken.Error(), want) {
-			t.Errorf("%q: the error is %v, want %s", changes, p.Broken, want)
+		if got := faultOf(t, changes...); !strings.Contains(got, want) {
+			t.Errorf("%q: the error is %v, want %s", changes, got, want)
 		}
 	}
 }
@@ -266,14 +272,4 @@ func TestATestWorthNothingEarnsNothing(t *testing.T) {
 		t.Fatal("the checker's points on the first test would count")
 	}
 	expect(t, "0 [0] 10", members[0].Group.Points, members[0].Group.Tests(), members[2].Points)
-}
-
-type loaded struct {
-	*problem.Problem
-	Broken error
-}
-
-func tryLoad(dir string, settings config.Config) loaded {
-	p, err := Load(dir, settings)
-	return loaded{cmp.Or(p, new(problem.Problem)), err}
 }

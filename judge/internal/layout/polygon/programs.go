@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"cairn/judge/internal/lang"
+	"cairn/judge/internal/layout/loading"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 	"cairn/runner"
@@ -36,8 +37,10 @@ func (l *loader) findResources() error {
 // code returns a program, or else the name of the file that it lacks.
 func (l *loader) code(s source) (code lang.Code, lacks string, err error) {
 	file, err := l.find(s.Path)
-	code = lang.Code{Path: file, Language: l.languageOf(s), Beside: l.resources, ForWindows: true, BuildTime: problem.SetterBuildTime}
-	code.Standard = standardOf(s.Type)
+	code = lang.Code{
+		Path: file, Language: l.languageOf(s), Standard: standardOf(s.Type),
+		Beside: l.resources, ForWindows: true, BuildTime: loading.BuildTime,
+	}
 	switch {
 	case err != nil:
 		return lang.Code{}, "", err
@@ -45,7 +48,7 @@ func (l *loader) code(s source) (code lang.Code, lacks string, err error) {
 		return lang.Code{}, "a source", nil
 	case file == "":
 		return lang.Code{}, s.Path, nil
-	case problem.LacksTestlib(code):
+	case loading.LacksTestlib(code):
 		return lang.Code{}, "files/testlib.h", nil
 	}
 	return code, "", nil
@@ -84,7 +87,6 @@ func standardOf(sourceType string) string {
 
 // addChecker adds the checker and the interactor.
 func (l *loader) addChecker() error {
-	p := l.p
 	if interactor := l.xml.Assets.Interactor; interactor != nil {
 		code, lacks, err := l.code(interactor.Source)
 		if err != nil {
@@ -92,11 +94,11 @@ func (l *loader) addChecker() error {
 		} else if lacks != "" {
 			return l.incomplete("%s, for the interactor", lacks)
 		}
-		p.Interactor = &problem.Checker{Code: code, Convention: runner.Testlib}
+		l.Interactor = &problem.Checker{Code: code, Convention: runner.Testlib}
 	}
 	c := l.xml.Assets.Checker
 	switch {
-	case c == nil && p.Interactor != nil:
+	case c == nil && l.Interactor != nil:
 		return nil
 	case c == nil:
 		return l.errorf("there is no <checker>: choose one in Polygon")
@@ -111,11 +113,11 @@ func (l *loader) addChecker() error {
 	switch {
 	case err != nil:
 		return err
-	case problem.Mentions(code.Path, `\bimport\s+(static\s+)?ru\.ifmo\.testlib\b`):
+	case loading.Mentions(code.Path, `\bimport\s+(static\s+)?ru\.ifmo\.testlib\b`):
 		return l.errorf("%s is a testlib4j checker, and those are not supported", c.Source.Path)
 	case code.Exists():
-		p.Checker = &problem.Checker{Code: code, Convention: runner.Testlib}
-	case !isStandard || p.Interactor != nil || !p.UseStandardChecker(standard):
+		l.Checker = &problem.Checker{Code: code, Convention: runner.Testlib}
+	case !isStandard || l.Interactor != nil || !l.UseStandardChecker(standard):
 		return l.incomplete("%s, for the checker", strings.TrimSpace(lacks))
 	}
 	return nil
@@ -128,9 +130,10 @@ func (l *loader) addValidators() error {
 		case err != nil:
 			return err
 		case lacks != "":
-			l.p.Warnf("%s lacks %s, so a validator is not run", l.p.Dir, lacks)
+			l.Warnf("%s lacks %s, so a validator is not run", l.Dir, lacks)
 		default:
-			l.p.Validators = append(l.p.Validators, problem.Validator{Name: filepath.Base(code.Path), Code: code, Convention: runner.Testlib})
+			l.Validators = append(l.Validators,
+				problem.Validator{Name: filepath.Base(code.Path), Code: code, Convention: runner.Testlib})
 		}
 	}
 	return nil

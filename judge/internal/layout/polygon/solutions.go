@@ -27,8 +27,10 @@ var tags = map[string]tag{
 	"memory-limit-exceeded": {label: "MLE", failures: []runner.Verdict{runner.MLE}},
 	"time-limit-exceeded":   {label: "TLE", failures: []runner.Verdict{runner.TLE}},
 
-	"time-limit-exceeded-or-accepted":              {label: "TLE or AC", failures: []runner.Verdict{runner.TLE}, optional: true},
-	"time-limit-exceeded-or-memory-limit-exceeded": {label: "TLE or MLE", failures: []runner.Verdict{runner.TLE, runner.MLE}},
+	"time-limit-exceeded-or-accepted": {label: "TLE or AC", failures: []runner.Verdict{runner.TLE}, optional: true},
+	"time-limit-exceeded-or-memory-limit-exceeded": {
+		label: "TLE or MLE", failures: []runner.Verdict{runner.TLE, runner.MLE},
+	},
 
 	doNotRun: {failures: anyFailure, optional: true},
 }
@@ -46,7 +48,6 @@ func (t tag) on(tests []int) problem.Expectation {
 }
 
 func (l *loader) addSolutions() error {
-	p := l.p
 	for _, written := range l.xml.Assets.Solutions {
 		if written.Tag == doNotRun {
 			continue
@@ -55,19 +56,21 @@ func (l *loader) addSolutions() error {
 		if err != nil {
 			return err
 		} else if lacks != "" {
-			l.p.Warnf("%s lacks %s, so a solution is not run", p.Dir, lacks)
+			l.Warnf("%s lacks %s, so a solution is not run", l.Dir, lacks)
 			continue
 		}
-		if written.Tag == "main" && !p.Reference.Exists() {
-			p.Reference = code
+		if written.Tag == "main" && !l.Reference.Exists() {
+			l.Reference = code
 		}
 		expect, known := l.expectations(written)
 		if !known {
-			p.Unlabelled = append(p.Unlabelled, code.Path)
+			l.Unlabelled = append(l.Unlabelled, code.Path)
 			continue
 		}
 		label := tags[written.Tag].label
-		p.Solutions = append(p.Solutions, problem.Solution{Code: code, Label: label, Expect: expect, SetsPace: label == "AC" && len(expect) == 1})
+		l.Solutions = append(l.Solutions, problem.Solution{
+			Code: code, Label: label, Expect: expect, SetsPace: label == "AC" && len(expect) == 1,
+		})
 	}
 	return nil
 }

@@ -7,6 +7,8 @@ import (
 
 	"cairn/judge/internal/evaluate"
 	"cairn/judge/internal/lang"
+	"cairn/judge/internal/layout/listing"
+	"cairn/judge/internal/layout/loading"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 )
@@ -14,7 +16,7 @@ import (
 var pathPattern = memo.Regexp(`^[^%]*%(0[1-9])?d[^%]*$`)
 
 func (l *loader) addTests() error {
-	p, set := l.p, l.testset
+	set := l.testset
 	inputs, answers := strings.TrimSpace(set.InputPattern), strings.TrimSpace(set.AnswerPattern)
 	for _, pattern := range []string{inputs, answers} {
 		if !pathPattern().MatchString(pattern) {
@@ -22,8 +24,8 @@ func (l *loader) addTests() error {
 		}
 	}
 	// Older checkers would take the options for the name of a report file.
-	tellChecker := p.Checker != nil && problem.Mentions(p.Checker.Path, `\bchecker\s*\.\s*(group|testset)\s*\(`)
-	if tellChecker && p.Interactor != nil {
+	tellChecker := l.Checker != nil && loading.Mentions(l.Checker.Path, `\bchecker\s*\.\s*(group|testset)\s*\(`)
+	if tellChecker && l.Interactor != nil {
 		return l.errorf("a checker that asks for its test's group is not supported together with an interactor")
 	}
 	generators := map[string]lang.Code{}
@@ -50,12 +52,13 @@ func (l *loader) addTests() error {
 				return err
 			}
 			// The generator may give another input here than it did on Windows.
-			t.Answer, answer = "", input
+			t.Answer = ""
+			answer = input // as what the package lacks
 		}
-		if t.Answer == "" && evaluate.KindOf(&p.Task).NeedsAnswers && !p.Reference.Exists() {
+		if t.Answer == "" && evaluate.KindOf(&l.Task).NeedsAnswers && !l.Reference.Exists() {
 			return l.incomplete("%s, and the main solution to give the answer", answer)
 		}
-		p.Tests = append(p.Tests, t)
+		l.Tests = append(l.Tests, t)
 	}
 	return nil
 }
@@ -80,7 +83,7 @@ func (l *loader) generate(t *problem.Test, written test, known map[string]lang.C
 		}
 		known[name] = code
 	}
-	if written.FromFile != "" && !problem.IsFileName(written.FromFile) {
+	if written.FromFile != "" && !listing.IsFileName(written.FromFile) {
 		return l.errorf("from-file=%q is not a plain file name: correct it", written.FromFile)
 	}
 	t.Generator, t.GeneratorArgs, t.GeneratedFile = known[name], command[1:], written.FromFile

@@ -1,7 +1,6 @@
 package polygon
 
 import (
-	"bytes"
 	"encoding/xml"
 	"fmt"
 	"io"
@@ -9,6 +8,7 @@ import (
 	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/fault"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 )
@@ -85,13 +85,24 @@ type solution struct {
 
 type testset struct {
 	Name          string  `xml:"name,attr"`
-	Time          string  `xml:"time-limit"`   // milliseconds
+	Time          located `xml:"time-limit"`   // milliseconds
 	Memory        string  `xml:"memory-limit"` // bytes
 	Count         int     `xml:"test-count"`
 	InputPattern  string  `xml:"input-path-pattern"`
 	AnswerPattern string  `xml:"answer-path-pattern"`
 	Tests         []test  `xml:"tests>test"`
 	Groups        []group `xml:"groups>group"`
+}
+
+// located is an element's text with its line.
+type located struct {
+	text string
+	line int
+}
+
+func (v *located) UnmarshalXML(decoder *xml.Decoder, start xml.StartElement) error {
+	v.line, _ = decoder.InputPos()
+	return decoder.DecodeElement(&v.text, &start)
 }
 
 type test struct {
@@ -116,37 +127,35 @@ const largestDescriptor = 8 << 20
 
 var declaredEncoding = memo.Regexp(`\A\s*<\?xml[^>]*\bencoding\s*=\s*["']([^"']*)`)
 
-// read takes the code page that the file declares, or else the one given.
-func (d *descriptor) read(path string, encoding text.Encoding) error {
-	data, err := config.ReadSettings(path, largestDescriptor)
+// readDescriptor takes the code page that the file declares, or else the problem's.
+func (l *loader) readDescriptor() error {
+	data, err := config.ReadSettings(l.file, largestDescriptor)
 	if err != nil {
 		return err
 	}
+	encoding := l.Encoding
 	var declared text.Encoding
 	match := declaredEncoding().FindSubmatch(data)
 	if match != nil && declared.Set(string(match[1])) == nil && !strings.HasPrefix(string(declared), "utf-") {
 		encoding = declared
 	}
-	source := text.Decode(data)
-	if text.HasStrayBytes(string(comment().ReplaceAll(source, nil))) {
-		source, _ = encoding.Decode(data)
-	}
+	source, _ := config.DecodeSettings(data, encoding, comment())
 	decoder := newDecoder(source)
 	if err = check(decoder, encoding); err == nil {
 		decoder = newDecoder(source)
-		err = decoder.Decode(d)
+		err = decoder.Decode(&l.xml)
 	}
 	if err != nil {
 		line, _ := decoder.InputPos()
-		return fmt.Errorf("%s:%d: %v: correct it, or download the package again", path, line, err)
+		return fault.At(fault.Place{File: l.file, Line: line}, "%v: correct it, or download the package again", err)
 	}
 	return nil
 }
 
 var comment = memo.Regexp(`(?s)<!--.*?-->`)
 
-func newDecoder(source []byte) *xml.Decoder {
-	decoder := xml.NewDecoder(bytes.NewReader(source))
+func newDecoder(source string) *xml.Decoder {
+	decoder := xml.NewDecoder(strings.NewReader(source))
 	// It is UTF-8 by now, whatever it declares.
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
 	return decoder

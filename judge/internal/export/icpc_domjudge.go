@@ -1,0 +1,57 @@
+package export
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"cairn/judge/internal/layout/icpc"
+	"cairn/judge/internal/problem"
+)
+
+// addForDOMjudge adds what DOMjudge's importer needs, under names that mean
+// nothing in 2025-09, and warns of what it would get wrong.
+func (w *icpcWriter) addForDOMjudge() {
+	if limit := time.Duration(w.Package.Limits.Time); limit > 0 {
+		w.files[".timelimit"] = file{data: []byte(number(limit.Seconds()) + "\n")}
+	} else {
+		w.warnf("the package states no time limit, to be derived from its submissions; " +
+			"for DOMjudge, which derives none, give --time-limit")
+	}
+
+	// It shows one statement, does not look in statement/, and knows no Markdown.
+	if paths := slices.Sorted(maps.Values(w.problem.Statements)); len(paths) > 0 {
+		switch path := cmp.Or(w.problem.Statements["en"], paths[0]); filepath.Ext(path) {
+		case ".pdf":
+			w.addCopy("problem.pdf", path)
+		case ".md":
+			data, _ := os.ReadFile(path)
+			w.add("problem.txt", endLine(w.decode(path, data)))
+		default:
+			w.warnf("DOMjudge cannot show %s: upload a PDF of it there", path)
+		}
+	}
+
+	// It takes the default validator's arguments only from legacy keys, which 2025-09
+	// does not have. But any folder whose name starts like this is its validator.
+	rule := w.ruleOf(&w.problem.Tests[0])
+	if w.judges.none() && !byLines(w.problem.Rule) && len(icpc.Flags(rule)) > 0 {
+		w.add("output_validator_domjudge/compare.c", comparer(rule))
+	}
+
+	differs := func(t problem.Test) bool { return w.ruleOf(&t) != rule || len(t.Args) > 0 || len(t.Files) > 0 }
+	if !w.judges.sameArgs || slices.ContainsFunc(w.problem.Tests, differs) || len(w.problem.Included) > 0 {
+		w.warnf("DOMjudge would misjudge this package, " +
+			"as it reads neither settings and files for single tests nor include/")
+	}
+	if w.Package.Type == Scoring {
+		what := "score a 2025-09 package"
+		if typeWords[w.kind.Name] != "" { // it takes no list as a type
+			what = "import a package that is both scoring and interactive"
+		}
+		w.warnf("DOMjudge cannot %s; for DOMjudge, export with --type pass-fail", what)
+	}
+}

@@ -1,0 +1,83 @@
+package export
+
+import (
+	"path/filepath"
+	"slices"
+
+	"cairn/judge/internal/inputspec"
+	"cairn/judge/internal/problem"
+	"cairn/judge/internal/testset"
+	"cairn/runner"
+)
+
+// This file writes input_validators/.
+
+// specValidator is the name of the one that is made from the input spec.
+const specValidator = "format"
+
+func (w *icpcWriter) addInputValidators() {
+	const dir = "input_validators"
+	if w.problem.Format == nil && len(w.problem.Validators) == 0 {
+		w.failf("nothing says which inputs are valid, and the format requires a validator: " +
+			"state an input format, with input in problem.toml or with --input, or add a validator program")
+	}
+	if w.problem.Format != nil {
+		groups := map[string]*inputspec.Spec{}
+		for _, test := range w.problem.Tests {
+			for _, bounds := range test.Bounds {
+				if bounds.Format != nil {
+					groups[bounds.Group] = bounds.Format
+					w.narrowed[bounds.Group] = true
+				}
+			}
+		}
+		source, err := w.problem.Format.GroupValidator(groups)
+		w.fail(err)
+		w.add(dir+"/"+specValidator+"/format.cpp", source)
+	}
+	for _, v := range w.problem.Validators {
+		name := w.freeName(dir, allowedName(v.Name, "validator"), "validator")
+		w.validators[v.Name] = name
+		if extension := filepath.Ext(v.Path); extension == ".ctd" || extension == ".viva" {
+			w.addCopy(dir+"/"+name+extension, v.Path)
+			continue
+		}
+		switch p := w.read(v.Code); {
+		case p == nil:
+		case v.Convention == runner.Testlib:
+			k := w.newKit(dir + "/" + name)
+			k.finish(k.include("validator", p) + " \"$@\" && exit 42\nexit 43")
+		case p.needsNoScripts() || p.Scripted:
+			w.addPlain(dir+"/"+name, p)
+		default:
+			k := w.newKit(dir + "/" + name)
+			k.finish("exec " + k.include("validator", p) + ` "$@"`)
+		}
+	}
+}
+
+// inputArgs returns each validator's arguments for a test in one folder.
+func (w *icpcWriter) inputArgs(p *part, test *problem.Test) map[string][]string {
+	all := testset.BoundsOf(test)
+	bounds := all[max(0, slices.IndexFunc(all, func(b problem.Bounds) bool { return b.Group == p.name }))]
+	args := map[string][]string{}
+	if w.narrowed[bounds.Group] {
+		args[specValidator] = []string{bounds.Group}
+	} else if w.problem.Format != nil && len(test.Args) > 0 {
+		args[specValidator] = []string{""} // or it would take the test's argument for a group
+	}
+	for name, inPackage := range w.validators {
+		own, named := bounds.Args[name]
+		if !named {
+			own = bounds.Args[""]
+		}
+		// The format adds the test's own arguments.
+		if n := len(own) - len(test.Args); n >= 0 && slices.Equal(own[n:], test.Args) {
+			own = own[:n]
+		}
+		if len(own) > 0 {
+			args[inPackage] = own
+		}
+	}
+	return args
+}

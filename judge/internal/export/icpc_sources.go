@@ -1,0 +1,83 @@
+package export
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"cairn/judge/internal/fault"
+	"cairn/judge/internal/lang"
+	"cairn/judge/internal/layout/icpc"
+)
+
+// addSources adds what the problem gives to contestants' programs and to
+// contestants, and the generators for the record.
+func (w *icpcWriter) addSources() {
+	for id, folder := range w.problem.Included {
+		w.addCopy("include/"+cmp.Or(icpc.LanguageCode(id), icpc.AnyLanguage), folder)
+	}
+	w.addAttachments()
+
+	names := map[string]string{}
+	var calls []string
+	for _, p := range w.plan.folders() {
+		for i, index := range p.tests {
+			test := &w.problem.Tests[index]
+			if test.Input != "" {
+				continue
+			}
+			code := w.set.Generator(test).Code
+			if names[code.Path] == "" {
+				names[code.Path] = w.addGenerator(code)
+			}
+			calls = append(calls, p.paths[i]+": "+names[code.Path]+" "+quoteAll(test.GeneratorArgs))
+		}
+	}
+	if len(calls) > 0 {
+		const opening = "Each of these inputs was made by a generator, with these arguments.\n\n"
+		w.add("generators/README.txt", []byte(opening+strings.Join(calls, "\n")+"\n"))
+	}
+}
+
+// addGenerator returns the generator's name in the package. Nothing runs it there,
+// so it may be a built executable, which is only named.
+func (w *icpcWriter) addGenerator(code lang.Code) string {
+	name := w.freeName("generators", filepath.Base(code.Path), "generator")
+	aside := newDraft(w.Exporter, w.problem, w.set) // its faults do not count
+	if p := aside.read(code); p != nil {
+		for _, inside := range p.names() {
+			target := "generators/" + p.ownName(inside)
+			if p.isFolder {
+				target = "generators/" + name + "/" + inside
+			} else if inside == p.Units[0] {
+				target = "generators/" + name
+			}
+			if allowedPath().MatchString(target) {
+				w.add(target, p.content(inside))
+			}
+		}
+	}
+	return name
+}
+
+// addAttachments copies the folder of files for contestants. No loader has vetted
+// it, so a link there could put any file of this machine into the package.
+func (w *icpcWriter) addAttachments() {
+	dir := filepath.Join(w.problem.Dir, "attachments")
+	linked := false
+	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type()&fs.ModeSymlink != 0 {
+			linked = true
+			w.fail(fault.Of(path, "is a link, which is not followed among attachments").
+				WithFix("put the file in its place"))
+		}
+		return err
+	})
+	if err == nil && !linked {
+		w.addCopy("attachments", dir)
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		w.fail(err)
+	}
+}
