@@ -7,6 +7,8 @@ import (
 	"strings"
 )
 
+// This file makes the mistakes in operators, constants, conditions and bounds.
+
 // mistaken lists what each operator may be mistaken for.
 var mistaken = [...][]token.Token{
 	token.LSS: {token.LEQ}, token.LEQ: {token.LSS}, token.GTR: {token.GEQ}, token.GEQ: {token.GTR},
@@ -35,7 +37,10 @@ func (m *mutator) changeOperator(n ast.Node) {
 	}
 	switch n := n.(type) {
 	case *ast.BinaryExpr:
-		swap(n.OpPos, n.Op)
+		// The type check may not know enough of the other operand to refuse a - on strings.
+		if n.Op != token.ADD || m.basic(n.X) != "string" && m.basic(n.Y) != "string" {
+			swap(n.OpPos, n.Op)
+		}
 	case *ast.AssignStmt:
 		swap(n.TokPos, n.Tok)
 	case *ast.IncDecStmt:
@@ -125,14 +130,12 @@ func (m *mutator) changeBound(n ast.Node) {
 	case *ast.RangeStmt:
 		if m.isNumber(n.X) {
 			shift("loop bound", n.X)
-		} else if !holds[*ast.CompositeLit](n.X) {
-			if t, ok := underlying(m.typeOf(n.X)).(*ast.ArrayType); ok && t.Len == nil || m.basic(n.X) == "string" {
-				list := m.text(n.X)
-				if strings.HasPrefix(list, "*") {
-					list = "(" + list + ")"
-				}
-				m.offer("loop misses the last element", replace(n.X, list+"[:max(len("+m.text(n.X)+")-1, 0)]"))
+		} else if m.canSlice(n.X) && !holds[*ast.CompositeLit](n.X) {
+			list := m.text(n.X)
+			if strings.HasPrefix(list, "*") {
+				list = "(" + list + ")"
 			}
+			m.offer("loop misses the last element", replace(n.X, list+"[:max(len("+m.text(n.X)+")-1, 0)]"))
 		}
 	case *ast.SliceExpr:
 		shift("slice start", n.Low)

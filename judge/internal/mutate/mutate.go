@@ -2,9 +2,9 @@
 // mistake, to show whether a problem's tests would catch it.
 //
 // The mutants of a source are always the same and in the same order, differ
-// from it and from each other, and keep every line's number. Those that plainly
-// cannot compile are left out, but there is no full type check, so a caller must
-// expect a few not to build. A mutant may behave just as the original does.
+// from it and from each other, and keep every line's number. Those that fail
+// a type check are left out, but it knows little of the standard library, so a caller
+// must expect a few not to build. A mutant may behave just as the original does.
 package mutate
 
 import (
@@ -31,7 +31,7 @@ func Go(source []byte) ([]Mutant, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &mutator{program: original, allowed: original.faults(), seen: map[[sha256.Size]byte]bool{sha256.Sum256(source): true}}
+	m := &mutator{program: original, seen: map[[sha256.Size]byte]bool{sha256.Sum256(source): true}}
 	m.findPlumbing()
 	ast.Inspect(m.file, func(n ast.Node) bool {
 		if n == nil || m.plumbing[n] {
@@ -51,7 +51,6 @@ func Go(source []byte) ([]Mutant, error) {
 
 type mutator struct {
 	*program
-	allowed  int               // faults that the original seems to have
 	plumbing map[ast.Node]bool // left alone, with all that they contain
 	seen     map[[sha256.Size]byte]bool
 	mutants  []Mutant
@@ -89,7 +88,8 @@ func (m *mutator) offer(description string, edits ...edit) bool {
 		return kept
 	}
 	mutated, err := parse(source)
-	if m.seen[key] = err == nil && mutated.faults() <= m.allowed; !m.seen[key] {
+	m.seen[key] = err == nil && mutated.faults <= m.faults
+	if !m.seen[key] {
 		return false
 	}
 	before, after := bytes.Split(m.source, newline), bytes.Split(source, newline)
@@ -97,7 +97,10 @@ func (m *mutator) offer(description string, edits ...edit) bool {
 	for bytes.Equal(before[line], after[line]) {
 		line++
 	}
-	m.mutants = append(m.mutants, Mutant{line + 1, string(bytes.TrimSpace(before[line])), string(bytes.TrimSpace(after[line])), description, source})
+	m.mutants = append(m.mutants, Mutant{
+		Line: line + 1, Before: string(bytes.TrimSpace(before[line])), After: string(bytes.TrimSpace(after[line])),
+		Description: description, Source: source,
+	})
 	return true
 }
 

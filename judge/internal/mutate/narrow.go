@@ -6,16 +6,17 @@ import (
 	"strings"
 )
 
+// This file makes the mistake of using too narrow a type.
+
 // narrower lists the types that each may be mistaken for.
 var narrower = [...]struct{ wide, narrow string }{
 	{"int", "int32"}, {"int64", "int32"}, {"uint", "uint32"}, {"uint64", "int64"}, {"uint64", "uint32"}, {"float64", "float32"},
 }
 
-// narrowEverywhere renames each wide type throughout, except in a conversion
-// that hands a value to strconv. That cannot build if the library needs the
-// wide type elsewhere, or for int, which is the type of every length.
+// narrowEverywhere renames each wide type throughout, except in a conversion that hands a
+// value to strconv. It leaves int, which is the type of every length, and a program that
+// calls something like bits.Len64, whose need of the wide type the type check cannot see.
 func (m *mutator) narrowEverywhere() {
-types:
 	for _, pair := range narrower[1:] {
 		var edits []edit
 		kept := map[ast.Node]bool{}
@@ -23,17 +24,12 @@ types:
 			switch n := n.(type) {
 			case *ast.CallExpr:
 				pkg, name := m.member(n.Fun)
-				if libraryResult(pkg, name) == pair.wide || strings.Contains(name, "64") && !isNumeric(name) {
-					continue types
-				}
-				if pkg != "strconv" {
-					continue
+				if strings.Contains(name, "64") && !m.Types[n.Fun].IsType() {
+					return
 				}
 				for _, arg := range n.Args {
-					if conversion, ok := arg.(*ast.CallExpr); ok && m.predeclared(conversion.Fun, pair.wide) {
+					if conversion, ok := arg.(*ast.CallExpr); ok && pkg == "strconv" {
 						kept[conversion.Fun] = true
-					} else if m.basic(arg) == pair.wide {
-						continue types
 					}
 				}
 			case *ast.Ident:
@@ -51,7 +47,7 @@ func (m *mutator) truncate(n ast.Node) {
 	switch n := n.(type) {
 	case *ast.BinaryExpr:
 		// A sum of ints is nearly always an index or a count.
-		if t := m.basic(n); m.value(n) == nil && (n.Op == token.MUL || n.Op == token.SHL || n.Op == token.ADD && t != "int") {
+		if t := m.basic(n); !m.isConstant(n) && (n.Op == token.MUL || n.Op == token.SHL || n.Op == token.ADD && t != "int") {
 			m.through(t, "computed", func(wrap wrapper) edit { return replace(n, wrap(m.text(n))) })
 		}
 	case *ast.AssignStmt:
@@ -65,7 +61,7 @@ func (m *mutator) truncate(n ast.Node) {
 		}
 	case *ast.ReturnStmt:
 		for _, result := range n.Results {
-			if m.value(result) == nil {
+			if !m.isConstant(result) {
 				m.through(m.basic(result), "returned", func(wrap wrapper) edit { return replace(result, wrap(m.text(result))) })
 			}
 		}

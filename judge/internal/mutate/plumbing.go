@@ -2,6 +2,7 @@ package mutate
 
 import (
 	"go/ast"
+	"go/types"
 	"slices"
 	"strings"
 )
@@ -33,22 +34,20 @@ func (m *mutator) findPlumbing() {
 	}
 
 	// A constant that only plumbing uses is plumbing too.
-	matters := map[*ast.Ident]bool{}
+	matters := map[types.Object]bool{}
 	ast.Inspect(m.file, func(n ast.Node) bool {
-		if id, ok := n.(*ast.Ident); ok && !m.plumbing[n] && declarationOf(id).name != id {
-			matters[declarationOf(id).name] = true
+		if id, ok := n.(*ast.Ident); ok && !m.plumbing[n] {
+			matters[m.Uses[id]] = true
 		}
 		return !m.plumbing[n]
 	})
 	for n := range ast.Preorder(m.file) {
 		if spec, ok := n.(*ast.ValueSpec); ok && len(spec.Names) == len(spec.Values) {
 			for i, name := range spec.Names {
-				if declarationOf(name).isConstant() && !matters[name] {
+				if c, ok := m.Defs[name].(*types.Const); ok && !matters[c] {
 					m.plumbing[spec.Values[i]] = true
 				}
 			}
 		}
 	}
 }
-
-func (m *mutator) isNumber(e ast.Expr) bool { return isNumeric(m.basic(e)) }

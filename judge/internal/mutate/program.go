@@ -1,44 +1,91 @@
-//lint:file-ignore SA1019 The parser's own resolution is enough for one file, and go/types would slow every start of the command.
-
 package mutate
 
 import (
+	"errors"
 	"go/ast"
-	"go/constant"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"path"
-	"slices"
 	"strings"
 )
 
-// A program is a parsed source, with what can be told of its types and
-// constants without reading any other file.
-type program struct {
-	source  []byte
-	file    *ast.File
-	imports map[string]string   // paths by name
-	outside map[*ast.Ident]bool // uses of predeclared names and packages
-	types   map[ast.Expr]ast.Expr
-	values  map[ast.Expr]constant.Value
+// This file reads a program's types with go/types, and needs no Go toolchain to do it.
+
+// library declares the parts of the standard library that numbers most often come from
+// or go to. Any other part has no known type, and the type checker passes over its uses.
+var library = map[string]string{
+	"strconv": `
+		func Atoi(string) (int, error)
+		func ParseInt(string, int, int) (int64, error)
+		func ParseUint(string, int, int) (uint64, error)
+		func ParseFloat(string, int) (float64, error)
+		func Itoa(int) string
+		func FormatInt(int64, int) string
+		func FormatUint(uint64, int) string
+		func FormatFloat(float64, byte, int, int) string
+		func AppendInt([]byte, int64, int) []byte
+		func AppendUint([]byte, uint64, int) []byte
+		func AppendFloat([]byte, float64, byte, int, int) []byte`,
+	"math/bits": `var Len, Len32, Len64, OnesCount, OnesCount32, OnesCount64 func(any) int`,
+	"sort":      `var Search, SearchInts, SearchFloat64s, SearchStrings func(...any) int`,
+	"math": `
+		const MinInt, MaxInt, MaxUint = -1 << 63, 1<<63 - 1, 1<<64 - 1
+		const MinInt64, MaxInt64, MaxUint64 = MinInt, MaxInt, MaxUint
+		const MinInt32, MaxInt32, MaxUint32 = -1 << 31, 1<<31 - 1, 1<<32 - 1
+		const Pi, E, Sqrt2, Phi, MaxFloat64 = 3.14, 2.72, 1.41, 1.62, 1.7e308
+		var Inf, Pow10 func(int) float64
+		var Abs, Acos, Asin, Atan, Atan2, Cbrt, Ceil, Cos, Exp, Floor, Hypot, Log, Log10, Log2,
+			Max, Min, Mod, Pow, Round, Sin, Sqrt, Tan, Trunc func(...float64) float64`,
 }
 
-func parse(source []byte) (*program, error) {
-	file, err := parser.ParseFile(token.NewFileSet(), "", source, 0)
+// A partialImporter knows only the library.
+type partialImporter struct{}
+
+// Import always gives an error too, which tells the type checker that names may be missing.
+func (partialImporter) Import(imported string) (*types.Package, error) {
+	files := token.NewFileSet()
+	name := path.Base(strings.TrimSuffix(imported, "/v2"))
+	file, err := parser.ParseFile(files, "", "package "+name+"\n"+library[imported], 0)
 	if err != nil {
 		return nil, err
 	}
-	p := &program{source, file, map[string]string{}, map[*ast.Ident]bool{}, map[ast.Expr]ast.Expr{}, map[ast.Expr]constant.Value{}}
-	for _, spec := range file.Imports {
-		imported := strings.Trim(spec.Path.Value, "\"`")
-		name := path.Base(strings.TrimSuffix(imported, "/v2"))
-		if spec.Name != nil {
-			name = spec.Name.Name
-		}
-		p.imports[name] = imported
+	pkg, err := (&types.Config{IgnoreFuncBodies: true}).Check(imported, files, []*ast.File{file}, nil)
+	return pkg, errors.Join(err, errors.ErrUnsupported)
+}
+
+// A program is a source that has been parsed and type-checked.
+type program struct {
+	types.Info
+	source []byte
+	file   *ast.File
+	// faults counts compile errors. Some are false, but as many in the original as in a mutant.
+	faults int
+}
+
+func parse(source []byte) (*program, error) {
+	files := token.NewFileSet()
+	file, err := parser.ParseFile(files, "", source, parser.SkipObjectResolution)
+	if err != nil {
+		return nil, err
 	}
-	for _, id := range file.Unresolved {
-		p.outside[id] = true
+	p := &program{source: source, file: file, Info: types.Info{
+		Types: map[ast.Expr]types.TypeAndValue{},
+		Defs:  map[*ast.Ident]types.Object{},
+		Uses:  map[*ast.Ident]types.Object{},
+	}}
+	config := types.Config{Importer: partialImporter{}, Error: func(error) { p.faults++ }}
+	pkg, _ := config.Check("main", files, []*ast.File{file}, &p.Info)
+
+	// The type checker does not report an unused variable whose type it does not know.
+	used := map[types.Object]bool{}
+	for _, object := range p.Uses {
+		used[object] = true
+	}
+	for _, object := range p.Defs {
+		if v, ok := object.(*types.Var); ok && !used[v] && !v.IsField() && v.Parent() != pkg.Scope() {
+			p.faults++
+		}
 	}
 	return p, nil
 }
@@ -46,7 +93,7 @@ func parse(source []byte) (*program, error) {
 // predeclared reports whether e is one of the language's own names, such as min or int64.
 func (p *program) predeclared(e ast.Expr, name string) bool {
 	id, ok := e.(*ast.Ident)
-	return ok && id.Name == name && p.outside[id]
+	return ok && p.Uses[id] == types.Universe.Lookup(name)
 }
 
 // member returns the last name in e, and the path of the package before it if there is one.
@@ -55,142 +102,50 @@ func (p *program) member(e ast.Expr) (pkg, name string) {
 	case *ast.Ident:
 		return "", e.Name
 	case *ast.SelectorExpr:
-		if id, ok := e.X.(*ast.Ident); ok && p.outside[id] {
-			pkg = p.imports[id.Name]
+		id, _ := e.X.(*ast.Ident)
+		if imported, ok := p.Uses[id].(*types.PkgName); ok {
+			pkg = imported.Imported().Path()
 		}
 		return pkg, e.Sel.Name
 	}
 	return "", ""
 }
 
-// isLocal reports whether a name is declared inside a function.
-func (p *program) isLocal(id *ast.Ident) bool { return p.file.Scope.Lookup(id.Name) != id.Obj }
-
-// A declaration is where a variable, constant, function or type gets its meaning.
-type declaration struct {
-	name     *ast.Ident
-	kind     ast.ObjKind
-	declared ast.Expr   // its type, if written
-	values   []ast.Expr // of all the names declared with it
-	index    int        // among those names
+// basic returns the name of the type of an expression, if that is predeclared.
+func (p *program) basic(e ast.Expr) string {
+	if t, ok := types.Default(p.TypeOf(e)).(*types.Basic); ok && t.Kind() != types.Invalid {
+		return t.Name()
+	}
+	// Where one operand comes from an unknown library, the other may show the type.
+	if b, ok := ast.Unparen(e).(*ast.BinaryExpr); ok && b.Op.Precedence() > token.EQL.Precedence() {
+		operands := []ast.Expr{b.X, b.Y}
+		if b.Op == token.SHL || b.Op == token.SHR {
+			operands = operands[:1]
+		}
+		for _, operand := range operands {
+			if t := p.basic(operand); t != "" && (!p.isConstant(operand) || holds[*ast.CallExpr](operand)) {
+				return t
+			}
+		}
+	}
+	return ""
 }
 
-// declarationOf returns the zero declaration if id is not declared in the file.
-func declarationOf(id *ast.Ident) (d declaration) {
-	if id.Obj == nil {
-		return d
-	}
-	var names []*ast.Ident
-	switch at := id.Obj.Decl.(type) {
-	case *ast.Field:
-		names, d.declared = at.Names, at.Type
-	case *ast.FuncDecl:
-		names, d.declared = []*ast.Ident{at.Name}, at.Type
-	case *ast.TypeSpec:
-		names, d.declared = []*ast.Ident{at.Name}, at.Type
-	case *ast.ValueSpec:
-		names, d.declared, d.values = at.Names, at.Type, at.Values
-	case *ast.AssignStmt:
-		for _, left := range at.Lhs {
-			name, _ := left.(*ast.Ident)
-			names = append(names, name)
-		}
-		d.values = at.Rhs
-	}
-	if d.index = slices.IndexFunc(names, func(name *ast.Ident) bool { return name != nil && name.Name == id.Name }); d.index < 0 {
-		return declaration{}
-	}
-	d.name, d.kind = names[d.index], id.Obj.Kind
-	return d
+func (p *program) isNumber(e ast.Expr) bool {
+	t, ok := p.TypeOf(e).(*types.Basic)
+	return ok && t.Info()&types.IsNumeric != 0
 }
 
-func (d declaration) isConstant() bool { return d.kind == ast.Con }
-func (d declaration) isVariable() bool { return d.kind == ast.Var }
-func (d declaration) isType() bool     { return d.kind == ast.Typ }
+func (p *program) isConstant(e ast.Expr) bool { return p.Types[e].Value != nil }
 
-// value returns a numeric constant, which may be Unknown, or nil if e is not one.
-func (p *program) value(e ast.Expr) constant.Value {
-	v, ok := p.values[e]
-	if !ok {
-		p.values[e] = nil // ends a cycle
-		v = p.evaluate(e)
-		p.values[e] = v
+// canSlice reports whether e is a slice or a string.
+func (p *program) canSlice(e ast.Expr) bool {
+	t := p.TypeOf(e)
+	if t == nil {
+		return false
 	}
-	return v
-}
-
-func (p *program) evaluate(e ast.Expr) constant.Value {
-	switch e := e.(type) {
-	case *ast.BasicLit:
-		if e.Kind != token.STRING && e.Kind != token.IMAG {
-			return constant.MakeFromLiteral(e.Value, e.Kind, 0)
-		}
-	case *ast.ParenExpr:
-		return p.value(e.X)
-	case *ast.Ident:
-		if d := declarationOf(e); d.isConstant() && d.index < len(d.values) {
-			return p.value(d.values[d.index])
-		} else if d.isConstant() || p.predeclared(e, "iota") {
-			return constant.MakeUnknown()
-		}
-	case *ast.SelectorExpr:
-		if pkg, name := p.member(e); pkg == "math" {
-			return mathConstant(name)
-		}
-	case *ast.CallExpr:
-		if _, name := p.member(e.Fun); len(e.Args) == 1 && isNumeric(name) && p.predeclared(e.Fun, name) {
-			return p.value(e.Args[0])
-		}
-	case *ast.UnaryExpr:
-		if x := p.value(e.X); x != nil && (e.Op == token.SUB || e.Op == token.ADD) {
-			return constant.UnaryOp(e.Op, x, 0)
-		}
-	case *ast.BinaryExpr:
-		if x, y := p.value(e.X), p.value(e.Y); x != nil && y != nil {
-			return fold(x, e.Op, y)
-		}
-	}
-	return nil
-}
-
-func mathConstant(name string) constant.Value {
-	if bits, ok := integers[strings.ToLower(strings.TrimPrefix(strings.TrimPrefix(name, "Max"), "Min"))]; ok {
-		lo, hi := bits.ends()
-		if strings.HasPrefix(name, "Min") {
-			return lo
-		}
-		return hi
-	}
-	if name == "MaxFloat64" {
-		return constant.MakeFloat64(1.7e308)
-	}
-	return constant.MakeUnknown()
-}
-
-// fold applies an operator to constants. It gives nil for a comparison, and Unknown for what Go refuses.
-func fold(x constant.Value, op token.Token, y constant.Value) constant.Value {
-	whole := x.Kind() == constant.Int && y.Kind() == constant.Int
-	switch op {
-	case token.ADD, token.SUB, token.MUL:
-	case token.SHL, token.SHR:
-		if count, ok := constant.Uint64Val(constant.ToInt(y)); ok && count <= 512 {
-			return constant.Shift(constant.ToInt(x), op, uint(count))
-		}
-		return constant.MakeUnknown()
-	case token.QUO, token.REM, token.AND, token.OR, token.XOR, token.AND_NOT:
-		if !whole && op != token.QUO || constant.Sign(y) == 0 && (op == token.QUO || op == token.REM) {
-			return constant.MakeUnknown()
-		}
-		if whole && op == token.QUO {
-			op = token.QUO_ASSIGN // which go/constant takes for integer division
-		}
-	default:
-		return nil
-	}
-	if v := constant.BinaryOp(x, op, y); v.Kind() != constant.Int || constant.BitLen(v) <= 1024 {
-		return v
-	}
-	return constant.MakeUnknown()
+	_, isSlice := t.Underlying().(*types.Slice)
+	return isSlice || p.basic(e) == "string"
 }
 
 // holds reports whether n or anything in it is a T.
