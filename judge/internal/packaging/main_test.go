@@ -127,7 +127,9 @@ func TestTheReleaseGradesWithoutGo(t *testing.T) {
 		}
 	}
 
-	grades := shell(`mkdir -p home path problems/sum/tests solutions/{ann,bob}
+	// The judge finds /usr/local/go without PATH, so the user's settings must hide it.
+	grades := shell(`mkdir -p home/.config/judge path problems/sum/tests solutions/{ann,bob}
+		echo 'languages.go.tool = ["no-such-go"]' >home/.config/judge/config.toml
 		ln -s "$(command -v gcc)" path
 		echo 1 2 >problems/sum/tests/1.in
 		echo 3 >problems/sum/tests/1.ans
