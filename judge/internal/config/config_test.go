@@ -108,7 +108,8 @@ func TestEncodings(t *testing.T) {
 		if got := load(t, encode(content)).Limits.Memory; got != 7<<20 {
 			t.Errorf("%s: got %s", name, got)
 		}
-		if _, _, err := Default().Read(write(t, encode(content+"tim = 1\n"))); err == nil || !strings.Contains(err.Error(), "config.toml:4: ") {
+		if _, _, err := Default().Read(write(t, encode(content+"tim = 1\n"))); err == nil ||
+			!strings.Contains(err.Error(), "config.toml:4: ") {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

@@ -80,7 +80,8 @@ func TestErrorsNameTheLineAndTheCure(t *testing.T) {
 	} {
 		path := write(t, c.content)
 		_, _, err := Default().Read(path)
-		if err == nil || !strings.HasPrefix(err.Error(), fmt.Sprintf("%s:%d: ", path, c.line)) || !strings.Contains(err.Error(), c.want) {
+		if err == nil || !strings.HasPrefix(err.Error(), fmt.Sprintf("%s:%d: ", path, c.line)) ||
+			!strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q:\ngot %v\nwant line %d and %q", c.content, err, c.line, c.want)
 		}
 	}
@@ -103,11 +104,13 @@ func TestPlacesInAnotherKindOfFile(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, want := file.PlaceInText("input", 1).String(), fmt.Sprintf("%s:%d", path, line); got != want || !file.Has("input") || file.Has("limits") {
+		if got, want := file.PlaceInText("input", 1).String(), fmt.Sprintf("%s:%d", path, line); got != want ||
+			!file.Has("input") || file.Has("limits") {
 			t.Errorf("%q: got %s, want %s", content, got, want)
 		}
 	}
-	if _, err := ReadFile(write(t, "[limits]\ntitle = 'x'"), "", &into); err == nil || !strings.Contains(err.Error(), "top of the file") {
+	if _, err := ReadFile(write(t, "[limits]\ntitle = 'x'"), "", &into); err == nil ||
+		!strings.Contains(err.Error(), "top of the file") {
 		t.Errorf("got %v", err)
 	}
 }

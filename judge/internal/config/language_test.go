@@ -62,7 +62,8 @@ extensions = []`).Languages
 	if got := all.Unknown("bob/a.txt"); !strings.Contains(got, "add the language") {
 		t.Error(got)
 	}
-	if sorted := all.Sorted(); len(sorted) != len(all) || !slices.IsSortedFunc(sorted, func(a, b *Language) int { return strings.Compare(a.ID, b.ID) }) {
+	if sorted := all.Sorted(); len(sorted) != len(all) ||
+		!slices.IsSortedFunc(sorted, func(a, b *Language) int { return strings.Compare(a.ID, b.ID) }) {
 		t.Error("not sorted")
 	}
 }

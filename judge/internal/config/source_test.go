@@ -46,9 +46,11 @@ func TestSettingsInACodePage(t *testing.T) {
 			t.Errorf("%q: got %v, %v", c.content, got.Weights, err)
 		}
 	}
-	for _, content := range []string{weights(gbk), weights(shiftJIS), "[languages.c]\nenv = ['A=" + gbk + "']", "a\x00=\x001\x00"} {
+	for _, content := range []string{weights(gbk), weights(shiftJIS), "[languages.c]\nenv = ['A=" + gbk + "']",
+		"a\x00=\x001\x00"} {
 		path := write(t, content)
-		if _, _, err := Default().Read(path); !strings.Contains(fmt.Sprint(err), path) || !strings.Contains(fmt.Sprint(err), "--encoding") {
+		if _, _, err := Default().Read(path); !strings.Contains(fmt.Sprint(err), path) ||
+			!strings.Contains(fmt.Sprint(err), "--encoding") {
 			t.Errorf("%q: got %v", content, err)
 		}
 	}

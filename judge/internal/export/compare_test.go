@@ -16,7 +16,8 @@ func TestComparerAgreesWithCairn(t *testing.T) {
 		t.Skip(err)
 	}
 	alike := [][]string{
-		{"yes", "YES", "yes.", "é", "y\x00s"}, {" ", "  ", "\t", "", "\n", "\r\n", " \n", "\n\n", "\f"}, {"\n", " ", "\n "},
+		{"yes", "YES", "yes.", "é", "y\x00s"}, {" ", "  ", "\t", "", "\n", "\r\n", " \n", "\n\n", "\f"},
+		{"\n", " ", "\n "},
 		{"0.3", "0.4", "0.41", ".2", "3e-1", "3E-1", "+.3", "0.3e", "-0.3", "nan"},
 		{"16", "0x10", "16.", "17.6", "17.61", "1_6", "inf"}, {"1000000000000000000", "1000000000000000001", "1e18"},
 	}
@@ -51,7 +52,8 @@ func TestComparerAgreesWithCairn(t *testing.T) {
 			mismatch, _ := rule.Compare(strings.NewReader(output), strings.NewReader(answer))
 			want := map[bool]int{true: 42, false: 43}[mismatch == nil]
 			if seen[want]++; run.ProcessState.ExitCode() != want {
-				t.Errorf("%+v: %q against %q gives %d, want %d", rule, output, answer, run.ProcessState.ExitCode(), want)
+				t.Errorf("%+v: %q against %q gives %d, want %d", rule, output, answer, run.ProcessState.ExitCode(),
+					want)
 			}
 		}
 		if len(seen) != 2 {

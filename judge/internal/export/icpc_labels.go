@@ -98,7 +98,8 @@ func (w *icpcWriter) promisesOf(solution problem.Solution) *submission {
 		case len(parts) == 1 && parts[0].dir != "":
 			s.about(parts[0].dir).Score = rangeOf(*e.Score, parts[0].score)
 		default:
-			w.fail(fault.Of(solution.Path, "is labelled with a score in the group %s, which is not one group of the package", e.Group.Name).
+			w.fail(fault.Of(solution.Path,
+				"is labelled with a score in the group %s, which is not one group of the package", e.Group.Name).
 				WithFix("remove that label"))
 		}
 	}

@@ -60,7 +60,8 @@ func (w *icpcWriter) addStatements() map[string]string {
 		case filepath.Ext(path) == ".txt" && len(w.problem.Statements) > 1:
 			continue // DOMjudge's copy of another
 		default:
-			w.fail(fault.Of(path, "is not a statement that the format takes, which is Markdown, PDF, or LaTeX in its own style").
+			w.fail(fault.Of(path,
+				"is not a statement that the format takes, which is Markdown, PDF, or LaTeX in its own style").
 				WithFix("give one with --statement FILE"))
 		}
 		// A title that was stated is the English one.
@@ -205,7 +206,8 @@ var (
 
 // prose returns text with its images' names in the package, and adds the images.
 func (w *icpcWriter) prose(path string, b block, references [][]string, images map[string]string) string {
-	masked := inlineCode().ReplaceAllStringFunc(b.text, func(code string) string { return strings.Repeat(" ", len(code)) })
+	masked := inlineCode().ReplaceAllStringFunc(b.text,
+		func(code string) string { return strings.Repeat(" ", len(code)) })
 	placeOf := func(at int) fault.Place {
 		return fault.Place{File: path, Line: b.line + strings.Count(b.text[:at], "\n")}
 	}

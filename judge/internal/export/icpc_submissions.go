@@ -81,7 +81,8 @@ func (w *icpcWriter) addSubmission(dir string, code lang.Code, s *submission) st
 	if _, err := code.Identify(w.Builder.Config.Languages); errors.As(err, new(*lang.MissingError)) {
 		// The format knows more languages than Cairn does.
 		s.Language, s.Entry = code.Language, code.Entry
-		if s.Language == "" && !userfile.IsFolder(code.Path) && !slices.Contains(icpc.LanguageEndings, filepath.Ext(base)) {
+		if s.Language == "" && !userfile.IsFolder(code.Path) &&
+			!slices.Contains(icpc.LanguageEndings, filepath.Ext(base)) {
 			w.fail(fault.Of(code.Path, "is in no language that the format has").
 				WithFix("remove it"))
 		}

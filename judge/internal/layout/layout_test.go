@@ -88,7 +88,8 @@ var (
 	icpcFiles    = files{"problem.yaml": "", "data/secret/1.in": "1\n", "data/secret/1.ans": "1\n"}
 	ownFiles     = files{"tests/1.in": "1\n", "tests/1.ans": "1\n"}
 	plainFiles   = files{"1.in": "1\n", "1.out": "1\n"}
-	polygonFiles = files{"tests/01": "1\n", "tests/01.a": "1\n", "problem.xml": `<problem short-name="sum"><judging><testset name="tests">
+	polygonFiles = files{"tests/01": "1\n", "tests/01.a": "1\n",
+		"problem.xml": `<problem short-name="sum"><judging><testset name="tests">
 		<time-limit>1000</time-limit><memory-limit>268435456</memory-limit><test-count>1</test-count>
 		<input-path-pattern>tests/%02d</input-path-pattern><answer-path-pattern>tests/%02d.a</answer-path-pattern>
 		<tests><test method="manual"/></tests></testset></judging><assets><checker name="std::wcmp.cpp" type="testlib"/></assets></problem>`}
@@ -103,7 +104,8 @@ func TestEveryLayoutLoadsFromAFolderAndAZip(t *testing.T) {
 		{"data/secret/1.in", files{"data/secret/1.in": "1\n", "data/secret/1.ans": "1\n"}},
 		{"data/secret/1.in", icpcFiles.with(files{"tests/2.in": ""})},
 		{"tests/1.in", ownFiles},
-		{"tests/1.in", ownFiles.with(files{"problem.yaml": "", "submissions/a.c": "", "data/1.in": "", "data/1.ans": ""})},
+		{"tests/1.in", ownFiles.with(files{"problem.yaml": "", "submissions/a.c": "", "data/1.in": "",
+			"data/1.ans": ""})},
 		{"tests/1.in", ownFiles.with(icpcFiles).with(files{"problem.toml": ""})},
 		{"1.in", plainFiles},
 		{"testdata/1.in", plainFiles.under("testdata/").with(files{"problem.yaml": "title: Sum"})},
@@ -111,7 +113,8 @@ func TestEveryLayoutLoadsFromAFolderAndAZip(t *testing.T) {
 	} {
 		wrapped := c.files.under("a/b/").with(files{"__MACOSX/a/._b": "", "a/README.txt": "", ".DS_Store": ""})
 		for i, e := range []problem.Entry{Folder(c.files.write(t), settings), c.files.loadZip(t), wrapped.loadZip(t)} {
-			if e.Err != nil || e.Problem.Tests[0].Input != filepath.Join(e.Dir, c.input) || i > 0 && (e.ID != "Sum" || e.Problem.SaveDir != "") {
+			if e.Err != nil || e.Problem.Tests[0].Input != filepath.Join(e.Dir, c.input) ||
+				i > 0 && (e.ID != "Sum" || e.Problem.SaveDir != "") {
 				t.Errorf("%v, form %d: got %+v", c.files, i, e)
 			}
 		}
@@ -134,8 +137,10 @@ func TestZipsThatAreRefused(t *testing.T) {
 
 const library = "class Validator {};"
 
-var beside = files{"private.txt": "PRIVATE", "private.pdf": "PRIVATE", "private.h": "PRIVATE", "private/1.in": "PRIVATE", "pkg2/1.in": "PRIVATE",
-	"pkg/.git/config": "PRIVATE", "pkg/.env": "PRIVATE", "other/validation.h": "PRIVATE", "lib/validation.h": library, ".lib/validation.h": library}
+var beside = files{"private.txt": "PRIVATE", "private.pdf": "PRIVATE", "private.h": "PRIVATE",
+	"private/1.in": "PRIVATE", "pkg2/1.in": "PRIVATE",
+	"pkg/.git/config": "PRIVATE", "pkg/.env": "PRIVATE", "other/validation.h": "PRIVATE", "lib/validation.h": library,
+	".lib/validation.h": library}
 
 func TestLinksThatAreRefused(t *testing.T) {
 	for _, c := range []struct {
@@ -168,7 +173,8 @@ func TestLinksThatAreRefused(t *testing.T) {
 	} {
 		dir := filepath.Join(beside.with(c.base.with(files{c.link: "-> " + c.target}).under("pkg/")).write(t), "pkg")
 		got := fmt.Sprint(Folder(dir, settings).Err)
-		if !strings.HasPrefix(got, filepath.Join(dir, c.link)+" is a link to ") || !strings.Contains(got, "outside the package or hidden") || strings.Contains(got, "PRIVATE") {
+		if !strings.HasPrefix(got, filepath.Join(dir, c.link)+" is a link to ") ||
+			!strings.Contains(got, "outside the package or hidden") || strings.Contains(got, "PRIVATE") {
 			t.Errorf("%s -> %s: got %s", c.link, c.target, got)
 		}
 	}
@@ -177,9 +183,11 @@ func TestLinksThatAreRefused(t *testing.T) {
 func TestSettingsCannotNameWhatLinksCannot(t *testing.T) {
 	for _, path := range []string{"../private.txt", ".git/config", ".env", "problem.pdf"} {
 		f := polygonFiles.with(files{"problem.pdf": "-> ../private.pdf"})
-		f["problem.xml"] = strings.Replace(f["problem.xml"], `<assets>`, `<files><resources><file path="`+path+`"/></resources></files><assets>
+		f["problem.xml"] = strings.Replace(f["problem.xml"], `<assets>`,
+			`<files><resources><file path="`+path+`"/></resources></files><assets>
 			<solutions><solution tag="main"><source path="`+path+`" type="cpp.g++17"/></solution></solutions>`, 1)
-		if got := fmt.Sprint(Folder(filepath.Join(beside.with(f.under("pkg/")).write(t), "pkg"), settings).Err); !strings.Contains(got, path) {
+		if got := fmt.Sprint(Folder(filepath.Join(beside.with(f.under("pkg/")).write(t), "pkg"),
+			settings).Err); !strings.Contains(got, path) {
 			t.Errorf("%s: got %s", path, got)
 		}
 	}
@@ -187,13 +195,15 @@ func TestSettingsCannotNameWhatLinksCannot(t *testing.T) {
 
 func TestLinksThatAreAllowed(t *testing.T) {
 	top := beside.with(files{"shortcut": "-> pkg"}).with(icpcFiles.with(files{
-		"data/secret/2.in": "-> 1.in", "data/secret/2.ans": "-> $TOP/pkg/data/secret/1.ans", "data/sample": "-> secret", "unused": "-> nowhere",
+		"data/secret/2.in": "-> 1.in", "data/secret/2.ans": "-> $TOP/pkg/data/secret/1.ans",
+		"data/sample": "-> secret", "unused": "-> nowhere",
 		"input_validators/v/v.cpp": "", "input_validators/v/validation.h": "-> ../../../lib/validation.h",
 		"problem.pdf": "-> ../private.pdf",
 	}).under("pkg/")).write(t)
 	t.Chdir(filepath.Join(top, "shortcut"))
 	for _, dir := range []string{filepath.Join(top, "pkg"), filepath.Join(top, "shortcut"), ".", "../pkg"} {
-		if e := Folder(dir, settings); e.Err != nil || len(e.Problem.Tests) != 4 || len(e.Problem.Statements) != 0 || !strings.Contains(fmt.Sprint(e.Problem.Warnings), "problem.pdf is not read") {
+		if e := Folder(dir, settings); e.Err != nil || len(e.Problem.Tests) != 4 || len(e.Problem.Statements) != 0 ||
+			!strings.Contains(fmt.Sprint(e.Problem.Warnings), "problem.pdf is not read") {
 			t.Errorf("%s: got %+v", dir, e)
 		}
 	}
@@ -211,11 +221,13 @@ func TestTreesThatAreRefused(t *testing.T) {
 		spoil func(file string) error
 	}{
 		"is a link to a folder that holds it": {files{"data/secret/loop": "-> .."}, nothing},
-		"is a link to nothing":                {files{"data/secret/2.in": "-> 2.ans", "data/secret/2.ans": "-> 2.in"}, nothing},
-		"is nested more than":                 {files{strings.Repeat("d/", deepest+1) + "x": ""}, nothing},
-		"has more than 100000 files":          {vast, nothing},
-		"is larger than 2GB":                  {nil, func(file string) error { return os.Truncate(file, 3<<30) }},
-		"is not a regular file":               {nil, func(file string) error { return syscall.Mkfifo(file+".yaml", 0o666) }},
+		"is a link to nothing": {files{"data/secret/2.in": "-> 2.ans", "data/secret/2.ans": "-> 2.in"},
+			nothing},
+		"is nested more than":        {files{strings.Repeat("d/", deepest+1) + "x": ""}, nothing},
+		"has more than 100000 files": {vast, nothing},
+		"is larger than 2GB":         {nil, func(file string) error { return os.Truncate(file, 3<<30) }},
+		"is not a regular file": {nil,
+			func(file string) error { return syscall.Mkfifo(file+".yaml", 0o666) }},
 	} {
 		dir := icpcFiles.with(c.files).write(t)
 		check(t, c.spoil(filepath.Join(dir, "data/secret/1.in")))
@@ -261,7 +273,8 @@ func TestOneMoreFileChangesTheLayout(t *testing.T) {
 		{cairn.Layout, plainFiles, "domjudge-problem.ini"},
 		{icpc.Layout, plainFiles, "data/secret/1.in data/sample/1.in"},
 		{cairn.Layout, polygonFiles, "problem.toml"},
-		{cairn.Layout, files{"a.out": "", "input.txt": "", "test/1.in": "", "config.yaml": "theme: dark"}, "statement.md"},
+		{cairn.Layout, files{"a.out": "", "input.txt": "", "test/1.in": "", "config.yaml": "theme: dark"},
+			"statement.md"},
 	} {
 		for name := range strings.FieldsSeq(c.names) {
 			if got, _ := detect(c.base.with(files{name: ""}).write(t)); got != c.want {

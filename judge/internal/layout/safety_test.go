@@ -35,16 +35,21 @@ func TestSettingsThatAreNotReadBreakEveryLayout(t *testing.T) {
 			"problem.rbx.yml": "timeLimit: 5000", "config": "[task]\ntime_limit=5", "metadata.json": `{"timeout_ms":5}`,
 		}) {
 			top := base.with(files{name: content}).under("p/").write(t)
-			wantBroken(t, layout, Folder(filepath.Join(top, "p"), settings), filepath.Clean(top+"/p/"+name)+" has settings that are not read")
+			wantBroken(t, layout, Folder(filepath.Join(top, "p"), settings),
+				filepath.Clean(top+"/p/"+name)+" has settings that are not read")
 		}
-		harmless := files{"package.json": `{"type": "module"}`, "Cargo.toml": "[dependencies]", "config.json": `{"theme": 1}`,
+		harmless := files{"package.json": `{"type": "module"}`, "Cargo.toml": "[dependencies]",
+			"config.json":  `{"theme": 1}`,
 			"results.json": `{"time_limit_ms": 1000}`}
 		check(t, Folder(base.with(harmless).write(t), settings).Err)
-		wantBroken(t, layout+" in a zip", base.with(files{"task.yaml": ""}).under("a/").loadZip(t), "task.yaml has settings")
+		wantBroken(t, layout+" in a zip", base.with(files{"task.yaml": ""}).under("a/").loadZip(t),
+			"task.yaml has settings")
 	}
 	wantBroken(t, "no tests", files{"a/info.toml": "", "a/gen/a.cpp": ""}.loadZip(t), "info.toml has settings")
-	wantBroken(t, "Hydro's", Folder(smallest["hydro"].with(files{"problem.toml": ""}).write(t), settings), "config.yaml has settings")
-	wantBroken(t, "ICPC's", Folder(ownFiles.with(files{"problem.yaml": "limits:\n  memory: 9"}).write(t), settings), "problem.yaml has settings")
+	wantBroken(t, "Hydro's", Folder(smallest["hydro"].with(files{"problem.toml": ""}).write(t), settings),
+		"config.yaml has settings")
+	wantBroken(t, "ICPC's", Folder(ownFiles.with(files{"problem.yaml": "limits:\n  memory: 9"}).write(t), settings),
+		"problem.yaml has settings")
 
 	dir := plainFiles.with(files{"config.toml": "[limits]\ntime = '5s'"}).write(t)
 	wantBroken(t, "another workspace's", Folder(dir, settings), "config.toml has settings")
@@ -68,9 +73,10 @@ func TestProgramsThatAreNotUsedBreakEveryLayout(t *testing.T) {
 		}
 	}
 	for want, f := range map[string]files{
-		"check.cpp looks like":   ownFiles.with(files{"check.cpp": "fopen(v[3])", "interactor.cpp": ""}),
-		"verify.cpp looks like":  ownFiles.with(files{"verify.cpp": "registerTestlibCmd(argc, argv);"}),
-		"a/checker.py looks":     ownFiles.with(files{"tests/a/1.in": "", "tests/a/1.ans": "", "tests/a/checker.py": ""}),
+		"check.cpp looks like":  ownFiles.with(files{"check.cpp": "fopen(v[3])", "interactor.cpp": ""}),
+		"verify.cpp looks like": ownFiles.with(files{"verify.cpp": "registerTestlibCmd(argc, argv);"}),
+		"a/checker.py looks": ownFiles.with(files{"tests/a/1.in": "", "tests/a/1.ans": "",
+			"tests/a/checker.py": ""}),
 		"output_validators look": ownFiles.with(files{"output_validators/v.c": ""}),
 		"chk.cpp looks like":     smallest["hydro"].with(files{"testdata/chk.cpp": ""}),
 		"check_2.cpp looks like": smallest["hydro"].with(files{"check_2.cpp": ""}),
@@ -96,10 +102,12 @@ var workspace = files{
 
 func TestLinksCannotLeaveTheWorkspacesProblems(t *testing.T) {
 	for link, target := range map[string]string{
-		"tests/1.in": "$TOP/private.txt", "samples": "$TOP/private", "tests/more": "$TOP/private", "tests/1.ans": "../../.env",
+		"tests/1.in": "$TOP/private.txt", "samples": "$TOP/private", "tests/more": "$TOP/private",
+		"tests/1.ans":  "../../.env",
 		"problem.toml": "$TOP/private.txt", "statement.md": "../../notes.txt", "reference.py": "$TOP/private.txt",
 		"util.h": "$TOP/private.txt", "checker/data.txt": "$TOP/private.txt", "starter/a.c": "$TOP/private.txt",
-		"solutions/AC": "$TOP/ws/solutions/ann", "testlib.h": "../../solutions/ann/testlib.h", "validate.h": "../../lib/testlib.h",
+		"solutions/AC": "$TOP/ws/solutions/ann", "testlib.h": "../../solutions/ann/testlib.h",
+		"validate.h":    "../../lib/testlib.h",
 		"figures/a.png": "$TOP/private.txt",
 	} {
 		top := workspace.with(ownFiles.with(files{link: "-> " + target}).under("ws/problems/p/")).write(t)
@@ -123,7 +131,8 @@ func TestLinksWithinAWorkspaceWork(t *testing.T) {
 	}).under("ws/problems/p/")).write(t)
 	check(t, syscall.Mkfifo(top+"/ws/problems/p/pipe", 0o666))
 	for _, dir := range []string{"/ws/problems/p", "/ws/problems/alias", "/shortcut/problems/p"} {
-		if e := Folder(top+dir, settings); e.Err != nil || len(e.Problem.Tests) != 3 || len(e.Problem.Checker.Beside) != 2 {
+		if e := Folder(top+dir, settings); e.Err != nil || len(e.Problem.Tests) != 3 ||
+			len(e.Problem.Checker.Beside) != 2 {
 			t.Errorf("%s: got %+v", dir, e)
 		}
 	}
@@ -150,7 +159,8 @@ func TestSettingsPastALimitAreRefused(t *testing.T) {
 		"config.yaml expands to more than": plainFiles.with(files{"config.yaml": "a: &a [*a]"}),
 		`the key "time" is given twice`:    plainFiles.with(files{"config.yaml": strings.Repeat("time: 1s\n", 999)}),
 		"nested more than 32 levels":       polygonFiles.with(files{"problem.xml": deep}),
-		"constants: there are more than":   icpcFiles.with(files{"problem.yaml": "constants:\n" + repeat(501, "  k%d: 1\n")}),
+		"constants: there are more than": icpcFiles.with(files{"problem.yaml": "constants:\n" + repeat(501,
+			"  k%d: 1\n")}),
 	} {
 		wantBroken(t, want, Folder(f.write(t), settings), want)
 	}
@@ -168,7 +178,8 @@ func TestCodePagesInSettings(t *testing.T) {
 		return polygonFiles.with(files{"problem.xml": strings.Replace(polygonFiles["problem.xml"], old, changed, 1)})
 	}
 	hasWord := func(e problem.Entry) bool {
-		return e.Err == nil && len(e.Problem.Warnings) == 0 && strings.Contains(fmt.Sprint(e.Problem.Title, e.Problem.Aliases, e.Problem.Tests), "先手")
+		return e.Err == nil && len(e.Problem.Warnings) == 0 &&
+			strings.Contains(fmt.Sprint(e.Problem.Title, e.Problem.Aliases, e.Problem.Tests), "先手")
 	}
 	isHinted := func(message any, file string) bool {
 		return strings.Contains(fmt.Sprint(message), file) && strings.Contains(fmt.Sprint(message), "--encoding")
@@ -182,14 +193,18 @@ func TestCodePagesInSettings(t *testing.T) {
 		{"statement.md", true, ownFiles.with(files{"statement.md": "# " + gbk})},
 		{"problem.yaml", true, plainFiles.with(files{"problem.yaml": "title: " + gbk})},
 		{"problem.yaml", true, icpcFiles.with(files{"problem.yaml": "name: " + gbk, ".timelimit": "1"})},
-		{"problem.tex", true, icpcFiles.with(files{"statement/problem.tex": `\problemname{` + gbk + "}", ".timelimit": "1"})},
+		{"problem.tex", true, icpcFiles.with(files{"statement/problem.tex": `\problemname{` + gbk + "}",
+			".timelimit": "1"})},
 		{"problem.xml", true, xml("<judging>", `<names><name value="`+gbk+`"/></names><judging>`)},
 		{"problem.toml", false, ownFiles.with(files{"problem.toml": "aliases = ['" + gbk + "']"})},
-		{"problem.toml", false, files{"generator.go": "", "reference.go": "", "problem.toml": "[[tests]]\nargs = ['" + gbk + "']"}},
+		{"problem.toml", false,
+			files{"generator.go": "", "reference.go": "", "problem.toml": "[[tests]]\nargs = ['" + gbk + "']"}},
 		{"problem.yaml", false, plainFiles.with(files{"problem.yaml": "pid: " + gbk})},
-		{"config.yaml", false, files{"先手.in": "", "1.out": "", "config.yaml": "cases: [{input: " + gbk + ".in, output: 1.out}]"}},
+		{"config.yaml", false, files{"先手.in": "", "1.out": "",
+			"config.yaml": "cases: [{input: " + gbk + ".in, output: 1.out}]"}},
 		{"1.yaml", false, icpcFiles.with(files{"data/secret/1.yaml": "args: " + gbk, ".timelimit": "1"})},
-		{"domjudge-problem.ini", false, icpcFiles.with(files{"domjudge-problem.ini": "timelimit=1\nshort-name=" + gbk})},
+		{"domjudge-problem.ini", false,
+			icpcFiles.with(files{"domjudge-problem.ini": "timelimit=1\nshort-name=" + gbk})},
 		{"problem.xml", false, xml(`"sum"`, `"`+gbk+`"`)},
 	} {
 		dir := c.files.write(t)
@@ -197,7 +212,8 @@ func TestCodePagesInSettings(t *testing.T) {
 			t.Errorf("%q with a code page: got %+v", c.files, e)
 		}
 		e := Folder(dir, settings)
-		if c.isTitle && (e.Err != nil || !isHinted(e.Problem.Warnings, c.file)) || !c.isTitle && !isHinted(e.Err, c.file) {
+		if c.isTitle && (e.Err != nil || !isHinted(e.Problem.Warnings, c.file)) ||
+			!c.isTitle && !isHinted(e.Err, c.file) {
 			t.Errorf("%q: got %v and %+v", c.files, e.Err, e.Problem)
 		}
 	}

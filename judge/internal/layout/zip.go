@@ -69,7 +69,8 @@ func unpack(ctx context.Context, path string, store *cache.Cache, encoding text.
 		return "", err
 	}
 	if info, err := os.Stat(path); err == nil && info.Size() > int64(zipLimits.Total) {
-		return "", fault.Of(path, "is larger than %v", zipLimits.Total).WithFix("unpack it yourself, and give the folder")
+		return "", fault.Of(path, "is larger than %v",
+			zipLimits.Total).WithFix("unpack it yourself, and give the folder")
 	}
 	hash, err := cache.HashFile(path)
 	if err != nil {

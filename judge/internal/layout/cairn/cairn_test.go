@@ -24,7 +24,8 @@ func write(t *testing.T, files ...string) {
 	for _, file := range files {
 		name, content, _ := strings.Cut(file, ": ")
 		path := filepath.Join("p", name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755),
+			os.WriteFile(path, []byte(content), 0o644)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -49,7 +50,8 @@ func describe(p *problem.Problem) (tests []string) {
 }
 
 func TestTestsAreInJudgingOrder(t *testing.T) {
-	p := mustLoad(t, "reference.go", "generator.py", "tests/10.in", "tests/10.out", "tests/2.IN", "tests/2.ANS", "tests/big/1.in", "samples/z.in",
+	p := mustLoad(t, "reference.go", "generator.py", "tests/10.in", "tests/10.out", "tests/2.IN", "tests/2.ANS",
+		"tests/big/1.in", "samples/z.in",
 		"tests/.DS_Store", "tests/2.in~", "tests/README.md", `problem.toml: 
 		[[tests]]
 		count = 2
@@ -71,7 +73,8 @@ func TestTestsAreInJudgingOrder(t *testing.T) {
 
 func TestGeneratorAndReferenceAreEnough(t *testing.T) {
 	p := mustLoad(t, "generator.cpp", "generator", "generator.h", "Reference.py", "reference.md")
-	if p.Generator.Path != "p/generator.cpp" || p.Reference.Path != "p/Reference.py" || p.Brute.Exists() || p.Title != "p" {
+	if p.Generator.Path != "p/generator.cpp" || p.Reference.Path != "p/Reference.py" || p.Brute.Exists() ||
+		p.Title != "p" {
 		t.Errorf("got %+v", p)
 	}
 	if tests := describe(p); len(tests) != 10 || tests[9] != "generated/10 10" {
@@ -87,21 +90,25 @@ func TestWhatIsNotUsedGetsAWarning(t *testing.T) {
 		"config.toml":     "p/config.toml is not used: settings belong in problem.toml",
 		"limits.toml":     "p/limits.toml is not used: settings belong in problem.toml",
 	} {
-		if p := mustLoad(t, "problem.toml", "tests/1.in", "tests/1.ans", "checker.md", file); len(p.Warnings) != 1 || !strings.HasPrefix(p.Warnings[0], want) {
+		if p := mustLoad(t, "problem.toml", "tests/1.in", "tests/1.ans", "checker.md", file); len(p.Warnings) != 1 ||
+			!strings.HasPrefix(p.Warnings[0], want) {
 			t.Errorf("%s: got %q, want %q", file, p.Warnings, want)
 		}
 	}
 }
 
 func TestPlanThatRepeatsATestGetsAWarning(t *testing.T) {
-	p := mustLoad(t, "generator.go", "reference.go", "problem.toml: [[tests]]\nname = 'small'\ncount = 3\n[[tests]]\nname = 'more'\nseed = 2\ncount = 5")
-	if len(p.Warnings) != 1 || !strings.Contains(p.Warnings[0], "entry 2: it makes generated/small-2 again: give it another seed") {
+	p := mustLoad(t, "generator.go", "reference.go",
+		"problem.toml: [[tests]]\nname = 'small'\ncount = 3\n[[tests]]\nname = 'more'\nseed = 2\ncount = 5")
+	if len(p.Warnings) != 1 || !strings.Contains(p.Warnings[0],
+		"entry 2: it makes generated/small-2 again: give it another seed") {
 		t.Errorf("got %q", p.Warnings)
 	}
 }
 
 func TestTitle(t *testing.T) {
-	if p := mustLoad(t, "tests/1.in", "tests/1.ans", "statement.md: # Heading", "problem.toml: title = 'Stated'"); p.Title != "Stated" {
+	if p := mustLoad(t, "tests/1.in", "tests/1.ans", "statement.md: # Heading",
+		"problem.toml: title = 'Stated'"); p.Title != "Stated" {
 		t.Errorf("got %q, want the one in problem.toml", p.Title)
 	}
 	write(t, "tests/1.in", "tests/1.ans")

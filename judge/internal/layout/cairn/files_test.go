@@ -109,7 +109,8 @@ func TestAFileWithNoPartnerIsNoTest(t *testing.T) {
 			t.Errorf("%s: got %q, %q", names, describe(p), p.Warnings)
 		}
 	}
-	p := mustLoad(t, "tests/1.in", "tests/1.ans", "s.in", "s.out", "problem.toml: [files]\ninput = 's.in'\noutput = 's.out'")
+	p := mustLoad(t, "tests/1.in", "tests/1.ans", "s.in", "s.out",
+		"problem.toml: [files]\ninput = 's.in'\noutput = 's.out'")
 	if len(p.Tests) != 1 {
 		t.Errorf("with the files of a run: got %q", describe(p))
 	}
@@ -137,7 +138,8 @@ func TestGroupsFindTheirTests(t *testing.T) {
 		tests = append(tests, problem.Test{TestRules: problem.TestRules{Name: name, Sample: name == "samples/1"}})
 	}
 	for pattern, want := range map[string]string{
-		"a": "[1 2 3 5]", "tests/a/": "[1 2 3]", "a-2.in": "[2]", "*/1": "[3]", "samples*": "[0]", "b-1": "[4]", "b": "[]",
+		"a": "[1 2 3 5]", "tests/a/": "[1 2 3]", "a-2.in": "[2]", "*/1": "[3]", "samples*": "[0]", "b-1": "[4]",
+		"b": "[]",
 		"*": "[1 2 3 4 5 6]", "[ab]-?": "[2 4 5]", "*-[12]": "[2 4 5]", "7": "[6]", `\7`: "[6]",
 	} {
 		got, _ := newTestIndex(tests).selectTests(groupSettings{Name: "g", Tests: []string{pattern}})

@@ -90,7 +90,8 @@ func (l *loader) findProgram(role string) (string, error) {
 	case unknown == "" || role == "brute":
 		return "", nil
 	case l.languages.ForFile(unknown) != nil:
-		return "", fault.Of(unknown, "is not read as the %s", role).WithFix("rename it to %s", role+filepath.Ext(unknown))
+		return "", fault.Of(unknown, "is not read as the %s", role).WithFix("rename it to %s",
+			role+filepath.Ext(unknown))
 	}
 	return "", fault.In(unknown, "%s", l.languages.Unknown(unknown))
 }

@@ -25,7 +25,8 @@ func write(t *testing.T, files ...string) {
 		names, content, _ := strings.Cut(file, " = ")
 		for name := range strings.FieldsSeq(names) {
 			path := filepath.Join("p", name)
-			if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
+			if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755),
+				os.WriteFile(path, []byte(content), 0o644)); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -91,16 +92,20 @@ func TestNamesArePaired(t *testing.T) {
 
 func TestSettings(t *testing.T) {
 	p := mustLoad(t, "1.in 1.out sample1.in sample1.out")
-	expect(t, "p true false true false true", p.Title, p.Limits == config.Limits{}, p.Unscaled, p.Groups == nil, p.Tests[0].Sample, p.Tests[1].Sample)
+	expect(t, "p true false true false true", p.Title, p.Limits == config.Limits{}, p.Unscaled, p.Groups == nil,
+		p.Tests[0].Sample, p.Tests[1].Sample)
 
 	p = mustLoad(t, "testdata/1.in testdata/1.out problem_zh.md", "problem.yaml = title: 快速幂\npid: 1001\ntag: [x]",
 		"testdata/config.yaml = \ufefftype: default\r\nfilename: pow\r\n")
 	expect(t, "快速幂 [1001] map[zh:p/problem_zh.md] 1s 256MB pow.in pow.out lines true []",
-		p.Title, p.Aliases, p.Statements, p.Limits.Time, p.Limits.Memory, p.InputFile, p.OutputFile, p.Rule.Mode, p.Unscaled, p.Warnings)
+		p.Title, p.Aliases, p.Statements, p.Limits.Time, p.Limits.Memory, p.InputFile, p.OutputFile, p.Rule.Mode,
+		p.Unscaled, p.Warnings)
 
 	for written, want := range map[string]string{
-		"time: 500ms\nmemory: 64MB": "500ms 64MB", "time: 2S\nmemory: 1g": "2s 1GB", "time: 1500\nmemory: 128": "1.5s 128MB",
-		"": "1s 256MB", "time: 1.5\nmemory: 512m": "1.5s 512MB", "time: 300m\nmemory: 65536k": "300ms 64MB",
+		"time: 500ms\nmemory: 64MB": "500ms 64MB", "time: 2S\nmemory: 1g": "2s 1GB",
+		"time: 1500\nmemory: 128": "1.5s 128MB",
+		"":                        "1s 256MB", "time: 1.5\nmemory: 512m": "1.5s 512MB",
+		"time: 300m\nmemory: 65536k": "300ms 64MB",
 		"time: 1s\nsubtasks: [{time: 3s, cases: [{input: 1.in, output: 1.out, memory: 32m}]}]": "3s 32MB",
 	} {
 		p = mustLoad(t, "data/1.in data/1.out", "config.yaml = "+written)
@@ -112,10 +117,12 @@ func TestScores(t *testing.T) {
 	const files = "1.in 1.out 2.in 2.out 3.in 3.out"
 	const one, two = "{input: 1.in, output: 1.out}", "{input: 2.in, output: 2.out}"
 	for _, c := range [][3]string{
-		{"0-1.in 0-1.out 1-1.in 1-1.out", "subtasks: [{id: 0, score: 10}, {id: 1, if: [0]}]", "100 [0:min,0=10 1:min,1=90,needs 0]"},
+		{"0-1.in 0-1.out 1-1.in 1-1.out", "subtasks: [{id: 0, score: 10}, {id: 1, if: [0]}]",
+			"100 [0:min,0=10 1:min,1=90,needs 0]"},
 		{files, "time: 1s", "100 [:sum,0=33,1=33,2=34]"},
 		{files, "cases: [{input: 3.in, output: 3.out, score: 70}, " + one + "]", "100 [:sum,0=70,1=30]"},
-		{"1-1.in 1-1.out 1-2.in 1-2.out 2-1.in 2-1.out", "subtasks: [{id: 2, score: 70, if: [1]}]", "100 [1:min,0=30,1=30 2:min,2=70,needs 1]"},
+		{"1-1.in 1-1.out 1-2.in 1-2.out 2-1.in 2-1.out", "subtasks: [{id: 2, score: 70, if: [1]}]",
+			"100 [1:min,0=30,1=30 2:min,2=70,needs 1]"},
 		{files, "subtasks: [{id: 7, score: 10, if: [2], type: max, cases: [" + one + "]}, {score: 5, type: sum, cases: [" + one + ", " + two + "]}]",
 			"15 [2:sum,0=2,1=3 7:max,0=10,needs 2]"},
 	} {
@@ -147,7 +154,8 @@ func TestPrograms(t *testing.T) {
 	p = mustLoad(t, "1.in", "checker.cpp = registerInteraction(argc, argv);")
 	expect(t, "p/checker.cpp true", p.Interactor.Path, p.Checker == nil)
 
-	p = mustLoad(t, files, "testdata/c.py testdata/v.py", "testdata/config.yaml = checker_type: testlib\nchecker: {file: c.py, lang: auto}\nvalidator: v.py")
+	p = mustLoad(t, files, "testdata/c.py testdata/v.py",
+		"testdata/config.yaml = checker_type: testlib\nchecker: {file: c.py, lang: auto}\nvalidator: v.py")
 	expect(t, "p/testdata/c.py p/testdata/v.py []", p.Checker.Path, p.Validators[0].Path, p.Warnings)
 
 	p = mustLoad(t, files, "config.yaml = checker_type: testlib\nchecker: rcmp6")
@@ -163,7 +171,8 @@ func TestNothingIsDroppedSilently(t *testing.T) {
 		"p/problem.yaml is not valid YAML": {"problem.yaml = title: a: b"},
 		"the validator is not run: p is":   {"config.yaml = time: 1s\nvalidator: v.cpp"},
 	} {
-		if p := mustLoad(t, append(files, "1.in 1.out")...); len(p.Warnings) != 1 || !strings.Contains(p.Warnings[0], want) {
+		if p := mustLoad(t, append(files, "1.in 1.out")...); len(p.Warnings) != 1 ||
+			!strings.Contains(p.Warnings[0], want) {
 			t.Errorf("%q: the warnings are %q, want %s", files, p.Warnings, want)
 		}
 	}

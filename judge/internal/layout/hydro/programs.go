@@ -103,7 +103,8 @@ func (l *loader) addUnnamed() error {
 		switch {
 		case l.file != "" && l.Checker == nil && l.Interactor == nil:
 			return fault.Of(path, "looks like the problem's checker or interactor, and is not used").WithFix(
-				"name it in %s, with checker_type: testlib or type: interactive, or else remove it", filepath.Base(l.file))
+				"name it in %s, with checker_type: testlib or type: interactive, or else remove it",
+				filepath.Base(l.file))
 		case l.file != "":
 			l.WarnUnused(path, filepath.Base(l.file)+" names another program")
 		case !testlib:

@@ -82,7 +82,8 @@ func TestRefusals(t *testing.T) {
 		bomb += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9))
 	}
 	group := func(settings string) files {
-		return withTests(files{"problem.yaml": modern + scoring, "data/secret/a/test_group.yaml": settings}, "secret/a/1")
+		return withTests(files{"problem.yaml": modern + scoring, "data/secret/a/test_group.yaml": settings},
+			"secret/a/1")
 	}
 	for _, c := range []struct {
 		want  string
@@ -92,17 +93,23 @@ func TestRefusals(t *testing.T) {
 		{"is incomplete: data/secret/2.ans has no input", files{"data/secret/2.ans": ""}},
 		{"is incomplete: data/secret/1.in is a link to nothing", files{"data/secret/1.in": "-> gone.in"}},
 		{"is incomplete: data/secret/more is a link to nothing", files{"data/secret/more": "-> gone"}},
-		{"is incomplete: data/secret/1.ans is a Git LFS pointer", files{"data/secret/1.ans": "version https://git-lfs.github.com/spec/v1\noid sha256:00\n"}},
+		{"is incomplete: data/secret/1.ans is a Git LFS pointer",
+			files{"data/secret/1.ans": "version https://git-lfs.github.com/spec/v1\noid sha256:00\n"}},
 		{"is incomplete: data/secret/1.in holds the target of a link", files{"data/secret/1.in": "../sample/1.in"}},
-		{"is incomplete: the tests that generators/generators.yaml", withTests(files{"generators/generators.yaml": ""}, "sample/1")},
+		{"is incomplete: the tests that generators/generators.yaml",
+			withTests(files{"generators/generators.yaml": ""}, "sample/1")},
 		{"is incomplete: the tests that data/generator.sh", withTests(files{"data/generator.sh": ""}, "sample/1")},
 		{"is incomplete: there are no tests", withTests(files{})},
-		{"is incomplete: data/secret/g/testdata.yaml describes a group with no tests", files{"data/secret/g/testdata.yaml": ""}},
+		{"is incomplete: data/secret/g/testdata.yaml describes a group with no tests",
+			files{"data/secret/g/testdata.yaml": ""}},
 
-		{`problem.yaml:1: problem_format_version: the version "2031-01"`, files{"problem.yaml": "problem_format_version: 2031-01"}},
+		{`problem.yaml:1: problem_format_version: the version "2031-01"`,
+			files{"problem.yaml": "problem_format_version: 2031-01"}},
 		{"needs an output validator", files{"problem.yaml": modern + "type: [scoring, multi-pass]"}},
-		{"are both multi-pass validators", files{"problem.yaml": "validation: custom multi-pass", "output_validators/a.c": "", "output_validators/b.c": ""}},
-		{"validation_passes: give a whole number", files{"problem.yaml": modern + "type: multi-pass\nlimits: {validation_passes: 1}"}},
+		{"are both multi-pass validators", files{"problem.yaml": "validation: custom multi-pass",
+			"output_validators/a.c": "", "output_validators/b.c": ""}},
+		{"validation_passes: give a whole number",
+			files{"problem.yaml": modern + "type: multi-pass\nlimits: {validation_passes: 1}"}},
 		{"submit-answer problems are not supported", files{"problem.yaml": modern + "type: pass-fail submit-answer"}},
 		{`"output-only" is not supported`, files{"problem.yaml": "type: output-only"}},
 		{"static validators are not supported", files{"static_validator/v.py": ""}},
@@ -110,12 +117,15 @@ func TestRefusals(t *testing.T) {
 		{"a lower score is better", files{"problem.yaml": scoring + "grading: {objective: min}"}},
 		{"move it to data/testdata.yaml", files{"problem.yaml": scoring + "grading: {accept_score: 3}"}},
 		{`has no flag "ignore_order"`, files{"problem.yaml": "validator_flags: ignore_order"}},
-		{"float_tolerance must be followed by a number", files{"data/testdata.yaml": "output_validator_flags: float_tolerance"}},
+		{"float_tolerance must be followed by a number",
+			files{"data/testdata.yaml": "output_validator_flags: float_tolerance"}},
 		{`has no flag "median"`, files{"problem.yaml": scoring, "data/testdata.yaml": "grader_flags: median"}},
 		{"needs a grader", files{"problem.yaml": scoring, "data/testdata.yaml": "grading: custom"}},
 		{"needs an output validator", files{"problem.yaml": "validation: custom"}},
-		{"needs an output validator", files{"problem.yaml": modern + "type: interactive", "output_validator/.gitkeep": ""}},
-		{"are both interactive validators", files{"problem.yaml": "validation: custom interactive", "output_validators/a.c": "", "output_validators/b/b.c": ""}},
+		{"needs an output validator",
+			files{"problem.yaml": modern + "type: interactive", "output_validator/.gitkeep": ""}},
+		{"are both interactive validators", files{"problem.yaml": "validation: custom interactive",
+			"output_validators/a.c": "", "output_validators/b/b.c": ""}},
 		{"uses {{most}}", files{"problem.yaml": modern + "constants: {most: 9}", "include/c/v.c": "n = {{most}}"}},
 		{"special_compare names a program", files{"domjudge-problem.ini": "special_compare = 'float'"}},
 		{`.timelimit: the time limit "fast"`, files{".timelimit": "fast"}},
@@ -127,9 +137,11 @@ func TestRefusals(t *testing.T) {
 		{"worth more than its max_score of 100", group("max_score: 101")},
 		{"secret/b is not an earlier group", group("max_score: 1\nrequire_pass: secret/b")},
 		{"secret/a is not an earlier group", group("max_score: 1\nrequire_pass: secret/a")},
-		{"needs an output validator to score", files{"problem.yaml": modern + scoring, "data/secret/test_group.yaml": "max_score: unbounded"}},
+		{"needs an output validator to score",
+			files{"problem.yaml": modern + scoring, "data/secret/test_group.yaml": "max_score: unbounded"}},
 		{"the pattern is not supported", files{"submissions/submissions.yaml": "'**/a': {permitted: [AC]}"}},
-		{`"MLE" is not a verdict`, files{"submissions/submissions.yaml": "x: {permitted: [MLE]}", "submissions/x/a.c": ""}},
+		{`"MLE" is not a verdict`,
+			files{"submissions/submissions.yaml": "x: {permitted: [MLE]}", "submissions/x/a.c": ""}},
 
 		{"did you mean validator_flags?", files{"problem.yaml": "validator_flag: x"}},
 		{"time_limit: the key is not read here", files{"problem.yaml": "time_limit: 2"}},
@@ -152,7 +164,8 @@ func TestRefusals(t *testing.T) {
 		{"problem.yaml is larger than 1MB", files{"problem.yaml": strings.Repeat("#\n", 1<<20)}},
 		{"problem.yaml expands to more than", files{"problem.yaml": bomb}},
 		{"problem.yaml expands to more than", files{"problem.yaml": "a: &a [*a]"}},
-		{"too large with its constants", files{"problem.yaml": "constants: {a: " + strings.Repeat("x", 1<<16) + "}", "data/testdata.yaml": strings.Repeat("{{a}}", 1<<16)}},
+		{"too large with its constants", files{"problem.yaml": "constants: {a: " + strings.Repeat("x", 1<<16) + "}",
+			"data/testdata.yaml": strings.Repeat("{{a}}", 1<<16)}},
 	} {
 		dir := write(t, c.files)
 		_, err := load(dir, config.Default())
@@ -166,14 +179,16 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestWarnings(t *testing.T) {
-	equal(t, "none", mustLoad(t, files{"problem.yaml": "source: {name: x}\r\nlimits:\r\nlicense: a\r\nlicense: b\r\n"}).Warnings, nil)
+	equal(t, "none", mustLoad(t,
+		files{"problem.yaml": "source: {name: x}\r\nlimits:\r\nlicense: a\r\nlicense: b\r\n"}).Warnings, nil)
 	for want, f := range map[string]files{
 		"did you mean license?":       {"problem.yaml": "licence: x"},
 		"says validation: default":    {"problem.yaml": "validation: default", "output_validators/v/v.c": ""},
 		"judged on the samples alone": withTests(files{}, "sample/1"),
 		"no submission matches it":    {"submissions/submissions.yaml": "accepted/gone.c: {permitted: [AC]}"},
 	} {
-		if p := mustLoad(t, f); len(p.Warnings) != 1 || !strings.Contains(p.Warnings[0], want) || p.Checker != nil || p.Validators != nil {
+		if p := mustLoad(t, f); len(p.Warnings) != 1 || !strings.Contains(p.Warnings[0], want) || p.Checker != nil ||
+			p.Validators != nil {
 			t.Errorf("got %q, want %s", p.Warnings, want)
 		}
 	}
@@ -203,14 +218,17 @@ func TestLimits(t *testing.T) {
 	p := mustLoad(t, nil)
 	equal(t, "defaults", p.Limits, config.Limits{Memory: 2 << 30, Output: 8 << 20})
 	equal(t, "legacy timing", *p.Timing, problem.Timing{Multiplier: 5, Margin: 2, Resolution: time.Second})
-	equal(t, "timing", *mustLoad(t, files{"problem.yaml": modern}).Timing, problem.Timing{Multiplier: 2, Margin: 1.5, Resolution: time.Second})
+	equal(t, "timing", *mustLoad(t, files{"problem.yaml": modern}).Timing,
+		problem.Timing{Multiplier: 2, Margin: 1.5, Resolution: time.Second})
 	equal(t, "nothing to time", mustLoad(t, files{usual: "-"}).Limits.Time, 0)
 	equal(t, "fraction", mustLoad(t, files{"problem.yaml": "limits: {time_multiplier: 3.5}"}).Timing.Multiplier, 3.5)
 	p = mustLoad(t, files{"problem.yaml": modern + "limits: {memory: 64, output: 1, time_resolution: 0.25, time_multipliers: {ac_to_time_limit: 3}}"})
 	equal(t, "stated", p.Limits, config.Limits{Memory: 64 << 20, Output: 1 << 20})
 	equal(t, "stated timing", *p.Timing, problem.Timing{Multiplier: 3, Margin: 1.5, Resolution: time.Second / 4})
-	equal(t, "a dialogue", mustLoad(t, files{"problem.yaml": modern + "type: interactive", "output_validator/v.c": ""}).Limits.Output, 256<<20)
-	equal(t, "a large answer", mustLoad(t, files{"data/secret/1.ans": strings.Repeat("1", 9<<20)}).Limits.Output, 20<<20)
+	equal(t, "a dialogue", mustLoad(t,
+		files{"problem.yaml": modern + "type: interactive", "output_validator/v.c": ""}).Limits.Output, 256<<20)
+	equal(t, "a large answer", mustLoad(t, files{"data/secret/1.ans": strings.Repeat("1", 9<<20)}).Limits.Output,
+		20<<20)
 
 	f := files{"domjudge-problem.ini": "name = \"Two\nlines\"\r\ntimelimit='3'\r\nshort-name = A ; a comment\r\n"}
 	p = mustLoad(t, f)
@@ -225,8 +243,10 @@ func TestTitleAndStatements(t *testing.T) {
 	equal(t, "none", mustLoad(t, nil).Title, "pkg")
 	equal(t, "English", mustLoad(t, files{"problem.yaml": "name: {de: Eins, en: One}"}).Title, "One")
 	equal(t, "other", mustLoad(t, files{"problem.yaml": "name: {sv: Ett}"}).Title, "Ett")
-	p := mustLoad(t, files{"problem_statement/problem.sv.tex": `\problemname{Ett}`, "problem.pdf": "", "problem_statement/problem.sv.pdf": ""})
-	equal(t, "typeset", []string{p.Title, within(p, p.Statements["sv"]), within(p, p.Statements["en"])}, []string{"Ett", "problem_statement/problem.sv.tex", "problem.pdf"})
+	p := mustLoad(t, files{"problem_statement/problem.sv.tex": `\problemname{Ett}`, "problem.pdf": "",
+		"problem_statement/problem.sv.pdf": ""})
+	equal(t, "typeset", []string{p.Title, within(p, p.Statements["sv"]), within(p, p.Statements["en"])},
+		[]string{"Ett", "problem_statement/problem.sv.tex", "problem.pdf"})
 }
 
 func TestTestsAndTheirSettings(t *testing.T) {
@@ -250,28 +270,35 @@ func TestTestsAndTheirSettings(t *testing.T) {
 
 	p = mustLoad(t, files{
 		"problem.yaml": modern + "constants: {eps: 1e-4}", "output_validator/v.py": "", "data/secret/-2.in": "",
-		"data/secret/test_group.yaml": "output_validator_args: [near, '{{eps}}']\nargs: [a]",
-		"data/secret/1.yaml":          "args: [b c]\ninput_validator_args: {v: [d]}", "data/secret/1.files/sub/x.txt": "",
+		"data/secret/test_group.yaml":   "output_validator_args: [near, '{{eps}}']\nargs: [a]",
+		"data/secret/1.yaml":            "args: [b c]\ninput_validator_args: {v: [d]}",
+		"data/secret/1.files/sub/x.txt": "",
 	})
 	test := p.Tests[0]
-	equal(t, "arguments", [][]string{test.CheckerArgs, test.Args, test.Bounds[0].Args["v"]}, [][]string{{"near", "1e-4"}, {"b c"}, {"d", "b c"}})
+	equal(t, "arguments", [][]string{test.CheckerArgs, test.Args, test.Bounds[0].Args["v"]},
+		[][]string{{"near", "1e-4"}, {"b c"}, {"d", "b c"}})
 	equal(t, "files", within(p, test.Files["sub/x.txt"]), "data/secret/1.files/sub/x.txt")
 }
 
 func TestOutputValidatorIsFound(t *testing.T) {
 	const custom = "validation: custom"
 	for want, f := range map[string]files{
-		"output_validators/v.cpp": {"problem.yaml": custom, "output_validators/v.cpp": "", "output_validators/validate.h": "",
-			"output_validators/a.out": "", "output_validators/v": "", "output_validators/v.ctd.template": "", "output_validators/x.odd": ""},
-		"output_validators/v":   {"problem.yaml": "problem_format_version: 2023-07-draft", "output_validators/v/v.c": ""},
-		"output_validators":     {"problem.yaml": custom, "output_validators/build": "", "output_validators/a.c": "", "output_validators/b.c": ""},
+		"output_validators/v.cpp": {"problem.yaml": custom, "output_validators/v.cpp": "",
+			"output_validators/validate.h": "",
+			"output_validators/a.out":      "", "output_validators/v": "", "output_validators/v.ctd.template": "",
+			"output_validators/x.odd": ""},
+		"output_validators/v": {"problem.yaml": "problem_format_version: 2023-07-draft",
+			"output_validators/v/v.c": ""},
+		"output_validators": {"problem.yaml": custom, "output_validators/build": "", "output_validators/a.c": "",
+			"output_validators/b.c": ""},
 		"output_validator":      {"problem.yaml": modern, "output_validator/a.c": "", "output_validator/b.c": ""},
 		"output_validator/deep": {"problem.yaml": modern, "output_validator/deep/a.c": ""},
 	} {
 		p := mustLoad(t, f)
 		equal(t, "checker", within(p, p.Checker.Path), want)
 	}
-	p := mustLoad(t, files{"problem.yaml": "validation: interactive custom", "output_validators/v.c": "", "data/secret/1.ans": "-"})
+	p := mustLoad(t, files{"problem.yaml": "validation: interactive custom", "output_validators/v.c": "",
+		"data/secret/1.ans": "-"})
 	if p.Interactor == nil || p.Checker != nil || p.Tests[0].Answer != "" {
 		t.Errorf("got %+v, want an interactor that needs no answers", p)
 	}
@@ -280,7 +307,8 @@ func TestOutputValidatorIsFound(t *testing.T) {
 func TestSubmissionsAndTheirLabels(t *testing.T) {
 	f := files{
 		usual:                       "-",
-		"submissions/accepted/a.py": "print(1)", "submissions/accepted/old.py": "print raw_input()", "submissions/accepted/up.C": "#include <cstdio>",
+		"submissions/accepted/a.py": "print(1)", "submissions/accepted/old.py": "print raw_input()",
+		"submissions/accepted/up.C":           "#include <cstdio>",
 		"submissions/accepted/text.py":        "'''\nprint all of it\n'''\nprint(1)",
 		"submissions/accepted/several/a.c":    "// @EXPECTED_RESULTS@: TIMELIMIT",
 		"submissions/accepted/several/main.c": "", "submissions/accepted/several/try.py": "print 1",
@@ -292,16 +320,19 @@ func TestSubmissionsAndTheirLabels(t *testing.T) {
 		"submissions/partially_accepted/a.c": "",
 		"submissions/loose.c":                "",
 	}
-	for _, junk := range []string{"a.out", "a", "a.exe", "A.class", ".gitkeep", "__pycache__/a.pyc", "a.c.disabled", "old.disabled/a.c", "empty/.gitkeep", "README.md"} {
+	for _, junk := range []string{"a.out", "a", "a.exe", "A.class", ".gitkeep", "__pycache__/a.pyc", "a.c.disabled",
+		"old.disabled/a.c", "empty/.gitkeep", "README.md"} {
 		f["submissions/accepted/"+junk] = ""
 	}
 	p := mustLoad(t, f)
 	var got []string
 	for _, s := range p.Solutions {
-		got = append(got, strings.TrimSpace(fmt.Sprint(strings.TrimPrefix(within(p, s.Path), "submissions/"), " ", s.Label, " ", s.Language)))
+		got = append(got, strings.TrimSpace(fmt.Sprint(strings.TrimPrefix(within(p, s.Path), "submissions/"), " ",
+			s.Label, " ", s.Language)))
 		equal(t, s.Path+" sets the pace", s.SetsPace, strings.Contains(s.Path, "/accepted/"))
 	}
-	equal(t, "solutions", got, []string{"accepted/a.py AC", "accepted/old.py AC python2", "accepted/several AC", "accepted/text.py AC", "accepted/up.C AC",
+	equal(t, "solutions", got, []string{"accepted/a.py AC", "accepted/old.py AC python2", "accepted/several AC",
+		"accepted/text.py AC", "accepted/up.C AC",
 		"compiler_error/a.c CE", "mixed/a.c AC or RE", "mixed/b.c WA"})
 	equal(t, "unlabelled", len(p.Unlabelled), 4)
 	equal(t, "reference", within(p, p.Reference.Path), "submissions/accepted/up.C")
@@ -317,14 +348,16 @@ time_limit_exceeded: {permitted: [AC, TLE, WA]}
 "*/{x, y}.c":
   secret/*-easy: {permitted: [AC]}
   secret/hard: {message: far}`,
-		"submissions/accepted/both/go.py": "", "submissions/wrong_answer/a.c": "", "submissions/time_limit_exceeded/y.c": "",
+		"submissions/accepted/both/go.py": "", "submissions/wrong_answer/a.c": "",
+		"submissions/time_limit_exceeded/y.c": "",
 	}, "secret/1-easy", "secret/hard/1-easy", "secret/hard/2"))
 	both, tooSlow, bad := p.Solutions[0], p.Solutions[1], p.Solutions[2]
 	equal(t, "program", both.Language+" "+both.Entry, "python go.py")
 	equal(t, "pace", []bool{both.SetsPace, tooSlow.SetsPace, bad.SetsPace}, []bool{true, true, false})
 	equal(t, "pace tests", [][]int{both.PaceTests, tooSlow.PaceTests}, [][]int{nil, {0}})
 	equal(t, "promises", tooSlow.Expect, []problem.Expectation{
-		{Permitted: slices.Concat(accepted, slow, wrong), Required: slow}, {Tests: []int{0}, Permitted: accepted}, {Tests: []int{1, 2}, Remark: "far"}})
+		{Permitted: slices.Concat(accepted, slow, wrong), Required: slow}, {Tests: []int{0}, Permitted: accepted},
+		{Tests: []int{1, 2}, Remark: "far"}})
 }
 
 func TestReferenceOnlyWhereOutputsAreAnswers(t *testing.T) {
@@ -339,7 +372,8 @@ func TestReferenceOnlyWhereOutputsAreAnswers(t *testing.T) {
 		{false, files{"problem.yaml": modern + scoring}},
 		{false, files{"submissions/submissions.yaml": "accepted: {permitted: [WA]}"}},
 	} {
-		f := files{"problem.yaml": modern, "output_validator/v.c": "", "data/sample/1.in": "1", "data/sample/1.ans": "1"}
+		f := files{"problem.yaml": modern, "output_validator/v.c": "", "data/sample/1.in": "1",
+			"data/sample/1.ans": "1"}
 		maps.Copy(f, c.files)
 		equal(t, fmt.Sprint(c.files), mustLoad(t, f).Reference.Exists(), c.want)
 	}
@@ -352,8 +386,10 @@ func TestMostPoints(t *testing.T) {
 	}{
 		{"3 secret/a=2 secret/b=1", files{"problem.yaml": scoring}},
 		{"100 secret/a=30 secret/b=70", files{"problem.yaml": scoring, "data/testdata.yaml": "range: 0 100",
-			"data/secret/a/testdata.yaml": "accept_score: 30\ngrader_flags: min", "data/secret/b/testdata.yaml": "accept_score: 70"}},
-		{"+Inf secret/a=+Inf secret/b=+Inf", files{"problem.yaml": scoring + "validation: custom score", "output_validators/v.c": ""}},
+			"data/secret/a/testdata.yaml": "accept_score: 30\ngrader_flags: min",
+			"data/secret/b/testdata.yaml": "accept_score: 70"}},
+		{"+Inf secret/a=+Inf secret/b=+Inf",
+			files{"problem.yaml": scoring + "validation: custom score", "output_validators/v.c": ""}},
 		{"100 secret=100", files{"problem.yaml": modern + scoring}},
 		{"100 secret/a=30 secret/b=70", files{"problem.yaml": "problem_format_version: 2023-07-draft\n" + scoring,
 			"data/secret/a/testdata.yaml": "scoring: {score: 30, aggregation: min}"}},
@@ -373,7 +409,8 @@ func TestMostPoints(t *testing.T) {
 
 func TestLoneSamplesAreNotIgnored(t *testing.T) {
 	for _, flags := range []string{"ignore_sample", "ignore_sample min"} {
-		for g := range mustLoad(t, withTests(files{"data/testdata.yaml": "grader_flags: " + flags}, "sample/1")).Groups.All {
+		for g := range mustLoad(t,
+			withTests(files{"data/testdata.yaml": "grader_flags: " + flags}, "sample/1")).Groups.All {
 			equal(t, flags+": ignored", g.Ignored, false)
 		}
 	}

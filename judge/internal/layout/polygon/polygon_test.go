@@ -64,7 +64,8 @@ func tryLoad(t *testing.T, changes ...string) (*problem.Problem, error) {
 	}
 	for name, content := range files {
 		path := filepath.Join("p", name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755),
+			os.WriteFile(path, []byte(content), 0o644)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -102,12 +103,14 @@ func expect(t *testing.T, want string, got ...any) {
 
 func TestASoundPackage(t *testing.T) {
 	p := mustLoad(t)
-	expect(t, "p Sum [sum] map[en:p/st/problem.tex] 1.5s 256MB []", p.ID, p.Title, p.Aliases, p.Statements, p.Limits.Time, p.Limits.Memory, p.Warnings)
+	expect(t, "p Sum [sum] map[en:p/st/problem.tex] 1.5s 256MB []", p.ID, p.Title, p.Aliases, p.Statements,
+		p.Limits.Time, p.Limits.Memory, p.Warnings)
 	expect(t, "true true true true", p.Unscaled, p.Policy == problem.Published, p.PassFail, p.Groups == nil)
 	expect(t, "p/files/check.cpp [p/files/lib.h] p/solutions/a.cpp", p.Checker.Path, p.Checker.Beside, p.Reference.Path)
 	var tests []string
 	for _, test := range p.Tests {
-		tests = append(tests, fmt.Sprintf("%s %v %q %q %s%q", test.Name, test.Sample, test.Input, test.Answer, test.Generator.Path, test.GeneratorArgs))
+		tests = append(tests, fmt.Sprintf("%s %v %q %q %s%q", test.Name, test.Sample, test.Input, test.Answer,
+			test.Generator.Path, test.GeneratorArgs))
 	}
 	// The answer that came with a generated test is for the input that Polygon made.
 	expect(t, `[tests/01 true "p/tests/01" "p/tests/01.a" [] tests/02 false "p/tests/02" "" [] tests/03 false "" "" p/files/Gen.cpp["5" "x y"]]`, tests)
@@ -121,7 +124,8 @@ func TestVariations(t *testing.T) {
 	p = mustLoad(t, `<testset name="tests"> => <testset name="pretests"><test-count>1</test-count></testset><testset name="tests">`)
 	expect(t, `3 [p/problem.xml: the testset "pretests" is not used: only "tests" is judged]`, len(p.Tests), p.Warnings)
 
-	p = mustLoad(t, `input-file="" output-file="" => input-file="stdin" output-file="sum.out"`, `tests/% => tests\%`, `utf-8 => windows-1251`)
+	p = mustLoad(t, `input-file="" output-file="" => input-file="stdin" output-file="sum.out"`, `tests/% => tests\%`,
+		`utf-8 => windows-1251`)
 	expect(t, "sum.out tests/01", p.InputFile+p.OutputFile, p.Tests[0].Name)
 
 	p = mustLoad(t, "-files/check.cpp", "check.cpp: if (checker.group() == x)")
@@ -149,9 +153,12 @@ func TestVariations(t *testing.T) {
 func TestSourceTypes(t *testing.T) {
 	l := loader{languages: config.Default().Languages}
 	for sourceType, want := range map[string]string{
-		"cpp.msys2-mingw64-9-g++17": "cpp", "cpp.ms2017": "cpp", "c.gcc": "c", "csharp.mono": "csharp", "java7": "java", "java21": "java",
-		"kotlin19": "kotlin", "pas.dpr": "pascal", "pas.fpc": "pascal", "python.2": "python2", "python.3": "python", "python.pypy3-64": "pypy",
-		"python.pypy2": "python2", "javascript.v8": "javascript", "go": "go", "rust": "rust", "haskell.ghc": "haskell", "": "",
+		"cpp.msys2-mingw64-9-g++17": "cpp", "cpp.ms2017": "cpp", "c.gcc": "c", "csharp.mono": "csharp",
+		"java7": "java", "java21": "java",
+		"kotlin19": "kotlin", "pas.dpr": "pascal", "pas.fpc": "pascal", "python.2": "python2", "python.3": "python",
+		"python.pypy3-64": "pypy",
+		"python.pypy2":    "python2", "javascript.v8": "javascript", "go": "go", "rust": "rust",
+		"haskell.ghc": "haskell", "": "",
 	} {
 		if got := l.languageOf(source{"a.txt", sourceType}); got != want {
 			t.Errorf("%s is %q, want %q", sourceType, got, want)
@@ -173,10 +180,12 @@ func TestGroups(t *testing.T) {
 	}
 	points := []string{`group="a" => group="a" points="10"`, `group="b" => group="b" points="20.5"`}
 	expect(t, "[a:10,10/10 b:41,20.5/20.5,20.5/20.5]", describe(mustLoad(t, points...)))
-	expect(t, "[a:10,10/100 b:41,20.5/100,20.5/100]", describe(mustLoad(t, append(points, `<judging => <judging treat-points-from-checker-as-percent="true"`)...)))
+	expect(t, "[a:10,10/100 b:41,20.5/100,20.5/100]",
+		describe(mustLoad(t, append(points, `<judging => <judging treat-points-from-checker-as-percent="true"`)...)))
 
 	// A group comes after those that it needs, and an empty one is always met.
-	p := mustLoad(t, append(points, `<groups/> => <groups><group name="a" points-policy="each-test"><dependencies><dependency group="b"/><dependency group="c"/></dependencies></group>
+	p := mustLoad(t, append(points,
+		`<groups/> => <groups><group name="a" points-policy="each-test"><dependencies><dependency group="b"/><dependency group="c"/></dependencies></group>
 		<group name="b" points-policy="complete-group"/><group name="c"/></groups>`)...)
 	expect(t, "[b:41,41/41,41/41 a:10,10/10] 51 1", describe(p), p.Groups.Points, len(p.Groups.Members[1].Group.Needs))
 
@@ -198,15 +207,18 @@ func TestTags(t *testing.T) {
 		{"do-not-run", "", ""},
 		{"lucky", "", "unlabelled"},
 		{"accepted", `group="a" tag="lucky"`, "unlabelled"},
-		{"wrong-answer", `group="a" tag="accepted"`, "WA [] may [] must [WA] [0] may [AC] must [] [1 2] may [AC WA] must []"},
-		{"accepted", `group="b" tag="time-limit-exceeded"`, "AC [] may [] must [] [1 2] may [AC TLE] must [TLE] [0] may [AC] must []"},
+		{"wrong-answer", `group="a" tag="accepted"`,
+			"WA [] may [] must [WA] [0] may [AC] must [] [1 2] may [AC WA] must []"},
+		{"accepted", `group="b" tag="time-limit-exceeded"`,
+			"AC [] may [] must [] [1 2] may [AC TLE] must [TLE] [0] may [AC] must []"},
 		{"wrong-answer", `testset="pretests" tag="accepted"`, "WA [] may [AC WA] must [WA]"},
 		{"rejected", `testset="tests" tag="wrong-answer"`, "rejected [] may [AC WA] must [WA]"},
 	} {
 		if c[1] != "" {
 			c[1] = "<extra-tags><extra-tag " + c[1] + "/></extra-tags>"
 		}
-		p := mustLoad(t, "b.cpp: ", fmt.Sprintf(`</solutions> => <solution tag=%q><source path="b.cpp"/>%s</solution></solutions>`, c[0], c[1]))
+		p := mustLoad(t, "b.cpp: ",
+			fmt.Sprintf(`</solutions> => <solution tag=%q><source path="b.cpp"/>%s</solution></solutions>`, c[0], c[1]))
 		var got []any
 		for _, solution := range p.Solutions[1:] {
 			got = append(got, solution.Label)
@@ -236,11 +248,12 @@ func TestFaultsAreNamed(t *testing.T) {
 		"p is incomplete: it lacks files/check.cpp":                 {"-files/check.cpp", interactor},
 		"it lacks files/val.cpp, for the interactor":                {"-files/val.cpp", interactor},
 		"p/problem.xml: run-twice problems are not supported":       {`<judging => <judging run-count="2"`},
-		"run-twice":                                                   {`</assets> => </assets><tags><tag value="run-twice"/></tags>`},
-		"the asset <scorer> is not supported":                         {`</assets> => <scorer><source path="s.cpp"/></scorer></assets>`},
-		`checkers of the type "ejudge" are not supported`:             {`type="testlib" => type="ejudge"`},
-		"testlib4j":                                                   {"files/check.cpp: import ru.ifmo.testlib.*;"},
-		"an interactor that talks through the file in.txt":            {interactor, `input-file="" => input-file="in.txt"`},
+		"run-twice":                                       {`</assets> => </assets><tags><tag value="run-twice"/></tags>`},
+		"the asset <scorer> is not supported":             {`</assets> => <scorer><source path="s.cpp"/></scorer></assets>`},
+		`checkers of the type "ejudge" are not supported`: {`type="testlib" => type="ejudge"`},
+		"testlib4j":                                       {"files/check.cpp: import ru.ifmo.testlib.*;"},
+		"an interactor that talks through the file in.txt": {interactor,
+			`input-file="" => input-file="in.txt"`},
 		`the points policy "best"`:                                    {`<groups/> => <groups><group name="a" points="1" points-policy="best"/></groups>`},
 		"the group a depends on itself":                               {needs("b", "a")},
 		`the group a depends on "z"`:                                  {needs("z", "a")},
