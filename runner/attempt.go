@@ -31,12 +31,14 @@ type outcome struct {
 }
 
 // attempt runs the program once.
-func (j Job) attempt(ctx context.Context, pool *sandbox.Pool, test Test, limits sandbox.Limits, alone bool) (run outcome, err error) {
+func (j Job) attempt(
+	ctx context.Context, pool *sandbox.Pool, test Test, limits sandbox.Limits, alone bool,
+) (run outcome, err error) {
 	var stderr tail
 	command := j.Program.command(limits, test.Args)
 	command.Stderr, command.Alone = &stderr, alone
 	command.RefuseThreads, command.ReadOnly = j.RefuseThreads, j.ReadOnly && j.OutputFile == ""
-	j.Program.furnish(&command, test.Files)
+	j.Program.addFiles(&command, test.Files)
 	var opened openFiles
 	defer opened.close()
 
@@ -74,7 +76,8 @@ func (j Job) attempt(ctx context.Context, pool *sandbox.Pool, test Test, limits 
 	run.stderr, run.output = stderr.String(), start.data
 	if checking != nil {
 		var failure error
-		if run.mismatch, failure = checking.finish(); err == nil && failure != nil {
+		run.mismatch, failure = checking.finish()
+		if err == nil && failure != nil {
 			err = fmt.Errorf("compare the output: %w", failure)
 		}
 	}
@@ -85,11 +88,13 @@ func (j Job) attempt(ctx context.Context, pool *sandbox.Pool, test Test, limits 
 }
 
 func (p Program) command(limits sandbox.Limits, args []string) sandbox.Command {
-	return sandbox.Command{Program: p.Dir, Args: slices.Concat(p.Args, args), Env: p.Env, Readable: p.Readable, Limits: limits}
+	return sandbox.Command{
+		Program: p.Dir, Args: slices.Concat(p.Args, args), Env: p.Env, Readable: p.Readable, Limits: limits,
+	}
 }
 
 // connect gives the command its input and output, as streams or as files.
-func (j Job) connect(command *sandbox.Command, test Test, output io.Writer, opened *openFiles, run *outcome) (err error) {
+func (j Job) connect(command *sandbox.Command, test Test, output io.Writer, opened *openFiles, run *outcome) error {
 	if j.OutputFile == "" {
 		command.Stdout = output
 	} else {
@@ -104,7 +109,8 @@ func (j Job) connect(command *sandbox.Command, test Test, output io.Writer, open
 	if j.InputFile != "" {
 		return opened.place(command, j.InputFile, test.Input, "input")
 	}
-	command.Stdin, err = opened.open(test.Input, "input")
+	input, err := opened.open(test.Input, "input")
+	command.Stdin = input
 	return err
 }
 

@@ -43,7 +43,8 @@ func (j Job) RunAll(ctx context.Context, pool *sandbox.Pool, tests []Test, optio
 	}
 	end := func(i int) {
 		cancels[i]()
-		if running--; i >= wanted {
+		running--
+		if i >= wanted {
 			return
 		}
 		if options.Finished != nil {

@@ -61,6 +61,11 @@ const (
 	nextPassName = "nextpass.in" // in the feedback folder
 )
 
+// feedbackFiles are those that an ICPC checker may leave in its feedback folder.
+var feedbackFiles = []string{
+	"judgemessage.txt", "teammessage.txt", "judgeerror.txt", "score.txt", "score_multiplier.txt", nextPassName,
+}
+
 const remarksRoom = 4 << 10
 
 const checkerRole, interactorRole = "checker", "interactor"
@@ -78,14 +83,17 @@ type hearing struct {
 	trail    *trail
 	result   sandbox.Result
 
-	// output returns what the contestant wrote, and hearAgain hears the program on something else.
+	// output returns what the contestant wrote, and hearAgain runs the checker on other output.
 	output    func() ([]byte, error)
 	hearAgain func(output []byte) (*hearing, error)
 }
 
 // prepare returns a hearing whose command lacks only the contestant's output.
 func (c *Checker) prepare(role string, test Test, opened *openFiles) (*hearing, error) {
-	h := &hearing{Checker: c, role: role, outOf: test.OutOf, said: head{room: remarksRoom}, feedback: map[string]string{}, trail: test.trail}
+	h := &hearing{
+		Checker: c, role: role, outOf: test.OutOf, trail: test.trail,
+		said: head{room: remarksRoom}, feedback: map[string]string{},
+	}
 	var names []string
 	collect := map[string]func(io.Reader) error{}
 	switch {
@@ -99,7 +107,7 @@ func (c *Checker) prepare(role string, test Test, opened *openFiles) (*hearing, 
 			folder = sandbox.KeepDir + "/"
 		}
 		names = []string{inputName, answerName, folder}
-		for _, name := range []string{"judgemessage.txt", "teammessage.txt", "judgeerror.txt", "score.txt", "score_multiplier.txt", nextPassName} {
+		for _, name := range feedbackFiles {
 			collect[folder+name] = func(file io.Reader) error {
 				if h.trail != nil && strings.HasSuffix(name, "message.txt") {
 					file = h.trail.additions(name, file)
@@ -117,7 +125,8 @@ func (c *Checker) prepare(role string, test Test, opened *openFiles) (*hearing, 
 		names[i] = sandbox.ScratchDir + "/" + name
 	}
 	limits := c.Limits.sandbox()
-	limits.Grace, limits.Scratch = 10*limits.Wall, limits.Scratch+c.Limits.Output
+	limits.Grace = 10 * limits.Wall
+	limits.Scratch += c.Limits.Output
 	h.command = c.Program.command(limits, append(names, test.CheckerArgs...))
 	h.command.Collect, h.command.Stderr = collect, io.MultiWriter(&h.said, &h.stderr)
 	if h.trail != nil {
@@ -191,7 +200,8 @@ func (c *Checker) check(ctx context.Context, pool *sandbox.Pool, test Test, outp
 	return next, err
 }
 
-// unrunnable does not wrap err, lest it be taken for the contestant's.
+// unrunnable does not wrap err, or a caller would think that the contestant's program
+// could not be started.
 func (h *hearing) unrunnable(err error) error {
 	if errors.Is(err, sandbox.ErrNotExecutable) {
 		return h.fault("cannot be started: %v", err)

@@ -64,7 +64,8 @@ var crashReports = sync.OnceValue(func() (reports []crashReport) {
 		{"Caused by: ", `Caused by: (?P<what>.*)` + javaTrace},
 		{"Terminating due to ", `Terminating due to (?P<what>.*)`},
 		// Python
-		{"program/", `File "(?:[^"\n]*/)?program/(?P<file>[^"\n]+)", line (?P<line>\d+).*\n(?:[ \t].*\n)*(?P<what>\S.*)`},
+		{"program/", `File "(?:[^"\n]*/)?program/(?P<file>[^"\n]+)", line (?P<line>\d+).*\n` +
+			`(?:[ \t].*\n)*(?P<what>\S.*)`},
 		// Node, which first points at the place
 		{"^\n", `\^\n+(?P<what>.*)` + nodeTrace},
 		{"FATAL ERROR: ", `FATAL ERROR: .*?(?P<what>(?:JavaScript heap|process) out of memory)`},
@@ -142,7 +143,9 @@ func crashReason(stderr string) string {
 			}
 			return ""
 		}
-		if reason, latest = group("what")+pascalMeanings[group("what")], start; group("file") != "" {
+		latest = start
+		reason = group("what") + pascalMeanings[group("what")]
+		if group("file") != "" {
 			reason += fmt.Sprintf(" (%s:%s)", group("file"), group("line"))
 		}
 	}

@@ -15,10 +15,12 @@ func (j Job) decide(run outcome) Result {
 	if run.Signal != 0 || run.Stopped != "" {
 		result.ExitCode = -1
 	}
-	if result.Verdict, result.Message = j.verdict(run); result.Verdict != AC {
+	result.Verdict, result.Message = j.verdict(run)
+	if result.Verdict != AC {
 		result.Message += j.describeRefusals(run)
 	}
-	if result.Remarks = run.ruling.remarks; result.Verdict == AC || result.Verdict == WA {
+	result.Remarks = run.ruling.remarks
+	if result.Verdict == AC || result.Verdict == WA {
 		result.Credit = run.ruling.credit
 	}
 	// A program that was stopped would have gone further.
@@ -42,12 +44,14 @@ func (j Job) verdict(run outcome) (Verdict, string) {
 	case run.CPU > j.Limits.Time:
 		return TLE, fmt.Sprintf("used %s of CPU time; the limit is %s", seconds(run.CPU), j.Limits.Time)
 	case !run.Succeeded() && run.StackOverflow:
-		return MLE, fmt.Sprintf("the stack outgrew the memory limit of %s: is a recursion endless, or a local array too large?", size(j.Limits.Memory))
+		return MLE, fmt.Sprintf("the stack outgrew the memory limit of %s: "+
+			"is a recursion endless, or a local array too large?", size(j.Limits.Memory))
 	case run.Memory > j.Limits.Memory:
 		passed = sandbox.MemoryLimit
 	case !run.Succeeded() && run.AllocationRefused && run.Memory == 0 && run.Signal == syscall.SIGKILL:
 		return MLE, "its global variables are too large for it to start"
-	case !run.Succeeded() && (run.AllocationRefused || ranOutOfMemory(run.stderr) && !run.ThreadRefused): // Java words both alike
+	// Java reports a refused thread as a lack of memory.
+	case !run.Succeeded() && (run.AllocationRefused || ranOutOfMemory(run.stderr) && !run.ThreadRefused):
 		return MLE, "an allocation was refused: " + describeCrash(run)
 	case run.outputFileSize > run.limits.Stdout:
 		return OLE, fmt.Sprintf("wrote more than %s to %s", size(run.limits.Stdout), printable(j.OutputFile))
@@ -58,7 +62,7 @@ func (j Job) verdict(run outcome) (Verdict, string) {
 	case !run.Succeeded():
 		return RE, describeCrash(run) + j.inputFileHint()
 	case run.noOutputFile && run.Stdout > 0:
-		return WA, fmt.Sprintf("it printed to standard output, but the answer must go in the file %s", printable(j.OutputFile))
+		return WA, "it printed to standard output, but the answer must go in the file " + printable(j.OutputFile)
 	case run.noOutputFile:
 		return WA, fmt.Sprintf("it left no file named %s", printable(j.OutputFile)) + describeLostThread(run.stderr)
 	case run.ruling.rejected:
@@ -76,7 +80,8 @@ func (j Job) verdict(run outcome) (Verdict, string) {
 		if run.talk != nil {
 			return TLE, run.talk.describeStall(run)
 		}
-		return TLE, fmt.Sprintf("stopped after %s, of which it computed for %s; is it sleeping or deadlocked?", seconds(run.Wall), seconds(run.CPU))
+		return TLE, fmt.Sprintf("stopped after %s, of which it computed for %s; is it sleeping or deadlocked?",
+			seconds(run.Wall), seconds(run.CPU))
 	case sandbox.MemoryLimit:
 		return MLE, fmt.Sprintf("reached %s of memory; the limit is %s", size(run.Memory), size(j.Limits.Memory))
 	case sandbox.StdoutLimit:

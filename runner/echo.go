@@ -12,8 +12,9 @@ import (
 
 // This file tells what a checker says from what it repeats of a contestant's output.
 //
-// A sign that is not in the output is the checker's own. One that is there is
-// disguised, and the checker is heard again: it is its own if it comes again.
+// A sign, such as "points 5", that is not in the output is the checker's own. If it
+// is there, the checker is run again on a copy of the output in which the sign is
+// disguised: the sign is the checker's own if it says it again.
 
 // mostSigns bounds the searches of one output.
 const mostSigns = 16

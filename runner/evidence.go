@@ -50,7 +50,9 @@ func (run outcome) evidence() *Evidence {
 		digest.Write([]byte{' '})
 	}
 	e.Digest = hex.EncodeToString(digest.Sum(nil)[:8])
-	if e.FirstLine, e.Cut = 1, len(output) > excerptBytes; e.Cut {
+	e.FirstLine = 1
+	e.Cut = len(output) > excerptBytes
+	if e.Cut {
 		e.excerpt(output, around)
 	} else {
 		e.Output = string(output)
@@ -69,7 +71,8 @@ func (e *Evidence) excerpt(text []byte, around int) {
 	e.FirstLine = max(1, around-before)
 	number := 0
 	for line := range bytes.Lines(text) {
-		if number++; number >= e.FirstLine+count {
+		number++
+		if number >= e.FirstLine+count {
 			break
 		} else if number < e.FirstLine {
 			continue

@@ -12,10 +12,10 @@ import (
 
 // This file runs a program against an interactor.
 //
-// Each sees the end of its input only when the judge, knowing that the other has
-// ended and how, lets it. So a failure that follows from the other's ending is
-// never taken for the first one, however the two are scheduled. The
-// exception is an interactor that closes its output and goes on.
+// The judge closes one side's input only after it has seen how the other side ended.
+// So a failure that follows from the other's ending is never taken for the first
+// one, however the two are scheduled. The exception is an interactor that closes its
+// output and goes on.
 
 // A talk is how a dialogue went.
 type talk struct {
@@ -28,7 +28,7 @@ type talk struct {
 	cutOff  bool          // the interactor was stopped with no decision
 	quiet   time.Duration // before the program ended
 	unheard bool          // the interactor had not read everything by then
-	ignored bool          // nor the program
+	ignored bool          // the program had not read everything by then
 	ended   bool          // the interactor had ended by then
 	busy    time.Duration // the interactor's time on a CPU, and waiting for one
 }
@@ -78,7 +78,10 @@ func (s *speaker) end() bool {
 
 // converse runs the command against the interactor, and fills in run. What a
 // testlib interactor writes for the checker goes to output.
-func (j Job) converse(ctx context.Context, pool *sandbox.Pool, test Test, command sandbox.Command, output io.Writer, run *outcome, stderr *tail) error {
+func (j Job) converse(
+	ctx context.Context, pool *sandbox.Pool, test Test, command sandbox.Command,
+	output io.Writer, run *outcome, stderr *tail,
+) error {
 	var opened openFiles
 	defer opened.close()
 	h, err := j.Interactor.prepare(interactorRole, test, &opened)
@@ -107,7 +110,8 @@ func (j Job) converse(ctx context.Context, pool *sandbox.Pool, test Test, comman
 		}
 		defer relays[i].close()
 	}
-	toProgram, toInteractor, said := relays[0], relays[1], &transcript{last: time.Now()}
+	toProgram, toInteractor := relays[0], relays[1]
+	said := &transcript{last: time.Now()}
 	command.Pipe, command.Stdout = toProgram.out, io.MultiWriter(voice{said, "> "}, toInteractor)
 	h.command.Pipe, h.command.Stdout = toInteractor.out, io.MultiWriter(voice{said, "< "}, toProgram)
 	if h.Convention == Testlib {
@@ -129,7 +133,8 @@ func (j Job) converse(ctx context.Context, pool *sandbox.Pool, test Test, comman
 		}
 	}()
 	decide := func() {
-		if h.result = interactor.result; interactor.err != nil {
+		h.result = interactor.result
+		if interactor.err != nil {
 			run.talk.fault = h.unrunnable(interactor.err)
 		} else {
 			run.ruling, run.talk.fault = h.rule()
@@ -142,19 +147,22 @@ func (j Job) converse(ctx context.Context, pool *sandbox.Pool, test Test, comman
 	select {
 	case <-interactor.done:
 		t.ended = true
-		if decide(); t.fault == nil && !run.ruling.dismisses() {
+		decide()
+		if t.fault == nil && !run.ruling.dismisses() {
 			toProgram.finish()
 			<-program.done
 		}
 	case <-program.done:
-		t.quiet, t.unheard, t.ignored = said.quiet(), toInteractor.unread(), toProgram.unread()
+		t.quiet = said.quiet()
+		t.unheard, t.ignored = toInteractor.unread(), toProgram.unread()
 		toProgram.finish()
 		verdict, _ := j.verdict(outcome{Result: program.result, limits: command.Limits, stderr: stderr.String()})
 		switch stalled := program.result.Stopped == sandbox.WallLimit; {
 		case program.err != nil:
 		case verdict == AC || stalled:
 			toInteractor.finish()
-			if prompted = true; stalled {
+			prompted = true
+			if stalled {
 				interactor.endsWithin(farewell)
 			} else {
 				<-interactor.done
@@ -170,7 +178,9 @@ func (j Job) converse(ctx context.Context, pool *sandbox.Pool, test Test, comman
 	}
 	stopped := program.end()
 	t.cutOff = interactor.end()
-	run.Result, t.busy, t.dialogue = program.result, interactor.result.CPU+interactor.result.Waited, said.String()
+	run.Result = program.result
+	t.busy = interactor.result.CPU + interactor.result.Waited
+	t.dialogue = said.String()
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
@@ -179,7 +189,8 @@ func (j Job) converse(ctx context.Context, pool *sandbox.Pool, test Test, comman
 	case t.cutOff && prompted:
 		t.fault = h.fault("hangs: it neither answered the program nor ended when its input did")
 	case run.Stopped == sandbox.WallLimit && !t.ended && t.busy > run.Wall/2 && t.quiet > run.Wall/2:
-		if t.fault = h.fault("kept the program waiting for %s", seconds(t.quiet)); interactor.result.Waited > interactor.result.CPU {
+		t.fault = h.fault("kept the program waiting for %s", seconds(t.quiet))
+		if interactor.result.Waited > interactor.result.CPU {
 			t.fault = fmt.Errorf("%w: the interactor waited %s for a CPU", ErrBusy, seconds(interactor.result.Waited))
 		}
 	case t.cutOff, t.ended:

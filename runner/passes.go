@@ -27,7 +27,8 @@ func (j Job) runPasses(ctx context.Context, pool *sandbox.Pool, test Test) (Resu
 		return Result{}, fmt.Errorf("keep the feedback between passes: %w", err)
 	}
 	defer os.RemoveAll(root)
-	if test.trail = (&trail{root: root}); test.Answer == nil {
+	test.trail = &trail{root: root}
+	if test.Answer == nil {
 		test.Answer = Bytes(nil)
 	}
 	var before Result
@@ -64,12 +65,14 @@ type trail struct {
 	latest   string // as the checker's latest run left it
 }
 
-// lend gives a checker the settled folder, even if this pass has been attempted before.
+// lend gives a checker the folder as the pass before left it, even if this pass has
+// been attempted before.
 func (t *trail) lend(command *sandbox.Command) (err error) {
 	if t.latest, err = os.MkdirTemp(t.root, ""); err != nil {
 		return err
 	}
-	command.Keep, command.KeepAlways, command.Files = t.latest, true, map[string]string{}
+	command.Keep, command.KeepAlways = t.latest, true
+	command.Files = map[string]string{}
 	if t.settled == "" {
 		return nil
 	}

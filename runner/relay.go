@@ -53,7 +53,8 @@ func (r *relay) Write(p []byte) (int, error) {
 	}
 	if sent < len(p) {
 		r.waiting += int64(len(p) - sent)
-		if r.backlog = append(r.backlog, bytes.Clone(p[sent:])); len(r.backlog) == 1 {
+		r.backlog = append(r.backlog, bytes.Clone(p[sent:]))
+		if len(r.backlog) == 1 {
 			go r.flush()
 		}
 	}
@@ -68,7 +69,8 @@ func (r *relay) flush() {
 		r.mu.Unlock()
 		_, err := r.in.Write(next)
 		r.mu.Lock()
-		if r.backlog[0], r.backlog = nil, r.backlog[1:]; err != nil {
+		r.backlog[0], r.backlog = nil, r.backlog[1:]
+		if err != nil {
 			r.backlog, r.finished = nil, true
 		}
 		r.waiting -= int64(len(next))
@@ -84,7 +86,8 @@ func (r *relay) finish() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.drained.Broadcast()
-	if r.finished = true; len(r.backlog) == 0 {
+	r.finished = true
+	if len(r.backlog) == 0 {
 		r.in.Close()
 	}
 }
@@ -112,7 +115,7 @@ type transcript struct {
 	last       time.Time
 }
 
-// A voice is one side's way into a transcript.
+// A voice writes one side's lines to a transcript, each after its mark.
 type voice struct {
 	*transcript
 	mark string
@@ -131,7 +134,9 @@ func (v voice) Write(p []byte) (int, error) {
 			}
 			v.end = append(v.end, v.mark...)
 		}
-		if v.end, v.speaker = append(v.end, line...), v.mark; line[len(line)-1] == '\n' {
+		v.end = append(v.end, line...)
+		v.speaker = v.mark
+		if line[len(line)-1] == '\n' {
 			v.speaker = ""
 		}
 	}

@@ -44,7 +44,8 @@ func (h *hearing) rule() (r ruling, err error) {
 	if r.rejected && r.credit == nil {
 		r.message = cmp.Or(oneLine(r.remarks), "the "+h.role+" rejected the output")
 	} else if c := r.credit; c != nil && c.Points < c.OutOf {
-		r.message = strings.TrimSuffix(fmt.Sprintf("partly right, %g of %g: %s", c.Points, c.OutOf, oneLine(r.remarks)), ": ")
+		message := fmt.Sprintf("partly right, %g of %g: %s", c.Points, c.OutOf, oneLine(r.remarks))
+		r.message = strings.TrimSuffix(message, ": ")
 	}
 	if err == nil && h.Doubt != nil && !r.isFull() {
 		err = h.doubted(h.role)
@@ -90,13 +91,15 @@ func (h *hearing) ruleICPC() (ruling, error) {
 	var err error
 	switch status := h.result.ExitCode; {
 	case status == icpcReject && again && h.trail != nil:
-		err = h.fault("rejected the output, yet asked for another pass: it must write %s only when it accepts%s", nextPassName, quoted(r.remarks))
+		err = h.fault("rejected the output, yet asked for another pass: it must write %s only when it accepts%s",
+			nextPassName, quoted(r.remarks))
 	case status == icpcReject:
 		r.rejected = true
 	case status != icpcAccept && status != 0 && exceptionReport().MatchString(h.stderr.String()):
 		err = h.crashed()
 	case status != icpcAccept:
-		err = h.fault("exited with status %d, where the ICPC convention has 42 to accept and 43 to reject%s", status, quoted(cmp.Or(h.feedback["judgeerror.txt"], r.remarks)))
+		err = h.fault("exited with status %d, where the ICPC convention has 42 to accept and 43 to reject%s",
+			status, quoted(cmp.Or(h.feedback["judgeerror.txt"], r.remarks)))
 	case again && h.trail == nil:
 		err = h.fault("asked for another pass, but the problem's type is not multi-pass")
 	case again && h.trail.lastPass:
@@ -156,7 +159,8 @@ func (h *hearing) firstWords() string {
 }
 
 func quoted(remarks string) string {
-	if remarks = oneLine(remarks); remarks == "" {
+	remarks = oneLine(remarks)
+	if remarks == "" {
 		return ""
 	}
 	return ": " + remarks

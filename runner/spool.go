@@ -17,7 +17,8 @@ type spool struct {
 
 func (s *spool) Write(p []byte) (n int, err error) {
 	const inMemory = 1 << 20
-	if s.size += int64(len(p)); s.size <= inMemory {
+	s.size += int64(len(p))
+	if s.size <= inMemory {
 		s.small = append(s.small, p...)
 		return len(p), nil
 	}

@@ -49,7 +49,7 @@ var testlibStatus = sync.OnceValue(func() *regexp.Regexp {
 		`|points (?:message length exceeds \d+, the message is truncated: )?(\S+) ?|partially correct \((\d+)\) ?)`)
 })
 
-// onlyPoints matches all that testlib said, in the years when points came with status 0.
+// onlyPoints matches the whole message of an old testlib, which gave points with status 0.
 var onlyPoints = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^points [0-9.]+( .*)?\s*$`) })
 
 var leadingNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(-?[0-9.]+)(?:\s|$)`) })
@@ -105,7 +105,9 @@ func (h *hearing) signs() (signs []sign) {
 		slices.SortStableFunc(signs, func(a, b sign) int { return a.at - b.at })
 	}
 	if first := leadingNumber().FindStringSubmatch(speech); first != nil && status == testlibPoints {
-		signs = append(signs, sign{kind: bareScore, text: first[1], score: first[1], outOf: h.outOf, end: len(first[0])})
+		signs = append(signs, sign{
+			kind: bareScore, text: first[1], score: first[1], outOf: h.outOf, end: len(first[0]),
+		})
 	}
 	return signs
 }

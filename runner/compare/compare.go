@@ -105,7 +105,8 @@ func (c *comparer) compare(rule Rule, output, answer io.Reader) (*Mismatch, erro
 	if rule.SameSpace && rule.Mode != Floats {
 		rule.Mode = Exact
 	}
-	c.rule, c.apart, c.spacing = rule, false, false
+	c.rule = rule
+	c.apart, c.spacing = false, false
 	c.out.open(output)
 	c.ans.open(answer)
 	defer func() { c.out.src, c.ans.src = nil, nil }()

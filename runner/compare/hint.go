@@ -11,7 +11,8 @@ const onlySpace = "only white space differs"
 // hint names the cause of the marked difference, reading on as far as it must.
 func (c *comparer) hint() string {
 	if c.spacing {
-		if c.rule.SameSpace = false; c.match() {
+		c.rule.SameSpace = false
+		if c.match() {
 			return onlySpace
 		}
 		return ""

@@ -90,7 +90,8 @@ func (c *comparer) same(a, b int) bool {
 // foldedPrefix extends a common prefix of n bytes past differences of case.
 func foldedPrefix(a, b []byte, n int) int {
 	for n < len(a) && n < len(b) && lower(int(a[n])) == lower(int(b[n])) {
-		if n++; a[n-1] == b[n-1] {
+		n++
+		if a[n-1] == b[n-1] {
 			n += commonPrefix(a[n:], b[n:])
 		}
 	}

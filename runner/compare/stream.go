@@ -76,7 +76,10 @@ func (s *stream) fill() {
 		s.buf = s.buf[:len(s.buf)+n]
 		if n > 0 {
 			empty = 0
-		} else if empty++; empty == maxEmptyReads && s.err == nil {
+			continue
+		}
+		empty++
+		if empty == maxEmptyReads && s.err == nil {
 			s.err = io.ErrNoProgress
 		}
 	}
@@ -92,7 +95,8 @@ func (s *stream) rest() []byte {
 
 func (s *stream) peek() int {
 	if s.pos == len(s.buf) {
-		if s.fill(); s.pos == len(s.buf) {
+		s.fill()
+		if s.pos == len(s.buf) {
 			return eof
 		}
 	}

@@ -52,7 +52,8 @@ func (t *trace) answer(tid int) (wantsOutcome bool) {
 			return true
 		case aboutThread, aboutProcess:
 			// A stop at its return tells if the kernel made no task after all.
-			if refusal = t.allowTask(tid, question(about) == aboutProcess); refusal == 0 {
+			refusal = t.allowTask(tid, question(about) == aboutProcess)
+			if refusal == 0 {
 				return true
 			}
 		case aboutWriting:
@@ -126,7 +127,9 @@ func (t *trace) allowTask(creator int, isProcess bool) syscall.Errno {
 }
 
 // streams are the paths that a program can write to without changing a file.
-var streams = []string{"/dev/null", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2", "/proc/self/fd/1", "/proc/self/fd/2"}
+var streams = []string{
+	"/dev/null", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2", "/proc/self/fd/1", "/proc/self/fd/2",
+}
 
 func (t *trace) allowWriting(tid int, address uint64) syscall.Errno {
 	path, _ := peekPath(tid, address)

@@ -28,7 +28,8 @@ func (r *registers) skip(tid int, result int64) error {
 	const callNumberSet = 0x404 // NT_ARM_SYSTEM_CALL
 	none := int32(-1)
 	vector := unix.Iovec{Base: (*byte)(unsafe.Pointer(&none)), Len: 4}
-	_, _, failure := unix.Syscall6(unix.SYS_PTRACE, unix.PTRACE_SETREGSET, uintptr(tid), callNumberSet, uintptr(unsafe.Pointer(&vector)), 0, 0)
+	_, _, failure := unix.Syscall6(unix.SYS_PTRACE, unix.PTRACE_SETREGSET, uintptr(tid),
+		callNumberSet, uintptr(unsafe.Pointer(&vector)), 0, 0)
 	if failure != 0 {
 		return failure
 	}

@@ -75,7 +75,8 @@ func newBackend(s setup, home *home) (backend, []string, error) {
 		}
 	}
 	if _, err := os.Stat("/proc/self/schedstat"); err != nil {
-		gaps = append(gaps, "The kernel does not report time spent waiting for a CPU, so heavy load from other processes can pass for idling.")
+		gaps = append(gaps, "The kernel does not report time spent waiting for a CPU, "+
+			"so heavy load from other processes can pass for idling.")
 	}
 	return t, gaps, nil
 }
@@ -100,8 +101,9 @@ func newTraced(s setup, home *home) (t *traced, err error) {
 	case Landlock:
 		t.confinement, err = newLandlocked(s, home)
 	default:
-		t.confinement = &unconfined{cell{workDir: home.workDir(), scratch: &scratch{path: home.workDir(), onDisk: true}}}
-		err = home.furnish()
+		dir := home.workDir()
+		t.confinement = &unconfined{cell{workDir: dir, scratch: &scratch{path: dir, onDisk: true}}}
+		err = home.makeFolders()
 	}
 	if err != nil {
 		return nil, err
@@ -179,7 +181,8 @@ func (t *traced) script(r *request, stdio []int) *script {
 	s.add("trace the program (ptrace)", unix.SYS_PTRACE, unix.PTRACE_TRACEME)
 	// Without the flag, kernels before 5.16 slow a filtered program down with
 	// a Spectre mitigation.
-	s.add("apply seccomp", unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, pin(s, t.filters[r.Refusals]))
+	s.add("apply seccomp", unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER,
+		unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, pin(s, t.filters[r.Refusals]))
 	return s
 }
 

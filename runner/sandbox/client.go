@@ -133,7 +133,8 @@ func (c *client) newRequest(command Command) (request, error) {
 		Data:     slices.Sorted(maps.Keys(command.Data)), Collect: slices.Sorted(maps.Keys(command.Collect)),
 	}
 	if max(len(r.Data), len(r.Collect)) > maxNamedFiles {
-		return request{}, fmt.Errorf("a command may name at most %d files in Data, and as many in Collect", maxNamedFiles)
+		return request{}, fmt.Errorf("a command may name at most %d files in Data, and as many in Collect",
+			maxNamedFiles)
 	}
 	for _, name := range slices.Concat(slices.Collect(maps.Keys(command.Files)), r.Data, r.Collect) {
 		if !filepath.IsLocal(name) {

@@ -25,7 +25,8 @@ func UsableCores() int {
 				continue
 			}
 			left--
-			siblings, err := os.ReadFile(fmt.Sprintf("/sys/devices/system/cpu/cpu%d/topology/thread_siblings_list", cpu))
+			list := fmt.Sprintf("/sys/devices/system/cpu/cpu%d/topology/thread_siblings_list", cpu)
+			siblings, err := os.ReadFile(list)
 			if err != nil {
 				siblings = strconv.AppendInt(nil, int64(cpu), 10)
 			}
@@ -60,7 +61,8 @@ func cpuQuota(root, membership string) int {
 			if fields[1] == "" {
 				consider(path.Join(root, group, "cpu.max"))
 			} else if strings.Contains(","+fields[1]+",", ",cpu,") {
-				consider(path.Join(root, "cpu", group, "cpu.cfs_quota_us"), path.Join(root, "cpu", group, "cpu.cfs_period_us"))
+				consider(path.Join(root, "cpu", group, "cpu.cfs_quota_us"),
+					path.Join(root, "cpu", group, "cpu.cfs_period_us"))
 			}
 			if group == "/" {
 				break

@@ -62,7 +62,8 @@ func newHome(s setup) (*home, error) {
 		}
 		failures = append(failures, err)
 	}
-	return nil, fmt.Errorf("no folder to run programs in (set TMPDIR to one that is writable and allows execution): %w", errors.Join(failures...))
+	return nil, fmt.Errorf("no folder to run programs in (set TMPDIR to one that is writable and allows execution): %w",
+		errors.Join(failures...))
 }
 
 func makeHome(parent string) (*home, error) {
@@ -108,8 +109,8 @@ func sweep(parent string) {
 	}
 }
 
-// furnish makes the folders inside.
-func (h *home) furnish() error {
+// makeFolders makes those inside the home.
+func (h *home) makeFolders() error {
 	if h.dropRoot {
 		if err := errors.Join(os.Chown(h.path, -1, nobody), os.Chmod(h.path, 0o710)); err != nil {
 			return err
@@ -155,10 +156,12 @@ func (h *home) show(source string) error {
 		return errors.Join(err, unix.Rename(previous.copy, h.programDir()))
 	}
 	wasLarge := h.large
-	if h.shown, h.large = source, large; wasLarge {
+	h.shown, h.large = source, large
+	if wasLarge {
 		return removeTree(previous.copy)
 	}
-	if h.stash = append(h.stash, previous); len(h.stash) <= stashSize {
+	h.stash = append(h.stash, previous)
+	if len(h.stash) <= stashSize {
 		return nil
 	}
 	oldest := h.stash[0].copy

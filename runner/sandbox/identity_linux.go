@@ -57,7 +57,8 @@ func sameIDs(file string) []syscall.SysProcIDMap {
 func canDropRoot() bool {
 	holdsNobody := func(r syscall.SysProcIDMap) bool { return r.HostID <= nobody && nobody-r.HostID < r.Size }
 	return os.Geteuid() == 0 &&
-		hasCapabilities(unix.CAP_SETUID, unix.CAP_SETGID, unix.CAP_CHOWN, unix.CAP_KILL, unix.CAP_DAC_OVERRIDE, unix.CAP_FOWNER) &&
+		hasCapabilities(unix.CAP_SETUID, unix.CAP_SETGID, unix.CAP_CHOWN, unix.CAP_KILL,
+			unix.CAP_DAC_OVERRIDE, unix.CAP_FOWNER) &&
 		slices.ContainsFunc(sameIDs("uid_map"), holdsNobody) && slices.ContainsFunc(sameIDs("gid_map"), holdsNobody)
 }
 
@@ -98,7 +99,7 @@ func openToNobody(path string, fromRoot bool) bool {
 // dropPrivileges adds the steps that leave a program with no capabilities and,
 // under root, as nobody.
 //
-// Root's toolchains often sit in a folder that nobody cannot enter. With
+// Root's toolchains often sit in a folder that the user nobody cannot enter. With
 // passPermissions the program keeps the capability to get past permission
 // bits; mounts and Landlock still decide what it can open.
 func (s *script) dropPrivileges(dropRoot, passPermissions bool) {

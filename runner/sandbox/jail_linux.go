@@ -45,7 +45,7 @@ func newJails(s setup, home *home) (*jails, error) {
 		return nil, err
 	}
 	j := &jails{setup: s, home: home, built: map[string]*jail{}}
-	err := errors.Join(home.furnish(), os.Mkdir(home.workDir(), 0o755), unix.Sethostname([]byte("cairn")))
+	err := errors.Join(home.makeFolders(), os.Mkdir(home.workDir(), 0o755), unix.Sethostname([]byte("cairn")))
 	if err == nil {
 		// The worker's own /proc must show its own process IDs.
 		err = mount("proc", "/proc", "proc", inert|unix.MS_NOEXEC, "")
@@ -96,7 +96,8 @@ func (j *jail) renewScratch(size int64) error {
 		}
 		j.scratchSize = 0
 	}
-	options := fmt.Sprintf("mode=0700,size=%d,nr_inodes=%d", size+maxScratchFiles*int64(os.Getpagesize()), 2*maxScratchFiles)
+	options := fmt.Sprintf("mode=0700,size=%d,nr_inodes=%d",
+		size+maxScratchFiles*int64(os.Getpagesize()), 2*maxScratchFiles)
 	if err := mount("tmpfs", j.scratch.path, "tmpfs", inert|unix.MS_NOEXEC, options); err != nil {
 		return err
 	}
@@ -194,7 +195,8 @@ func (j *jails) gaps() []string {
 		gaps = append(gaps, "Process IDs cannot be reset here, so a program can tell how often earlier ones forked.")
 	}
 	if unix.MountSetattr(unix.AT_FDCWD, j.home.path, 0, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_NOSUID}) != nil {
-		gaps = append(gaps, "A file system mounted inside a toolchain or system folder stays writable (Linux 5.12 closes this).")
+		gaps = append(gaps, "A file system mounted inside a toolchain or system folder stays writable "+
+			"(Linux 5.12 closes this).")
 	}
 	return gaps
 }

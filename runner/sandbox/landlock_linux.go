@@ -50,11 +50,13 @@ func newLandlocked(s setup, home *home) (*landlocked, error) {
 	return &landlocked{
 		setup: s, home: home, handled: handled, cells: map[string]*cell{},
 		scratch: &scratch{path: home.workDir(), dropRoot: s.DropRoot, onDisk: true},
-	}, home.furnish()
+	}, home.makeFolders()
 }
 
 func (l *landlocked) gaps() []string {
-	return []string{"Landlock hides what files contain and how large they are, but a program can tell if a path exists."}
+	return []string{
+		"Landlock hides what files contain and how large they are, but a program can tell if a path exists.",
+	}
 }
 
 func (l *landlocked) release() {}
@@ -93,7 +95,8 @@ func (l *landlocked) enter(r *request) (*cell, error) {
 }
 
 func (l *landlocked) newRuleset(readable []string) (int, error) {
-	ruleset, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&l.handled)), unsafe.Sizeof(l.handled), 0)
+	ruleset, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET,
+		uintptr(unsafe.Pointer(&l.handled)), unsafe.Sizeof(l.handled), 0)
 	if errno != 0 {
 		return 0, errno
 	}
@@ -127,7 +130,8 @@ func grant(ruleset uintptr, path string, access uint64) error {
 		access &= fileAccess
 	}
 	beneath := unix.LandlockPathBeneathAttr{Allowed_access: access, Parent_fd: int32(fd)}
-	_, _, errno := unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE, ruleset, unix.LANDLOCK_RULE_PATH_BENEATH, uintptr(unsafe.Pointer(&beneath)), 0, 0, 0)
+	_, _, errno := unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE, ruleset, unix.LANDLOCK_RULE_PATH_BENEATH,
+		uintptr(unsafe.Pointer(&beneath)), 0, 0, 0)
 	if errno != 0 {
 		return errno
 	}

@@ -73,7 +73,9 @@ func Open(options Options) (*Pool, error) {
 			failures = append(failures, fmt.Errorf("isolation %q is %w: %v", level, ErrUnavailable, err))
 			continue
 		}
-		return &Pool{setup: s, gaps: gaps, slots: slots, turns: semaphore.NewWeighted(slots), idle: []*client{first}}, nil
+		return &Pool{
+			setup: s, gaps: gaps, slots: slots, turns: semaphore.NewWeighted(slots), idle: []*client{first},
+		}, nil
 	}
 	return nil, errors.Join(failures...)
 }

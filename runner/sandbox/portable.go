@@ -23,15 +23,17 @@ type portable struct {
 const portableSampleInterval = 50 * time.Millisecond
 
 func newPortable(home *home, moreGaps []string) (backend, []string, error) {
-	if err := home.furnish(); err != nil {
+	if err := home.makeFolders(); err != nil {
 		return nil, nil, err
 	}
 	gaps := []string{
 		noConfinement,
-		"Programs cannot be traced here: small memory figures are too high, threads are not counted, and a child that leaves its process group is neither timed nor stopped.",
+		"Programs cannot be traced here: small memory figures are too high, threads are not counted, " +
+			"and a child that leaves its process group is neither timed nor stopped.",
 	}
 	if _, _, _, err := sampleGroup(0); err != nil {
-		gaps = append(gaps, "ps does not work here, so a program over its time or memory limit runs on to the wall limit.")
+		gaps = append(gaps, "ps does not work here, so a program "+
+			"over its time or memory limit runs on to the wall limit.")
 	}
 	return &portable{scratch: &scratch{path: home.workDir(), onDisk: true}}, append(gaps, moreGaps...), nil
 }
@@ -111,7 +113,9 @@ func (p *portable) run(r *request, stdio []int, stop *killSwitch) (Result, sympt
 
 // startFailure tells an unusable program from a machine short of resources.
 func startFailure(err error) error {
-	for _, cause := range []error{syscall.ENOENT, syscall.ENOEXEC, syscall.EACCES, syscall.ELOOP, syscall.ENOTDIR, syscall.EINVAL} {
+	for _, cause := range []error{
+		syscall.ENOENT, syscall.ENOEXEC, syscall.EACCES, syscall.ELOOP, syscall.ENOTDIR, syscall.EINVAL,
+	} {
 		if errors.Is(err, cause) {
 			return execError{err}
 		}

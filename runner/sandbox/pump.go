@@ -36,7 +36,9 @@ const quietMilliseconds = 5
 // socket and nothing is left in them. It calls cancel when one fails or passes its limit.
 // It may rest only if nothing waits to answer the output.
 func pump(socket int, streams [2]*stream, buffer []byte, mayRest bool, cancel func()) error {
-	shortReads, replied, scheduler := 0, false, yielder{time.Now()}
+	shortReads := 0
+	replied := false
+	scheduler := yielder{time.Now()}
 	for {
 		scheduler.yield()
 		polled := [3]unix.PollFd{{Fd: -1}, {Fd: -1}, {Fd: int32(socket), Events: unix.POLLIN}}
@@ -64,7 +66,8 @@ func pump(socket int, streams [2]*stream, buffer []byte, mayRest bool, cancel fu
 		if moved == 0 || moved >= shortRead || !mayRest {
 			continue
 		}
-		if shortReads++; shortReads > shortReadsToRest {
+		shortReads++
+		if shortReads > shortReadsToRest {
 			unix.Poll(polled[2:], restMilliseconds)
 		}
 	}
@@ -77,7 +80,8 @@ func (s *stream) forward(buffer []byte, cancel func()) int {
 		n, err = unix.Read(s.fd, buffer)
 	}
 	if n == 0 {
-		if s.done = true; s.ended != nil {
+		s.done = true
+		if s.ended != nil {
 			s.ended()
 		}
 		return 0

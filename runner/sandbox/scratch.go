@@ -108,7 +108,8 @@ func (s *scratch) overflows(limit int64) bool {
 		if stat.Mode&unix.S_IFMT == unix.S_IFREG {
 			limit -= stat.Size
 		}
-		if files++; limit < 0 || files > maxScratchFiles {
+		files++
+		if limit < 0 || files > maxScratchFiles {
 			return full
 		}
 		return nil

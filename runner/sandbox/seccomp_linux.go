@@ -145,7 +145,8 @@ func (p policy) set(r rule, numbers ...uint32) {
 // compile returns the filter. Unlisted calls, and all those of another
 // architecture (32-bit and x32 included), get the fallback.
 func (p policy) compile(fallback rule) (*unix.SockFprog, error) {
-	raw, err := bpf.Assemble(assemble(when(oneOf([]uint32{auditArch}, load(archOffset)), p.dispatch(fallback), fallback)))
+	isNative := oneOf([]uint32{auditArch}, load(archOffset))
+	raw, err := bpf.Assemble(assemble(when(isNative, p.dispatch(fallback), fallback)))
 	if err != nil {
 		return nil, err
 	}
@@ -170,7 +171,8 @@ func (p policy) dispatch(fallback rule) rule {
 		allowed, next := allow(a), fallback(a)
 		masks, starts := map[uint32]uint32{}, map[uint32]label{}
 		for _, number := range slices.Sorted(maps.Keys(p)) {
-			if starts[number] = p[number](a); starts[number] == allowed {
+			starts[number] = p[number](a)
+			if starts[number] == allowed {
 				masks[number/32] |= 1 << (number % 32)
 			} else {
 				next = a.branch(bpf.JumpEqual, number, starts[number], next)

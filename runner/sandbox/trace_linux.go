@@ -61,7 +61,7 @@ type trace struct {
 type task struct {
 	process  *process // nil until its creator reports it
 	stopped  bool     // its first stop has come
-	creating bool     // it was let make a task, and has not stopped since
+	creating bool     // it was allowed to make a task, and has not stopped since
 	exiting  bool     // others may know of its end before the tracer does
 	asked    question // about its latest call
 }
@@ -240,7 +240,8 @@ func (t *trace) stopped(tid int, signal syscall.Signal, event int) {
 	case !t.loaded:
 		t.load(signal)
 	case !current.stopped:
-		if current.stopped = true; current.process == nil {
+		current.stopped = true
+		if current.process == nil {
 			return
 		}
 	case event == unix.PTRACE_EVENT_FORK, event == unix.PTRACE_EVENT_VFORK, event == unix.PTRACE_EVENT_CLONE:
@@ -281,7 +282,8 @@ func (t *trace) load(signal syscall.Signal) {
 	t.noteStack(t.first)
 	fixCanary(t.first, t.stackTop+8*uint64(t.startWords))
 	var unblocked uint64
-	_, _, errno := unix.Syscall6(unix.SYS_PTRACE, unix.PTRACE_SETSIGMASK, uintptr(t.first), 8, uintptr(unsafe.Pointer(&unblocked)), 0, 0)
+	_, _, errno := unix.Syscall6(unix.SYS_PTRACE, unix.PTRACE_SETSIGMASK, uintptr(t.first),
+		8, uintptr(unsafe.Pointer(&unblocked)), 0, 0)
 	if errno != 0 {
 		t.abort(fmt.Errorf("unblock the program's signals: %w", errno))
 	} else if err := unix.PtraceSetOptions(t.first, traceOptions); err != nil {
@@ -307,7 +309,8 @@ func (t *trace) created(creator int, parent *process, vforked bool) {
 		if vforked {
 			own.lender = parent
 		}
-		child.process, t.processes[tid], t.everOwn[tid] = own, own, true
+		child.process, t.processes[tid] = own, own
+		t.everOwn[tid] = true
 		t.forks++
 	}
 	child.process.threads[tid] = true

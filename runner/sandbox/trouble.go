@@ -127,6 +127,6 @@ func signalledFromOutside(signal unix.Signal) error {
 	if signal == unix.SIGKILL {
 		return errors.New("the program was killed from outside; the machine may be out of memory")
 	}
-	return fmt.Errorf("the program got signal %d (%s) from outside, as when a service is stopped: run the command again",
-		signal, unix.SignalName(signal))
+	return fmt.Errorf("the program got signal %d (%s) from outside, as when a service is stopped: "+
+		"run the command again", signal, unix.SignalName(signal))
 }

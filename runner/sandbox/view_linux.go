@@ -113,7 +113,8 @@ func (v *view) resolve(path string) (string, bool) {
 			continue
 		}
 		target, err := os.Readlink(next)
-		if followed++; err != nil || followed > maxLinks {
+		followed++
+		if err != nil || followed > maxLinks {
 			return "", false
 		}
 		v.links[next] = target
@@ -144,7 +145,7 @@ func (v *view) carve(path string, hidden []string) {
 	}
 }
 
-// closedToNobody reports whether permission bits keep nobody from part of it.
+// closedToNobody reports whether permission bits keep the user nobody from part of it.
 func (v *view) closedToNobody(fromRoot bool) bool {
 	return slices.ContainsFunc(v.paths, func(path string) bool { return !openToNobody(path, fromRoot) })
 }

@@ -103,7 +103,8 @@ func serve() error {
 			answer.Err, answer.NotExecutable = err.Error(), errors.As(err, new(execError))
 		}
 		err = w.send(answer, collected...)
-		if closeAll(collected...); err != nil {
+		closeAll(collected...)
+		if err != nil {
 			return nil
 		}
 		// If this fails, the next prepare tries again and reports it.
@@ -112,7 +113,9 @@ func serve() error {
 	}
 }
 
-func handle(b backend, home *home, r *request, stdio []int, data []*os.File, stop *killSwitch) (Result, *scratch, error) {
+func handle(
+	b backend, home *home, r *request, stdio []int, data []*os.File, stop *killSwitch,
+) (Result, *scratch, error) {
 	if len(stdio) != 3 || len(data) != len(r.Data) {
 		return Result{}, nil, errors.New("receive the program's descriptors: too many open files")
 	}

@@ -10,9 +10,9 @@ import (
 	"cairn/runner/sandbox"
 )
 
-// furnish puts the program's files and a test's in the command's working folder,
+// addFiles puts the program's files and a test's in the command's working folder,
 // and makes room for them.
-func (p Program) furnish(command *sandbox.Command, testFiles map[string]string) {
+func (p Program) addFiles(command *sandbox.Command, testFiles map[string]string) {
 	if len(p.Files)+len(testFiles) == 0 {
 		return
 	}
@@ -36,7 +36,8 @@ func (p Program) furnish(command *sandbox.Command, testFiles map[string]string) 
 	// An interpreter looks for modules beside its script, and the test may bring some.
 	for i, arg := range p.Args {
 		name, own := strings.CutPrefix(arg, sandbox.ProgramDir+"/")
-		if name = filepath.Clean(name); i > 0 && own && slices.Contains(p.Files, name) && command.Files[name] != "" {
+		name = filepath.Clean(name)
+		if i > 0 && own && slices.Contains(p.Files, name) && command.Files[name] != "" {
 			command.Args[i] = sandbox.ScratchDir + "/" + name
 		}
 	}
