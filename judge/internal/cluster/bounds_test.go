@@ -22,6 +22,7 @@ func (r *rig) submitLarge(problem string, bytes int) {
 }
 
 func TestAServerWithLittleRoomJudgesWhatFits(t *testing.T) {
+	t.Parallel()
 	for name, text := range map[string]string{
 		"in all": "jetstream { max_file: 8MB }",
 		"for an account that requires bounds": `no_auth_user: ann

@@ -96,6 +96,7 @@ func TestAJobThatKeepsKillingWorkersIsAJE(t *testing.T) {
 }
 
 func TestNothingIsLostWhenTheServerRestarts(t *testing.T) {
+	t.Parallel()
 	for name, keepsStore := range map[string]bool{"with its store": true, "empty": false} {
 		t.Run(name, func(t *testing.T) {
 			if !keepsStore {
@@ -134,6 +135,7 @@ func TestAServerThatStaysAwayEndsTheBatch(t *testing.T) {
 }
 
 func TestAKilledCommandGoesOnWhereItStopped(t *testing.T) {
+	t.Parallel()
 	for name, answered := range map[string]bool{"while the job runs": false, "after its answer": true} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
@@ -232,6 +234,7 @@ func TestABatchWhoseWorkersHaveGoneEnds(t *testing.T) {
 }
 
 func TestTwoBatchesShareTheWorkers(t *testing.T) {
+	onlyInCI(t)
 	r := newRig(t)
 	release := r.submitHeld("ann")
 	r.write(files{

@@ -13,6 +13,7 @@ func (p *process) limitFiles() {
 }
 
 func TestAWorkerThatCannotWriteCostsNoJob(t *testing.T) {
+	onlyInCI(t)
 	r := newRig(t)
 	r.write(files{"ws/problems/sum/tests/1.in": "1 2\n" + strings.Repeat("0\n", 1<<19)})
 	r.submit("ann", "bob", "cat", "dan", "eve")

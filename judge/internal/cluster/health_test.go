@@ -59,6 +59,7 @@ func wantAllFrom(t *testing.T, r grade.Report, worker string) {
 }
 
 func TestABrokenToolchainCostsNoJob(t *testing.T) {
+	t.Parallel()
 	for name, prepare := range map[string]func(*rig){
 		"the submissions'": func(r *rig) { r.submitC("ann", "bob", "cat", "dan") },
 		"the checker's": func(r *rig) {

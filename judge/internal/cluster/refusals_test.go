@@ -100,6 +100,7 @@ func TestCredentialsAndTLS(t *testing.T) {
 }
 
 func TestAJobGoesOnlyToAWorkerThatCanTakeIt(t *testing.T) {
+	onlyInCI(t)
 	r := newRig(t)
 	_, err := exec.LookPath("gcc")
 	need(t, err)

@@ -80,6 +80,7 @@ func wantSame(t *testing.T, ignored *regexp.Regexp, local, remote string) {
 }
 
 func TestResultsAreStoredAsTheyAreLocally(t *testing.T) {
+	onlyInCI(t)
 	r := newRig(t)
 	r.submit("ann")
 	r.write(files{"ws/solutions/bob/sum": "not a program"})
@@ -109,6 +110,7 @@ func TestResultsAreStoredAsTheyAreLocally(t *testing.T) {
 }
 
 func TestAWorkerFetchesEachFileOnce(t *testing.T) {
+	onlyInCI(t)
 	r := newRig(t)
 	r.submit("ann", "bob", "cat")
 	c := r.client()
