@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/lang"
 	"cairn/judge/internal/text"
 )
 
@@ -23,7 +24,7 @@ type work struct {
 	modules     []*file            // those of the others that are called go.mod
 	byName      map[string][]*file // by what an import or include calls them
 	bySymbol    map[string][]*file // by what they define; nil until needed
-	kin         map[kind]int
+	familySizes map[family]int
 	entriesLeft int
 	bytesLeft   int64
 }
@@ -48,11 +49,11 @@ type file struct {
 	language *config.Language // nil unless it may start a program
 	base     string           // its name without a copy's mark
 	match    match
-	facts    *facts
-	handed   []string // the problems that have it as a starter file
-	used     bool     // by another file
-	withheld bool     // from the search for helpers, to find another that would do
-	outcome  string   // why it is not graded, unless a graded program uses it
+	scanned  *lang.Outline // nil until needed
+	handed   []string      // the problems that have it as a starter file
+	used     bool          // by another file
+	withheld bool          // from the search for helpers, to find another that would do
+	outcome  string        // why it is not graded, unless a graded program uses it
 }
 
 func (s *search) newWork(p *person) *work {
@@ -66,7 +67,7 @@ func (s *search) takesAll(inSolutions bool) bool {
 
 // ownStem is the part of a file's name that may name a problem.
 func (f *file) ownStem() string {
-	if f.language != nil && f.language.Kind == config.ExecutableKind {
+	if lang.IsExecutable(f.language) {
 		return f.name
 	}
 	return f.stem()

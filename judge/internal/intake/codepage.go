@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"cairn/judge/internal/memo"
+	"cairn/judge/internal/lang"
 	"cairn/judge/internal/text"
 	"cairn/judge/internal/userfile"
 )
@@ -52,18 +52,15 @@ func (s *search) explainNames(p *person) {
 	}
 }
 
-// foreignUse matches a line that takes in a file whose name is not all ASCII.
-var foreignUse = memo.Regexp(`(?m)(?:^\s*(?:import|from|mod|uses|#\s*include)\b|open\s*\(|require)[^#\n/]*[^\x00-\x7f]`)
-
-// mayNameFiles reports whether a program, in a file or a folder, has such a line.
+// mayNameFiles reports whether a program, in a file or a folder, seems to take in a file
+// whose name is not all ASCII.
 func mayNameFiles(program string) (found bool) {
-	const longestRead = 256 << 10
 	filepath.WalkDir(program, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return nil
 		}
-		source, _ := userfile.ReadStart(name, longestRead)
-		found = found || foreignUse().Match(text.Decode(source))
+		source, _ := userfile.ReadStart(name, longestScan)
+		found = found || lang.NamesForeignFile(text.Decode(source))
 		return nil
 	})
 	return found

@@ -48,7 +48,7 @@ func (w *work) claims() claims {
 		case f.used || f.isBlank() || f.handed != nil && w.isStarter(f.handed[0], f):
 		case ids != nil:
 			add(all.unread, f)
-		case f.aside || !w.canStart(f) || w.isIdle(f):
+		case f.aside || !f.canStart() || w.isIdle(f):
 			add(all.oddments, f)
 		default:
 			all.strays = append(all.strays, f)

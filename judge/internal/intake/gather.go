@@ -16,22 +16,30 @@ import (
 
 // languageOf returns the language of a file that may be a program, or nil.
 func (s *search) languageOf(n *node) *config.Language {
+	if n.holdsFiles() || n.name == "" {
+		return nil
+	}
 	language := s.Languages.ForFile(n.name)
 	switch {
-	case n.holdsFiles() || n.name == "":
-		return nil
-	case language != nil && language.Kind != config.ExecutableKind:
+	case language != nil && !lang.IsExecutable(language):
 		return language
-	case s.problems.exact(n.name) != "" && (language != nil || s.problems.exact(n.stem()) == "" || strings.Trim(path.Ext(n.name), ".0123456789") == ""):
-		return s.Languages.ForFile("") // an ID may have a dot
+	case s.isNamedAsProblem(n):
+		return s.Languages.ForFile("")
 	case language == nil || n.fault != "":
 		return nil
 	}
 	// Not every file without an extension is a program: there are Makefiles.
-	if start, _ := n.read(4); bytes.HasPrefix(start, []byte("#!")) || string(start) == "\x7fELF" {
+	if start, _ := n.read(4); bytes.HasPrefix(start, []byte("#!")) || lang.StartsBinary(start) {
 		return language
 	}
 	return nil
+}
+
+// isNamedAsProblem reports whether a file's whole name is a problem's. An ID may have a
+// dot, as in 1.2, but nim.txt is no program for a problem called nim-txt beside one called nim.
+func (s *search) isNamedAsProblem(n *node) bool {
+	endsInNumber := strings.Trim(path.Ext(n.name), ".0123456789") == ""
+	return s.problems.exact(n.name) != "" && (endsInNumber || s.problems.exact(n.stem()) == "")
 }
 
 func (s *search) isSource(n *node) bool { return s.languageOf(n) != nil }

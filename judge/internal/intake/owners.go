@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/judge/internal/lang"
 	"cairn/judge/internal/memo"
 )
 
@@ -307,7 +308,7 @@ func (s *search) isOneProgram(nodes []*node) bool {
 // or of the only program there is.
 func (s *search) ownPrograms(dir *node, at place, files, holders []*node) map[*node]bool {
 	own := map[*node]bool{}
-	if !slices.ContainsFunc(files, func(n *node) bool { return s.isSource(n) || n.name == "go.mod" }) {
+	if !slices.ContainsFunc(files, func(n *node) bool { return s.isSource(n) || n.name == lang.ModuleFile }) {
 		return own
 	}
 	w := s.plainFiles(slices.Concat(files, holders))

@@ -56,7 +56,7 @@ func (w *work) settle(id string, all claims) (programs []program, doubts []*file
 		})
 	}
 	apply("is empty", func(f *file) bool { return readable[f] && f.isBlank() })
-	apply("has no main", func(f *file) bool { return readable[f] && !included && f.together() && w.factsOf(f).mainless })
+	apply("has no main", func(f *file) bool { return readable[f] && !included && f.cannotStart() })
 	apply("is named like a test or a tool", func(f *file) bool { return f.tooling })
 	apply("is a built executable", (*file).isBuilt)
 	if len(field) > 1 {
@@ -160,7 +160,7 @@ func (w *work) programs(entries []*file) (programs []program, excess []*file) {
 func (w *work) mayReplace(other, helper *file) bool {
 	return helper.together() && other.together() && other.dir == helper.dir && other.handed == nil &&
 		(other.base != helper.base || other.isSpare()) &&
-		slices.ContainsFunc(w.defines(other), func(name string) bool { return slices.Contains(w.defines(helper), name) })
+		overlap(other.outline().Defines(), helper.outline().Defines())
 }
 
 func (w *work) hasUnusedNeighbour(helper *file, taken map[*file]bool) bool {

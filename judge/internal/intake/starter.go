@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"cairn/judge/internal/fault"
+	"cairn/judge/internal/lang"
 	"cairn/judge/internal/text"
 	"cairn/judge/internal/userfile"
 )
@@ -59,7 +60,7 @@ func (w *work) isStarter(id string, entry *file) bool {
 		}
 	}
 	return !slices.ContainsFunc(members, func(m member) bool {
-		return !slices.Contains(m.handed, id) && m.base != "go.mod"
+		return !slices.Contains(m.handed, id) && m.base != lang.ModuleFile
 	})
 }
 

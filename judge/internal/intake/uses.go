@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/lang"
 	"cairn/judge/internal/text"
 )
 
@@ -18,27 +18,33 @@ import (
 // Of one person's files with one name, no more than these are looked at.
 const mostCompared = 200
 
-// Files can use each other only if they are of one kind. Most are alone in
-// theirs, and need not be read.
-type kind struct{ within, language string }
-
-func (f *file) kind() kind {
-	if f.isC() {
-		return kind{f.within, "c"}
-	}
-	return kind{f.within, f.language.ID}
+// A family is the files that can use each other: those of one zip and one language. Most
+// files are alone in theirs, and need not be read.
+type family struct {
+	within   string
+	language *config.Language // nil for the languages that share headers
 }
+
+func (f *file) family() family {
+	if f.hasHeaders() {
+		return family{within: f.within}
+	}
+	return family{f.within, f.language}
+}
+
+func (w *work) isAlone(f *file) bool { return w.familySizes[f.family()] == 1 }
 
 // index names the files, and lists them by name with the newest first.
 func (w *work) index() {
-	w.byName, w.kin = map[string][]*file{}, map[kind]int{}
+	w.byName = map[string][]*file{}
+	w.familySizes = map[family]int{}
 	for _, f := range w.files {
-		w.kin[f.kind()]++
+		w.familySizes[f.family()]++
 		w.identify(f)
 	}
 	for _, f := range w.others {
 		w.identify(f)
-		if f.base == "go.mod" {
+		if f.base == lang.ModuleFile {
 			w.modules = append(w.modules, f)
 		}
 	}
@@ -46,16 +52,18 @@ func (w *work) index() {
 		slices.SortStableFunc(files, newerFirst)
 	}
 	for _, f := range w.files {
-		stem := strings.TrimSuffix(f.base, path.Ext(f.base))
-		names := []string{f.base, f.name, stem}
-		if stem == "__init__" || stem == "mod" || stem == "index" {
-			names = append(names, path.Base(f.dir))
-		}
-		for _, name := range slices.Compact(names) {
-			w.byName[strings.ToLower(name)] = append(w.byName[strings.ToLower(name)], f)
+		module := path.Base(f.syntax().ModuleOf(path.Join(f.dir, f.base)))
+		for _, name := range slices.Compact([]string{f.base, f.name, f.baseStem(), module}) {
+			name = strings.ToLower(name)
+			w.byName[name] = append(w.byName[name], f)
 		}
 	}
 }
+
+func (f *file) baseStem() string { return strings.TrimSuffix(f.base, path.Ext(f.base)) }
+
+// called returns the files that an import or an include may mean by a name.
+func (w *work) called(name string) []*file { return w.byName[strings.ToLower(name)] }
 
 // newerFirst puts first the copy of a helper that a program is built with.
 func newerFirst(a, b *file) int {
@@ -125,66 +133,83 @@ func forOthers(a, b *file) bool {
 
 // uses returns the files that one file needs, apart from names already defined.
 func (w *work) uses(f *file, defined map[string]bool) (used []member) {
-	if w.kin[f.kind()] == 1 {
+	if w.isAlone(f) {
 		return nil
 	}
-	add := func(other *file) {
-		if other != nil && other != f && (other.base != f.base || other.dir != f.dir) {
-			used = append(used, member{other, other.base})
+	add := func(others ...*file) {
+		for _, other := range others {
+			if other != nil && other.place() != f.place() {
+				used = append(used, member{other, other.base})
+			}
 		}
 	}
-	facts := w.factsOf(f)
-	for _, include := range facts.includes {
-		name := path.Base(include)
-		other := nearest(f, w.byName[strings.ToLower(name)], func(other *file) bool {
-			return other.isC() && path.Ext(name) != "" && (path.Join(f.dir, include) == path.Join(other.dir, name) || !forOthers(f, other) && other.aside == f.aside)
-		})
-		if other == nil || other == f {
-			continue
+	outline := f.outline()
+	for _, include := range outline.Includes {
+		if other := w.included(f, include); other != nil && other != f {
+			used = append(used, member{other, path.Base(include)})
+			add(w.sourceOfHeader(f, other, path.Base(include), defined))
 		}
-		used = append(used, member{other, name})
-		// The header's own source, which may hold what no name shows, like operators.
-		add(nearest(other, w.byName[strings.ToLower(strings.TrimSuffix(name, path.Ext(name)))], func(source *file) bool {
-			return other.language == nil && source.language != nil && source.isC() && !w.factsOf(source).main && !forOthers(f, source) &&
-				(source.fault != "" || slices.ContainsFunc(w.factsOf(source).includes, func(own string) bool { return path.Base(own) == name }) &&
-					!slices.ContainsFunc(w.defines(source), func(symbol string) bool { return defined[symbol] }))
-		}))
 	}
-	for _, name := range slices.Concat(facts.imports, facts.inside) {
-		for _, other := range w.imported(f, name) {
-			add(other)
-		}
+	for _, name := range slices.Concat(outline.Imports, outline.Taken) {
+		add(w.imported(f, name)...)
 	}
 	if f.together() {
-		for _, other := range w.definers(f, defined) {
-			add(other)
-		}
+		add(w.definers(f, defined)...)
 	}
-	for _, other := range w.packages(f) {
-		add(other)
-	}
+	add(w.packages(f)...)
 	return used
 }
 
-// moduleOf returns the go.mod of the module that a file is in, or nil.
-func (w *work) moduleOf(f *file) *file {
-	return nearest(f, w.modules, func(module *file) bool { return f.isGo() && f.isIn(module.dir, module) })
+// place is the same for the copies of a file.
+func (f *file) place() string { return path.Join(f.dir, f.base) }
+
+// included returns the file that an include means, or nil. One that is not where the
+// path leads must not seem to be another program's.
+func (w *work) included(f *file, include string) *file {
+	name := path.Base(include)
+	return nearest(f, w.called(name), func(other *file) bool {
+		isThere := path.Join(f.dir, include) == path.Join(other.dir, name)
+		return other.hasHeaders() && path.Ext(name) != "" && (isThere || !forOthers(f, other) && other.aside == f.aside)
+	})
 }
 
-// packages returns the sources that a Go module's main function can import.
+// sourceOfHeader returns the source named like a header that f includes, or nil. It may
+// hold what no name shows, such as operators.
+func (w *work) sourceOfHeader(f, header *file, name string, defined map[string]bool) *file {
+	if header.language != nil {
+		return nil
+	}
+	isHeader := func(include string) bool { return path.Base(include) == name }
+	isDefined := func(symbol string) bool { return defined[symbol] }
+	return nearest(header, w.called(strings.TrimSuffix(name, path.Ext(name))), func(source *file) bool {
+		if source.language == nil || !source.hasHeaders() || source.outline().Main || forOthers(f, source) {
+			return false
+		}
+		outline := source.outline()
+		return source.fault != "" ||
+			slices.ContainsFunc(outline.Includes, isHeader) && !slices.ContainsFunc(outline.Defines(), isDefined)
+	})
+}
+
+// moduleOf returns the file that marks the module which a source is in, or nil.
+func (w *work) moduleOf(f *file) *file {
+	return nearest(f, w.modules, func(module *file) bool { return f.hasPackages() && f.isIn(module.dir, module) })
+}
+
+// packages returns the sources that a module's main function can import.
 func (w *work) packages(f *file) (found []*file) {
 	module := w.moduleOf(f)
-	if module == nil || !w.factsOf(f).main {
+	if module == nil || !f.outline().Main {
 		return nil
 	}
 	taken := map[string]bool{}
 	for _, other := range w.files {
-		isTest := strings.HasSuffix(other.base, "_test.go")
-		if !other.isGo() || isTest || other.dir == f.dir || !other.isIn(module.dir, f) {
+		if !other.hasPackages() || lang.IsLeftover(other.base) || other.dir == f.dir || !other.isIn(module.dir, f) {
 			continue
 		}
-		if place := path.Join(other.dir, other.base); !taken[place] && (other.fault != "" || w.factsOf(other).library) {
-			found, taken[place] = append(found, other), true
+		if !taken[other.place()] && (other.fault != "" || other.outline().Library) {
+			found = append(found, other)
+			taken[other.place()] = true
 		}
 	}
 	return found
@@ -193,15 +218,15 @@ func (w *work) packages(f *file) (found []*file) {
 // imported returns the modules that a word of an import line may mean: one beside
 // the file, in a folder that the file's imports name too, or else above it.
 func (w *work) imported(f *file, name string) (found []*file) {
-	files := w.byName[strings.ToLower(name)]
+	files := w.called(name)
 	var above *file
-	module := slices.Contains(f.facts.imports, name)
+	module := slices.Contains(f.outline().Imports, name)
 	for _, other := range files[:min(len(files), mostCompared)] {
 		folder := path.Base(other.dir)
 		switch {
-		case other.language != f.language || other.within != f.within || !strings.HasPrefix(other.base, name+".") && folder != name:
-		case slices.ContainsFunc(found, func(newer *file) bool { return newer.dir == other.dir && newer.base == other.base }):
-		case slices.Contains(f.facts.imports, folder), module && (other.dir == f.dir || folder == f.stem()):
+		case other.family() != f.family(), !strings.HasPrefix(other.base, name+".") && folder != name:
+		case slices.ContainsFunc(found, func(newer *file) bool { return newer.place() == other.place() }):
+		case slices.Contains(f.outline().Imports, folder), module && (other.dir == f.dir || folder == f.stem()):
 			found = append(found, other)
 		case module && commonDir(f.dir, other.dir) == other.dir:
 			above = cmp.Or(above, other)
@@ -215,23 +240,30 @@ func (w *work) imported(f *file, name string) (found []*file) {
 
 // symbols lists the files that may serve others, by what they define.
 func (w *work) symbols() map[string][]*file {
-	if w.bySymbol == nil {
-		w.bySymbol = map[string][]*file{}
-		for _, other := range w.files {
-			if !other.together() || w.kin[other.kind()] == 1 {
-				continue
-			}
-			// A class may have a main of its own, and still serve another.
-			if class := strings.TrimSuffix(other.base, path.Ext(other.base)); other.language.OnJVM() && (other.fault != "" || w.factsOf(other).main) {
-				w.bySymbol[class] = append(w.bySymbol[class], other)
-			} else if !w.factsOf(other).main {
-				for _, name := range w.defines(other) {
-					w.bySymbol[name] = append(w.bySymbol[name], other)
-				}
-			}
+	if w.bySymbol != nil {
+		return w.bySymbol
+	}
+	w.bySymbol = map[string][]*file{}
+	for _, f := range w.files {
+		var names []string
+		switch {
+		case !f.together() || w.isAlone(f):
+		case f.language.OnJVM() && (f.fault != "" || f.outline().Main):
+			names = []string{f.baseStem()} // a class may have a main, and still serve another
+		case !f.outline().Main:
+			names = f.outline().Defines()
+		}
+		for _, name := range names {
+			w.bySymbol[name] = append(w.bySymbol[name], f)
 		}
 	}
 	return w.bySymbol
+}
+
+func (f *file) markDefined(defined map[string]bool) {
+	for _, name := range f.outline().Defines() {
+		defined[name] = true
+	}
 }
 
 // definers returns the files that define what a source mentions and lacks.
@@ -240,70 +272,71 @@ func (w *work) definers(f *file, defined map[string]bool) (found []*file) {
 		return nil
 	}
 	defined = maps.Clone(defined)
-	note := func(f *file) {
-		for _, name := range w.defines(f) {
-			defined[name] = true
-		}
-	}
-	note(f)
-	for _, name := range identifier().FindAllString(f.facts.code, -1) {
+	f.markDefined(defined)
+	for _, name := range f.outline().Names() {
 		if defined[name] {
 			continue
 		}
+		defined[name] = true
 		other := nearest(f, w.bySymbol[name], func(other *file) bool {
-			return (other.language == f.language || other.language.ID == "c" && f.language.ID == "cpp") && other.aside == f.aside &&
-				(other.dir == f.dir || f.language.Kind != config.GoKind && !forOthers(f, other)) && w.mayLink(f, other, name)
+			inReach := other.dir == f.dir || !f.hasPackages() && !forOthers(f, other)
+			return lang.Builds(f.language, other.language) && other.aside == f.aside && inReach && w.mayLink(f, other, name)
 		})
-		if defined[name] = true; other != nil {
+		if other != nil {
 			found = append(found, other)
-			note(other)
+			other.markDefined(defined)
 		}
 	}
 	return found
 }
 
-// mayLink guards against a name that two files share by chance, such as n. In C
-// what comes from elsewhere is declared first, and nothing is defined twice.
+// mayLink guards against a name that two files share by chance, such as n.
 func (w *work) mayLink(f, other *file, name string) bool {
+	own, theirs := f.outline(), other.outline()
 	switch {
-	case f.language.Kind == config.GoKind:
-		return !forOthers(f, other) || strings.Contains(f.facts.code, name+"(")
-	case !f.isC() && (other.fault != "" || !w.factsOf(other).main && !forOthers(f, other)):
-		return true
-	case !f.isC(): // another program, which must be used as a class
-		return slices.Contains(w.defines(other), name) && regexp.MustCompile(`\b(?:new|extends|implements)\s+`+name+`\b|\b`+name+`\s*(?:\.|::)`).MatchString(f.facts.code)
-	case slices.ContainsFunc(w.defines(other), func(symbol string) bool { return slices.Contains(w.defines(f), symbol) }):
-		return false
-	}
-	if slices.ContainsFunc(f.facts.includes, func(include string) bool {
-		return w.byName[strings.ToLower(path.Base(include))] != nil && slices.Contains(other.facts.includes, include)
-	}) {
+	case f.hasPackages():
+		return !forOthers(f, other) || own.Borrows(name)
+	case f.hasHeaders():
+		// Nothing is defined twice, and what comes from elsewhere is declared first.
+		return !overlap(own.Defines(), theirs.Defines()) && (own.Borrows(name) || w.headerDeclares(f, other, name))
+	case other.fault != "" || !theirs.Main && !forOthers(f, other):
 		return true
 	}
-	declaration := regexp.MustCompile(`(?m)^\s*extern\b[^;]*\b` + name + `\b|^\w[^;(){}=\n]*\b` + name + `\s*\([^;{}]*\)\s*;`)
-	return declaration.MatchString(f.facts.code) || f.language.ID == "c" && strings.Contains(f.facts.code, name+"(") ||
-		slices.ContainsFunc(f.facts.includes, func(include string) bool {
-			return slices.ContainsFunc(w.byName[strings.ToLower(path.Base(include))], func(h *file) bool { return declaration.MatchString(w.factsOf(h).code) })
+	// The other file is a program too, so it must be plain that f uses its class.
+	return slices.Contains(theirs.Defines(), name) && own.Borrows(name)
+}
+
+// headerDeclares reports whether f includes a header of the person's that declares a
+// name, or that the other file includes too.
+func (w *work) headerDeclares(f, other *file, name string) bool {
+	return slices.ContainsFunc(f.outline().Includes, func(include string) bool {
+		return slices.ContainsFunc(w.called(path.Base(include)), func(header *file) bool {
+			return slices.Contains(other.outline().Includes, include) || header.outline().Borrows(name)
 		})
+	})
+}
+
+func overlap(a, b []string) bool {
+	return slices.ContainsFunc(a, func(name string) bool { return slices.Contains(b, name) })
 }
 
 // members returns the files of the program that starts from one, that one first.
-func (w *work) members(entry *file) []member {
-	members, have, defined := []member{{entry, entry.base}}, map[*file]bool{entry: true}, map[string]bool{}
-	add := func(f *file) {
-		if have[f] = true; f.together() && w.kin[f.kind()] > 1 && len(w.symbols()) > 0 {
-			for _, name := range w.defines(f) {
-				defined[name] = true
-			}
+func (w *work) members(entry *file) (members []member) {
+	have := map[*file]bool{}
+	defined := map[string]bool{}
+	add := func(m member) {
+		members = append(members, m)
+		have[m.file] = true
+		if m.together() && !w.isAlone(m.file) && len(w.symbols()) > 0 {
+			m.markDefined(defined)
 		}
 	}
-	add(entry)
+	add(member{entry, entry.base})
 	for i := 0; i < len(members); i++ {
 		for _, used := range w.uses(members[i].file, defined) {
 			// An older or newer copy of the entry is its rival, not its part.
-			if !have[used.file] && (used.dir != entry.dir || used.base != entry.base) {
-				members = append(members, used)
-				add(used.file)
+			if !have[used.file] && used.place() != entry.place() {
+				add(used)
 			}
 		}
 	}
@@ -316,46 +349,49 @@ func (w *work) members(entry *file) []member {
 // entries returns the files that programs start from: those that no other uses.
 // One that names no problem takes the problem that its parts name.
 func (w *work) entries() (entries []*file) {
-	// Copies of a file share their place.
-	placeOf := func(f *file) string { return path.Join(f.dir, f.base) }
-	uses, parts, reached := map[*file][]member{}, map[string]bool{}, map[string]bool{}
-	named := map[*file][]string{}
+	uses := map[*file][]member{}
+	named := map[*file][]string{}                          // the problems that a file's parts are named after
+	parts, reached := map[string]bool{}, map[string]bool{} // by place
 	for _, f := range w.files {
 		uses[f] = w.uses(f, map[string]bool{})
 		for _, used := range uses[f] {
-			named[f], used.used = append(named[f], used.match.ids...), true
+			named[f] = append(named[f], used.match.ids...)
+			used.used = true
 		}
 		named[f] = slices.Compact(slices.Sorted(slices.Values(named[f])))
+		// A file that uses the answers to several problems is a menu, and they are not its parts.
 		menu := f.match.ids == nil && len(named[f]) > 1
 		for _, used := range uses[f] {
-			if !w.canStart(used.file) || !menu && w.isPart(used.file, f) {
-				parts[placeOf(used.file)] = true
+			if !used.canStart() || !menu && w.isPart(used.file, f) {
+				parts[used.place()] = true
 			}
 		}
 	}
 	var reach func(f *file)
 	reach = func(f *file) {
-		reached[placeOf(f)] = true
+		reached[f.place()] = true
 		for _, used := range uses[f] {
-			if !reached[placeOf(used.file)] {
+			if !reached[used.place()] {
 				reach(used.file)
 			}
 		}
 	}
-	sources := slices.DeleteFunc(slices.Clone(w.files), func(f *file) bool { return f.language == nil || f.base == "__init__.py" })
+	sources := slices.DeleteFunc(slices.Clone(w.files), func(f *file) bool {
+		return f.language == nil || !f.syntax().MayStart(f.base)
+	})
 	for _, f := range sources {
-		if !parts[placeOf(f)] {
+		if !parts[f.place()] {
 			entries = append(entries, f)
 			reach(f)
 		}
 	}
 	// Files that use each other in a circle start from the likeliest.
-	sources = slices.DeleteFunc(sources, func(f *file) bool { return reached[placeOf(f)] })
+	sources = slices.DeleteFunc(sources, func(f *file) bool { return reached[f.place()] })
 	slices.SortFunc(sources, func(a, b *file) int {
 		return cmp.Or(likelierFirst(a, b), newerFirst(a, b))
 	})
 	for _, f := range sources {
-		if !reached[placeOf(f)] {
+		if !reached[f.place()] {
 			entries = append(entries, f)
 			reach(f)
 		}
@@ -372,8 +408,8 @@ func (w *work) entries() (entries []*file) {
 // It does not if it has a main of its own, or if the user may be only its test or
 // its demonstration, or answers a different problem.
 func (w *work) isPart(used, by *file) bool {
-	if w.factsOf(used).main || by.aside && !used.aside || forOthers(used, by) {
+	if used.outline().Main || by.aside && !used.aside || forOthers(used, by) {
 		return false
 	}
-	return used.match.fit <= by.match.fit || strings.EqualFold(strings.TrimSuffix(by.base, path.Ext(by.base)), "main")
+	return used.match.fit <= by.match.fit || strings.EqualFold(by.baseStem(), "main")
 }

@@ -2,14 +2,12 @@ package intake
 
 import (
 	"cmp"
-	"debug/elf"
 	"fmt"
 	"os"
 	"path"
 	"slices"
 	"strings"
 
-	"cairn/judge/internal/config"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/text"
 )
@@ -35,7 +33,7 @@ func (n *node) size() int64 {
 // its problem, or else all that came with it.
 func (w *work) companions(id string, members []member) (data, sources []*file) {
 	entry := members[0].file
-	if entry.language.Kind == config.ExecutableKind {
+	if lang.IsExecutable(entry.language) {
 		return nil, nil
 	}
 	home, have := entry.home, map[*file]bool{}
@@ -52,11 +50,11 @@ func (w *work) companions(id string, members []member) (data, sources []*file) {
 		othersHomes[f.home] = f.home != entry.home && !isFor(f.folders)
 		switch {
 		case !isNear(f) || !isFor(f.match):
-		case f.language != nil && f.kind() != entry.kind(): // to this program it can only be data
-			if start, _ := f.read(4); string(start) != elf.ELFMAG && lang.MayBeData(f.name, f.size()) {
+		case f.language != nil && f.family() != entry.family(): // to this program it can only be data
+			if start, _ := f.read(4); !lang.StartsBinary(start) && lang.MayBeData(f.name, f.size()) {
 				data = append(data, f)
 			}
-		case f.together() && (w.factsOf(f).main || f.aside && !entry.aside && f.dir != entry.dir):
+		case f.together() && (f.outline().Main || f.aside && !entry.aside && f.dir != entry.dir):
 		case !f.together() && f.tooling && !entry.tooling:
 		default:
 			sources = append(sources, f)
@@ -72,12 +70,11 @@ func (w *work) companions(id string, members []member) (data, sources []*file) {
 
 // codeOf returns a program's sources without their comments.
 func codeOf(members []member) string {
-	const longestRead = 256 << 10
 	var code strings.Builder
 	for _, m := range members {
 		if m.fault == "" {
-			source, _ := m.read(longestRead)
-			code.Write(lang.WithoutComments(members[0].language, text.Decode(source)))
+			source, _ := m.read(longestScan)
+			code.WriteString(members[0].syntax().WithoutComments(text.Decode(source)))
 		}
 	}
 	return code.String()
@@ -191,7 +188,7 @@ func (w *work) leftOut(members, given []member) *file {
 	quoted := quotedIn(code)
 	isUnsaid := func(folder string) bool { return folder != "" && !quoted[folder] }
 	// The working folder is laid out like the top one, and has nothing above it.
-	fromSource := strings.Contains(code, "__file__") || strings.Contains(code, "__dirname")
+	fromSource := members[0].syntax().FindsOwnPath(code)
 	for _, m := range given {
 		astray := quoted[".."] || slices.ContainsFunc(strings.Split(strings.TrimPrefix(m.dir, top), "/"), isUnsaid)
 		found[m.as] = found[m.as] || fromSource || !astray

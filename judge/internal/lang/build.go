@@ -27,15 +27,16 @@ type Program struct {
 // Unscaled returns the language with neither a time nor a memory factor, for
 // problems whose limits are the same in every language. Its allowance stays.
 func (t *Toolchain) Unscaled() *Toolchain {
-	toolchain, language := *t, *t.Language
-	toolchain.Language, language.TimeFactor, language.MemoryFactor = &language, 1, 1
-	return &toolchain
+	t = t.variant()
+	t.TimeFactor, t.MemoryFactor = 1, 1
+	return t
 }
 
 // Unscaled returns the program with its [Toolchain.Unscaled].
 func (p Program) Unscaled() Program {
 	source := *p.Source
-	p.Source, source.Toolchain = &source, source.Toolchain.Unscaled()
+	source.Toolchain = source.Toolchain.Unscaled()
+	p.Source = &source
 	return p
 }
 
@@ -45,7 +46,8 @@ func (p Program) Unscaled() Program {
 func (p Program) Job(limits config.Limits, args ...string) runner.Job {
 	t := p.Toolchain
 	v := p.values(int64(float64(limits.Memory) * t.MemoryFactor))
-	v.entry, v.sources = p.Entry, v.sources[:min(len(v.sources), 1)]
+	v.entry = p.Entry
+	v.sources = v.sources[:min(len(v.sources), 1)]
 	return runner.Job{
 		Program: runner.Program{
 			Dir:      p.dir,
@@ -69,7 +71,7 @@ func (t *Toolchain) Scale(limits config.Limits) runner.Limits {
 
 // Build returns the program for a source, from the cache if it is there.
 func (b *Builder) Build(ctx context.Context, source *Source) (Program, error) {
-	program, err := b.buildAnd(ctx, source, func() error { return b.checkCompiler(ctx, source.Toolchain) })
+	program, err := b.buildOnce(ctx, source, func() error { return b.checkCompiler(ctx, source.Toolchain) })
 	if err == nil && program.Failure != "" {
 		err = source.Doubt
 	}
@@ -93,15 +95,16 @@ func (p Program) IsBuilt() bool { return p.dir != "" }
 // build is Build for the judge's own sources, whose failure is never stored.
 func (b *Builder) build(ctx context.Context, source *Source) (Program, error) {
 	failed := errors.New("failed")
-	program, err := b.buildAnd(ctx, source, func() error { return failed })
+	program, err := b.buildOnce(ctx, source, func() error { return failed })
 	if err == failed {
 		err = nil
 	}
 	return program, err
 }
 
-// buildAnd stores a failure only if confirm agrees that it is the source's.
-func (b *Builder) buildAnd(ctx context.Context, source *Source, confirm func() error) (Program, error) {
+// buildOnce builds through the cache. It stores a failure only if confirm agrees that
+// the source is to blame.
+func (b *Builder) buildOnce(ctx context.Context, source *Source, confirm func() error) (Program, error) {
 	const record = "build.json"
 	program := Program{Source: source, Failure: string(source.refusal)}
 	if program.Failure != "" {
@@ -133,7 +136,8 @@ func (b *Builder) buildAnd(ctx context.Context, source *Source, confirm func() e
 	if err == nil {
 		err = json.Unmarshal(data, &program)
 	}
-	program.dir, program.Failure = filepath.Join(entry, "program"), source.Rename(program.Failure)
+	program.dir = filepath.Join(entry, "program")
+	program.Failure = source.Rename(program.Failure)
 	return program, err
 }
 
@@ -149,27 +153,13 @@ func (b *Builder) compile(ctx context.Context, p *Program) error {
 		if err := writeFiles(sources, p.files); err != nil {
 			return err
 		}
-		compile := b.compilePlain
-		switch {
-		case p.scripted:
-			compile = b.compileScripted
-		case t.Kind == config.GoKind:
-			compile = b.compileGo
-		case t.Kind == config.MonoKind:
-			compile = b.compileMono
-		}
-		if p.Failure, err = compile(ctx, p, sources); err != nil {
+		if p.Failure, err = rulesOf(t.Language).compile(ctx, b, p, sources); err != nil {
 			return err
 		}
 	}
 	if p.Failure != "" {
-		p.Failure = strings.TrimPrefix(p.hint+"\n"+p.Failure, "\n")
+		p.Failure = p.tooManyMains() + p.Failure
 		return nil
-	}
-	if t.OnJVM() {
-		if err := p.findEntry(); err != nil {
-			return err
-		}
 	}
 	// The sources stay beside what is built from them, for interpreters to run.
 	if err := writeFiles(p.dir, p.files); err != nil {
@@ -177,14 +167,21 @@ func (b *Builder) compile(ctx context.Context, p *Program) error {
 	}
 	// Given a unit, Free Pascal succeeds and makes no program. Only a sample can
 	// show that the language's commands are not at fault.
-	if name, built := strings.CutPrefix(t.Run[0], "{program}/"); built && t.Sample != "" && !config.Placeholder().MatchString(name) {
-		if _, err := os.Stat(filepath.Join(p.dir, name)); err != nil && p.Failure == "" {
+	name, isBuilt := strings.CutPrefix(t.Run[0], "{program}/")
+	if isBuilt && t.Sample != "" && !config.Placeholder().MatchString(name) {
+		if _, err := os.Stat(filepath.Join(p.dir, name)); err != nil {
 			p.Failure = "the build made no program: is the source a library or a unit?"
 		}
 	}
 	return nil
 }
 
-func (b *Builder) compilePlain(ctx context.Context, p *Program, sources string) (failure string, err error) {
-	return b.compileWith(ctx, p, sources, sandbox.Command{})
+// buildCommand begins a command that sees the program's files, which are in the folder
+// sources, and whose results become the program.
+func (p *Program) buildCommand(sources string) sandbox.Command {
+	command := sandbox.Command{Files: map[string]string{}, Keep: p.dir}
+	for name := range p.files {
+		command.Files[name] = filepath.Join(sources, name)
+	}
+	return command
 }

@@ -3,7 +3,15 @@
 // Compilers are as untrusted as the code that they read, so they run confined,
 // see one program's files, and share nothing that they can write to. A source that
 // does not build is a [Program] with a Failure. An error means that the
-// toolchain or the machine is at fault.
+// toolchain or the machine is at fault, or that a file cannot be read.
+//
+// A program is a [Code], which says where it lies. [Builder.Read] finds its language
+// (identify.go), loads and decodes its files (read.go) and picks the one to start
+// (entry.go), which gives a [Source]. [Builder.Build] compiles that (build.go, step.go),
+// and [Program.Job] is how the runner runs it.
+//
+// A language is an entry in config's languages.toml. If that is not enough, it also has
+// a file here, such as rust.go, which gives its [Syntax] and any [rules] of its own.
 package lang
 
 import (
@@ -46,17 +54,18 @@ func (b *Builder) Toolchain(ctx context.Context, language *config.Language) (*To
 		}
 		t := &Toolchain{Language: language}
 		var err error
-		switch {
-		case lookPath(language.Tool) == "":
+		switch helper := rulesOf(language).helper(); {
+		case lookPath(language.Tool) == "": // find says so
 		case language.Runtime != "":
 			t.runtime, err = b.Toolchain(ctx, b.Config.Languages[language.Runtime])
-		case language.Kind == config.MonoKind && language.ID != "c":
-			_, err = b.Toolchain(ctx, b.Config.Languages["c"])
+		case helper != "" && helper != language.ID:
+			_, err = b.Toolchain(ctx, b.Config.Languages[helper])
 		}
 		if missing, ok := errors.AsType[*MissingError](err); ok {
 			needing := *language
 			needing.Install = missing.Language.Install
-			return nil, &MissingError{Language: &needing, Reason: "it needs " + missing.Language.Name + ", and " + missing.Reason}
+			reason := "it needs " + missing.Language.Name + ", and " + missing.Reason
+			return nil, &MissingError{Language: &needing, Reason: reason}
 		} else if err != nil {
 			return nil, err
 		}
@@ -110,14 +119,14 @@ func (b *Builder) Recheck(ctx context.Context, t *Toolchain, rebuild bool) error
 func (b *Builder) trySample(ctx context.Context, t *Toolchain, label string) (failure string, err error) {
 	sample := &Source{Toolchain: t}
 	sample.setFile(t.Source, []byte(t.Sample))
-	// Its own key, as a failed build of the same text may be waiting for this.
-	sample.Key = cache.KeyOf(label, b.seal(sample).Key.String())
+	// It gets its own key, as a failed build of the same text may be waiting for this.
+	sample.Key = cache.KeyOf(label, b.withKey(sample).Key.String())
 	program, err := b.build(ctx, sample)
 	if err != nil || program.Failure != "" {
 		return program.Failure, err
 	}
-	limits := config.Limits{Time: config.Duration(10 * time.Second), Memory: 256 << 20}.Over(config.Default().Limits)
-	result, err := program.Job(limits).Run(ctx, b.Pool, runner.Test{
+	limits := config.Limits{Time: config.Duration(10 * time.Second), Memory: 256 << 20}
+	result, err := program.Job(limits.Over(config.Default().Limits)).Run(ctx, b.Pool, runner.Test{
 		Input:  runner.Bytes([]byte("20 22\n")),
 		Answer: runner.Bytes([]byte("42\n")),
 	})

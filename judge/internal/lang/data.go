@@ -12,7 +12,7 @@ import (
 
 // MayBeData reports whether a file that is no source is kept beside a program.
 func MayBeData(name string, size int64) bool {
-	return size <= largestSource && !leftoverFile().MatchString(name)
+	return size <= largestSource && !IsLeftover(name)
 }
 
 // trialFile matches what authors call the input and output that they try a program on.
@@ -30,6 +30,3 @@ func (s *Source) DataNames() []string {
 			extension == path.Ext(s.Toolchain.Source) || slices.Contains(s.Toolchain.Extensions, extension)
 	})
 }
-
-// IsGeneratedMark reports whether a file shows that a build tool filled its folder.
-func IsGeneratedMark(name string) bool { return slices.Contains(generatedMarks, name) }

@@ -52,7 +52,7 @@ func TestOnlyBytesOutsideCommentsAreInDoubt(t *testing.T) {
 		{"python", "", "# coding: utf-8\nprint('" + yes + "')", doubted},
 		{"executable", "", "#!/bin/sh\necho " + hello, doubted},
 	} {
-		s := &Source{Toolchain: &Toolchain{Language: languages[c.language]}, encoding: c.stated}
+		s := &Source{Toolchain: &Toolchain{Language: languages[c.language]}, code: Code{Encoding: c.stated}}
 		got := string(s.decode("a", []byte(c.source)))
 		if s.Doubt != nil {
 			got = doubted

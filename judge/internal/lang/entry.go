@@ -1,64 +1,31 @@
 package lang
 
 import (
+	"bytes"
 	"path"
 	"slices"
 	"strings"
 
-	"cairn/judge/internal/config"
-	"cairn/judge/internal/memo"
+	"cairn/judge/internal/text"
 )
 
-// This file chooses, among a program's sources, the one to start and the ones to
-// hand to the compiler. It goes by the look of the text, so wherever a compiler
-// can tell better, it is left to.
+// This file chooses, among a folder's sources, the one to start and the ones to hand
+// to the compiler. It goes by their outlines, so what a compiler can tell is left to it.
 
-var (
-	importLine = memo.Regexp(`(?m)` + strings.Join([]string{
-		`^[ \t]*(?:import|from|use|require|require_relative)[ \t](?:[^(\n]*\([^)]*\)|.*)`,
-		`\b(?:require|import|from)[ \t(]*['"].*?['"]`,
-		`\bmod\s+\w+\s*;`,
-		`(?i:\buses\s[^;]*;)`,
-	}, "|"))
-	includeLine = memo.Regexp(`(?m)^[ \t]*#[ \t]*include[ \t]*["<](?:[^">\n]*/)?([^">\n]+)`)
-	importWord  = memo.Regexp(`[\pL\pN_-]+`)
-
-	mainFunction = memo.Regexp(`\b(?:int|void|signed|auto|int32_t|Task|func|fn|fun)\s+[Mm]ain\s*\(|(?m:^main\s*\()`)
-	mainGuard    = memo.Regexp(`(?m)^if\W+(?:__name__|__main__|require\.main)\b|^[ \t]*(?i:program)\s+[\w.]+\s*[;(]`)
-)
-
-func hasMain(f file) bool {
-	return mainFunction().Match(javaNoise().ReplaceAll(f.data, []byte(" "))) || mainGuard().Match(f.data)
-}
+func hasMain(f file) bool { return f.outline.Main }
 
 func isNamedMain(f file) bool { return strings.EqualFold(f.stem(), "main") || f.stem() == "__main__" }
+
+// isDriver reports whether a file is the problem's own start for the author's code.
+func isDriver(f file) bool { return f.included && isNamedMain(f) }
+
+func isOwn(f file) bool { return !f.included }
 
 // isEntry reports whether Entry names the file, or a class or module after it.
 func (c Code) isEntry(f file) bool {
 	bare := strings.TrimSuffix(f.name, path.Ext(f.name))
 	return c.Entry != "" && (path.Clean(c.Entry) == f.name || c.Entry == path.Base(f.name) ||
 		strings.HasSuffix("/"+bare, "/"+strings.ReplaceAll(c.Entry, ".", "/")))
-}
-
-// importsOf returns, by a source's name, the other sources that it seems to import.
-func importsOf(sources []file) map[string][]file {
-	imports := map[string][]file{}
-	for _, f := range sources {
-		words := map[string]bool{}
-		for _, line := range importLine().FindAllString(string(f.data), -1) {
-			for _, word := range importWord().FindAllString(line, -1) {
-				words[strings.ToLower(word)] = true
-			}
-		}
-		imports[f.name] = where(sources, func(other file) bool {
-			module := other.stem()
-			if module == "__init__" || module == "mod" || module == "index" {
-				module = path.Base(path.Dir(other.name))
-			}
-			return other.name != f.name && words[strings.ToLower(module)]
-		})
-	}
-	return imports
 }
 
 // narrow applies each test in turn, passing over those that no file meets.
@@ -74,80 +41,104 @@ func narrow(files []file, tests ...func(file) bool) []file {
 	return files
 }
 
-func isDriver(f file) bool { return f.included && isNamedMain(f) }
-
-func isOwn(f file) bool { return !f.included }
-
-func isAtTop(f file) bool { return !strings.Contains(f.name, "/") }
-
-// arrange returns the sources to compile, with the one to start first.
-func (c Code) arrange(language *config.Language, sources, all []file) ([]file, error) {
-	if language.Together {
-		return c.arrangeTogether(language, sources, all)
-	}
-	if c.Entry != "" && !slices.ContainsFunc(sources, c.isEntry) {
-		return nil, refuse("the entry point %s is not among the files", c.Entry)
-	}
-	imports, imported := importsOf(sources), map[string]bool{}
-	for _, files := range imports {
-		for _, f := range files {
-			imported[f.name] = true
+// importsOf returns the other sources that one seems to import.
+func importsOf(f file, sources []file) []file {
+	set := func(words []string) map[string]bool {
+		all := map[string]bool{}
+		for _, word := range words {
+			all[strings.ToLower(word)] = true
 		}
+		return all
 	}
-	units := narrow(sources, c.isEntry, isDriver,
-		func(f file) bool { return f.name == "__main__.py" }, isNamedMain,
-		func(f file) bool { return !imported[f.name] && f.stem() != "__init__" }, hasMain, isOwn, isAtTop)
-	if len(units) > 1 {
-		return nil, refuse("%s could each be the program; name the one to start %s", listed(units), language.Source)
-	}
-	if language.Kind != config.PythonKind && language.Kind != config.NodeKind {
-		return units, nil
-	}
-	// A syntax error counts in any module that the program uses, and only there.
-	units = slices.Clone(units)
-	for i := 0; i < len(units); i++ {
-		names := namesOf(units)
-		units = append(units, where(imports[units[i].name], func(f file) bool { return !slices.Contains(names, f.name) })...)
-	}
-	return units, nil
+	imports, taken := set(f.outline.Imports), set(f.outline.Taken)
+	syntax := SyntaxOf(f.outline.language)
+	return where(sources, func(other file) bool {
+		module := strings.ToLower(syntax.ModuleOf(other.name))
+		name, parent := path.Base(module), path.Base(path.Dir(module))
+		return other.name != f.name && (imports[name] || taken[name] && imports[parent])
+	})
 }
 
-// arrangeTogether is arrange for a compiler that is given every source.
-func (c Code) arrangeTogether(language *config.Language, sources, all []file) ([]file, error) {
+// withImported adds all that the units import, directly or not. An interpreter's check
+// is given those, as a syntax error counts in the modules that a program uses and no others.
+func withImported(units, sources []file) []file {
+	units = slices.Clone(units)
+	for i := 0; i < len(units); i++ {
+		have := namesOf(units)
+		isNew := func(f file) bool { return !slices.Contains(have, f.name) }
+		units = append(units, where(importsOf(units[i], sources), isNew)...)
+	}
+	return units
+}
+
+// soleStart returns the one source to give a compiler that finds the others itself.
+func (s *Source) soleStart(sources []file) ([]file, error) {
+	code := s.code
+	if code.Entry != "" && !slices.ContainsFunc(sources, code.isEntry) {
+		return nil, refuse("the entry point %s is not among the files", code.Entry)
+	}
+	imported := map[string]bool{}
+	for _, f := range sources {
+		for _, other := range importsOf(f, sources) {
+			imported[other.name] = true
+		}
+	}
+	startsFolder := func(f file) bool { return f.name == "__main__.py" }
+	standsAlone := func(f file) bool { return !imported[f.name] && SyntaxOf(s.Toolchain.Language).MayStart(f.name) }
+	isAtTop := func(f file) bool { return !strings.Contains(f.name, "/") }
+	starts := narrow(sources, code.isEntry, isDriver, startsFolder, isNamedMain, standsAlone, hasMain, isOwn, isAtTop)
+	if len(starts) > 1 {
+		return nil, refuse("%s could each be the program; name the one to start %s",
+			listed(namesOf(starts)), s.Toolchain.Source)
+	}
+	return starts, nil
+}
+
+// starts returns the likeliest to start of sources that are compiled together.
+func (c Code) starts(sources []file) []file {
+	return narrow(sources, c.isEntry, isDriver, hasMain, isNamedMain, isOwn)
+}
+
+// startingWith returns start, and then the other sources.
+func startingWith(start file, sources []file) []file {
+	return append([]file{start}, where(sources, func(f file) bool { return f.name != start.name })...)
+}
+
+// withoutPasted leaves out the sources that another file includes.
+func withoutPasted(sources, all []file) []file {
 	pasted := map[string]bool{}
 	for _, f := range all {
-		for _, match := range includeLine().FindAllSubmatch(f.data, -1) {
-			if name := string(match[1]); name != path.Base(f.name) {
+		if !bytes.Contains(f.data, []byte("include")) {
+			continue
+		}
+		for _, included := range includesIn(cSyntax.WithoutComments(f.data)) {
+			if name := path.Base(included); name != path.Base(f.name) {
 				pasted[name] = true
 			}
 		}
 	}
-	sources = narrow(sources, func(f file) bool { return !pasted[path.Base(f.name)] })
-	if language.Kind == config.GoKind {
-		sources = narrow(sources, suitsThisSystem, isInPackageMain)
+	return narrow(sources, func(f file) bool { return !pasted[path.Base(f.name)] })
+}
+
+// tooManyMains returns the likely cause of a failed build, as a line, or "".
+func (s *Source) tooManyMains() string {
+	t := s.Toolchain
+	if !t.Together || t.OnJVM() || len(s.units) < 2 {
+		return ""
 	}
-	mains := narrow(sources, c.isEntry, isDriver, hasMain, isNamedMain, isOwn)
-	main := mains[0]
-	if language.OnJVM() && len(mains) > 1 && c.Entry == "" && hasMain(main) {
-		return nil, refuse("%s each have a main; name the one to start %s", listed(mains), language.Source)
+	lacksMain := func(name string) bool { return !Scan(t.Language, s.files[name]).Main }
+	mains := slices.DeleteFunc(slices.Clone(s.units), lacksMain)
+	if len(mains) < 2 {
+		return ""
 	}
-	return append([]file{main}, where(sources, func(f file) bool {
-		switch {
-		case f.name == main.name, language.Kind == config.GoKind && path.Dir(f.name) != path.Dir(main.name):
-			return false
-		case c.isEntry(main) && !language.OnJVM():
-			return !hasMain(f)
-		}
-		return true
-	})...), nil
+	return text.Safe(listed(mains)) + " each have a main function, and a program has only one\n"
 }
 
 // listed names two or more files in a sentence.
-func listed(files []file) string {
+func listed(names []string) string {
 	const most = 4
-	names := namesOf(files)
 	if len(names) > most {
-		names = append(names[:most-1], "others")
+		names = append(slices.Clip(names[:most-1]), "others")
 	}
 	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
 }

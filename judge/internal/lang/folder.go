@@ -28,7 +28,8 @@ const (
 	LargestTotal = 16 << 20
 )
 
-// A refusal is a fault of a program's author that shows before any build.
+// A refusal is a mistake of a program's author that shows before any build. It becomes
+// the build's Failure.
 type refusal string
 
 func (r refusal) Error() string { return string(r) }
@@ -43,10 +44,13 @@ type file struct {
 	path     string
 	size     int64
 	data     []byte
-	included bool // it is the problem's, not the author's
+	included bool     // it is the problem's, not the author's
+	outline  *Outline // of a source that has been read
 }
 
-func (f file) stem() string { return strings.TrimSuffix(path.Base(f.name), path.Ext(f.name)) }
+func stemOf(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
+
+func (f file) stem() string { return stemOf(f.name) }
 
 func (f file) extension() string { return strings.ToLower(path.Ext(f.name)) }
 
@@ -62,16 +66,19 @@ func where(files []file, keep func(file) bool) []file {
 }
 
 var (
-	leftoverFile = memo.Regexp(`(?i)^(a\.out|readme(\.(txt|rst))?|go\.sum|.*(_test\.go|~|\.(o|obj|a|so|gch|class|jar|exe|dll|pdb|ppu|pyc|bak|md|pdf|docx?|zip|rar|7z|png|jpe?g)))$`)
-	headerFile   = memo.Regexp(`(?i)\.(h|hh|hpp|hxx|h\+\+|inc|inl|ipp|tpp)$`)
-
+	leftoverFile = memo.Regexp(`(?i)^(a\.out|readme(\.(txt|rst))?|go\.sum|.*(_test\.go|~|` +
+		`\.(o|obj|a|so|gch|class|jar|exe|dll|pdb|ppu|pyc|bak|md|pdf|docx?|zip|rar|7z|png|jpe?g)))$`)
 	leftoverFolders = []string{"__pycache__", "__MACOSX", "CMakeFiles"}
-	// Build tools mark the folders that they fill with these.
-	generatedMarks = []string{"CACHEDIR.TAG", "pyvenv.cfg", "project.assets.json"}
 )
 
-// IsHeader reports whether a file's name is that of a C or C++ header.
-func IsHeader(name string) bool { return headerFile().MatchString(name) }
+// IsLeftover reports whether a file's name shows that it is no part of a program: it is
+// a compiler's output, a document or a unit test.
+func IsLeftover(name string) bool { return leftoverFile().MatchString(name) }
+
+// IsGeneratedMark reports whether a file shows that a build tool filled its folder.
+func IsGeneratedMark(name string) bool {
+	return slices.Contains([]string{"CACHEDIR.TAG", "pyvenv.cfg", "project.assets.json"}, name)
+}
 
 // listFolder returns the regular files below a folder, and the links to such
 // files, in order of name. Hidden and generated folders are left out.
@@ -84,10 +91,11 @@ func listFolder(root string) ([]file, error) {
 		if err != nil {
 			return err
 		}
-		if folder != "" && slices.ContainsFunc(generatedMarks, func(mark string) bool { return slices.Contains(names, mark) }) {
+		if folder != "" && slices.ContainsFunc(names, IsGeneratedMark) {
 			return nil
 		}
-		if room -= len(names); room < 0 {
+		room -= len(names)
+		if room < 0 {
 			return refuse("the folder has more than %d entries", mostEntries)
 		}
 		for _, base := range names {
@@ -130,7 +138,7 @@ func someNames(folder string, most int) ([]string, error) {
 }
 
 func withoutLeftovers(files []file) []file {
-	return where(files, func(f file) bool { return !leftoverFile().MatchString(path.Base(f.name)) })
+	return where(files, func(f file) bool { return !IsLeftover(path.Base(f.name)) })
 }
 
 // load reads the files that a program needs, and then as many of the others as
@@ -142,7 +150,8 @@ func load(files []file, needed func(file) bool) ([]file, error) {
 	var total int64
 	for _, f := range append(where(files, needed), others...) {
 		var err error
-		switch total += f.size; {
+		total += f.size
+		switch {
 		case f.size > largestSource:
 			err = refuse("%s is larger than %s", f.name, config.Size(largestSource))
 		case total > LargestTotal:
@@ -203,7 +212,8 @@ func writeFiles(dir string, files map[string][]byte) error {
 		if _, err := os.Lstat(target); !errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
-		if err := errors.Join(os.MkdirAll(filepath.Dir(target), 0o755), os.WriteFile(target, data, 0o644)); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(target), 0o755), os.WriteFile(target, data, 0o644))
+		if err != nil {
 			return err
 		}
 	}

@@ -1,27 +1,62 @@
 package lang
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/binary"
-	"io/fs"
-	"maps"
-	"os"
-	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/memo"
-	"cairn/judge/internal/text"
 )
+
+var javaSyntax = &Syntax{
+	quotes:  slashQuotes(`"""(?:\\.|[^\\])*?"""`),
+	main:    memo.Regexp(`\bvoid\s+main\s*\(`),
+	defines: definedClasses,
+	borrows: usesClass,
+}
+
+func init() {
+	rulesByKind[config.JavaKind] = javaRules{
+		jvmRules{noMain: "no class has the entry point public static void main(String[] args)"},
+	}
+	syntaxes[".java"] = javaSyntax
+}
 
 var (
 	javaEscape = memo.Regexp(`\\\\|\\u+[0-9A-Fa-f]{4}`)
-	javaNoise  = memo.Regexp(`(?s)//[^\n]*|/\*.*?\*/|"""(?:\\.|[^\\])*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`)
 	javaTokens = memo.Regexp(`[\pL\pN\pM\p{Sc}\p{Pc}]+|[{}();]`)
+	// classDefinition covers Kotlin and C# too.
+	classDefinition = memo.Regexp(`\b(?:class|interface|enum|record|object|fun)\s+([\pL_][\pL\pN_]*)`)
 )
+
+func definedClasses(o *Outline) (names []string) {
+	for _, match := range classDefinition().FindAllStringSubmatch(o.code, -1) {
+		names = append(names, match[1])
+	}
+	return names
+}
+
+func usesClass(o *Outline, name string) bool {
+	use := `\b(?:new|extends|implements)\s+` + name + `\b|\b` + name + `\s*(?:\.|::)`
+	return regexp.MustCompile(use).MatchString(o.code)
+}
+
+type javaRules struct{ jvmRules }
+
+func (javaRules) standardOptions(standard string) []string { return []string{"--release", standard} }
+
+func (javaRules) fileName(_ *config.Language, f file, _ bool) string {
+	if class := publicClass(f.data); class != "" {
+		return class + ".java"
+	}
+	return ""
+}
+
+func declaresType(token string) bool {
+	return slices.Contains([]string{"class", "interface", "enum", "record"}, token)
+}
 
 // publicClass returns the public top-level type, which javac wants the file to
 // be named after, or "".
@@ -34,11 +69,14 @@ func publicClass(source []byte) string {
 		}
 		return escape
 	})
-	depth, public, previous := 0, false, ""
-	for _, token := range javaTokens().FindAllString(javaNoise().ReplaceAllString(code, " "), -1) {
+	var depth int
+	var public bool
+	var previous string
+	for _, token := range javaTokens().FindAllString(javaSyntax.codeOf(code), -1) {
 		switch {
 		case token == "{":
-			depth, public = depth+1, public && depth > 0
+			public = public && depth > 0 // braces within an annotation do not end it
+			depth++
 		case token == "(":
 			depth++
 		case token == "}", token == ")":
@@ -46,7 +84,7 @@ func publicClass(source []byte) string {
 		case depth != 0:
 		case token == "public" || token == ";":
 			public = token == "public"
-		case public && slices.Contains([]string{"class", "interface", "enum", "record"}, previous) && len(token) <= longestName:
+		case public && declaresType(previous) && len(token) <= longestName:
 			return token
 		}
 		previous = token
@@ -54,117 +92,28 @@ func publicClass(source []byte) string {
 	return ""
 }
 
-// findEntry sets the class to start, or else the failure.
-func (p *Program) findEntry() error {
-	classes, err := mainClasses(p.dir)
-	if len(classes) == 0 {
-		p.Failure = "no class has the entry point public static void main(String[] args)"
-		if p.Toolchain.Kind != config.JavaKind {
-			p.Failure = "the program has no main function"
+// classOfMain returns the class with a main method, and prefers the usual one.
+func classOfMain(code, usual string) string {
+	var open, found []string // open has "" for braces that are not a class's
+	var declared, previous string
+	for _, token := range javaTokens().FindAllString(code, -1) {
+		switch {
+		case token == "{":
+			open = append(open, declared)
+			declared = ""
+		case token == "}" && len(open) > 0:
+			open = open[:len(open)-1]
+		case token == ";":
+			declared = ""
+		case declaresType(previous):
+			declared = token
+		case previous == "void" && token == "main" && len(open) > 0:
+			found = append(found, strings.Join(open, "$"))
 		}
-		return err
+		previous = token
 	}
-	// Kotlin names a class after the file, as in MainKt.
-	main := file{name: p.units[0]}
-	rank := func(class string) int {
-		switch name := path.Base(class); {
-		case class == strings.ReplaceAll(p.entry, ".", "/"):
-			return -4
-		case name == p.entry:
-			return -3
-		case name == main.stem() || strings.EqualFold(name, main.stem()+"Kt"):
-			return -2
-		case name == "Main":
-			return -1
-		}
-		return strings.Count(class, "$")
+	if len(found) == 0 || slices.Contains(found, usual) {
+		return usual
 	}
-	best := slices.MinFunc(classes, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
-	p.Entry = strings.ReplaceAll(best, "/", ".")
-	// A lone file is renamed, and its class may be too.
-	if len(classes) > 1 && p.entry != "" && rank(best) > -3 && !strings.EqualFold(path.Ext(p.entry), main.extension()) {
-		p.Failure = "the entry point " + text.Safe(p.entry) + " is not a class with a main method"
-	}
-	return err
-}
-
-// mainClasses returns the compiled classes that have a main method, and then
-// those that inherit one.
-func mainClasses(dir string) ([]string, error) {
-	var found []string
-	parents := map[string]string{}
-	err := fs.WalkDir(os.DirFS(dir), ".", func(file string, _ fs.DirEntry, err error) error {
-		class, ok := strings.CutSuffix(file, ".class")
-		if err != nil || !ok {
-			return err
-		}
-		data, err := os.ReadFile(path.Join(dir, file))
-		parent, hasMain := readClass(data)
-		if parents[class] = parent; hasMain {
-			found = append(found, class)
-		}
-		return err
-	})
-	for i := 0; i < len(found); i++ {
-		for _, class := range slices.Sorted(maps.Keys(parents)) {
-			if parents[class] == found[i] && !slices.Contains(found, class) {
-				found = append(found, class)
-			}
-		}
-	}
-	return found, err
-}
-
-// A classReader reads a class file. Past the end it gives zeros.
-type classReader struct{ *bytes.Buffer }
-
-func (r classReader) number(size int) int {
-	var padded [4]byte
-	copy(padded[4-size:], r.Next(size))
-	return int(binary.BigEndian.Uint32(padded[:]))
-}
-
-// constantSizes gives the size of each other kind of constant, by its tag.
-var constantSizes = map[int]int{3: 4, 4: 4, 5: 8, 6: 8, 8: 2, 9: 4, 10: 4, 11: 4, 12: 4, 15: 3, 16: 2, 17: 4, 18: 4, 19: 2, 20: 2}
-
-// readClass returns the superclass that a class file names, and whether it
-// declares a method that the java command can start.
-func readClass(class []byte) (parent string, hasMain bool) {
-	const (
-		public, private, static = 0x1, 0x2, 0x8
-		utf8Tag, classTag       = 1, 7
-		java25                  = 69 // from which main need not be public or static, or take arguments
-	)
-	r := classReader{bytes.NewBuffer(class)}
-	r.Next(6)
-	version := r.number(2)
-	texts, classNames := map[int]string{}, map[int]int{}
-	for i, count := 1, r.number(2); i < count; i++ {
-		tag := r.number(1)
-		if tag == utf8Tag {
-			texts[i] = string(r.Next(r.number(2)))
-		} else if tag == classTag {
-			classNames[i] = r.number(2)
-		} else if len(r.Next(constantSizes[tag])) == 8 {
-			i++ // longs and doubles take two places
-		}
-	}
-	r.Next(4)
-	parent = texts[classNames[r.number(2)]]
-	r.Next(2 * r.number(2)) // interfaces
-	for range 2 {           // fields, then methods
-		for range r.number(2) {
-			flags, name, signature := r.number(2), texts[r.number(2)], texts[r.number(2)]
-			takesArgs := signature == "([Ljava/lang/String;)V"
-			if name == "main" && (takesArgs && flags&(public|static) == public|static ||
-				version >= java25 && flags&private == 0 && (takesArgs || signature == "()V")) {
-				return parent, true
-			}
-			for range r.number(2) { // attributes
-				r.Next(2)
-				r.Next(r.number(4))
-			}
-		}
-	}
-	return parent, false
+	return found[0]
 }

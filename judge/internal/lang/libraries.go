@@ -18,27 +18,26 @@ import (
 )
 
 // This file notices when a library is installed, removed or edited, as that can change
-// a verdict. It goes by the size and times of every file. A shelf, such as site-packages,
-// can hold too many to look at for each command, so what is in its subfolders counts only
-// for a source that names something on it.
+// a verdict. It goes by the size and times of every file. A folder of installed
+// packages, such as site-packages, can hold too many to look at for each command, so the
+// files within its packages count only for a source that names one of them.
 
 // libraries is the state of all that a toolchain's sources can import.
 type libraries struct {
-	common string          // covers all but the subfolders of shelves
-	names  map[string]bool // of what is on the shelves, in lower case
-	whole  func() string   // covers those subfolders
+	common string          // covers all but the insides of installed packages
+	names  map[string]bool // of the installed packages, in lower case
+	whole  func() string   // covers their insides
 }
 
 var (
-	shelf = memo.Regexp(`^/usr/include$|/(site|dist)-packages$|/node_modules$|^/usr/share/nodejs$|/zoneinfo$`)
-	// The standard library's own headers are on a shelf too, and every program uses them.
+	packageFolder = memo.Regexp(`^/usr/include$|/(site|dist)-packages$|/node_modules$|^/usr/share/nodejs$|/zoneinfo$`)
+	// The standard library's own headers lie among installed packages, and every program uses them.
 	standardHeaders = memo.Regexp(`^(c\+\+|bits|sys|.*-linux-.*)$|` +
 		`^(std\w+|assert|complex|ctype|errno|fcntl|fenv|inttypes|` +
 		`limits|locale|malloc|math|memory|pthread|setjmp|signal|strings?|tgmath|time|unistd|w?ctype|wchar)\.h$`)
 	// No program imports these, and Python rewrites the first by itself.
 	neverImported = memo.Regexp(`/(__pycache__|\.git)$|/lib/py[^/]*/(test|idlelib|lib2to3|config-[^/]*)$`)
 
-	includedName = memo.Regexp(`(?m)^[ \t]*#[ \t]*include[ \t]*["<](?:/usr/include/)?([^">/\n]+)`)
 	hiddenImport = memo.Regexp(`\b(__import__|importlib)\b|[;:][ \t]*(import|from)[ \t]`)
 	namedPath    = memo.Regexp(`(?:^-?\w*|[=:,\s])(/[^\s:,*]+)`)
 	systemFolder = memo.Regexp(`^(/usr(/local)?)?/(lib(64)?|include|share)/`)
@@ -47,17 +46,15 @@ var (
 // findLibraries looks at the language's usual folders, those that its commands name,
 // and those that it exposes.
 func (t *Toolchain) findLibraries(exposed []string) libraries {
-	var patterns []string
+	patterns := rulesOf(t.Language).libraryFolders()
 	if t.Kind == "" {
 		patterns = append(patterns, "include")
 	}
-	if t.Kind == config.PythonKind || t.Kind == config.ExecutableKind || strings.HasPrefix(filepath.Base(t.Path), "py") {
-		patterns = append(patterns, "lib/py*", "lib64/py*")
+	if t.Kind != config.PythonKind && strings.HasPrefix(filepath.Base(t.Path), "py") {
+		patterns = append(patterns, pythonRules{}.libraryFolders()...)
 	}
-	if t.Kind == config.NodeKind {
-		patterns = append(patterns, "lib/node", "lib/nodejs")
-	}
-	roots, linked := slices.Clone(exposed), []string{"c", "stdc++"}
+	roots := slices.Clone(exposed)
+	linked := []string{"c", "stdc++"}
 	for _, word := range slices.Concat(t.Build, t.Link, t.Run, t.Env) {
 		if name, ok := strings.CutPrefix(word, "-l"); ok {
 			linked = append(linked, name)
@@ -85,19 +82,20 @@ func (t *Toolchain) findLibraries(exposed []string) libraries {
 	}
 	return libraries{cache.KeyOf(first.stamps...).String(), first.names, sync.OnceValue(func() string {
 		rest := stampList{seen: map[string]bool{}}
-		for _, folder := range first.shelved {
+		for _, folder := range first.packages {
 			rest.visit(folder, true)
 		}
 		return cache.KeyOf(rest.stamps...).String()
 	})}
 }
 
-// A stampList has the sizes and times of files. With names, it stops at the subfolders of shelves.
+// A stampList has the sizes and times of files. With names, it lists installed packages
+// there and in packages, and does not look into them.
 type stampList struct {
-	stamps  []string
-	seen    map[string]bool
-	names   map[string]bool
-	shelved []string
+	stamps   []string
+	seen     map[string]bool
+	names    map[string]bool
+	packages []string
 }
 
 // visit follows a link to a folder if it is the root, or leads among the system's libraries.
@@ -117,14 +115,16 @@ func (s *stampList) visit(path string, isRoot bool) {
 	}
 	s.seen[identity] = true
 	entries, _ := os.ReadDir(path)
-	onShelf := s.names != nil && shelf().MatchString(path)
+	holdsPackages := s.names != nil && packageFolder().MatchString(path)
 	for _, entry := range entries {
-		name, inside := entry.Name(), filepath.Join(path, entry.Name())
-		if onShelf && !standardHeaders().MatchString(name) && name != "__pycache__" {
+		name := entry.Name()
+		inside := filepath.Join(path, name)
+		if holdsPackages && !standardHeaders().MatchString(name) && name != "__pycache__" {
 			stem, _, _ := strings.Cut(strings.TrimPrefix(name, "@"), ".")
 			s.names[strings.ToLower(stem)] = true
 			if !entry.Type().IsRegular() && userfile.IsFolder(inside) {
-				s.stamps, s.shelved = append(s.stamps, inside), append(s.shelved, inside)
+				s.stamps = append(s.stamps, inside)
+				s.packages = append(s.packages, inside)
 				continue
 			}
 		}
@@ -158,9 +158,10 @@ func (l libraries) stateFor(files map[string][]byte) string {
 }
 
 func (l libraries) areNamedIn(source []byte) bool {
-	words := importWord().FindAllString(strings.Join(importLine().FindAllString(string(source), -1), " "), -1)
-	for _, match := range includedName().FindAllSubmatch(source, -1) {
-		if name := string(match[1]); !standardHeaders().MatchString(name) {
+	words := importWord().FindAllString(strings.Join(anyImport().FindAllString(string(source), -1), " "), -1)
+	for _, included := range includesIn(string(source)) {
+		name, _, _ := strings.Cut(strings.TrimPrefix(included, "/usr/include/"), "/")
+		if !standardHeaders().MatchString(name) {
 			stem, _, _ := strings.Cut(name, ".")
 			words = append(words, stem)
 		}

@@ -3,7 +3,6 @@ package lang
 import (
 	"bytes"
 	"cmp"
-	"maps"
 	"path"
 	"slices"
 
@@ -21,7 +20,7 @@ const listingRoom = 128 << 10 // for all of a program's files
 
 // Listings returns the files as they are built, the entry point first.
 func (s *Source) Listings() (listings []Listing) {
-	others := slices.DeleteFunc(slices.Sorted(maps.Keys(s.files)), func(name string) bool { return slices.Contains(s.units, name) })
+	others := slices.DeleteFunc(s.names(), func(name string) bool { return slices.Contains(s.units, name) })
 	room := listingRoom
 	for _, name := range slices.Concat(s.units, others) {
 		whole := s.files[name]
@@ -29,12 +28,14 @@ func (s *Source) Listings() (listings []Listing) {
 		if end := bytes.LastIndexByte(data, '\n'); len(data) < len(whole) && end >= 0 {
 			data = data[:end+1]
 		}
-		listing := Listing{Name: path.Join(path.Dir(name), cmp.Or(s.userNames[path.Base(name)], path.Base(name))), Cut: len(data) < len(whole)}
+		userName := cmp.Or(s.userNames[path.Base(name)], path.Base(name))
+		listing := Listing{Name: path.Join(path.Dir(name), userName), Cut: len(data) < len(whole)}
 		// A source may hold a stray NUL, and a binary file holds many.
 		if bytes.Count(data, []byte{0}) > 2+len(data)/1000 {
 			listing.Cut = true
 		} else {
-			listing.Text, room = string(text.Decode(data)), room-len(data)
+			listing.Text = string(text.Decode(data))
+			room -= len(data)
 		}
 		listings = append(listings, listing)
 	}

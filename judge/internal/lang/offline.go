@@ -12,17 +12,16 @@ var onlineJudge = memo.Regexp(`(^|\s)(-[Dd] ?|[-/]d(efine)?:|--(cfg|define)[= ])
 
 // withoutOnlineJudge returns the toolchain for [Code.Offline].
 func (t *Toolchain) withoutOnlineJudge() *Toolchain {
-	toolchain, language := *t, *t.Language
-	toolchain.Language, toolchain.offline = &language, true
-	language.Fallbacks = slices.Clone(language.Fallbacks)
-	lists := []*[]string{&language.Build, &language.Previous, &language.Link, &language.Run, &language.Env}
-	for i := range language.Fallbacks {
-		lists = append(lists, &language.Fallbacks[i])
+	t = t.variant()
+	t.offline = true
+	t.Fallbacks = slices.Clone(t.Fallbacks)
+	for i, options := range t.Fallbacks {
+		t.Fallbacks[i] = withoutDefinition(options)
 	}
-	for _, list := range lists {
-		*list = withoutDefinition(*list)
+	for _, words := range []*[]string{&t.Build, &t.Previous, &t.Link, &t.Run, &t.Env} {
+		*words = withoutDefinition(*words)
 	}
-	return &toolchain
+	return t
 }
 
 func withoutDefinition(words []string) (kept []string) {

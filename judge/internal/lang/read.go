@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -14,149 +13,150 @@ import (
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/fault"
-	"cairn/judge/internal/text"
 	"cairn/judge/internal/userfile"
+	"cairn/runner/sandbox"
 )
 
 // Read returns a program's source. Whatever its author got wrong, such as having
 // no entry point, becomes the Failure of its build. If its language is unknown or
 // not installed, the error is a [MissingError].
 func (b *Builder) Read(ctx context.Context, code Code) (*Source, error) {
-	if code.mayUsePyPy(b.Config.Languages) {
-		return b.readPython(ctx, code)
+	found, err := code.survey(b.Config.Languages)
+	if err != nil && !errors.As(err, &found.refusal) {
+		return nil, err
 	}
-	return b.read(ctx, code)
+	found.language = cmp.Or(found.language, b.Config.Languages[config.Executable])
+	return rulesOf(found.language).read(ctx, b, code, found)
 }
 
-func (b *Builder) read(ctx context.Context, code Code) (*Source, error) {
-	language, files, failed := code.survey(b.Config.Languages)
-	if _, refused := failed.(refusal); failed != nil && !refused {
-		return nil, failed
-	}
-	toolchain, err := b.Toolchain(ctx, cmp.Or(language, b.Config.Languages[config.Executable]))
+func (b *Builder) readWithoutKey(ctx context.Context, code Code, found survey) (*Source, error) {
+	toolchain, err := b.Toolchain(ctx, found.language)
 	if err != nil {
 		return nil, err
 	}
-	s := &Source{
-		Toolchain: toolchain, path: code.Path, entry: code.Entry, standard: code.Standard, encoding: code.Encoding,
-		least: config.BuildLimits{Time: code.BuildTime, Memory: code.BuildMemory},
-	}
-	switch {
-	case failed != nil:
-		err = failed
-	case files == nil && !userfile.IsFolder(code.Path):
-		err = b.readFile(s, code)
-	case language.Kind == config.ExecutableKind:
-		err = b.readScripted(ctx, s, files)
-	default:
-		err = b.readFolder(s, code, files)
-	}
-	if err == nil || errors.As(err, &s.refusal) {
-		err = s.addBeside(code.Beside)
-	}
-	if err != nil {
+	s := &Source{Toolchain: toolchain, code: code}
+	if err := s.read(b.Config.Languages, found); err != nil {
 		return nil, err
 	}
-	if code.ForWindows && s.refusal == "" && (toolchain.ID == "c" || toolchain.ID == "cpp") {
-		for _, unit := range s.units {
-			s.files[unit] = withoutWindowsSpellings(s.files[unit])
+	if s.scripted {
+		loaded := where(found.files, func(f file) bool { return s.files[f.name] != nil })
+		if s.Toolchain, err = b.scriptToolchain(ctx, toolchain, loaded); err != nil {
+			return nil, err
 		}
 	}
 	if code.Offline {
 		s.Toolchain = s.Toolchain.withoutOnlineJudge()
 	}
-	if toolchain.ID == "c" && code.hasCapitalC(files) {
-		code.Language = "cpp"
-		if s.asCpp, err = b.read(ctx, code); err != nil && !errors.As(err, new(*MissingError)) {
-			return nil, err
+	return s, nil
+}
+
+// read fills in a source's files, or its refusal. It needs no installed toolchain.
+func (s *Source) read(languages config.Languages, found survey) (err error) {
+	switch {
+	case found.refusal != "":
+		err = found.refusal
+	case !found.folder:
+		err = s.readFile(languages, found.files[0])
+	case IsExecutable(found.language):
+		err = s.readScripted(found.files)
+	default:
+		err = s.readFolder(languages, found.files)
+	}
+	if err != nil && !errors.As(err, &s.refusal) {
+		return err
+	}
+	if s.refusal == "" {
+		if err := s.addBeside(); err != nil {
+			return err
 		}
 	}
-	s.replace(code.Constants)
-	return b.seal(s), nil
+	if len(s.code.Constants) > 0 {
+		constants := strings.NewReplacer(s.code.Constants...)
+		for name, data := range s.files {
+			s.files[name] = []byte(constants.Replace(string(data)))
+		}
+	}
+	return nil
 }
 
-func (s *Source) replace(constants []string) {
-	if len(constants) == 0 {
-		return
-	}
-	replacer := strings.NewReplacer(constants...)
-	for name, data := range s.files {
-		s.files[name] = []byte(replacer.Replace(string(data)))
-	}
-}
-
-func (b *Builder) readFile(s *Source, code Code) error {
-	name := filepath.Base(code.Path)
-	data, err := readLimited(code.Path, sizeLimit(s.Toolchain.Language))
+func (s *Source) readFile(languages config.Languages, f file) error {
+	language := s.Toolchain.Language
+	data, err := readLimited(f.path, sizeLimit(language))
 	if err != nil {
 		return err
 	}
-	s.setFile(name, data)
-	if s.refusal != "" || s.Toolchain.Kind == config.ExecutableKind || b.includedFolder(code, s.Toolchain.Language) == "" {
+	s.setFile(f.name, data)
+	if s.refusal != "" || IsExecutable(language) || s.includedFolder(languages) == "" {
 		return nil
 	}
 	// The problem's files may refer to it, so it keeps its name.
-	own := file{name: name, path: code.Path, size: int64(len(data))}
-	if !isSource(b.Config.Languages, s.Toolchain.Language, own) {
-		own.name = s.Toolchain.Source
+	f.size = int64(len(data))
+	if !isSource(languages, language, f) {
+		f.name = language.Source
 	}
 	hash := s.Hash
-	err = b.readFolder(s, code, []file{own})
+	err = s.readFolder(languages, []file{f})
 	s.Hash = hash
 	return err
 }
 
-// includedFolder returns the problem's files for a language, or "". Dialects,
+// includedFolder returns the problem's files for the language, or "". Dialects,
 // like PyPy, share those of the language that has their extension.
-func (b *Builder) includedFolder(code Code, language *config.Language) string {
-	folder := code.Included[language.ID]
-	if usual := b.Config.Languages.ForFile(language.Source); folder == "" && usual != nil && len(language.Extensions) == 0 {
-		folder = code.Included[usual.ID]
+func (s *Source) includedFolder(languages config.Languages) string {
+	t, included := s.Toolchain, s.code.Included
+	folder := included[t.ID]
+	if usual := languages.ForFile(t.Source); folder == "" && usual != nil && len(t.Extensions) == 0 {
+		folder = included[usual.ID]
 	}
-	return cmp.Or(folder, code.Included[""])
+	return cmp.Or(folder, included[""])
 }
 
-func (b *Builder) readFolder(s *Source, code Code, files []file) error {
+func (s *Source) readFolder(languages config.Languages, files []file) error {
 	language := s.Toolchain.Language
-	inLanguage := func(f file) bool { return isSource(b.Config.Languages, language, f) }
+	inLanguage := func(f file) bool { return isSource(languages, language, f) }
 	isText := func(f file) bool { return inLanguage(f) || IsHeader(f.name) }
 	files, err := load(files, isText)
 	if err != nil {
 		return err
 	}
-	if s.Hash, s.Size = hashOf(files), sizeOf(files); !slices.ContainsFunc(files, inLanguage) {
+	s.Hash, s.Size = hashOf(files), sizeOf(files)
+	if !slices.ContainsFunc(files, inLanguage) {
 		return refuse("the folder has no %s source file", language.Name)
 	}
-	if folder := b.includedFolder(code, language); folder != "" {
+	if folder := s.includedFolder(languages); folder != "" {
 		if files, err = include(files, folder); err != nil {
 			return err
 		}
 	}
 	s.files, s.userNames = map[string][]byte{}, map[string]string{}
-	for i, f := range files {
-		if isText(f) {
-			files[i].data = s.decode(f.name, f.data)
+	for i := range files {
+		f := &files[i]
+		if isText(*f) {
+			f.data = s.decode(f.name, f.data)
 		}
-	}
-	for i, f := range files {
-		if language.Kind == config.JavaKind && inLanguage(f) {
-			class := publicClass(f.data)
-			name := path.Join(path.Dir(f.name), class+".java")
-			if class != "" && !slices.ContainsFunc(files, func(other file) bool { return clash(other.name, name) }) {
-				files[i].name, s.userNames[path.Base(name)] = name, path.Base(f.name)
-			}
+		if inLanguage(*f) {
+			f.outline = Scan(language, f.data)
+			s.renameAmong(files, f)
 		}
-		s.files[files[i].name] = f.data
+		s.files[f.name] = f.data
 	}
-	if code.NoScripts {
+	if s.code.NoScripts {
 		s.doubtData(where(files, isText), where(files, func(f file) bool { return !isText(f) && !f.included }))
 	}
-	units, err := code.arrange(language, where(files, inLanguage), files)
-	if mains := where(units, hasMain); len(mains) > 1 && language.Together && !language.OnJVM() {
-		s.hint = text.Safe(listed(mains)) + " each have a main function, and a program has only one"
-	}
+	units, err := rulesOf(language).arrange(s, where(files, func(f file) bool { return f.outline != nil }), files)
 	s.units = namesOf(units)
 	return err
+}
+
+// renameAmong gives a source the name that its compiler needs, unless that is taken.
+func (s *Source) renameAmong(files []file, f *file) {
+	language := s.Toolchain.Language
+	base := rulesOf(language).fileName(language, *f, false)
+	name := path.Join(path.Dir(f.name), base)
+	if base != "" && !slices.ContainsFunc(files, func(other file) bool { return clash(other.name, name) }) {
+		s.userNames[base] = path.Base(f.name)
+		f.name = name
+	}
 }
 
 // include lays a problem's folder over a program's files. A fault in that folder
@@ -176,20 +176,12 @@ func include(files []file, folder string) ([]file, error) {
 	return files, nil
 }
 
-// addBeside adds files under their base names, unless the program has its own.
-func (s *Source) addBeside(paths []string) error {
-	if s.refusal != "" {
-		return nil
-	}
-next:
-	for _, beside := range paths {
+// addBeside adds [Code.Beside] under their base names, unless the program has its own.
+func (s *Source) addBeside() error {
+	for _, beside := range s.code.Beside {
 		name := filepath.Base(beside)
-		for own := range s.files {
-			if clash(own, name) {
-				continue next
-			}
-		}
-		if info, err := os.Stat(beside); err == nil && info.IsDir() || name == "out" {
+		isTaken := slices.ContainsFunc(s.names(), func(own string) bool { return clash(own, name) })
+		if isTaken || name == sandbox.KeepDir || userfile.IsFolder(beside) {
 			continue
 		}
 		data, err := readLimited(beside, LargestTotal)

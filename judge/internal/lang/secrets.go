@@ -21,7 +21,8 @@ import (
 // Secrets are what a contestant may not be shown of a problem's included files.
 type Secrets struct {
 	lines map[string]bool // as [squeezed] gives them
-	// runs has each three tokens in a row, and whether they tell more than names do.
+	// runs has every three tokens that follow each other, and whether they give away more
+	// than names and types.
 	runs     map[[3]string]bool
 	literals map[string]bool // numbers, and strings of one word
 	quoted   map[string]bool // the longer words of any string or comment
@@ -38,7 +39,7 @@ var (
 
 	// A compiler numbers the lines that it quotes.
 	gutter = memo.Regexp(`^\s*\d+ [|+~-][ |/]*`)
-	// Such a line only points into the one above.
+	// A line of carets only points into the one above.
 	pointer     = memo.Regexp(`^[\s|^~+_-]*$`)
 	placeInCode = memo.Regexp(`[^\s"'(]+\.\pL+((:\d+)+|\(\d+(,\d+)?\)|", line \d+)`)
 	assertion   = memo.Regexp(`(?i)assert`)
@@ -67,10 +68,7 @@ func SecretsOf(folders map[string]string) func() (*Secrets, error) {
 }
 
 func (s *Secrets) add(name string, source []byte) {
-	quotes := commentsOf(&config.Language{Source: name})
-	if quotes == noComments() {
-		quotes = slashComments()
-	}
+	quotes := SyntaxOf(&config.Language{Source: name}).likelyQuotes()
 	isQuoted := make([]bool, len(source)) // in a string or a comment
 	for _, at := range quotes.FindAllIndex(source, -1) {
 		for i := at[0]; i < at[1]; i++ {
@@ -207,12 +205,13 @@ func (s *Screen) mask(line string) string {
 // withMarks puts one mark in place of each row of secret tokens.
 func withMarks(line string, places [][]int, secret []bool) string {
 	var shown strings.Builder
-	spared, end := placeInCode().FindAllStringIndex(line, -1), 0
+	kept := placeInCode().FindAllStringIndex(line, -1)
+	end := 0
 	for i, at := range places {
-		for len(spared) > 0 && spared[0][1] <= at[0] {
-			spared = spared[1:]
+		for len(kept) > 0 && kept[0][1] <= at[0] {
+			kept = kept[1:]
 		}
-		secret[i] = secret[i] && (len(spared) == 0 || at[0] < spared[0][0])
+		secret[i] = secret[i] && (len(kept) == 0 || at[0] < kept[0][0])
 		switch {
 		case !secret[i]:
 			shown.WriteString(line[end:at[1]])

@@ -2,8 +2,6 @@ package lang
 
 import (
 	"context"
-	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -17,11 +15,13 @@ import (
 // This file builds a source under each standard of its language that it may be
 // written in, the newest first, and chooses the message to show if none takes it.
 
-// buildCommands returns the commands to try in turn. Those past the first sure ones
-// are worth trying only while the message matches the language's FallbackIf.
+// buildCommands returns the commands to try in turn. The first sure of them are always
+// worth trying, and the rest only while the message matches the language's FallbackIf.
 func buildCommands(language *config.Language, standard string) (commands [][]string, sure int) {
-	if options := standardOptions(language.ID, standard); options != nil {
-		commands = append(commands, withOptions(language.Build, options))
+	if _, err := strconv.ParseUint(standard, 10, 8); err == nil {
+		if options := rulesOf(language).standardOptions(standard); options != nil {
+			commands = append(commands, withOptions(language.Build, options))
+		}
 	}
 	commands = append(commands, language.Build)
 	if len(language.Previous) > 0 {
@@ -32,22 +32,6 @@ func buildCommands(language *config.Language, standard string) (commands [][]str
 		commands = append(commands, withOptions(language.Build, options))
 	}
 	return commands, sure
-}
-
-// standardOptions returns those that ask a compiler for a [Code.Standard].
-func standardOptions(language, standard string) []string {
-	if _, err := strconv.ParseUint(standard, 10, 8); err != nil {
-		return nil
-	}
-	switch language {
-	case "c":
-		return []string{"-std=gnu" + standard}
-	case "cpp":
-		return []string{"-std=gnu++" + standard}
-	case "java":
-		return []string{"--release", standard}
-	}
-	return nil
 }
 
 // withOptions adds options to a command. One that names a standard takes the place of
@@ -62,34 +46,25 @@ func withOptions(command, options []string) []string {
 	return slices.Concat(command, options)
 }
 
-// compileWith runs the language's build commands until one succeeds.
-func (b *Builder) compileWith(ctx context.Context, p *Program, sources string, command sandbox.Command) (string, error) {
-	command.Files, command.Keep = map[string]string{}, p.dir
-	for name := range p.files {
-		command.Files[name] = filepath.Join(sources, name)
-	}
-	commands, sure := buildCommands(p.Toolchain.Language, p.standard)
-	if b.compileWithHeader(ctx, p, commands[0], command) {
-		return "", nil
-	}
-	var failure, last string
+// tryStandards runs the language's build commands until one succeeds, or a limit stops one.
+func (b *Builder) tryStandards(
+	ctx context.Context, p *Program, command sandbox.Command,
+) (failure string, stopped bool, err error) {
+	commands, sure := buildCommands(p.Toolchain.Language, p.code.Standard)
+	var last string
 	for i, words := range commands {
-		if i >= sure && !regexp.MustCompile(p.Toolchain.FallbackIf).MatchString(last) {
+		if stopped || i >= sure && !regexp.MustCompile(p.Toolchain.FallbackIf).MatchString(last) {
 			break
 		}
-		message, stopped, err := b.step(ctx, p.Source, p.keepingC(words), command)
-		if message == "" || err != nil {
-			return "", err
+		last, stopped, err = b.step(ctx, p.Source, words, command)
+		if last == "" || err != nil {
+			return "", false, err
 		}
-		if i == 0 || isNearer(message, failure) {
-			failure = message
+		if i == 0 || isNearer(last, failure) {
+			failure = last
 		}
-		if stopped {
-			return failure, nil
-		}
-		last = message
 	}
-	return b.compileAsCpp(ctx, p, failure)
+	return failure, stopped, nil
 }
 
 // errorPlace matches where an error is, as GCC and Clang, rustc, javac and Free Pascal say it.
@@ -120,48 +95,3 @@ func isNearer(message, best string) bool {
 
 // refusedStandard matches the message of a compiler that is older than the standard asked of it.
 var refusedStandard = memo.Regexp(`\A(\S+: )?error: .*(-std=|--edition|edition \d+ is unstable|release version)`)
-
-// A file named .C is C++ to compilers, and C to those who write names in capitals.
-// It is C++ if it looks it. Otherwise it is C, unless it builds only as C++.
-
-var cppSign = memo.Regexp(`(?m)^[ \t]*#[ \t]*include[ \t]*<(\w+|bits/stdc\+\+\.h)>|` +
-	`\busing\s+namespace\b|\bstd::|\btemplate\s*<|\bclass\s+\w+\s*[{:]|\bauto\s+\w+\s*=`)
-
-func isCapitalC(f file) bool { return path.Ext(f.name) == ".C" }
-
-// hasCapitalC takes the files that [Code.survey] gives.
-func (c Code) hasCapitalC(files []file) bool {
-	return files == nil && isCapitalC(file{name: c.Path}) || slices.ContainsFunc(files, isCapitalC)
-}
-
-func looksLikeCpp(f file) bool {
-	if !isCapitalC(f) && !IsHeader(f.name) {
-		return false
-	}
-	data, _ := readLimited(f.path, largestSource)
-	return cppSign().Match(javaNoise().ReplaceAll(data, []byte(" ")))
-}
-
-// keepingC stops a C compiler from going by the name .C.
-func (s *Source) keepingC(words []string) []string {
-	named := slices.ContainsFunc(s.units, func(name string) bool { return isCapitalC(file{name: name}) })
-	if named && s.Toolchain.ID == "c" && words[0] == "{tool}" {
-		return slices.Insert(slices.Clone(words), 1, "-xc")
-	}
-	return words
-}
-
-// compileAsCpp gives a .C that has failed as C another chance.
-func (b *Builder) compileAsCpp(ctx context.Context, p *Program, failure string) (string, error) {
-	if p.asCpp == nil || p.asCpp.refusal != "" {
-		return failure, nil
-	}
-	other := Program{Source: p.asCpp, dir: p.dir}
-	if err := b.compile(ctx, &other); err != nil || other.Failure == "" {
-		return "", err
-	}
-	if message := other.Rename(other.Failure); len(errorPlaces(message)) < len(errorPlaces(failure)) {
-		return message, nil
-	}
-	return failure, nil
-}

@@ -28,12 +28,14 @@ const (
 // step runs one build command, on the terms that the caller has begun: its files,
 // and where to keep what it leaves in out/. It returns the message of a command
 // that failed, and whether a limit stopped it.
-func (b *Builder) step(ctx context.Context, s *Source, words []string, command sandbox.Command) (failure string, stopped bool, err error) {
+func (b *Builder) step(
+	ctx context.Context, s *Source, words []string, command sandbox.Command,
+) (failure string, stopped bool, err error) {
 	failure, limit, err := b.try(ctx, s, words, command, buildScratchLimit)
 	if limit == sandbox.ScratchLimit {
 		// An array with one initial value is stored whole, in the object file and again
-		// in the executable, and the linker holds it in memory. So much room can be
-		// spared for one build at a time.
+		// in the executable, and the linker holds it in memory. Only one build at a time
+		// gets so much room.
 		command.Alone = true
 		room := buildScratchLimit + 2*int64(b.limitsOf(s).Memory)
 		if err := b.checkRoom(room); err != nil {
@@ -47,8 +49,8 @@ func (b *Builder) step(ctx context.Context, s *Source, words []string, command s
 func (b *Builder) limitsOf(s *Source) config.BuildLimits {
 	t, usual := s.Toolchain, b.Config.Build
 	return config.BuildLimits{
-		Time:   max(config.Duration(float64(usual.Time)*cmp.Or(t.BuildFactor, t.TimeFactor)), s.least.Time),
-		Memory: max(usual.Memory, s.least.Memory),
+		Time:   max(config.Duration(float64(usual.Time)*cmp.Or(t.BuildFactor, t.TimeFactor)), s.code.BuildTime),
+		Memory: max(usual.Memory, s.code.BuildMemory),
 	}
 }
 
@@ -62,14 +64,17 @@ func (b *Builder) checkRoom(room int64) error {
 }
 
 // try is [Builder.step] with so much room for files.
-func (b *Builder) try(ctx context.Context, s *Source, words []string, command sandbox.Command, room int64) (failure string, stopped sandbox.Limit, err error) {
+func (b *Builder) try(
+	ctx context.Context, s *Source, words []string, command sandbox.Command, room int64,
+) (failure string, stopped sandbox.Limit, err error) {
 	t, limits := s.Toolchain, b.limitsOf(s)
 	cpu := time.Duration(limits.Time)
 	var output messageBuffer
 	command.Args = t.command(words, s.values(int64(limits.Memory)))
 	// A relative XDG_CONFIG_HOME keeps Go's tools from writing statistics.
 	command.Env = slices.Concat(t.environment(), []string{"XDG_CONFIG_HOME=none", "GOMAXPROCS=1"}, command.Env)
-	command.Readable, command.Stdout, command.Stderr = slices.Concat(t.readable, command.Readable), &output, &output
+	command.Readable = slices.Concat(t.readable, command.Readable)
+	command.Stdout, command.Stderr = &output, &output
 	command.Limits = sandbox.Limits{
 		CPU: cpu, Wall: 2*cpu + time.Second, Grace: 100 * cpu, Memory: int64(limits.Memory),
 		Stdout: buildOutputLimit, Stderr: buildOutputLimit, Scratch: room, Threads: buildThreadLimit,
@@ -77,7 +82,8 @@ func (b *Builder) try(ctx context.Context, s *Source, words []string, command sa
 	result, err := b.Pool.Run(ctx, command)
 	if err == nil && result.Stopped == sandbox.WallLimit {
 		// A compiler idles only if the machine stalls, or its source makes it.
-		output, command.Alone = messageBuffer{}, true
+		output = messageBuffer{}
+		command.Alone = true
 		result, err = b.Pool.Run(ctx, command)
 	}
 	if err != nil || result.Succeeded() {
@@ -87,13 +93,14 @@ func (b *Builder) try(ctx context.Context, s *Source, words []string, command sa
 		result.Stopped = sandbox.ScratchLimit
 	}
 	passed := map[sandbox.Limit]string{
-		sandbox.CPULimit:     fmt.Sprintf("took more than %s (build.time in config.toml)", cpu),
-		sandbox.WallLimit:    "was still waiting after " + command.Limits.Wall.String(),
-		sandbox.MemoryLimit:  fmt.Sprintf("needed more than %s of memory (build.memory in config.toml)", limits.Memory),
-		sandbox.StdoutLimit:  "printed messages without end",
-		sandbox.StderrLimit:  "printed messages without end",
-		sandbox.ScratchLimit: fmt.Sprintf("wrote more than %s of files; is there a large array with an initial value?", config.Size(room)),
-		sandbox.ThreadLimit:  "started too many processes",
+		sandbox.CPULimit:    fmt.Sprintf("took more than %s (build.time in config.toml)", cpu),
+		sandbox.WallLimit:   "was still waiting after " + command.Limits.Wall.String(),
+		sandbox.MemoryLimit: "needed more than " + limits.Memory.String() + " of memory (build.memory in config.toml)",
+		sandbox.StdoutLimit: "printed messages without end",
+		sandbox.StderrLimit: "printed messages without end",
+		sandbox.ScratchLimit: "wrote more than " + config.Size(room).String() + " of files; " +
+			"is there a large array with an initial value?",
+		sandbox.ThreadLimit: "started too many processes",
 	}
 	if result.Stopped != "" {
 		return strings.TrimSpace("the build " + passed[result.Stopped] + "\n" + output.String()), result.Stopped, nil
@@ -135,12 +142,14 @@ type messageBuffer struct {
 
 func (m *messageBuffer) Write(p []byte) (int, error) {
 	kept := min(len(p), messageBytes-len(m.data))
-	m.data, m.cut = append(m.data, p[:kept]...), m.cut || kept < len(p)
+	m.data = append(m.data, p[:kept]...)
+	m.cut = m.cut || kept < len(p)
 	return len(p), nil
 }
 
 func (m *messageBuffer) String() string {
-	lines := strings.Split(strings.TrimRight(scratchFolder().ReplaceAllString(string(m.data), "$1"), " \n"), "\n")
+	message := scratchFolder().ReplaceAllString(string(m.data), "$1")
+	lines := strings.Split(strings.TrimRight(message, " \n"), "\n")
 	if m.cut || len(lines) > messageLines {
 		lines = append(slices.Clip(lines[:min(len(lines), messageLines)]), cutMark)
 	}

@@ -3,6 +3,7 @@ package lang
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -53,6 +54,8 @@ func (e *MissingError) Error() string {
 	return fmt.Sprintf("no %s toolchain: %s; %s", e.Language.Name, e.Reason, cmp.Or(e.Language.Install, advice))
 }
 
+func isMissing(err error) bool { return errors.As(err, new(*MissingError)) }
+
 // homeFolders are the parts of a toolchain's home that programs may read. The
 // whole of it would be too much when the home is /usr/local or ~/.local.
 var homeFolders = []string{"bin", "lib", "lib64", "libexec", "include", "*-linux-*", "pyvenv.cfg"}
@@ -78,7 +81,8 @@ func (t *Toolchain) find(ctx context.Context) (*Toolchain, error) {
 		matches, _ := filepath.Glob(pattern)
 		exposed = append(exposed, matches...)
 	}
-	t.readable, t.libraries = append(t.readable, exposed...), t.findLibraries(exposed)
+	t.readable = append(t.readable, exposed...)
+	t.libraries = t.findLibraries(exposed)
 	var version string
 	if len(language.Version) > 0 {
 		var err error
@@ -91,11 +95,25 @@ func (t *Toolchain) find(ctx context.Context) (*Toolchain, error) {
 	if info, err := os.Stat(t.Path); err == nil {
 		t.identity += fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 	}
-	if r := t.runtime; r != nil {
-		t.readable, t.searched, t.identity = append(t.readable, r.readable...), append(t.searched, r.searched...), t.identity+r.identity
-		t.libraries = t.libraries.with(r.libraries)
+	if t.runtime != nil {
+		t.join(t.runtime)
 	}
 	return t, nil
+}
+
+// variant returns a copy whose fields, and those of its language, can be replaced.
+func (t *Toolchain) variant() *Toolchain {
+	toolchain := *t
+	toolchain.Language = new(*t.Language)
+	return &toolchain
+}
+
+// join lets the toolchain's commands use another's too.
+func (t *Toolchain) join(other *Toolchain) {
+	t.readable = slices.Concat(t.readable, other.readable)
+	t.searched = slices.Concat(t.searched, other.searched)
+	t.identity += other.identity
+	t.libraries = t.libraries.with(other.libraries)
 }
 
 func (t *Toolchain) homes() []string {
@@ -119,7 +137,8 @@ func inEach(folders, patterns []string) (paths []string) {
 // locate finds the real tool and its home. Version managers put shims on PATH
 // that read the user's files, and so cannot run confined.
 func (t *Toolchain) locate(ctx context.Context) error {
-	if t.Path = lookPath(t.Tool); t.Path == "" {
+	t.Path = lookPath(t.Tool)
+	if t.Path == "" {
 		return &MissingError{Language: t.Language, Reason: t.Tool[0] + " is not on PATH"}
 	}
 	if len(t.Locate) > 0 {
@@ -138,7 +157,7 @@ func (t *Toolchain) locate(ctx context.Context) error {
 		}
 		info, err := os.Stat(place)
 		if err != nil {
-			return &MissingError{Language: t.Language, Reason: fmt.Sprintf("%s does not say where it is installed", t.Path)}
+			return &MissingError{Language: t.Language, Reason: t.Path + " does not say where it is installed"}
 		}
 		if info.IsDir() {
 			place = filepath.Join(place, "bin", filepath.Base(t.Path))
@@ -184,7 +203,8 @@ func (t *Toolchain) ask(ctx context.Context, words []string) (string, error) {
 	defer cancel()
 	args := t.expand(words, values{})
 	query := exec.CommandContext(limited, args[0], args[1:]...)
-	query.Dir, query.WaitDelay = "/", time.Second
+	query.Dir = "/"
+	query.WaitDelay = time.Second
 	output, err := query.CombinedOutput()
 	if ctx.Err() != nil {
 		return "", ctx.Err()
@@ -236,7 +256,8 @@ func (t *Toolchain) expand(words []string, v values) (expanded []string) {
 		} else if strings.Contains(word, "{source}") && len(v.sources) > 0 {
 			each = v.sources
 		}
-		for _, texts[name] = range each {
+		for _, value := range each {
+			texts[name] = value
 			expanded = append(expanded, config.Placeholder().ReplaceAllStringFunc(word, fill))
 		}
 	}

@@ -6,16 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	gobuild "go/build"
-	"go/parser"
-	"go/token"
-	"io"
 	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/mod/modfile"
@@ -39,24 +34,26 @@ type goBuild struct {
 	own           map[string]string // likewise; "" for one that is waiting for its imports
 }
 
-func (b *Builder) compileGo(ctx context.Context, p *Program, sources string) (failure string, err error) {
+func (goRules) compile(ctx context.Context, b *Builder, p *Program, sources string) (string, error) {
 	work, err := b.Cache.TempDir()
 	if err != nil {
 		return "", err
 	}
 	defer os.RemoveAll(work)
-	g := goBuild{Builder: b, program: p, sources: sources, work: work}
-	g.library, g.own = map[string]string{}, map[string]string{}
+	g := goBuild{
+		Builder: b, program: p, sources: sources, work: work, library: map[string]string{}, own: map[string]string{},
+	}
 	for _, name := range p.units {
 		if clause, place := packageOf(name, p.files[name]); clause != "" && clause != "main" {
 			return fmt.Sprintf("%s: the package is %s; a program needs package main", place, text.Safe(clause)), nil
 		}
 	}
-	if err = g.executable(ctx, p.units, p.dir); err == nil {
+	err = g.executable(ctx, p.units, p.dir)
+	if err == nil {
 		err = g.allowForGlobals(ctx)
 	}
-	if fault, refused := errors.AsType[refusal](err); refused {
-		return string(fault), nil
+	if failure, refused := errors.AsType[refusal](err); refused {
+		return string(failure), nil
 	}
 	return "", err
 }
@@ -162,7 +159,7 @@ func (g *goBuild) embed(words, names []string, files map[string]string) ([]strin
 		Patterns map[string][]string
 		Files    map[string]string
 	}{map[string][]string{}, map[string]string{}}
-	all := slices.Sorted(maps.Keys(g.program.files))
+	all := g.program.names()
 	for _, name := range names {
 		folder := strings.TrimSuffix(name, path.Base(name))
 		lines := bytes.Join(embedLine().FindAll(g.program.files[name], MostFiles), []byte("\n"))
@@ -171,7 +168,8 @@ func (g *goBuild) embed(words, names []string, files map[string]string) ([]strin
 			var found []string
 			for _, other := range all {
 				if inside, ok := strings.CutPrefix(other, folder); ok && embeds(pattern, inside) {
-					found, table.Files[inside] = append(found, inside), other
+					found = append(found, inside)
+					table.Files[inside] = other
 					files[other] = filepath.Join(g.sources, other)
 				}
 			}
@@ -211,7 +209,7 @@ var ownImport = memo.Regexp(`^\w[\w.~+/-]*$`)
 func goPackageFiles(files map[string][]byte, importPath string) (sources []string) {
 	names := slices.Sorted(maps.Keys(files))
 	for _, name := range names {
-		if path.Base(name) != "go.mod" || !ownImport().MatchString(importPath) {
+		if path.Base(name) != ModuleFile || !ownImport().MatchString(importPath) {
 			continue
 		}
 		folder := path.Join(path.Dir(name), "vendor", importPath)
@@ -229,47 +227,4 @@ func goPackageFiles(files map[string][]byte, importPath string) (sources []strin
 		}
 	}
 	return sources
-}
-
-// suitsThisSystem reports whether the go command would build a file here, going
-// by its name and its //go:build line.
-func suitsThisSystem(f file) bool {
-	system := gobuild.Default
-	system.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(f.data)), nil }
-	match, err := system.MatchFile("", filepath.Base(f.name))
-	return match || err != nil
-}
-
-// packageOf returns the package that a source is in, or "" if it does not say.
-func packageOf(name string, data []byte) (string, token.Position) {
-	positions := token.NewFileSet()
-	file, err := parser.ParseFile(positions, name, data, parser.PackageClauseOnly)
-	if err != nil {
-		return "", token.Position{}
-	}
-	return file.Name.Name, positions.PositionFor(file.Name.Pos(), false)
-}
-
-func isInPackageMain(f file) bool {
-	clause, _ := packageOf(f.name, f.data)
-	return clause == "main" || clause == ""
-}
-
-// A goImport is one import of a source.
-type goImport struct {
-	path  string
-	place token.Position
-	sound bool // false beside a syntax error, which the compiler words better
-}
-
-// goImports returns the imports of a source that need an archive.
-func goImports(name string, data []byte) (imports []goImport) {
-	positions := token.NewFileSet()
-	file, err := parser.ParseFile(positions, name, data, parser.ImportsOnly)
-	for _, spec := range file.Imports {
-		if imported, quoteErr := strconv.Unquote(spec.Path.Value); quoteErr == nil && imported != "unsafe" {
-			imports = append(imports, goImport{imported, positions.PositionFor(spec.Pos(), false), err == nil})
-		}
-	}
-	return imports
 }

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"path"
 	"slices"
 
 	"cairn/judge/internal/cache"
@@ -15,7 +16,7 @@ import (
 // of that much is read as the original is.
 func Extent(path string) (names []string, bytes int64, err error) {
 	if !userfile.IsFolder(path) {
-		return nil, sizeLimit(&config.Language{Kind: config.ExecutableKind}) + 1, nil
+		return nil, largestExecutable + 1, nil
 	}
 	files, err := listFolder(path)
 	return namesOf(files), largestSource + 1, err
@@ -24,26 +25,27 @@ func Extent(path string) (names []string, bytes int64, err error) {
 // Needs returns the languages whose toolchains the code cannot do without, its
 // own first, and whether it has machine code that may be run.
 func (c Code) Needs(languages config.Languages) (needed []*config.Language, native bool, err error) {
-	language, files, err := c.survey(languages)
+	found, err := c.survey(languages)
 	if err != nil {
 		return nil, false, err
 	}
-	needed = append(needed, language)
-	if c.mayUsePyPy(languages) {
-		needed = append(needed, languages["pypy"])
+	needed = append(needed, found.language)
+	if found.alternative != nil {
+		needed = append(needed, found.alternative)
 	}
-	if language.ID == "c" && c.hasCapitalC(files) {
-		needed = append(needed, languages["cpp"])
-	}
-	if language.Kind != config.ExecutableKind {
+	if !IsExecutable(found.language) {
 		return needed, false, nil
 	}
-	for _, f := range files {
+	if !found.folder {
+		return needed, isBinary(c.Path), nil
+	}
+	for _, f := range found.files {
 		if other := languages.ForFile(f.name); other != nil && !slices.Contains(needed, other) {
 			needed = append(needed, other)
 		}
+		native = native || !IsLeftover(path.Base(f.name)) && isBinary(f.path)
 	}
-	return needed, isELF(c.Path) || slices.ContainsFunc(withoutLeftovers(files), func(f file) bool { return isELF(f.path) }), nil
+	return needed, native, nil
 }
 
 // State changes when the toolchain does, or what a source can import.

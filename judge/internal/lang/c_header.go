@@ -11,7 +11,6 @@ import (
 	"sync"
 
 	"cairn/judge/internal/cache"
-	"cairn/judge/internal/config"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 	"cairn/runner/sandbox"
@@ -30,12 +29,14 @@ const commonHeader = "bits/stdc++.h"
 const (
 	// habit is how many builds by earlier commands show that more will come.
 	habit = 3
-	// Each other slot goes without the header for this many builds.
+	// buildsWhileMaking is how many builds each other slot does before the header is ready.
 	buildsWhileMaking = 3
-	buildsToPayBack   = 5
+	// buildsToPayBack is how many builds with the header save what making it costs.
+	buildsToPayBack = 5
 )
 
-var opensWithHeader = memo.Regexp(`\A(?:\s|//[^\n]*[^\\\n]\n|//\n|/\*(?:[^*]|\*+[^*/])*\*+/)*#[ \t]*include[ \t]*<` + regexp.QuoteMeta(commonHeader) + `>`)
+var opensWithHeader = memo.Regexp(`\A(?:\s|//[^\n]*[^\\\n]\n|//\n|/\*(?:[^*]|\*+[^*/])*\*+/)*` +
+	`#[ \t]*include[ \t]*<` + regexp.QuoteMeta(commonHeader) + `>`)
 
 // A header is one Builder's knowledge of the precompiled header.
 type header struct {
@@ -77,16 +78,20 @@ func (h *header) pays(b *Builder, key cache.Key) bool {
 }
 
 // compileWithHeader reports whether it built the program.
-func (b *Builder) compileWithHeader(ctx context.Context, p *Program, words []string, command sandbox.Command) bool {
+func (b *Builder) compileWithHeader(ctx context.Context, p *Program, command sandbox.Command) bool {
 	t := p.Toolchain
-	if t.ID != "cpp" || len(p.units) != 1 || !strings.Contains(t.identity, "Free Software Foundation") || !opensWithHeader().Match(p.files[p.units[0]]) {
+	isGCC := strings.Contains(t.identity, "Free Software Foundation")
+	if t.ID != "cpp" || !isGCC || len(p.units) != 1 || !opensWithHeader().Match(p.files[p.units[0]]) {
 		return false
 	}
+	commands, _ := buildCommands(t.Language, p.code.Standard)
+	words := commands[0]
 	dir := b.headerDir(ctx, t, words)
 	if dir == "" {
 		return false
 	}
-	command.Env, command.Readable = []string{"CPLUS_INCLUDE_PATH=" + dir}, []string{dir}
+	command.Env = []string{"CPLUS_INCLUDE_PATH=" + dir}
+	command.Readable = []string{dir}
 	failure, _, err := b.try(ctx, p.Source, words, command, buildScratchLimit)
 	return failure == "" && err == nil
 }
@@ -109,7 +114,8 @@ func (b *Builder) headerDir(ctx context.Context, t *Toolchain, words []string) s
 	h.mu.Unlock()
 	dir, err := b.Cache.Dir(ctx, kind, key, func(dir string) error { return b.makeHeader(ctx, t, words, dir) })
 	h.mu.Lock()
-	if h.making = false; h.dirs == nil {
+	h.making = false
+	if h.dirs == nil {
 		h.dirs = map[cache.Key]string{}
 	}
 	// A search path cannot name a folder with a colon.
@@ -125,8 +131,7 @@ func (b *Builder) headerDir(ctx context.Context, t *Toolchain, words []string) s
 // makeHeader gives the language's own build command a header in place of a source.
 func (b *Builder) makeHeader(ctx context.Context, t *Toolchain, words []string, dir string) error {
 	const name = "header.hpp"
-	// GCC reads the plain file where it cannot use the precompiled one.
-	plain := filepath.Join(dir, commonHeader)
+	// GCC reads the second file where it cannot use the precompiled one.
 	err := writeFiles(dir, map[string][]byte{
 		name:         []byte("#include <" + commonHeader + ">\n"),
 		commonHeader: []byte("#pragma GCC system_header\n#include_next <" + commonHeader + ">\n"),
@@ -135,11 +140,13 @@ func (b *Builder) makeHeader(ctx context.Context, t *Toolchain, words []string, 
 		return err
 	}
 	// Whatever the command leaves in this folder is tried as the header.
-	if err := os.Mkdir(plain+".gch", 0o755); err != nil {
+	precompiled := filepath.Join(dir, commonHeader+".gch")
+	if err := os.Mkdir(precompiled, 0o755); err != nil {
 		return err
 	}
-	source := &Source{Toolchain: t, units: []string{name}, least: config.BuildLimits{Time: 3 * b.Config.Build.Time}}
-	failure, _, err := b.step(ctx, source, words, sandbox.Command{Files: map[string]string{name: filepath.Join(dir, name)}, Keep: plain + ".gch"})
+	source := &Source{Toolchain: t, units: []string{name}, code: Code{BuildTime: 3 * b.Config.Build.Time}}
+	command := sandbox.Command{Files: map[string]string{name: filepath.Join(dir, name)}, Keep: precompiled}
+	failure, _, err := b.step(ctx, source, words, command)
 	if err == nil && failure != "" {
 		return errors.New(failure)
 	}

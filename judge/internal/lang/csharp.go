@@ -7,8 +7,23 @@ import (
 	"path/filepath"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/memo"
 	"cairn/runner/sandbox"
 )
+
+func init() {
+	rulesByKind[config.MonoKind] = monoRules{}
+	syntaxes[".cs"] = &Syntax{
+		quotes:  slashQuotes(`@\$?"(?:""|[^"])*"`),
+		main:    memo.Regexp(`\b(?:void|int|Int32|Task(?:\s*<\s*\w+\s*>)?)\s+Main\s*\(`),
+		defines: definedClasses,
+		borrows: usesClass,
+	}
+}
+
+type monoRules struct{ plain }
+
+func (monoRules) helper() string { return "c" }
 
 // Mono aborts if it cannot set a thread's priority, or read the bounds of its
 // stack from /proc, and a confined program may be unable to do either. Rather
@@ -41,8 +56,8 @@ int pthread_getattr_np(pthread_t thread, pthread_attr_t *attr) {
 #endif
 `
 
-// compileMono builds with the library loaded, and leaves it beside the program.
-func (b *Builder) compileMono(ctx context.Context, p *Program, sources string) (failure string, err error) {
+// compile builds with the library loaded, and leaves it beside the program.
+func (monoRules) compile(ctx context.Context, b *Builder, p *Program, sources string) (string, error) {
 	dir, err := b.monoShimDir.Get(ctx, struct{}{}, func() (string, error) { return b.buildMonoShim(ctx) })
 	if err != nil {
 		return "", err
@@ -54,7 +69,11 @@ func (b *Builder) compileMono(ctx context.Context, p *Program, sources string) (
 	if err != nil {
 		return "", err
 	}
-	return b.compileWith(ctx, p, sources, sandbox.Command{Program: dir, Env: []string{"LD_PRELOAD=" + sandbox.ProgramDir + "/" + monoShim}})
+	command := p.buildCommand(sources)
+	command.Program = dir
+	command.Env = []string{"LD_PRELOAD=" + sandbox.ProgramDir + "/" + monoShim}
+	failure, _, err := b.tryStandards(ctx, p, command)
+	return failure, err
 }
 
 func (b *Builder) buildMonoShim(ctx context.Context) (dir string, err error) {
@@ -69,7 +88,7 @@ func (b *Builder) buildMonoShim(ctx context.Context) (dir string, err error) {
 	}
 	source := &Source{Toolchain: &toolchain}
 	source.setFile(toolchain.Source, []byte(monoShimSource))
-	shim, err := b.build(ctx, b.seal(source))
+	shim, err := b.build(ctx, b.withKey(source))
 	if err == nil && shim.Failure != "" {
 		err = fmt.Errorf("running Mono takes a working C compiler, and %s failed:\n%s", c.Path, shim.Failure)
 	}

@@ -12,11 +12,13 @@ import (
 )
 
 // GOMEMLIMIT does not count global variables, so garbage can take a program that has
-// large ones past the memory limit. Taking their size off the setting would make the
-// collector run without pause where they are mostly untouched, and so cost no memory.
-// Such a program is therefore built with one more file. That takes their size off, and
-// after each collection gives back as much as the live data needs. It gives back all once
-// the two together pass the limit, as the globals then cannot all be in use.
+// large ones past the memory limit. But globals that are never touched cost no memory,
+// and taking their size off the setting would make the collector run without pause.
+//
+// Such a program is therefore built with one more file, which adjusts the setting after
+// each collection. It starts at the limit less the globals, and rises as far as the live
+// data needs. Once live data and globals together pass the limit, the globals cannot all
+// be in use, and the setting becomes the whole limit.
 
 const goGlobalsSource = `package main
 
@@ -57,7 +59,8 @@ func init() {
 // allowForGlobals builds the program again with that file, if its globals are large.
 func (g *goBuild) allowForGlobals(ctx context.Context) error {
 	const negligible = 2 << 20
-	p, built := g.program, filepath.Join(g.program.dir, "main")
+	p := g.program
+	built := filepath.Join(p.dir, "main")
 	size := globalsOf(built)
 	if size < negligible {
 		return nil
@@ -71,7 +74,8 @@ func (g *goBuild) allowForGlobals(ctx context.Context) error {
 		return err
 	}
 	// On one core little is lost if the program waits for the collector, and its heap cannot overshoot.
-	err := g.executable(ctx, append(slices.Clone(p.units), name), again, "-X", "runtime.godebugDefault=gcstoptheworld=1")
+	const stopTheWorld = "runtime.godebugDefault=gcstoptheworld=1"
+	err := g.executable(ctx, append(slices.Clone(p.units), name), again, "-X", stopTheWorld)
 	if errors.As(err, new(refusal)) {
 		return nil // as with a Go that is too old to have a memory limit
 	} else if err != nil {

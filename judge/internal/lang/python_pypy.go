@@ -13,7 +13,6 @@ import (
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/fault"
 	"cairn/judge/internal/memo"
-	"cairn/judge/internal/text"
 	"cairn/runner"
 	"cairn/runner/sandbox"
 )
@@ -33,32 +32,29 @@ var asksForCPython = memo.Regexp(`\A#!.*\bcpython`)
 // and PyPy is installed.
 func (c Code) PyPyCanRun(languages config.Languages) bool {
 	c.PreferPyPy = true
-	return c.mayUsePyPy(languages) && lookPath(languages["pypy"].Tool) != ""
+	found, err := c.survey(languages)
+	pypy := found.alternative
+	return err == nil && pypy != nil && pypy.ID == "pypy" && lookPath(pypy.Tool) != ""
 }
 
-func (c Code) mayUsePyPy(languages config.Languages) bool {
-	if !c.PreferPyPy || languages["pypy"] == nil {
-		return false
+func (r pythonRules) dialect(code Code, languages config.Languages, found *survey) {
+	r.plain.dialect(code, languages, found)
+	isPinned := func(f file) bool { return asksForCPython().MatchString(firstLine(f)) }
+	if code.PreferPyPy && found.language.ID == "python" && !slices.ContainsFunc(found.files, isPinned) {
+		found.alternative = languages["pypy"]
 	}
-	language, files, err := c.survey(languages)
-	if files == nil {
-		files = []file{{path: c.Path}}
-	}
-	return err == nil && language.ID == "python" && !slices.ContainsFunc(files, func(f file) bool {
-		start, _ := readLimited(f.path, 256)
-		return asksForCPython().Match(text.Decode(start))
-	})
 }
 
-// readPython returns the source under the Python that the rule gives.
-func (b *Builder) readPython(ctx context.Context, code Code) (*Source, error) {
-	cpython, cpythonErr := b.read(ctx, code)
-	code.Language = "pypy"
-	pypy, err := b.read(ctx, code)
-	switch {
-	case errors.As(err, new(*MissingError)):
+func (r pythonRules) read(ctx context.Context, b *Builder, code Code, found survey) (*Source, error) {
+	cpython, cpythonErr := r.plain.read(ctx, b, code, found)
+	if found.alternative == nil {
 		return cpython, cpythonErr
-	case err != nil || errors.As(cpythonErr, new(*MissingError)) || pypy.refusal != "":
+	}
+	pypy, err := r.plain.read(ctx, b, code, found.asAlternative())
+	switch {
+	case isMissing(err):
+		return cpython, cpythonErr
+	case err != nil || isMissing(cpythonErr) || pypy.refusal != "":
 		return pypy, err
 	case cpythonErr != nil:
 		return nil, cpythonErr
@@ -77,13 +73,14 @@ func (b *Builder) readPython(ctx context.Context, code Code) (*Source, error) {
 		}
 	}
 	pypy.CPython = cpython
-	return b.seal(pypy), nil
+	return b.withKey(pypy), nil
 }
 
 // lacks returns what a source names and its Python does not have.
 func (b *Builder) lacks(ctx context.Context, s *Source) ([]string, error) {
 	const script = ".lacks.py" // no source has a hidden name
-	entry, err := b.Cache.Dir(ctx, "python-lacks", cache.KeyOf(s.Key.String(), lacksScript), func(entry string) error {
+	key := cache.KeyOf(s.Key.String(), lacksScript)
+	entry, err := b.Cache.Dir(ctx, "python-lacks", key, func(entry string) error {
 		sources, err := b.Cache.TempDir()
 		if err != nil {
 			return err
@@ -95,8 +92,8 @@ func (b *Builder) lacks(ctx context.Context, s *Source) ([]string, error) {
 		for _, name := range s.units {
 			command.Files[name] = filepath.Join(sources, name)
 		}
-		err = os.WriteFile(command.Files[script], []byte(lacksScript), 0o644)
-		if err = errors.Join(err, writeFiles(sources, s.files)); err != nil {
+		scriptErr := os.WriteFile(command.Files[script], []byte(lacksScript), 0o644)
+		if err := errors.Join(scriptErr, writeFiles(sources, s.files)); err != nil {
 			return err
 		}
 		failure, _, err := b.step(ctx, s, []string{"{tool}", "-s", "-B", script, "{source}"}, command)
@@ -106,7 +103,7 @@ func (b *Builder) lacks(ctx context.Context, s *Source) ([]string, error) {
 		if err := b.Check(ctx, t); err != nil {
 			return err
 		}
-		return fault.About(s.path, "cannot tell whether %s has what the program uses; "+
+		return fault.About(s.code.Path, "cannot tell whether %s has what the program uses; "+
 			"start it with #!/usr/bin/env cpython or #!/usr/bin/env pypy3 to choose:\n%s", t.Name, failure)
 	})
 	if err != nil {
@@ -143,7 +140,7 @@ func (b *Builder) ConfirmDialect(
 	if err != nil || other.Verdict == runner.RE || lostThread {
 		return err
 	}
-	return fault.About(source.path, "the problem runs Python under PyPy, where the program fails with an exception "+
+	return fault.About(source.code.Path, "the problem runs Python under PyPy, where the program fails with an exception "+
 		"that CPython does not raise (%s): start its source with the line #!/usr/bin/env cpython, "+
 		"or install a newer PyPy", source.Rename(result.Message))
 }

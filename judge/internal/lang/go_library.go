@@ -119,9 +119,12 @@ func (b *Builder) listGo(ctx context.Context, t *Toolchain, imports []string, li
 		return err
 	}
 	defer os.RemoveAll(temp)
-	list := exec.CommandContext(ctx, t.Path, append([]string{"list", "-e", "-export", "-deps", "-json=ImportPath,Export,Deps,GoFiles,Error"}, imports...)...)
+	args := []string{"list", "-e", "-export", "-deps", "-json=ImportPath,Export,Deps,GoFiles,Error"}
+	list := exec.CommandContext(ctx, t.Path, append(args, imports...)...)
 	list.Dir = "/"
-	list.Env = []string{"GOENV=off", "GO111MODULE=off", "GOTOOLCHAIN=local", "CGO_ENABLED=0", "GOPATH=" + temp, "GOTMPDIR=" + temp}
+	list.Env = []string{
+		"GOENV=off", "GO111MODULE=off", "GOTOOLCHAIN=local", "CGO_ENABLED=0", "GOPATH=" + temp, "GOTMPDIR=" + temp,
+	}
 	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "GOCACHE"} {
 		list.Env = append(list.Env, name+"="+os.Getenv(name))
 	}
@@ -129,7 +132,8 @@ func (b *Builder) listGo(ctx context.Context, t *Toolchain, imports []string, li
 		list.Env = append(list.Env, "GOCACHE="+b.goLibrary.ownCache)
 	}
 	var complaint bytes.Buffer
-	list.Stderr, list.SysProcAttr = &complaint, &syscall.SysProcAttr{Setpgid: true}
+	list.Stderr = &complaint
+	list.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	list.Cancel = func() error { return syscall.Kill(-list.Process.Pid, syscall.SIGKILL) }
 	output, err := list.Output()
 	for decoder := json.NewDecoder(bytes.NewReader(output)); err == nil; {

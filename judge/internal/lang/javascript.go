@@ -1,0 +1,41 @@
+package lang
+
+import (
+	"slices"
+
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/memo"
+)
+
+const (
+	nodeMain   = `(?m:^)(?:if\W+require\.main\b|main\s*\()`
+	nodeImport = "\\b(?:require|import|from)[\\s(]*['\"`].*?['\"`]"
+)
+
+func init() {
+	rulesByKind[config.NodeKind] = nodeRules{}
+	syntaxes[".js"] = &Syntax{
+		quotes:        slashQuotes(backQuoted, singleQuoted),
+		main:          memo.Regexp(nodeMain),
+		imports:       memo.Regexp(nodeImport),
+		folderModules: []string{"index"},
+		ownPath:       []string{"__dirname"},
+	}
+}
+
+type nodeRules struct{ plain }
+
+func (nodeRules) libraryFolders() []string { return []string{"lib/node", "lib/nodejs"} }
+
+// fileName keeps the extension, which tells Node what kind of module a file is.
+func (nodeRules) fileName(language *config.Language, f file, alone bool) string {
+	if alone && slices.Contains(language.Extensions, f.extension()) {
+		return stemOf(language.Source) + f.extension()
+	}
+	return ""
+}
+
+func (r nodeRules) arrange(s *Source, sources, all []file) ([]file, error) {
+	units, err := r.plain.arrange(s, sources, all)
+	return withImported(units, sources), err
+}

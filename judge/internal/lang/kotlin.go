@@ -1,0 +1,23 @@
+package lang
+
+import (
+	"strings"
+
+	"cairn/judge/internal/memo"
+)
+
+func init() {
+	syntaxes[".kt"] = &Syntax{
+		quotes:  slashQuotes(tripleQuoted),
+		main:    memo.Regexp(`\bfun\s+main\s*\(`),
+		defines: definedClasses,
+		borrows: usesClass,
+	}
+}
+
+// kotlinClass returns the class that Kotlin puts a file's functions in.
+func kotlinClass(name string) string {
+	stem := stemOf(name)
+	first := min(len(stem), 1)
+	return strings.ToUpper(stem[:first]) + stem[first:] + "Kt"
+}
