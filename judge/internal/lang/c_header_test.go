@@ -1,3 +1,5 @@
+//go:build linux
+
 package lang
 
 import (
@@ -59,6 +61,7 @@ func TestTheHeaderIsMadeOnceItPays(t *testing.T) {
 }
 
 func TestPrecompiledHeaderChangesNothing(t *testing.T) {
+	onlyInCI(t)
 	const right = "#include <bits/stdc++.h>\n#include <bits/stdc++.h>\nint main() { long a, b; std::cin >> a >> b; assert(a); std::cout << a + b; }"
 	const wrong = "#include <bits/stdc++.h>\nint main() { std::vector<int>().push_back(\"\"); }"
 	b := shared(t)

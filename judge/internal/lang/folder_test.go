@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -15,6 +16,8 @@ import (
 
 	"cairn/judge/internal/config"
 )
+
+var slowProgram = regexp.MustCompile(`^(java-|Stated|globals|new.*\.(rs|cpp)|old\.rs)`)
 
 // Each archive in testdata/folders holds programs, a folder each. Its comment has
 // a line for each: the path, any settings of its Code, a colon, and what it gets.
@@ -35,6 +38,9 @@ func TestFolders(t *testing.T) {
 		for line := range strings.Lines(strings.TrimSpace(string(archive.Comment))) {
 			terms, want, _ := strings.Cut(strings.TrimSpace(line), ": ")
 			t.Run(strings.TrimSuffix(filepath.Base(path), ".txtar")+"/"+terms, func(t *testing.T) {
+				if slowProgram.MatchString(terms) {
+					onlyInCI(t)
+				}
 				t.Parallel()
 				check := func(t *testing.T, b *Builder) {
 					expect(t, grade(t, b, buildCode(t, b, parseCode(dir, terms)), usualLimits), want)

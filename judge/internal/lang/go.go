@@ -2,6 +2,7 @@ package lang
 
 import (
 	"bytes"
+	gobuild "go/build"
 	"go/parser"
 	"go/token"
 	"io"

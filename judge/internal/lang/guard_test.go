@@ -46,6 +46,9 @@ func TestACompilerCannotReadOtherFiles(t *testing.T) {
 		{"embed.go", "package main\nimport _ \"embed\"\n//go:embed %s\nvar s string\nfunc main() { print(s) }", false},
 	} {
 		t.Run(c.file, func(t *testing.T) {
+			if filepath.Ext(c.file) != ".c" {
+				onlyInCI(t)
+			}
 			t.Parallel()
 			canary := "canary" + rand.Text()
 			source := fmt.Sprintf(c.source, write(t, openDir(t), "answer", canary+" is the answer\n"))
@@ -129,6 +132,9 @@ func TestEndlessBuildsEndInACappedMessage(t *testing.T) {
 		{"templates.cpp", "template<int N, class T> struct B : B<N - 1, T *>, B<N - 1, T *const> {};\ntemplate<class T> struct B<0, T> {};\nB<60, int> b; int main() {}", "CE the build "},
 	} {
 		t.Run(c.file, func(t *testing.T) {
+			if c.file != "includes.c" && c.file != "long-errors.c" {
+				onlyInCI(t)
+			}
 			t.Parallel()
 			atConfinedLevels(t, func(t *testing.T, b *Builder) {
 				// Only the bomb has to fit these limits, so there is no sample.

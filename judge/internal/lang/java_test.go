@@ -30,6 +30,7 @@ func TestPublicClass(t *testing.T) {
 }
 
 func TestJava(t *testing.T) {
+	onlyInCI(t)
 	const (
 		right = " public static void main(String... a) { System.out.println(42); } "
 		wrong = " public static void main(String[] a) {} "
@@ -48,6 +49,7 @@ func TestJava(t *testing.T) {
 }
 
 func TestJavaMemory(t *testing.T) {
+	onlyInCI(t)
 	t.Parallel()
 	b := shared(t)
 	program := build(t, b, "memory.java", `public class Main {
@@ -75,6 +77,7 @@ func TestJavaMemory(t *testing.T) {
 }
 
 func TestJavaNamesInAStatedCodePage(t *testing.T) {
+	onlyInCI(t)
 	t.Parallel()
 	const source = "package \xd6\xd0; public class \xd6\xd0\xce\xc4 {\n" +
 		"public static void main(String[] a) { System.out.println(42); } }"

@@ -14,6 +14,7 @@ import (
 )
 
 func TestEachSampleAtEachLevel(t *testing.T) {
+	onlyInCI(t)
 	for _, language := range config.Default().Languages.Sorted() {
 		t.Run(language.ID, func(t *testing.T) {
 			t.Parallel()
@@ -35,6 +36,7 @@ func TestEachSampleAtEachLevel(t *testing.T) {
 // Each program in testdata/idioms adds two numbers, provided that ONLINE_JUDGE
 // is defined and that what contestants commonly use works.
 func TestIdioms(t *testing.T) {
+	onlyInCI(t)
 	paths, _ := filepath.Glob("testdata/idioms/*")
 	if len(paths) == 0 {
 		t.Fatal("no programs")
@@ -54,6 +56,7 @@ func TestIdioms(t *testing.T) {
 
 // The object file and the executable each hold the whole array.
 func TestALargeArrayWithAnInitialValueBuilds(t *testing.T) {
+	onlyInCI(t)
 	t.Parallel()
 	const source = `#include <stdio.h>
 char ways[130 << 20] = {1};
@@ -155,6 +158,7 @@ func main() {
 }
 
 func TestRust(t *testing.T) {
+	onlyInCI(t)
 	try(t, []trial{
 		{"typo.rs", "fn main() { x }", "CE typo.rs:1:"},
 		{"no-main.rs", "fn f() {}", "CE `main` function not found"},

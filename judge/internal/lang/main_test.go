@@ -41,10 +41,20 @@ func TestMain(m *testing.M) {
 	}
 }
 
+var inCI = os.Getenv("CI") != ""
+
+// onlyInCI skips a test that is slow, or that repeats another in one more language.
+func onlyInCI(t *testing.T) {
+	t.Helper()
+	if !inCI {
+		t.Skip("set CI=1 to run this too")
+	}
+}
+
 // lacking skips a test that this machine cannot run, except in CI.
 func lacking(t *testing.T, what error) {
 	t.Helper()
-	if os.Getenv("CI") != "" {
+	if inCI {
 		t.Fatal(what)
 	}
 	t.Skip(what)
@@ -69,7 +79,12 @@ func builderAt(t *testing.T, level sandbox.Isolation) *Builder {
 
 func shared(t *testing.T) *Builder { return builderAt(t, sandbox.Auto) }
 
+// atConfinedLevels runs a test at both levels in CI, and elsewhere at the one that is usual.
 func atConfinedLevels(t *testing.T, test func(t *testing.T, b *Builder)) {
+	if !inCI {
+		test(t, shared(t))
+		return
+	}
 	for _, level := range []sandbox.Isolation{sandbox.Namespaces, sandbox.Landlock} {
 		t.Run(string(level), func(t *testing.T) { test(t, builderAt(t, level)) })
 	}
@@ -78,7 +93,7 @@ func atConfinedLevels(t *testing.T, test func(t *testing.T, b *Builder)) {
 // configured returns a builder like b that has read a config.toml.
 func configured(t *testing.T, b *Builder, settings string) *Builder {
 	t.Helper()
-	c, err := config.Load(write(t, t.TempDir(), "config.toml", settings))
+	c, _, err := config.Default().Read(write(t, t.TempDir(), "config.toml", settings))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -88,7 +103,8 @@ func configured(t *testing.T, b *Builder, settings string) *Builder {
 func write(t *testing.T, dir, name, content string) string {
 	t.Helper()
 	path := filepath.Join(dir, name)
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o755)); err != nil {
+	err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o755))
+	if err != nil {
 		t.Fatal(err)
 	}
 	return path
@@ -164,7 +180,8 @@ func (c trial) check(t *testing.T, b *Builder) {
 
 func expect(t *testing.T, result runner.Result, want string) {
 	t.Helper()
-	if verdict, message, _ := strings.Cut(want, " "); result.Verdict.String() != verdict || !strings.Contains(result.Message, message) {
+	verdict, message, _ := strings.Cut(want, " ")
+	if result.Verdict.String() != verdict || !strings.Contains(result.Message, message) {
 		t.Errorf("got %+v, want %s", result, want)
 	}
 }

@@ -37,6 +37,9 @@ func TestPyPyGivesWayWhereOnlyCPythonCanRunTheSource(t *testing.T) {
 		"import no_such_module",
 	} {
 		t.Run(fmt.Sprint(i), func(t *testing.T) {
+			if i%6 != 0 {
+				onlyInCI(t)
+			}
 			t.Parallel()
 			path, want := write(t, t.TempDir(), "a.py", source), "pypy"
 			if exec.Command(pypy.Path, path).Run() != nil && exec.Command(cpython.Path, path).Run() == nil {

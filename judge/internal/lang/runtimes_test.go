@@ -22,6 +22,7 @@ func TestJavaScript(t *testing.T) {
 }
 
 func TestPyPy(t *testing.T) {
+	onlyInCI(t)
 	const first = "#!/usr/bin/env pypy3\n"
 	try(t, []trial{
 		{"deep.py", first + "import sys, __pypy__\nsys.setrecursionlimit(10**6)\ndef f(n): return n and f(n - 1) + 1\nprint(f(50000) - 49958)", "AC"},
@@ -32,6 +33,7 @@ func TestPyPy(t *testing.T) {
 }
 
 func TestKotlin(t *testing.T) {
+	onlyInCI(t)
 	t.Parallel()
 	b, dir := shared(t), t.TempDir()
 	write(t, dir, "sum.kt", "package lib\nfun depth(n: Int): Int = if (n == 0) 0 else depth(n - 1) + 1")
@@ -48,6 +50,7 @@ func TestKotlin(t *testing.T) {
 }
 
 func TestCSharp(t *testing.T) {
+	onlyInCI(t)
 	const main = "using System.Linq; class A {\nstatic void Main() { "
 	try(t, []trial{
 		{"typo.cs", main + "x } }", "CE typo.cs(2,"},

@@ -2,12 +2,10 @@ package lang
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
-	"unicode"
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/memo"
@@ -130,7 +128,7 @@ func isBetweenQuotes(words []string, i int) bool {
 
 func squeezed(line string) string { return strings.Join(strings.Fields(line), "") }
 
-// A Screen keeps secrets from the author of one program. A nil Screen hides nothing.
+// A Screen keeps secrets from the author of one program.
 type Screen struct {
 	*Secrets
 	own map[string]bool // the program's lines, as [squeezed] gives them
@@ -153,22 +151,11 @@ func (s *Secrets) From(code Code) *Screen {
 }
 
 // Compilers returns a compiler's message without the secrets.
-func (s *Screen) Compilers(message string) string { return s.message(message, gutter()) }
-
-// Message returns what a run printed on standard error, or its verdict's message, without the secrets.
-func (s *Screen) Message(message string) string { return s.message(message, nil) }
-
-func (s *Screen) message(message string, numbered *regexp.Regexp) string {
-	if s == nil {
-		return message
-	}
+func (s *Screen) Compilers(message string) string {
 	var shown strings.Builder
 	dropped := false
 	for line := range strings.Lines(message) {
-		quoted := line
-		if numbered != nil {
-			quoted = numbered.ReplaceAllString(line, "")
-		}
+		quoted := gutter().ReplaceAllString(line, "")
 		switch code := squeezed(quoted); {
 		case code != "" && s.own[code]:
 			dropped = false
@@ -221,21 +208,4 @@ func withMarks(line string, places [][]int, secret []bool) string {
 		end = at[1]
 	}
 	return shown.String() + line[end:]
-}
-
-// Output returns what a program printed, without any line of the secret code.
-func (s *Screen) Output(output string) string {
-	if s == nil {
-		return output
-	}
-	var shown strings.Builder
-	for line := range strings.Lines(output) {
-		code := squeezed(line)
-		isCode := strings.ContainsFunc(code, unicode.IsLetter) && strings.ContainsAny(code, "(=;#{:")
-		if isCode && s.lines[code] && !s.own[code] {
-			line = hiddenMark + "\n"
-		}
-		shown.WriteString(line)
-	}
-	return shown.String()
 }

@@ -41,7 +41,4 @@ func TestAScreenHidesIncludedCode(t *testing.T) {
 			t.Errorf("%q: got %q, want %q", message, got, want)
 		}
 	}
-	if got, want := screen.Output("123606\nassert(same(a, b));\n"), "123606\n[hidden]\n"; got != want {
-		t.Errorf("got the output %q, want %q", got, want)
-	}
 }

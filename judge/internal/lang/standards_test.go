@@ -59,6 +59,7 @@ func main() {
 }
 
 func TestSamplesPassStrictFlags(t *testing.T) {
+	onlyInCI(t)
 	const warnings = "-pedantic -Wall -Wextra -Wconversion -Wshadow -Werror -O2 -o out/main"
 	for id, options := range map[string]string{
 		"c":      "-ansi -Wstrict-prototypes " + warnings,
