@@ -4,62 +4,105 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
+	"slices"
 
+	"cairn/judge/internal/fault"
+	"cairn/judge/internal/search"
+	"cairn/judge/internal/text"
 	"cairn/runner"
 	"cairn/runner/compare"
 )
 
-// This file looks for signs that a finding is not the solution's fault.
+// This file looks for signs that the fault lies with another program than the solution.
 
-// checkReferenceSpeaks returns an error if the empty answer behind a WA is all
+// checkReference returns an error if a WA on a new input rests on a useless answer.
+func (t *tester) checkReference(ctx context.Context, f *search.Failure) error {
+	return cmp.Or(t.checkReferencePrints(ctx, f), t.checkReferencePasses(ctx, f))
+}
+
+// checkReferencePrints returns an error if the empty answer behind a WA is all
 // that the reference ever gives.
-func (h *Hunt) checkReferenceSpeaks(ctx context.Context, found *finding) error {
+func (t *tester) checkReferencePrints(ctx context.Context, f *search.Failure) error {
 	const others = 20
-	if found.result.Verdict != runner.WA || h.judgedByProgram() || len(trimEnd(found.expected)) > 0 {
+	if f.Result.Verdict != runner.WA || !t.kind.Compares() || !f.Answered || len(search.TrimEnd(f.Answer)) > 0 {
 		return nil
 	}
 	for i := range uint64(others) {
-		other := &finding{origin: h.inputs.origin(found.origin.seed + 1 + 2*i), like: h.model}
-		var err error
-		if other.input, err = h.inputs.make(ctx, other.origin); err != nil {
+		other, err := t.inputs.Make(ctx, t.inputs.Origin(f.Origin.Seed+1+2*i))
+		if err != nil {
 			return nil
 		}
-		if h.runReference(ctx, other, patience(found.referenceTime)); !other.answered || len(trimEnd(other.expected)) > 0 {
+		t.reference.ask(ctx, other, patience(f.AnswerTime))
+		if !other.Answered || len(search.TrimEnd(other.Answer)) > 0 {
 			return nil
 		}
 	}
-	return fmt.Errorf("the reference %s printed nothing for any of %d inputs: it must write each answer to standard output", h.Reference.Path, others+1)
-}
-
-func (h *Hunt) judgedByProgram() bool {
-	return h.solution.job.Checker != nil || h.solution.job.Interactor != nil
+	return fault.About(t.Reference.Path, "the reference %s printed nothing for any of %d inputs: "+
+		"it must write each answer to standard output", t.Reference.Path, others+1)
 }
 
 // checkReferencePasses returns an error if the checker behind a WA would not
 // accept the reference either.
-func (h *Hunt) checkReferencePasses(ctx context.Context, f *finding) error {
-	if f.result.Verdict != runner.WA || h.solution.job.Checker == nil || !f.answered || h.selfJudging() {
+func (t *tester) checkReferencePasses(ctx context.Context, f *search.Failure) error {
+	if f.Result.Verdict != runner.WA || t.kind.Compares() || !t.kind.NeedsAnswers || !f.Answered {
 		return nil
 	}
-	result, err := h.solution.job.Check(ctx, h.Builder.Pool, f.like.Like(runner.Bytes(f.input), runner.Bytes(f.expected)), bytes.NewReader(f.expected))
+	result, err := t.set.Judging().Check(ctx, t.builder.Pool, f.Test(), bytes.NewReader(f.Answer))
 	if err != nil || result.Verdict == runner.AC {
 		return err
 	}
-	return h.withInput(ctx, fmt.Sprintf("the checker %s rejects the output of the reference %s: %s; correct one of the two",
-		h.solution.job.Checker.Name, h.Reference.Path, result.Message), f.input)
+	checker := t.kind.Decider.Path
+	return t.withInput(ctx, f.Case, fault.About(checker, "the checker %s rejects the output of the reference %s: %s",
+		checker, t.Reference.Path, result.Message).WithFix("correct one of the two"))
 }
 
-// advise warns about a finding that the user may not count as a failure.
-func (h *Hunt) advise(f *finding) {
-	if f.result.NearLimit && f.result.Verdict != runner.WA && f.result.Verdict != runner.RE {
-		h.warn("the solution is within a tenth of the limit on this input, so it may pass another time")
+// checkSeeding warns about a generator whose output does not follow from its seed.
+func (t *tester) checkSeeding(ctx context.Context) error {
+	const seedsToDiffer = 12
+	if !t.Generator.Exists() {
+		return nil
 	}
-	if f.result.Verdict != runner.WA || h.judgedByProgram() || cmp.Or(f.like.Like(nil, nil).Rule, &h.solution.job.Rule).Mode == compare.Floats || !bytes.Contains(f.expected, []byte(".")) && !bytes.Contains(f.got, []byte(".")) {
+	t.show(func() string { return "checking the generator" })
+	const warning = "the generator %s ignores its seed: %s; seed its random numbers with its first argument"
+	name := text.Safe(t.Generator.Path)
+	for _, mode := range slices.Concat(t.inputs.UsualModes(), t.inputs.Modes) {
+		var first []byte
+		for i := range uint64(seedsToDiffer + 1) {
+			// The first seed comes twice.
+			input, err := t.inputs.Generate(ctx, search.Origin{Seed: t.Seed + max(i, 1) - 1, Mode: mode})
+			switch {
+			case err != nil:
+				// The search meets it in its turn, unless a failure comes first.
+				return ctx.Err()
+			case i == 0:
+				first = input
+			case bytes.Equal(input, first):
+			case i == 1:
+				t.warn(warning, name, "it gave two different inputs for one, so a failure cannot be replayed")
+				return nil
+			default:
+				return nil
+			}
+		}
+	}
+	t.warn(warning, name, text.Count(seedsToDiffer, "seed")+" gave the same input")
+	return nil
+}
+
+// advise warns about a failure that the user may not count as one.
+func (t *tester) advise(f *search.Failure) {
+	verdict := f.Result.Verdict
+	if f.Result.NearLimit && verdict != runner.WA && verdict != runner.RE {
+		t.warn("the solution is within a tenth of the limit on this input, so it may pass another time")
+	}
+	rule := cmp.Or(f.Like.Rule, &t.solutions[f.Program].Job.Rule)
+	hasFractions := slices.Contains(f.Answer, '.') || slices.Contains(f.Output, '.')
+	if verdict != runner.WA || !t.kind.Compares() || rule.Mode == compare.Floats || !hasFractions {
 		return
 	}
 	tolerant := compare.Rule{Mode: compare.Floats, Absolute: 1e-6, Relative: 1e-6}
-	if mismatch, err := tolerant.Compare(bytes.NewReader(f.got), bytes.NewReader(f.expected)); mismatch == nil && err == nil {
-		h.warn("the two outputs agree to within 1e-6; if that is close enough, add --tolerance 1e-6")
+	mismatch, err := tolerant.Compare(bytes.NewReader(f.Output), bytes.NewReader(f.Answer))
+	if mismatch == nil && err == nil {
+		t.warn("the two outputs agree to within 1e-6; if that is close enough, add --tolerance 1e-6")
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/display"
 	"cairn/judge/internal/evaluate"
 	"cairn/judge/internal/fault"
 	"cairn/judge/internal/inputspec"
@@ -27,6 +28,7 @@ type Options struct {
 	// These are as the user wrote them. Input is an input spec, or a file that holds one.
 	Solution, Reference, Generator, Input string
 	Encoding                              text.Encoding
+	Names                                 display.Names
 
 	Limits    config.Limits
 	Compare   compare.Mode // "" if it is not given
@@ -48,8 +50,8 @@ type Finder struct {
 	ProgramIn func(folder lang.Code, p *problem.Problem) (lang.Code, error)
 }
 
-// DefaultTime is how long a search lasts if nothing else ends it.
-const DefaultTime = 10 * time.Second
+// defaultTime is how long a search lasts if nothing else ends it.
+const defaultTime = 10 * time.Second
 
 // looseLimits serve a program that is for no problem: those of a generous contest.
 var looseLimits = config.Limits{Time: config.Duration(2 * time.Second), Memory: 1 << 30}
@@ -69,14 +71,15 @@ func (o Options) Plan(settings config.Config, find Finder) (plan Plan, err error
 	plan.MaxSize, plan.Seed, plan.Runs = o.MaxSize, o.Seed, o.Runs
 	plan.For, plan.ShrinkFor = o.For, o.ShrinkFor
 	if o.Runs == 0 && o.For == 0 {
-		plan.For, plan.Overtime = DefaultTime, 2*DefaultTime
+		plan.For, plan.Overtime = defaultTime, 2*defaultTime
 	}
 	plan.Save = o.Save
+	plan.Names = o.Names
 	if plan.Rule, err = o.rule(); err != nil {
 		return plan, err
 	}
 	if o.Generator != "" || o.Input != "" {
-		plan.Generator, plan.Format = lang.Code{}, nil
+		plan.Generator, plan.Spec = lang.Code{}, nil
 	}
 	if err := o.findPrograms(&plan, find); err != nil || o.Input == "" {
 		return plan, err
@@ -85,10 +88,10 @@ func (o Options) Plan(settings config.Config, find Finder) (plan Plan, err error
 	if err != nil {
 		return plan, err
 	}
-	plan.Validators = slices.Insert(plan.Validators, 0, spec)
+	plan.Rules = slices.Insert(plan.Rules, 0, spec)
 	// Beside a generator, a spec only validates and shrinks.
 	if o.Generator == "" {
-		plan.Format = spec
+		plan.Spec = spec
 	}
 	return plan, nil
 }
@@ -169,5 +172,3 @@ func parseSpec(source, name string) (*inputspec.Spec, error) {
 	}
 	return nil, fault.In(name, "%v%s", mistake, pointer)
 }
-
-func forProblem(p *problem.Problem) Plan { return ForProblem(p) }

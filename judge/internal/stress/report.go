@@ -1,13 +1,11 @@
 package stress
 
 import (
-	"context"
-
 	"cairn/runner"
 	"cairn/runner/sandbox"
 )
 
-// A Report is the outcome of a hunt. Its JSON form is a contract, which
+// A Report is the outcome of [Run]. Its JSON form is a contract, which
 // docs/stress.md describes: fields may be added, but never renamed or removed.
 type Report struct {
 	Format  int     `json:"format"`
@@ -17,8 +15,8 @@ type Report struct {
 	Tests   int     `json:"tests"`
 	Seconds float64 `json:"seconds"`
 
-	// The limits are before any language's factors. The command sets LimitsAssumed
-	// if nobody stated one of them.
+	// The limits are before any language's factors. LimitsAssumed says that nobody
+	// stated one of them.
 	TimeLimit     int64 `json:"time_limit_ms"`
 	MemoryLimit   int64 `json:"memory_limit_kib"`
 	LimitsAssumed bool  `json:"limits_assumed,omitempty"`
@@ -55,7 +53,7 @@ type Finding struct {
 	OriginalFile string `json:"original_file"`
 	Shrinking
 
-	// The command sets these.
+	// Replay is left for the command to set.
 	Replay string `json:"replay"`
 	Saved  string `json:"saved,omitempty"`
 }
@@ -67,21 +65,4 @@ type Shrinking struct {
 	InferredFormat string `json:"inferred_format,omitempty"`
 	Tries          int    `json:"shrink_tries"`
 	CutShort       bool   `json:"shrink_cut_short,omitempty"`
-}
-
-func (h *Hunt) describe(ctx context.Context, original, best *finding, how Shrinking) (err error) {
-	f := &Finding{
-		Verdict: best.result.Verdict, Message: best.result.Message, Test: original.test,
-		Input: string(best.input), Expected: string(best.expected), Got: string(best.got), Answered: best.answered,
-		Original: string(original.input), Shrinking: how, Interactive: h.hasDialogue(),
-		Line: best.result.Evidence.Line, Column: best.result.Evidence.Column,
-	}
-	f.Answered = f.Answered && !h.selfJudging()
-	if h.report.Found, h.report.Finding = true, f; original.test == "" {
-		h.report.Seed = original.origin.seed
-	}
-	if f.OriginalFile, err = h.keep(ctx, original.input); err == nil {
-		f.InputFile, err = h.keep(ctx, best.input)
-	}
-	return err
 }

@@ -5,211 +5,198 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"sort"
 	"sync/atomic"
 	"time"
 
 	"cairn/judge/internal/inputspec"
+	"cairn/judge/internal/search"
 	"cairn/runner"
 )
 
-// A shrinker offers smaller inputs: a format, or a shape inferred from samples.
-type shrinker interface {
-	Shrink(ctx context.Context, input []byte, fails func(candidate []byte) bool) ([]byte, error)
-}
-
-// A shrinking is the search for a smaller input with the same verdict.
-type shrinking struct {
-	*Hunt
-	original *finding
-	best     atomic.Pointer[finding] // always judged on the real terms
-	formats  []*inputspec.Spec       // those that accept the original
-	programs bool                    // the problem's validator programs accept it too
-	tries    atomic.Int64
+// A reduction is the search for a smaller input with the same verdict.
+type reduction struct {
+	*tester
+	original *search.Failure
+	solution *solution
+	rules    *search.Inputs // those rules and validators that accept the original
 	// tooLong is the length from which the reference is not worth waiting for.
 	tooLong int
+
+	tries, length atomic.Int64 // for the status
 }
 
-// shrink returns the smallest input that it finds. It cannot fail: a candidate
-// that cannot be judged is passed over.
-func (h *Hunt) shrink(ctx context.Context, original *finding) (*finding, Shrinking) {
-	s := &shrinking{Hunt: h, original: original, tooLong: len(original.input) / 2}
-	s.best.Store(original)
-	if original.answered {
-		s.tooLong = 2*len(original.input) + 1<<10
-	}
-	for _, validator := range h.Validators {
-		if err := validator.Validate(bytes.NewReader(original.input)); err == nil {
-			s.formats = append(s.formats, validator)
-		} else if h.Problem != nil && validator == h.Problem.Format {
-			h.warn("the problem's test %s does not fit its input format: %v", original.test, err)
-		}
-	}
-	if err := h.validate(ctx, original.input, original.like); err == nil {
-		s.programs = len(h.validators) > 0
-	} else if ctx.Err() == nil {
-		h.warn("the problem's test %s is not valid: %v", original.test, err)
-	}
+// shrink returns the smallest failure that it finds in the time allowed. It cannot
+// fail: a candidate that cannot be judged is passed over.
+func (t *tester) shrink(ctx context.Context, f *search.Failure, allowed time.Duration) (*search.Failure, Shrinking) {
+	r := &reduction{tester: t, original: f, solution: &t.solutions[f.Program], rules: t.rulesFor(ctx, f.Case)}
 	how := Shrinking{Validated: true}
-	if h.ShrinkFor == 0 || ctx.Err() != nil {
-		return original, how
+	if allowed == 0 || ctx.Err() != nil {
+		return f, how
 	}
-	if !h.findsWrongAnswers() && original.result.Verdict == runner.WA {
-		h.warn("the input was not shrunk, as the problem has no reference to answer smaller ones; give --reference")
-		return original, how
+	if !t.findsWrongAnswers() && f.Result.Verdict == runner.WA {
+		t.warn("the input was not shrunk, as the problem has no reference to answer smaller ones; give --reference")
+		return f, how
 	}
-	h.show(func() string {
-		best := s.best.Load()
-		return fmt.Sprintf("shrinking a %s: %d tries, %d bytes left", best.result.Verdict, s.tries.Load(), len(best.input))
+	r.tooLong = len(f.Input) / 2
+	if f.Answered {
+		r.tooLong = 2*len(f.Input) + 1<<10
+	}
+	r.length.Store(int64(len(f.Input)))
+	defer t.activity.Store(t.activity.Load())
+	t.show(func() string {
+		return fmt.Sprintf("shrinking a %s: %d tries, %d bytes left", f.Result.Verdict, r.tries.Load(), r.length.Load())
 	})
 
-	limited, cancel := context.WithTimeout(ctx, h.ShrinkFor)
-	defer cancel()
-	var method shrinker
-	if len(s.formats) > 0 {
-		method = s.formats[0]
+	deadline := time.Now().Add(allowed)
+	validated := len(r.rules.Rules) > 0 || len(r.rules.Validators) > 0
+	shrinker := search.Shrinker{Fails: r.fails, Hangs: r.hangTest()}
+	if len(r.rules.Rules) > 0 {
+		shrinker.Method = r.rules.Rules[0]
+		r.rules = r.rules.Without(r.rules.Rules[0])
 	} else {
-		shape := inputspec.Infer(s.samples(limited))
-		method, how.InferredFormat = shape, shape.String()
+		shape := inputspec.Infer(r.examples(ctx, allowed/3))
+		shrinker.Method, how.InferredFormat = shape, shape.String()
 	}
-	finished := original.result.Verdict == runner.TLE && s.shrinkHang(ctx, limited, method)
-	if !finished {
-		method.Shrink(limited, s.best.Load().input, func(candidate []byte) bool { return s.adopt(limited, candidate) })
-	}
-
-	best := s.best.Load()
-	how.Tries, how.CutShort = int(s.tries.Load()), limited.Err() != nil
-	how.Validated = len(s.formats) > 0 || s.programs || best == original
+	shrinker.Time = time.Until(deadline)
+	best, cutShort := shrinker.Shrink(ctx, f)
+	how.Tries = int(r.tries.Load())
+	how.CutShort = cutShort
+	how.Validated = validated || best == f
 	return best, how
 }
 
-// samples returns inputs to infer a shape from, the failing one first.
-func (s *shrinking) samples(ctx context.Context) [][]byte {
+// rulesFor leaves out what refuses a case, as a test of the problem's may not be valid.
+func (t *tester) rulesFor(ctx context.Context, c *search.Case) *search.Inputs {
+	rules := t.inputs.Without(nil)
+	for _, rule := range t.Rules {
+		if err := rule.Validate(bytes.NewReader(c.Input)); err != nil {
+			rules = rules.Without(rule)
+			if t.Problem != nil && rule == t.Problem.Format {
+				t.warn("the problem's test %s does not fit its input format: %v", c.Origin.Test, err)
+			}
+		}
+	}
+	if len(rules.Validators) == 0 {
+		return rules
+	}
+	if err := rules.Validate(ctx, c); err != nil {
+		rules.Validators = nil
+		if ctx.Err() == nil {
+			t.warn("the problem's test %s is not valid: %v", c.Origin.Test, err)
+		}
+	}
+	return rules
+}
+
+// examples returns inputs to infer a shape from, the failing one first.
+func (r *reduction) examples(ctx context.Context, allowed time.Duration) [][]byte {
 	const wanted, room = 30, 8 << 20
-	ctx, cancel := context.WithTimeout(ctx, s.ShrinkFor/3)
+	ctx, cancel := context.WithTimeout(ctx, allowed)
 	defer cancel()
-	samples, used := [][]byte{s.original.input}, len(s.original.input)
-	add := func(input []byte, err error) bool {
+	examples := [][]byte{r.original.Input}
+	used := len(r.original.Input)
+	add := func(input []byte, err error) (more bool) {
 		if err == nil && used+len(input) <= room {
-			samples, used = append(samples, input), used+len(input)
+			examples = append(examples, input)
+			used += len(input)
 		}
 		return err == nil && used < room/2
 	}
-	for _, test := range s.tests {
+	for _, test := range r.tests {
 		add(test.Input.Bytes())
 	}
-	// The seeds follow from the finding, so a replay sees the same samples.
-	next := s.original.origin
-	if s.original.test != "" {
-		next.mode = s.inputs.smallModes[0]
+	// The seeds follow from the failure, so a replay sees the same examples.
+	next := search.Origin{Seed: r.original.Origin.Seed, Mode: r.original.Origin.Mode}
+	if r.original.Origin.Test != "" {
+		next.Mode = r.inputs.UsualModes()[0]
 	}
 	for range wanted {
-		if next.seed++; !s.Generator.Exists() || !add(s.inputs.generate(ctx, next)) {
+		next.Seed++
+		if !r.Generator.Exists() || !add(r.inputs.Generate(ctx, next)) {
 			break
 		}
 	}
-	return samples
-}
-
-func (s *shrinking) valid(ctx context.Context, candidate []byte) bool {
-	// The first one made the candidate.
-	for _, f := range s.formats[min(1, len(s.formats)):] {
-		if f.Validate(bytes.NewReader(candidate)) != nil {
-			return false
-		}
-	}
-	return !s.programs || s.validate(ctx, candidate, s.original.like) == nil
+	return examples
 }
 
 // patience is how long a program may take on a candidate, given its time on the
-// original. Waiting for the real limit would use up the budget.
+// original. Waiting for the real limit would use up the time for shrinking.
 func patience(original time.Duration) time.Duration { return 4*original + 200*time.Millisecond }
 
-// adopt makes candidate the best input if it gets the original's verdict.
-func (s *shrinking) adopt(ctx context.Context, candidate []byte) bool {
-	want, f := s.original.result.Verdict, &finding{input: candidate, like: s.original.like}
-	answerable := s.Reference.Exists() && s.reach.covers(candidate)
-	if (want == runner.WA && !answerable && !s.selfJudging()) || !s.valid(ctx, candidate) {
-		return false
+// fails returns the candidate's failure, if it has the original's verdict.
+func (r *reduction) fails(ctx context.Context, c *search.Case) *search.Failure {
+	want := r.original.Result.Verdict
+	answerable := r.reference.canAnswer(c.Input)
+	if want == runner.WA && !answerable && r.kind.NeedsAnswers || r.rules.Validate(ctx, c) != nil {
+		return nil
 	}
-	s.tries.Add(1)
-	referenceLimit := patience(cmp.Or(s.original.referenceTime, s.reach.budget/4))
+	r.tries.Add(1)
+	referenceLimit := patience(cmp.Or(r.original.AnswerTime, r.reference.budget/4))
 	if want == runner.WA && answerable {
-		if s.runReference(ctx, f, referenceLimit); !f.answered {
-			return false
+		r.reference.ask(ctx, c, referenceLimit)
+		if !c.Answered {
+			return nil
 		}
 	}
-	if want == runner.MLE && !s.clearlyNeedsMoreMemory(ctx, candidate) {
-		return false
+	f := r.failsClearly(ctx, c)
+	if f == nil || r.checkReferencePasses(ctx, f) != nil {
+		return nil
 	}
-	limit := patience(s.original.result.Time)
-	if want == runner.TLE {
-		limit = 0
-	}
-	if s.runSolution(ctx, f, limit) != nil || f.result.Verdict != want {
-		return false
-	}
-	if want == runner.TLE && s.narrowlyTooSlow(f.result) || s.checkReferencePasses(ctx, f) != nil {
-		return false
-	}
-	if want != runner.WA && answerable && len(candidate) < s.tooLong {
+	if want != runner.WA && answerable && len(c.Input) < r.tooLong {
 		// If the reference crashes too, the input probably breaks an unstated rule.
-		result, err := s.runReference(ctx, f, referenceLimit)
+		result, err := r.reference.ask(ctx, c, referenceLimit)
 		if err != nil || result.Verdict == runner.RE || result.Verdict == runner.WA {
+			return nil
+		}
+		if !c.Answered {
+			r.tooLong = len(c.Input) / 2
+		}
+	}
+	r.length.Store(int64(len(c.Input)))
+	return f
+}
+
+// failsClearly runs the solution. Shrinking heads for the very edge of a limit, where an
+// input fails only now and then, so a TLE or an MLE counts only with some margin.
+func (r *reduction) failsClearly(ctx context.Context, c *search.Case) *search.Failure {
+	want, ownLimit := r.original.Result.Verdict, r.solution.Job.Limits.Time
+	limit := patience(r.original.Result.Time)
+	switch want {
+	case runner.TLE:
+		limit = ownLimit
+	case runner.MLE:
+		roomier := within(r.solution.Program, limit)
+		roomier.Job.Limits.Memory += roomier.Job.Limits.Memory / 10
+		if result, err := roomier.Run(ctx, c.Test()); err != nil || result.Verdict != runner.MLE {
+			return nil
+		}
+	}
+	f, _ := r.tryWithin(ctx, r.solution, c, limit)
+	if f == nil || f.Result.Verdict != want {
+		return nil
+	}
+	if want == runner.TLE && f.Result.Time > ownLimit && f.Result.Time < ownLimit+ownLimit/5 {
+		return nil
+	}
+	return f
+}
+
+// hangTest returns [search.Shrinker.Hangs] for a TLE, unless it would save little time.
+func (r *reduction) hangTest() func(context.Context, *search.Case) bool {
+	limit := r.solution.Job.Limits.Time
+	short := limit / 5
+	if fastest := time.Duration(r.solution.fastestPass.Load()); fastest > 0 {
+		short = max(limit/20, 4*fastest)
+	}
+	if r.original.Result.Verdict != runner.TLE || short > limit/2 {
+		return nil
+	}
+	return func(ctx context.Context, c *search.Case) bool {
+		r.tries.Add(1)
+		if r.rules.Validate(ctx, c) != nil {
 			return false
 		}
-		if !f.answered {
-			s.tooLong = len(candidate) / 2
-		}
+		f, _ := r.tryWithin(ctx, r.solution, c, short)
+		return f != nil && f.Result.Verdict == runner.TLE
 	}
-	s.best.Store(f)
-	return true
-}
-
-// Shrinking heads for the very edge of a limit, where an input fails only now and
-// then. These two keep it some way off.
-
-func (s *shrinking) narrowlyTooSlow(result runner.Result) bool {
-	limit := s.solution.job.Limits.Time
-	return result.Time > limit && result.Time < limit+limit/5
-}
-
-func (s *shrinking) clearlyNeedsMoreMemory(ctx context.Context, candidate []byte) bool {
-	roomier := s.solution
-	roomier.job.Limits.Memory += roomier.job.Limits.Memory / 10
-	_, result, err := s.run(ctx, &roomier, s.original.like.Like(runner.Bytes(candidate), nil), patience(s.original.result.Time), 0)
-	return err == nil && result.Verdict == runner.MLE
-}
-
-// shrinkHang shrinks a TLE on the guess that the solution never ends, which a
-// fraction of the time limit shows as well as the whole. It reports whether the
-// real limit bears the result out; if not, it keeps the last step that it does.
-func (s *shrinking) shrinkHang(ctx, limited context.Context, method shrinker) bool {
-	limit := s.solution.job.Limits.Time
-	short := max(limit/20, 4*time.Duration(s.fastestPass.Load()))
-	if s.fastestPass.Load() == 0 {
-		short = limit / 5
-	}
-	if short > limit/2 {
-		return false
-	}
-	guessing, cancel := context.WithTimeout(limited, s.ShrinkFor/2)
-	defer cancel()
-	var steps [][]byte
-	method.Shrink(guessing, s.original.input, func(candidate []byte) bool {
-		f := &finding{input: candidate, like: s.original.like}
-		s.tries.Add(1)
-		if !s.valid(guessing, candidate) || s.runSolution(guessing, f, short) != nil || f.result.Verdict != runner.TLE {
-			return false
-		}
-		steps = append(steps, candidate)
-		return true
-	})
-	converged := guessing.Err() == nil
-	// This one check may overrun the budget, as it is what makes the rest count.
-	if len(steps) == 0 || s.adopt(ctx, steps[len(steps)-1]) {
-		return converged
-	}
-	sort.Search(len(steps)-1, func(i int) bool { return limited.Err() != nil || !s.adopt(limited, steps[i]) })
-	return false
 }

@@ -1,4 +1,5 @@
-// Package stress searches for an input on which a solution fails, and shrinks it.
+// Package stress searches for an input on which a solution fails, and shrinks it. [Run]
+// does that for one solution, and [Accepted] for all the accepted submissions of a batch.
 //
 // A seed alone decides its input, and of the failures found the one with the
 // lowest seed is reported, so a result does not depend on how many programs run
@@ -7,251 +8,231 @@
 package stress
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"sync/atomic"
+	"slices"
 	"time"
 
-	"cairn/judge/internal/config"
-	"cairn/judge/internal/evaluate"
-	"cairn/judge/internal/inorder"
-	"cairn/judge/internal/inputspec"
+	"cairn/judge/internal/fault"
 	"cairn/judge/internal/lang"
-	"cairn/judge/internal/problem"
+	"cairn/judge/internal/search"
 	"cairn/judge/internal/testset"
 	"cairn/runner"
-	"cairn/runner/compare"
 )
 
-// A Plan says what to stress, with what, and for how long.
-type Plan struct {
-	Solution lang.Code
-	// Limits and Rule lie over the problem's and the workspace's.
-	Limits config.Limits
-	Rule   *compare.Rule
-	// Problem, if set, gives the tests to try first, the way of judging, and
-	// validators. Its generator and reference are used only if named below.
-	Problem *problem.Problem
-	// Set, if the problem is already prepared, saves doing that again.
-	Set *testset.Prepared
-	// SkipTests goes straight to fresh inputs.
-	SkipTests bool
+// A Progress shows a status, which it may ask for at any time, until erase is called.
+// A nil one shows nothing.
+type Progress func(status func() string) (erase func())
 
-	Reference lang.Code // none leaves only the failures that need no answer
-	// Inputs come from Generator, from Format, or by turns from both.
-	Generator lang.Code
-	Format    *inputspec.Spec
-	MaxSize   int // of Format's inputs
-	// Validators must all accept every generated input. The first that accepts
-	// a failing input shrinks it.
-	Validators []*inputspec.Spec
-
-	Seed uint64        // of the first input; the rest count up
-	Runs int           // 0 is no limit
-	For  time.Duration // 0 is no limit
-	// Overtime is how much longer than For the search may go on, in order to
-	// reach the format's largest inputs once.
-	Overtime  time.Duration
-	ShrinkFor time.Duration // 0 leaves the input as it was found
-
-	LimitsAssumed bool
-	Save          bool
-}
-
-// ForProblem returns a plan that uses all that a problem has.
-func ForProblem(p *problem.Problem) Plan {
-	plan := Plan{Problem: p, Reference: p.Reference, Generator: p.Generator, Format: p.Format, MaxSize: inputspec.MaxSize}
-	if !plan.Reference.Exists() {
-		plan.Reference = p.Brute
+func (show Progress) start(status func() string) (erase func()) {
+	if show == nil {
+		return func() {}
 	}
-	if p.Format != nil {
-		plan.Validators = []*inputspec.Spec{p.Format}
+	return show(status)
+}
+
+// single is the stressing of a plan's one solution.
+type single struct {
+	*tester
+	report    *Report
+	shrinking Shrinking
+}
+
+// Run carries out a plan. If ctx ends first, the report has the best finding so far.
+func Run(ctx context.Context, builder *lang.Builder, plan Plan, show Progress) (*Report, error) {
+	r := &Report{
+		Format: 1, Seed: plan.Seed, LimitsAssumed: plan.LimitsAssumed,
+		Isolation: builder.Pool.Isolation(), Gaps: append([]string{}, builder.Pool.Gaps()...),
 	}
-	return plan
-}
-
-// MakesInputs reports whether the plan has a source of fresh inputs.
-func (p *Plan) MakesInputs() bool { return p.Generator.Exists() || p.Format != nil }
-
-// A Hunt carries out a Plan, once.
-type Hunt struct {
-	Plan
-	Builder *lang.Builder
-
-	solution, reference, generator party
-	tests                          []testset.Test
-	model                          testset.Test        // fresh inputs are judged like it
-	validators                     []problem.Validator // those of the problem's that run here
-	inputs                         *inputs
-	reach                          *reach
-
-	fastestPass atomic.Int64 // the solution's least time on an input that it passed
-	passedOver  atomic.Int64 // the format's inputs that a validator refused
-	status      atomic.Pointer[func() string]
-	report      Report
-}
-
-// A party is one of the programs in a hunt. Its path is "" if there is none.
-type party struct {
-	path    string
-	program lang.Program
-	job     runner.Job
-}
-
-func (p *party) with(builder *lang.Builder, job runner.Job) evaluate.Program {
-	program := evaluate.Alone(builder, p.program, p.path, config.Limits{})
-	program.Job = job
-	return program
-}
-
-// Status says what the hunt is doing. It may be called at any time.
-func (h *Hunt) Status() string {
-	if describe := h.status.Load(); describe != nil {
-		return (*describe)()
-	}
-	return "building"
-}
-
-func (h *Hunt) show(describe func() string) { h.status.Store(&describe) }
-
-func (h *Hunt) warn(format string, args ...any) {
-	h.report.Warnings = append(h.report.Warnings, fmt.Sprintf(format, args...))
-}
-
-// Run hunts. If ctx ends first, the report has the best finding so far.
-func (h *Hunt) Run(ctx context.Context) (*Report, error) {
-	pool := h.Builder.Pool
-	h.report = Report{Format: 1, Isolation: pool.Isolation(), Gaps: append([]string{}, pool.Gaps()...), Seed: h.Seed, Warnings: []string{}}
-	found, err := h.find(ctx)
+	s := &single{tester: newTester(builder, plan), report: r}
+	defer show.start(s.status)()
+	findings, err := s.find(ctx)
 	if err != nil && ctx.Err() == nil {
 		return nil, err
 	}
-	if found != nil {
-		best, how := h.shrink(ctx, found)
-		h.advise(best)
-		if err := h.describe(context.WithoutCancel(ctx), found, best, how); err != nil {
+	if len(findings) > 0 {
+		s.advise(findings[0].Shrunk)
+		if err := s.describe(context.WithoutCancel(ctx), findings[0].Original, findings[0].Shrunk); err != nil {
+			return nil, err
+		}
+		if plan.Save {
+			r.SaveError = s.save(findings[0].Shrunk.Case)
+		}
+	}
+	r.TimeLimit = time.Duration(s.Limits.Time).Milliseconds()
+	r.MemoryLimit = int64(s.Limits.Memory) >> 10
+	r.Interrupted = ctx.Err() != nil
+	r.Warnings = s.warnings
+	return r, nil
+}
+
+func (s *single) find(ctx context.Context) ([]search.Finding, error) {
+	if err := s.prepare(ctx, s.Solution); err != nil {
+		return nil, err
+	}
+	s.solutions[0].Job.Dialogue = true
+	if findings, err := s.tryTests(ctx); len(findings) > 0 || err != nil {
+		return findings, err
+	}
+	if !s.makesInputs() {
+		s.warn("only the problem's tests were tried: for fresh inputs it needs a generator or an input format, " +
+			"or give --generator or --input")
+		return nil, nil
+	}
+	if !s.findsWrongAnswers() {
+		s.warn(noReference + "; give --reference")
+	}
+	if err := s.checkSeeding(ctx); err != nil {
+		return nil, err
+	}
+	return s.trySeeds(ctx)
+}
+
+func (s *single) shrinkFailure(ctx context.Context, f *search.Failure) (*search.Failure, error) {
+	if f.Origin.Test == "" {
+		if err := s.checkReference(ctx, f); err != nil && ctx.Err() == nil {
 			return nil, err
 		}
 	}
-	h.report.TimeLimit, h.report.MemoryLimit = time.Duration(h.Limits.Time).Milliseconds(), int64(h.Limits.Memory)>>10
-	h.report.Interrupted = ctx.Err() != nil
-	return &h.report, nil
-}
-
-func (h *Hunt) find(ctx context.Context) (*finding, error) {
-	if err := h.prepare(ctx); err != nil {
-		return nil, err
-	}
-	if found, err := h.tryTests(ctx); found != nil || err != nil {
-		return found, err
-	}
-	if !h.MakesInputs() {
-		h.warn("only the problem's tests were tried: for fresh inputs it needs a generator or an input format, or give --generator or --input")
-		return nil, nil
-	}
-	if !h.findsWrongAnswers() {
-		h.warn("the problem has no reference, so fresh inputs can show crashes and overruns but no wrong answer; give --reference")
-	}
-	if err := h.checkSeeding(ctx); err != nil {
-		return nil, err
-	}
-	return h.trySeeds(ctx)
-}
-
-// workers is one more than the slots, to keep them busy while an input is made.
-func (h *Hunt) workers() int { return h.Builder.Pool.Slots() + 1 }
-
-func (h *Hunt) tryTests(ctx context.Context) (*finding, error) {
-	h.show(func() string { return "trying the problem's tests" })
-	tried, found, err := inorder.First(ctx, h.workers(), 0, func(i int) bool { return i < len(h.tests) && !h.SkipTests },
-		func(ctx context.Context, i int) (*finding, error) {
-			test := h.tests[i]
-			result, err := h.solution.with(h.Builder, h.solution.job).Run(ctx, test.ForRunner())
-			if err != nil || result.Verdict == runner.AC {
-				h.notePass(result)
-				return nil, err
-			}
-			if err := test.Confirm(result); err != nil {
-				return nil, err
-			}
-			f := &finding{test: test.Name, like: test, answered: true, result: result}
-			if f.input, err = test.Input.Bytes(); err != nil {
-				return nil, err
-			}
-			if f.expected, err = test.Answer.Bytes(); err != nil {
-				return nil, err
-			}
-			// Only a failure is worth holding in memory, so it is run again for
-			// its output. If it passes this time, the first run still stands.
-			if again := *f; result.Verdict != runner.TLE {
-				if h.runSolution(ctx, &again, 0) == nil && again.result.Verdict == result.Verdict {
-					f = &again
-				}
-			}
-			return f, nil
-		})
-	if h.report.Tests = tried; found != nil {
-		h.report.Runs = tried
-	}
-	return found, err
-}
-
-func (h *Hunt) trySeeds(ctx context.Context) (*finding, error) {
-	var done atomic.Int64
-	began := time.Now()
-	h.show(func() string {
-		return fmt.Sprintf("searching: %d runs, %.0f a second", done.Load(), float64(done.Load())/time.Since(began).Seconds())
-	})
-	more := func(i int) bool {
-		allowed := h.For
-		if h.Format != nil && i < sizeCycle {
-			allowed += h.Overtime
-		}
-		return (h.Runs == 0 || i < h.Runs) && (h.For == 0 || i == 0 || time.Since(began) < allowed)
-	}
-	try := func(ctx context.Context, i int) (*finding, error) {
-		defer done.Add(1)
-		return h.trySeed(ctx, h.Seed+uint64(i))
-	}
-	for {
-		tried, found, err := inorder.First(ctx, h.workers(), h.report.Runs, more, try)
-		h.report.Runs, h.report.Seconds = tried, time.Since(began).Round(time.Millisecond).Seconds()
-		switch {
-		case found != nil && (err != nil || found.result.Verdict == runner.WA) && h.reach.disowns(found):
-		case err != nil:
-			return nil, err
-		case found != nil:
-			return found, cmp.Or(h.checkReferenceSpeaks(ctx, found), h.checkReferencePasses(ctx, found))
-		default:
-			if h.Format != nil && int(h.Seed%sizeCycle)+tried < sizeCycle && tried != h.Runs {
-				h.warn("time ran out before the format's largest inputs, which are at the end of each %d seeds; give a longer --for", sizeCycle)
-			}
-			if refused := int(h.passedOver.Load()); refused > tried/4 {
-				h.warn("%d of the %d inputs fit the format but not the problem's validator, and were passed over", refused, tried)
-			}
-			return nil, h.reach.account(ctx)
-		}
-	}
-}
-
-// trySeed returns a finding beside its error if the error is the reference's.
-func (h *Hunt) trySeed(ctx context.Context, seed uint64) (*finding, error) {
-	f := &finding{origin: h.inputs.origin(seed), like: h.model}
-	var err error
-	if f.input, err = h.inputs.make(ctx, f.origin); err == errPassedOver {
-		h.passedOver.Add(1)
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	if h.Reference.Exists() {
-		if err := h.reach.answer(ctx, f); err != nil {
-			return f, err
-		}
-	}
-	if err := h.runSolution(ctx, f, 0); err != nil || f.result.Verdict == runner.AC {
-		return nil, err
-	}
+	f, s.shrinking = s.shrink(ctx, f, s.ShrinkFor)
 	return f, nil
+}
+
+func (s *single) tryTests(ctx context.Context) ([]search.Finding, error) {
+	s.show(func() string { return "trying the problem's tests" })
+	loop := &search.Loop{
+		Programs: 1, Workers: s.workers(), Try: s.tryTest, Shrink: s.shrinkFailure,
+		More: func(turn int) bool { return turn < len(s.tests) },
+		Make: func(_ context.Context, turn int) (*search.Case, error) {
+			return &search.Case{Origin: search.Origin{Test: s.tests[turn].Name}, Like: s.tests[turn]}, nil
+		},
+	}
+	findings, err := loop.Run(ctx)
+	s.report.Tests = loop.Turns()
+	if len(findings) > 0 {
+		s.report.Runs = loop.Turns()
+	}
+	return findings, err
+}
+
+// tryTest takes a case with no data, as only a test that fails is worth holding in memory.
+func (s *single) tryTest(ctx context.Context, program int, unread *search.Case) (*search.Failure, error) {
+	test := unread.Like
+	result, err := s.solutions[program].Run(ctx, test.ForRunner())
+	if err != nil || result.Verdict == runner.AC {
+		s.solutions[program].notePass(result)
+		return nil, err
+	}
+	if err := test.Confirm(result); err != nil {
+		return nil, err
+	}
+	c := &search.Case{Origin: unread.Origin, Like: test, Answered: true}
+	if c.Input, err = test.Input.Bytes(); err != nil {
+		return nil, err
+	}
+	if c.Answer, err = test.Answer.Bytes(); err != nil {
+		return nil, err
+	}
+	// It is run again for its output. If it passes this time, the first run still stands.
+	if result.Verdict != runner.TLE {
+		if again, _ := s.try(ctx, program, c); again != nil && again.Result.Verdict == result.Verdict {
+			return again, nil
+		}
+	}
+	return &search.Failure{Case: c, Result: result}, nil
+}
+
+func (s *single) trySeeds(ctx context.Context) ([]search.Finding, error) {
+	began := time.Now()
+	loop := s.newLoop(func(turn int) search.Origin { return s.inputs.Origin(s.Seed + uint64(turn)) })
+	loop.Shrink = s.shrinkFailure
+	loop.More = func(turn int) bool {
+		allowed := s.For
+		if s.Spec != nil && turn < search.SizeCycle {
+			allowed += s.Overtime
+		}
+		return (s.Runs == 0 || turn < s.Runs) && (s.For == 0 || turn == 0 || time.Since(began) < allowed)
+	}
+	s.show(func() string {
+		done := loop.Tried() + int(s.passedOver.Load())
+		return fmt.Sprintf("searching: %d runs, %.0f a second", done, float64(done)/time.Since(began).Seconds())
+	})
+	findings, err := loop.Run(ctx)
+	runs := loop.Turns()
+	s.report.Runs = runs
+	s.report.Seconds = (time.Since(began) - loop.Shrinking()).Round(time.Millisecond).Seconds()
+	if len(findings) > 0 || err != nil {
+		return findings, err
+	}
+	if s.Spec != nil && int(s.Seed%search.SizeCycle)+runs < search.SizeCycle && runs != s.Runs {
+		s.warn("time ran out before the format's largest inputs, which are at the end of each %d seeds; "+
+			"give a longer --for", search.SizeCycle)
+	}
+	if refused := int(s.passedOver.Load()); refused > runs/4 {
+		s.warn("%d of the %d inputs fit the format but not the problem's validator, and were passed over", refused, runs)
+	}
+	return nil, s.reportUnanswered(ctx)
+}
+
+// reportUnanswered says, after a search that found nothing, what the reference was too slow for.
+func (s *single) reportUnanswered(ctx context.Context) error {
+	r := s.reference
+	s.report.Unanswered = r.skipped
+	if r.skipped == 0 {
+		return nil
+	}
+	path, err := search.Keep(ctx, s.builder.Cache, r.shortestOverrun)
+	if err != nil {
+		return err
+	}
+	if r.answered == 0 {
+		return fault.About(r.Path, "the reference %s was too slow for every input that was tried, such as %s: "+
+			"fix it, or begin with --seed 1, where inputs are smallest", r.Path, path)
+	}
+	s.warn("the reference %s is too slow for the larger inputs, so %d of %d were checked for crashes and overruns "+
+		"but not for wrong answers; the smallest that it did not finish has %d bytes: %s",
+		r.Path, r.skipped, s.report.Runs, len(r.shortestOverrun), path)
+	return nil
+}
+
+func (s *single) describe(ctx context.Context, original, best *search.Failure) (err error) {
+	f := &Finding{
+		Verdict: best.Result.Verdict, Message: s.Names.Text(best.Result.Message), Test: original.Origin.Test,
+		Input: string(best.Input), Expected: string(best.Answer), Got: string(best.Output),
+		Answered: best.Answered && s.kind.NeedsAnswers, Interactive: s.kind.Dialogue,
+		Line: best.Result.Evidence.Line, Column: best.Result.Evidence.Column,
+		Original: string(original.Input), Shrinking: s.shrinking,
+	}
+	s.report.Found, s.report.Finding = true, f
+	if f.Test == "" {
+		s.report.Seed = original.Origin.Seed
+	}
+	if f.OriginalFile, err = search.Keep(ctx, s.builder.Cache, original.Input); err != nil {
+		return err
+	}
+	f.InputFile, err = search.Keep(ctx, s.builder.Cache, best.Input)
+	return err
+}
+
+// save adds a case to the problem's tests, unless one of them has its input.
+func (s *single) save(c *search.Case) error {
+	for _, test := range s.tests {
+		if input, err := test.Input.Bytes(); err == nil && slices.Equal(search.TrimEnd(input), search.TrimEnd(c.Input)) {
+			s.warn("the input was not saved again: it is the test %s", test.Name)
+			return nil
+		}
+	}
+	if !s.Problem.Reference.Exists() && s.kind.NeedsAnswers && !c.Answered {
+		return errors.New("the input was not saved: the input has no answer, and the problem has no reference to give one")
+	}
+	path, err := testset.Save(s.Problem, "stress", string(c.Input), string(c.Answer))
+	if err != nil {
+		return fmt.Errorf("the input was not saved: %w", err)
+	}
+	if !s.shrinking.Validated {
+		s.warn("%s is unvalidated: check it against the statement before grading with it", path)
+	}
+	s.report.Saved = s.Names.Text(path)
+	return nil
 }

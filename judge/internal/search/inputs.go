@@ -1,0 +1,156 @@
+package search
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+
+	"cairn/judge/internal/evaluate"
+	"cairn/judge/internal/fault"
+	"cairn/judge/internal/inputspec"
+	"cairn/judge/internal/problem"
+	"cairn/judge/internal/testset"
+	"cairn/runner"
+)
+
+// SmallBytes is the size up to which an input counts as small.
+const SmallBytes = 4 << 10
+
+// Inputs makes valid inputs from seeds. It is safe for concurrent use.
+type Inputs struct {
+	// Spec and Generator are the sources. Either may be missing.
+	Spec      *inputspec.Spec
+	MaxSize   int // of the spec's inputs
+	Generator evaluate.Program
+	// Modes are the ways in which the problem's tests call the generator, and there is
+	// at least one. SmallModes are those that give small inputs.
+	Modes, SmallModes [][]string
+
+	// Like is the test as which new inputs are judged.
+	Like testset.Test
+
+	// Every one of Rules and Validators must accept an input.
+	Rules      []*inputspec.Spec
+	Validators []problem.Validator
+
+	set *testset.Prepared
+}
+
+// NewInputs returns inputs that are judged like the last of a set's tests, which is the
+// likeliest to be of the most general kind. The set is nil if there is no problem, and
+// the generator has no path if there is none.
+func NewInputs(set *testset.Prepared, generator evaluate.Program) *Inputs {
+	in := &Inputs{Generator: generator, MaxSize: inputspec.MaxSize, set: set}
+	if set != nil {
+		in.Like = set.Tests[len(set.Tests)-1]
+		if generator.Path == set.Problem.Generator.Path {
+			in.learnModes(set.Tests)
+		}
+	}
+	if len(in.Modes) == 0 {
+		in.Modes, in.SmallModes = [][]string{nil}, [][]string{nil}
+	}
+	return in
+}
+
+func (in *Inputs) learnModes(tests []testset.Test) {
+	for _, test := range tests {
+		args := test.Origin.GeneratorArgs
+		if test.Origin.Generator.Exists() || len(args) == 0 {
+			continue
+		}
+		if slices.ContainsFunc(in.Modes, func(mode []string) bool { return slices.Equal(mode, args[1:]) }) {
+			continue
+		}
+		in.Modes = append(in.Modes, args[1:])
+		if test.Input.Size <= SmallBytes {
+			in.SmallModes = append(in.SmallModes, args[1:])
+		}
+	}
+}
+
+// HasGenerator reports whether one is among the sources.
+func (in *Inputs) HasGenerator() bool { return in.Generator.Path != "" }
+
+// UsualModes returns the small modes, or all if none is small.
+func (in *Inputs) UsualModes() [][]string {
+	if len(in.SmallModes) == 0 {
+		return in.Modes
+	}
+	return in.SmallModes
+}
+
+// Case returns the case of an input that was made in another way.
+func (in *Inputs) Case(input []byte, o Origin) *Case {
+	return &Case{Input: input, Origin: o, Like: in.Like}
+}
+
+// Make returns a new case. If the input was made but is not valid, the case comes
+// with the error of [Inputs.Validate].
+func (in *Inputs) Make(ctx context.Context, o Origin) (*Case, error) {
+	input, err := in.Generate(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	c := in.Case(input, o)
+	if o.FromSpec {
+		return c, in.Without(in.Spec).Validate(ctx, c)
+	}
+	return c, in.Validate(ctx, c)
+}
+
+// Generate returns an input that is not yet validated.
+func (in *Inputs) Generate(ctx context.Context, o Origin) ([]byte, error) {
+	if o.FromSpec {
+		input, err := in.Spec.Generate(o.Seed, o.Size)
+		if err != nil {
+			return nil, fmt.Errorf("the input format: %w", err)
+		}
+		return input, nil
+	}
+	generator := in.Generator
+	generator.Job.Program.Args = slices.Concat(generator.Job.Program.Args, o.Args())
+	input, result, err := Output(ctx, generator, runner.Test{}, generator.Job.Limits.Output)
+	switch {
+	case err != nil:
+		return nil, err
+	case result.Verdict != runner.AC:
+		return nil, fmt.Errorf("the generator %w", &testset.Failure{Path: generator.Path, Call: o.Given(), Result: result})
+	case len(TrimEnd(input)) == 0:
+		return nil, fault.About(generator.Path,
+			"the generator %s printed nothing when %s: it must write one input to standard output", generator.Path, o.Given())
+	}
+	return input, nil
+}
+
+// Without returns a copy that lacks one rule, for inputs that this very spec has made or shrunk.
+func (in *Inputs) Without(spec *inputspec.Spec) *Inputs {
+	rest := *in
+	rest.Rules = slices.DeleteFunc(slices.Clone(in.Rules), func(rule *inputspec.Spec) bool { return rule == spec })
+	return &rest
+}
+
+// Validate returns an [inputspec.Error] if a rule refuses a case's input, and a
+// [testset.Invalid] if a validator does. Any other error is a validator's own failure.
+func (in *Inputs) Validate(ctx context.Context, c *Case) error {
+	for _, rule := range in.Rules {
+		if err := rule.Validate(bytes.NewReader(c.Input)); err != nil {
+			return err
+		}
+	}
+	for _, validator := range in.Validators {
+		var bounds problem.Bounds
+		if in.set.Problem.Policy.ValidatesByGroup {
+			all := testset.BoundsOf(c.Like.Origin)
+			bounds = all[len(all)-1]
+		}
+		if err := in.set.Validate(ctx, validator, bounds, runner.Bytes(c.Input)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// TrimEnd returns data without the blanks and line breaks at its end.
+func TrimEnd(data []byte) []byte { return bytes.TrimRight(data, " \t\r\n") }
