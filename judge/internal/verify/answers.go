@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 
@@ -17,28 +16,26 @@ import (
 
 // reportUnsound adds what keeps other commands from using the problem. Where the
 // checks have found the same, it adds only the fix.
-func (a *audit) reportUnsound(context.Context) {
-	u := a.unsound
-	isSame := func(f Finding) bool { return f.Level == Error && f.File == a.Display(u.File) }
-	at := slices.IndexFunc(a.report.Findings, isSame)
+func (v *verification) reportUnsound(context.Context) {
+	u := v.unsound
+	isSame := func(f Finding) bool { return f.Level == Error && f.File == v.Names.Path(u.File) }
+	at := slices.IndexFunc(v.report.Findings, isSame)
 	if at >= 0 {
-		a.report.Findings[at].Hint = u.Fix
+		v.report.Findings[at].Hint = u.Fix
 		return
 	}
-	a.add(Finding{Level: Error, Kind: brokenProblem, File: u.File, Message: u.Fault, Hint: u.Fix})
+	v.add(Finding{Level: Error, Kind: brokenProblem, File: u.File, Message: u.Fault, Hint: u.Fix})
 }
 
 // checkReference explains each test that the reference failed.
-func (a *audit) checkReference(ctx context.Context) {
-	r := a.referenceRow()
-	if r == nil {
-		a.checkStoredAnswers(ctx)
-	}
+func (v *verification) checkReference(ctx context.Context) {
+	r := v.reference
 	if r == nil || r.labelled || r.err != nil {
 		return
 	}
 	if r.result.Verdict == runner.CE {
-		a.add(Finding{Level: Error, Kind: brokenProblem, File: r.Path, Message: a.name(r.Path) + " does not build:\n" + r.result.Message, Hint: "correct it"})
+		v.add(Finding{Level: Error, Kind: brokenProblem, File: r.Path, Hint: "correct it",
+			Message: v.name(r.Path) + " does not build:\n" + r.result.Message})
 	}
 	var mismatches []Finding
 	said := map[Kind]bool{}
@@ -46,40 +43,46 @@ func (a *audit) checkReference(ctx context.Context) {
 		if r.runs[i].Verdict == runner.AC {
 			continue
 		}
-		if f := a.referenceFailure(ctx, r, i); f.Kind == answerMismatch {
+		if f := v.referenceFailure(ctx, r, i); f.Kind == answerMismatch {
 			mismatches = append(mismatches, f)
 		} else if !said[f.Kind] {
 			said[f.Kind] = true
-			a.add(f)
+			v.add(f)
 		}
 	}
-	a.addFew(mismatches, "answers disagree with it")
+	v.addFew(mismatches, "answers disagree with it")
 }
 
-func (a *audit) referenceFailure(ctx context.Context, r *row, i int) Finding {
-	run, test, name := r.runs[i], a.set.Tests[i], a.name(r.Path)
+func (v *verification) referenceFailure(ctx context.Context, r *judged, i int) Finding {
+	run, test, name := r.runs[i], v.set.Tests[i], v.name(r.Path)
 	f := Finding{Level: Error, Kind: referenceFails, File: r.Path, Test: test.Name, Hint: "correct it, or the test",
 		Message: fmt.Sprintf("%s got %s", name, outcome(run.Verdict, test.Name, run.Message))}
 	switch stored := test.Origin.Answer; {
 	case run.Verdict == runner.TLE || run.Verdict == runner.MLE || run.Verdict == runner.OLE:
-		f.Message, f.Hint = "under the contestants' limits, "+f.Message, "raise the limit, or improve the reference"
-		if a.isSolved() {
+		f.Message = "under the contestants' limits, " + f.Message
+		f.Hint = "raise the limit, or improve the reference"
+		if v.isSolved() {
 			f.Level = Warning
 		}
 	case run.Verdict != runner.WA:
-	case a.p.Interactor != nil:
-		f.Kind, f.File, f.Hint = rejectsReference, a.p.Interactor.Path, "correct one of the two; 'judge run --dialogue' shows what they said"
-		f.Message = fmt.Sprintf("the interactor %s rejects %s on %s: %s", a.name(f.File), name, test.Name, run.Message)
-	case a.p.Checker != nil && (stored == "" || !a.isSolved() && !a.acceptsAnswer(ctx, test, test)):
-		f.Kind, f.File, f.Hint = rejectsReference, a.p.Checker.Path, "correct one of the two, and check the order of the checker's arguments"
-		f.Message = fmt.Sprintf("the checker %s rejects the output of %s on %s: %s", a.name(f.File), name, test.Name, run.Message)
+	case v.kind.Transcript:
+		f.Kind, f.File = rejectsReference, v.kind.Reader.Path
+		f.Message = fmt.Sprintf("the interactor %s rejects %s on %s: %s", v.name(f.File), name, test.Name, run.Message)
+		f.Hint = "correct one of the two; 'judge run --dialogue' shows what they said"
+	case !v.kind.Compares() && (stored == "" || !v.isSolved() && !v.acceptsAnswer(ctx, test, test)):
+		f.Kind, f.File = rejectsReference, v.kind.Decider.Path
+		f.Message = fmt.Sprintf("the checker %s rejects the output of %s on %s: %s",
+			v.name(f.File), name, test.Name, run.Message)
+		f.Hint = "correct one of the two, and check the order of the checker's arguments"
 	case stored != "":
-		f.Kind, f.File, f.Hint = answerMismatch, stored, "correct the answer or the reference"
-		f.Message = fmt.Sprintf("the answer %s disagrees with %s: %s", a.name(stored), name, run.Message)
+		what := "answer"
 		if test.Sample {
-			f.Message = "the sample" + f.Message[len("the"):]
+			what = "sample answer"
 		}
-		if run.Evidence != nil && a.p.Checker == nil {
+		f.Kind, f.File = answerMismatch, stored
+		f.Message = fmt.Sprintf("the %s %s disagrees with %s: %s", what, v.name(stored), name, run.Message)
+		f.Hint = "correct the answer or the reference"
+		if run.Evidence != nil && v.kind.Compares() {
 			f.Line = run.Evidence.Line
 		}
 	default:
@@ -91,23 +94,26 @@ func (a *audit) referenceFailure(ctx context.Context, r *row, i int) Finding {
 
 // checkSamples gives the checker each sample's answer as an output. One that
 // works from the input alone passes the reference whatever that answer says.
-func (a *audit) checkSamples(ctx context.Context) {
-	if a.p.Checker == nil || a.p.Interactor != nil || a.p.Policy.SparesAdvice || !a.isSolved() {
+func (v *verification) checkSamples(ctx context.Context) {
+	if !v.isSolved() {
 		return
 	}
-	a.addRemembered(ctx, a.p.Checker.Path, []string{"samples", a.keyOf(ctx, a.p.Reference)}, func() (findings []Finding, err error) {
+	key := []string{"samples", v.keyOf(ctx, v.p.Reference)}
+	v.addRemembered(ctx, v.kind.Decider.Path, key, func() (findings []Finding, err error) {
 		areOutputs := false // the answers, and not just notes for the checker
-		for _, test := range a.set.Tests {
+		for _, test := range v.set.Tests {
 			if !test.Sample && (areOutputs || len(findings) == 0) {
 				continue
 			}
-			why, err := a.objection(ctx, test.ForRunner(), test.Answer.Open)
+			why, err := v.objection(ctx, test.ForRunner(), test.Answer.Open)
 			if err != nil {
 				return nil, err
 			}
-			if areOutputs = areOutputs || why == ""; why != "" && test.Sample && test.Origin.Answer != "" {
-				findings = append(findings, Finding{Level: Error, Kind: answerMismatch, File: test.Origin.Answer, Test: test.Name,
-					Message: fmt.Sprintf("the sample answer %s is not an output that the checker accepts: %s", a.name(test.Origin.Answer), why),
+			if why == "" {
+				areOutputs = true
+			} else if file := test.Origin.Answer; test.Sample && file != "" {
+				findings = append(findings, Finding{Level: Error, Kind: answerMismatch, File: file, Test: test.Name,
+					Message: fmt.Sprintf("the sample answer %s is not an output that the checker accepts: %s", v.name(file), why),
 					Hint:    "correct it, as contestants will take it for one"})
 			}
 		}
@@ -122,57 +128,48 @@ func (a *audit) checkSamples(ctx context.Context) {
 
 // checkFullScore looks for a checker that accepts right solutions with less than
 // full marks, as when its points are on another scale than the problem's.
-func (a *audit) checkFullScore(context.Context) {
-	var best *row
-	for _, r := range a.rows {
-		if a.passedAll(r) && (best == nil || r.result.Score > best.result.Score) {
+func (v *verification) checkFullScore(context.Context) {
+	var best *judged
+	for _, r := range v.solutions {
+		if r.passedAll() && (best == nil || r.result.Score > best.result.Score) {
 			best = r
 		}
 	}
-	judge := cmp.Or(a.p.Checker, a.p.Interactor)
-	if best == nil || judge == nil || a.p.Policy.SparesAdvice || best.result.Score >= best.result.Overall.Total {
+	if best == nil || best.result.Score >= best.result.Overall.Total {
 		return
 	}
-	a.add(Finding{Level: Warning, Kind: scoreUnreached, File: judge.Path,
-		Message: fmt.Sprintf("no solution gets the full score: %s passes every test, and %s gives it %g of %g", a.name(best.Path), a.name(judge.Path), best.result.Score, best.result.Overall.Total),
-		Hint:    "unless full marks are meant to be out of reach, correct the points that it gives, or set out_of to the most that it gives for a test"})
+	decider := v.kind.Decider.Path
+	v.add(Finding{Level: Warning, Kind: scoreUnreached, File: decider,
+		Message: fmt.Sprintf("no solution gets the full score: %s passes every test, and %s gives it %g of %g",
+			v.name(best.Path), v.name(decider), best.result.Score, best.result.Overall.Total),
+		Hint: "unless full marks are meant to be out of reach, correct the points that it gives, " +
+			"or set out_of to the most that it gives for a test"})
 }
 
 // isSolved reports whether some solution passed every test.
-func (a *audit) isSolved() bool { return slices.ContainsFunc(a.rows, a.passedAll) }
-
-func (a *audit) passedAll(r *row) bool {
-	for _, run := range r.runs {
-		if run.Verdict != runner.AC {
-			return false
-		}
-	}
-	return r.err == nil && len(r.runs) == len(a.p.Tests)
-}
+func (v *verification) isSolved() bool { return slices.ContainsFunc(v.solutions, (*judged).passedAll) }
 
 // acceptsAnswer reports whether one test's answer is a right output for another.
 // If the machine cannot say, that is a finding of its own.
-func (a *audit) acceptsAnswer(ctx context.Context, test, answered testset.Test) bool {
-	why, err := a.objection(ctx, test.ForRunner(), answered.Answer.Open)
-	if err != nil {
-		a.add(a.fault(err, a.p.Dir))
-	}
+func (v *verification) acceptsAnswer(ctx context.Context, test, answered testset.Test) bool {
+	why, err := v.objection(ctx, test.ForRunner(), answered.Answer.Open)
+	v.addError(err, v.p.Dir)
 	return why == ""
 }
 
 // objection returns why an output is not right, or "". A checker's fault is an
 // objection too; the error is the machine's.
-func (a *audit) objection(ctx context.Context, test runner.Test, output runner.Source) (string, error) {
+func (v *verification) objection(ctx context.Context, test runner.Test, output runner.Source) (string, error) {
 	content, err := output()
 	if err != nil {
 		return "", err
 	}
 	defer content.Close()
-	result, err := a.check(ctx, test, content)
+	result, err := v.set.Judging().Check(ctx, v.Builder.Pool, test, content)
 	switch {
 	case errors.Is(err, runner.ErrChecker):
 		return err.Error(), nil
-	case err != nil || a.strictly(result).Verdict == runner.AC:
+	case err != nil || v.strictly(result).Verdict == runner.AC:
 		return "", err
 	}
 	return cmp.Or(result.Message, result.Verdict.String()), nil
@@ -180,40 +177,38 @@ func (a *audit) objection(ctx context.Context, test runner.Test, output runner.S
 
 // strictly makes a WA of an output that is accepted with less than full marks,
 // where the reference shows that a right one gets them.
-func (a *audit) strictly(result runner.Result) runner.Result {
-	r, credit := a.referenceRow(), result.Credit
+func (v *verification) strictly(result runner.Result) runner.Result {
+	r, credit := v.reference, result.Credit
 	if result.Verdict == runner.AC && credit != nil && credit.Points < credit.OutOf &&
-		!a.p.PassFail && r != nil && r.result.Score == r.result.Overall.Total {
+		!v.p.PassFail && r != nil && r.result.Score == r.result.Overall.Total {
 		result.Verdict = runner.WA
 	}
 	return result
 }
 
-func (a *audit) check(ctx context.Context, test runner.Test, output io.Reader) (runner.Result, error) {
-	return a.set.Judging().Check(ctx, a.Builder.Pool, test, output)
-}
-
 // checkStoredAnswers does what it can for a problem with no reference, where no
 // solution has shown that the tests can be passed.
-func (a *audit) checkStoredAnswers(ctx context.Context) {
-	if a.isSolved() || a.p.Interactor != nil || a.p.Policy.SparesAdvice {
+func (v *verification) checkStoredAnswers(ctx context.Context) {
+	if v.reference != nil || v.isSolved() {
 		return
 	}
 	first := map[string]testset.Test{}
-	for _, test := range a.set.Tests {
-		f := Finding{Level: Error, Kind: answerMismatch, File: test.Origin.Answer, Test: test.Name, Hint: "correct one of the two"}
-		if earlier, seen := first[questionOf(test.Origin, test.Input)]; !seen {
-			first[questionOf(test.Origin, test.Input)] = test
-		} else if a.p.Checker == nil && !a.acceptsAnswer(ctx, test, earlier) {
-			f.Message = fmt.Sprintf("%s and %s have the same input, but different answers", earlier.Name, test.Name)
-			a.add(f)
-		}
-		if a.p.Checker != nil && !a.acceptsAnswer(ctx, test, test) {
-			f.Level, f.Kind, f.File = Warning, rejectsReference, a.p.Checker.Path
-			f.Message = fmt.Sprintf("the checker %s does not accept %s as an output for its own test", a.name(f.File), a.name(test.Origin.Answer))
-			f.Hint = "correct one of the two; if answers are only notes for the checker, add a solution labelled AC"
-			a.add(f)
+	for _, test := range v.set.Tests {
+		if !v.kind.Compares() && !v.acceptsAnswer(ctx, test, test) {
+			checker := v.kind.Decider.Path
+			v.add(Finding{Level: Warning, Kind: rejectsReference, File: checker, Test: test.Name,
+				Message: fmt.Sprintf("the checker %s does not accept %s as an output for its own test",
+					v.name(checker), v.name(test.Origin.Answer)),
+				Hint: "correct one of the two; if answers are only notes for the checker, add a solution labelled AC"})
 			return
+		}
+		question := questionOf(test.Origin, test.Input)
+		if earlier, seen := first[question]; !seen {
+			first[question] = test
+		} else if v.kind.Compares() && !v.acceptsAnswer(ctx, test, earlier) {
+			v.add(Finding{Level: Error, Kind: answerMismatch, File: test.Origin.Answer, Test: test.Name,
+				Message: fmt.Sprintf("%s and %s have the same input, but different answers", earlier.Name, test.Name),
+				Hint:    "correct one of the two"})
 		}
 	}
 }

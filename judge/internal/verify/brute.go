@@ -5,125 +5,133 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 	"time"
 
-	"cairn/judge/internal/inorder"
+	"cairn/judge/internal/evaluate"
 	"cairn/judge/internal/inputspec"
 	"cairn/judge/internal/memo"
+	"cairn/judge/internal/search"
 	"cairn/judge/internal/text"
 	"cairn/runner"
 )
 
-// This file holds the reference against the brute force.
-
 const (
-	smallBytes  = 4 << 10
-	smallInputs = 60 // from the format, and half as many from the generator
-	// bruteTime is how long a brute force gets for one input, and bruteLapses on
+	bruteInputs = 60 // from the spec, and half as many from the generator
+	// bruteTime is how long a brute force gets for one input, and bruteTimeouts on
 	// how many it may run out of that before larger ones are left alone.
-	bruteTime   = 400 * time.Millisecond
-	bruteLapses = 2
+	bruteTime     = 400 * time.Millisecond
+	bruteTimeouts = 2
 	// bruteBudget is the CPU time after which no more inputs are begun.
 	bruteBudget = 3 * time.Second
-	// enoughCompared inputs of small numbers spare it those that are merely short.
+	// enoughCompared is how many comparisons make inputs with large numbers needless.
 	enoughCompared = 10
 )
 
-// A duel is the comparison of the two.
-type duel struct {
-	*audit
-	brute, reference party // the latter has no path if there is none
+// A comparison is a search in which the brute force gives the answers. The one program
+// under test is the reference, or else the stored answers stand in for it.
+type comparison struct {
+	*verification
+	inputs       *search.Inputs
+	brute, rival evaluate.Program // the rival is the reference, and has no path if there is none
 
 	mu       sync.Mutex
 	compared int
-	lapses   int
+	timeouts int
 	spent    time.Duration
-	excuse   string // why it first gave no answer
+	excuse   string // why the brute force first gave no answer
 }
 
-func (a *audit) checkBrute(ctx context.Context) {
-	if r := a.referenceRow(); !a.p.Brute.Exists() || r != nil && (r.err != nil || r.result.Verdict == runner.CE) {
+func (v *verification) checkBrute(ctx context.Context) {
+	if r := v.reference; r != nil && (r.err != nil || r.result.Verdict == runner.CE) {
 		return
 	}
-	defer a.Bar.Doing("comparing with " + a.Display(a.p.Brute.Path))()
-	type outcome struct {
+	defer v.Bar.Doing("comparing with " + v.Names.Path(v.p.Brute.Path))()
+	type stored struct {
 		Compared int
-		Finding  *Finding
+		Findings []Finding
 	}
-	got, err := remember(a, []string{"brute", a.testsKey(), a.keyOf(ctx, a.p.Brute), a.keyOf(ctx, a.p.Reference), a.freshKey(ctx)}, func() (outcome, error) {
-		d := &duel{audit: a}
-		f, err := d.run(ctx)
-		return outcome{d.compared, f}, cmp.Or(ctx.Err(), err)
+	key := []string{"brute force", v.testsKey(), v.keyOf(ctx, v.p.Brute), v.keyOf(ctx, v.p.Reference), v.inputsKey(ctx)}
+	got, err := remember(ctx, v, key, func() (stored, error) {
+		b := &comparison{verification: v}
+		findings, err := b.run(ctx)
+		return stored{b.compared, findings}, err
 	})
-	if a.report.BruteInputs = got.Compared; err != nil {
-		a.add(a.fault(err, a.p.Brute.Path))
-	} else if got.Finding != nil {
-		a.add(*got.Finding)
-	}
+	v.report.BruteInputs = got.Compared
+	v.add(got.Findings...)
+	v.addError(err, v.p.Brute.Path)
 }
 
-func (d *duel) run(ctx context.Context) (_ *Finding, err error) {
-	if d.brute, err = d.party(ctx, d.p.Brute); err == nil && d.p.Reference.Exists() {
-		d.reference, err = d.party(ctx, d.p.Reference)
-	}
-	if err != nil {
+func (b *comparison) run(ctx context.Context) (_ []Finding, err error) {
+	if b.brute, err = b.buildSolution(ctx, b.p.Brute); err != nil {
 		return nil, err
 	}
-	samples := d.smallSamples(ctx)
-	more := func(i int) bool {
-		d.mu.Lock()
-		defer d.mu.Unlock()
-		return i < len(samples) && d.lapses < bruteLapses && d.spent < bruteBudget &&
-			(d.compared < enoughCompared || isSmall(samples[i].input))
+	if b.p.Reference.Exists() {
+		if b.rival, err = b.buildSolution(ctx, b.p.Reference); err != nil {
+			return nil, err
+		}
 	}
-	try := func(ctx context.Context, i int) (*Finding, error) { return d.try(ctx, samples[i], 1) }
-	tried, found, err := inorder.First(ctx, d.workers(), 0, more, try)
-	if found == nil && err == nil && d.compared == 0 && len(samples) > 0 {
+	b.inputs = b.newInputs(ctx)
+	cases := b.smallCases(ctx)
+	found, err := b.search(ctx, cases, bruteTime, func(c *search.Case) bool {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		return b.timeouts < bruteTimeouts && b.spent < bruteBudget && (b.compared < enoughCompared || isSmall(c.Input))
+	})
+	if err == nil && b.compared == 0 && len(cases) > 0 {
 		// It may be slow to start, as when it fills a table.
-		const patient = 10
-		tried = 1
-		found, err = d.try(ctx, samples[0], patient)
+		found, err = b.search(ctx, cases[:1], 10*bruteTime, func(*search.Case) bool { return true })
 	}
 	switch {
 	case err != nil:
 		return nil, err
-	case found != nil:
-		shrinking, cancel := context.WithTimeout(ctx, shrinkTime)
-		defer cancel()
-		compared, original := d.compared, samples[tried-1]
-		if !original.isTest {
-			d.shrink(shrinking, original, func(s *sample) bool {
-				s.origin = "an input from the format"
-				f, _ := d.try(shrinking, s, 1)
-				if f == nil || f.Kind != found.Kind || shrinking.Err() != nil {
-					return false
-				}
-				found = f
-				return true
-			})
-		}
-		d.compared = compared
-		return found, nil
-	case d.compared == 0:
-		return &Finding{Level: Warning, Kind: bruteUnused, File: d.brute.path,
-			Message: fmt.Sprintf("the brute force %s was never compared: %s", d.name(d.brute.path), cmp.Or(d.excuse, "there is no small input")),
-			Hint:    "give it small inputs: a sample, an input format, or small tests from the generator"}, nil
+	case len(found) > 0:
+		f := found[0].Shrunk
+		return []Finding{{Level: Error, Kind: bruteMismatch, File: b.rivalFile(f.Case), Test: f.Origin.Test,
+			Message: f.Result.Message, Input: string(f.Input),
+			Hint: "work the answer out by hand, and correct the one that is wrong; " +
+				"if the input is not valid, tighten the input format"}}, nil
+	case b.compared == 0:
+		return []Finding{{Level: Warning, Kind: bruteUnused, File: b.brute.Path,
+			Message: fmt.Sprintf("the brute force %s was never compared: %s",
+				b.name(b.brute.Path), cmp.Or(b.excuse, "there is no small input")),
+			Hint: "give it small inputs: a sample, an input format, or small tests from the generator"}}, nil
 	}
 	return nil, nil
 }
 
+// search takes the cases in order while they are worth it, and gives the brute force a time for each.
+func (b *comparison) search(ctx context.Context, cases []*search.Case, limit time.Duration,
+	worthIt func(*search.Case) bool) ([]search.Finding, error) {
+	b.brute.Job.Limits.Time = time.Duration(float64(limit) * b.brute.Built.Toolchain.TimeFactor)
+	loop := &search.Loop{
+		Programs: 1, Workers: b.workers(), Answer: b.answer, Try: b.try,
+		More: func(turn int) bool { return turn < len(cases) && worthIt(cases[turn]) },
+		Make: func(_ context.Context, turn int) (*search.Case, error) { return cases[turn], nil },
+	}
+	loop.Shrink = func(ctx context.Context, f *search.Failure) (*search.Failure, error) {
+		if f.Origin.Test != "" {
+			return f, nil
+		}
+		return shrink(ctx, loop, b.inputs, f, nil), nil
+	}
+	return loop.Run(ctx)
+}
+
 var largeNumber = memo.Regexp(`(?:^|[^0-9.])[0-9]{5}`)
 
-func isSmall(input []byte) bool { return len(input) <= smallBytes && !largeNumber().Match(input) }
+func isSmall(input []byte) bool {
+	return len(input) <= search.SmallBytes && !largeNumber().Match(input)
+}
 
 // effort guesses how hard an input is for a brute force: it adds up the numbers,
 // and the lengths of other words.
 func effort(input []byte) (sum float64) {
 	for word := range bytes.FieldsSeq(input) {
 		var value float64
-		if _, err := fmt.Sscanf(string(word), "%f", &value); err != nil || value != value {
+		if _, err := fmt.Sscanf(string(word), "%f", &value); err != nil || math.IsNaN(value) {
 			value = float64(len(word))
 		}
 		sum += 1 + max(value, -value)
@@ -131,110 +139,146 @@ func effort(input []byte) (sum float64) {
 	return sum
 }
 
-// smallSamples returns different inputs that are short, the easiest first.
-func (d *duel) smallSamples(ctx context.Context) (samples []*sample) {
-	for _, test := range d.set.Tests {
-		if test.Input.Size > smallBytes || d.invalid[test.Name] {
+// smallCases returns different inputs that are short, the easiest first.
+func (b *comparison) smallCases(ctx context.Context) []*search.Case {
+	var cases []*search.Case
+	for _, test := range b.set.Tests {
+		if test.Input.Size > search.SmallBytes || b.invalid[test.Name] {
 			continue
 		}
 		if input, err := test.Input.Bytes(); err == nil {
-			samples = append(samples, &sample{input: input, origin: test.Name, like: test, isTest: true})
+			cases = append(cases, &search.Case{Input: input, Origin: search.Origin{Test: test.Name}, Like: test})
 		}
 	}
-	if modes := d.modes(smallBytes); d.reference.path != "" {
-		fresh := make([]*sample, smallInputs*3/2)
-		each(ctx, d.workers(), len(fresh), func(i int) {
-			if i < smallInputs && d.p.Format != nil {
-				fresh[i] = d.fromFormat(ctx, uint64(i), inputspec.Size{Lengths: i / 6, Values: i%6*2 + i/4})
-			} else if len(modes) > 0 && (i >= smallInputs || d.p.Format == nil && i%2 == 0) {
-				fresh[i] = d.fromGenerator(ctx, uint64(i+1), modes[i/2%len(modes)])
-			}
-		})
-		samples = append(samples, fresh...)
+	if b.p.Reference.Exists() {
+		origins := smallOrigins(b.inputs)
+		made := make([]*search.Case, len(origins))
+		each(ctx, b.workers(), len(made), func(i int) { made[i] = makeValid(ctx, b.inputs, origins[i]) })
+		cases = append(cases, made...)
 	}
-	efforts := map[string]float64{}
-	samples = slices.DeleteFunc(samples, func(s *sample) bool {
-		if s == nil || len(s.input) > smallBytes {
-			return true
-		}
-		_, seen := efforts[string(s.input)]
-		efforts[string(s.input)] = effort(s.input)
-		return seen
-	})
-	rank := func(s *sample) int { return map[bool]int{false: 1}[isSmall(s.input)] }
-	slices.SortStableFunc(samples, func(x, y *sample) int {
-		return cmp.Or(rank(x)-rank(y), cmp.Compare(efforts[string(x.input)], efforts[string(y.input)]))
-	})
-	return samples
+	return easiestFirst(cases)
 }
 
-// try compares the two on one input, giving the brute force a multiple of its usual time.
-func (d *duel) try(ctx context.Context, s *sample, patience time.Duration) (*Finding, error) {
-	// With an interactor there is no answer to compare, and it may hold a brute
-	// force to a number of queries. But the reference must pass.
-	interactive := d.p.Interactor != nil
-	limit := time.Duration(float64(patience*bruteTime) * d.brute.program.Toolchain.TimeFactor)
-	plain, result, err := d.brute.output(ctx, s.test(nil), limit)
-	if err != nil {
-		return nil, err
+// smallOrigins stays far below the sizes of other searches, as a brute force may take exponential time.
+func smallOrigins(inputs *search.Inputs) (origins []search.Origin) {
+	modes := inputs.SmallModes
+	for i := range bruteInputs * 3 / 2 {
+		if i < bruteInputs && inputs.Spec != nil {
+			size := inputspec.Size{Lengths: i / 6, Values: i%6*2 + i/4}
+			origins = append(origins, search.Origin{Seed: uint64(i), FromSpec: true, Size: size})
+		} else if inputs.HasGenerator() && len(modes) > 0 && (i >= bruteInputs || i%2 == 0) {
+			origins = append(origins, search.Origin{Seed: uint64(i + 1), Mode: modes[i/2%len(modes)]})
+		}
 	}
-	d.mu.Lock()
-	if d.spent += result.Time; result.Verdict == runner.AC {
-		d.compared++
-	} else if d.excuse = cmp.Or(d.excuse, "it got "+outcome(result.Verdict, s.origin, result.Message)); result.Verdict == runner.TLE {
-		d.lapses++
-	}
-	d.mu.Unlock()
-	if result.Verdict != runner.AC || interactive && (s.isTest || d.reference.path == "") {
-		return nil, nil
-	}
+	return origins
+}
 
-	f := &Finding{Level: Error, Kind: bruteMismatch, File: d.reference.path, Input: string(s.input),
-		Hint: "work the answer out by hand, and correct the one that is wrong; if the input is not valid, tighten the input format"}
-	if s.isTest {
-		f.Test = s.origin
+// easiestFirst drops the cases that are nil, long or repeated, and puts those with large numbers last.
+func easiestFirst(cases []*search.Case) []*search.Case {
+	var small, large []*search.Case
+	efforts := map[string]float64{}
+	for _, c := range cases {
+		if c == nil || len(c.Input) > search.SmallBytes {
+			continue
+		}
+		if _, seen := efforts[string(c.Input)]; seen {
+			continue
+		}
+		efforts[string(c.Input)] = effort(c.Input)
+		if isSmall(c.Input) {
+			small = append(small, c)
+		} else {
+			large = append(large, c)
+		}
 	}
-	var answer []byte
-	who := d.name(d.reference.path)
-	if d.reference.path == "" {
-		f.File, who = s.like.Origin.Answer, "the answer "+d.name(s.like.Origin.Answer)
-		answer, err = s.like.Answer.Bytes()
-	} else if answer, result, err = d.reference.output(ctx, s.test(nil), 0); err == nil && result.Verdict != runner.AC {
-		f.Message = fmt.Sprintf("%s got %s, where the brute force %s ends well", who, outcome(result.Verdict, s.origin, result.Message), d.name(d.brute.path))
-		return f, nil
+	byEffort := func(x, y *search.Case) int { return cmp.Compare(efforts[string(x.Input)], efforts[string(y.Input)]) }
+	slices.SortStableFunc(small, byEffort)
+	slices.SortStableFunc(large, byEffort)
+	return append(small, large...)
+}
+
+// answer runs the brute force. That it crashes or is slow is no finding.
+func (b *comparison) answer(ctx context.Context, c *search.Case) (usable bool, err error) {
+	result, err := c.Ask(ctx, b.brute)
+	if err != nil || c.Shrunk {
+		return c.Answered, err
 	}
-	if err != nil || !d.kind.NeedsAnswers {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.spent += result.Time
+	if result.Verdict == runner.TLE {
+		b.timeouts++
+	}
+	if !c.Answered {
+		b.excuse = cmp.Or(b.excuse, "it got "+outcome(result.Verdict, b.describeOrigin(c), result.Message))
+		return false, nil
+	}
+	b.compared++
+	// With an interactor, all that can be learnt is whether the reference passes a new input.
+	return !b.kind.Transcript || c.Origin.Test == "", nil
+}
+
+func (b *comparison) rivalFile(c *search.Case) string {
+	return cmp.Or(b.rival.Path, c.Like.Origin.Answer)
+}
+
+// try returns a failure whose message is that of the finding.
+func (b *comparison) try(ctx context.Context, _ int, c *search.Case) (_ *search.Failure, err error) {
+	failure := func(format string, args ...any) *search.Failure {
+		return &search.Failure{Case: c, Result: runner.Result{Verdict: runner.WA, Message: fmt.Sprintf(format, args...)}}
+	}
+	who, brute, origin := b.name(b.rivalFile(c)), b.name(b.brute.Path), b.describeOrigin(c)
+	rival := &search.Case{Input: c.Input, Like: c.Like, Answered: true}
+	if b.rival.Path == "" {
+		who = "the answer " + who
+		rival.Answer, err = c.Like.Answer.Bytes()
+	} else {
+		var result runner.Result
+		result, err = rival.Ask(ctx, b.rival)
+		if err == nil && result.Verdict != runner.AC {
+			got := outcome(result.Verdict, origin, result.Message)
+			return failure("%s got %s, where the brute force %s ends well", who, got, brute), nil
+		}
+	}
+	if err != nil || !b.kind.NeedsAnswers {
 		return nil, err
 	}
-	// A checker may accept an output that is better than the answer, so each of
-	// the two is judged by the other.
-	objection := func(answer, output []byte) (string, error) {
-		return d.objection(ctx, s.test(runner.Bytes(answer)), runner.Bytes(output))
-	}
-	why, err := objection(answer, plain)
-	if why == "" && err == nil && d.p.Checker != nil && d.reference.path != "" && !interactive {
-		why, err = objection(plain, answer)
-	}
+	why, err := b.disagreement(ctx, rival, c)
 	if why == "" {
 		return nil, err
 	}
-	// A checker that rejects the reference on its own answer is reported as such.
-	if d.p.Checker != nil && s.isTest {
-		if own, err := objection(answer, answer); own != "" || err != nil {
-			return nil, err
-		}
-	}
-	f.Message = fmt.Sprintf("%s disagrees with the brute force %s on %s: it has %s, and the brute force %s",
-		who, d.name(d.brute.path), s.origin, firstDifference(answer, plain), firstDifference(plain, answer))
-	if d.p.Checker != nil {
-		f.Message += "; the checker says: " + why
+	f := failure("%s disagrees with the brute force %s on %s: it has %s, and the brute force %s",
+		who, brute, origin, firstDifference(rival.Answer, c.Answer), firstDifference(c.Answer, rival.Answer))
+	if !b.kind.Compares() {
+		f.Result.Message += "; the checker says: " + why
 	}
 	return f, nil
 }
 
+// disagreement returns why two answers to one input cannot both be right, or "".
+func (b *comparison) disagreement(ctx context.Context, rival, brute *search.Case) (string, error) {
+	why, err := b.objection(ctx, rival.Test(), runner.Bytes(brute.Answer))
+	if err != nil || b.kind.Compares() {
+		return why, err
+	}
+	// A checker may accept an output that is better than the answer, so each of
+	// the two is judged by the other.
+	if why == "" && b.rival.Path != "" && !b.kind.Transcript {
+		why, err = b.objection(ctx, brute.Test(), runner.Bytes(rival.Answer))
+	}
+	// A checker that rejects the reference on its own answer is reported as such.
+	if why != "" && brute.Origin.Test != "" {
+		if own, err := b.objection(ctx, rival.Test(), runner.Bytes(rival.Answer)); own != "" || err != nil {
+			return "", err
+		}
+	}
+	return why, err
+}
+
 // firstDifference quotes the first line of an output that the other does not have there.
 func firstDifference(output, other []byte) string {
-	lines, others := bytes.Split(bytes.TrimSpace(output), []byte("\n")), bytes.Split(bytes.TrimSpace(other), []byte("\n"))
+	lines := bytes.Split(bytes.TrimSpace(output), []byte("\n"))
+	others := bytes.Split(bytes.TrimSpace(other), []byte("\n"))
 	for i, line := range lines {
 		if i < len(others) && slices.EqualFunc(bytes.Fields(line), bytes.Fields(others[i]), bytes.Equal) {
 			continue

@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,81 +17,67 @@ type validator struct {
 	key string
 }
 
-func (a *audit) checkInputs(ctx context.Context) {
-	built := make([]validator, len(a.p.Validators))
+func (v *verification) checkInputs(ctx context.Context) {
+	built := make([]validator, len(v.p.Validators))
 	failures := make([]error, len(built))
-	each(ctx, a.workers(), len(built), func(i int) {
-		program, err := a.set.Tool(a.p.Validators[i].Code).Build(ctx)
-		if failures[i] = err; err == nil {
-			built[i] = validator{a.p.Validators[i], program.Key.String()}
-		}
+	each(ctx, v.workers(), len(built), func(i int) {
+		program, err := v.set.Tool(v.p.Validators[i].Code).Build(ctx)
+		built[i], failures[i] = validator{v.p.Validators[i], program.Key.String()}, err
 	})
 	var validators []validator
 	for i, err := range failures {
 		if err != nil {
-			a.add(a.fault(err, a.p.Validators[i].Path))
+			v.addError(err, v.p.Validators[i].Path)
 		} else {
 			validators = append(validators, built[i])
 		}
 	}
 
-	found := make([]*Finding, len(a.inputs))
-	each(ctx, a.workers(), len(found), func(i int) {
-		defer a.Bar.Advance(1)
-		defer a.Bar.Doing("validating " + a.p.ID + "/" + a.p.Tests[i].Name)()
-		if a.inputs[i].Hash != "" {
-			found[i] = a.validate(ctx, validators, i)
+	found := make([]*Finding, len(v.inputs))
+	each(ctx, v.workers(), len(found), func(i int) {
+		defer v.Bar.Advance(1)
+		defer v.Bar.Doing("validating " + v.p.ID + "/" + v.p.Tests[i].Name)()
+		if v.inputs[i].Hash != "" {
+			found[i] = v.validate(ctx, validators, i)
 		}
 	})
 	var findings []Finding
-	a.invalid = map[string]bool{}
+	v.invalid = map[string]bool{}
 	for _, f := range found {
 		if f != nil && !slices.Contains(findings, *f) {
-			findings, a.invalid[f.Test] = append(findings, *f), true
+			findings = append(findings, *f)
+			v.invalid[f.Test] = true
 		}
 	}
 	for i, f := range findings {
 		if f.Kind == invalidInput && len(findings) == len(found) && len(found) > 2 {
-			findings[i].Hint = "every input is refused, so suspect the rule first: the input format, or the validator and its convention"
+			findings[i].Hint = "every input is refused, so suspect the rule first: " +
+				"the input format, or the validator and its convention"
 		}
 	}
-	a.addFew(findings, "inputs are invalid")
+	v.addFew(findings, "inputs are invalid")
 }
 
 // validate returns the first reason why a test's input is not valid.
-func (a *audit) validate(ctx context.Context, validators []validator, test int) *Finding {
-	spec, input := &a.p.Tests[test], a.inputs[test]
-	invalid := func(reason *testset.Invalid, line int) *Finding {
-		f := &Finding{Level: Error, Kind: invalidInput, File: a.sourceOf(test), Test: spec.Name, Line: line, Hint: "correct the input, or the rule if the input is as the statement says"}
-		if spec.Input == "" {
-			f.Line, f.InputFile, f.Hint = 0, input.File, "correct the generator, or the rule if the input is as the statement says"
-		}
-		if reason.By != "" {
-			reason.By = a.name(reason.By)
-		}
-		f.Message = fmt.Sprintf("the input %s is invalid: %v", a.testName(test), reason)
-		return f
-	}
-	// What breaks the problem's own format is not blamed on a group.
-	for _, bounds := range append([]problem.Bounds{{Format: a.p.Format}}, spec.Bounds...) {
+func (v *verification) validate(ctx context.Context, validators []validator, test int) *Finding {
+	spec, input := &v.p.Tests[test], v.inputs[test]
+	// What breaks the problem's own input spec is not blamed on a group.
+	for _, bounds := range append([]problem.Bounds{{Format: v.p.Format}}, spec.Bounds...) {
 		if bounds.Format == nil {
 			continue
 		}
-		reason, err := remember(a, []string{"format", bounds.Format.String(), input.Hash}, func() (reason *inputspec.Error, err error) {
+		reason, err := refusal[*inputspec.Error](ctx, v, []string{"format", bounds.Format.String(), input.Hash}, func() error {
 			file, err := input.Open()
 			if err != nil {
-				return nil, err
+				return err
 			}
 			defer file.Close()
-			if err = bounds.Format.Validate(file); errors.As(err, &reason) {
-				err = nil
-			}
-			return reason, err
+			return bounds.Format.Validate(file)
 		})
 		if err != nil {
-			return new(a.fault(err, a.sourceOf(test)))
+			return new(v.findingOf(err, v.sourceOf(test)))
 		} else if reason != nil {
-			return invalid(&testset.Invalid{Group: bounds.Group, Message: reason.Error()}, reason.Line)
+			return v.invalidInput(test, &testset.Invalid{Group: bounds.Group, Message: reason.Error()}, reason.Line)
 		}
 	}
 	if len(validators) == 0 {
@@ -100,22 +85,50 @@ func (a *audit) validate(ctx context.Context, validators []validator, test int) 
 	}
 	files, err := testset.KeyOfFiles(spec.Files)
 	if err != nil {
-		return new(a.fault(err, a.sourceOf(test)))
+		return new(v.findingOf(err, v.sourceOf(test)))
 	}
-	for _, v := range validators {
+	for _, validator := range validators {
 		for _, bounds := range testset.BoundsOf(spec) {
-			reason, err := remember(a, []string{"validator", v.key, v.Name, v.Path, fmt.Sprintf("%s %q %q", v.Convention, bounds.Group, bounds.Args), files, input.Hash}, func() (reason *testset.Invalid, err error) {
-				if err = a.set.Validate(ctx, v.Validator, bounds, input.Open); errors.As(err, &reason) {
-					err = nil
-				}
-				return reason, cmp.Or(err, ctx.Err())
+			key := []string{"validator", validator.key, validator.Name, validator.Path, files, input.Hash,
+				fmt.Sprintf("%s %q %q", validator.Convention, bounds.Group, bounds.Args)}
+			reason, err := refusal[*testset.Invalid](ctx, v, key, func() error {
+				return v.set.Validate(ctx, validator.Validator, bounds, input.Open)
 			})
 			if err != nil {
-				return new(a.fault(err, v.Path))
+				return new(v.findingOf(err, validator.Path))
 			} else if reason != nil {
-				return invalid(reason, 0)
+				return v.invalidInput(test, reason, 0)
 			}
 		}
 	}
 	return nil
+}
+
+// refusal remembers whether validate gives an error of type E, and returns it apart from any other.
+func refusal[E error](ctx context.Context, v *verification, key []string, validate func() error) (E, error) {
+	return remember(ctx, v, key, func() (reason E, err error) {
+		if err = validate(); errors.As(err, &reason) {
+			err = nil
+		}
+		return reason, err
+	})
+}
+
+func (v *verification) invalidInput(test int, reason *testset.Invalid, line int) *Finding {
+	spec := &v.p.Tests[test]
+	f := &Finding{Level: Error, Kind: invalidInput, File: v.sourceOf(test), Test: spec.Name}
+	var name, culprit string
+	if spec.Input != "" {
+		name, culprit = v.name(spec.Input), "input"
+		f.Line = line
+	} else {
+		name, culprit = spec.Name+", from '"+v.command(f.File, spec.GeneratorArgs)+"',", "generator"
+		f.InputFile = v.inputs[test].File
+	}
+	if reason.By != "" {
+		reason.By = v.name(reason.By)
+	}
+	f.Message = fmt.Sprintf("the input %s is invalid: %v", name, reason)
+	f.Hint = "correct the " + culprit + ", or the rule if the input is as the statement says"
+	return f
 }

@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -13,7 +12,29 @@ import (
 	"cairn/runner"
 )
 
-// This file holds results against the promises of a label.
+// This file compares results with the promises of a label. It runs nothing.
+
+// A judged is one solution and what it got.
+type judged struct {
+	problem.Solution
+	labelled bool     // false for a reference that is not among the problem's solutions
+	tests    []string // the names of all the problem's
+
+	result grade.Result
+	runs   map[int]grade.TestResult // by index, of the tests that were asked for
+	err    error
+	missed *miss // nil if it got its label
+	floods bool  // its OLE counts as TLE
+}
+
+func (r *judged) passedAll() bool {
+	for _, run := range r.runs {
+		if run.Verdict != runner.AC {
+			return false
+		}
+	}
+	return r.err == nil && len(r.runs) == len(r.tests)
+}
 
 // A miss is a promise that a solution broke.
 type miss struct {
@@ -23,24 +44,17 @@ type miss struct {
 	passed bool
 }
 
-func (a *audit) testsOf(e problem.Expectation) []int {
-	if e.Tests != nil {
-		return e.Tests
+// among returns the tests that are chosen, where nil stands for all.
+func (r *judged) among(chosen []int) []int {
+	if chosen != nil {
+		return chosen
 	}
-	return upTo(len(a.p.Tests))
-}
-
-func upTo(n int) []int {
-	indexes := make([]int, n)
-	for i := range indexes {
-		indexes[i] = i
-	}
-	return indexes
+	return upTo(len(r.tests))
 }
 
 // find returns the first test of a promise whose result is known and wanted, or -1.
-func (a *audit) find(r *row, e problem.Expectation, wanted func(grade.TestResult) bool) int {
-	for _, i := range a.testsOf(e) {
+func (r *judged) find(e problem.Expectation, wanted func(grade.TestResult) bool) int {
+	for _, i := range r.among(e.Tests) {
 		if run, ran := r.runs[i]; ran && wanted(run) {
 			return i
 		}
@@ -48,23 +62,47 @@ func (a *audit) find(r *row, e problem.Expectation, wanted func(grade.TestResult
 	return -1
 }
 
-func (a *audit) forbidden(r *row, e problem.Expectation) int {
-	return a.find(r, e, func(run grade.TestResult) bool { return !allows(e.Permitted, run.Verdict) })
+// forbidden returns a result whose verdict some promise does not permit.
+func (r *judged) forbidden() (run grade.TestResult, found bool) {
+	for _, e := range r.Expect {
+		if i := r.find(e, func(run grade.TestResult) bool { return !allows(e.Permitted, run.Verdict) }); i >= 0 {
+			return r.runs[i], true
+		}
+	}
+	return run, false
 }
 
-func (a *audit) hasRequired(r *row, e problem.Expectation) bool {
-	return len(e.Required) == 0 || a.find(r, e, func(run grade.TestResult) bool { return slices.Contains(e.Required, run.Verdict) }) >= 0
+func (r *judged) hasRequired(e problem.Expectation) bool {
+	return len(e.Required) == 0 || r.find(e, func(run grade.TestResult) bool { return allows(e.Required, run.Verdict) }) >= 0
 }
 
-func (a *audit) hasRemark(r *row, e problem.Expectation) bool {
-	return e.Remark == "" || a.find(r, e, func(run grade.TestResult) bool { return strings.Contains(run.Remarks, e.Remark) }) >= 0
+func (r *judged) hasRemark(e problem.Expectation) bool {
+	return e.Remark == "" || r.find(e, func(run grade.TestResult) bool { return strings.Contains(run.Remarks, e.Remark) }) >= 0
+}
+
+// pending returns the tests that a promise still needs. Permitted verdicts are
+// checked up to the first failure, and required ones sought to the last test.
+func (r *judged) pending(e problem.Expectation) (tests []int) {
+	seeking := !r.hasRequired(e) || !r.hasRemark(e)
+	if _, lost := r.forbidden(); lost || !seeking && len(e.Permitted) == 0 {
+		return nil
+	}
+	for _, i := range r.among(e.Tests) {
+		if run, ran := r.runs[i]; !ran {
+			tests = append(tests, i)
+		} else if run.Verdict != runner.AC && !seeking {
+			break
+		}
+	}
+	return tests
 }
 
 func allows(verdicts []runner.Verdict, v runner.Verdict) bool {
 	return len(verdicts) == 0 || slices.Contains(verdicts, v)
 }
 
-func (a *audit) missOf(r *row) *miss {
+// miss returns the first promise that is broken, or nil.
+func (r *judged) miss() *miss {
 	result := r.result
 	if result.Verdict == runner.CE {
 		expected := func(e problem.Expectation) bool {
@@ -76,22 +114,20 @@ func (a *audit) missOf(r *row) *miss {
 		return &miss{got: "it does not build (CE):\n" + strings.TrimSpace(result.Message)}
 	}
 	// A forbidden verdict ends the runs, and so comes before what they did not find.
-	for _, e := range r.Expect {
-		if i := a.forbidden(r, e); i >= 0 {
-			run := r.runs[i]
-			return &miss{got: "it got " + outcome(run.Verdict, run.Name, run.Message), test: run.Name, passed: run.Verdict == runner.AC}
-		}
+	if run, found := r.forbidden(); found {
+		return &miss{"it got " + outcome(run.Verdict, run.Name, run.Message), run.Name, run.Verdict == runner.AC}
 	}
-	got := outcome(result.Verdict, result.FailedTest, result.Message)
+	got, passed := outcome(result.Verdict, result.FailedTest, result.Message), result.Verdict == runner.AC
 	for _, e := range r.Expect {
 		switch {
 		case !allows(e.Verdict, result.Verdict):
-			return &miss{got: "it got " + got, test: result.FailedTest, passed: result.Verdict == runner.AC}
-		case !a.hasRequired(r, e) && e.Tests == nil:
-			return &miss{got: fmt.Sprintf("no test gave %s: it got %s", either(e.Required), got), test: result.FailedTest, passed: result.Verdict == runner.AC}
-		case !a.hasRequired(r, e):
-			return &miss{got: fmt.Sprintf("it did not get %s on %s", either(e.Required), a.listTests(e.Tests, "or")), passed: !allows(e.Required, runner.AC)}
-		case !a.hasRemark(r, e):
+			return &miss{"it got " + got, result.FailedTest, passed}
+		case !r.hasRequired(e) && e.Tests == nil:
+			return &miss{fmt.Sprintf("no test gave %s: it got %s", either(e.Required), got), result.FailedTest, passed}
+		case !r.hasRequired(e):
+			return &miss{got: fmt.Sprintf("it did not get %s on %s", either(e.Required), listTests(r.tests, e.Tests, "or")),
+				passed: !allows(e.Required, runner.AC)}
+		case !r.hasRemark(e):
 			return &miss{got: fmt.Sprintf("the checker never said %q", e.Remark)}
 		}
 		if m := groupMiss(result, e); m != nil {
@@ -102,10 +138,12 @@ func (a *audit) missOf(r *row) *miss {
 }
 
 func groupMiss(result grade.Result, e problem.Expectation) *miss {
-	group, where, why := result.Overall, "", ""
+	group := result.Overall
+	var where, why string
 	if e.Group != nil && e.Group != group.Group {
+		where = " in the group " + e.Group.Name
 		// One that was never reached is not accepted, and scores nothing.
-		group, where = score.Result{Verdict: result.Verdict, Group: e.Group}, " in the group "+e.Group.Name
+		group = score.Result{Verdict: result.Verdict, Group: e.Group}
 		if i := slices.IndexFunc(result.Groups, func(g score.Result) bool { return g.Group == e.Group }); i >= 0 {
 			group = result.Groups[i]
 		}
@@ -113,7 +151,8 @@ func groupMiss(result grade.Result, e problem.Expectation) *miss {
 		why = "; its first failure is " + outcome(result.Verdict, result.FailedTest, result.Message)
 	}
 	if !allows(e.GroupVerdict, group.Verdict) {
-		return &miss{got: fmt.Sprintf("it got %s%s, not %s%s", group.Verdict, where, either(e.GroupVerdict), why), test: result.FailedTest, passed: group.Verdict == runner.AC}
+		got := fmt.Sprintf("it got %s%s, not %s%s", group.Verdict, where, either(e.GroupVerdict), why)
+		return &miss{got, result.FailedTest, group.Verdict == runner.AC}
 	}
 	if e.Score == nil {
 		return nil
@@ -137,32 +176,29 @@ func groupMiss(result grade.Result, e problem.Expectation) *miss {
 	if !low && !high {
 		return nil
 	}
-	return &miss{got: fmt.Sprintf("it scored %g%s, not %s%s", group.Score, where, describeRange(want), why), test: result.FailedTest, passed: high}
+	got := fmt.Sprintf("it scored %g%s, not %s%s", group.Score, where, describeRange(want), why)
+	return &miss{got, result.FailedTest, high}
 }
 
 func describeRange(r problem.Range) string {
 	if r.Low == r.High {
 		return fmt.Sprintf("%g", r.Low)
 	}
+	above, below := "at least", "at most"
+	if r.LowOpen {
+		above = "more than"
+	}
+	if r.HighOpen {
+		below = "less than"
+	}
 	var ends []string
 	if !math.IsInf(r.Low, 0) {
-		ends = append(ends, fmt.Sprintf("%s %g", map[bool]string{true: "more than", false: "at least"}[r.LowOpen], r.Low))
+		ends = append(ends, fmt.Sprintf("%s %g", above, r.Low))
 	}
 	if !math.IsInf(r.High, 0) {
-		ends = append(ends, fmt.Sprintf("%s %g", map[bool]string{true: "less than", false: "at most"}[r.HighOpen], r.High))
+		ends = append(ends, fmt.Sprintf("%s %g", below, r.High))
 	}
 	return strings.Join(ends, " and ")
-}
-
-func outcome(verdict runner.Verdict, test, message string) string {
-	s := verdict.String()
-	if test != "" {
-		s += " on " + test
-	}
-	if message != "" {
-		s += ": " + message
-	}
-	return s
 }
 
 func either(verdicts []runner.Verdict) string {
@@ -173,35 +209,17 @@ func either(verdicts []runner.Verdict) string {
 	return list(words, "or")
 }
 
-// list joins words as a sentence would, and counts those past the first few.
-func list(words []string, conjunction string) string {
-	const few = 5
-	if len(words) > few+1 {
-		words = append(words[:few:few], fmt.Sprint(len(words)-few, " more"))
+// withFloods returns promises in which OLE may stand for TLE, and whether that changes any.
+func withFloods(promises []problem.Expectation) (widened []problem.Expectation, changed bool) {
+	widened = slices.Clone(promises)
+	for i := range widened {
+		e := &widened[i]
+		for _, verdicts := range []*[]runner.Verdict{&e.Verdict, &e.Permitted, &e.Required, &e.GroupVerdict} {
+			if slices.Contains(*verdicts, runner.TLE) && !slices.Contains(*verdicts, runner.OLE) {
+				*verdicts = append(slices.Clone(*verdicts), runner.OLE)
+				changed = true
+			}
+		}
 	}
-	if last := len(words) - 1; last > 0 {
-		return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
-	}
-	return strings.Join(words, "")
-}
-
-func (a *audit) listTests(tests []int, conjunction string) string {
-	var names []string
-	for _, i := range tests {
-		names = append(names, a.p.Tests[i].Name)
-	}
-	return cmp.Or(list(names, conjunction), "any test")
-}
-
-func (a *audit) missFinding(r *row) Finding {
-	f := Finding{Level: Error, Kind: labelMissed, File: r.Path, Test: r.missed.test,
-		Message: fmt.Sprintf("%s is labelled %s, but %s", a.name(r.Path), r.Label, r.missed.got),
-		Hint:    "correct the solution, the test or the label"}
-	switch {
-	case r.missed.passed:
-		f.Hint = "add a test that it fails ('judge stress' can search for one), or change its label"
-	case r.result.Verdict == runner.TLE || r.result.Verdict == runner.MLE:
-		f.Hint = "raise the limit if the solution is as it should be, or change its label"
-	}
-	return f
+	return widened, changed
 }

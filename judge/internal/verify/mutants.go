@@ -13,8 +13,10 @@ import (
 
 	"cairn/judge/internal/cache"
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/evaluate"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/mutate"
+	"cairn/judge/internal/search"
 	"cairn/judge/internal/testset"
 	"cairn/judge/internal/text"
 	"cairn/runner"
@@ -33,11 +35,8 @@ type MutantPlan struct {
 type mutant struct {
 	mutate.Mutant
 	fate
-	party party
-
-	// What the search found, if anything.
-	killer *sample
-	how    runner.Result
+	program evaluate.Program
+	killer  *search.Failure // what the search found, if anything
 }
 
 // A fate is what is stored about a mutant.
@@ -47,47 +46,46 @@ type fate struct {
 	Passed   map[string]bool // by test's key; true if it came near the time limit
 }
 
-// A cull is the work on one reference's mutants.
-type cull struct {
-	*audit
-	reference party // under the contestants' limits
-	binary    string
-	times     []time.Duration // the reference's, by test
+// A mutation is the work on one reference's mutants.
+type mutation struct {
+	*verification
+	original evaluate.Program // the reference, under the contestants' limits
+	binary   string
+	times    []time.Duration // the reference's, by test
 
-	mu     sync.Mutex
-	kills  []int // by test
-	faults []Finding
+	mu    sync.Mutex
+	kills []int     // by test
+	noted []Finding // about the checker and the reference
 }
 
-func (a *audit) checkMutants(ctx context.Context) {
-	mutants, reason := a.mutants()
+func (v *verification) checkMutants(ctx context.Context) {
+	mutants, reason := v.mutants()
 	if reason != "" {
-		a.add(Finding{Level: Warning, Kind: noMutants, File: cmp.Or(a.p.Reference.Path, a.p.Dir), Message: "no mutants were tried: " + reason,
-			Hint: "--mutants needs a reference that is one Go file, such as reference.go, and that passes every test"})
+		v.add(Finding{Level: Warning, Kind: noMutants, File: cmp.Or(v.p.Reference.Path, v.p.Dir),
+			Message: "no mutants were tried: " + reason,
+			Hint:    "--mutants needs a reference that is one Go file, such as reference.go, and that passes every test"})
 		return
 	}
-	c := &cull{audit: a, kills: make([]int, len(a.p.Tests))}
-	if err := c.run(ctx, mutants); err != nil {
-		a.add(a.fault(err, a.p.Reference.Path))
-	}
-	a.add(c.faults...)
+	t := &mutation{verification: v, kills: make([]int, len(v.p.Tests))}
+	v.addError(t.run(ctx, mutants), v.p.Reference.Path)
+	v.add(t.noted...)
 }
 
 // mutants returns the reference's, or the reason why there are none.
-func (a *audit) mutants() (mutants []*mutant, reason string) {
-	r := a.referenceRow()
+func (v *verification) mutants() (mutants []*mutant, reason string) {
+	r := v.reference
 	if r == nil {
 		return nil, "the problem has no reference"
 	}
-	if language, err := r.Identify(a.Builder.Config.Languages); err != nil || language.Kind != config.GoKind {
-		return nil, a.name(r.Path) + " is not written in Go"
+	if language, err := r.Identify(v.Builder.Config.Languages); err != nil || language.Kind != config.GoKind {
+		return nil, v.name(r.Path) + " is not written in Go"
 	}
-	if !a.passedAll(r) {
-		return nil, a.name(r.Path) + " does not pass every test"
+	if !r.passedAll() {
+		return nil, v.name(r.Path) + " does not pass every test"
 	}
 	source, err := os.ReadFile(r.Path)
 	if err != nil {
-		return nil, a.name(r.Path) + " is not one file"
+		return nil, v.name(r.Path) + " is not one file"
 	}
 	made, err := mutate.Go(text.Decode(source))
 	if err != nil {
@@ -99,23 +97,24 @@ func (a *audit) mutants() (mutants []*mutant, reason string) {
 	return mutants, ""
 }
 
-func (c *cull) run(ctx context.Context, mutants []*mutant) (err error) {
-	if c.reference, err = c.party(ctx, c.p.Reference); err != nil {
+func (t *mutation) run(ctx context.Context, mutants []*mutant) error {
+	reference, err := t.buildSolution(ctx, t.p.Reference)
+	if err != nil {
 		return err
 	}
-	c.reference.job = c.set.Solution(c.reference.program, "", c.limits).Job
-	if c.binary, err = binaryOf(c.reference); err != nil {
+	t.original = t.set.Solution(reference.Built, reference.Path, t.limits)
+	if t.binary, err = binaryOf(t.original); err != nil {
 		return err
 	}
-	for i := range c.p.Tests {
-		c.times = append(c.times, time.Duration(milliseconds(c.referenceRow().runs[i].Time)))
+	for i := range t.p.Tests {
+		t.times = append(t.times, time.Duration(milliseconds(t.reference.runs[i].Time)))
 	}
-	c.Bar.Expect(len(mutants))
+	t.Bar.Expect(len(mutants))
 	failures := make([]error, len(mutants))
-	each(ctx, c.workers(), len(mutants), func(i int) {
-		defer c.Bar.Advance(1)
-		defer c.Bar.Doing(fmt.Sprintf("%s: mutant %d of %d", c.p.ID, i+1, len(mutants)))()
-		failures[i] = c.tryTests(ctx, mutants[i])
+	each(ctx, t.workers(), len(mutants), func(i int) {
+		defer t.Bar.Advance(1)
+		defer t.Bar.Doing(fmt.Sprintf("%s: mutant %d of %d", t.p.ID, i+1, len(mutants)))()
+		failures[i] = t.tryTests(ctx, mutants[i])
 	})
 	if err := cmp.Or(ctx.Err(), cmp.Or(failures...)); err != nil {
 		return err
@@ -136,27 +135,32 @@ func (c *cull) run(ctx context.Context, mutants []*mutant) (err error) {
 	if tried := report.Killed + len(survivors); tried > 0 {
 		report.KillRate = float64(report.Killed) / float64(tried)
 	}
-	c.report.Mutants = report
-	report.Searched = c.search(ctx, survivors)
-	c.shrinkKillers(ctx, survivors)
-	c.account(ctx, survivors)
+	t.report.Mutants = report
+	report.Searched = t.search(ctx, survivors)
+	t.reportSurvivors(ctx, survivors)
 	return nil
 }
 
-// has reports whether a fault of some kind is known. The caller holds the lock.
-func (c *cull) has(kind Kind) bool {
-	return slices.ContainsFunc(c.faults, func(f Finding) bool { return f.Kind == kind })
+// noteOnce records a finding unless one of its kind is known. It is safe for concurrent use.
+func (t *mutation) noteOnce(kind Kind, describe func() Finding) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if !slices.ContainsFunc(t.noted, func(f Finding) bool { return f.Kind == kind }) {
+		f := describe()
+		f.Kind = kind
+		t.noted = append(t.noted, f)
+	}
 }
 
 // binaryOf returns a hash of a built program.
-func binaryOf(p party) (string, error) {
-	entries, err := os.ReadDir(p.job.Program.Dir)
+func binaryOf(p evaluate.Program) (string, error) {
+	entries, err := os.ReadDir(p.Job.Program.Dir)
 	var hashes []string
 	for _, entry := range entries {
 		if filepath.Ext(entry.Name()) == ".go" {
 			continue // the source is kept beside it
 		}
-		hash, err := cache.HashFile(filepath.Join(p.job.Program.Dir, entry.Name()))
+		hash, err := cache.HashFile(filepath.Join(p.Job.Program.Dir, entry.Name()))
 		if err != nil {
 			return "", err
 		}
@@ -165,42 +169,44 @@ func binaryOf(p party) (string, error) {
 	return cache.KeyOf(hashes...).String(), err
 }
 
-// build gives a mutant its party, or drops it.
-func (c *cull) build(ctx context.Context, m *mutant, source *lang.Source) error {
-	program, err := c.Builder.Build(ctx, source)
-	if m.Dropped = program.Failure != ""; err != nil || m.Dropped {
+// build gives a mutant its program, or drops it.
+func (t *mutation) build(ctx context.Context, m *mutant, source *lang.Source) error {
+	program, err := t.Builder.Build(ctx, source)
+	m.Dropped = program.Failure != ""
+	if err != nil || m.Dropped {
 		return err
 	}
-	m.party = party{c.Builder, c.p.Reference.Path, program, c.set.Solution(program, "", c.limits).Job}
-	binary, err := binaryOf(m.party)
-	m.Dropped = binary == c.binary
+	m.program = t.set.Solution(program, t.original.Path, t.limits)
+	binary, err := binaryOf(m.program)
+	m.Dropped = binary == t.binary
 	return err
 }
 
 // tryTests runs a mutant until a test kills it. One that a stored result has
 // killed is not even built.
-func (c *cull) tryTests(ctx context.Context, m *mutant) error {
-	source, err := c.readText(ctx, filepath.Base(c.p.Reference.Path), string(m.Source), c.p.Solution(c.p.Reference))
+func (t *mutation) tryTests(ctx context.Context, m *mutant) error {
+	source, err := t.readText(ctx, filepath.Base(t.p.Reference.Path), string(m.Source), t.p.Solution(t.p.Reference))
 	if err != nil {
 		return err
 	}
-	key := []string{"mutant", source.Key.String(), c.binary, c.set.Key, fmt.Sprint(c.reference.job.Limits, c.timing().Margin), testset.Processor()}
-	c.load(key, &m.fate)
-	if m.Dropped || slices.ContainsFunc(c.set.Tests, func(test testset.Test) bool { return test.Key == m.KilledBy }) {
+	key := []string{"mutant", source.Key.String(), t.binary, t.set.Key,
+		fmt.Sprint(t.original.Job.Limits, t.timing().Margin), testset.Processor()}
+	t.load(key, &m.fate)
+	if m.Dropped || slices.ContainsFunc(t.set.Tests, func(test testset.Test) bool { return test.Key == m.KilledBy }) {
 		return nil
 	}
-	if err := c.build(ctx, m, source); err != nil {
+	if err := t.build(ctx, m, source); err != nil {
 		return err
 	}
 	earlier := m.Passed
-	m.KilledBy, m.Passed = "", map[string]bool{}
-	for _, i := range c.order() {
-		test := c.set.Tests[i]
+	m.fate = fate{Dropped: m.Dropped, Passed: map[string]bool{}}
+	for _, i := range t.order() {
+		test := t.set.Tests[i]
 		if near, passed := earlier[test.Key]; m.Dropped || passed {
 			m.Passed[test.Key] = near
 			continue
 		}
-		result, killed, err := c.judgeMutant(ctx, m, test.ForRunner(), c.times[i], test.Name)
+		result, killed, err := t.judgeMutant(ctx, m, test.ForRunner(), t.times[i], test.Name)
 		if err != nil {
 			return err
 		}
@@ -209,25 +215,25 @@ func (c *cull) tryTests(ctx context.Context, m *mutant) error {
 			return nil // it is not stored, so that the checker's fault shows again
 		}
 		if killed {
-			c.mu.Lock()
-			c.kills[i]++
-			c.mu.Unlock()
+			t.mu.Lock()
+			t.kills[i]++
+			t.mu.Unlock()
 			m.KilledBy = test.Key
 			break
 		}
-		m.Passed[test.Key] = result.Verdict == runner.TLE || result.Time > c.reference.job.Limits.Time
+		m.Passed[test.Key] = result.Verdict == runner.TLE || result.Time > t.original.Job.Limits.Time
 	}
-	c.store(key, m.fate)
+	t.store(key, m.fate)
 	return nil
 }
 
 // order returns the tests by what a kill has cost on each so far.
-func (c *cull) order() []int {
+func (t *mutation) order() []int {
 	const start = 2 * time.Millisecond
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	cost := func(i int) float64 { return float64(c.times[i]+start) / float64(1+c.kills[i]) }
-	tests := upTo(len(c.times))
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	cost := func(i int) float64 { return float64(t.times[i]+start) / float64(1+t.kills[i]) }
+	tests := upTo(len(t.times))
 	slices.SortStableFunc(tests, func(i, j int) int { return cmp.Compare(cost(i), cost(j)) })
 	return tests
 }
@@ -238,26 +244,25 @@ func hangTime(reference time.Duration) time.Duration { return 3*time.Second + 50
 
 // judgeMutant reports whether a test kills a mutant. Slowness does only if it is
 // beyond the limit by the margin, as a faster machine would let it pass otherwise.
-func (c *cull) judgeMutant(ctx context.Context, m *mutant, test runner.Test, reference time.Duration, name string) (result runner.Result, killed bool, err error) {
+func (t *mutation) judgeMutant(ctx context.Context, m *mutant, test runner.Test, reference time.Duration,
+	name string) (result runner.Result, killed bool, err error) {
+	enough := min(time.Duration(float64(t.original.Job.Limits.Time)*t.timing().Margin), hangTime(reference))
 	// The runner lets a program go on for a quarter past its limit.
-	enough := min(time.Duration(float64(c.reference.job.Limits.Time)*c.timing().Margin), hangTime(reference))
-	result, err = m.party.run(ctx, test, enough*4/5)
+	result, err = search.WithTime(m.program, enough*4/5).Run(ctx, test)
 	switch {
 	case ctx.Err() != nil:
 		return result, false, ctx.Err()
 	case errors.Is(err, runner.ErrChecker):
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		if !c.has(checkerFails) {
-			c.faults = append(c.faults, Finding{Level: Error, Kind: checkerFails, File: cmp.Or(c.p.Interactor, c.p.Checker).Path,
+		t.noteOnce(checkerFails, func() Finding {
+			return Finding{Level: Error, File: t.kind.Reader.Path,
 				Message: fmt.Sprintf("a mutant with %s on line %d got a JE on %s: %v", m.Description, m.Line, name, err),
-				Hint:    "make the checker reject whatever it cannot read or use"})
-		}
+				Hint:    "make the checker reject whatever it cannot read or use"}
+		})
 		return result, true, nil
 	case err != nil:
 		return result, false, err
 	}
-	result = c.strictly(result)
+	result = t.strictly(result)
 	ended := result.Verdict == runner.TLE && result.ExitCode >= 0
 	return result, result.Verdict != runner.AC && !ended, nil
 }

@@ -38,27 +38,26 @@ var probes = []probe{
 	{name: "empty output", kind: acceptsEmpty, text: fixed("")},
 	{name: "junk", kind: acceptsJunk, text: fixed(testset.Junk)},
 	{name: "bytes that are not text", exotic: true, text: fixed("\xff\xfe\x00\x80 \xc3\n")},
-	{name: "numbers out of range", exotic: true, text: func(answer string) string { return integer().ReplaceAllString(answer, "2000000011") }},
+	{name: "numbers out of range", exotic: true, text: func(answer string) string {
+		return integer().ReplaceAllString(answer, "2000000011")
+	}},
 }
 
-// checkChecker tries the probes on the checker, or the interactor.
-func (a *audit) checkChecker(ctx context.Context) {
-	judge := cmp.Or(a.p.Interactor, a.p.Checker)
-	if judge == nil {
-		return
-	}
-	defer a.Bar.Doing("probing " + a.Display(judge.Path))()
-	a.addRemembered(ctx, judge.Path, []string{"probes", a.keyOf(ctx, a.p.Reference)}, func() (findings []Finding, err error) {
+// checkProbes tries them on the checker, or the interactor.
+func (v *verification) checkProbes(ctx context.Context) {
+	reader := v.kind.Reader.Path
+	defer v.Bar.Doing("probing " + v.Names.Path(reader))()
+	v.addRemembered(ctx, reader, []string{"probes", v.keyOf(ctx, v.p.Reference)}, func() (findings []Finding, err error) {
 		for _, p := range probes {
-			if p.exotic && (a.p.Policy.SparesAdvice || a.p.Interactor != nil) {
+			if p.exotic && (!v.standard.advises || v.kind.Transcript) {
 				continue
 			}
-			f, err := a.tryProbe(ctx, p)
+			f, err := v.tryProbe(ctx, p)
 			if err != nil {
 				return nil, err
 			}
 			if f != nil && !slices.ContainsFunc(findings, func(earlier Finding) bool { return earlier.Kind == f.Kind }) {
-				f.File = judge.Path
+				f.File = reader
 				findings = append(findings, *f)
 			}
 		}
@@ -68,12 +67,13 @@ func (a *audit) checkChecker(ctx context.Context) {
 
 // probedTests returns small tests with different answers. A checker that reads a
 // failed number as 0 shows that only where the answer is 0.
-func (a *audit) probedTests() (tests []testset.Test) {
+func (v *verification) probedTests() (tests []testset.Test) {
 	const most = 24
 	seen := map[string]bool{}
-	for _, test := range a.set.Tests {
-		if key := test.Answer.Hash; !seen[key] || a.kind.Dialogue || test.Answer.IsBlank() {
-			seen[key], tests = true, append(tests, test)
+	for _, test := range v.set.Tests {
+		if key := test.Answer.Hash; !seen[key] || v.kind.Dialogue || test.Answer.IsBlank() {
+			seen[key] = true
+			tests = append(tests, test)
 		}
 	}
 	slices.SortStableFunc(tests, func(x, y testset.Test) int {
@@ -82,91 +82,96 @@ func (a *audit) probedTests() (tests []testset.Test) {
 	return tests[:min(len(tests), most)]
 }
 
-func (a *audit) tryProbe(ctx context.Context, p probe) (*Finding, error) {
-	role, judge, subject := "checker", a.p.Checker, p.name
-	try := func(ctx context.Context, test testset.Test) (runner.Result, error) {
-		return a.check(ctx, test.ForRunner(), strings.NewReader(p.text(readStart(test.Answer, 1<<20))))
+// A prober judges a probe on a test.
+type prober func(ctx context.Context, test testset.Test) (runner.Result, error)
+
+// proberOf also returns what messages call the probe. In a dialogue, a program must print it.
+func (v *verification) proberOf(ctx context.Context, p probe) (_ prober, subject string, err error) {
+	if !v.kind.Dialogue {
+		return func(ctx context.Context, test testset.Test) (runner.Result, error) {
+			answer, _ := test.Answer.Start(1 << 20)
+			return v.set.Judging().Check(ctx, v.Builder.Pool, test.ForRunner(), strings.NewReader(p.text(string(answer))))
+		}, p.name, nil
 	}
-	if a.p.Interactor != nil {
-		role, judge = "interactor", a.p.Interactor
+	source, err := v.readText(ctx, "probe", "#!/bin/sh\nprintf '%s' '"+p.text("")+"'\n", lang.Code{})
+	if err != nil {
+		return nil, "", err
 	}
-	if a.kind.Dialogue {
-		if subject = "a solution that prints junk"; p.kind == acceptsEmpty {
-			subject = "a solution that prints nothing"
-		}
-		job, err := a.parrot(ctx, p.text(""))
-		if err != nil {
-			return nil, err
-		}
-		try = func(ctx context.Context, test testset.Test) (runner.Result, error) {
-			return job.Run(ctx, a.Builder.Pool, test.ForRunner())
-		}
+	built, err := v.Builder.Build(ctx, source)
+	if err != nil {
+		return nil, "", err
+	} else if built.Failure != "" {
+		return nil, "", fmt.Errorf("prepare a program to try the interactor with: %s", built.Failure)
 	}
-	tests := a.probedTests()
-	if p.kind == acceptsEmpty && !a.kind.Dialogue {
+	subject = "a solution that prints junk"
+	if p.kind == acceptsEmpty {
+		subject = "a solution that prints nothing"
+	}
+	job := v.set.Solution(built, "", v.limits).Job
+	return func(ctx context.Context, test testset.Test) (runner.Result, error) {
+		return job.Run(ctx, v.Builder.Pool, test.ForRunner())
+	}, subject, nil
+}
+
+func (v *verification) tryProbe(ctx context.Context, p probe) (*Finding, error) {
+	try, subject, err := v.proberOf(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	tests := v.probedTests()
+	if p.kind == acceptsEmpty && !v.kind.Dialogue {
 		tests = slices.DeleteFunc(tests, func(test testset.Test) bool { return test.Answer.IsBlank() })
 	}
-	accepts := func(test testset.Test) *Finding {
-		return &Finding{Level: Error, Kind: p.kind, Test: test.Name, Hint: "reject an output as soon as a read fails, and check all that is read",
-			Message: fmt.Sprintf("the %s %s accepts %s on %s", role, a.name(judge.Path), subject, test.Name)}
+	accepts := func(test testset.Test, remark string) *Finding {
+		return &Finding{Level: Error, Kind: p.kind, Test: test.Name,
+			Message: fmt.Sprintf("the %s %s accepts %s on %s%s",
+				v.kind.ReaderRole, v.name(v.kind.Reader.Path), subject, test.Name, remark),
+			Hint: "reject an output as soon as a read fails, and check all that is read"}
 	}
-	// Elsewhere an answer need not be an output, so it cannot show where an odd
-	// output is right. There, rejecting it on one test is enough.
-	innocent := new(Finding)
-	_, f, err := inorder.First(ctx, a.workers(), 0, func(i int) bool { return i < len(tests) }, func(ctx context.Context, i int) (*Finding, error) {
+	lenient := v.standard.oneRejectionSuffices
+	cleared := new(Finding) // ends the trial with nothing to report
+	more := func(i int) bool { return i < len(tests) }
+	_, f, err := inorder.First(ctx, v.workers(), 0, more, func(ctx context.Context, i int) (*Finding, error) {
 		result, err := try(ctx, tests[i])
-		accepted := result.Verdict == runner.AC && (result.Credit == nil || result.Credit.Points > 0 || a.p.PassFail)
-		// Testlib's partial scores are WA, but they count.
-		accepted = accepted || !a.p.Policy.SparesAdvice && result.Credit != nil && result.Credit.Points > 0
+		scores := result.Credit != nil && result.Credit.Points > 0
+		accepted := result.Verdict == runner.AC && (result.Credit == nil || scores || v.p.PassFail)
 		switch {
 		case errors.As(err, new(text.EncodingError)):
-			return innocent, nil // it rejected the probe, and an error stands for each of its rejections
-		case err != nil && !errors.Is(err, runner.ErrChecker):
-			return nil, err
-		case err != nil:
-			f := &Finding{Level: Error, Kind: checkerFails, Test: tests[i].Name, Message: fmt.Sprintf("given %s on %s, %v", subject, tests[i].Name, err),
-				Hint: "make it reject whatever it cannot read or use: a contestant who printed that would get a JE"}
+			return cleared, nil // a checker whose text may be misread gives this in place of every rejection
+		case errors.Is(err, runner.ErrChecker):
+			f := &Finding{Level: Error, Kind: checkerFails, Test: tests[i].Name,
+				Message: fmt.Sprintf("given %s on %s, %v", subject, tests[i].Name, err),
+				Hint:    "make it reject whatever it cannot read or use: a contestant who printed that would get a JE"}
 			if p.exotic {
 				f.Level = Warning
 			}
 			return f, nil
-		case a.p.Policy.SparesAdvice && !accepted:
-			return innocent, nil
-		case a.p.Policy.SparesAdvice || !accepted || p.kind == "" || p.kind == acceptsEmpty && a.silenceIsRight(ctx, tests[i]):
+		case err != nil:
+			return nil, err
+		case lenient && !accepted:
+			return cleared, nil
+		case lenient || !accepted && !scores: // testlib's partial scores are WA, but they count
 			return nil, nil
+		case p.kind == "" || p.kind == acceptsEmpty && v.silenceIsRight(ctx, tests[i]):
+			return nil, nil
+		case result.Message != "":
+			return accepts(tests[i], ": "+result.Message), nil
 		}
-		f := accepts(tests[i])
-		if result.Message != "" {
-			f.Message += ": " + result.Message
-		}
-		return f, nil
+		return accepts(tests[i], ""), nil
 	})
 	switch {
-	case f == innocent:
-		f = nil
-	case f == nil && err == nil && a.p.Policy.SparesAdvice && len(tests) > 0:
-		f = accepts(tests[0])
-		f.Message += ", and on every other test that was tried"
+	case f == cleared:
+		return nil, err
+	case f == nil && err == nil && lenient && len(tests) > 0:
+		return accepts(tests[0], ", and on every other test that was tried"), nil
 	}
 	return f, err
 }
 
-// parrot returns a job whose program prints text and ends.
-func (a *audit) parrot(ctx context.Context, text string) (runner.Job, error) {
-	program, err := a.buildText(ctx, "probe", "#!/bin/sh\nprintf '%s' '"+text+"'\n", lang.Code{})
-	if err == nil && program.Failure != "" {
-		err = fmt.Errorf("prepare a program to try the interactor with: %s", program.Failure)
-	}
-	if err != nil {
-		return runner.Job{}, err
-	}
-	return a.set.Solution(program, "", a.limits).Job, nil
-}
-
 // readText returns the source of a program that is in no file of the user's. It
 // is otherwise like another.
-func (a *audit) readText(ctx context.Context, name, text string, like lang.Code) (*lang.Source, error) {
-	dir, err := a.Builder.Cache.TempDir()
+func (v *verification) readText(ctx context.Context, name, text string, like lang.Code) (*lang.Source, error) {
+	dir, err := v.Builder.Cache.TempDir()
 	if err != nil {
 		return nil, err
 	}
@@ -175,27 +180,19 @@ func (a *audit) readText(ctx context.Context, name, text string, like lang.Code)
 	if err := os.WriteFile(like.Path, []byte(text), 0o755); err != nil {
 		return nil, err
 	}
-	return a.Builder.Read(ctx, like)
-}
-
-func (a *audit) buildText(ctx context.Context, name, text string, like lang.Code) (lang.Program, error) {
-	source, err := a.readText(ctx, name, text, like)
-	if err != nil {
-		return lang.Program{}, err
-	}
-	return a.Builder.Build(ctx, source)
+	return v.Builder.Read(ctx, like)
 }
 
 // silenceIsRight reports whether the reference says nothing to the interactor either.
-func (a *audit) silenceIsRight(ctx context.Context, test testset.Test) bool {
-	if a.p.Interactor == nil || !a.p.Reference.Exists() {
+func (v *verification) silenceIsRight(ctx context.Context, test testset.Test) bool {
+	if !v.kind.Transcript || !v.p.Reference.Exists() {
 		return false
 	}
-	reference, err := a.party(ctx, a.p.Reference)
+	reference, err := v.buildSolution(ctx, v.p.Reference)
 	if err != nil {
 		return false
 	}
-	reference.job.Dialogue = true
-	result, err := reference.run(ctx, test.ForRunner(), 0)
+	reference.Job.Dialogue = true
+	result, err := reference.Run(ctx, test.ForRunner())
 	return err == nil && result.Verdict == runner.AC && !strings.Contains("\n"+result.Dialogue, "\n> ")
 }

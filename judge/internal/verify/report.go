@@ -82,7 +82,7 @@ type Group struct {
 	Tests []int  `json:"tests"` // indexes into the problem's
 }
 
-// A Solution is one row of the grid.
+// A Solution is what one of the problem's solutions got.
 type Solution struct {
 	Source   string         `json:"source"`
 	Language string         `json:"language"`
@@ -101,7 +101,7 @@ type Solution struct {
 	Tests []Run `json:"tests"`
 }
 
-// A Run is one cell of the grid.
+// A Run is a solution's result on one test.
 type Run struct {
 	Name    string         `json:"name"`
 	Verdict runner.Verdict `json:"verdict"`

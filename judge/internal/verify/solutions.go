@@ -3,6 +3,7 @@ package verify
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -18,117 +19,123 @@ import (
 // patience is how many TLEs are worth waiting for, once the label needs no more.
 const patience = 3
 
-// A row is one solution and what it got.
-type row struct {
-	problem.Solution
-	reference, labelled bool
-
-	result grade.Result
-	runs   map[int]grade.TestResult // by index, of the tests that were asked for
-	err    error
-	missed *miss // nil if it got its label
-	floods bool  // its OLE counts as TLE
-}
-
-// judgeSolutions fills in the grid.
-func (a *audit) judgeSolutions(ctx context.Context) {
-	for _, solution := range a.p.Solutions {
-		a.rows = append(a.rows, &row{Solution: solution, labelled: true, reference: solution.Path == a.p.Reference.Path})
+// checkSolutions judges the labelled solutions, and the reference.
+func (v *verification) checkSolutions(ctx context.Context) {
+	for _, solution := range v.p.Solutions {
+		r := &judged{Solution: solution, labelled: true, tests: v.report.Tests}
+		v.solutions = append(v.solutions, r)
+		if v.reference == nil && solution.Path == v.p.Reference.Path {
+			v.reference = r
+		}
 	}
-	if a.p.Reference.Exists() && a.referenceRow() == nil {
-		label := problem.Solution{Code: a.p.Reference, Label: "AC", SetsPace: true, Expect: []problem.Expectation{{Permitted: []runner.Verdict{runner.AC}}}}
-		a.rows = slices.Insert(a.rows, 0, &row{Solution: label, reference: true})
+	if v.p.Reference.Exists() && v.reference == nil {
+		passes := []problem.Expectation{{Permitted: []runner.Verdict{runner.AC}}}
+		solution := problem.Solution{Code: v.p.Reference, Label: "AC", SetsPace: true, Expect: passes}
+		v.reference = &judged{Solution: solution, tests: v.report.Tests}
+		v.solutions = slices.Insert(v.solutions, 0, v.reference)
 	}
-	each(ctx, a.workers(), len(a.rows), func(i int) {
-		r := a.rows[i]
-		if r.err = a.judge(ctx, r); r.err == nil {
-			r.missed = a.missOf(r)
+	each(ctx, v.workers(), len(v.solutions), func(i int) {
+		r := v.solutions[i]
+		if r.err = v.judge(ctx, r); r.err == nil {
+			r.missed = r.miss()
 		}
 		if r.labelled {
-			a.Bar.Advance(len(a.p.Tests))
+			v.Bar.Advance(len(v.p.Tests))
 		}
 	})
+	v.reportSolutions()
+}
+
+func (v *verification) reportSolutions() {
 	// One broken checker fails every solution.
 	faults := map[string][]Finding{}
-	for _, r := range a.rows {
-		if missing := new(lang.MissingError); errors.As(r.err, &missing) {
+	for _, r := range v.solutions {
+		if missing, ok := errors.AsType[*lang.MissingError](r.err); ok {
 			reason := strings.TrimPrefix(missing.Error(), r.Path+": ")
-			a.add(a.fault(&testset.Unavailable{Path: r.Path, Reason: reason}, r.Path))
+			v.addError(&testset.Unavailable{Path: r.Path, Reason: reason}, r.Path)
 			if r.labelled {
-				a.report.Skipped = append(a.report.Skipped, Skipped{a.Display(r.Path), r.Label, reason})
+				v.skip(r.Solution, reason)
 			}
 			continue
 		}
-		if solution := a.solutionOf(r); r.labelled {
-			a.report.Solutions = append(a.report.Solutions, solution)
+		if solution := v.solutionOf(r); r.labelled {
+			v.report.Solutions = append(v.report.Solutions, solution)
 		} else {
-			a.report.Reference = &solution
+			v.report.Reference = &solution
 		}
 		if r.err != nil {
-			fault := a.fault(r.err, r.Path)
-			fault.Message = a.name(r.Path) + " could not be judged: " + fault.Message
+			fault := v.findingOf(r.err, r.Path)
+			fault.Message = v.name(r.Path) + " could not be judged: " + fault.Message
 			faults[fault.File] = append(faults[fault.File], fault)
 		} else if r.missed != nil && r.labelled {
-			a.add(a.missFinding(r))
+			v.add(v.missFinding(r))
 		} else if r.floods {
-			a.add(a.floodFinding(r))
+			v.add(Finding{Level: Warning, Kind: floodsOutput, File: r.Path, Test: r.result.FailedTest,
+				Message: fmt.Sprintf("%s gets OLE on %s here, and TLE from a judge that lets it run on past the output limit, "+
+					"as its label assumes", v.name(r.Path), r.result.FailedTest),
+				Hint: "make it print less if the label must hold on every judge"})
 		}
 	}
 	for _, file := range slices.Sorted(maps.Keys(faults)) {
-		a.addFew(faults[file], "solutions could not be judged because of this file")
+		v.addFew(faults[file], "solutions could not be judged because of this file")
 	}
 }
 
-func (a *audit) referenceRow() *row {
-	if i := slices.IndexFunc(a.rows, func(r *row) bool { return r.reference }); i >= 0 {
-		return a.rows[i]
+func (v *verification) missFinding(r *judged) Finding {
+	f := Finding{Level: Error, Kind: labelMissed, File: r.Path, Test: r.missed.test,
+		Message: fmt.Sprintf("%s is labelled %s, but %s", v.name(r.Path), r.Label, r.missed.got),
+		Hint:    "correct the solution, the test or the label"}
+	switch {
+	case r.missed.passed:
+		f.Hint = "add a test that it fails ('judge stress' can search for one), or change its label"
+	case r.result.Verdict == runner.TLE || r.result.Verdict == runner.MLE:
+		f.Hint = "raise the limit if the solution is as it should be, or change its label"
 	}
-	return nil
+	return f
 }
 
 // judge runs the tests that a solution's label needs.
-func (a *audit) judge(ctx context.Context, r *row) error {
-	q, err := a.grader.Inquire(ctx, a.p, r.Code, a.Display(r.Path), config.Limits{})
+func (v *verification) judge(ctx context.Context, r *judged) error {
+	job, err := v.grader.Inquire(ctx, v.p, r.Code, v.Names.Path(r.Path), config.Limits{})
 	if err != nil {
 		return err
 	}
-	defer q.Close()
+	defer job.Close()
 	wait := patience
-	if a.AllTests || slices.ContainsFunc(r.Expect, a.needsWholeScore) {
+	if v.AllTests || slices.ContainsFunc(r.Expect, v.needsWholeScore) {
 		wait = 0
 	}
-	r.result, err = q.Judge(ctx, wait)
+	r.result, err = job.Judge(ctx, wait)
 	r.runs = map[int]grade.TestResult{}
 	at := 0
 	for _, run := range r.result.Tests {
-		at += slices.Index(a.report.Tests[at:], run.Name)
+		at += slices.Index(v.report.Tests[at:], run.Name)
 		r.runs[at] = run
 		at++
 	}
 	if err != nil || r.result.Verdict == runner.CE {
 		return err
 	}
-	if err := a.admitFlood(ctx, r, q); err != nil {
+	if err := r.admitFlood(ctx, job); err != nil {
 		return err
 	}
 	for _, e := range r.Expect {
-		for !slices.ContainsFunc(r.Expect, func(e problem.Expectation) bool { return a.forbidden(r, e) >= 0 }) {
-			pending := a.pending(r, e)
-			if len(pending) == 0 {
-				break
-			}
-			if err := r.run(ctx, q, pending); err != nil {
+		for pending := r.pending(e); len(pending) > 0; pending = r.pending(e) {
+			if err := r.run(ctx, job, pending); err != nil {
 				return err
 			}
 		}
 	}
-	// Every stored answer is held against the reference, while that is quick.
+	// Every stored answer is compared with the reference, while that is quick.
 	for timeouts := 0; !r.labelled && timeouts < patience; {
-		pending := slices.DeleteFunc(upTo(len(a.p.Tests)), func(i int) bool { _, ran := r.runs[i]; return ran || a.p.Tests[i].Answer == "" })
+		pending := slices.DeleteFunc(upTo(len(v.p.Tests)), func(i int) bool {
+			_, ran := r.runs[i]
+			return ran || v.p.Tests[i].Answer == ""
+		})
 		if len(pending) == 0 {
 			break
 		}
-		if err := r.run(ctx, q, pending); err != nil {
+		if err := r.run(ctx, job, pending); err != nil {
 			return err
 		}
 		if slices.ContainsFunc(pending, func(i int) bool { return r.runs[i].Verdict == runner.TLE }) {
@@ -138,9 +145,23 @@ func (a *audit) judge(ctx context.Context, r *row) error {
 	return nil
 }
 
+// admitFlood serves labels from a judge that lets a program run on past the output limit.
+// It lets OLE stand for TLE, if the test gives TLE once the program is allowed to go on.
+func (r *judged) admitFlood(ctx context.Context, job *grade.Inquiry) (err error) {
+	widened, changed := withFloods(r.Expect)
+	if !r.TimeBeforeOutput || r.result.Verdict != runner.OLE || !changed {
+		return nil
+	}
+	r.floods, err = job.RunsOutOfTime(ctx, slices.Index(r.tests, r.result.FailedTest))
+	if r.floods {
+		r.Expect = widened
+	}
+	return err
+}
+
 // run adds results up to the first failure.
-func (r *row) run(ctx context.Context, q *grade.Inquiry, tests []int) error {
-	results, err := q.Run(ctx, tests)
+func (r *judged) run(ctx context.Context, job *grade.Inquiry, tests []int) error {
+	results, err := job.Run(ctx, tests)
 	for i, result := range results {
 		r.runs[tests[i]] = result
 	}
@@ -148,8 +169,8 @@ func (r *row) run(ctx context.Context, q *grade.Inquiry, tests []int) error {
 }
 
 // needsWholeScore reports whether a test that is left out could decide a promise.
-func (a *audit) needsWholeScore(e problem.Expectation) bool {
-	for group := range a.p.Groups.All {
+func (v *verification) needsWholeScore(e problem.Expectation) bool {
+	for group := range v.p.Groups.All {
 		if len(e.GroupVerdict) > 0 && (e.Group != nil || group.AcceptAny || group.Grader.Exists()) {
 			return true
 		}
@@ -157,31 +178,14 @@ func (a *audit) needsWholeScore(e problem.Expectation) bool {
 	return e.Score != nil
 }
 
-// pending returns the tests that a promise still needs. Permitted verdicts are
-// checked up to the first failure, and required ones sought to the last test.
-func (a *audit) pending(r *row, e problem.Expectation) (tests []int) {
-	seeking := !a.hasRequired(r, e) || !a.hasRemark(r, e)
-	if !seeking && len(e.Permitted) == 0 {
-		return nil
-	}
-	for _, i := range a.testsOf(e) {
-		if run, ran := r.runs[i]; !ran {
-			tests = append(tests, i)
-		} else if run.Verdict != runner.AC && !seeking {
-			break
-		}
-	}
-	return tests
-}
-
-func (a *audit) solutionOf(r *row) Solution {
+func (v *verification) solutionOf(r *judged) Solution {
 	s := Solution{
-		Source: a.Display(r.Path), Language: r.result.Language, Expected: r.Label, Verdict: r.result.Verdict, OK: r.err == nil && r.missed == nil,
-		Score: r.result.Score, ScoreAtLeast: r.result.CutShort, FailedTest: r.result.FailedTest, Message: r.result.Message,
-		TimeLimit: r.result.TimeLimit, Tests: []Run{},
+		Source: v.Names.Path(r.Path), Language: r.result.Language, Expected: r.Label, OK: r.err == nil && r.missed == nil,
+		Verdict: r.result.Verdict, Message: v.Names.Text(r.result.Message), FailedTest: r.result.FailedTest,
+		Score: r.result.Score, ScoreAtLeast: r.result.CutShort, TimeLimit: r.result.TimeLimit, Tests: []Run{},
 	}
 	if r.err != nil {
-		s.Verdict, s.Message, s.FailedTest = runner.JE, r.err.Error(), ""
+		s.Verdict, s.Message, s.FailedTest = runner.JE, v.Names.Text(r.err.Error()), ""
 	}
 	for _, i := range slices.Sorted(maps.Keys(r.runs)) {
 		run := r.runs[i]

@@ -16,7 +16,6 @@ import (
 // This file looks for answers so alike that a constant would do.
 
 const (
-	lopsidedShare = 0.9
 	rareShare     = 0.95 // is lopsided even if most tests have some other answer
 	fewestAnswers = 3    // to call lopsided
 )
@@ -54,29 +53,23 @@ func tallyOf(answer testset.Data) (tally, error) {
 	return t, nil
 }
 
-func (a *audit) checkLopsided(ctx context.Context) {
-	if a.kind.Dialogue {
-		return
-	}
-	a.addRemembered(ctx, a.p.Dir, []string{"lopsided", fmt.Sprint(a.report.Groups)}, func() (findings []Finding, err error) {
-		tallies := make([]tally, len(a.set.Tests))
-		for i, test := range a.set.Tests {
+func (v *verification) checkLopsided(ctx context.Context) {
+	key := []string{"lopsided", fmt.Sprint(v.report.Groups)}
+	v.addRemembered(ctx, v.p.Dir, key, func() (findings []Finding, err error) {
+		tallies := make([]tally, len(v.set.Tests))
+		for i, test := range v.set.Tests {
 			if tallies[i], err = tallyOf(test.Answer); err != nil {
 				return nil, err
 			}
 		}
 		// The samples are public, and so cannot stop a constant.
-		secret := slices.DeleteFunc(upTo(len(tallies)), func(i int) bool { return a.p.Tests[i].Sample })
-		least := lopsidedShare
-		if a.p.Policy.SparesAdvice {
-			least = 1
-		}
-		if f := a.lopsided(ctx, tallies, secret, least, "the"); f != nil {
+		secret := slices.DeleteFunc(upTo(len(tallies)), func(i int) bool { return v.p.Tests[i].Sample })
+		if f := v.lopsided(ctx, tallies, secret, v.standard.lopsidedShare, "the"); f != nil {
 			return []Finding{*f}, nil
 		}
-		for group := range a.p.Groups.All {
-			if tests := group.Tests(); group.Name != "" && group.Points > 0 && !a.p.Policy.SparesAdvice && len(tests) < len(secret) {
-				if f := a.lopsided(ctx, tallies, tests, 1, "in the group "+group.Name+", the"); f != nil {
+		for group := range v.p.Groups.All {
+			if tests := group.Tests(); group.Name != "" && group.Points > 0 && v.standard.advises && len(tests) < len(secret) {
+				if f := v.lopsided(ctx, tallies, tests, 1, "in the group "+group.Name+", the"); f != nil {
 					findings = append(findings, *f)
 				}
 			}
@@ -87,13 +80,16 @@ func (a *audit) checkLopsided(ctx context.Context) {
 
 // lopsided returns a finding if one answer has at least a share of the tests.
 // Each test weighs the same, however many cases it has.
-func (a *audit) lopsided(ctx context.Context, tallies []tally, tests []int, least float64, lead string) *Finding {
-	shares, wholes, answers := map[string]float64{}, map[string][]int{}, 0
+func (v *verification) lopsided(ctx context.Context, tallies []tally, tests []int, least float64,
+	lead string) *Finding {
+	shares := map[string]float64{} // by line
+	wholes := map[string][]int{}   // tests, by the hash of their answer
+	answers := 0
 	for _, i := range tests {
 		for line, n := range tallies[i].lines {
 			shares[line] += float64(n) / float64(tallies[i].total) / float64(len(tests))
 		}
-		wholes[a.set.Tests[i].Answer.Hash] = append(wholes[a.set.Tests[i].Answer.Hash], i)
+		wholes[v.set.Tests[i].Answer.Hash] = append(wholes[v.set.Tests[i].Answer.Hash], i)
 		answers += tallies[i].total
 	}
 	const rounding = 1e-9
@@ -103,27 +99,31 @@ func (a *audit) lopsided(ctx context.Context, tallies []tally, tests []int, leas
 	for _, line := range slices.Sorted(maps.Keys(shares)) {
 		if shares[line] >= least-rounding && answers >= fewestAnswers {
 			passed = slices.DeleteFunc(slices.Clone(tests), func(i int) bool { return tallies[i].lines[line] < tallies[i].total })
-			share, what = shares[line], fmt.Sprintf("%d%% of them are %.40q", int(100*shares[line]+rounding), line)
+			share = shares[line]
+			what = fmt.Sprintf("%d%% of them are %.40q", int(100*shares[line]+rounding), line)
 		}
 	}
 	for _, same := range wholes {
 		if what == "" && float64(len(same)) >= least*float64(len(tests))-rounding && len(tests) >= fewestAnswers {
-			passed, what = same, fmt.Sprintf("%d are the same as that of %s", len(same), a.p.Tests[same[0]].Name)
+			passed = same
+			what = fmt.Sprintf("%d are the same as that of %s", len(same), v.p.Tests[same[0]].Name)
 		}
 	}
 	// A few odd cases in most tests do stop a constant, unless they are very few.
-	if what == "" || 2*len(passed) < len(tests) && (share < rareShare || a.p.Checker != nil) {
+	if what == "" || 2*len(passed) < len(tests) && (share < rareShare || !v.kind.Compares()) {
 		return nil
 	}
-	place, result := tests[len(tests)-1], "get nearly every case right"
+	place := tests[len(tests)-1]
+	result := "get nearly every case right"
 	if len(passed) > 0 {
-		place, result = passed[len(passed)-1], fmt.Sprintf("pass %d of %s", len(passed), text.Count(len(tests), "test"))
+		place = passed[len(passed)-1]
+		result = fmt.Sprintf("pass %d of %s", len(passed), text.Count(len(tests), "test"))
 	}
 	// A checker's answers may be mere placeholders.
-	if test := a.set.Tests[place]; a.p.Checker != nil && !a.acceptsAnswer(ctx, test, test) {
+	if test := v.set.Tests[place]; !v.kind.Compares() && !v.acceptsAnswer(ctx, test, test) {
 		return nil
 	}
-	return &Finding{Level: Warning, Kind: lopsidedAnswers, File: a.sourceOf(place),
+	return &Finding{Level: Warning, Kind: lopsidedAnswers, File: v.sourceOf(place),
 		Message: fmt.Sprintf("%s answers are lopsided: %s, so a constant would %s", lead, what, result),
 		Hint:    "add tests or cases with other answers; random inputs seldom have the rare one, so construct them"}
 }
