@@ -8,9 +8,10 @@ import (
 
 	"cairn/judge/internal/cache"
 	"cairn/judge/internal/text"
+	"cairn/judge/internal/workspace"
 )
 
-func newCacheCommand(w *workspace) *cobra.Command {
+func newCacheCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "cache",
 		Short: "Show the cache of builds, tests and results, or clear it",
@@ -19,7 +20,9 @@ $JUDGE_CACHE moves the cache; cache.size in config.toml bounds it.`,
 		Example: `  judge cache
   judge cache clear`,
 		Args: argsBetween(0, 0),
-		RunE: func(command *cobra.Command, _ []string) error { return runCache(command.OutOrStdout(), w) },
+		RunE: func(command *cobra.Command, _ []string) error {
+			return runCache(command.OutOrStdout(), workspaceOf(command))
+		},
 	}
 	command.AddCommand(&cobra.Command{
 		Use:     "clear",
@@ -32,18 +35,20 @@ $JUDGE_CACHE moves the cache; cache.size in config.toml bounds it.`,
 	return command
 }
 
-func runCache(out io.Writer, w *workspace) error {
-	settings, err := w.config()
+func runCache(out io.Writer, where workspace.Options) (err error) {
+	w, err := workspace.Open(where)
 	if err != nil {
 		return err
 	}
-	store, err := w.cache(settings)
+	defer closeWorkspace(w, &err)
+	store, err := w.Cache()
 	if err != nil {
 		return err
 	}
 	bytes, entries, err := store.Usage()
 	if err == nil {
-		_, err = fmt.Fprintf(out, "%s\n%d entries, %.1fMB of at most %s\n", text.Safe(store.Root()), entries, float64(bytes)/(1<<20), settings.CacheSize)
+		_, err = fmt.Fprintf(out, "%s\n%d entries, %.1fMB of at most %s\n",
+			text.Safe(store.Root()), entries, float64(bytes)/(1<<20), w.Config.CacheSize)
 	}
 	return err
 }

@@ -7,17 +7,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"cairn/judge/internal/doctor"
+	"cairn/judge/internal/output"
 	"cairn/judge/internal/report"
+	"cairn/judge/internal/terminal"
+	"cairn/judge/internal/workspace"
 	"cairn/runner/sandbox"
 )
 
-type doctorOptions struct {
-	engine engineOptions
-	output outputOptions
-}
-
-func newDoctorCommand(w *workspace) *cobra.Command {
-	var options doctorOptions
+func newDoctorCommand() *cobra.Command {
+	var options reportingOptions
 	command := &cobra.Command{
 		Use:   "doctor",
 		Short: "Show what this machine can enforce and which languages work",
@@ -30,43 +28,46 @@ language does not work.`,
   judge doctor --isolation landlock --format json`,
 		Args: argsBetween(0, 0),
 		RunE: func(command *cobra.Command, _ []string) error {
-			if err := options.engine.check(command); err != nil {
+			if err := options.check(command); err != nil {
 				return err
 			}
-			return runDoctor(command.Context(), w, &options)
+			return runDoctor(command.Context(), workspaceOf(command), options)
 		},
 	}
-	options.engine.register(command)
-	options.output.register(command)
+	options.register(command, output.Common)
 	return command
 }
 
-func runDoctor(ctx context.Context, w *workspace, options *doctorOptions) error {
-	if err := options.output.check(); err != nil {
-		return err
-	}
-	settings, err := w.config()
+func runDoctor(ctx context.Context, where workspace.Options, options reportingOptions) (err error) {
+	reports, err := options.plan(output.Common)
 	if err != nil {
 		return err
 	}
-	e, err := options.engine.start(w, settings, nil)
-	if errors.Is(err, sandbox.ErrUnavailable) && options.engine.isolation == string(sandbox.Auto) {
+	w, err := workspace.Open(where)
+	if err != nil {
+		return err
+	}
+	defer closeWorkspace(w, &err)
+	builder, err := w.Builder(options.SandboxOptions, nil)
+	if errors.Is(err, sandbox.ErrUnavailable) && w.Isolation(options.SandboxOptions) == sandbox.Auto {
 		// Nobody has agreed to run the workspace's commands unconfined.
 		warn("programs cannot be confined here, so languages are tried without the workspace's config.toml")
-		options.engine.isolation = string(sandbox.None)
-		if settings, err = w.userConfig(); err == nil {
-			e, err = options.engine.start(w, settings, nil)
+		if w, err = workspace.OpenWithoutConfig(where); err != nil {
+			return err
 		}
+		defer w.Close()
+		builder, err = w.Builder(workspace.SandboxOptions{Isolation: sandbox.None, Slots: options.Slots}, nil)
 	}
 	if err != nil {
 		return err
 	}
-	r, err := doctor.Examine(ctx, e.Builder, e.bar)
-	e.close()
+	bar := terminal.Bar(w.Names())
+	r, err := doctor.Examine(ctx, builder, bar)
+	bar.Close()
 	if err != nil {
 		return err
 	}
-	if err := options.output.write(r, func(style report.Style) []byte { return report.Doctor(r, style) }); err != nil || r.OK {
+	if err := output.Write(reports, r, report.Doctor); err != nil || r.OK {
 		return err
 	}
 	return errFound

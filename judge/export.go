@@ -15,18 +15,21 @@ import (
 	"cairn/judge/internal/inputspec"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
+	"cairn/judge/internal/samefile"
+	"cairn/judge/internal/terminal"
 	"cairn/judge/internal/text"
+	"cairn/judge/internal/workspace"
 )
 
 type exportOptions struct {
-	engine       engineOptions
+	sandboxOptions
 	limits       config.Limits
 	target, kind string
 	// These are for other tools' problems, which may lack them.
 	statement, input, reference string
 }
 
-func newExportCommand(w *workspace) *cobra.Command {
+func newExportCommand() *cobra.Command {
 	var options exportOptions
 	command := &cobra.Command{
 		Use:   "export PROBLEM -o FILE",
@@ -41,7 +44,7 @@ export that has not been changed.`,
   judge export nim -o packages/nim --time-limit 2s --memory-limit 256MB
   judge export stretch -o stretch.zip --type pass-fail`,
 		Args:              argsBetween(1, 1),
-		ValidArgsFunction: w.completeProblem,
+		ValidArgsFunction: completeProblem,
 		RunE: func(command *cobra.Command, args []string) error {
 			switch kind := export.Type(options.kind); {
 			case options.target == "" || options.target == "-":
@@ -49,30 +52,36 @@ export that has not been changed.`,
 			case kind != "" && kind != export.PassFail && kind != export.Scoring:
 				return fmt.Errorf("unknown --type %q: use pass-fail or scoring", kind)
 			}
-			if err := options.engine.check(command); err != nil {
+			if err := options.check(command); err != nil {
 				return err
 			}
-			return runExport(command.Context(), command.OutOrStdout(), w, &options, args[0])
+			return runExport(command.Context(), command.OutOrStdout(), workspaceOf(command), options, args[0])
 		},
 	}
-	options.engine.register(command)
+	options.register(command)
 	registerLimits(command, &options.limits)
 	flags := command.Flags()
 	flags.StringVarP(&options.target, "output", "o", "", "write the package to `FILE`, a zip or a folder")
-	flags.StringVar(&options.kind, "type", "", "the package's `type`: pass-fail or scoring (default: whichever keeps the scores)")
+	flags.StringVar(&options.kind, "type", "",
+		"the package's `type`: pass-fail or scoring (default: whichever keeps the scores)")
 	flags.StringVar(&options.statement, "statement", "", "use this Markdown or PDF `FILE` as the only statement")
-	flags.StringVar(&options.input, "input", "", "make an input validator from this `FORMAT`, for a problem that states none")
-	flags.StringVar(&options.reference, "reference", "", "add this `FILE` as the right solution, for a problem that has none")
-	command.RegisterFlagCompletionFunc("type", cobra.FixedCompletions([]string{string(export.PassFail), string(export.Scoring)}, cobra.ShellCompDirectiveNoFileComp))
+	flags.StringVar(&options.input, "input", "",
+		"make an input validator from this `FORMAT`, for a problem that states none")
+	flags.StringVar(&options.reference, "reference", "",
+		"add this `FILE` as the right solution, for a problem that has none")
+	completeWith(command, "type", string(export.PassFail), string(export.Scoring))
 	return command
 }
 
-func runExport(ctx context.Context, out io.Writer, w *workspace, options *exportOptions, name string) error {
-	settings, err := w.config(name)
+func runExport(
+	ctx context.Context, out io.Writer, where workspace.Options, options exportOptions, name string,
+) (err error) {
+	w, err := workspace.Open(where, name)
 	if err != nil {
 		return err
 	}
-	entry, err := w.problem(name, settings)
+	defer closeWorkspace(w, &err)
+	entry, err := w.Problem(ctx, name)
 	if err := cmp.Or(err, entry.Err); err != nil {
 		return err
 	}
@@ -81,39 +90,41 @@ func runExport(ctx context.Context, out io.Writer, w *workspace, options *export
 		return err
 	}
 	target := filepath.Clean(options.target)
-	if enclosing(target, append(p.Files(), p.Dir)) != "" {
+	if samefile.Enclosing(target, append(p.Files(), p.Dir)) != "" {
 		return fmt.Errorf("-o %s is the problem itself, or inside it: choose a place outside", target)
-	} else if enclosing(".", []string{target}) != "" {
+	} else if samefile.Enclosing(".", []string{target}) != "" {
 		return fmt.Errorf("-o %s would replace the current folder: give the package a name of its own", target)
 	}
 	if err := export.CheckTarget(target); err != nil {
 		return err
 	}
 
-	e, err := options.engine.start(w, settings, privatePaths(entry))
+	builder, err := w.Builder(options.SandboxOptions, []problem.Entry{entry})
 	if err != nil {
 		return err
 	}
-	exporter := &export.Exporter{Builder: e.Builder, Bar: e.bar, Limits: options.limits, Type: export.Type(options.kind)}
+	bar := terminal.Bar(w.Names())
+	exporter := &export.Exporter{Builder: builder, Bar: bar, Limits: options.limits, Type: export.Type(options.kind)}
 	made, err := exporter.Export(ctx, p)
-	if e.close(); err != nil {
+	bar.Close()
+	if err != nil {
 		return err
 	}
 	if err := made.Write(ctx, target); err != nil {
 		return fmt.Errorf("cannot write %s: %w", target, err)
 	}
 	for _, warning := range made.Warnings {
-		warn("%s", warning)
+		w.Warn("%s", warning)
 	}
-	return describeExport(out, w, made, target)
+	return describeExport(out, w.Dir, made, target)
 }
 
 var statementLanguage = memo.Regexp(`\.([a-z]{2,3}(?:-[A-Za-z]+)?)\.(?:md|pdf)$`)
 
 // complete gives a problem the parts that the command line has for it.
-func (o *exportOptions) complete(w *workspace, p *problem.Problem) (err error) {
+func (o *exportOptions) complete(w *workspace.Workspace, p *problem.Problem) (err error) {
 	if o.statement != "" {
-		path, err := w.locate(o.statement)
+		path, err := w.Locate(o.statement)
 		if err != nil {
 			return err
 		}
@@ -126,7 +137,7 @@ func (o *exportOptions) complete(w *workspace, p *problem.Problem) (err error) {
 	if o.reference != "" && p.Reference.Exists() {
 		return fmt.Errorf("%s has a reference already: drop --reference", p.ID)
 	} else if o.reference != "" {
-		if p.Reference.Path, err = w.locate(o.reference); err != nil {
+		if p.Reference.Path, err = w.Locate(o.reference); err != nil {
 			return err
 		}
 	}
@@ -142,17 +153,16 @@ func (o *exportOptions) complete(w *workspace, p *problem.Problem) (err error) {
 
 var packageName = memo.Regexp(`^[a-z0-9]+$`)
 
-func describeExport(out io.Writer, w *workspace, p *export.Package, target string) error {
-	count := func(n int, thing string) string {
-		return fmt.Sprintf("%d %s%s", n, thing, map[bool]string{false: "s"}[n == 1])
-	}
-	tests := count(p.Secret, "secret test")
+func describeExport(out io.Writer, dir string, p *export.Package, target string) error {
+	tests := text.Count(p.Secret, "secret test")
 	if p.Groups > 0 {
-		tests += " in " + count(p.Groups, "group")
+		tests += " in " + text.Count(p.Groups, "group")
 	}
-	fmt.Fprintf(out, "Wrote %s, a %s package: %s, %s, %s.\n", text.Safe(target), p.Type, count(p.Samples, "sample"), tests, count(p.Submissions, "submission"))
+	fmt.Fprintf(out, "Wrote %s, a %s package: %s, %s, %s.\n", text.Safe(target), p.Type,
+		text.Count(p.Samples, "sample"), tests, text.Count(p.Submissions, "submission"))
 	if p.Limits.Time > 0 && p.Favours {
-		fmt.Fprintf(out, "Its limits are %s and %s in every language; in Cairn some, such as Java and Python, get more.\n", p.Limits.Time, p.Limits.Memory)
+		fmt.Fprintf(out, "Its limits are %s and %s in every language; "+
+			"in Cairn some, such as Java and Python, get more.\n", p.Limits.Time, p.Limits.Memory)
 	}
 	name := filepath.Base(target)
 	if export.IsZip(name) {
@@ -162,11 +172,11 @@ func describeExport(out io.Writer, w *workspace, p *export.Package, target strin
 		fmt.Fprintln(out, "Strict tools want a package's name to have only a-z and 0-9.")
 	}
 	// A bare name could be taken for a problem's id, and others for paths in the workspace.
-	if w.dir != "." {
+	if dir != "." {
 		target, _ = filepath.Abs(target)
 	} else if !strings.Contains(target, "/") && !export.IsZip(target) {
 		target = "./" + target
 	}
-	_, err := fmt.Fprintf(out, "Next: %s verify %s\n", w.command(), text.ShellWord(target))
+	_, err := fmt.Fprintf(out, "Next: %s verify %s\n", judgeIn(dir), text.ShellWord(target))
 	return err
 }

@@ -12,74 +12,59 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cairn/judge/internal/cluster"
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/grade"
-	"cairn/judge/internal/intake"
+	"cairn/judge/internal/output"
 	"cairn/judge/internal/problem"
-	"cairn/judge/internal/report"
-	"cairn/judge/internal/text"
-	"cairn/judge/internal/userfile"
-	"cairn/runner/sandbox"
+	"cairn/judge/internal/stress"
+	"cairn/judge/internal/terminal"
+	"cairn/judge/internal/workspace"
 )
 
 // gradingOptions are the flags that grade and run share.
 type gradingOptions struct {
-	engine   engineOptions
-	output   outputOptions
-	limits   config.Limits
-	scoring  config.Scoring
-	weights  weights
-	allTests bool
-	rerun    bool
-	dialogue bool
-	remote   grade.Remote
+	reportingOptions
+	limits  config.Limits
+	scoring config.Scoring
+	rerun   bool
 }
 
 func (o *gradingOptions) register(command *cobra.Command) {
-	o.engine.register(command)
-	o.output.register(command, reportFormats...)
+	o.reportingOptions.register(command, output.Graded)
 	registerLimits(command, &o.limits)
-	command.Flags().Var(&o.scoring.Mode, "scoring", "all (or nothing) or share (of tests passed), in place of each problem's")
-	command.Flags().BoolVar(&o.rerun, "rerun", false, "ignore stored results, but keep builds and tests")
-	command.PreRunE = func(command *cobra.Command, _ []string) error {
-		if err := o.engine.check(command); err != nil {
-			return err
-		}
-		return o.output.check()
-	}
+	flags := command.Flags()
+	flags.Var(&o.scoring.Mode, "scoring", "all (or nothing) or share (of tests passed), in place of each problem's")
+	flags.BoolVar(&o.rerun, "rerun", false, "ignore stored results, but keep builds and tests")
 }
 
-// grade judges a batch, does any further work on its report, and closes the engine.
-func (o *gradingOptions) grade(ctx context.Context, w *workspace, e *engine, problems []problem.Entry, batch intake.Batch, further ...func(*grade.Grader, *grade.Report)) (*grade.Report, error) {
-	defer e.close()
-	grader := &grade.Grader{
-		Builder: e.Builder, Limits: o.limits, Scoring: o.scoring, Weights: o.weights, Encoding: w.encoding,
-		AllTests: o.allTests, Rerun: o.rerun, Dialogue: o.dialogue, Bar: e.bar, Remote: o.remote,
-	}
-	r, err := grader.Grade(ctx, problems, batch)
+// newGrader starts the sandboxes and the progress bar, which the caller must close.
+func (o *gradingOptions) newGrader(
+	w *workspace.Workspace, problems []problem.Entry, private ...string,
+) (*grade.Grader, error) {
+	builder, err := w.Builder(o.SandboxOptions, problems, private...)
 	if err != nil {
 		return nil, err
 	}
-	r.Judge = version()
-	r.ShowNames(w.display)
-	for _, work := range further {
-		work(grader, r)
-	}
-	return r, nil
+	return &grade.Grader{
+		Builder: builder, Bar: terminal.Bar(w.Names()), Names: w.Names(), Version: version(),
+		Limits: o.limits, Scoring: o.scoring, Rerun: o.rerun, Encoding: w.Encoding,
+	}, nil
 }
 
 type gradeOptions struct {
 	gradingOptions
-	intake   intakeOptions
-	cluster  clusterOptions
-	feedback string
-	since    string
-	stress   config.Duration
+	selection workspace.Selection
+	cluster   clusterOptions
+	weights   weights
+	allTests  bool
+	feedback  string
+	since     string
+	stress    config.Duration
 }
 
-func newGradeCommand(w *workspace) *cobra.Command {
+func newGradeCommand() *cobra.Command {
 	var options gradeOptions
-	options.output.gradesClass = true
 	command := &cobra.Command{
 		Use:   "grade [PATH...]",
 		Short: "Grade every submission under the paths (default solutions/)",
@@ -100,58 +85,83 @@ a report that was not written. Other work that is not judged has an empty score.
   judge grade moodle.zip --since results.json --stress 1m
   judge grade --nats nats://queue.example:4222`,
 		RunE: func(command *cobra.Command, args []string) error {
-			return runGrade(command.Context(), w, &options, args)
+			if err := cmp.Or(options.check(command), options.cluster.check(command)); err != nil {
+				return err
+			}
+			options.selection.Paths = args
+			return runGrade(command.Context(), workspaceOf(command), options)
 		},
 	}
 	options.register(command)
-	options.intake.register(command, w)
 	options.cluster.register(command)
-	command.Flags().BoolVar(&options.allTests, "all-tests", false, "go on past a submission's first failing test")
-	command.Flags().Var(&options.weights, "weight", "multiply a problem's score in the total, as `ID=N`; may be repeated")
-	command.Flags().StringVar(&options.feedback, "feedback", "", "write a file for each contestant in `DIR`, with nothing of hidden tests")
-	command.Flags().StringVar(&options.since, "since", "", "list what has changed since the JSON report in `FILE`")
-	command.Flags().Var(&options.stress, "stress", "then search for inputs on which accepted submissions fail; the `time` is for the whole class")
+	flags := command.Flags()
+	flags.StringSliceVarP(&options.selection.Problems, "problem", "p", nil,
+		"grade only the problem `ID`, or the one at a path; may be repeated. One alone takes files of any name")
+	flags.StringVar(&options.selection.Roster, "roster", "", "give a row to everyone in the CSV `FILE`, with their ids")
+	flags.BoolVar(&options.allTests, "all-tests", false, "go on past a submission's first failing test")
+	flags.Var(&options.weights, "weight", "multiply a problem's score in the total, as `ID=N`; may be repeated")
+	flags.StringVar(&options.feedback, "feedback", "",
+		"write a file for each contestant in `DIR`, with nothing of hidden tests")
+	flags.StringVar(&options.since, "since", "", "list what has changed since the JSON report in `FILE`")
+	flags.Var(&options.stress, "stress",
+		"then search for inputs on which accepted submissions fail; the `time` is for the whole class")
+	command.RegisterFlagCompletionFunc("problem", completeProblem)
+	command.MarkFlagFilename("roster", "csv", "tsv", "txt")
 	command.MarkFlagDirname("feedback")
 	command.MarkFlagFilename("since", "json")
 	return command
 }
 
-func runGrade(ctx context.Context, w *workspace, options *gradeOptions, args []string) error {
-	settings, err := w.config(options.intake.problems...)
+// weights is the value of --weight.
+type weights map[string]config.Weight
+
+func (w *weights) Set(list string) error {
+	if *w == nil {
+		*w = weights{}
+	}
+	for pair := range strings.SplitSeq(list, ",") {
+		at := strings.LastIndexByte(pair, '=')
+		if at < 1 {
+			return errors.New("write a problem's id and its weight, like nim=2")
+		}
+		var weight config.Weight
+		if err := weight.Set(pair[at+1:]); err != nil {
+			return err
+		}
+		(*w)[pair[:at]] = weight
+	}
+	return nil
+}
+
+func (*weights) Type() string   { return "weights" }
+func (*weights) String() string { return "" }
+
+func runGrade(ctx context.Context, where workspace.Options, options gradeOptions) (err error) {
+	reports, err := options.output.Plan(output.Graded)
 	if err != nil {
 		return err
 	}
-	earlier, err := options.readEarlier(w)
+	w, err := workspace.Open(where, options.selection.Problems...)
 	if err != nil {
 		return err
 	}
-	found, err := options.intake.find(ctx, w, settings, args)
+	defer closeWorkspace(w, &err)
+	class := output.Class{Plan: reports, Feedback: options.feedback}
+	if options.since != "" {
+		if class.Earlier, err = output.ReadEarlier(w, options.since); err != nil {
+			return err
+		}
+	}
+	batch, err := w.Batch(ctx, options.selection)
 	if err != nil {
 		return err
 	}
-	if err := options.check(w, settings, found); err != nil {
+	if err := cmp.Or(class.Check(w, batch), w.CheckWeights(options.weights, batch.Problems)); err != nil {
 		return err
 	}
 
-	e, err := options.engine.start(w, settings, append(found.private, options.cluster.private()...))
-	if err != nil {
-		return err
-	}
-	if options.remote, err = options.cluster.open(ctx, w, e, options.engine.isolation); err != nil {
-		return err
-	}
-	r, err := options.grade(ctx, w, e, found.problems, found.Batch, func(grader *grade.Grader, r *grade.Report) {
-		for i, p := range found.problems {
-			if r.Problems[i].Picked = len(options.intake.problems) > 0; options.feedback != "" {
-				grader.CompleteSamples(ctx, p.Problem, resultsOf(r, i))
-			}
-		}
-		if options.stress > 0 {
-			stressAccepted(ctx, e, grader, found.problems, r, time.Duration(options.stress))
-		}
-	})
-	options.cluster.close(ctx, r)
-	if stopped := new(grade.Interrupted); errors.As(err, stopped) {
+	r, incomplete, err := options.grade(ctx, w, batch)
+	if stopped, ok := errors.AsType[grade.Interrupted](err); ok {
 		again := "run the same command again"
 		if options.rerun {
 			again += ", without --rerun,"
@@ -161,104 +171,71 @@ func runGrade(ctx context.Context, w *workspace, options *gradeOptions, args []s
 	if err != nil {
 		return err
 	}
-	if err := options.spareMarks(r, found.Aliases, settings.Encoding); err != nil {
-		return errors.Join(judgeErrors(r), options.cluster.err(), err)
+	if err := class.ProtectMarks(w, batch, r); err != nil {
+		return errors.Join(incomplete, err)
 	}
-	if earlier != nil {
-		r.Since = r.Compare(earlier, options.since)
-	}
-	unwritten := options.write(r)
+	unwritten := class.Write(w, r)
 	if len(r.Results) == 0 && len(r.Unjudged) == 0 {
-		warn("nothing was graded in %s; a submission is <contestant>/<id>.<ext>, or has any name if -p picks one problem", strings.Join(found.paths, ", "))
+		w.Warn("nothing was graded in %s; a submission is <contestant>/<id>.<ext>, "+
+			"or has any name if -p picks one problem", strings.Join(batch.Searched, ", "))
 	}
-	return errors.Join(unwritten, judgeErrors(r), options.cluster.err())
+	return errors.Join(unwritten, incomplete)
 }
 
-// resultsOf returns the results of the report's nth problem.
-func resultsOf(r *grade.Report, n int) (results []*grade.Result) {
-	for i, result := range r.Results {
-		if result.Problem == r.Problems[n].ID {
-			results = append(results, &r.Results[i])
-		}
-	}
-	return results
-}
-
-// readEarlier returns the report that --since names, if any. Like -o, which wrote
-// it, that is from the current folder first.
-func (o *gradeOptions) readEarlier(w *workspace) (_ *grade.Report, err error) {
-	if o.since == "" {
-		return nil, nil
-	}
-	if !userfile.Exists(o.since) {
-		if o.since, err = w.locate(o.since); err != nil {
-			return nil, fmt.Errorf("--since: %w; give the file that an earlier 'judge grade -o FILE.json' wrote", err)
-		}
-	}
-	data, err := os.ReadFile(o.since)
+// grade judges a batch, here or on workers, and stresses it. With the report comes
+// whatever kept that from being complete.
+func (o *gradeOptions) grade(
+	ctx context.Context, w *workspace.Workspace, batch workspace.Batch,
+) (_ *grade.Report, incomplete, err error) {
+	private := slices.Concat(batch.Private, o.cluster.server.withEnvironment().Files())
+	grader, err := o.newGrader(w, batch.Problems, private...)
 	if err != nil {
-		return nil, fmt.Errorf("--since: %w", err)
+		return nil, nil, err
 	}
-	earlier, err := grade.ParseReport(data)
+	defer grader.Bar.Close()
+	grader.AllTests = o.allTests
+	grader.Weights = o.weights
+	grader.Picked = len(o.selection.Problems) > 0
+	grader.WholeSamples = o.feedback != ""
+	var workers *cluster.Batch
+	if o.cluster.used {
+		if workers, err = o.cluster.open(ctx, w, grader, w.Isolation(o.SandboxOptions)); err != nil {
+			return nil, nil, err
+		}
+		defer func() {
+			if err := workers.Close(ctx); err != nil {
+				w.Warn("%v", err) // by now the results are safe
+			}
+		}()
+		grader.Remote = workers
+	}
+	graded, err := grader.Grade(ctx, batch.Problems, batch.Batch)
+	grader.Bar.Close()
 	if err != nil {
-		return nil, fmt.Errorf("--since %s is not a report (%w): give the file that an earlier 'judge grade -o FILE.json' wrote", o.since, err)
+		return nil, nil, err
 	}
-	return earlier, nil
-}
 
-// check finds before the work what would otherwise fail after it, or do harm.
-func (o *gradeOptions) check(w *workspace, settings config.Config, found findings) error {
-	for _, out := range o.output.outputs {
-		if out.name != "json" && out.file != "" && o.since != "" && samePlace(out.file, o.since) {
-			return fmt.Errorf("-o %s would replace the report that --since reads with one that is not JSON: choose another name", out.file)
+	r := *graded
+	if o.stress > 0 {
+		r.Stress = stress.Accepted(ctx, grader, batch.Problems, r.Results, time.Duration(o.stress), terminal.Status)
+		if len(r.Stress) == 0 {
+			w.Warn("nothing was stressed, as no submission was accepted")
+		}
+		for _, s := range r.Stress {
+			for _, warning := range s.Warnings {
+				w.Warn("%s: %s", s.Problem, warning)
+			}
 		}
 	}
-	// A report may be kept in a folder that is searched, but not in a program's.
-	read := slices.DeleteFunc(slices.Clone(found.read), func(path string) bool {
-		info, err := os.Stat(path)
-		return err == nil && info.IsDir() && slices.Contains(found.paths, path)
-	})
-	err := cmp.Or(
-		o.output.spare(w, found.problems, read...),
-		o.output.spareSubmissions(w, found.paths...),
-		o.weights.check("--weight", w, found.problems),
-		weights(settings.Weights).check(w.join("config.toml")+": weights", w, found.problems))
-	if err == nil && o.feedback != "" {
-		err = feedbackFolder(o.feedback).check(found)
+	if workers == nil {
+		return &r, judgeErrors(graded), nil
 	}
-	return err
-}
-
-// write makes every report that it can, and says on standard error what standard
-// output does not.
-func (o *gradeOptions) write(r *grade.Report) error {
-	err := o.output.write(r, func(style report.Style) []byte { return report.Batch(r, style) })
-	var files []string
-	printed := false
-	for _, out := range o.output.outputs {
-		if out.file == "" || out.file == "/dev/stdout" {
-			printed = r.Since == nil && r.Stress == nil || !slices.Contains([]string{"csv", "xlsx", "junit"}, out.name)
-		} else if err == nil {
-			files = append(files, out.file)
-		}
-		if id := report.FragileID(r); out.name == "csv" && id != "" {
-			warn("a spreadsheet that opens the CSV will read ids like %s as numbers, and change them: import that column as text, or open a gradebook from -o FILE.xlsx", id)
-		}
+	summary := workers.Summarize(graded)
+	r.Isolation, r.Gaps = summary.Isolation, summary.Gaps
+	for _, warning := range summary.Warnings {
+		w.Warn("%s", warning)
 	}
-	if o.feedback != "" {
-		written, failure := feedbackFolder(o.feedback).write(r)
-		files, err = append(files, fmt.Sprintf("feedback for %d in %s", written, o.feedback)), errors.Join(err, failure)
-		if r.Isolation == sandbox.None {
-			warn("programs ran unconfined, so they could read hidden tests and print them where feedback shows it")
-		}
-	}
-	if !printed {
-		os.Stderr.Write(report.Summary(r, styleOf(os.Stderr)))
-	}
-	if len(files) > 0 {
-		fmt.Fprintf(os.Stderr, "Wrote %s.\n", text.Safe(strings.Join(files, ", ")))
-	}
-	return err
+	return &r, errors.Join(judgeErrors(graded), workers.Err()), nil
 }
 
 // judgeErrors returns what kept a report from being complete. It is repeated on

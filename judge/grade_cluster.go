@@ -12,6 +12,7 @@ import (
 	"cairn/judge/internal/cluster"
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/grade"
+	"cairn/judge/internal/workspace"
 	"cairn/runner/sandbox"
 )
 
@@ -64,68 +65,38 @@ func (o serverOptions) withEnvironment() cluster.Server {
 type clusterOptions struct {
 	server serverOptions
 	wait   config.Duration
-	given  func(flag string) bool
-
-	batch *cluster.Batch // while there is one
+	used   bool // --nats is given
 }
 
 func (o *clusterOptions) register(command *cobra.Command) {
-	o.wait, o.given = config.Duration(30*time.Second), command.Flags().Changed
+	o.wait = config.Duration(30 * time.Second)
 	o.server.register(command, "have the workers of the NATS server at `URL` judge the submissions")
-	command.Flags().Var(&o.wait, "wait", "with --nats, how long to wait for a worker that can take a job, or for the server to come back")
+	command.Flags().Var(&o.wait, "wait",
+		"with --nats, how long to wait for a worker that can take a job, or for the server to come back")
 }
 
-// private returns the files that programs must not read.
-func (o *clusterOptions) private() []string { return o.server.withEnvironment().Files() }
-
-// open returns nil if grading is local. If it fails, it closes the engine.
-func (o *clusterOptions) open(ctx context.Context, w *workspace, e *engine, isolation string) (_ grade.Remote, err error) {
-	defer func() {
-		if err != nil {
-			e.close()
+func (o *clusterOptions) check(command *cobra.Command) error {
+	o.used = command.Flags().Changed("nats")
+	for _, option := range append(o.server.files(), fileOption{flag: "wait"}, fileOption{flag: "allow-open-server"}) {
+		if !o.used && command.Flags().Changed(option.flag) {
+			return fmt.Errorf("--%s has no effect without --nats URL: add that, or leave it out", option.flag)
 		}
-	}()
-	if !o.given("nats") {
-		for _, option := range append(o.server.files(), fileOption{flag: "wait"}, fileOption{flag: "allow-open-server"}) {
-			if o.given(option.flag) {
-				return nil, fmt.Errorf("--%s has no effect without --nats URL: add that, or leave it out", option.flag)
-			}
-		}
-		return nil, nil
 	}
-	o.batch, err = cluster.Open(ctx, cluster.BatchOptions{
-		Server: o.server.withEnvironment(), Cache: e.Cache, Workspace: w.dir, Isolation: sandbox.Isolation(isolation), Wait: time.Duration(o.wait),
-		Judge: version(), Slots: e.Pool.Slots(),
+	return nil
+}
+
+// open begins a batch on the server, whose workers must have the isolation.
+func (o *clusterOptions) open(
+	ctx context.Context, w *workspace.Workspace, grader *grade.Grader, isolation sandbox.Isolation,
+) (*cluster.Batch, error) {
+	return cluster.Open(ctx, cluster.BatchOptions{
+		Server: o.server.withEnvironment(), Wait: time.Duration(o.wait), Isolation: isolation, Judge: version(),
+		Workspace: w.Dir, Cache: grader.Builder.Cache, Slots: grader.Builder.Pool.Slots(),
 		Waiting: func(what string) func() {
-			if e.bar == nil {
+			if grader.Bar == nil {
 				fmt.Fprintln(os.Stderr, "judge:", what)
 			}
-			return e.bar.Doing(what)
+			return grader.Bar.Doing(what)
 		},
 	})
-	return o.batch, err
-}
-
-// close ends the batch, if there is one, and completes its report, if it has one.
-// It never fails a command: by now its results are safe.
-func (o *clusterOptions) close(ctx context.Context, r *grade.Report) {
-	if o.batch == nil {
-		return
-	}
-	if r != nil {
-		for _, warning := range o.batch.Conclude(r) {
-			warn("%s", warning)
-		}
-	}
-	if err := o.batch.Close(ctx); err != nil {
-		warn("%v", err)
-	}
-}
-
-// err returns what kept the workers from completing the batch, beyond its JEs.
-func (o *clusterOptions) err() error {
-	if o.batch == nil {
-		return nil
-	}
-	return o.batch.Err()
 }

@@ -22,5 +22,5 @@ func TestEveryCommandsHelpHasAnExample(t *testing.T) {
 			check(sub)
 		}
 	}
-	check(newRootCommand(new(workspace)))
+	check(newRootCommand())
 }

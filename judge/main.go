@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"cairn/judge/internal/text"
+	"cairn/judge/internal/workspace"
 )
 
 // errFound ends a command that did its job, and has reported a fault.
@@ -31,9 +32,7 @@ func execute() int {
 	// A second interrupt ends the process at once; the workers clean up.
 	context.AfterFunc(ctx, stop)
 
-	w := &workspace{ctx: ctx}
-	defer w.close()
-	err := newRootCommand(w).ExecuteContext(ctx)
+	err := newRootCommand().ExecuteContext(ctx)
 	switch {
 	case errors.Is(err, errDrained):
 		return 0
@@ -45,16 +44,26 @@ func execute() int {
 	case errors.Is(err, errFound):
 		return 1
 	default:
-		fmt.Fprintln(os.Stderr, "judge:", text.SafeLines(shown(err.Error())))
+		fmt.Fprintln(os.Stderr, "judge:", text.SafeLines(err.Error()))
 		return 2
 	}
 }
 
-func warn(format string, args ...any) {
-	fmt.Fprintln(os.Stderr, "judge: warning:", text.SafeLines(shown(fmt.Sprintf(format, args...))))
+func warn(message string) { fmt.Fprintln(os.Stderr, "judge: warning:", text.SafeLines(message)) }
+
+// closeWorkspace closes a command's workspace, and gives the paths in its error
+// the names that users know.
+func closeWorkspace(w *workspace.Workspace, err *error) {
+	w.Close()
+	if *err == nil {
+		return
+	}
+	if named := w.Names().Text((*err).Error()); named != (*err).Error() {
+		*err = errors.New(named)
+	}
 }
 
-func newRootCommand(w *workspace) *cobra.Command {
+func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "judge",
 		Short: "Grade programs against problems, confined and under limits",
@@ -68,12 +77,10 @@ solutions/<contestant>/<id>.<ext>.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.PersistentFlags().StringVarP(&w.dir, "workspace", "C", ".", "use the workspace in `DIR`")
-	root.PersistentFlags().Var(&w.encoding, "encoding", "the code page of files that are not UTF-8, like gbk or windows-1251")
-	w.named = func() bool { return root.PersistentFlags().Changed("workspace") }
-	root.MarkPersistentFlagDirname("workspace")
+	registerWorkspace(root)
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error { return usageError(command, err.Error()) })
-	root.AddCommand(newGradeCommand(w), newRunCommand(w), newStressCommand(w), newVerifyCommand(w), newWorkerCommand(w), newInitCommand(w), newNewCommand(w), newExportCommand(w), newDoctorCommand(w), newCacheCommand(w))
+	root.AddCommand(newGradeCommand(), newRunCommand(), newStressCommand(), newVerifyCommand(), newWorkerCommand(),
+		newInitCommand(), newNewCommand(), newExportCommand(), newDoctorCommand(), newCacheCommand())
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {
 		completion.Example = "  source <(judge completion bash)"
@@ -91,23 +98,6 @@ solutions/<contestant>/<id>.<ext>.`,
 		}
 	}
 	return root
-}
-
-func usageError(command *cobra.Command, problem string) error {
-	return fmt.Errorf("%s\nusage: %s\n'%s --help' has examples", problem, command.UseLine(), command.CommandPath())
-}
-
-// argsBetween is cobra.RangeArgs with an error that shows the usage.
-func argsBetween(least, most int) cobra.PositionalArgs {
-	return func(command *cobra.Command, args []string) error {
-		if len(args) < least {
-			return usageError(command, "an argument is missing")
-		}
-		if len(args) > most {
-			return usageError(command, fmt.Sprintf("unexpected argument %q", args[most]))
-		}
-		return nil
-	}
 }
 
 const release = "0.1.0"

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"path"
 	"slices"
 	"strings"
 
@@ -11,10 +10,11 @@ import (
 
 	"cairn/judge/internal/scaffold"
 	"cairn/judge/internal/text"
+	"cairn/judge/internal/workspace"
 	"cairn/runner"
 )
 
-func newNewCommand(w *workspace) *cobra.Command {
+func newNewCommand() *cobra.Command {
 	var options scaffold.Options
 	command := &cobra.Command{
 		Use:   "new ID",
@@ -31,17 +31,19 @@ interactor in the ICPC convention has no checker.`,
 		Args:              argsBetween(1, 1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(command *cobra.Command, args []string) error {
-			return runNew(command.OutOrStdout(), w, args[0], options)
+			return runNew(command.OutOrStdout(), workspaceOf(command), args[0], options)
 		},
 	}
 	flags := command.Flags()
-	flags.BoolVar(&options.Checker, "checker", false, "judge outputs with a checker; with --groups it gives partial scores")
+	flags.BoolVar(&options.Checker, "checker", false,
+		"judge outputs with a checker; with --groups it gives partial scores")
 	flags.BoolVar(&options.Interactor, "interactor", false, "make the problem interactive")
 	flags.BoolVar(&options.Validator, "validator", false, "check inputs with a program too")
-	flags.StringVar((*string)(&options.Convention), "convention", "", "the `name` of those programs' convention: testlib (the default) or icpc")
+	flags.StringVar((*string)(&options.Convention), "convention", "",
+		"the `name` of those programs' convention: testlib (the default) or icpc")
 	flags.BoolVar(&options.Groups, "groups", false, "score the tests in groups (subtasks)")
 	flags.BoolVar(&options.Files, "files", false, "use named files in place of standard input and output")
-	command.RegisterFlagCompletionFunc("convention", cobra.FixedCompletions([]string{string(runner.Testlib), string(runner.ICPC)}, cobra.ShellCompDirectiveNoFileComp))
+	completeWith(command, "convention", string(runner.Testlib), string(runner.ICPC))
 	return command
 }
 
@@ -59,25 +61,17 @@ var purposes = [][2]string{
 	{"solutions/", "others, in folders named for what they must get"},
 }
 
-func runNew(out io.Writer, w *workspace, id string, options scaffold.Options) error {
-	names, err := scaffold.Write(w.join("problems"), id, options)
+func runNew(out io.Writer, where workspace.Options, id string, options scaffold.Options) error {
+	names, err := scaffold.Write(where.Join("problems"), id, options)
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "Wrote %s, a working problem to edit:\n", text.Safe(path.Join(w.dir, "problems", id)))
+	fmt.Fprintf(out, "Wrote %s, a working problem to edit:\n", text.Safe(where.Join("problems", id)))
 	for _, purpose := range purposes {
 		if slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, purpose[0]) }) {
 			fmt.Fprintf(out, "  %-14s %s\n", purpose[0], purpose[1])
 		}
 	}
-	_, err = fmt.Fprintf(out, "Next, and after each edit: %s verify %s\n", w.command(), text.ShellWord(id))
+	_, err = fmt.Fprintf(out, "Next, and after each edit: %s verify %s\n", judgeIn(where.Dir), text.ShellWord(id))
 	return err
-}
-
-// command returns the start of a command line for this workspace.
-func (w *workspace) command() string {
-	if w.dir == "." {
-		return "judge"
-	}
-	return "judge -C " + text.ShellWord(w.dir)
 }

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"os"
+	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -13,36 +16,30 @@ import (
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/inputspec"
+	"cairn/judge/internal/lang"
+	"cairn/judge/internal/output"
 	"cairn/judge/internal/problem"
-	"cairn/judge/internal/progress"
 	"cairn/judge/internal/report"
 	"cairn/judge/internal/stress"
+	"cairn/judge/internal/terminal"
 	"cairn/judge/internal/text"
-	"cairn/judge/internal/userfile"
+	"cairn/judge/internal/workspace"
+	"cairn/runner/compare"
 )
 
 type stressOptions struct {
-	engine engineOptions
-	output outputOptions
-	limits config.Limits
-
-	problem, reference, generator, input string
-	compare                              string
-	tolerance                            float64
-	size                                 int
-
-	seed      uint64
-	runs      int
-	searchFor config.Duration
-	shrinkFor config.Duration
+	reportingOptions
+	search    stress.Options
+	problem   string
+	tolerance float64
 	noShrink  bool
-	save      bool
-
-	flags *pflag.FlagSet
+	flags     *pflag.FlagSet
 }
 
-func newStressCommand(w *workspace) *cobra.Command {
-	options := stressOptions{shrinkFor: config.Duration(6 * time.Second)}
+var comparisons = []string{string(compare.Tokens), string(compare.Lines), string(compare.Exact), string(compare.Floats)}
+
+func newStressCommand() *cobra.Command {
+	options := stressOptions{search: stress.Options{ShrinkFor: 6 * time.Second}}
 	command := &cobra.Command{
 		Use:   "stress SOURCE",
 		Short: "Search for an input on which a solution fails, and shrink it",
@@ -67,47 +64,78 @@ The exit status is 0 if nothing was found, and 1 if an input was.`,
 			if err := options.check(command); err != nil {
 				return err
 			}
-			return runStress(command.Context(), w, &options, args[0])
+			return runStress(command.Context(), workspaceOf(command), options, args[0])
 		},
 	}
-	options.engine.register(command)
-	options.output.register(command)
-	registerLimits(command, &options.limits)
+	options.register(command, output.Common)
+	search := &options.search
+	registerLimits(command, &search.Limits)
 	flags := command.Flags()
 	flags.StringVarP(&options.problem, "problem", "p", "", "use the tests, programs, format and limits of a `PROBLEM`")
-	flags.StringVar(&options.reference, "reference", "", "a `FILE` that gives the right answers; it may be slow")
-	flags.StringVar(&options.generator, "generator", "", "a `FILE` that prints one input; its first argument is the seed")
-	flags.StringVar(&options.input, "input", "", "the input's `FORMAT`, or a file that holds it")
-	flags.IntVar(&options.size, "size", inputspec.MaxSize, "keep a format's inputs to size `N`, from 0 to 100")
-	flags.StringVar(&options.compare, "compare", "", "compare outputs by `mode`: tokens (the default), lines, exact or floats")
+	flags.StringVar(&search.Reference, "reference", "", "a `FILE` that gives the right answers; it may be slow")
+	flags.StringVar(&search.Generator, "generator", "", "a `FILE` that prints one input; its first argument is the seed")
+	flags.StringVar(&search.Input, "input", "", "the input's `FORMAT`, or a file that holds it")
+	flags.IntVar(&search.MaxSize, "size", inputspec.MaxSize, "keep a format's inputs to size `N`, from 0 to 100")
+	flags.StringVar((*string)(&search.Compare), "compare", "",
+		"compare outputs by `mode`: tokens (the default), lines, exact or floats")
 	flags.Float64Var(&options.tolerance, "tolerance", 0, "accept numbers within this absolute or relative `error`")
-	flags.Uint64Var(&options.seed, "seed", 1, "begin with seed `N`")
-	flags.IntVar(&options.runs, "runs", 0, "stop after `N` generated inputs")
-	flags.Var(&options.searchFor, "for", "stop after this long (default 10s, unless --runs is given)")
-	flags.Var(&options.shrinkFor, "shrink-for", "spend at most this long shrinking")
+	flags.Uint64Var(&search.Seed, "seed", 1, "begin with seed `N`")
+	flags.IntVar(&search.Runs, "runs", 0, "stop after `N` generated inputs")
+	flags.Var((*config.Duration)(&search.For), "for", "stop after this long (default 10s, unless --runs is given)")
+	flags.Var((*config.Duration)(&search.ShrinkFor), "shrink-for", "spend at most this long shrinking")
 	flags.BoolVar(&options.noShrink, "no-shrink", false, "report the input as it was found")
-	flags.BoolVar(&options.save, "save", false, "add the input to the problem's tests")
+	flags.BoolVar(&search.Save, "save", false, "add the input to the problem's tests")
 	flags.Bool("rerun", true, "accepted as in grade; stress stores no results")
 	flags.MarkHidden("rerun")
 	options.flags = flags
-	command.RegisterFlagCompletionFunc("problem", w.completeProblem)
-	command.RegisterFlagCompletionFunc("compare", cobra.FixedCompletions(comparisons, cobra.ShellCompDirectiveNoFileComp))
+	command.RegisterFlagCompletionFunc("problem", completeProblem)
+	completeWith(command, "compare", comparisons...)
 	return command
 }
 
-func runStress(ctx context.Context, w *workspace, options *stressOptions, source string) error {
-	settings, err := w.config(options.problem)
-	if err != nil && options.problem == "" && !options.flags.Changed("workspace") && !userfile.Exists(w.join("problems")) {
-		// Among loose files, a config.toml may belong to something else.
-		foreign := err
-		if settings, err = w.userConfig(); err == nil {
-			warn("%v; the file is ignored, as this folder is no workspace", foreign)
-		}
+func (o *stressOptions) check(command *cobra.Command) error {
+	given, search := o.flags.Changed, o.search
+	switch {
+	case o.problem == "" && search.Reference == "":
+		return usageError(command, "give -p PROBLEM, or --reference FILE with --generator FILE or --input FORMAT")
+	case o.problem == "" && search.Generator == "" && search.Input == "":
+		return usageError(command, "inputs must come from somewhere: "+
+			"add --generator FILE, or a format such as --input 'n: 1..100; a[n]: 1..1e9'")
+	case search.Save && o.problem == "":
+		return errors.New("--save adds the input to a problem's tests, so it needs -p PROBLEM")
+	case given("runs") && search.Runs < 1:
+		return fmt.Errorf("--runs %d: give a number from 1 up", search.Runs)
+	case search.MaxSize < 0 || search.MaxSize > inputspec.MaxSize:
+		return fmt.Errorf("--size %d: give a number from 0 to %d", search.MaxSize, inputspec.MaxSize)
+	case given("compare") && !slices.Contains(comparisons, string(search.Compare)):
+		return fmt.Errorf("unknown --compare %q: use tokens, lines, exact or floats", search.Compare)
+	case !(o.tolerance >= 0) || math.IsInf(o.tolerance, 0):
+		return errors.New("--tolerance must be zero or more, like 1e-6")
+	case o.tolerance >= 1:
+		return fmt.Errorf("--tolerance %g would let 0 pass for every number, as it is relative too: "+
+			"give one like 1e-6", o.tolerance)
+	case given("tolerance") && given("compare") && search.Compare != compare.Floats:
+		return fmt.Errorf("--tolerance has no effect on --compare %s: leave one of them out", search.Compare)
+	}
+	return o.sandboxOptions.check(command)
+}
+
+func runStress(ctx context.Context, where workspace.Options, options stressOptions, source string) (err error) {
+	reports, err := options.plan(output.Common)
+	if err != nil {
+		return err
+	}
+	var w *workspace.Workspace
+	if options.problem == "" {
+		w, err = workspace.OpenLoose(where)
+	} else {
+		w, err = workspace.Open(where, options.problem)
 	}
 	if err != nil {
 		return err
 	}
-	plan, err := options.plan(w, settings, source)
+	defer closeWorkspace(w, &err)
+	plan, err := options.planSearch(ctx, w, source)
 	if err != nil {
 		return err
 	}
@@ -115,57 +143,50 @@ func runStress(ctx context.Context, w *workspace, options *stressOptions, source
 	if plan.Problem != nil {
 		problems = append(problems, plan.Problem.Entry())
 	}
-	if err := options.output.spare(w, problems, plan.Solution.Path, plan.Reference.Path, plan.Generator.Path, options.input); err != nil {
+	programs := []string{plan.Solution.Path, plan.Reference.Path, plan.Generator.Path}
+	if err := reports.ProtectInputs(w, problems, append(programs, options.search.Input)...); err != nil {
 		return err
 	}
-	e, err := options.engine.start(w, settings, append(privatePaths(problems...), plan.Solution.Path, plan.Reference.Path, plan.Generator.Path))
+	builder, err := w.Builder(options.SandboxOptions, problems, programs...)
 	if err != nil {
 		return err
 	}
-	defer e.close()
-	hunt := &stress.Hunt{Plan: plan, Builder: e.Builder}
-	erase := func() {}
-	if e.bar != nil {
-		e.bar.Close()
-		erase = progress.Line(os.Stderr, terminalWidth(os.Stderr), hunt.Status)
-	}
-	r, err := hunt.Run(ctx)
-	erase()
+	r, err := stress.Run(ctx, builder, plan, terminal.Status)
 	if err != nil {
 		return err
 	}
-
-	r.LimitsAssumed = options.assumesLimits(settings)
-	var unsaved error
 	if r.Found {
-		if r.Replay = options.replay(source, r); options.save {
-			unsaved = saveFinding(hunt, r)
-		}
+		r.Replay = options.replay(source, r)
 	}
 	for _, warning := range r.Warnings {
-		warn("%s", warning)
+		w.Warn("%s", warning)
 	}
-	if err := options.output.write(r, func(style report.Style) []byte { return report.Stress(r, style) }); err != nil {
+	if err := cmp.Or(output.Write(reports, r, report.Stress), r.SaveError); err != nil || !r.Found {
 		return err
-	}
-	if unsaved != nil || !r.Found {
-		return unsaved
 	}
 	return errFound
 }
 
-func saveFinding(hunt *stress.Hunt, r *stress.Report) error {
-	path, existing, err := hunt.Save(r.Finding)
-	switch {
-	case err != nil:
-		return fmt.Errorf("the input was not saved: %w", err)
-	case existing != "":
-		r.Warnings = append(r.Warnings, "the input was not saved again: it is the test "+existing)
-	case !r.Validated:
-		r.Warnings = append(r.Warnings, path+" is unvalidated: check it against the statement before grading with it")
+func (o *stressOptions) planSearch(ctx context.Context, w *workspace.Workspace, source string) (stress.Plan, error) {
+	search := o.search
+	if o.problem != "" {
+		entry, err := w.Problem(ctx, o.problem)
+		if err := cmp.Or(err, entry.Err); err != nil {
+			return stress.Plan{}, err
+		}
+		search.Problem = entry.Problem
 	}
-	r.Saved = path
-	return nil
+	search.Solution = source
+	search.Encoding = w.Encoding
+	search.Names = w.Names()
+	if o.flags.Changed("tolerance") {
+		search.Tolerance = &o.tolerance
+	}
+	if o.noShrink {
+		search.ShrinkFor = 0
+	}
+	programIn := func(folder lang.Code, p *problem.Problem) (lang.Code, error) { return w.ProgramIn(ctx, folder, p) }
+	return search.Plan(w.Config, stress.Finder{File: w.Locate, Source: w.Source, ProgramIn: programIn})
 }
 
 // replay returns the command that finds the same input at once.
@@ -182,10 +203,11 @@ func (o *stressOptions) replay(source string, r *stress.Report) string {
 		if !flag.Changed {
 			continue
 		}
-		if words = append(words, "--"+name); flag.Shorthand != "" {
-			words[len(words)-1] = "-" + flag.Shorthand
+		option := "--" + name
+		if flag.Shorthand != "" {
+			option = "-" + flag.Shorthand
 		}
-		words = append(words, text.ShellWord(flag.Value.String()))
+		words = append(words, option, text.ShellWord(flag.Value.String()))
 	}
 	if o.noShrink {
 		words = append(words, "--no-shrink")

@@ -1,23 +1,22 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"cairn/judge/internal/config"
-	"cairn/judge/internal/problem"
+	"cairn/judge/internal/output"
 	"cairn/judge/internal/report"
+	"cairn/judge/internal/terminal"
 	"cairn/judge/internal/verify"
+	"cairn/judge/internal/workspace"
 )
 
 type verifyOptions struct {
-	engine   engineOptions
-	output   outputOptions
+	reportingOptions
 	limits   config.Limits
 	allTests bool
 	rerun    bool
@@ -27,7 +26,7 @@ type verifyOptions struct {
 	searchFor     config.Duration
 }
 
-func newVerifyCommand(w *workspace) *cobra.Command {
+func newVerifyCommand() *cobra.Command {
 	options := verifyOptions{searchFor: config.Duration(10 * time.Second)}
 	command := &cobra.Command{
 		Use:   "verify [PROBLEM...]",
@@ -45,24 +44,24 @@ not do its job. Warnings do not change it.`,
   judge verify nim --all-tests
   judge verify nim --mutants --save
   judge verify ../packages/* -o verified.json`,
-		ValidArgsFunction: w.completeProblem,
+		ValidArgsFunction: completeProblem,
 		RunE: func(command *cobra.Command, args []string) error {
 			for _, name := range []string{"save", "seed", "for"} {
 				if command.Flags().Changed(name) && !options.mutants {
 					return usageError(command, "--"+name+" is for the search that --mutants makes: add --mutants")
 				}
 			}
-			if err := cmp.Or(options.engine.check(command), options.output.check()); err != nil {
+			if err := options.check(command); err != nil {
 				return err
 			}
-			return runVerify(command.Context(), w, &options, args)
+			return runVerify(command.Context(), workspaceOf(command), options, args)
 		},
 	}
-	options.engine.register(command)
-	options.output.register(command)
+	options.register(command, output.Common)
 	registerLimits(command, &options.limits)
 	flags := command.Flags()
-	flags.BoolVar(&options.allTests, "all-tests", false, "run every solution on every test, not just those that its label needs")
+	flags.BoolVar(&options.allTests, "all-tests", false,
+		"run every solution on every test, not just those that its label needs")
 	flags.BoolVar(&options.rerun, "rerun", false, "ignore stored results, but keep builds and tests")
 	flags.BoolVar(&options.mutants, "mutants", false, "measure the tests' strength with mutants of the Go reference")
 	flags.BoolVar(&options.save, "save", false, "add the inputs that kill surviving mutants to the tests")
@@ -71,50 +70,50 @@ not do its job. Warnings do not change it.`,
 	return command
 }
 
-func runVerify(ctx context.Context, w *workspace, options *verifyOptions, names []string) error {
-	settings, err := w.config(names...)
+func runVerify(ctx context.Context, where workspace.Options, options verifyOptions, names []string) (err error) {
+	reports, err := options.plan(output.Common)
 	if err != nil {
 		return err
 	}
-	if len(names) == 0 {
-		if names, err = w.problemIDs(); err != nil {
-			return err
-		}
-	}
-	var problems []problem.Entry
-	for _, name := range names {
-		p, err := w.problem(name, settings)
-		if err != nil {
-			return err
-		}
-		if !slices.ContainsFunc(problems, func(other problem.Entry) bool { return other.Dir == p.Dir }) {
-			problems = append(problems, p)
-		}
-	}
-	if err := options.output.spare(w, problems); err != nil {
-		return err
-	}
-
-	e, err := options.engine.start(w, settings, privatePaths(problems...))
+	w, err := workspace.Open(where, names...)
 	if err != nil {
 		return err
 	}
-	verifier := &verify.Verifier{Builder: e.Builder, Bar: e.bar, Limits: options.limits, AllTests: options.allTests, Rerun: options.rerun, Display: w.display}
+	defer closeWorkspace(w, &err)
+	problems, err := w.Problems(ctx, names)
+	if err != nil {
+		return err
+	}
+	if err := reports.ProtectInputs(w, problems); err != nil {
+		return err
+	}
+	builder, err := w.Builder(options.SandboxOptions, problems)
+	if err != nil {
+		return err
+	}
+	verifier := &verify.Verifier{
+		Builder: builder, Bar: terminal.Bar(w.Names()), Names: w.Names(),
+		Limits: options.limits, AllTests: options.allTests, Rerun: options.rerun,
+	}
 	if options.mutants {
-		verifier.Mutants = &verify.MutantPlan{Seed: options.seed, For: time.Duration(options.searchFor), Save: options.save}
+		searchFor := time.Duration(options.searchFor)
+		verifier.Mutants = &verify.MutantPlan{Seed: options.seed, For: searchFor, Save: options.save}
 	}
 	r, err := verifier.Verify(ctx, problems)
-	e.close()
+	verifier.Bar.Close()
 	if err != nil {
 		return err
 	}
-	if err := options.output.write(r, func(style report.Style) []byte { return report.Verify(r, style) }); err != nil {
+	if err := output.Write(reports, r, report.Verify); err != nil {
 		return err
 	}
 	for _, p := range r.Problems {
-		if i := slices.IndexFunc(p.Findings, func(f verify.Finding) bool { return f.Kind == verify.JudgeError }); i >= 0 {
-			return errors.New(p.Findings[i].Message)
-		} else if !p.OK {
+		for _, finding := range p.Findings {
+			if finding.Kind == verify.JudgeError {
+				return errors.New(finding.Message)
+			}
+		}
+		if !p.OK {
 			err = errFound
 		}
 	}

@@ -12,24 +12,24 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"cairn/judge/internal/cache"
 	"cairn/judge/internal/cluster"
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/text"
+	"cairn/judge/internal/workspace"
 )
 
 // errDrained ends a worker that was told to stop, and has finished its jobs.
 var errDrained = errors.New("the worker has stopped")
 
 type workerOptions struct {
-	engine    engineOptions
+	sandboxOptions
 	server    serverOptions
 	name      string
 	languages []string
 	lease     config.Duration
 }
 
-func newWorkerCommand(w *workspace) *cobra.Command {
+func newWorkerCommand() *cobra.Command {
 	options := workerOptions{lease: config.Duration(15 * time.Second)}
 	command := &cobra.Command{
 		Use:   "worker --nats URL",
@@ -48,26 +48,33 @@ SIGTERM or Ctrl-C ends the worker once its jobs are done, with exit status 0.
 			if !command.Flags().Changed("nats") {
 				return usageError(command, "name the server with --nats; to start one, "+cluster.ServerAdvice)
 			}
-			if err := options.engine.check(command); err != nil {
+			if err := options.check(command); err != nil {
 				return err
 			}
-			return runWorker(command.Context(), w, &options)
+			return runWorker(command.Context(), workspaceOf(command), options)
 		},
 	}
-	options.engine.register(command)
+	options.register(command)
 	options.server.register(command, "take jobs from the NATS server at `URL`")
-	command.Flags().StringVar(&options.name, "name", "", "the worker's `NAME` in reports (default: the host and the process id)")
-	command.Flags().StringSliceVar(&options.languages, "language", nil, "offer only the languages with these `IDs` (default: all that are installed)")
-	command.Flags().Var(&options.lease, "lease", "how long the worker may be silent before its jobs go to another")
+	flags := command.Flags()
+	flags.StringVar(&options.name, "name", "",
+		"the worker's `NAME` in reports (default: the host and the process id)")
+	flags.StringSliceVar(&options.languages, "language", nil,
+		"offer only the languages with these `IDs` (default: all that are installed)")
+	flags.Var(&options.lease, "lease", "how long the worker may be silent before its jobs go to another")
 	return command
 }
 
-func runWorker(ctx context.Context, w *workspace, options *workerOptions) error {
-	settings, err := w.config()
+func runWorker(ctx context.Context, where workspace.Options, options workerOptions) (err error) {
+	w, err := workspace.Open(where)
 	if err != nil {
 		return err
 	}
-	work := cluster.WorkerOptions{Server: options.server.withEnvironment(), Name: options.name, Judge: version(), Lease: time.Duration(options.lease)}
+	defer closeWorkspace(w, &err)
+	work := cluster.WorkerOptions{
+		Server: options.server.withEnvironment(), Name: options.name, Judge: version(),
+		Lease: time.Duration(options.lease), OpenCache: w.OpenCache,
+	}
 	if work.Lease < cluster.ShortestLease {
 		return fmt.Errorf("--lease %s: give at least %s", work.Lease, cluster.ShortestLease)
 	}
@@ -79,24 +86,14 @@ func runWorker(ctx context.Context, w *workspace, options *workerOptions) error 
 		return fmt.Errorf("--name %q: give up to 80 bytes of plain text", work.Name)
 	}
 	for _, id := range options.languages {
-		if settings.Languages[id] == nil {
-			return fmt.Errorf("unknown --language %q: the languages are %s", id, strings.Join(slices.Sorted(maps.Keys(settings.Languages)), ", "))
+		if w.Config.Languages[id] == nil {
+			known := slices.Sorted(maps.Keys(w.Config.Languages))
+			return fmt.Errorf("unknown --language %q: the languages are %s", id, strings.Join(known, ", "))
 		}
-		work.Languages = append(work.Languages, settings.Languages[id])
+		work.Languages = append(work.Languages, w.Config.Languages[id])
 	}
-	e, err := options.engine.start(w, settings, work.Server.Files())
-	if err != nil {
+	if work.Builder, err = w.Builder(options.SandboxOptions, nil, work.Server.Files()...); err != nil {
 		return err
-	}
-	defer e.close()
-	e.bar.Close()
-	work.Builder = e.Builder
-	work.OpenCache = func() (*cache.Cache, error) {
-		dir, err := cache.DefaultDir()
-		if err != nil {
-			return nil, err
-		}
-		return cache.Open(dir, int64(settings.CacheSize))
 	}
 	work.Log = func(format string, args ...any) {
 		fmt.Fprintln(os.Stderr, time.Now().Format(time.DateTime), text.Safe(fmt.Sprintf(format, args...)))

@@ -1,8 +1,3 @@
-// Package grade judges submissions against problems.
-//
-// One submission on one problem is a self-contained job with a serialisable
-// [Result]. Whatever goes wrong in a job that is not the submission's doing
-// makes that job a JE, and leaves the others alone.
 package grade
 
 import (
@@ -14,93 +9,83 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
-	"cairn/judge/internal/config"
 	"cairn/judge/internal/intake"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
-	"cairn/judge/internal/progress"
-	"cairn/judge/internal/score"
-	"cairn/judge/internal/testset"
-	"cairn/judge/internal/text"
+	"cairn/runner"
 )
 
-// A Grader grades one batch.
-type Grader struct {
-	Builder *lang.Builder
-	// Limits and Scoring override the problems' and the workspace's.
-	Limits  config.Limits
-	Scoring config.Scoring
-	// Encoding overrides them for the submissions' sources.
-	Encoding text.Encoding
-	// Weights, by problem, override them too.
-	Weights map[string]config.Weight
-	// AllTests goes on past a failure even where the score cannot change.
-	AllTests bool
-	// Rerun ignores stored results.
-	Rerun bool
-	Bar   *progress.Bar
+// Interrupted is the error of a batch whose context ended. What was done is stored.
+type Interrupted struct{ Done, Total int }
 
-	// Dialogue keeps what was said in each test of an interactive problem.
-	Dialogue bool
-	// Remote, if set, judges the jobs of [Grader.Grade] in place of this machine.
-	Remote Remote
-
-	sets  memo.Map[*problem.Problem, *testset.Prepared]
-	roots memo.Map[*problem.Task, *problem.Group] // shared by a task's results
-	// running, in a batch, lets one job for each slot run its tests. More would
-	// take turns at the slots, and each turn would copy a program to a worker.
-	running *semaphore.Weighted
-}
-
-// Prepare returns a problem's tests and the limits that it is graded under. It
-// does the work once.
-func (g *Grader) Prepare(ctx context.Context, p *problem.Problem) (*testset.Prepared, config.Limits, error) {
-	set, err := g.sets.Get(ctx, p, func() (*testset.Prepared, error) {
-		return testset.Prepare(ctx, g.Builder, p, g.Bar)
-	})
-	if err != nil {
-		return nil, config.Limits{}, err
-	}
-	limits, err := set.Limits(ctx, g.Limits)
-	return set, limits, err
+func (i Interrupted) Error() string {
+	return fmt.Sprintf("%d of %d submissions were graded", i.Done, i.Total)
 }
 
 // Grade judges the submissions, each of which names one of the problems, and
 // reports on them in the order given. Its only error is [Interrupted].
 func (g *Grader) Grade(ctx context.Context, problems []problem.Entry, batch intake.Batch) (*Report, error) {
-	submissions := batch.Submissions
-	pool := g.Builder.Pool
-	report := &Report{
-		Format: 1, Isolation: pool.Isolation(), Gaps: append([]string{}, pool.Gaps()...),
-		Problems: []Problem{}, Results: []Result{}, Errors: []ProblemError{}, Unjudged: []Unjudged{},
-		Skipped: append([]intake.Skipped{}, batch.Skipped...), Contestants: append([]intake.Contestant{}, batch.Contestants...),
+	decisions, done := g.decideAll(ctx, problems, batch.Submissions)
+	if ctx.Err() != nil {
+		return nil, Interrupted{done, len(decisions)}
 	}
-	jobs := map[string][]int{} // by problem
+	r := Report{
+		Format: 1, Judge: g.Version, Problems: []Problem{}, Errors: []ProblemError{},
+		Contestants: append([]intake.Contestant{}, batch.Contestants...),
+		Isolation:   g.Builder.Pool.Isolation(), Gaps: append([]string{}, g.Builder.Pool.Gaps()...),
+	}
+	r.Results, r.Unjudged, r.Skipped = collect(decisions, batch.Skipped)
+	for _, entry := range problems {
+		judged := slices.ContainsFunc(r.Results, func(result Result) bool { return result.Problem == entry.ID })
+		described, err := g.describe(ctx, entry, judged)
+		if err != nil {
+			r.Errors = append(r.Errors, ProblemError{entry.ID, g.explain(err)})
+		}
+		r.Problems = append(r.Problems, described)
+	}
+	if ctx.Err() != nil {
+		return nil, Interrupted{done, len(decisions)}
+	}
+	if g.WholeSamples {
+		r.Results = g.withWholeSamples(ctx, problems, r.Results)
+	}
+	return named(r, g.Names), nil
+}
+
+// decideAll returns a decision for each submission, and how many were made before ctx ended.
+func (g *Grader) decideAll(ctx context.Context, problems []problem.Entry, all []intake.Submission) ([]decision, int) {
+	byProblem := map[string][]int{}
 	var codes []lang.Code
-	for i, s := range submissions {
-		jobs[s.Problem] = append(jobs[s.Problem], i)
+	for i, s := range all {
+		byProblem[s.Problem] = append(byProblem[s.Problem], i)
 		if s.Path != "" {
 			codes = append(codes, g.codeOf(s))
 		}
 	}
-	for _, p := range problems {
-		if n := len(jobs[p.ID]); n > 0 {
-			g.Bar.Expect((n + 1) * testCount(p))
+	for _, entry := range problems {
+		if n := len(byProblem[entry.ID]); n > 0 {
+			g.Bar.Expect((n + 1) * testCount(entry)) // the 1 is for making the tests
 		}
 	}
-
-	outcomes := make([]outcome, len(submissions))
 	var group errgroup.Group
+	if g.Remote == nil {
+		slots := g.Builder.Pool.Slots()
+		g.Builder.Expect(codes)
+		g.running = semaphore.NewWeighted(int64(slots))
+		// Further jobs build meanwhile, so that no slot waits for a problem's tests.
+		group.SetLimit(2*slots + 1)
+	}
+	decisions := make([]decision, len(all))
 	var done atomic.Int64
-	var tried memo.Map[[2]string, attempt]
-	judge, atOnce := g.dispatcher(codes)
-	group.SetLimit(atOnce)
-	for _, p := range problems {
-		for _, i := range jobs[p.ID] {
+	for _, entry := range problems {
+		tried := new(memo.Map[string, attempt])
+		for _, i := range byProblem[entry.ID] {
 			group.Go(func() error {
-				c := contest{Grader: g, judge: judge, entry: p, tried: &tried}
-				if outcomes[i] = c.decide(ctx, submissions[i]); ctx.Err() == nil {
+				work := bestOf{grader: g, entry: entry, tried: tried}
+				attempts := work.tryAll(ctx, all[i])
+				if ctx.Err() == nil {
+					decisions[i] = choose(all[i], attempts)
 					done.Add(1)
 				}
 				return nil
@@ -108,27 +93,7 @@ func (g *Grader) Grade(ctx context.Context, problems []problem.Entry, batch inta
 		}
 	}
 	group.Wait()
-
-	if ctx.Err() != nil {
-		return nil, Interrupted{int(done.Load()), len(submissions)}
-	}
-	report.take(outcomes)
-	judged := map[string]bool{}
-	for _, result := range report.Results {
-		judged[result.Problem] = true
-	}
-	slices.SortFunc(report.Skipped, func(a, b intake.Skipped) int { return text.NaturalCompare(a.Path, b.Path) })
-	for _, p := range problems {
-		terms, err := g.describe(ctx, p, judged[p.ID])
-		if err != nil {
-			report.Errors = append(report.Errors, ProblemError{p.ID, g.explain(err)})
-		}
-		report.Problems = append(report.Problems, terms)
-	}
-	if ctx.Err() != nil {
-		return nil, Interrupted{int(done.Load()), len(submissions)}
-	}
-	return report, nil
+	return decisions, int(done.Load())
 }
 
 func testCount(entry problem.Entry) int {
@@ -138,17 +103,64 @@ func testCount(entry problem.Entry) int {
 	return len(entry.Problem.Tests)
 }
 
-// root returns the tree that gives the score of a task with so many tests.
-func (g *Grader) root(task *problem.Task, tests int) *problem.Group {
-	root, _ := g.roots.Get(context.Background(), task, func() (*problem.Group, error) {
-		return score.Root(task, tests, g.Scoring, g.Builder.Config.Scoring), nil
-	})
-	return root
+func (g *Grader) codeOf(s intake.Submission) lang.Code {
+	return lang.Code{Path: s.Path, Language: s.Language.ID, Entry: s.Entry, Encoding: g.Encoding}
 }
 
-// Interrupted is the error of a batch whose context ended. What was done is stored.
-type Interrupted struct{ Done, Total int }
+// A bestOf judges all the programs that one contestant has for one problem.
+type bestOf struct {
+	grader *Grader
+	entry  problem.Entry
+	tried  *memo.Map[string, attempt] // by path, for all of the problem's contestants
+	begun  bool                       // the progress bar expects only the first attempt
+}
 
-func (i Interrupted) Error() string {
-	return fmt.Sprintf("%d of %d submissions were graded", i.Done, i.Total)
+func (b *bestOf) tryAll(ctx context.Context, s intake.Submission) (attempts []attempt) {
+	if s.Path != "" {
+		for _, program := range append([]intake.Submission{s}, s.Rivals...) {
+			// The members of a team get one result, even of a program that is random.
+			a, _ := b.tried.Get(ctx, program.Path, func() (attempt, error) { return b.try(ctx, program), nil })
+			attempts = append(attempts, a)
+		}
+	}
+	if !b.begun {
+		b.grader.Bar.Advance(testCount(b.entry))
+	}
+	return attempts
+}
+
+// try judges a program, and then its fuller forms for as long as marks are missing.
+func (b *bestOf) try(ctx context.Context, program intake.Submission) (best attempt) {
+	for form := &program; form != nil && ctx.Err() == nil; form = form.Whole {
+		a := attempt{name: program.Name, files: program.Files}
+		a.result, a.skip = b.judge(ctx, b.grader.codeOf(*form), program.Name)
+		a.result.Sources = form.Files
+		a.result.NoSource = program.Built
+		if a.isKnown() && a.result.Verdict == runner.AC {
+			total := b.grader.root(&b.entry.Problem.Task, testCount(b.entry)).Points
+			a.full = problem.Tidy(a.result.Score) >= problem.Tidy(total)
+		}
+		if form == &program || a.replaces(best) {
+			best = a
+		}
+		if best.full || best.skip != nil {
+			break
+		}
+	}
+	return best
+}
+
+func (b *bestOf) judge(ctx context.Context, code lang.Code, name string) (Result, error) {
+	g, p := b.grader, b.entry.Problem
+	if b.begun {
+		g.Bar.Expect(testCount(b.entry))
+	}
+	b.begun = true
+	switch {
+	case b.entry.Err != nil:
+		return g.judgeBroken(ctx, &problem.Task{ID: b.entry.ID}, code, name, b.entry.Err)
+	case g.Remote != nil:
+		return g.Remote.Judge(ctx, g, p, p.Dialect(code), name)
+	}
+	return g.Judge(ctx, p, p.Dialect(code), name)
 }

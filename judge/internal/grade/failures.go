@@ -45,7 +45,7 @@ func (r *Report) FailureGroups() (groups []FailureGroup) {
 		key := [4]string{result.Problem, result.Verdict.String(), result.FailedTest, result.symptom()}
 		if _, seen := places[key]; !seen {
 			places[key] = len(groups)
-			groups = append(groups, FailureGroup{Problem: result.Problem, Verdict: result.Verdict, Test: result.FailedTest})
+			groups = append(groups, FailureGroup{result.Problem, result.Verdict, result.FailedTest, nil})
 		}
 		groups[places[key]].Results = append(groups[places[key]].Results, result)
 	}
@@ -62,7 +62,8 @@ func (r *Report) FailureGroups() (groups []FailureGroup) {
 var (
 	crashPlace = memo.Regexp(` \([^:]+:\d+\)$`)
 	errorPlace = memo.Regexp(`^.*?:\d+(?::\d+)?: `)
-	errorLine  = memo.Regexp(`(?m)^(?:.*?:\d+(?::\d+)?: (?:fatal )?error\b|error\b|(?:Sorry: )?\w+Error: |.*undefined reference).*`)
+	errorLine  = memo.Regexp(`(?m)^(?:.*?:\d+(?::\d+)?: (?:fatal )?error\b|` +
+		`error\b|(?:Sorry: )?\w+Error: |.*undefined reference).*`)
 	placedLine = memo.Regexp(`(?m)^.*?:\d+(?::\d+)?: .*`)
 )
 

@@ -39,7 +39,7 @@ type Row struct {
 	// one may be misnamed.
 	Skipped []intake.Skipped
 
-	lastNames *strings.Replacer
+	lastNames *strings.Replacer // shortens the paths of the row's files
 }
 
 // A Cell is one contestant on one problem. At most one of its fields is set; with
@@ -70,50 +70,64 @@ func (c Cell) Score() float64 {
 
 // Gradebook arranges the report, and points into it.
 func (r *Report) Gradebook() Gradebook {
-	var book Gradebook
-	cells, attempted := map[[2]string]Cell{}, map[string]bool{}
-	skipped, inCell := map[string][]intake.Skipped{}, map[string]bool{}
-	var named []string
+	type place struct{ contestant, problem string }
+	cells := map[place]Cell{}
+	inCell := map[string]bool{} // by path
 	for i, result := range r.Results {
-		cells[[2]string{result.Contestant, result.Problem}], attempted[result.Problem] = Cell{Result: &r.Results[i]}, true
-		named = append(named, result.Contestant)
+		cells[place{result.Contestant, result.Problem}] = Cell{Result: &r.Results[i]}
 	}
 	for i, u := range r.Unjudged {
-		cells[[2]string{u.Contestant, u.Problem}], attempted[u.Problem] = Cell{Unjudged: &r.Unjudged[i]}, true
+		cells[place{u.Contestant, u.Problem}] = Cell{Unjudged: &r.Unjudged[i]}
 		inCell[u.Source] = !u.Unread // else its owner has to be told why
-		named = append(named, u.Contestant)
 	}
+	var keys []string
+	attempted := map[string]bool{}
+	for at := range cells {
+		keys = append(keys, at.contestant)
+		attempted[at.problem] = true
+	}
+	skipped := map[string][]intake.Skipped{}
 	for _, file := range r.Skipped {
 		if file.Contestant == "" {
 			continue
 		}
-		if named = append(named, file.Contestant); !inCell[file.Path] {
+		keys = append(keys, file.Contestant)
+		if !inCell[file.Path] {
 			skipped[file.Contestant] = append(skipped[file.Contestant], file)
 		}
 	}
 
-	unbounded := false
+	var book Gradebook
 	for _, p := range r.Problems {
 		if p.Picked || attempted[p.ID] {
-			book.Problems, book.Total = append(book.Problems, p), book.Total+p.Total*p.Weight
-			unbounded = unbounded || p.Total == 0 && p.Weight > 0
+			book.Problems = append(book.Problems, p)
 		}
 	}
-	if book.Total = problem.Tidy(book.Total); unbounded {
-		book.Total = 0
-	}
-	for _, person := range everyone(r.Contestants, named) {
+	book.Total = greatestTotal(book.Problems)
+	for _, person := range everyone(r.Contestants, keys) {
 		row := Row{Contestant: person, Skipped: skipped[person.Key]}
 		for _, p := range book.Problems {
-			row.add(cells[[2]string{person.Key, p.ID}], p.Weight)
+			row.add(cells[place{person.Key, p.ID}], p.Weight)
 		}
 		if row.Submitted > 0 {
-			row.Skipped = slices.DeleteFunc(row.Skipped, func(file intake.Skipped) bool { return file.Reason == intake.NotPicked })
+			notPicked := func(file intake.Skipped) bool { return file.Reason == intake.NotPicked }
+			row.Skipped = slices.DeleteFunc(row.Skipped, notPicked)
 		}
-		row.Total, row.lastNames = problem.Tidy(row.Total), renamer(row.paths(), filepath.Base)
+		row.Total = problem.Tidy(row.Total)
+		row.lastNames = renamer(row.paths(), filepath.Base)
 		book.Rows = append(book.Rows, row)
 	}
 	return book
+}
+
+func greatestTotal(problems []Problem) (total float64) {
+	for _, p := range problems {
+		if p.Total == 0 && p.Weight > 0 {
+			return 0
+		}
+		total += p.Total * p.Weight
+	}
+	return problem.Tidy(total)
 }
 
 // everyone returns the listed contestants, followed by any other keys.
@@ -121,19 +135,22 @@ func everyone(listed []intake.Contestant, keys []string) (all []intake.Contestan
 	seen := map[string]bool{}
 	for _, person := range listed {
 		person.Name = cmp.Or(person.Name, person.Key)
-		all, seen[person.Key] = append(all, person), true
+		all = append(all, person)
+		seen[person.Key] = true
 	}
 	slices.SortFunc(keys, text.NaturalCompare)
 	for _, key := range keys {
 		if !seen[key] {
-			all, seen[key] = append(all, intake.Contestant{Key: key, Name: key}), true
+			all = append(all, intake.Contestant{Key: key, Name: key})
+			seen[key] = true
 		}
 	}
 	return all
 }
 
 func (row *Row) add(cell Cell, weight float64) {
-	row.Cells, row.Total = append(row.Cells, cell), row.Total+cell.Score()*weight
+	row.Cells = append(row.Cells, cell)
+	row.Total += cell.Score() * weight
 	if cell.Submitted() {
 		row.Submitted++
 	}
@@ -165,19 +182,6 @@ func (row Row) paths() (paths []string) {
 		paths = append(paths, file.Path)
 	}
 	return paths
-}
-
-// renamer rewrites the paths wherever a text has them, the longest first.
-func renamer(paths []string, rename func(string) string) *strings.Replacer {
-	slices.SortFunc(paths, func(a, b string) int { return len(b) - len(a) })
-	var pairs []string
-	for _, path := range paths {
-		// A bare name could be a word.
-		if strings.Contains(path, "/") {
-			pairs = append(pairs, path, rename(path))
-		}
-	}
-	return strings.NewReplacer(pairs...)
 }
 
 // Notes returns what a teacher should know before entering a row's marks, the

@@ -2,9 +2,9 @@ package grade
 
 import (
 	"context"
+	"slices"
 
-	"golang.org/x/sync/semaphore"
-
+	"cairn/judge/internal/config"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/testset"
@@ -19,26 +19,11 @@ type Remote interface {
 	Judge(ctx context.Context, g *Grader, p *problem.Problem, code lang.Code, name string) (Result, error)
 }
 
-// A judgeFunc is [Grader.Judge], here or on another machine.
-type judgeFunc func(context.Context, *problem.Problem, lang.Code, string) (Result, error)
-
-// dispatcher returns what judges a batch's jobs, and how many it takes at once.
-func (g *Grader) dispatcher(codes []lang.Code) (judge judgeFunc, atOnce int) {
-	if g.Remote == nil {
-		slots := g.Builder.Pool.Slots()
-		g.Builder.Expect(codes)
-		g.running = semaphore.NewWeighted(int64(slots))
-		// Further jobs build meanwhile, so that no slot waits for a problem's tests.
-		return g.Judge, 2*slots + 1
-	}
-	return func(ctx context.Context, p *problem.Problem, code lang.Code, name string) (Result, error) {
-		return g.Remote.Judge(ctx, g, p, code, name)
-	}, -1
-}
-
-// Adopt makes the grader judge a problem with a set that [Grader.Prepare] has refused.
-func (g *Grader) Adopt(set *testset.Prepared) {
-	g.sets.Get(context.Background(), set.Problem, func() (*testset.Prepared, error) { return set, nil })
+// JudgeOn is [Grader.Judge] for tests that were made elsewhere, and final limits.
+func (g *Grader) JudgeOn(ctx context.Context, set *testset.Set, code lang.Code, name string) (Result, error) {
+	j := g.newJob(set.Task, code, name)
+	j.tests = func(context.Context) (*testset.Set, config.Limits, error) { return set, g.Limits, nil }
+	return j.end(j.do(ctx, set.Task.Solution(code), len(set.Tests)))
 }
 
 // Failed returns the JE of a job that err kept from being judged. It builds nothing.
@@ -46,26 +31,20 @@ func (g *Grader) Failed(ctx context.Context, p *problem.Problem, code lang.Code,
 	g.Bar.Advance(len(p.Tests))
 	result, missing := g.judgeBroken(ctx, &p.Task, code, name, err)
 	if missing != nil {
-		result = newResult(p.ID, code, name)
-		result.Verdict, result.Message = runner.JE, g.explain(err)
+		result = g.newJob(&p.Task, code, name).result
+		result.overrule(runner.JE, g.explain(err))
 	}
 	return result
 }
 
-// Detach drops what ties a result to the process that made it.
-func (r *Result) Detach() {
-	r.Code, r.Overall.Group = lang.Code{}, nil
-	for i := range r.Groups {
-		r.Groups[i].Group = nil
-	}
-}
-
-// Attach makes a detached result that of one of the grader's own jobs.
-func (g *Grader) Attach(r *Result, p *problem.Problem, code lang.Code, name string) {
+// Received returns another machine's result as that of one of the grader's own jobs:
+// with the program and the groups, which do not travel.
+func (g *Grader) Received(r Result, p *problem.Problem, code lang.Code, name string) Result {
 	r.Problem, r.Source, r.Code = p.ID, name, code
 	if len(r.Tests) > 0 || len(r.Groups) > 0 {
 		r.Overall.Group = g.root(&p.Task, len(p.Tests))
 	}
+	r.Groups = slices.Clone(r.Groups)
 	next := 0
 	for group := range r.Overall.Group.All {
 		if next < len(r.Groups) && r.Groups[next].Name == group.Name {
@@ -73,4 +52,5 @@ func (g *Grader) Attach(r *Result, p *problem.Problem, code lang.Code, name stri
 			next++
 		}
 	}
+	return r
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"slices"
 
 	"cairn/judge/internal/inorder"
 	"cairn/judge/internal/problem"
@@ -14,48 +15,59 @@ import (
 // LongestShown is the most of a sample's input, answer or output that is shown.
 const LongestShown = 1 << 20
 
-// CompleteSamples sets WholeOutput for the samples that the results of a problem
-// failed, where the evidence is only an excerpt. It runs those samples again. A
-// program that prints something else this time keeps its excerpt.
-func (g *Grader) CompleteSamples(ctx context.Context, p *problem.Problem, results []*Result) {
+// withWholeSamples returns the results with [TestResult.WholeOutput] set.
+func (g *Grader) withWholeSamples(ctx context.Context, problems []problem.Entry, results []Result) []Result {
+	byID := map[string]*problem.Problem{}
+	for _, entry := range problems {
+		byID[entry.ID] = entry.Problem
+	}
+	whole := slices.Clone(results)
 	inorder.Do(ctx, g.Builder.Pool.Slots(), len(results), func(ctx context.Context, i int) error {
-		for j, test := range results[i].Tests {
-			if test.Evidence != nil && test.Evidence.Cut && (test.Verdict == runner.WA || test.Verdict == runner.RE) {
-				results[i].Tests[j].WholeOutput = g.wholeOutput(ctx, p, results[i], test)
-			}
+		// Feedback shows no whole output where a problem includes code, which it might give away.
+		if p := byID[results[i].Problem]; p != nil && len(p.Included) == 0 {
+			whole[i].Tests = changed(results[i].Tests, func(test *TestResult) {
+				test.WholeOutput = g.wholeOutput(ctx, p, results[i], *test)
+			})
 		}
 		return nil
 	})
+	return whole
 }
 
-func (g *Grader) wholeOutput(ctx context.Context, p *problem.Problem, result *Result, failed TestResult) string {
+// wholeOutput runs a failed sample again if its evidence is only an excerpt. It
+// returns "" for any other test, and if the program prints something else this time.
+func (g *Grader) wholeOutput(ctx context.Context, p *problem.Problem, result Result, failed TestResult) string {
+	if failed.Evidence == nil || !failed.Evidence.Cut || failed.Verdict != runner.WA && failed.Verdict != runner.RE {
+		return ""
+	}
 	set, limits, err := g.Prepare(ctx, p)
 	if err != nil {
 		return ""
 	}
-	for _, test := range set.Tests {
-		if test.Name != failed.Name || !test.Sample {
-			continue
-		}
-		program, err := (&testset.Tool{Builder: g.Builder, Code: p.Solution(result.Code)}).Build(ctx)
-		if err != nil {
-			return ""
-		}
-		var output headOfOutput
-		job, again := set.Solution(program, result.Source, limits).Job, test.ForRunner()
-		job.Dialogue, again.Output = true, func() (io.Writer, error) {
-			output.kept.Reset()
-			return &output, nil
-		}
-		run, err := job.Run(ctx, g.Builder.Pool, again)
-		if err != nil || run.Evidence == nil || run.Evidence.Digest != failed.Evidence.Digest {
-			return ""
-		} else if set.Kind.Transcript {
-			return run.Dialogue
-		}
-		return output.kept.String()
+	i := slices.IndexFunc(set.Tests, func(test testset.Test) bool { return test.Sample && test.Name == failed.Name })
+	if i < 0 {
+		return ""
 	}
-	return ""
+	program, err := (&testset.Tool{Builder: g.Builder, Code: p.Solution(result.Code)}).Build(ctx)
+	if err != nil {
+		return ""
+	}
+	job := set.Solution(program, result.Source, limits).Job
+	job.Dialogue = true
+	var output headOfOutput
+	sample := set.Tests[i].ForRunner()
+	sample.Output = func() (io.Writer, error) {
+		output.kept.Reset()
+		return &output, nil
+	}
+	run, err := job.Run(ctx, g.Builder.Pool, sample)
+	switch {
+	case err != nil || run.Evidence == nil || run.Evidence.Digest != failed.Evidence.Digest:
+		return ""
+	case set.Kind.Transcript:
+		return run.Dialogue
+	}
+	return output.kept.String()
 }
 
 // A headOfOutput keeps one byte more than is shown, as a sign that there was more.

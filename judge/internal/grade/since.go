@@ -44,6 +44,8 @@ type Mark struct {
 	Score   *float64 `json:"score"`
 }
 
+const notJudged = "not judged"
+
 // ParseReport reads the JSON of an earlier report, however it was saved.
 func ParseReport(data []byte) (*Report, error) {
 	var r Report
@@ -70,50 +72,56 @@ func ParseReport(data []byte) (*Report, error) {
 // Compare finds what has changed since old, on the problems that r has.
 func (r *Report) Compare(old *Report, file string) *Comparison {
 	c := &Comparison{File: file, Joined: []string{}, Left: []string{}, Changes: []Change{}, Terms: []string{}}
-	before, after := old.Gradebook(), r.Gradebook()
-	oldTerms, causes := map[string]Problem{}, map[string][]string{}
+	oldProblems := map[string]Problem{}
 	for _, p := range old.Problems {
-		oldTerms[p.ID] = p
+		oldProblems[p.ID] = p
 	}
+	causes := map[string][]string{} // by problem
 	for _, p := range r.Problems {
-		for _, d := range differences(oldTerms[p.ID], p) {
-			if c.Terms = append(c.Terms, p.ID+": "+d.detail); d.cause != "" {
+		for _, d := range differences(oldProblems[p.ID], p) {
+			c.Terms = append(c.Terms, p.ID+": "+d.detail)
+			if d.cause != "" {
 				causes[p.ID] = append(causes[p.ID], d.cause)
 			}
 		}
 	}
-	for _, rows := range pairRows(before.Rows, after.Rows) {
-		name := cmp.Or(rows[1], rows[0]).Key
-		if rows[0] == nil {
+	before, after := old.Gradebook(), r.Gradebook()
+	for _, pair := range pairRows(before.Rows, after.Rows) {
+		name := cmp.Or(pair.after, pair.before).Key
+		if pair.before == nil {
 			c.Joined = append(c.Joined, name)
-		} else if rows[1] == nil {
+		} else if pair.after == nil {
 			c.Left = append(c.Left, name)
 		}
 		for _, p := range r.Problems {
-			was, is := before.cell(rows[0], p.ID), after.cell(rows[1], p.ID)
+			was, is := before.cell(pair.before, p.ID), after.cell(pair.after, p.ID)
 			change := Change{Contestant: name, Problem: p.ID, Before: was.mark(), After: is.mark(), Causes: []string{}}
 			switch {
-			case change.Before == nil && change.After == nil:
+			case !was.Submitted() && !is.Submitted():
+				continue
 			case change.Before.equal(change.After):
 				c.Unchanged++
-			default:
-				if change.Before != nil && change.After != nil {
-					change.Causes = causesOf(was, is, causes[p.ID])
-					if len(change.Causes) == 0 && differ(old.Judge, r.Judge) {
-						change.Causes = []string{"judge"}
-					}
+				continue
+			case was.Submitted() && is.Submitted():
+				change.Causes = causesOf(was, is, causes[p.ID])
+				if len(change.Causes) == 0 && differ(old.Judge, r.Judge) {
+					change.Causes = []string{"judge"}
 				}
-				c.Changes = append(c.Changes, change)
 			}
+			c.Changes = append(c.Changes, change)
 		}
 	}
 	return c
 }
 
+// A rowPair is one person in two gradebooks. Either row may be nil.
+type rowPair struct{ before, after *Row }
+
 // pairRows matches people by ID, and the rest by key: a namesake or a roster can
 // change a key. Where the two disagree, it matches nobody.
-func pairRows(before, after []Row) (pairs [][2]*Row) {
-	partner, taken := make([]*Row, len(after)), make([]bool, len(before))
+func pairRows(before, after []Row) (pairs []rowPair) {
+	partner := make([]*Row, len(after))
+	taken := make([]bool, len(before))
 	for _, same := range []func(a, b *Row) bool{
 		func(a, b *Row) bool { return a.Key == b.Key && a.ID == b.ID },
 		func(a, b *Row) bool { return a.ID != "" && a.ID == b.ID && b.MayBeCalled(a.Name) },
@@ -122,17 +130,18 @@ func pairRows(before, after []Row) (pairs [][2]*Row) {
 		for i := range after {
 			for j := 0; j < len(before) && partner[i] == nil; j++ {
 				if !taken[j] && same(&before[j], &after[i]) {
-					partner[i], taken[j] = &before[j], true
+					partner[i] = &before[j]
+					taken[j] = true
 				}
 			}
 		}
 	}
 	for i := range after {
-		pairs = append(pairs, [2]*Row{partner[i], &after[i]})
+		pairs = append(pairs, rowPair{partner[i], &after[i]})
 	}
 	for j := range before {
 		if !taken[j] {
-			pairs = append(pairs, [2]*Row{&before[j], nil})
+			pairs = append(pairs, rowPair{&before[j], nil})
 		}
 	}
 	return pairs
@@ -168,7 +177,7 @@ func (b Gradebook) cell(row *Row, problem string) Cell {
 func (c Cell) mark() *Mark {
 	switch {
 	case c.Unjudged != nil:
-		return &Mark{Verdict: "not judged"}
+		return &Mark{Verdict: notJudged}
 	case c.Result == nil:
 		return nil
 	case c.Pending():
@@ -201,10 +210,12 @@ func causesOf(before, after Cell, shared []string) []string {
 	if edited {
 		causes = append(causes, "source")
 	}
-	if causes = append(causes, shared...); edited && was.Language != is.Language {
-		return causes
+	causes = append(causes, shared...)
+	if edited && was.Language != is.Language {
+		return causes // another language has other limits and another toolchain
 	}
-	if !slices.Contains(causes, "limits") && (differ(was.TimeLimit, is.TimeLimit) || differ(was.MemoryLimit, is.MemoryLimit)) {
+	otherLimits := differ(was.TimeLimit, is.TimeLimit) || differ(was.MemoryLimit, is.MemoryLimit)
+	if otherLimits && !slices.Contains(causes, "limits") {
 		causes = append(causes, "limits")
 	}
 	if differ(was.Toolchain, is.Toolchain) {
@@ -213,7 +224,7 @@ func causesOf(before, after Cell, shared []string) []string {
 	return causes
 }
 
-// A difference is one in a problem's terms. It has no cause if it changes no score.
+// A difference is one in how a problem was graded. It has no cause if it changes no score.
 type difference struct{ cause, detail string }
 
 func differences(was, is Problem) (found []difference) {
@@ -228,17 +239,20 @@ func differences(was, is Problem) (found []difference) {
 		{"thread", "", float64(was.Threads), float64(is.Threads)},
 	} {
 		if differ(limit.was, limit.is) {
-			limits = append(limits, fmt.Sprintf("the %s limit went from %.12g%s to %.12g%[3]s", limit.name, limit.was, limit.unit, limit.is))
+			limits = append(limits, fmt.Sprintf("the %s limit went from %.12g%s to %.12g%[3]s",
+				limit.name, limit.was, limit.unit, limit.is))
 		}
 	}
-	// Only a problem that something was judged on has its terms in full.
+	// Only a problem that something was judged on is recorded in full.
 	full := was.TestList != nil && is.TestList != nil
 	if detail := testDifferences(was.TestList, is.TestList); full && detail != "" {
 		found = append(found, difference{"tests", detail})
 	} else if differ(was.Tests, is.Tests) {
-		found = append(found, difference{"tests", fmt.Sprintf("the number of tests went from %d to %d", was.Tests, is.Tests)})
+		detail := fmt.Sprintf("the number of tests went from %d to %d", was.Tests, is.Tests)
+		found = append(found, difference{"tests", detail})
 	}
-	if full && (was.Compare != is.Compare || was.CheckerHash != is.CheckerHash || was.InteractorHash != is.InteractorHash) {
+	otherPrograms := was.CheckerHash != is.CheckerHash || was.InteractorHash != is.InteractorHash
+	if full && (was.Compare != is.Compare || otherPrograms) {
 		found = append(found, difference{"checker", "the way of checking outputs changed"})
 	}
 	if full && len(limits) > 0 {

@@ -1,4 +1,5 @@
-package main
+// Package self identifies the running executable.
+package self
 
 import (
 	"debug/elf"
@@ -8,8 +9,8 @@ import (
 	"cairn/judge/internal/cache"
 )
 
-// ownIdentity identifies this build, so that a new one trusts no result of an old one.
-func ownIdentity() (identity string, err error) {
+// Identity identifies this build, so that a new one trusts no result of an old one.
+func Identity() (identity string, err error) {
 	path := "/proc/self/exe"
 	info, err := os.Stat(path)
 	if err != nil {

@@ -1,20 +1,23 @@
-package main
+package self
 
 import (
 	"bytes"
+	"os"
 	"os/exec"
 	"runtime"
 	"testing"
 )
 
 func TestBuildIDIsGos(t *testing.T) {
-	need(t, "go")
 	if runtime.GOOS != "linux" {
 		t.Skip("only ELF files are read")
 	}
-	judge, _ := exec.LookPath("judge")
-	want, err := exec.Command("go", "tool", "buildid", judge).Output()
-	if got := buildID(judge); err != nil || len(want) < 80 || !bytes.Contains(got, bytes.TrimSpace(want)) {
+	if _, err := exec.LookPath("go"); err != nil && os.Getenv("CI") == "" {
+		t.Skip(err)
+	}
+	own, _ := os.Executable()
+	want, err := exec.Command("go", "tool", "buildid", own).Output()
+	if got := buildID(own); err != nil || len(want) < 80 || !bytes.Contains(got, bytes.TrimSpace(want)) {
 		t.Errorf("got %q, want %q (%v)", got, want, err)
 	}
 	if got := buildID("/bin/sh"); got != nil {

@@ -17,13 +17,13 @@ import (
 
 const resultsKind = "results"
 
-// A trial runs one program on a problem's tests, as they are asked for. Results
+// A testRuns runs one program on a problem's tests, as they are asked for. Results
 // are stored by each test's content, so adding a test runs only that test.
-type trial struct {
+type testRuns struct {
 	builder  *lang.Builder
 	set      *testset.Set
 	program  evaluate.Program
-	finished func() // called as each run ends
+	finished func() // if set, called as each run ends
 
 	key     cache.Key
 	results map[string]runner.Result // by the test's key
@@ -32,11 +32,14 @@ type trial struct {
 }
 
 // load takes up the stored results, unless told to ignore them.
-func (t *trial) load(ignore bool) {
-	t.results, t.faults = map[string]runner.Result{}, map[string]error{}
-	t.key = cache.KeyOf(t.program.Built.Key.String(), t.set.Task.ID, t.set.Key, string(t.builder.Pool.Isolation()), testset.Processor(),
-		fmt.Sprintf("%q %q %#v %v", t.program.Job.Program.Args, t.program.Job.Program.Env, t.program.Job.Limits, t.program.Job.Dialogue),
-		fmt.Sprintf("%q %q", t.program.Job.Program.Files, t.builder.Pool.Gaps()))
+func (t *testRuns) load(ignore bool) {
+	t.results = map[string]runner.Result{}
+	t.faults = map[string]error{}
+	job, pool := t.program.Job, t.builder.Pool
+	t.key = cache.KeyOf(
+		t.program.Built.Key.String(), t.set.Task.ID, t.set.Key, string(pool.Isolation()), testset.Processor(),
+		fmt.Sprintf("%q %q %#v %v", job.Program.Args, job.Program.Env, job.Limits, job.Dialogue),
+		fmt.Sprintf("%q %q", job.Program.Files, pool.Gaps()))
 	if !ignore {
 		t.builder.Cache.Load(resultsKind, t.key, &t.results)
 	}
@@ -44,7 +47,7 @@ func (t *trial) load(ignore bool) {
 
 // save stores the results of the tests that the problem still has. If it cannot,
 // they are merely run again next time.
-func (t *trial) save() {
+func (t *testRuns) save() {
 	if !t.ran {
 		return
 	}
@@ -57,13 +60,28 @@ func (t *trial) save() {
 	t.builder.Cache.Store(resultsKind, t.key, current)
 }
 
-func (t *trial) Known(test int) (runner.Result, bool) {
+func (t *testRuns) Known(test int) (runner.Result, bool) {
 	result, ok := t.results[t.set.Tests[test].Key]
 	return result, ok
 }
 
+// describe returns a run of a test as reports have it.
+func (t *testRuns) describe(test int, r runner.Result) TestResult {
+	result := TestResult{
+		Name: t.set.Tests[test].Name, Dialogue: r.Dialogue, Remarks: r.Remarks, Evidence: (*Evidence)(r.Evidence),
+		Outcome: Outcome{
+			Verdict: r.Verdict, Time: milliseconds(r.Time), Memory: kibibytes(r.Memory),
+			Message: t.program.Built.Source.Rename(r.Message), Retimed: r.Retimed, NearLimit: r.NearLimit,
+		},
+	}
+	if r.Credit != nil {
+		result.Points, result.OutOf = &r.Credit.Points, r.Credit.OutOf
+	}
+	return result
+}
+
 // build gives a program that was only recalled its files.
-func (t *trial) build(ctx context.Context) error {
+func (t *testRuns) build(ctx context.Context) error {
 	if t.program.Built.IsBuilt() {
 		return nil
 	}
@@ -74,13 +92,14 @@ func (t *trial) build(ctx context.Context) error {
 	if built.Failure != "" {
 		return fmt.Errorf("it built before, but now does not; run the command again:\n%s", built.Failure)
 	}
-	t.program.Built, t.program.Job.Program.Dir = built, built.Job(config.Limits{}).Program.Dir
+	t.program.Built = built
+	t.program.Job.Program.Dir = built.Job(config.Limits{}).Program.Dir
 	return nil
 }
 
 // run gets the results of the tests that have none, up to the first that fails
 // if stopAtFailure is set. With an error, those before its test have results.
-func (t *trial) run(ctx context.Context, tests []int, stopAtFailure bool) error {
+func (t *testRuns) run(ctx context.Context, tests []int, stopAtFailure bool) error {
 	var pending []testset.Test
 	var toRun []runner.Test
 	queued := map[string]bool{}
@@ -90,7 +109,9 @@ func (t *trial) run(ctx context.Context, tests []int, stopAtFailure bool) error 
 			return fault
 		}
 		if result, ok := t.Known(i); !ok && !queued[test.Key] {
-			pending, toRun, queued[test.Key] = append(pending, test), append(toRun, test.ForRunner()), true
+			queued[test.Key] = true
+			pending = append(pending, test)
+			toRun = append(toRun, test.ForRunner())
 		} else if ok && stopAtFailure && result.Verdict != runner.AC {
 			break
 		}
@@ -102,7 +123,8 @@ func (t *trial) run(ctx context.Context, tests []int, stopAtFailure bool) error 
 		return err
 	}
 	t.ran = true
-	fresh, err := t.program.Job.RunAll(ctx, t.builder.Pool, toRun, runner.Options{StopAtFailure: stopAtFailure, Finished: t.finished})
+	options := runner.Options{StopAtFailure: stopAtFailure, Finished: t.finished}
+	fresh, err := t.program.Job.RunAll(ctx, t.builder.Pool, toRun, options)
 	for i, result := range fresh {
 		if err := t.program.Confirm(ctx, toRun[i], result); err != nil {
 			return err
@@ -119,10 +141,10 @@ func (t *trial) run(ctx context.Context, tests []int, stopAtFailure bool) error 
 	return err
 }
 
-// A scoreSource is a trial as a [score.Source].
+// A scoreSource is a testRuns as a [score.Source].
 type scoreSource struct {
 	ctx context.Context
-	*trial
+	*testRuns
 }
 
 func (s scoreSource) Name(test int) string { return s.set.Tests[test].Name }

@@ -1,8 +1,12 @@
-package main
+// Package atomicfile replaces a user's file whole or not at all.
+//
+// A link keeps leading to the file, and the file keeps its permissions. Devices, pipes
+// and files in a folder that cannot be written to are written in place.
+package atomicfile
 
 import (
+	"crypto/rand"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -10,27 +14,25 @@ import (
 	"strings"
 )
 
-// replaceFile writes a file whole or not at all.
-func replaceFile(path string, data []byte) error { return replaceFileWith(path, writing(data)) }
-
-func writing(data []byte) func(io.Writer) error {
-	return func(to io.Writer) error {
+// Write gives a file its content.
+func Write(path string, data []byte) error {
+	return WriteWith(path, func(to io.Writer) error {
 		_, err := to.Write(data)
 		return err
-	}
+	})
 }
 
-// replaceFileWith is replaceFile for content that is made as it is written. Devices,
-// pipes and files in a folder that cannot be written to are written in place.
-func replaceFileWith(path string, write func(io.Writer) error) error {
+// WriteWith is [Write] for content that is made as it is written.
+func WriteWith(path string, write func(io.Writer) error) error {
 	old, err := os.Stat(path)
-	if isDevice(path) || err == nil && !old.Mode().IsRegular() {
+	if IsDevice(path) || err == nil && !old.Mode().IsRegular() {
 		return writeInPlace(path, write)
 	}
 	if real, err := filepath.EvalSymlinks(path); err == nil {
 		path = real
 	}
-	temp := filepath.Join(filepath.Dir(path), fmt.Sprintf(".judge-%d.tmp", os.Getpid()))
+	// The name is not made from the file's, which may be as long as a name can be.
+	temp := filepath.Join(filepath.Dir(path), ".judge-"+rand.Text()+".tmp")
 	file, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if errors.Is(err, fs.ErrPermission) {
 		return writeInPlace(path, write)
@@ -47,7 +49,8 @@ func replaceFileWith(path string, write func(io.Writer) error) error {
 	return os.Rename(temp, path)
 }
 
-func isDevice(path string) bool {
+// IsDevice goes by the name, as /dev/stdout may lead to a file that the shell has opened.
+func IsDevice(path string) bool {
 	return strings.HasPrefix(path, "/dev/") && !strings.HasPrefix(path, "/dev/shm/")
 }
 

@@ -1,0 +1,159 @@
+package output
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"cairn/judge/internal/fault"
+	"cairn/judge/internal/feedback"
+	"cairn/judge/internal/grade"
+	"cairn/judge/internal/marks"
+	"cairn/judge/internal/report"
+	"cairn/judge/internal/samefile"
+	"cairn/judge/internal/terminal"
+	"cairn/judge/internal/text"
+	"cairn/judge/internal/userfile"
+	"cairn/judge/internal/workspace"
+	"cairn/runner/sandbox"
+)
+
+// A Class is all that is written about a batch of submissions.
+type Class struct {
+	Plan
+	Feedback string   // a folder, or ""
+	Earlier  *Earlier // if the reports are to list what has changed
+}
+
+// An Earlier is a report to compare with.
+type Earlier struct {
+	file   string
+	report *grade.Report
+}
+
+// ReadEarlier reads a JSON report. As for -o, which wrote it, the name is from the
+// current folder first.
+func ReadEarlier(w *workspace.Workspace, file string) (_ *Earlier, err error) {
+	const fix = "give the file that an earlier 'judge grade -o FILE.json' wrote"
+	if !userfile.Exists(file) {
+		if file, err = w.Locate(file); err != nil {
+			return nil, fmt.Errorf("--since: %w; %s", err, fix)
+		}
+	}
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return nil, fmt.Errorf("--since: %w", err)
+	}
+	r, err := grade.ParseReport(data)
+	if err != nil {
+		return nil, fault.About(file, "--since %s is not a report (%w): %s", file, err, fix)
+	}
+	return &Earlier{file, r}, nil
+}
+
+// Check finds before the batch is graded what would otherwise fail after it, or do harm.
+func (c Class) Check(w *workspace.Workspace, batch workspace.Batch) error {
+	for _, t := range c.Targets {
+		if c.Earlier != nil && t.Name != "json" && t.File != "" && samefile.Same(t.File, c.Earlier.file) {
+			return fault.About(t.File, "-o %s would replace the report that --since reads "+
+				"with one that is not JSON: choose another name", t.File)
+		}
+	}
+	err := cmp.Or(c.ProtectInputs(w, batch.Problems, batch.Inputs...), c.protectSubmissions(w.Encoding, batch.Searched...))
+	if err != nil || c.Feedback == "" {
+		return err
+	}
+	return feedback.Check(c.Feedback, batch.Problems, batch.Searched)
+}
+
+// ProtectMarks refuses a batch's report if it lacks marks that it would replace.
+func (c Class) ProtectMarks(w *workspace.Workspace, batch workspace.Batch, r *grade.Report) error {
+	if c.force {
+		return nil
+	}
+	book := r.Gradebook()
+	var files, losses []string
+	note := func(file string, lost []string) {
+		if len(lost) > 0 {
+			files = append(files, file)
+			losses = append(losses, lost...)
+		}
+	}
+	for _, t := range c.Targets {
+		rows, _, err := earlierMarks(t.File, w.Config.Encoding)
+		if err != nil {
+			return err
+		}
+		note(t.File, marks.Lost(rows, book, batch.Aliases))
+	}
+	if c.Feedback != "" {
+		note("the feedback in "+c.Feedback, feedback.Lost(c.Feedback, book))
+	}
+	if len(files) > 0 {
+		return lossError(files, losses, w.Config.Encoding)
+	}
+	return nil
+}
+
+func lossError(files, losses []string, encoding text.Encoding) error {
+	const mostNamed = 20
+	slices.SortFunc(losses, text.NaturalCompare)
+	losses = slices.Compact(losses)
+	if more := len(losses) - mostNamed; more > 0 {
+		losses = append(losses[:mostNamed], fmt.Sprintf("and %d more", more))
+	}
+	lines := []string{"nothing was written, as marks in " + strings.Join(files, ", ") + " would be lost:"}
+	for _, loss := range losses {
+		lines = append(lines, "  "+text.Safe(loss))
+	}
+	if slices.ContainsFunc(losses, text.HasStrayBytes) {
+		lines = append(lines, fmt.Sprint("The earlier report ", text.EncodingError{Stated: encoding}, "."))
+	}
+	lines = append(lines,
+		"To grade some work again, give the whole class first and that work after it: judge grade CLASS LATER.",
+		"Otherwise choose other names for the reports, or add --force to replace them.")
+	return errors.New(strings.Join(lines, "\n"))
+}
+
+// Write makes every report that it can, and says on standard error what standard
+// output does not.
+func (c Class) Write(w *workspace.Workspace, r *grade.Report) error {
+	if c.Earlier != nil {
+		compared := *r
+		compared.Since = r.Compare(c.Earlier.report, c.Earlier.file)
+		r = &compared
+	}
+	err := Write(c.Plan, r, report.Batch)
+	var files []string
+	printed := false
+	for _, t := range c.Targets {
+		if t.File == "" || t.File == "/dev/stdout" {
+			onlyMarks := t.Name == "csv" || t.Name == "xlsx" || t.Name == "junit"
+			printed = !onlyMarks || r.Since == nil && r.Stress == nil
+		} else if err == nil {
+			files = append(files, t.File)
+		}
+		if id := report.FragileID(r); t.Name == "csv" && id != "" {
+			w.Warn("a spreadsheet that opens the CSV will read ids like %s as numbers, and change them: "+
+				"import that column as text, or open a gradebook from -o FILE.xlsx", id)
+		}
+	}
+	if c.Feedback != "" {
+		written, failure := feedback.Write(c.Feedback, r.Gradebook(), w.Warn)
+		err = errors.Join(err, failure)
+		files = append(files, fmt.Sprintf("feedback for %d in %s", written, c.Feedback))
+		if r.Isolation == sandbox.None {
+			w.Warn("programs ran unconfined, so they could read hidden tests and print them where feedback shows it")
+		}
+	}
+	if !printed {
+		os.Stderr.Write(report.Summary(r, terminal.Style(os.Stderr)))
+	}
+	if len(files) > 0 {
+		fmt.Fprintf(os.Stderr, "Wrote %s.\n", text.Safe(strings.Join(files, ", ")))
+	}
+	return err
+}
