@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"cairn/judge/internal/grade"
+	"cairn/judge/internal/userfile"
 )
 
 // files are contents by path. One that starts with "-> " is a link.
@@ -59,7 +60,7 @@ func judgeCommand(t *testing.T, dir string, args ...string) *exec.Cmd {
 	command := exec.CommandContext(t.Context(), "judge", args...)
 	command.Dir = dir
 	command.Env = command.Environ()
-	if path := filepath.Join(dir, userFile); isFile(path) {
+	if path := filepath.Join(dir, userFile); userfile.Exists(path) {
 		command.Env = append(command.Env, "JUDGE_CONFIG="+path)
 	}
 	return command

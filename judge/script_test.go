@@ -13,6 +13,8 @@ import (
 	"syscall"
 	"testing"
 
+	"cairn/judge/internal/userfile"
+
 	"github.com/rogpeppe/go-internal/testscript"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
@@ -68,7 +70,7 @@ func setUpScript(env *testscript.Env) error {
 			env.Setenv(name, value)
 		}
 	}
-	if path := filepath.Join(env.WorkDir, userFile); isFile(path) {
+	if path := filepath.Join(env.WorkDir, userFile); userfile.Exists(path) {
 		env.Setenv("JUDGE_CONFIG", path)
 	}
 	own, err := os.MkdirTemp(os.Getenv("JUDGE_CACHE"), "own-")

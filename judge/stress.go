@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -161,6 +162,7 @@ func runStress(ctx context.Context, where workspace.Options, options stressOptio
 	for _, warning := range r.Warnings {
 		w.Warn("%s", warning)
 	}
+	showAll(reflect.ValueOf(r), w.Names())
 	if err := cmp.Or(output.Write(reports, r, report.Stress), r.SaveError); err != nil || !r.Found {
 		return err
 	}
@@ -178,7 +180,6 @@ func (o *stressOptions) planSearch(ctx context.Context, w *workspace.Workspace, 
 	}
 	search.Solution = source
 	search.Encoding = w.Encoding
-	search.Names = w.Names()
 	if o.flags.Changed("tolerance") {
 		search.Tolerance = &o.tolerance
 	}

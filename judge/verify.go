@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"reflect"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -92,7 +93,7 @@ func runVerify(ctx context.Context, where workspace.Options, options verifyOptio
 		return err
 	}
 	verifier := &verify.Verifier{
-		Builder: builder, Bar: terminal.Bar(w.Names()), Names: w.Names(),
+		Builder: builder, Bar: terminal.Bar(w.Names()), Display: w.Names().Path,
 		Limits: options.limits, AllTests: options.allTests, Rerun: options.rerun,
 	}
 	if options.mutants {
@@ -104,6 +105,7 @@ func runVerify(ctx context.Context, where workspace.Options, options verifyOptio
 	if err != nil {
 		return err
 	}
+	showAll(reflect.ValueOf(r), w.Names())
 	if err := output.Write(reports, r, report.Verify); err != nil {
 		return err
 	}

@@ -159,9 +159,9 @@ func (b *Batch) Judge(
 		return grade.Result{}, err
 	}
 	b.machines.workers.Store(a.By.Name, a.By)
-	g.Attach(a.Result, p, code, name)
-	a.Result.Worker, a.Result.Isolation = a.By.Name, a.By.Isolation
-	return b.confirmLocally(ctx, g, p, code, *a.Result), nil
+	result := g.Received(*a.Result, p, code, name)
+	result.Worker, result.Isolation = a.By.Name, a.By.Isolation
+	return b.confirmLocally(ctx, g, p, code, result), nil
 }
 
 // A skipError says why no worker can build or run a job.

@@ -34,13 +34,6 @@ func (b *Batch) Summarize(r *grade.Report) Summary {
 	return s
 }
 
-// Conclude is [Batch.Summarize], but changes the report.
-func (b *Batch) Conclude(r *grade.Report) (warnings []string) {
-	s := b.Summarize(r)
-	r.Isolation, r.Gaps = s.Isolation, s.Gaps
-	return s.Warnings
-}
-
 // Err returns an error if a broken toolchain left jobs with no worker.
 func (b *Batch) Err() error {
 	if b.workers.stranded.Load() {

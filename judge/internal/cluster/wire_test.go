@@ -169,7 +169,8 @@ func TestEverySettingIsSentOrStaysOnPurpose(t *testing.T) {
 		whole, sent reflect.Type
 		stays       string
 	}{
-		{reflect.TypeFor[grade.Grader](), reflect.TypeFor[manifest](), "Builder Weights Rerun Encoding Bar Remote"},
+		{reflect.TypeFor[grade.Grader](), reflect.TypeFor[manifest](),
+			"Builder Weights Rerun Encoding Bar Remote Names Version Picked WholeSamples"},
 		{reflect.TypeFor[config.Config](), reflect.TypeFor[settings](),
 			"Encoding Weights CacheSize StatedLimits Isolation"},
 		{reflect.TypeFor[testset.Test](), reflect.TypeFor[manifestTest](), "Origin"},

@@ -22,7 +22,7 @@ import (
 // ProblemIDs lists the workspace's problems. Having none is an error.
 func (o Options) ProblemIDs() ([]string, error) {
 	dir := o.Join("problems")
-	ids, err := problem.IDs(dir)
+	ids, err := layout.IDs(dir)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(ids) == 0 {
 		return nil, fault.About(dir, "there are no problems in %s/: "+
 			"run the judge in a workspace, name one with -C, or make one with 'judge init'", dir)
@@ -78,7 +78,7 @@ func (w *Workspace) findProblem(name string) (string, error) {
 	}
 	path, err := w.Locate(name)
 	switch {
-	case err == nil && isFile(path) && problem.ZipID(path) == path && !archive.IsZip(path):
+	case err == nil && isFile(path) && layout.ZipID(path) == path && !archive.IsZip(path):
 		return "", fault.Of(path, "is a file, not a problem: give a problem's id, folder or zip")
 	case err == nil, name == "", strings.Contains(name, "/"):
 		return path, err
@@ -97,7 +97,7 @@ func (w *Workspace) pathOf(id string) string {
 	}
 	entries, _ := os.ReadDir(w.Join("problems"))
 	for _, entry := range entries {
-		if name := entry.Name(); name != id && problem.ZipID(name) == id && !entry.IsDir() {
+		if name := entry.Name(); name != id && layout.ZipID(name) == id && !entry.IsDir() {
 			paths = append(paths, w.Join("problems", name))
 		}
 	}
