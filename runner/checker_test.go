@@ -101,10 +101,12 @@ func TestCheckersDecide(t *testing.T) {
 	} {
 		job := Job{Program: shell(t, "printf out"), Limits: roomy, Checker: shellChecker(t, c.convention, c.script)}
 		test := script("in", "ans")
-		if test.OutOf = c.outOf; c.convention == ICPC {
+		test.OutOf = c.outOf
+		if c.convention == ICPC {
 			test.CheckerArgs = []string{"flag"}
 		}
-		ran, checked := summary(job.Run(t.Context(), pool, test)), summary(job.Check(t.Context(), pool, test, strings.NewReader("out")))
+		ran := summary(job.Run(t.Context(), pool, test))
+		checked := summary(job.Check(t.Context(), pool, test, strings.NewReader("out")))
 		if !strings.HasPrefix(ran, c.want) || checked != ran {
 			t.Errorf("%s: Run gave %q and Check %q, want %q", c.script, ran, checked, c.want)
 		}

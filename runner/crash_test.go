@@ -114,11 +114,14 @@ int main(int count, char **args) {
 }
 
 func TestCrashesOfRealRuntimes(t *testing.T) {
+	t.Parallel()
 	// Unconfined, a runtime works wherever it is installed.
 	unconfined := ownPool(t, sandbox.Options{Isolation: sandbox.None})
 	for _, c := range crashers {
 		t.Run(c.file, func(t *testing.T) {
-			t.Parallel()
+			if c.file != "main.go" && c.file != "main.py" {
+				onlyInCI(t)
+			}
 			dir := t.TempDir()
 			if err := os.WriteFile(filepath.Join(dir, c.file), []byte(c.source), 0o644); err != nil {
 				t.Fatal(err)

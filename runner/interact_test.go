@@ -21,6 +21,7 @@ func doubler(t *testing.T, convention Convention) *Checker {
 var brief = Limits{Time: 200 * time.Millisecond, Memory: 32 * mib, Output: mib, Threads: 8}
 
 func TestInteraction(t *testing.T) {
+	t.Parallel()
 	const spin = "while :; do :; done"
 	for program, want := range map[string]string{
 		"read n; echo $((2 * n))":                          "AC ",
@@ -85,6 +86,7 @@ func TestNoPointsIsARejection(t *testing.T) {
 }
 
 func TestInteractorsFaultIsAnError(t *testing.T) {
+	t.Parallel()
 	for interactor, want := range map[string]string{
 		"kill -SEGV $$":    "failed: killed by SIGSEGV",
 		"exit 0":           "exited with status 0",
@@ -102,14 +104,17 @@ func TestInteractorsFaultIsAnError(t *testing.T) {
 
 func TestSlowInteractorCostsTheProgramNothing(t *testing.T) {
 	t.Parallel()
-	for _, slow := range []string{
-		"for i in 1 2 3 4 5 6; do sleep 0.3; echo; done",
-		"timeout 2 sh -c 'while :; do :; done'",
-	} {
+	accepts := func(t *testing.T, slow string) {
+		t.Parallel()
 		job := Job{Program: shell(t, "cat >/dev/null"), Limits: brief, Interactor: shellChecker(t, ICPC, slow+"; exit 42")}
 		job.Interactor.Limits.Time = 5 * time.Second
 		judge(t, job, ownPool(t, sandbox.Options{Slots: 1}), Test{}, AC, "")
 	}
+	t.Run("sleeps", func(t *testing.T) { accepts(t, "for i in 1 2 3 4 5 6; do sleep 0.3; echo; done") })
+	t.Run("computes", func(t *testing.T) {
+		onlyInCI(t)
+		accepts(t, "timeout 2 sh -c 'while :; do :; done'")
+	})
 }
 
 func TestInteractorThatAnswersAFloodIsNotBlamed(t *testing.T) {

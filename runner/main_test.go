@@ -4,6 +4,7 @@ package runner
 
 import (
 	"errors"
+	"flag"
 	"io"
 	"os"
 	"os/exec"
@@ -61,6 +62,8 @@ var (
 )
 
 func TestMain(m *testing.M) {
+	// The parallel tests mostly wait for a limit to pass, so they need no core each.
+	flag.Set("test.parallel", "8")
 	var err error
 	if puppetDir, err = os.MkdirTemp("", "puppet"); err != nil {
 		panic(err)
@@ -72,10 +75,20 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
+func inCI() bool { return os.Getenv("CI") != "" }
+
+// onlyInCI skips a slow test that repeats another, such as in one more language.
+func onlyInCI(t *testing.T) {
+	t.Helper()
+	if !inCI() {
+		t.Skip("set CI to run this")
+	}
+}
+
 // lacking skips a test that this machine cannot run, except in CI.
 func lacking(t testing.TB, what error) {
 	t.Helper()
-	if os.Getenv("CI") != "" {
+	if inCI() {
 		t.Fatal(what)
 	}
 	t.Skip(what)

@@ -40,7 +40,9 @@ func TestPasses(t *testing.T) {
 		{3, "touch 20 spin 200", "touch 20 spin 200", "AC 7/0"},
 	} {
 		job, test := puppet(t, 350*time.Millisecond), script("say 1", "ans")
-		job.Checker, job.Passes, test.CheckerArgs = shellChecker(t, ICPC, countUp), c.passes, []string{c.second, c.third}
+		job.Checker = shellChecker(t, ICPC, countUp)
+		job.Passes = c.passes
+		test.CheckerArgs = []string{c.second, c.third}
 		if got := summary(job.Run(t.Context(), pool, test)); !strings.HasPrefix(got, c.want) {
 			t.Errorf("%+v: got %s", c, got)
 		}
@@ -49,7 +51,10 @@ func TestPasses(t *testing.T) {
 
 func TestPassesReportTheirHighestFiguresAndAllThatWasSaid(t *testing.T) {
 	job, test := puppet(t, 5*time.Second), script("say 1", "ans")
-	job.Checker, job.Passes, job.Dialogue, test.CheckerArgs = shellChecker(t, ICPC, countUp), 3, true, []string{"touch 20 spin 50", "ask 0"}
+	job.Checker = shellChecker(t, ICPC, countUp)
+	job.Passes = 3
+	job.Dialogue = true
+	test.CheckerArgs = []string{"touch 20 spin 50", "ask 0"}
 	result := judge(t, job, pool, test, AC, "")
 	const want = "< say 1\n> 1\n---\n< touch 20 spin 50 say 2\n> 2\n---\n< ask 0 say 3\n> 3\n"
 	if result.Memory < 20*mib || result.Time < 45*time.Millisecond || result.Dialogue != want {
@@ -76,11 +81,13 @@ func TestARetimedPassStartsFromTheSameFeedback(t *testing.T) {
 cat "$1"; read said; test "$said" = $pass || exit 43
 test $pass = 2 || echo 'spin 420 say 2 exit 0' > "$3"nextpass.in; exit 42`
 	job := puppet(t, 400*time.Millisecond)
-	job.Interactor, job.Passes = shellChecker(t, ICPC, interactor), 2
+	job.Interactor = shellChecker(t, ICPC, interactor)
+	job.Passes = 2
 	if result := judge(t, job, pool, script("say 1 exit 0\n", ""), TLE, "pass 2: "); !result.Retimed {
 		t.Errorf("not retimed: %+v", result)
 	}
-	job.Limits.Time, job.Dialogue = 5*time.Second, true
+	job.Limits.Time = 5 * time.Second
+	job.Dialogue = true
 	const want = "< say 1 exit 0\n> 1\n---\n< spin 420 say 2 exit 0\n> 2\n"
 	if result := judge(t, job, pool, script("say 1 exit 0\n", ""), AC, ""); result.Dialogue != want {
 		t.Errorf("got %q", result.Dialogue)

@@ -20,20 +20,24 @@ import (
 )
 
 func TestRetiming(t *testing.T) {
-	const limit = 500 * time.Millisecond
+	// A run that gets too little of a core meets the wall limit first, and is rightly
+	// retimed. The wall limit is over a second, so a small limit needs little of a core.
+	// The others need the wider margins of a large one.
+	const small, large = 20 * time.Millisecond, 500 * time.Millisecond
 	for _, c := range []struct {
 		name          string
+		limit         time.Duration
 		runs          []string
 		want          Verdict
 		retimed, near bool
 	}{
-		{"well within", []string{"say 42"}, AC, false, false},
-		{"just within", []string{"spin 455 say 42"}, AC, false, true},
-		{"narrow miss, then quick", []string{"say 1 spin 510", "say 42"}, AC, true, false},
-		{"narrow miss twice", []string{"spin 510 say 42"}, TLE, true, true},
-		{"narrow miss and a crash", []string{"spin 510 exit 1"}, TLE, true, true},
-		{"clear miss", []string{"say 42 spin 9000", "say 42"}, TLE, false, false},
-		{"sleeper", []string{"say 42 sleep 60000", "say 42"}, TLE, false, false},
+		{"well within", large, []string{"say 42"}, AC, false, false},
+		{"just within", large, []string{"spin 455 say 42"}, AC, false, true},
+		{"narrow miss, then quick", large, []string{"say 1 spin 510", "say 42"}, AC, true, false},
+		{"narrow miss twice", large, []string{"spin 510 say 42"}, TLE, true, true},
+		{"narrow miss and a crash", large, []string{"spin 510 exit 1"}, TLE, true, true},
+		{"clear miss", small, []string{"say 42 spin 9000", "say 42"}, TLE, false, false},
+		{"sleeper", large, []string{"say 42 sleep 60000", "say 42"}, TLE, false, false},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			var saved *bytes.Buffer
@@ -41,11 +45,11 @@ func TestRetiming(t *testing.T) {
 				saved = new(bytes.Buffer)
 				return saved, nil
 			}}
-			result := judge(t, puppet(t, limit), pool, test, c.want, "")
+			result := judge(t, puppet(t, c.limit), pool, test, c.want, "")
 			if result.Retimed != c.retimed || result.NearLimit != c.near {
 				t.Errorf("got %+v, want Retimed %v and NearLimit %v", result, c.retimed, c.near)
 			}
-			if c.want == AC && (result.Time > limit || saved.String() != "42\n") {
+			if c.want == AC && (result.Time > c.limit || saved.String() != "42\n") {
 				t.Errorf("the time %s and the output %q are not those of the run that was judged", result.Time, saved)
 			}
 		})
@@ -75,9 +79,13 @@ func firstCPU(t *testing.T) (cpu int) {
 func TestWaitsOfChildrenThatEndedAreNotIdling(t *testing.T) {
 	job := puppet(t, 5*time.Second)
 	command := job.Program.command(job.Limits.sandbox(), nil)
-	command.Args = []string{"/bin/sh", "-c", fmt.Sprintf(`for i in 1 2 3 4 5 6; do echo pin %d spin 100 | %s & done; wait; sleep 0.1`, firstCPU(t), command.Args[0])}
-	command.Limits.Wall, command.Limits.Grace, command.Limits.Threads = 400*time.Millisecond, time.Minute, 32
-	if result, err := ownPool(t, sandbox.Options{Isolation: sandbox.None}).Run(t.Context(), command); err != nil || !result.Succeeded() || result.LongestWait < 100*time.Millisecond {
+	const driver = `for i in 1 2 3 4 5 6; do echo pin %d spin 100 | %s & done; wait; sleep 0.1`
+	command.Args = []string{"/bin/sh", "-c", fmt.Sprintf(driver, firstCPU(t), command.Args[0])}
+	command.Limits.Wall = 400 * time.Millisecond
+	command.Limits.Grace = time.Minute
+	command.Limits.Threads = 32
+	result, err := ownPool(t, sandbox.Options{Isolation: sandbox.None}).Run(t.Context(), command)
+	if err != nil || !result.Succeeded() || result.LongestWait < 100*time.Millisecond {
 		t.Errorf("got %+v, %v", result, err)
 	}
 }
@@ -134,7 +142,8 @@ func TestOwnThreadsAreNoExcuse(t *testing.T) {
 		"60 threads, then a deadlock":   {sandbox.Result{Waited: 33 * time.Second, LongestWait: cpu}, false},
 		"8 threads, output, a deadlock": {sandbox.Result{Waited: 6 * time.Second, LongestWait: cpu, Stdout: mib}, false},
 	} {
-		if c.result.CPU = cpu; starved(outcome{Result: c.result, limits: limits}) != c.want {
+		c.result.CPU = cpu
+		if starved(outcome{Result: c.result, limits: limits}) != c.want {
 			t.Errorf("%s: want starved to be %v", name, c.want)
 		}
 	}

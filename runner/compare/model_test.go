@@ -149,7 +149,8 @@ func TestAgainstModel(t *testing.T) {
 				fail("wrong hint")
 			}
 			loose := rule
-			if loose.SameSpace = false; mode == Floats && modelAccepts(loose, output, answer) && (m.Hint != onlySpace || chopped.Hint != onlySpace) {
+			loose.SameSpace = false
+			if mode == Floats && modelAccepts(loose, output, answer) && (m.Hint != onlySpace || chopped.Hint != onlySpace) {
 				fail("no hint about white space")
 			}
 			if !utf8.ValidString(m.Got) || !utf8.ValidString(m.Expected) || m.Got == m.Expected {

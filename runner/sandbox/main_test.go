@@ -43,10 +43,14 @@ var buildProbe = sync.OnceValues(func() ([]byte, error) {
 	return gcc.CombinedOutput()
 })
 
+// inCI reports whether to run what only repeats a test: at another level, as
+// another user, or for longer.
+func inCI() bool { return os.Getenv("CI") != "" }
+
 // lacking skips a test that this machine cannot run, except in CI.
 func lacking(t testing.TB, what error) {
 	t.Helper()
-	if os.Getenv("CI") != "" {
+	if inCI() {
 		t.Fatal(what)
 	}
 	t.Skip(what)
@@ -82,6 +86,15 @@ func openPool(t testing.TB, options Options) *Pool {
 func atEachLevel(t *testing.T, test func(t *testing.T, pool *Pool)) {
 	for _, level := range []Isolation{Namespaces, Landlock, None} {
 		t.Run(string(level), func(t *testing.T) { test(t, openPool(t, Options{Isolation: level})) })
+	}
+}
+
+// atEachLevelInCI is for slow tests, which otherwise run at the best level only.
+func atEachLevelInCI(t *testing.T, test func(t *testing.T, pool *Pool)) {
+	if inCI() {
+		atEachLevel(t, test)
+	} else {
+		test(t, openPool(t, Options{}))
 	}
 }
 
@@ -133,8 +146,8 @@ func eventually(t *testing.T, what string, holds func() bool) {
 }
 
 // Root and other users take different paths through the set-up, so root runs
-// the whole suite once more as somebody else.
-func TestEverythingAsAnOrdinaryUser(t *testing.T) {
+// the suite once more as somebody else: all of it in CI, and otherwise the guards.
+func TestAsAnOrdinaryUser(t *testing.T) {
 	if !canDropRoot() {
 		t.Skip("already an ordinary user")
 	}
@@ -148,6 +161,9 @@ func TestEverythingAsAnOrdinaryUser(t *testing.T) {
 		t.Fatal(err)
 	}
 	suite := exec.CommandContext(t.Context(), filepath.Join(dir, "test"), "-test.short")
+	if !inCI() {
+		suite.Args = append(suite.Args, "-test.run=^Test(Guards|RunsAreSeparate|HiddenPaths|InputAndOutput)")
+	}
 	suite.Dir = dir
 	suite.Env = []string{"PATH=/usr/bin:/bin", "TMPDIR=" + dir, "CI=" + os.Getenv("CI")}
 	suite.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: user, Gid: user}}

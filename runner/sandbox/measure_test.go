@@ -21,7 +21,7 @@ func TestMemoryIsTheProgramsOwn(t *testing.T) {
 		ballast[i] = 1
 	}
 	defer runtime.KeepAlive(ballast)
-	atEachLevel(t, func(t *testing.T, pool *Pool) {
+	atEachLevelInCI(t, func(t *testing.T, pool *Pool) {
 		for _, test := range []struct {
 			action      string
 			least, most int64 // MiB
@@ -54,7 +54,7 @@ func TestMemoryIsTheProgramsOwn(t *testing.T) {
 }
 
 func TestCPUTimeCoversEveryThreadAndChild(t *testing.T) {
-	atEachLevel(t, func(t *testing.T, pool *Pool) {
+	atEachLevelInCI(t, func(t *testing.T, pool *Pool) {
 		for action, burned := range map[string]time.Duration{
 			"burn 60":          60 * time.Millisecond,
 			"burn-threads 40":  80 * time.Millisecond,
@@ -71,7 +71,7 @@ func TestCPUTimeCoversEveryThreadAndChild(t *testing.T) {
 }
 
 func TestLimitsStopThePrograms(t *testing.T) {
-	atEachLevel(t, func(t *testing.T, pool *Pool) {
+	atEachLevelInCI(t, func(t *testing.T, pool *Pool) {
 		for action, want := range map[string]Limit{
 			"burn 20000":           CPULimit,
 			"burn-unwaited 20000":  CPULimit,
@@ -130,7 +130,8 @@ func TestHowProgramsEnd(t *testing.T) {
 			if action == "hoard-shared 100" && got.Stopped == MemoryLimit {
 				continue // the sampler saw it first
 			}
-			if got.Waited, got.LongestWait, got.CPU, got.Wall, got.Memory = 0, 0, 0, 0, 0; got != want {
+			got.Waited, got.LongestWait, got.CPU, got.Wall, got.Memory = 0, 0, 0, 0, 0
+			if got != want {
 				t.Errorf("%s: got %+v, want %+v", action, got, want)
 			}
 		}

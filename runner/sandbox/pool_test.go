@@ -97,7 +97,7 @@ func TestFailuresAreErrors(t *testing.T) {
 }
 
 func TestCancelStopsTheWholeTree(t *testing.T) {
-	atEachLevel(t, func(t *testing.T, pool *Pool) {
+	atEachLevelInCI(t, func(t *testing.T, pool *Pool) {
 		for delay := range 30 {
 			ctx, cancel := context.WithTimeout(t.Context(), time.Duration(delay)*100*time.Microsecond)
 			marker := t.TempDir()
@@ -202,10 +202,10 @@ func TestAbandonedFoldersAreSwept(t *testing.T) {
 	}
 }
 
-func TestTenThousandRunsLeakNothing(t *testing.T) {
-	runs := 10000
-	if testing.Short() {
-		runs = 300
+func TestManyRunsLeakNothing(t *testing.T) {
+	runs := 300
+	if inCI() && !testing.Short() {
+		runs = 10000
 	}
 	for _, level := range []Isolation{Namespaces, Landlock} {
 		t.Run(string(level), func(t *testing.T) {

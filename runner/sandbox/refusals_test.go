@@ -9,7 +9,7 @@ import (
 )
 
 func TestThreadsOverTheLimitCanBeRefused(t *testing.T) {
-	atEachLevel(t, func(t *testing.T, pool *Pool) {
+	atEachLevelInCI(t, func(t *testing.T, pool *Pool) {
 		for action, want := range map[string]string{
 			"count-threads":   "11\n",
 			"count-in-a-race": "11\n",
@@ -29,7 +29,7 @@ func TestThreadsOverTheLimitCanBeRefused(t *testing.T) {
 }
 
 func TestAJoinedThreadNoLongerCounts(t *testing.T) {
-	atEachLevel(t, func(t *testing.T, pool *Pool) {
+	atEachLevelInCI(t, func(t *testing.T, pool *Pool) {
 		for _, refuse := range []bool{false, true} {
 			command := probe("thread-after-thread", "300")
 			command.Limits.Threads, command.RefuseThreads = 2, refuse

@@ -57,7 +57,7 @@ func expectOutput(t *testing.T, shell *exec.Cmd, start, part string) {
 const unharmed = "status 0, signal 0"
 
 func TestWhatTheShellLeavesIsNotTheProgramsFault(t *testing.T) {
-	atEachLevel(t, func(t *testing.T, pool *Pool) {
+	atEachLevelInCI(t, func(t *testing.T, pool *Pool) {
 		for _, c := range []struct{ setUp, action, start, part string }{
 			{"ulimit -s 8192", "recurse 20", "error", "8192KB (ulimit -s)"},
 			{"ulimit -s 8192", "huge-local 20", "error", "ulimit -s"},
