@@ -9,6 +9,7 @@ import (
 )
 
 func TestBrokenProblemIsExplainedAndStopsNoOther(t *testing.T) {
+	t.Parallel()
 	need(t, "auto")
 	const (
 		pipe  = "a named pipe"
@@ -97,7 +98,7 @@ func TestBrokenProblemIsExplainedAndStopsNoOther(t *testing.T) {
 			dir := sumWorkspace(t, files{"solutions/alice/bad": cat, "config.toml": `
 				limits = { time = "200ms", output = "1MB" }
 				setter = { time = "400ms", output = "1MB" }`,
-				userFile: `languages.zz = { extensions = [".zz"], tool = ["no-such-compiler"], run = ["{tool}"] }`})
+				userConfig: `languages.zz = { extensions = [".zz"], tool = ["no-such-compiler"], run = ["{tool}"] }`})
 			for name, content := range test.files {
 				path := filepath.Join(dir, "problems/bad", name)
 				files{path: content}.writeTo(t, "")
@@ -122,6 +123,7 @@ func TestBrokenProblemIsExplainedAndStopsNoOther(t *testing.T) {
 }
 
 func TestUnusualProblemIsNotBroken(t *testing.T) {
+	t.Parallel()
 	need(t, "auto")
 	dir := files{
 		"problems/no-input/tests/1.in":       "",

@@ -41,6 +41,9 @@ func bundle(t *testing.T) (string, []*problem.Problem) {
 	return dir, loaded
 }
 
+// quickProblem stands for the other bundled problems, except in CI.
+const quickProblem = "nim"
+
 func readText(t *testing.T, path string) string {
 	t.Helper()
 	data, err := os.ReadFile(path)
@@ -50,9 +53,9 @@ func readText(t *testing.T, path string) string {
 	return string(data)
 }
 
-// expectVerdicts grades a folder, and has a subtest for each source in want.
-func expectVerdicts(t *testing.T, dir, folder string, want map[string]string) {
-	r := gradeIn(t, dir, folder)
+// expectVerdicts grades the contestants, and has a subtest for each source in want.
+func expectVerdicts(t *testing.T, dir string, want map[string]string) {
+	r := gradeIn(t, dir, "solutions")
 	got := map[string]string{}
 	for _, result := range r.Results {
 		got[result.Source] = fmt.Sprintf("%s on %s: %s", result.Verdict, result.FailedTest, result.Message)
@@ -71,6 +74,7 @@ func expectVerdicts(t *testing.T, dir, folder string, want map[string]string) {
 }
 
 func TestBundledContestantsGetTheirVerdicts(t *testing.T) {
+	t.Parallel()
 	dir, _ := bundle(t)
 	label := regexp.MustCompile(`^(?://|#) Expected verdict: ([A-Z]+)\.`)
 	sources, _ := fs.Glob(solutions.Files, "*/*")
@@ -85,15 +89,33 @@ func TestBundledContestantsGetTheirVerdicts(t *testing.T) {
 	if earned := slices.Compact(slices.Sorted(maps.Values(want))); fmt.Sprint(earned) != "[AC CE MLE OLE RE TLE WA]" {
 		t.Errorf("the contestants earn only %v", earned)
 	}
-	expectVerdicts(t, dir, "solutions", want)
+	if !inCI() {
+		for source := range want {
+			if filepath.Base(source) != quickProblem+".go" {
+				delete(want, source)
+				os.Remove(filepath.Join(dir, source))
+			}
+		}
+	}
+	expectVerdicts(t, dir, want)
 }
 
 func TestBundledProblemsVerify(t *testing.T) {
+	t.Parallel()
 	dir, all := bundle(t)
 	need(t, "go", "c", "python")
-	for i, p := range verifyIn(t, dir).Problems {
-		if all[i].Format == nil || p.BruteInputs < 10 {
-			t.Errorf("%s needs an input format, and a brute force that follows on more than %d inputs", p.ID, p.BruteInputs)
+	for _, p := range all {
+		if p.Format == nil {
+			t.Errorf("%s needs an input format", p.ID)
+		}
+	}
+	var only []string
+	if !inCI() {
+		only = []string{quickProblem}
+	}
+	for _, p := range verifyIn(t, dir, only...).Problems {
+		if p.BruteInputs < 10 {
+			t.Errorf("the brute force of %s follows on only %d inputs", p.ID, p.BruteInputs)
 		}
 		if !slices.ContainsFunc(p.Solutions, func(s verify.Solution) bool { return s.Expected == "WA" }) {
 			t.Errorf("%s has no wrong solution", p.ID)
@@ -108,6 +130,7 @@ func TestBundledProblemsVerify(t *testing.T) {
 }
 
 func TestBundledStatementsShowTheSample(t *testing.T) {
+	t.Parallel()
 	_, all := bundle(t)
 	for _, p := range all {
 		sample := p.Tests[0]

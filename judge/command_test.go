@@ -60,7 +60,7 @@ func judgeCommand(t *testing.T, dir string, args ...string) *exec.Cmd {
 	command := exec.CommandContext(t.Context(), "judge", args...)
 	command.Dir = dir
 	command.Env = command.Environ()
-	if path := filepath.Join(dir, userFile); userfile.Exists(path) {
+	if path := filepath.Join(dir, userConfig); userfile.Exists(path) {
 		command.Env = append(command.Env, "JUDGE_CONFIG="+path)
 	}
 	return command

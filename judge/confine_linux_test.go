@@ -14,6 +14,7 @@ import (
 // are readable by anyone, and lie in a folder that the language exposes, as they
 // would with a workspace under /usr/src.
 func TestProgramsCannotReadWhatIsPrivate(t *testing.T) {
+	t.Parallel()
 	for _, level := range []string{"namespaces", "landlock", "none"} {
 		t.Run(level, func(t *testing.T) {
 			t.Parallel()
@@ -25,7 +26,7 @@ func TestProgramsCannotReadWhatIsPrivate(t *testing.T) {
 				return fmt.Sprintf("%sif grep -qs . '%s'; then echo leaked; else echo safe; fi\n", shell, filepath.Join(top, path))
 			}
 			tree := files{
-				"ws/" + userFile:                fmt.Sprintf("languages.executable.expose = [%q]", top),
+				"ws/" + userConfig:              fmt.Sprintf("languages.executable.expose = [%q]", top),
 				"ws/config.toml":                "# canary",
 				"ws/problems/p/tests/1.in":      "1",
 				"ws/problems/p/tests/1.ans":     "safe",
@@ -79,6 +80,7 @@ func TestProgramsCannotReadWhatIsPrivate(t *testing.T) {
 }
 
 func TestCompilerCannotReadTheAnswers(t *testing.T) {
+	t.Parallel()
 	need(t, "auto", "c")
 	dir := sumWorkspace(t, nil)
 	files{"solutions/bob/sum.c": "#include <stdio.h>\nint main(void) { printf(\"%d\\n\",\n#include \"" + dir + "/problems/sum/tests/1.ans\"\n); }\n"}.writeTo(t, dir)

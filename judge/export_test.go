@@ -93,19 +93,21 @@ func exportIn(t *testing.T, dir string, args ...string) ending {
 }
 
 func TestExportGradesAsItsSource(t *testing.T) {
+	t.Parallel()
 	need(t, "auto", "c")
 	for _, c := range []struct {
 		name, needs string
+		quick       bool // it runs outside CI too, where few can, as most packages take a second to build
 		problem     files
 		programs    []string
 		want        string
 		exported    string // if the format forces a difference
 	}{
-		{name: "tokens", problem: files{"reference": "", "solutions/AC/a": prints(`n$n`), "samples/1.ans": "n3", "tests/0.ans": "n0", "tests/4.ans": "n4", "tests/9.ans": "n9"},
+		{name: "tokens", quick: true, problem: files{"reference": "", "solutions/AC/a": prints(`n$n`), "samples/1.ans": "n3", "tests/0.ans": "n0", "tests/4.ans": "n4", "tests/9.ans": "n9"},
 			programs: append(says(` n$n \n\n`, `N$n`), shell+"exit 1\n"), want: "AC:100 WA:0 RE:0"},
 		{name: "exact", problem: files{"problem.toml": doubleInput + "[checker]\ncompare = \"exact\"\n"},
 			programs: says(twice, `$((2 * n))`, twice+`\n`), want: "AC:100 WA:0 WA:0"},
-		{name: "lines", problem: files{"problem.toml": doubleInput + "[checker]\ncompare = \"lines\"\n"},
+		{name: "lines", quick: true, problem: files{"problem.toml": doubleInput + "[checker]\ncompare = \"lines\"\n"},
 			programs: says(`$((2 * n)) \r\n\n`, " "+twice, `\n`+twice), want: "AC:100 WA:0 WA:0"},
 		{name: "floats", problem: files{"problem.toml": doubleInput + "[checker]\nabsolute = 0.01\n"},
 			programs: says(`$((2 * n)).009`, `$((2 * n)).011`), want: "AC:100 WA:0"},
@@ -115,12 +117,12 @@ func TestExportGradesAsItsSource(t *testing.T) {
 			programs: says(twice, wrongOnSample, wrongOnNine), want: "AC:20 WA:0 WA:0"},
 		{name: "shares", problem: files{"problem.toml": doubleInput + "[scoring]\nmode = \"share\"\ntotal = 20\n"},
 			programs: says(twice, wrongOnSample, wrongOnNine), want: "AC:20 WA:15 WA:15"},
-		{name: "groups", problem: files{"problem.toml": doubleInput + sharedOut},
+		{name: "groups", quick: true, problem: files{"problem.toml": doubleInput + sharedOut},
 			programs: says(twice, wrongOnSample, wrongOnFour, wrongOnNine), want: "AC:100 WA:100 WA:46.67 WA:76.67"},
 		{name: "dependencies", problem: files{"problem.toml": doubleInput + sharedOut + "needs = [\"samples\", \"small\"]\n"},
 			programs: says(twice, wrongOnSample, wrongOnFour, wrongOnNine), want: "AC:100 WA:30 WA:0 WA:76.67"},
 
-		{name: "testlib checker", problem: files{"checker": testlibChecker + testlibEnd},
+		{name: "testlib checker", quick: true, problem: files{"checker": testlibChecker + testlibEnd},
 			programs: says(twice, wrongOnNine, "format", "quote", "crash", "fail", "odd", "throw", "parse", "typo"), want: "AC:100 WA:0 WA:0 WA:0 JE:0 JE:0 JE:0 JE:0 WA:0 JE:0"},
 		{name: "testlib scores", problem: files{"checker": testlibChecker + testlibScores + testlibEnd, "problem.toml": doubleInput + "[checker]\nout_of = 20\n" + sharedOut},
 			programs: append(says(twice, "full", "none", "over", "points"), shell+"read n; [ $n = 9 ] && echo percent || echo $((2 * n))\n"),
@@ -151,7 +153,7 @@ import "os"
 func main() { got, _ := os.ReadFile(os.Args[2]); want, _ := os.ReadFile(os.Args[3]); if got[len(want)-1] != '\n' || string(got) != string(want) { os.Exit(1) } }`},
 			programs: says(twice, wrongOnNine, ""), want: "AC:100 WA:0 JE:0"},
 
-		{name: "testlib interactor", problem: files{"interactor": talks + testlibJudgement + testlibEnd},
+		{name: "testlib interactor", quick: true, problem: files{"interactor": talks + testlibJudgement + testlibEnd},
 			programs: append(says(twice, wrongOnNine, `fail\n`), prints(twice)+"exit 1\n", prints(`wrong\n`)+"while :; do :; done\n"), want: "AC:100 WA:0 JE:0 RE:0 WA:0"},
 		{name: "ICPC interactor with groups", problem: files{"interactor": talks + "[ \"$got\" = $want ] && exit 42; exit 43\n", "problem.toml": doubleInput + sharedOut},
 			programs: says(twice, wrongOnNine), want: "AC:100 WA:76.67"},
@@ -161,11 +163,18 @@ func main() { got, _ := os.ReadFile(os.Args[2]); want, _ := os.ReadFile(os.Args[
 			programs: says(twice, wrongOnNine), want: "AC:100 WA:0"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			if !c.quick {
+				onlyInCI(t)
+			}
 			t.Parallel()
 			need(t, strings.Fields(c.needs)...)
 			problem := files{"statement.md": "Double a number.\n"}
 			maps.Copy(problem, c.problem)
-			source, status := doubleWorkspace(t, problem), map[bool]int{true: 2}[strings.Contains(c.want, "JE")]
+			source := doubleWorkspace(t, problem)
+			status := 0
+			if strings.Contains(c.want, "JE") {
+				status = 2
+			}
 			if got := resultsOn(t, source, c.programs, status); got != c.want {
 				t.Fatalf("the source gives %s, want %s", got, c.want)
 			}
@@ -190,8 +199,9 @@ func main() { got, _ := os.ReadFile(os.Args[2]); want, _ := os.ReadFile(os.Args[
 }
 
 func TestExportOfNewProblemVerifies(t *testing.T) {
-	need(t, "auto", "go", "c", "cpp")
 	t.Parallel()
+	onlyInCI(t)
+	need(t, "auto", "go", "c", "cpp")
 	dir := t.TempDir()
 	finish(t, judgeCommand(t, dir, "new", "guess", "--interactor", "--checker", "--groups", "--validator"))
 	exportIn(t, dir, "guess", "-o", "guess.zip")
@@ -202,8 +212,8 @@ func TestExportOfNewProblemVerifies(t *testing.T) {
 
 // Each label here promises less than the format's folder for it would.
 func TestExportKeepsLabels(t *testing.T) {
-	need(t, "auto", "c")
 	t.Parallel()
+	need(t, "auto", "c")
 	changed := func(c string) string { return strings.Replace(cDoubles, "printf(", c+"; printf(", 1) }
 	dir := doubleWorkspace(t, files{
 		"statement.md": "Double a number.\n", "problem.toml": "[limits]\noutput = \"1MB\"\n" + sharedOut, "validator": shell + "read n; [ $n -le 9 ]\n",
@@ -224,6 +234,7 @@ func TestExportKeepsLabels(t *testing.T) {
 }
 
 func TestExportNamesSubmissionsSoThatTheyRun(t *testing.T) {
+	t.Parallel()
 	need(t, "auto")
 	dir := doubleWorkspace(t, files{
 		"statement.md":            "Double a number.\n",
@@ -242,20 +253,22 @@ func TestExportNamesSubmissionsSoThatTheyRun(t *testing.T) {
 
 // On other systems, nothing lends the script a compiled library.
 func TestExportedGoBuildsElsewhere(t *testing.T) {
-	need(t, "auto", "go")
 	t.Parallel()
+	need(t, "auto", "go")
 	dir := doubleWorkspace(t, files{"statement.md": "Double a number.\n",
 		"validator.go": "package main\nimport \"os\"\nfunc main() { var b [1]byte; os.Stdin.Read(b[:]); if b[0] != '1' { os.Exit(1) } }\n"})
 	exportIn(t, dir, "double", "-o", "package")
 	validator := filepath.Join(dir, "package/input_validators/validator")
 	cache, _ := exec.Command("go", "env", "GOCACHE").Output()
 	build := exec.Command(filepath.Join(validator, "build"))
-	if build.Env = append(build.Environ(), "GOCACHE="+strings.TrimSpace(string(cache))); finish(t, build).status != 0 {
+	build.Env = append(build.Environ(), "GOCACHE="+strings.TrimSpace(string(cache)))
+	if finish(t, build).status != 0 {
 		t.Fatal("the build script failed")
 	}
 	for input, want := range map[string]int{"1\n": 42, "2\n": 43} {
 		run := exec.Command(filepath.Join(validator, "run"))
-		if run.Stdin = strings.NewReader(input); finish(t, run).status != want {
+		run.Stdin = strings.NewReader(input)
+		if finish(t, run).status != want {
 			t.Errorf("the exit status for %q is %d, want %d", input, run.ProcessState.ExitCode(), want)
 		}
 	}

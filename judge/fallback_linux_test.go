@@ -89,9 +89,13 @@ func TestAutoFallsToLandlock(t *testing.T) {
 
 func TestWhereNothingConfines(t *testing.T) {
 	t.Parallel()
-	dir := sumWorkspace(t, files{"config.toml": `languages.own = { extensions = [".own"], run = ["/bin/cat"], sample = "x" }`, userFile: `[languages]
+	dir := sumWorkspace(t, files{"config.toml": `languages.own = { extensions = [".own"], run = ["/bin/cat"], sample = "x" }`, userConfig: `[languages]
 		cpp.tool = ["no-such-compiler"]
 		java.tool = ["no-such-compiler"]
+		csharp.tool = ["no-such-compiler"]
+		javascript.tool = ["no-such-compiler"]
+		kotlin.tool = ["no-such-compiler"]
+		pypy.tool = ["no-such-compiler"]
 		rust.tool = ["no-such-compiler"]`})
 	judge := func(args ...string) ending {
 		return finish(t, without("namespaces,landlock", judgeCommand(t, dir, append(args, "--format", "json")...)))
@@ -124,7 +128,7 @@ func TestWhereNothingConfines(t *testing.T) {
 		t.Error("doctor ran the workspace's command unconfined")
 	}
 
-	files{userFile: `isolation = "none"`}.writeTo(t, dir)
+	files{userConfig: `isolation = "none"`}.writeTo(t, dir)
 	end = judge("run", "sum", "solutions/alice/sum")
 	if r := end.report(t, 0); r.Isolation != "none" || end.stderr != "" {
 		t.Errorf("the user's own file should stand for the flag: %+v", end)

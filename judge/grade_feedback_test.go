@@ -26,6 +26,7 @@ func readFolder(t *testing.T, dir string) files {
 // Each program passes the sample, and tries to give a hidden input away by one
 // channel. If feedback is the same whatever is hidden, no channel works.
 func TestFeedbackDoesNotDependOnWhatIsHidden(t *testing.T) {
+	t.Parallel()
 	const onHidden = shell + "read word n; [ $word = open ] && { echo yes; exit; }\n"
 	canaries := map[string]string{
 		"output":    onHidden + "echo $word",
@@ -86,6 +87,7 @@ func TestFeedbackDoesNotDependOnWhatIsHidden(t *testing.T) {
 }
 
 func TestFeedbackShowsNoOtherStudentAndNoFileOfTheProblem(t *testing.T) {
+	t.Parallel()
 	need(t, "auto", "c")
 	const broken = "int main(void) { return missing; }\n"
 	dir := sumWorkspace(t, files{"problems/sum/tests/1.in": "1 2 albatross\n", "solutions/bob/bob_sum.c": broken, "solutions/carol/carol_sum.c": broken})
@@ -106,6 +108,7 @@ func TestFeedbackShowsNoOtherStudentAndNoFileOfTheProblem(t *testing.T) {
 }
 
 func TestFeedbackReplacesOnlyTheJudgesOwnFiles(t *testing.T) {
+	t.Parallel()
 	need(t, "auto")
 	dir := sumWorkspace(t, files{"solutions/bob/sum": addsInSh, "solutions/carol/sum": addsInSh, "out/notes.txt": "mine", "kept": "mine"})
 	out := filepath.Join(dir, "out")

@@ -11,6 +11,7 @@ import (
 )
 
 func TestAnInterruptedBatchGoesOnFromWhereItStopped(t *testing.T) {
+	t.Parallel()
 	need(t, "auto")
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGKILL} {
 		t.Run(signal.String(), func(t *testing.T) {

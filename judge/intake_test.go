@@ -24,6 +24,7 @@ func zipped(t *testing.T, content files) string {
 }
 
 func TestDownloadIsGradedFromItsZips(t *testing.T) {
+	t.Parallel()
 	need(t, "auto", "c", "python")
 	const ann, bo, cy = "Ann Lee_1_assignsubmission_file/", "Bo Ek_2_assignsubmission_file/", "Cy Fu_3_assignsubmission_file/"
 	dir := sumWorkspace(t, files{"class.zip": zipped(t, files{

@@ -2,10 +2,13 @@ package main
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"strconv"
 	"sync"
 	"testing"
 
@@ -20,8 +23,8 @@ func TestMain(m *testing.M) {
 	testscript.Main(withSharedCache{m}, map[string]func(){"judge": main})
 }
 
-// userFile, in the folder where a command or a script starts, is the user's own settings.
-const userFile = "user.toml"
+// userConfig, in the folder where a command or a script starts, is the user's own settings.
+const userConfig = "user.toml"
 
 // withSharedCache gives all the tests one cache, so that a program that several
 // of them use is built once.
@@ -35,17 +38,30 @@ func (s withSharedCache) Run() int {
 	}
 	defer os.RemoveAll(dir)
 	os.Setenv("JUDGE_CACHE", dir)
-	os.Setenv("JUDGE_CONFIG", filepath.Join(dir, userFile))
+	os.Setenv("JUDGE_CONFIG", filepath.Join(dir, userConfig))
 	if err := os.WriteFile(os.Getenv("JUDGE_CONFIG"), nil, 0o644); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		return 1
 	}
 	os.Unsetenv("NO_COLOR")
+	// Many tests wait for a limit to pass, which would leave cores idle.
+	flag.Set("test.parallel", strconv.Itoa(2*runtime.GOMAXPROCS(0)))
 	return s.m.Run()
 }
 
-// An ender is a Go test or a script.
-type ender interface {
+// inCI reports whether to run the slow tests that repeat others: in every
+// language, at every isolation level, or on every bundled problem.
+func inCI() bool { return os.Getenv("CI") != "" }
+
+func onlyInCI(t *testing.T) {
+	t.Helper()
+	if !inCI() {
+		t.Skip("set CI to run this")
+	}
+}
+
+// A testOrScript can be skipped or failed.
+type testOrScript interface {
 	Skip(...any)
 	Fatal(...any)
 }
@@ -54,13 +70,13 @@ type ender interface {
 // isolation level, or any other name on PATH. The test is skipped, but in CI it
 // fails, unless all that is lacking is one of the two confined levels, which
 // cannot be installed.
-func need(t ender, things ...string) {
+func need(t testOrScript, things ...string) {
 	for _, thing := range things {
 		err := lacks(thing)
 		if err == nil {
 			continue
 		}
-		if os.Getenv("CI") != "" && (levels[thing] == nil || lacks("auto") != nil) {
+		if inCI() && (levels[thing] == nil || lacks("auto") != nil) {
 			t.Fatal(err)
 		}
 		t.Skip(err)

@@ -6,6 +6,7 @@ import (
 )
 
 func TestNamesThatAreNotUTF8StayApartInJSON(t *testing.T) {
+	t.Parallel()
 	need(t, "auto")
 	dir := sumWorkspace(t, files{"solutions/\xc0\xee/sum": addsInSh, "solutions/\xcd\xf5/sum": shell, "solutions/\xcd\xf5/\xff.txt": ""})
 	r := gradeIn(t, dir)

@@ -28,6 +28,7 @@ func verifyClean(t *testing.T, dir, problem string) verify.Problem {
 
 // Between them, these keep and drop every optional part of every template.
 func TestNewProblemsVerify(t *testing.T) {
+	t.Parallel()
 	need(t, "auto", "go")
 	for _, options := range []string{
 		"", "--groups --files --validator",
@@ -40,8 +41,10 @@ func TestNewProblemsVerify(t *testing.T) {
 			if e := finish(t, judgeCommand(t, dir, append([]string{"new", "p"}, strings.Fields(options)...)...)); e.status != 0 {
 				t.Fatal(e.stderr)
 			}
-			if p := verifyClean(t, dir, "p"); len(p.Solutions) < 2 {
-				t.Errorf("it has the solutions %v", p.Solutions)
+			if inCI() || options == "--checker" {
+				if p := verifyClean(t, dir, "p"); len(p.Solutions) < 2 {
+					t.Errorf("it has the solutions %v", p.Solutions)
+				}
 			}
 			err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 				if err != nil || entry.IsDir() {

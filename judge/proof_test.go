@@ -9,6 +9,7 @@ import (
 // Each problem is graded with a right program and a wrong one. It gives their
 // results, or else is broken with a message that matches.
 func TestJudgingIsProvedBeforeMarking(t *testing.T) {
+	t.Parallel()
 	need(t, "auto")
 	const (
 		sound   = "AC:100 WA:0"

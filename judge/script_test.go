@@ -33,44 +33,54 @@ import (
 //	mkfifo FILE             make a named pipe
 //	snapshot DIR            print each file's name, mode, time and hash
 //
-// [has:THING] is the condition that goes with need.
+// [has:THING] is the condition that goes with need, and [ci] holds where inCI does.
 func TestScript(t *testing.T) {
+	t.Parallel()
 	need(t, "auto")
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,
 		Setup:               setUpScript,
-		Condition: func(condition string) (bool, error) {
-			if thing, ok := strings.CutPrefix(condition, "has:"); ok {
-				return lacks(thing) == nil, nil
-			}
-			return false, fmt.Errorf("unknown condition %q", condition)
-		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"need":     scriptCommand(1, func(ts *testscript.TestScript, args []string) { need(ts.Value(enderKey{}).(ender), args...) }),
+		Condition:           scriptCondition,
+		Cmds: map[string]scriptFunc{
+			"need":     scriptCommand(1, scriptNeed),
 			"exits":    scriptCommand(2, scriptExits),
 			"json":     checkJSON,
 			"remember": scriptCommand(3, rememberJSON),
 			"write":    scriptCommand(1, scriptWrite),
 			"resave":   scriptCommand(2, scriptResave),
-			"mkfifo":   scriptCommand(1, func(ts *testscript.TestScript, args []string) { ts.Check(syscall.Mkfifo(ts.MkAbs(args[0]), 0o666)) }),
+			"mkfifo":   scriptCommand(1, scriptMkfifo),
 			"snapshot": scriptCommand(1, scriptSnapshot),
 		},
 	})
 }
 
-type enderKey struct{}
+func scriptCondition(condition string) (bool, error) {
+	if thing, ok := strings.CutPrefix(condition, "has:"); ok {
+		return lacks(thing) == nil, nil
+	}
+	if condition == "ci" {
+		return inCI(), nil
+	}
+	return false, fmt.Errorf("unknown condition %q", condition)
+}
+
+// testKey holds a script's own test, through which need skips it.
+type testKey struct{}
 
 func setUpScript(env *testscript.Env) error {
-	env.Values[enderKey{}] = env.T()
+	env.Values[testKey{}] = env.T()
 	// Version managers find their toolchains through the environment.
-	for _, name := range []string{"JUDGE_CACHE", "JUDGE_CONFIG", "HOME", "TMPDIR", "XDG_CACHE_HOME", "GOCACHE", "RUSTUP_HOME", "CARGO_HOME", "PYENV_ROOT", "JAVA_HOME"} {
+	for _, name := range []string{
+		"JUDGE_CACHE", "JUDGE_CONFIG", "HOME", "TMPDIR", "XDG_CACHE_HOME",
+		"GOCACHE", "RUSTUP_HOME", "CARGO_HOME", "PYENV_ROOT", "JAVA_HOME",
+	} {
 		if value, ok := os.LookupEnv(name); ok || name == "TMPDIR" {
 			env.Setenv(name, value)
 		}
 	}
-	if path := filepath.Join(env.WorkDir, userFile); userfile.Exists(path) {
+	if path := filepath.Join(env.WorkDir, userConfig); userfile.Exists(path) {
 		env.Setenv("JUDGE_CONFIG", path)
 	}
 	own, err := os.MkdirTemp(os.Getenv("JUDGE_CACHE"), "own-")
@@ -78,13 +88,23 @@ func setUpScript(env *testscript.Env) error {
 	return err
 }
 
-func scriptCommand(leastArgs int, run func(*testscript.TestScript, []string)) func(*testscript.TestScript, bool, []string) {
+type scriptFunc = func(ts *testscript.TestScript, negated bool, args []string)
+
+func scriptCommand(leastArgs int, run func(*testscript.TestScript, []string)) scriptFunc {
 	return func(ts *testscript.TestScript, negated bool, args []string) {
 		if negated || len(args) < leastArgs {
 			ts.Fatalf("the command takes at least %d arguments, and no !", leastArgs)
 		}
 		run(ts, args)
 	}
+}
+
+func scriptNeed(ts *testscript.TestScript, args []string) {
+	need(ts.Value(testKey{}).(testOrScript), args...)
+}
+
+func scriptMkfifo(ts *testscript.TestScript, args []string) {
+	ts.Check(syscall.Mkfifo(ts.MkAbs(args[0]), 0o666))
 }
 
 func scriptExits(ts *testscript.TestScript, args []string) {

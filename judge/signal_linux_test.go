@@ -33,9 +33,13 @@ func waitUntil(t *testing.T, what string, happened func() bool) {
 }
 
 func TestSignalEndsEveryProgramAndSpoilsNothing(t *testing.T) {
+	t.Parallel()
 	for _, level := range []string{"namespaces", "landlock", "none"} {
 		for signal, status := range map[syscall.Signal]int{syscall.SIGINT: 130, syscall.SIGTERM: 130, syscall.SIGKILL: -1} {
 			t.Run(level+"/"+signal.String(), func(t *testing.T) {
+				if level != "namespaces" && signal != syscall.SIGKILL {
+					onlyInCI(t)
+				}
 				t.Parallel()
 				if level != "none" {
 					need(t, level)
@@ -86,6 +90,7 @@ func TestSignalEndsEveryProgramAndSpoilsNothing(t *testing.T) {
 }
 
 func TestAHangUpIsIgnoredUnderNohup(t *testing.T) {
+	t.Parallel()
 	need(t, "auto", "nohup")
 	mark := rand.Text()
 	dir := sumWorkspace(t, files{"solutions/alice/sum": shell + "sh -c 'sleep 1; :' " + mark + "; echo 3"})

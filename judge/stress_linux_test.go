@@ -9,6 +9,7 @@ import (
 )
 
 func TestInterruptedStressPrintsTheBestInputSoFar(t *testing.T) {
+	t.Parallel()
 	need(t, "auto")
 	mark := rand.Text()
 	// The solution is always wrong, and dawdles once the input is short.
@@ -38,6 +39,7 @@ func TestInterruptedStressPrintsTheBestInputSoFar(t *testing.T) {
 }
 
 func TestStressShowsItsRateOnATerminal(t *testing.T) {
+	t.Parallel()
 	need(t, "auto")
 	dir := files{"echo": shell + "cat"}.writeTo(t, publicDir(t))
 	command := judgeCommand(t, dir, "stress", "echo", "--reference", "echo", "--input", "n: 1..9", "--for", "2s")

@@ -40,11 +40,15 @@ func casesIn(id, input string) int {
 }
 
 func TestBundledWrongAnswersShrinkToTheFewestCases(t *testing.T) {
+	t.Parallel()
 	dir, all := bundle(t)
 	for _, p := range all {
 		sources, _ := fs.Glob(problems.Files, p.ID+"/solutions/WA/*")
 		for _, source := range sources {
 			t.Run(source, func(t *testing.T) {
+				if p.ID != quickProblem || path.Ext(source) != ".c" {
+					onlyInCI(t)
+				}
 				t.Parallel()
 				need(t, config.Default().Languages.ForFile(source).ID)
 				r := finish(t, judgeCommand(t, dir, "stress", "-p", p.ID, filepath.Join("problems", source),

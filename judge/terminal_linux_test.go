@@ -42,6 +42,7 @@ func openTerminal(t *testing.T, columns uint16) (*os.File, func() string) {
 }
 
 func TestColourAndProgressAppearOnlyOnATerminal(t *testing.T) {
+	t.Parallel()
 	need(t, "auto")
 	bar := regexp.MustCompile(`\[[=>-]+\] +\d/2 .*running solutions/alice/sum`)
 	for name, test := range map[string]struct {

@@ -8,6 +8,7 @@ import (
 )
 
 func TestProblemsInZipsAreKnownByTheZipsName(t *testing.T) {
+	t.Parallel()
 	need(t, "auto", "c")
 	const echo = "#include <stdio.h>\nint main(void) { putchar(getchar()); }"
 	whole := files{"v2/echo/problem.yaml": "colour: red", "v2/echo/.timelimit": "2", "v2/echo/data/secret/1.in": "7\n", "v2/echo/data/secret/1.ans": "7\n",

@@ -7,6 +7,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 )
 
+// This is not parallel, as its load would be in the way of other tests.
 func TestVerdictsHoldAtEveryLevelAndLoad(t *testing.T) {
 	need(t, "c")
 	cases, err := txtar.ParseFile("testdata/cases.txtar")
@@ -22,8 +23,12 @@ func TestVerdictsHoldAtEveryLevelAndLoad(t *testing.T) {
 		tree["solutions/"+file.Name] = string(file.Data)
 	}
 	dir := tree.writeTo(t, publicDir(t))
-	for _, level := range []string{"namespaces", "landlock"} {
-		for _, jobs := range []string{"1", "16"} {
+	levels, loads := []string{"auto"}, []string{"16"}
+	if inCI() {
+		levels, loads = []string{"namespaces", "landlock"}, []string{"1", "16"}
+	}
+	for _, level := range levels {
+		for _, jobs := range loads {
 			t.Run(level+"/j"+jobs, func(t *testing.T) {
 				need(t, level)
 				r := gradeIn(t, dir, "--isolation", level, "-j", jobs, "--rerun")

@@ -8,6 +8,7 @@ import (
 )
 
 func TestVerifyEndsCleanlyWhenInterrupted(t *testing.T) {
+	t.Parallel()
 	need(t, "auto")
 	for _, program := range []string{"reference", "validator", "checker", "solutions/AC/a"} {
 		t.Run(program, func(t *testing.T) {
@@ -22,7 +23,8 @@ func TestVerifyEndsCleanlyWhenInterrupted(t *testing.T) {
 			}
 			waitUntil(t, "the program runs", func() bool { return countProcesses(mark) > 0 })
 			command.Process.Signal(os.Interrupt)
-			if command.Wait(); command.ProcessState.ExitCode() != 130 || stdout.Len() > 0 || stderr.String() != "judge: interrupted\n" {
+			command.Wait()
+			if command.ProcessState.ExitCode() != 130 || stdout.Len() > 0 || stderr.String() != "judge: interrupted\n" {
 				t.Errorf("exit status %d\n%s%s", command.ProcessState.ExitCode(), &stdout, &stderr)
 			}
 			waitUntil(t, "the program ends", func() bool { return countProcesses(mark) == 0 })

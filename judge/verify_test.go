@@ -153,7 +153,9 @@ var brokenProblems = map[string]struct {
 }
 
 func TestVerifyFindsEachFault(t *testing.T) {
+	t.Parallel()
 	need(t, "auto")
+	matches := func(got, want string) bool { return regexp.MustCompile("(?s)" + want).MatchString(got) }
 	for name, c := range brokenProblems {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -162,18 +164,23 @@ func TestVerifyFindsEachFault(t *testing.T) {
 			}
 			dir := doubleWorkspace(t, c.changes)
 			// The second time, what was stored must say the same.
-			for range 2 {
+			times := 1
+			if inCI() || strings.HasSuffix(name, "are missed") {
+				times = 2
+			}
+			for range times {
 				var got []string
 				for _, f := range verifyIn(t, dir).Problems[0].Findings {
 					place := strings.TrimPrefix(f.File, "problems/double/")
 					if f.Line > 0 {
 						place += fmt.Sprint(":", f.Line)
 					}
-					if got = append(got, fmt.Sprintf("%s %s %s: %s; %s", f.Level, f.Kind, place, f.Message, f.Hint)); f.Hint == "" {
+					got = append(got, fmt.Sprintf("%s %s %s: %s; %s", f.Level, f.Kind, place, f.Message, f.Hint))
+					if f.Hint == "" {
 						t.Errorf("%s has no hint", f.Kind)
 					}
 				}
-				if !slices.EqualFunc(got, c.want, func(got, want string) bool { return regexp.MustCompile("(?s)" + want).MatchString(got) }) {
+				if !slices.EqualFunc(got, c.want, matches) {
 					t.Fatalf("got:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(c.want, "\n"))
 				}
 			}
@@ -182,6 +189,7 @@ func TestVerifyFindsEachFault(t *testing.T) {
 }
 
 func TestPartialScoreKillsAMutant(t *testing.T) {
+	t.Parallel()
 	need(t, "auto", "go")
 	dir := doubleWorkspace(t, files{"reference": "",
 		"reference.go": "package main\nimport \"os\"\nfunc main() { in := []byte{0}; os.Stdin.Read(in); in[0]++; os.Stdout.Write(in) }",

@@ -86,7 +86,8 @@ type choppy struct {
 
 func (c *choppy) Read(p []byte) (int, error) {
 	n := copy(p[:min(len(p), c.rng.IntN(40))], c.data)
-	if c.data = c.data[n:]; c.data == "" && c.rng.IntN(2) == 0 {
+	c.data = c.data[n:]
+	if c.data == "" && c.rng.IntN(2) == 0 {
 		return n, io.EOF
 	}
 	return n, nil

@@ -97,7 +97,8 @@ func (s *site) time(command *exec.Cmd) measure {
 		s.Fatalf("%s: %v\n%.2000s%.2000s", command, err, &complaint, &output)
 	}
 	m := measure{wall: time.Since(began), output: output.Bytes()}
-	if m.largest = float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024; runtime.GOOS == "darwin" {
+	m.largest = float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+	if runtime.GOOS == "darwin" {
 		m.largest /= 1024
 	}
 	return m
