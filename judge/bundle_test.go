@@ -26,7 +26,7 @@ func bundle(t *testing.T) (string, []*problem.Problem) {
 	if end := finish(t, judgeCommand(t, dir, "init")); end.status != 0 {
 		t.Fatal(end.stderr)
 	}
-	ids, err := problem.IDs(filepath.Join(dir, "problems"))
+	ids, err := layout.IDs(filepath.Join(dir, "problems"))
 	if err != nil || len(ids) != 12 {
 		t.Fatalf("the problems are %v (%v)", ids, err)
 	}

@@ -83,7 +83,9 @@ func TestCompilerCannotReadTheAnswers(t *testing.T) {
 	t.Parallel()
 	need(t, "auto", "c")
 	dir := sumWorkspace(t, nil)
-	files{"solutions/bob/sum.c": "#include <stdio.h>\nint main(void) { printf(\"%d\\n\",\n#include \"" + dir + "/problems/sum/tests/1.ans\"\n); }\n"}.writeTo(t, dir)
+	includeAnswer := `#include "` + dir + `/problems/sum/tests/1.ans"`
+	source := "#include <stdio.h>\nint main(void) { printf(\"%d\\n\",\n" + includeAnswer + "\n); }\n"
+	files{"solutions/bob/sum.c": source}.writeTo(t, dir)
 	// Unconfined comes first: what it built must not be served to the other.
 	for _, test := range [][2]string{{"none", "AC AC"}, {"auto", "AC CE"}} {
 		if got := verdictsOf(gradeIn(t, dir, "--isolation", test[0])); got != test[1] {

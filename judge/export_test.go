@@ -55,7 +55,8 @@ none*) echo 5 > $3score.txt; exit 43;;
 `
 	icpcEnd   = "esac\nexit 43\n"
 	talks     = shell + "read n < $1; echo $n; read got; want=$((2 * n))\n"
-	sharedOut = "[[groups]]\nname = \"small\"\nscore = 30\ntests = [\"tests/0\", \"tests/4\"]\n[[groups]]\nname = \"all\"\nscore = 70\nmode = \"share\"\ntests = [\"tests/*\"]\n"
+	sharedOut = "[[groups]]\nname = \"small\"\nscore = 30\ntests = [\"tests/0\", \"tests/4\"]\n" +
+		"[[groups]]\nname = \"all\"\nscore = 70\nmode = \"share\"\ntests = [\"tests/*\"]\n"
 
 	cChecker = `#include <stdio.h>
 #include "status.h"
@@ -107,7 +108,7 @@ func TestExportGradesAsItsSource(t *testing.T) {
 			programs: append(says(` n$n \n\n`, `N$n`), shell+"exit 1\n"), want: "AC:100 WA:0 RE:0"},
 		{name: "exact", problem: files{"problem.toml": doubleInput + "[checker]\ncompare = \"exact\"\n"},
 			programs: says(twice, `$((2 * n))`, twice+`\n`), want: "AC:100 WA:0 WA:0"},
-		{name: "lines", quick: true, problem: files{"problem.toml": doubleInput + "[checker]\ncompare = \"lines\"\n"},
+		{name: "lines", problem: files{"problem.toml": doubleInput + "[checker]\ncompare = \"lines\"\n"},
 			programs: says(`$((2 * n)) \r\n\n`, " "+twice, `\n`+twice), want: "AC:100 WA:0 WA:0"},
 		{name: "floats", problem: files{"problem.toml": doubleInput + "[checker]\nabsolute = 0.01\n"},
 			programs: says(`$((2 * n)).009`, `$((2 * n)).011`), want: "AC:100 WA:0"},
@@ -153,7 +154,7 @@ import "os"
 func main() { got, _ := os.ReadFile(os.Args[2]); want, _ := os.ReadFile(os.Args[3]); if got[len(want)-1] != '\n' || string(got) != string(want) { os.Exit(1) } }`},
 			programs: says(twice, wrongOnNine, ""), want: "AC:100 WA:0 JE:0"},
 
-		{name: "testlib interactor", quick: true, problem: files{"interactor": talks + testlibJudgement + testlibEnd},
+		{name: "testlib interactor", problem: files{"interactor": talks + testlibJudgement + testlibEnd},
 			programs: append(says(twice, wrongOnNine, `fail\n`), prints(twice)+"exit 1\n", prints(`wrong\n`)+"while :; do :; done\n"), want: "AC:100 WA:0 JE:0 RE:0 WA:0"},
 		{name: "ICPC interactor with groups", problem: files{"interactor": talks + "[ \"$got\" = $want ] && exit 42; exit 43\n", "problem.toml": doubleInput + sharedOut},
 			programs: says(twice, wrongOnNine), want: "AC:100 WA:76.67"},

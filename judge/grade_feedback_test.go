@@ -91,7 +91,8 @@ func TestFeedbackShowsNoOtherStudentAndNoFileOfTheProblem(t *testing.T) {
 	need(t, "auto", "c")
 	const broken = "int main(void) { return missing; }\n"
 	dir := sumWorkspace(t, files{"problems/sum/tests/1.in": "1 2 albatross\n", "solutions/bob/bob_sum.c": broken, "solutions/carol/carol_sum.c": broken})
-	files{"solutions/dave/sum.c": `#include "` + dir + `/problems/sum/tests/1.in"` + "\nint main(void) {}\n"}.writeTo(t, dir)
+	includesTest := `#include "` + dir + `/problems/sum/tests/1.in"` + "\nint main(void) {}\n"
+	files{"solutions/dave/sum.c": includesTest}.writeTo(t, dir)
 	gradeIn(t, dir, "-p", "sum", "--feedback", "out")
 	names := []string{"alice", "bob", "carol", "dave"}
 	feedback := readFolder(t, filepath.Join(dir, "out"))

@@ -26,7 +26,11 @@ func zipped(t *testing.T, content files) string {
 func TestDownloadIsGradedFromItsZips(t *testing.T) {
 	t.Parallel()
 	need(t, "auto", "c", "python")
-	const ann, bo, cy = "Ann Lee_1_assignsubmission_file/", "Bo Ek_2_assignsubmission_file/", "Cy Fu_3_assignsubmission_file/"
+	const (
+		ann = "Ann Lee_1_assignsubmission_file/"
+		bo  = "Bo Ek_2_assignsubmission_file/"
+		cy  = "Cy Fu_3_assignsubmission_file/"
+	)
 	dir := sumWorkspace(t, files{"class.zip": zipped(t, files{
 		ann + "hw.zip": zipped(t, files{
 			"hw/main.c": "#include \"add.h\"\nint main(void) { add(); }", "hw/add.h": "void add(void);", "hw/draft.c": "void add(void) { unfinished",

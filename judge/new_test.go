@@ -41,7 +41,7 @@ func TestNewProblemsVerify(t *testing.T) {
 			if e := finish(t, judgeCommand(t, dir, append([]string{"new", "p"}, strings.Fields(options)...)...)); e.status != 0 {
 				t.Fatal(e.stderr)
 			}
-			if inCI() || options == "--checker" {
+			if inCI() || options == "--interactor" {
 				if p := verifyClean(t, dir, "p"); len(p.Solutions) < 2 {
 					t.Errorf("it has the solutions %v", p.Solutions)
 				}

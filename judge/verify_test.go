@@ -152,12 +152,18 @@ var brokenProblems = map[string]struct {
 		[]string{`slowest right.*no limit suits`, `fastest slow.*no limit suits`}},
 }
 
+// slowFaults compute for a second or more, and each has a quicker one like it.
+var slowFaults = []string{"brute force is slow on some", "limit is near a slow solution", "no limit suits"}
+
 func TestVerifyFindsEachFault(t *testing.T) {
 	t.Parallel()
 	need(t, "auto")
 	matches := func(got, want string) bool { return regexp.MustCompile("(?s)" + want).MatchString(got) }
 	for name, c := range brokenProblems {
 		t.Run(name, func(t *testing.T) {
+			if slices.Contains(slowFaults, name) {
+				onlyInCI(t)
+			}
 			t.Parallel()
 			if strings.Contains(fmt.Sprint(c.changes), ".c:") {
 				need(t, "c")

@@ -51,7 +51,8 @@ func BenchmarkTinyTests(b *testing.B) {
 	}
 	const wrap = "bwrap --unshare-all --die-with-parent --ro-bind /usr /usr --ro-bind /lib /lib --ro-bind-try /lib64 /lib64 --ro-bind a /a /a"
 	if _, err := exec.LookPath("bwrap"); err == nil {
-		names, contenders = names+" bubblewrap", append(contenders, func() measure { return s.shell("out=out; " + overTests(wrap)) })
+		names += " bubblewrap"
+		contenders = append(contenders, func() measure { return s.shell("out=out; " + overTests(wrap)) })
 	}
 	times := byTurns(b, 7, names, contenders...)
 	for i, unit := range []string{"judge/bare", "shell/bare", "bubblewrap/bare"}[:len(times)-1] {
