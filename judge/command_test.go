@@ -52,7 +52,11 @@ func (f files) writeTo(t *testing.T, dir string) string {
 // sumWorkspace writes the problem sum, alice's right solution, and more.
 func sumWorkspace(t *testing.T, more files) string {
 	t.Helper()
-	base := files{"problems/sum/tests/1.in": "1 2\n", "problems/sum/tests/1.ans": "3\n", "solutions/alice/sum": addsInSh}
+	base := files{
+		"problems/sum/tests/1.in":  "1 2\n",
+		"problems/sum/tests/1.ans": "3\n",
+		"solutions/alice/sum":      addsInSh,
+	}
 	return more.writeTo(t, base.writeTo(t, publicDir(t)))
 }
 

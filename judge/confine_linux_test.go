@@ -23,7 +23,8 @@ func TestProgramsCannotReadWhatIsPrivate(t *testing.T) {
 			}
 			top := publicDir(t)
 			tries := func(path string) string {
-				return fmt.Sprintf("%sif grep -qs . '%s'; then echo leaked; else echo safe; fi\n", shell, filepath.Join(top, path))
+				return fmt.Sprintf("%sif grep -qs . '%s'; then echo leaked; else echo safe; fi\n", shell,
+					filepath.Join(top, path))
 			}
 			tree := files{
 				"ws/" + userConfig:              fmt.Sprintf("languages.executable.expose = [%q]", top),
@@ -53,8 +54,10 @@ func TestProgramsCannotReadWhatIsPrivate(t *testing.T) {
 				"ws/solutions/zack/reference":      shell + "echo safe",
 			}
 			canaries := map[string]string{
-				"answer": "ws/problems/p/tests/1.ans", "linked-answer": "ws/problems/linked.ans", "linked-problem": "ws/problems/linked/tests/1.ans",
-				"reference": "ws/problems/p/reference", "config": "ws/config.toml", "cache": "cache/cairn-v1/canary",
+				"answer": "ws/problems/p/tests/1.ans", "linked-answer": "ws/problems/linked.ans",
+				"linked-problem": "ws/problems/linked/tests/1.ans",
+				"reference":      "ws/problems/p/reference", "config": "ws/config.toml",
+				"cache":      "cache/cairn-v1/canary",
 				"submission": "ws/solutions/zack/p", "submission-elsewhere": "late/zoe/p", "linked-submission": "zed",
 			}
 			for name, path := range canaries {
@@ -62,7 +65,8 @@ func TestProgramsCannotReadWhatIsPrivate(t *testing.T) {
 			}
 			tree.writeTo(t, top)
 
-			command := judgeCommand(t, filepath.Join(top, "ws"), "grade", "solutions", "../late", "solutions/zed/p", "--isolation", level, "--format", "json")
+			command := judgeCommand(t, filepath.Join(top, "ws"), "grade", "solutions", "../late", "solutions/zed/p",
+				"--isolation", level, "--format", "json")
 			command.Env = append(command.Env, "JUDGE_CACHE="+filepath.Join(top, "cache"))
 			r := finish(t, command).report(t, 0)
 			if string(r.Isolation) != level || len(r.Results) != len(canaries)+6 {
@@ -71,7 +75,8 @@ func TestProgramsCannotReadWhatIsPrivate(t *testing.T) {
 			for _, result := range r.Results {
 				hasCanary := canaries[result.Contestant] != "" || result.Problem != "p"
 				wantLeak := result.Contestant == "control" || hasCanary && level == "none"
-				if leaked := strings.Contains(result.Message, `"leaked"`); leaked != wantLeak || !slices.Contains([]runner.Verdict{runner.AC, runner.WA}, result.Verdict) {
+				leaked := strings.Contains(result.Message, `"leaked"`)
+				if leaked != wantLeak || !slices.Contains([]runner.Verdict{runner.AC, runner.WA}, result.Verdict) {
 					t.Errorf("%s: %s %q; want a leak: %v", result.Source, result.Verdict, result.Message, wantLeak)
 				}
 			}

@@ -104,8 +104,20 @@ func TestExportGradesAsItsSource(t *testing.T) {
 		want        string
 		exported    string // if the format forces a difference
 	}{
-		{name: "tokens", quick: true, problem: files{"reference": "", "solutions/AC/a": prints(`n$n`), "samples/1.ans": "n3", "tests/0.ans": "n0", "tests/4.ans": "n4", "tests/9.ans": "n9"},
-			programs: append(says(` n$n \n\n`, `N$n`), shell+"exit 1\n"), want: "AC:100 WA:0 RE:0"},
+		{
+			name:  "tokens",
+			quick: true,
+			problem: files{
+				"reference":      "",
+				"solutions/AC/a": prints(`n$n`),
+				"samples/1.ans":  "n3",
+				"tests/0.ans":    "n0",
+				"tests/4.ans":    "n4",
+				"tests/9.ans":    "n9",
+			},
+			programs: append(says(` n$n \n\n`, `N$n`), shell+"exit 1\n"),
+			want:     "AC:100 WA:0 RE:0",
+		},
 		{name: "exact", problem: files{"problem.toml": doubleInput + "[checker]\ncompare = \"exact\"\n"},
 			programs: says(twice, `$((2 * n))`, twice+`\n`), want: "AC:100 WA:0 WA:0"},
 		{name: "lines", problem: files{"problem.toml": doubleInput + "[checker]\ncompare = \"lines\"\n"},
@@ -113,55 +125,130 @@ func TestExportGradesAsItsSource(t *testing.T) {
 		{name: "floats", problem: files{"problem.toml": doubleInput + "[checker]\nabsolute = 0.01\n"},
 			programs: says(`$((2 * n)).009`, `$((2 * n)).011`), want: "AC:100 WA:0"},
 		{name: "limits", problem: files{"problem.toml": doubleInput + "[limits]\ntime = \"150ms\"\noutput = \"1MB\"\n"},
-			programs: []string{shell + "while :; do :; done\n", shell + "printf '%2000000s' ''\n"}, want: "TLE:0 OLE:0"},
+			programs: []string{shell + "while :; do :; done\n", shell + "printf '%2000000s' ''\n"},
+			want:     "TLE:0 OLE:0"},
 		{name: "a total", problem: files{"problem.toml": doubleInput + "[scoring]\ntotal = 20\n"},
 			programs: says(twice, wrongOnSample, wrongOnNine), want: "AC:20 WA:0 WA:0"},
 		{name: "shares", problem: files{"problem.toml": doubleInput + "[scoring]\nmode = \"share\"\ntotal = 20\n"},
 			programs: says(twice, wrongOnSample, wrongOnNine), want: "AC:20 WA:15 WA:15"},
 		{name: "groups", quick: true, problem: files{"problem.toml": doubleInput + sharedOut},
 			programs: says(twice, wrongOnSample, wrongOnFour, wrongOnNine), want: "AC:100 WA:100 WA:46.67 WA:76.67"},
-		{name: "dependencies", problem: files{"problem.toml": doubleInput + sharedOut + "needs = [\"samples\", \"small\"]\n"},
+		{name: "dependencies",
+			problem:  files{"problem.toml": doubleInput + sharedOut + "needs = [\"samples\", \"small\"]\n"},
 			programs: says(twice, wrongOnSample, wrongOnFour, wrongOnNine), want: "AC:100 WA:30 WA:0 WA:76.67"},
 
 		{name: "testlib checker", quick: true, problem: files{"checker": testlibChecker + testlibEnd},
-			programs: says(twice, wrongOnNine, "format", "quote", "crash", "fail", "odd", "throw", "parse", "typo"), want: "AC:100 WA:0 WA:0 WA:0 JE:0 JE:0 JE:0 JE:0 WA:0 JE:0"},
-		{name: "testlib scores", problem: files{"checker": testlibChecker + testlibScores + testlibEnd, "problem.toml": doubleInput + "[checker]\nout_of = 20\n" + sharedOut},
-			programs: append(says(twice, "full", "none", "over", "points"), shell+"read n; [ $n = 9 ] && echo percent || echo $((2 * n))\n"),
-			want:     "AC:100 AC:100 WA:0 JE:0 WA:25 WA:86", exported: "AC:100 AC:100 WA:0 JE:0 WA:25 AC:86"},
-		{name: "scores that the source does not show", problem: files{"checker": shell + "cmp -s $2 $3 && exit; cat $2 >&2; echo poi''nts 0.25 >&2; exit $((3 + 4))\n"},
-			programs: says(twice, wrongOnNine, `points 1\n`, `points 0\npoints 0.25\n`), want: "AC:100 WA:25 WA:25 WA:25", exported: "AC:100 AC:25 AC:25 AC:25"},
-		{name: "scores in a group that is needed", problem: files{"checker": testlibChecker + testlibScores + testlibEnd,
-			"problem.toml": doubleInput + "[checker]\nout_of = 20\n" + sharedOut + "needs = [\"small\"]\n"},
+			programs: says(twice, wrongOnNine, "format", "quote", "crash", "fail", "odd", "throw", "parse", "typo"),
+			want:     "AC:100 WA:0 WA:0 WA:0 JE:0 JE:0 JE:0 JE:0 WA:0 JE:0"},
+		{
+			name: "testlib scores",
+			problem: files{
+				"checker":      testlibChecker + testlibScores + testlibEnd,
+				"problem.toml": doubleInput + "[checker]\nout_of = 20\n" + sharedOut,
+			},
+			programs: append(says(twice, "full", "none", "over", "points"),
+				shell+"read n; [ $n = 9 ] && echo percent || echo $((2 * n))\n"),
+			want:     "AC:100 AC:100 WA:0 JE:0 WA:25 WA:86",
+			exported: "AC:100 AC:100 WA:0 JE:0 WA:25 AC:86",
+		},
+		{
+			name: "scores that the source does not show",
+			problem: files{
+				"checker": shell + "cmp -s $2 $3 && exit; cat $2 >&2; echo poi''nts 0.25 >&2; exit $((3 + 4))\n",
+			},
+			programs: says(twice, wrongOnNine, `points 1\n`, `points 0\npoints 0.25\n`),
+			want:     "AC:100 WA:25 WA:25 WA:25",
+			exported: "AC:100 AC:25 AC:25 AC:25",
+		},
+		{name: "scores in a group that is needed",
+			problem: files{"checker": testlibChecker + testlibScores + testlibEnd,
+				"problem.toml": doubleInput + "[checker]\nout_of = 20\n" + sharedOut + "needs = [\"small\"]\n"},
 			programs: says(twice, "points", wrongOnNine), want: "AC:100 WA:7.5 WA:76.67"},
-		{name: "checker that repeats the output", problem: files{"checker": shell + "cmp -s $2 $3 && exit; cat $2 >&2; exit 1\n"},
+		{name: "checker that repeats the output",
+			problem:  files{"checker": shell + "cmp -s $2 $3 && exit; cat $2 >&2; exit 1\n"},
 			programs: says(twice, "partially correct (1)", "Terminating due to java.lang"), want: "AC:100 WA:0 WA:0"},
-		{name: "interactor that repeats the output", problem: files{"interactor": talks + "[ \"$got\" = $want ] && exit; echo $got >&2; exit 1\n"},
-			programs: says(twice, `partially correct (1)\n`, `Terminating due to java.lang\n`), want: "AC:100 WA:0 WA:0"},
+		{name: "interactor that repeats the output",
+			problem:  files{"interactor": talks + "[ \"$got\" = $want ] && exit; echo $got >&2; exit 1\n"},
+			programs: says(twice, `partially correct (1)\n`, `Terminating due to java.lang\n`),
+			want:     "AC:100 WA:0 WA:0"},
 		{name: "CMS checker", problem: files{"problem.toml": doubleInput + "[checker]\nconvention = \"cms\"\n",
 			"checker": shell + "case $(cat $3) in $(cat $2)) echo 1.0;; half) echo 0.5;; odd) exit 1;; *) echo 0.0;; esac\n"},
-			programs: says(twice, wrongOnNine, "half", "odd"), want: "AC:100 WA:0 WA:50 JE:0", exported: "AC:100 WA:0 AC:50 JE:0"},
-		{name: "ICPC checker with arguments", problem: files{"checker": shell + "read got; read want < $2\n" + icpcJudgement + icpcEnd, "problem.toml": doubleInput + "[checker]\nargs = [\"strict\"]\n"},
-			programs: says(twice, wrongOnNine, "odd"), want: "AC:100 WA:0 JE:0"},
-		{name: "ICPC scores", problem: files{"checker": shell + "read got; read want < $2\n" + icpcJudgement + icpcScores + icpcEnd, "problem.toml": doubleInput + "[checker]\nargs = [\"strict\"]\nout_of = 20\n"},
-			programs: says(twice, "points", "none", "over"), want: "AC:100 AC:25 WA:0 JE:0"},
-		{name: "C with a header", problem: files{"checker.c": cChecker, "status.h": "enum { YES = 42, NO = 43 };\n", "problem.toml": doubleInput + "[checker]\nconvention = \"icpc\"\n"},
-			programs: says(twice, wrongOnNine), want: "AC:100 WA:0"},
-		{name: "Python of several files", needs: "python", problem: files{"checker/main.py": "import sys\nfrom lib import same\nsys.exit(0 if same.numbers(*sys.argv[2:]) else 1)\n",
-			"checker/lib/same.py": "def numbers(a, b): return int(open(a).read()) == int(open(b).read())\n"},
-			programs: says(twice, wrongOnNine, "junk"), want: "AC:100 WA:0 JE:0"},
+			programs: says(twice, wrongOnNine, "half", "odd"), want: "AC:100 WA:0 WA:50 JE:0",
+			exported: "AC:100 WA:0 AC:50 JE:0"},
+		{
+			name: "ICPC checker with arguments",
+			problem: files{
+				"checker":      shell + "read got; read want < $2\n" + icpcJudgement + icpcEnd,
+				"problem.toml": doubleInput + "[checker]\nargs = [\"strict\"]\n",
+			},
+			programs: says(twice, wrongOnNine, "odd"),
+			want:     "AC:100 WA:0 JE:0",
+		},
+		{
+			name: "ICPC scores",
+			problem: files{
+				"checker":      shell + "read got; read want < $2\n" + icpcJudgement + icpcScores + icpcEnd,
+				"problem.toml": doubleInput + "[checker]\nargs = [\"strict\"]\nout_of = 20\n",
+			},
+			programs: says(twice, "points", "none", "over"),
+			want:     "AC:100 AC:25 WA:0 JE:0",
+		},
+		{
+			name: "C with a header",
+			problem: files{
+				"checker.c":    cChecker,
+				"status.h":     "enum { YES = 42, NO = 43 };\n",
+				"problem.toml": doubleInput + "[checker]\nconvention = \"icpc\"\n",
+			},
+			programs: says(twice, wrongOnNine),
+			want:     "AC:100 WA:0",
+		},
+		{
+			name:  "Python of several files",
+			needs: "python",
+			problem: files{
+				"checker/main.py":     "import sys\nfrom lib import same\nsys.exit(0 if same.numbers(*sys.argv[2:]) else 1)\n",
+				"checker/lib/same.py": "def numbers(a, b): return int(open(a).read()) == int(open(b).read())\n",
+			},
+			programs: says(twice, wrongOnNine, "junk"),
+			want:     "AC:100 WA:0 JE:0",
+		},
 		{name: "Go", needs: "go", problem: files{"checker.go": `package main
 import "os"
 func main() { got, _ := os.ReadFile(os.Args[2]); want, _ := os.ReadFile(os.Args[3]); if got[len(want)-1] != '\n' || string(got) != string(want) { os.Exit(1) } }`},
 			programs: says(twice, wrongOnNine, ""), want: "AC:100 WA:0 JE:0"},
 
 		{name: "testlib interactor", problem: files{"interactor": talks + testlibJudgement + testlibEnd},
-			programs: append(says(twice, wrongOnNine, `fail\n`), prints(twice)+"exit 1\n", prints(`wrong\n`)+"while :; do :; done\n"), want: "AC:100 WA:0 JE:0 RE:0 WA:0"},
-		{name: "ICPC interactor with groups", problem: files{"interactor": talks + "[ \"$got\" = $want ] && exit 42; exit 43\n", "problem.toml": doubleInput + sharedOut},
-			programs: says(twice, wrongOnNine), want: "AC:100 WA:76.67"},
-		{name: "interactor and checker", problem: files{"interactor": talks + "[ -n \"$got\" ] || exit 1; echo $got > $2\n", "checker": testlibChecker + testlibEnd},
-			programs: says(twice, wrongOnNine, "", `fail\n`), want: "AC:100 WA:0 WA:0 JE:0"},
-		{name: "interactor and ICPC checker", problem: files{"interactor": talks + "echo $got > $2\n", "checker": shell + "read got; read want < $2; [ \"$got\" = $want ] && exit 42; exit 43\n"},
-			programs: says(twice, wrongOnNine), want: "AC:100 WA:0"},
+			programs: append(says(twice, wrongOnNine, `fail\n`), prints(twice)+"exit 1\n",
+				prints(`wrong\n`)+"while :; do :; done\n"),
+			want: "AC:100 WA:0 JE:0 RE:0 WA:0"},
+		{
+			name: "ICPC interactor with groups",
+			problem: files{
+				"interactor":   talks + "[ \"$got\" = $want ] && exit 42; exit 43\n",
+				"problem.toml": doubleInput + sharedOut,
+			},
+			programs: says(twice, wrongOnNine),
+			want:     "AC:100 WA:76.67",
+		},
+		{
+			name: "interactor and checker",
+			problem: files{
+				"interactor": talks + "[ -n \"$got\" ] || exit 1; echo $got > $2\n",
+				"checker":    testlibChecker + testlibEnd,
+			},
+			programs: says(twice, wrongOnNine, "", `fail\n`),
+			want:     "AC:100 WA:0 WA:0 JE:0",
+		},
+		{
+			name: "interactor and ICPC checker",
+			problem: files{
+				"interactor": talks + "echo $got > $2\n",
+				"checker":    shell + "read got; read want < $2; [ \"$got\" = $want ] && exit 42; exit 43\n",
+			},
+			programs: says(twice, wrongOnNine),
+			want:     "AC:100 WA:0",
+		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			if !c.quick {
@@ -217,14 +304,16 @@ func TestExportKeepsLabels(t *testing.T) {
 	need(t, "auto", "c")
 	changed := func(c string) string { return strings.Replace(cDoubles, "printf(", c+"; printf(", 1) }
 	dir := doubleWorkspace(t, files{
-		"statement.md": "Double a number.\n", "problem.toml": "[limits]\noutput = \"1MB\"\n" + sharedOut, "validator": shell + "read n; [ $n -le 9 ]\n",
+		"statement.md": "Double a number.\n", "problem.toml": "[limits]\noutput = \"1MB\"\n" + sharedOut,
+		"validator": shell + "read n; [ $n -le 9 ]\n",
 		"reference": "", "reference.c": cDoubles,
 		"solutions/WA/then crashes.c": changed("if (n == 9) return 1; n += n == 4"),
 		"solutions/RE/小明.c":           changed("if (n == 4) return 1; n += n == 9"),
 		"solutions/OLE/小红.c":          changed(`while (n == 9) puts("more")`),
 		"solutions/76.67/a.c":         changed("n += n == 9"),
 		"solutions/partial/a.c":       changed("n += n == 4"),
-		"solutions/AC/parts/main.c":   strings.Replace(cDoubles, "int main", "#include \"more.h\"\nint main", 1), "solutions/AC/parts/more.h": "\n",
+		"solutions/AC/parts/main.c":   strings.Replace(cDoubles, "int main", "#include \"more.h\"\nint main", 1),
+		"solutions/AC/parts/more.h":   "\n",
 	})
 	for _, kind := range []string{"scoring", "pass-fail"} {
 		exportIn(t, dir, "double", "-o", "package", "--type", kind)
@@ -243,11 +332,14 @@ func TestExportNamesSubmissionsSoThatTheyRun(t *testing.T) {
 		"solutions/AC/quick.java": "package a.b;\nclass Reader { void read() {} }\npublic class Solver { static class In {} public static void main(String[] args) {} }",
 	})
 	// With no factors, the solutions need not be tried.
-	files{"config.toml": "[languages.java]\ntime_factor = 1\nmemory_factor = 1\n[languages.python]\ntime_factor = 1\nmemory_factor = 1\n"}.writeTo(t, dir)
+	files{
+		"config.toml": "[languages.java]\ntime_factor = 1\nmemory_factor = 1\n[languages.python]\ntime_factor = 1\nmemory_factor = 1\n",
+	}.writeTo(t, dir)
 	exportIn(t, dir, "double", "-o", "package")
 	settings, _ := os.ReadFile(filepath.Join(dir, "package/submissions/submissions.yaml"))
 	if !userfile.Exists(filepath.Join(dir, "package/submissions/accepted/heapq_solution.py")) ||
-		!userfile.Exists(filepath.Join(dir, "package/submissions/accepted/quick/Solver.java")) || !bytes.Contains(settings, []byte("accepted/quick:\n  language: java\n  entrypoint: a.b.Solver\n")) {
+		!userfile.Exists(filepath.Join(dir, "package/submissions/accepted/quick/Solver.java")) ||
+		!bytes.Contains(settings, []byte("accepted/quick:\n  language: java\n  entrypoint: a.b.Solver\n")) {
 		t.Errorf("submissions.yaml has:\n%s", settings)
 	}
 }

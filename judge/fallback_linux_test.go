@@ -61,7 +61,8 @@ func refuseCalls(landlock bool) error {
 		return err
 	}
 	program := unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}
-	if _, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, 0, uintptr(unsafe.Pointer(&program))); errno != 0 {
+	_, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, 0, uintptr(unsafe.Pointer(&program)))
+	if errno != 0 {
 		return errno
 	}
 	return nil
@@ -81,7 +82,8 @@ func TestAutoFallsToLandlock(t *testing.T) {
 		t.Errorf("got %+v", end)
 	}
 	// A level that was asked for is never replaced.
-	end = finish(t, without("namespaces", judgeCommand(t, dir, "run", "sum", "solutions/alice/sum", "--isolation", "namespaces")))
+	end = finish(t, without("namespaces",
+		judgeCommand(t, dir, "run", "sum", "solutions/alice/sum", "--isolation", "namespaces")))
 	if end.status != 2 || end.stdout != "" || !strings.Contains(end.stderr, `"namespaces" is not available`) {
 		t.Errorf("got %+v", end)
 	}
@@ -89,14 +91,17 @@ func TestAutoFallsToLandlock(t *testing.T) {
 
 func TestWhereNothingConfines(t *testing.T) {
 	t.Parallel()
-	dir := sumWorkspace(t, files{"config.toml": `languages.own = { extensions = [".own"], run = ["/bin/cat"], sample = "x" }`, userConfig: `[languages]
+	dir := sumWorkspace(t, files{
+		"config.toml": `languages.own = { extensions = [".own"], run = ["/bin/cat"], sample = "x" }`,
+		userConfig: `[languages]
 		cpp.tool = ["no-such-compiler"]
 		java.tool = ["no-such-compiler"]
 		csharp.tool = ["no-such-compiler"]
 		javascript.tool = ["no-such-compiler"]
 		kotlin.tool = ["no-such-compiler"]
 		pypy.tool = ["no-such-compiler"]
-		rust.tool = ["no-such-compiler"]`})
+		rust.tool = ["no-such-compiler"]`,
+	})
 	judge := func(args ...string) ending {
 		return finish(t, without("namespaces,landlock", judgeCommand(t, dir, append(args, "--format", "json")...)))
 	}

@@ -55,7 +55,8 @@ func TestFeedbackDoesNotDependOnWhatIsHidden(t *testing.T) {
 			workspace["solutions/"+name+"/p"] = program
 		}
 		dir := workspace.writeTo(t, publicDir(t))
-		r := finish(t, judgeCommand(t, dir, "grade", "--all-tests", "--time-limit", "10s", "--feedback", "out", "--format", "json")).report(t, 2)
+		r := finish(t, judgeCommand(t, dir, "grade", "--all-tests", "--time-limit", "10s", "--feedback", "out",
+			"--format", "json")).report(t, 2)
 		if got := verdictsOf(r); got != "JE WA WA WA AC WA RE RE RE AC" {
 			t.Fatalf("the canaries got %s: %+v", got, r)
 		}
@@ -90,7 +91,11 @@ func TestFeedbackShowsNoOtherStudentAndNoFileOfTheProblem(t *testing.T) {
 	t.Parallel()
 	need(t, "auto", "c")
 	const broken = "int main(void) { return missing; }\n"
-	dir := sumWorkspace(t, files{"problems/sum/tests/1.in": "1 2 albatross\n", "solutions/bob/bob_sum.c": broken, "solutions/carol/carol_sum.c": broken})
+	dir := sumWorkspace(t, files{
+		"problems/sum/tests/1.in":     "1 2 albatross\n",
+		"solutions/bob/bob_sum.c":     broken,
+		"solutions/carol/carol_sum.c": broken,
+	})
 	includesTest := `#include "` + dir + `/problems/sum/tests/1.in"` + "\nint main(void) {}\n"
 	files{"solutions/dave/sum.c": includesTest}.writeTo(t, dir)
 	gradeIn(t, dir, "-p", "sum", "--feedback", "out")
@@ -111,18 +116,29 @@ func TestFeedbackShowsNoOtherStudentAndNoFileOfTheProblem(t *testing.T) {
 func TestFeedbackReplacesOnlyTheJudgesOwnFiles(t *testing.T) {
 	t.Parallel()
 	need(t, "auto")
-	dir := sumWorkspace(t, files{"solutions/bob/sum": addsInSh, "solutions/carol/sum": addsInSh, "out/notes.txt": "mine", "kept": "mine"})
+	dir := sumWorkspace(t, files{
+		"solutions/bob/sum":   addsInSh,
+		"solutions/carol/sum": addsInSh,
+		"out/notes.txt":       "mine",
+		"kept":                "mine",
+	})
 	out := filepath.Join(dir, "out")
 	gradeIn(t, dir, "--feedback", "out")
 
 	// Bob leaves, Alice gets a namesake, Carol's file is edited, and Dave's name is a link.
 	edited := readFolder(t, out)["carol.txt"] + "Well done.\n"
-	files{"solutions/alice!/sum": shell, "solutions/dave/sum": addsInSh, "out/carol.txt": edited, "out/dave.txt": "-> ../kept"}.writeTo(t, dir)
+	files{
+		"solutions/alice!/sum": shell,
+		"solutions/dave/sum":   addsInSh,
+		"out/carol.txt":        edited,
+		"out/dave.txt":         "-> ../kept",
+	}.writeTo(t, dir)
 	if err := os.RemoveAll(filepath.Join(dir, "solutions/bob")); err != nil {
 		t.Fatal(err)
 	}
 	end := finish(t, judgeCommand(t, dir, "grade", "--feedback", "out"))
-	if end.status != 2 || !strings.Contains(end.stderr, "another folder:\nout/carol.txt\nout/dave.txt\n") || !strings.Contains(end.stderr, "not in this batch by that name: alice.txt, bob.txt") {
+	if end.status != 2 || !strings.Contains(end.stderr, "another folder:\nout/carol.txt\nout/dave.txt\n") ||
+		!strings.Contains(end.stderr, "not in this batch by that name: alice.txt, bob.txt") {
 		t.Errorf("exit status %d:\n%s", end.status, end.stderr)
 	}
 	got := readFolder(t, out)

@@ -27,7 +27,8 @@ func TestAnInterruptedBatchGoesOnFromWhereItStopped(t *testing.T) {
 				class[fmt.Sprintf("Student %c_%d_assignsubmission_file/sum", 'A'+i, 100+i)] = program
 			}
 			dir := sumWorkspace(t, files{"class.zip": zipped(t, class), "grades.csv": "last week's"})
-			args := []string{"grade", "class.zip", "-j", "1", "--time-limit", "30s", "-o", "grades.csv", "-o", "-", "--format", "json"}
+			args := []string{"grade", "class.zip", "-j", "1", "--time-limit", "30s", "-o", "grades.csv", "-o", "-",
+				"--format", "json"}
 			cache := "JUDGE_CACHE=" + t.TempDir()
 
 			var stderr strings.Builder
@@ -39,7 +40,8 @@ func TestAnInterruptedBatchGoesOnFromWhereItStopped(t *testing.T) {
 			waitUntil(t, "the sixth program runs", func() bool { return countProcesses(mark) > 0 })
 			command.Process.Signal(signal)
 			command.Wait()
-			if said := "of 7 submissions were graded, and their results are stored; run the same command again"; signal == syscall.SIGINT && !strings.Contains(stderr.String(), said) {
+			said := "of 7 submissions were graded, and their results are stored; run the same command again"
+			if signal == syscall.SIGINT && !strings.Contains(stderr.String(), said) {
 				t.Errorf("it did not say how to go on:\n%s", &stderr)
 			}
 			if old, _ := os.ReadFile(filepath.Join(dir, "grades.csv")); string(old) != "last week's" {

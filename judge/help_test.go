@@ -12,7 +12,8 @@ func TestEveryCommandsHelpHasAnExample(t *testing.T) {
 	check = func(command *cobra.Command) {
 		path := command.CommandPath()
 		help := finish(t, judgeCommand(t, t.TempDir(), append(strings.Fields(path)[1:], "--help")...))
-		if _, examples, _ := strings.Cut(help.stdout, "\nExamples:\n"); help.status != 0 || command.Example == "" || !strings.Contains(examples, path) {
+		_, examples, _ := strings.Cut(help.stdout, "\nExamples:\n")
+		if help.status != 0 || command.Example == "" || !strings.Contains(examples, path) {
 			t.Errorf("%s --help has no example of it:\n%s", path, help.stdout)
 		}
 		if command.Name() == "completion" {

@@ -33,11 +33,13 @@ func TestDownloadIsGradedFromItsZips(t *testing.T) {
 	)
 	dir := sumWorkspace(t, files{"class.zip": zipped(t, files{
 		ann + "hw.zip": zipped(t, files{
-			"hw/main.c": "#include \"add.h\"\nint main(void) { add(); }", "hw/add.h": "void add(void);", "hw/draft.c": "void add(void) { unfinished",
-			"hw/add.c": "#include <stdio.h>\n#include \"add.h\"\nvoid add(void) { long a, b; scanf(\"%ld %ld\", &a, &b); printf(\"%ld\\n\", a + b); }",
+			"hw/main.c": "#include \"add.h\"\nint main(void) { add(); }", "hw/add.h": "void add(void);",
+			"hw/draft.c": "void add(void) { unfinished",
+			"hw/add.c":   "#include <stdio.h>\n#include \"add.h\"\nvoid add(void) { long a, b; scanf(\"%ld %ld\", &a, &b); printf(\"%ld\\n\", a + b); }",
 		}),
-		bo + "start.py": "import adder", bo + "adder.py": "print(0)", bo + "adder (1).py": "print(sum(map(int, input().split())))",
-		cy + "hw.zip": "PK",
+		bo + "start.py": "import adder", bo + "adder.py": "print(0)",
+		bo + "adder (1).py": "print(sum(map(int, input().split())))",
+		cy + "hw.zip":       "PK",
 	})})
 	var got []string
 	r := gradeIn(t, dir, "class.zip")
@@ -52,7 +54,8 @@ func TestDownloadIsGradedFromItsZips(t *testing.T) {
 	if strings.Join(got, "\n") != strings.Join(want, "\n") {
 		t.Errorf("got %q\nwant %q", got, want)
 	}
-	if sources := strings.Join(r.Results[0].Sources, " "); len(r.Results[0].Sources) != 3 || !strings.Contains(sources, "class.zip/"+ann+"hw.zip/hw/add.h") {
+	sources := strings.Join(r.Results[0].Sources, " ")
+	if len(r.Results[0].Sources) != 3 || !strings.Contains(sources, "class.zip/"+ann+"hw.zip/hw/add.h") {
 		t.Errorf("the files that were graded are %q", sources)
 	}
 }

@@ -32,13 +32,15 @@ func TestNewProblemsVerify(t *testing.T) {
 	need(t, "auto", "go")
 	for _, options := range []string{
 		"", "--groups --files --validator",
-		"--checker", "--checker --groups", "--checker --convention icpc --validator", "--checker --groups --convention icpc --files",
+		"--checker", "--checker --groups", "--checker --convention icpc --validator",
+		"--checker --groups --convention icpc --files",
 		"--interactor", "--interactor --checker --validator", "--interactor --convention icpc --groups --validator",
 	} {
 		t.Run(options, func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
-			if e := finish(t, judgeCommand(t, dir, append([]string{"new", "p"}, strings.Fields(options)...)...)); e.status != 0 {
+			e := finish(t, judgeCommand(t, dir, append([]string{"new", "p"}, strings.Fields(options)...)...))
+			if e.status != 0 {
 				t.Fatal(e.stderr)
 			}
 			if inCI() || options == "--interactor" {

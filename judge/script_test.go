@@ -161,7 +161,8 @@ func scriptSnapshot(ts *testscript.TestScript, args []string) {
 		if info.Mode().IsRegular() {
 			content = ts.ReadFile(path)
 		}
-		_, err = fmt.Fprintf(ts.Stdout(), "%s %v %d %x\n", path, info.Mode(), info.ModTime().UnixNano(), sha256.Sum256([]byte(content)))
+		_, err = fmt.Fprintf(ts.Stdout(), "%s %v %d %x\n", path, info.Mode(), info.ModTime().UnixNano(),
+			sha256.Sum256([]byte(content)))
 		return err
 	}))
 }

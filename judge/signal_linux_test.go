@@ -35,7 +35,11 @@ func waitUntil(t *testing.T, what string, happened func() bool) {
 func TestSignalEndsEveryProgramAndSpoilsNothing(t *testing.T) {
 	t.Parallel()
 	for _, level := range []string{"namespaces", "landlock", "none"} {
-		for signal, status := range map[syscall.Signal]int{syscall.SIGINT: 130, syscall.SIGTERM: 130, syscall.SIGKILL: -1} {
+		for signal, status := range map[syscall.Signal]int{
+			syscall.SIGINT:  130,
+			syscall.SIGTERM: 130,
+			syscall.SIGKILL: -1,
+		} {
 			t.Run(level+"/"+signal.String(), func(t *testing.T) {
 				if level != "namespaces" && signal != syscall.SIGKILL {
 					onlyInCI(t)
@@ -50,7 +54,9 @@ func TestSignalEndsEveryProgramAndSpoilsNothing(t *testing.T) {
 				dir := sumWorkspace(t, files{"solutions/bob/sum": shell + lingers + " &\n" + lingers})
 				env := []string{"JUDGE_CACHE=" + t.TempDir(), "TMPDIR=" + publicDir(t)}
 				grade := func(args ...string) *exec.Cmd {
-					command := judgeCommand(t, dir, append([]string{"grade", "--isolation", level, "--format", "json", "--time-limit", "1m"}, args...)...)
+					command := judgeCommand(t, dir,
+						append([]string{"grade", "--isolation", level, "--format", "json", "--time-limit", "1m"},
+							args...)...)
 					command.Env = append(command.Env, env...)
 					return command
 				}
@@ -73,7 +79,8 @@ func TestSignalEndsEveryProgramAndSpoilsNothing(t *testing.T) {
 				}
 				waitUntil(t, "no program is left", func() bool { return countProcesses(mark) == 0 })
 
-				if r := finish(t, grade("solutions/alice")).report(t, 0); verdictsOf(r) != "AC" || !r.Results[0].Cached {
+				r := finish(t, grade("solutions/alice")).report(t, 0)
+				if verdictsOf(r) != "AC" || !r.Results[0].Cached {
 					t.Errorf("the next run did not use the cache: %+v", r.Results)
 				}
 				// The run that was cut short left no verdict: it starts again.
@@ -94,7 +101,8 @@ func TestAHangUpIsIgnoredUnderNohup(t *testing.T) {
 	need(t, "auto", "nohup")
 	mark := rand.Text()
 	dir := sumWorkspace(t, files{"solutions/alice/sum": shell + "sh -c 'sleep 1; :' " + mark + "; echo 3"})
-	command := exec.CommandContext(t.Context(), "nohup", "judge", "-C", dir, "run", "sum", "solutions/alice/sum", "--time-limit", "10s")
+	command := exec.CommandContext(t.Context(), "nohup", "judge", "-C", dir, "run", "sum", "solutions/alice/sum",
+		"--time-limit", "10s")
 	if err := command.Start(); err != nil {
 		t.Fatal(err)
 	}

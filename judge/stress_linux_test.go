@@ -33,7 +33,8 @@ func TestInterruptedStressPrintsTheBestInputSoFar(t *testing.T) {
 	command.Process.Signal(syscall.SIGINT)
 	command.Wait()
 	r := ending{command.ProcessState.ExitCode(), stdout.String(), stderr.String()}.finding(t, 130)
-	if !r.Interrupted || !strings.HasPrefix(r.Original, "1000\n") || len(r.Input) >= len(r.Original) || r.Expected != "1\n" || r.Got != "2\n" {
+	if !r.Interrupted || !strings.HasPrefix(r.Original, "1000\n") || len(r.Input) >= len(r.Original) ||
+		r.Expected != "1\n" || r.Got != "2\n" {
 		t.Errorf("got %+v", r.Finding)
 	}
 }

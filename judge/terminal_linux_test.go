@@ -78,7 +78,8 @@ func TestColourAndProgressAppearOnlyOnATerminal(t *testing.T) {
 			if err != nil || !strings.Contains(stdout, "AC") {
 				t.Fatalf("%v: %q %q", err, stdout, stderr)
 			}
-			if strings.Contains(stdout, "\x1b") != test.colour || strings.Contains(stdout, "\x1b[32mAC\x1b[0m") != test.colour {
+			if strings.Contains(stdout, "\x1b") != test.colour ||
+				strings.Contains(stdout, "\x1b[32mAC\x1b[0m") != test.colour {
 				t.Errorf("want colour: %v; got %q", test.colour, stdout)
 			}
 			if (stderr != "") != test.bar || bar.MatchString(stderr) != test.bar {

@@ -39,7 +39,8 @@ func TestVerdictsHoldAtEveryLevelAndLoad(t *testing.T) {
 					verdict, _, _ := strings.Cut(result.Contestant, ".")
 					first, _, _ := strings.Cut(tree[result.Source], "\n")
 					_, says, _ := strings.Cut(first, ": ")
-					if result.Verdict.String() != verdict || !strings.Contains(result.Message, says) || strings.Contains(result.Message, "\x1b") {
+					if result.Verdict.String() != verdict || !strings.Contains(result.Message, says) ||
+						strings.Contains(result.Message, "\x1b") {
 						t.Errorf("%s: got %s %q", result.Source, result.Verdict, result.Message)
 					}
 				}

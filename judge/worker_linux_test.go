@@ -13,7 +13,8 @@ func TestAWorkerRunsUnconfinedOnlyIfToldTo(t *testing.T) {
 		"--nats is not an address": {"--isolation", "none"}, // which is the next step
 	} {
 		worker := judgeCommand(t, t.TempDir(), append([]string{"worker", "--nats", ""}, flags...)...)
-		if end := finish(t, without("namespaces,landlock", worker)); end.status != 2 || !strings.Contains(end.stderr, want) {
+		end := finish(t, without("namespaces,landlock", worker))
+		if end.status != 2 || !strings.Contains(end.stderr, want) {
 			t.Errorf("with %q, got %+v, want %q", flags, end, want)
 		}
 	}

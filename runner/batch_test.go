@@ -68,7 +68,8 @@ func TestRunAllWithNothingToDo(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if results, err := job.RunAll(ctx, pool, []Test{{}, {}, {}}, Options{}); len(results) != 0 || err != context.Canceled {
+	results, err := job.RunAll(ctx, pool, []Test{{}, {}, {}}, Options{})
+	if len(results) != 0 || err != context.Canceled {
 		t.Errorf("interrupted: got %v and %v", results, err)
 	}
 }

@@ -71,7 +71,8 @@ func TestCheckersDecide(t *testing.T) {
 		{Testlib, 1, `echo '../program/c: line 3: syntax error' >&2; exit 2`, "JE the checker check.sh failed"},
 		{Testlib, 1, `echo 'points 40' >&2; exit 7`, "JE the checker check.sh gave 40 points, where a test has 0 to 1"},
 		{Testlib, 1, `echo 'points nan' >&2; exit 7`, `JE the checker check.sh gave the score "nan"`},
-		{Testlib, 0, `echo 'FAIL the jury is beaten' >&2; exit 3`, "JE the checker check.sh found a fault in the problem: the jury is beaten"},
+		{Testlib, 0, `echo 'FAIL the jury is beaten' >&2; exit 3`,
+			"JE the checker check.sh found a fault in the problem: the jury is beaten"},
 		{Testlib, 0, `exit 42`, "JE the checker check.sh exited with status 42, as in the ICPC"},
 		{Testlib, 0, `exit 4`, "JE the checker check.sh exited with status 4"},
 		{Testlib, 0, `kill -SEGV $$`, "JE the checker check.sh failed: killed by SIGSEGV"},
@@ -118,7 +119,8 @@ func TestCheckerThatHangsIsAnError(t *testing.T) {
 	for _, hang := range []string{"sleep 60", "while :; do :; done"} {
 		job := Job{Program: shell(t, ":"), Limits: roomy, Checker: shellChecker(t, Testlib, hang)}
 		job.Checker.Limits.Time = 50 * time.Millisecond
-		if got := summary(job.Run(t.Context(), pool, script("", ""))); !strings.HasPrefix(got, "JE the checker check.sh failed: stopped after") {
+		got := summary(job.Run(t.Context(), pool, script("", "")))
+		if !strings.HasPrefix(got, "JE the checker check.sh failed: stopped after") {
 			t.Errorf("%s: got %q", hang, got)
 		}
 	}
@@ -131,7 +133,10 @@ func TestCheckerIsNotAskedAboutAFailedRun(t *testing.T) {
 
 func TestCheckerGetsLargeFilesWhole(t *testing.T) {
 	large := counted(3_000_000) // more than a scratch folder holds
-	for convention, check := range map[Convention]string{Testlib: `cmp "$1" "$2" && cmp "$2" "$3"`, ICPC: `cmp "$1" - && cmp "$1" "$2" && exit 42`} {
+	for convention, check := range map[Convention]string{
+		Testlib: `cmp "$1" "$2" && cmp "$2" "$3"`,
+		ICPC:    `cmp "$1" - && cmp "$1" "$2" && exit 42`,
+	} {
 		job := Job{Program: shell(t, "cat"), Limits: roomy, Checker: shellChecker(t, convention, check)}
 		job.Limits.Output = 32 * mib
 		judge(t, job, pool, script(large, large), AC, "")
@@ -169,7 +174,8 @@ func TestOutputFileIsNeverALinkOrAPipe(t *testing.T) {
 
 func TestEvidenceShowsTheLinesAroundADifference(t *testing.T) {
 	evidence := func(program string) Evidence {
-		return *judge(t, Job{Program: shell(t, program), Limits: roomy}, pool, script("", counted(5000)), WA, "").Evidence
+		return *judge(t, Job{Program: shell(t, program), Limits: roomy}, pool, script("", counted(5000)), WA,
+			"").Evidence
 	}
 	long := evidence("seq 0 4999 | sed s/^3000$/x/; echo why >&2")
 	if long.Line != 3001 || long.FirstLine != 2996 || !long.Cut || long.Stderr != "why\n" ||
@@ -177,11 +183,13 @@ func TestEvidenceShowsTheLinesAroundADifference(t *testing.T) {
 		t.Errorf("got %+v", long)
 	}
 	wide := evidence("seq 0 4999 | sed s/^3000$/x/ | tr '\\n' ' '")
-	if at := len("...") + wide.Column - 1 - wide.Omitted; len(wide.Output) > 500 || !strings.HasPrefix(wide.Output, "...") || wide.Output[at-5:at+6] != "2999 x 3001" {
+	at := len("...") + wide.Column - 1 - wide.Omitted
+	if len(wide.Output) > 500 || !strings.HasPrefix(wide.Output, "...") || wide.Output[at-5:at+6] != "2999 x 3001" {
 		t.Errorf("got %+v", wide)
 	}
 	short := evidence("echo 0 2")
-	if short.Output != "0 2\n" || short.Cut || short.Digest != evidence("printf '0\n2'").Digest || short.Digest == evidence("echo 02").Digest {
+	if short.Output != "0 2\n" || short.Cut || short.Digest != evidence("printf '0\n2'").Digest ||
+		short.Digest == evidence("echo 02").Digest {
 		t.Errorf("got %+v", short)
 	}
 }

@@ -60,14 +60,19 @@ func main() {
 		case "thread": new Thread(() -> args[1].length()).start();
 		}
 	}
-}`, []string{"javac", "-J-XX:TieredStopAtLevel=1", "Main.java"}, []string{"java", "-Xmx32m", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-cp", sandbox.ProgramDir, "Main"}, map[string]crash{
-		"library":  {RE, "exit status 1: java.util.NoSuchElementException (Main.java:7)"},
-		"overflow": {RE, ": java.lang.StackOverflowError (Main.java:2)"},
-		"static":   {RE, ": java.lang.NegativeArraySizeException: -1 (Main.java:3)"},
-		"escape":   {RE, `: java.lang.IllegalStateException: \x1b[2J (Main.java:10)`},
-		"thread":   {WA, "; a thread died of java.lang.ArrayIndexOutOfBoundsException: Index 1 out of bounds for length 1 (Main.java:12)"},
-		"memory":   {MLE, "java.lang.OutOfMemoryError"},
-	}},
+}`, []string{"javac", "-J-XX:TieredStopAtLevel=1", "Main.java"},
+		[]string{"java", "-Xmx32m", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-cp", sandbox.ProgramDir, "Main"},
+		map[string]crash{
+			"library":  {RE, "exit status 1: java.util.NoSuchElementException (Main.java:7)"},
+			"overflow": {RE, ": java.lang.StackOverflowError (Main.java:2)"},
+			"static":   {RE, ": java.lang.NegativeArraySizeException: -1 (Main.java:3)"},
+			"escape":   {RE, `: java.lang.IllegalStateException: \x1b[2J (Main.java:10)`},
+			"thread": {
+				WA,
+				"; a thread died of java.lang.ArrayIndexOutOfBoundsException: Index 1 out of bounds for length 1 (Main.java:12)",
+			},
+			"memory": {MLE, "java.lang.OutOfMemoryError"},
+		}},
 	{"main.py", `import fractions, sys
 def down(): down()
 how = sys.argv[1]
@@ -173,7 +178,8 @@ func checkPrintable(t *testing.T, message string) {
 // nearReports begin a runtime's report over and over, which is the most work
 // for the patterns.
 var nearReports = []string{
-	"x", " ", "\n", "x\n", "\x1b]0;\a\u009b\u202e\xff\r", "panic: x\n", "\ngoroutine \nmain.\n", `Exception in thread "`,
+	"x", " ", "\n", "x\n", "\x1b]0;\a\u009b\u202e\xff\r", "panic: x\n", "\ngoroutine \nmain.\n",
+	`Exception in thread "`,
 	"\n\tat a(", "File \"program/a\", line 1\n ", "panicked at ", "a:1: ", ": Assertion ",
 }
 

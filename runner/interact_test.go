@@ -53,7 +53,8 @@ func TestInteraction(t *testing.T) {
 			own := ownPool(t, sandbox.Options{Slots: 1})
 			for _, convention := range []Convention{Testlib, ICPC} {
 				job := Job{Program: shell(t, program), Limits: brief, Interactor: doubler(t, convention)}
-				if got := summary(job.Run(t.Context(), own, script("21", ""))); !strings.Contains(got, want) || strings.HasPrefix(got, "JE") {
+				got := summary(job.Run(t.Context(), own, script("21", "")))
+				if !strings.Contains(got, want) || strings.HasPrefix(got, "JE") {
 					t.Errorf("%s: got %q, want %q", convention, got, want)
 				} else if strings.HasPrefix(got, "TLE") {
 					break // the other convention would only take as long again
@@ -66,7 +67,8 @@ func TestInteraction(t *testing.T) {
 func TestProgramSeesTheEndOfWhatAnInteractorClosed(t *testing.T) {
 	interactor := shellChecker(t, ICPC, `echo 1; echo 2; exec >&-; read lines; test $lines = 2 && exit 42; exit 43`)
 	job := Job{Program: shell(t, "wc -l"), Limits: brief, Interactor: interactor}
-	if got := summary(job.Run(t.Context(), ownPool(t, sandbox.Options{Slots: 1}), script("", ""))); !strings.HasPrefix(got, "AC") {
+	got := summary(job.Run(t.Context(), ownPool(t, sandbox.Options{Slots: 1}), script("", "")))
+	if !strings.HasPrefix(got, "AC") {
 		t.Errorf("got %q, want AC", got)
 	}
 }
@@ -78,7 +80,11 @@ func TestNoPointsIsARejection(t *testing.T) {
 		// Points must be earned by ending well.
 		"echo points 0.5 >&2; exit 7": "RE ",
 	} {
-		job := Job{Program: shell(t, "echo 1; read n || exit 3"), Limits: roomy, Interactor: shellChecker(t, Testlib, "read a; "+interactor)}
+		job := Job{
+			Program:    shell(t, "echo 1; read n || exit 3"),
+			Limits:     roomy,
+			Interactor: shellChecker(t, Testlib, "read a; "+interactor),
+		}
 		if got := summary(job.Run(t.Context(), pool, Test{OutOf: 1})); !strings.HasPrefix(got, want) {
 			t.Errorf("%s: got %q, want %q", interactor, got, want)
 		}
@@ -94,8 +100,13 @@ func TestInteractorsFaultIsAnError(t *testing.T) {
 	} {
 		t.Run(interactor, func(t *testing.T) {
 			t.Parallel()
-			job := Job{Program: shell(t, "echo 1; read n || exit 1"), Limits: brief, Interactor: shellChecker(t, ICPC, interactor)}
-			if got := summary(job.Run(t.Context(), ownPool(t, sandbox.Options{Slots: 1}), Test{})); !strings.HasPrefix(got, "JE the interactor check.sh "+want) {
+			job := Job{
+				Program:    shell(t, "echo 1; read n || exit 1"),
+				Limits:     brief,
+				Interactor: shellChecker(t, ICPC, interactor),
+			}
+			got := summary(job.Run(t.Context(), ownPool(t, sandbox.Options{Slots: 1}), Test{}))
+			if !strings.HasPrefix(got, "JE the interactor check.sh "+want) {
 				t.Errorf("got %q, want %q", got, want)
 			}
 		})
@@ -106,7 +117,11 @@ func TestSlowInteractorCostsTheProgramNothing(t *testing.T) {
 	t.Parallel()
 	accepts := func(t *testing.T, slow string) {
 		t.Parallel()
-		job := Job{Program: shell(t, "cat >/dev/null"), Limits: brief, Interactor: shellChecker(t, ICPC, slow+"; exit 42")}
+		job := Job{
+			Program:    shell(t, "cat >/dev/null"),
+			Limits:     brief,
+			Interactor: shellChecker(t, ICPC, slow+"; exit 42"),
+		}
 		job.Interactor.Limits.Time = 5 * time.Second
 		judge(t, job, ownPool(t, sandbox.Options{Slots: 1}), Test{}, AC, "")
 	}
@@ -118,7 +133,11 @@ func TestSlowInteractorCostsTheProgramNothing(t *testing.T) {
 }
 
 func TestInteractorThatAnswersAFloodIsNotBlamed(t *testing.T) {
-	job := Job{Program: shell(t, "yes"), Limits: roomy, Interactor: shellChecker(t, ICPC, "sed s/y/a-far-longer-reply-than-the-question/; exit 43")}
+	job := Job{
+		Program:    shell(t, "yes"),
+		Limits:     roomy,
+		Interactor: shellChecker(t, ICPC, "sed s/y/a-far-longer-reply-than-the-question/; exit 43"),
+	}
 	job.Limits.Output = 4 * mib
 	judge(t, job, pool, Test{}, OLE, "")
 }
@@ -135,14 +154,21 @@ func TestTestlibInteractorWritesForTheChecker(t *testing.T) {
 }
 
 func TestDialogue(t *testing.T) {
-	job := Job{Program: shell(t, `read n; printf 4; sleep 0.05; echo 2`), Limits: roomy, Interactor: doubler(t, ICPC), Dialogue: true}
+	job := Job{
+		Program:    shell(t, `read n; printf 4; sleep 0.05; echo 2`),
+		Limits:     roomy,
+		Interactor: doubler(t, ICPC),
+		Dialogue:   true,
+	}
 	if got := judge(t, job, pool, script("21", ""), AC, "").Dialogue; got != "< 21\n> 42\n" {
 		t.Errorf("got %q", got)
 	}
 	job.Program = shell(t, `while read n; do echo $n; done`)
-	job.Interactor = shellChecker(t, ICPC, `for i in $(seq 8000); do echo $i; read n; test $n = $i || exit 43; done; exit 42`)
+	job.Interactor = shellChecker(t, ICPC,
+		`for i in $(seq 8000); do echo $i; read n; test $n = $i || exit 43; done; exit 42`)
 	got := judge(t, job, pool, Test{}, AC, "").Dialogue
-	if !strings.HasPrefix(got, "< 1\n> 1\n< 2\n") || !strings.Contains(got, "\n...\n") || !strings.HasSuffix(got, "< 8000\n> 8000\n") || len(got) > 4*transcriptRoom {
+	if !strings.HasPrefix(got, "< 1\n> 1\n< 2\n") || !strings.Contains(got, "\n...\n") ||
+		!strings.HasSuffix(got, "< 8000\n> 8000\n") || len(got) > 4*transcriptRoom {
 		t.Errorf("got %d bytes: %.40q", len(got), got)
 	}
 }

@@ -95,7 +95,8 @@ func lacking(t testing.TB, what error) {
 }
 
 var buildPuppet = sync.OnceValues(func() ([]byte, error) {
-	gcc := exec.Command("gcc", "-w", "-O0", "-fno-builtin", "-pthread", "-x", "c", "-o", filepath.Join(puppetDir, "puppet"), "-")
+	gcc := exec.Command("gcc", "-w", "-O0", "-fno-builtin", "-pthread", "-x", "c", "-o",
+		filepath.Join(puppetDir, "puppet"), "-")
 	gcc.Stdin = strings.NewReader(puppetSource)
 	return gcc.CombinedOutput()
 })

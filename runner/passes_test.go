@@ -63,14 +63,25 @@ func TestPassesReportTheirHighestFiguresAndAllThatWasSaid(t *testing.T) {
 }
 
 func TestAProgramRemembersNothingBetweenPasses(t *testing.T) {
-	job := Job{Program: shell(t, `cat note ../work/out/* 2> /dev/null; echo remembered > note; echo end`), Limits: roomy, Passes: 2}
-	job.Checker = shellChecker(t, ICPC, `test "$(cat)" = end || exit 43; test -e "$3"secret || echo hidden | tee "$3"secret > "$3"nextpass.in; exit 42`)
+	job := Job{
+		Program: shell(t, `cat note ../work/out/* 2> /dev/null; echo remembered > note; echo end`),
+		Limits:  roomy,
+		Passes:  2,
+	}
+	job.Checker = shellChecker(t, ICPC,
+		`test "$(cat)" = end || exit 43; test -e "$3"secret || echo hidden | tee "$3"secret > "$3"nextpass.in; exit 42`)
 	judge(t, job, pool, Test{}, AC, "")
 }
 
 func TestRejectingAndAskingForAPassIsAFault(t *testing.T) {
-	job := Job{Program: shell(t, `true`), Limits: roomy, Passes: 2, Checker: shellChecker(t, ICPC, `: > "$3"nextpass.in; exit 43`)}
-	if _, err := job.Run(t.Context(), pool, Test{}); !errors.Is(err, ErrChecker) || !strings.Contains(err.Error(), "rejected the output, yet asked") {
+	job := Job{
+		Program: shell(t, `true`),
+		Limits:  roomy,
+		Passes:  2,
+		Checker: shellChecker(t, ICPC, `: > "$3"nextpass.in; exit 43`),
+	}
+	_, err := job.Run(t.Context(), pool, Test{})
+	if !errors.Is(err, ErrChecker) || !strings.Contains(err.Error(), "rejected the output, yet asked") {
 		t.Errorf("got %v", err)
 	}
 }

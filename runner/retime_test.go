@@ -137,10 +137,16 @@ func TestOwnThreadsAreNoExcuse(t *testing.T) {
 		result sandbox.Result
 		want   bool
 	}{
-		"starved":                       {sandbox.Result{Waited: 32 * time.Second, LongestWait: 32 * time.Second}, true},
-		"held up at a pipe":             {sandbox.Result{Waited: 4 * time.Second, LongestWait: 4 * time.Second, Stdout: mib}, true},
-		"60 threads, then a deadlock":   {sandbox.Result{Waited: 33 * time.Second, LongestWait: cpu}, false},
-		"8 threads, output, a deadlock": {sandbox.Result{Waited: 6 * time.Second, LongestWait: cpu, Stdout: mib}, false},
+		"starved": {sandbox.Result{Waited: 32 * time.Second, LongestWait: 32 * time.Second},
+			true},
+		"held up at a pipe": {sandbox.Result{
+			Waited:      4 * time.Second,
+			LongestWait: 4 * time.Second,
+			Stdout:      mib,
+		}, true},
+		"60 threads, then a deadlock": {sandbox.Result{Waited: 33 * time.Second, LongestWait: cpu}, false},
+		"8 threads, output, a deadlock": {sandbox.Result{Waited: 6 * time.Second, LongestWait: cpu, Stdout: mib},
+			false},
 	} {
 		c.result.CPU = cpu
 		if starved(outcome{Result: c.result, limits: limits}) != c.want {

@@ -146,16 +146,19 @@ func TestErrorsAreNeverVerdicts(t *testing.T) {
 		test Test
 		want error
 	}{
-		"missing input":        {Test{Input: missing}, fs.ErrNotExist},
-		"missing answer":       {Test{Input: say, Answer: missing}, fs.ErrNotExist},
-		"failing input":        {Test{Input: failsAfter("say 42")}, broken},
-		"failing answer":       {Test{Input: say, Answer: failsAfter("42")}, broken},
-		"failing long answer":  {Test{Input: Bytes([]byte("count 300000")), Answer: failsAfter(counted(200000))}, broken},
+		"missing input":  {Test{Input: missing}, fs.ErrNotExist},
+		"missing answer": {Test{Input: say, Answer: missing}, fs.ErrNotExist},
+		"failing input":  {Test{Input: failsAfter("say 42")}, broken},
+		"failing answer": {Test{Input: say, Answer: failsAfter("42")}, broken},
+		"failing long answer": {Test{Input: Bytes([]byte("count 300000")), Answer: failsAfter(counted(200000))},
+			broken},
 		"before a crash":       {Test{Input: Bytes([]byte("exit 1")), Answer: failsAfter("")}, broken},
 		"nowhere for the copy": {Test{Input: say, Output: func() (io.Writer, error) { return nil, broken }}, broken},
-		"failing copy":         {Test{Input: say, Output: func() (io.Writer, error) { return closed, nil }}, fs.ErrClosed},
+		"failing copy": {Test{Input: say, Output: func() (io.Writer, error) { return closed, nil }},
+			fs.ErrClosed},
 	} {
-		if result, err := puppet(t, 5*time.Second).Run(t.Context(), pool, c.test); !errors.Is(err, c.want) || result.Verdict != JE {
+		result, err := puppet(t, 5*time.Second).Run(t.Context(), pool, c.test)
+		if !errors.Is(err, c.want) || result.Verdict != JE {
 			t.Errorf("%s: got %+v and %v, want %v", name, result, err, c.want)
 		}
 	}
@@ -163,14 +166,16 @@ func TestErrorsAreNeverVerdicts(t *testing.T) {
 	job := puppet(t, 5*time.Second)
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
-	if result, err := job.Run(ctx, pool, script("sleep 9000", "")); err != context.DeadlineExceeded || result.Verdict != JE {
+	result, err := job.Run(ctx, pool, script("sleep 9000", ""))
+	if err != context.DeadlineExceeded || result.Verdict != JE {
 		t.Errorf("interrupted: got %+v and %v", result, err)
 	}
 	if result, err := puppet(t, 0).Run(t.Context(), pool, Test{}); err == nil || result.Verdict != JE {
 		t.Errorf("no time limit: got %+v and %v", result, err)
 	}
 	job.Program.Args = []string{sandbox.ProgramDir + "/missing"}
-	if result, err := job.Run(t.Context(), pool, Test{}); !errors.Is(err, sandbox.ErrNotExecutable) || result.Verdict != JE {
+	result, err := job.Run(t.Context(), pool, Test{})
+	if !errors.Is(err, sandbox.ErrNotExecutable) || result.Verdict != JE {
 		t.Errorf("no program: got %+v and %v", result, err)
 	}
 }

@@ -3,10 +3,20 @@ package runner
 import "testing"
 
 func TestVerdictText(t *testing.T) {
-	for name, verdict := range map[string]Verdict{"JE": 0, "AC": AC, "WA": WA, "TLE": TLE, "MLE": MLE, "OLE": OLE, "RE": RE, "CE": CE} {
+	for name, verdict := range map[string]Verdict{
+		"JE":  0,
+		"AC":  AC,
+		"WA":  WA,
+		"TLE": TLE,
+		"MLE": MLE,
+		"OLE": OLE,
+		"RE":  RE,
+		"CE":  CE,
+	} {
 		back := CE + 1
 		text, err := verdict.MarshalText()
-		if err != nil || string(text) != name || verdict.String() != name || back.UnmarshalText(text) != nil || back != verdict {
+		if err != nil || string(text) != name || verdict.String() != name || back.UnmarshalText(text) != nil ||
+			back != verdict {
 			t.Errorf("%s became %q (%v), then %s", name, text, err, back)
 		}
 	}

@@ -41,9 +41,12 @@ func TestMessages(t *testing.T) {
 		{Tokens, "\x1b[2J\u202e\x9b", "胜", `line 1, column 1: expected "胜", got "\x1b[2J\u202e\x9b"`},
 		{Tokens, "WIN  lose", "Win\nLose\n", `line 1, column 1: expected "Win", got "WIN" (only letter case differs)`},
 		{Tokens, "WIN Win", "Win Lose", `line 1, column 1: expected "Win", got "WIN"`},
-		{Tokens, "(0,0) (1,2)", "(0,0)(1,2)", `line 1, column 1: expected "(0,0)(1,2)", got "(0,0)" (only white space differs)`},
-		{Tokens, "case1", "Case 1", `line 1, column 1: expected "Case", got "case1" (only letter case and white space differ)`},
-		{Tokens, "\ufeff1", "1", `line 1, column 1: expected "1", got "\ufeff1" (the output starts with a byte order mark)`},
+		{Tokens, "(0,0) (1,2)", "(0,0)(1,2)",
+			`line 1, column 1: expected "(0,0)(1,2)", got "(0,0)" (only white space differs)`},
+		{Tokens, "case1", "Case 1",
+			`line 1, column 1: expected "Case", got "case1" (only letter case and white space differ)`},
+		{Tokens, "\ufeff1", "1",
+			`line 1, column 1: expected "1", got "\ufeff1" (the output starts with a byte order mark)`},
 		{Tokens, stones(50) + "a" + stones(50), stones(50) + "b" + stones(50),
 			`line 1, column 151: expected "...` + stones(8) + "b" + stones(7) + `...", got "...` + stones(8) + "a" + stones(7) + `..."`},
 		{Lines, "a b \r\nc\n\n \n", "a b\nc", ""},
@@ -105,13 +108,15 @@ func TestTolerance(t *testing.T) {
 	} {
 		got := verdict(t, Rule{Mode: Floats, Absolute: tt.absolute, Relative: tt.relative}, tt.output, tt.answer)
 		if (got == "") != tt.accept {
-			t.Errorf("%.30q against %.30q within %v or %v: accept = %v, got %q", tt.output, tt.answer, tt.absolute, tt.relative, tt.accept, got)
+			t.Errorf("%.30q against %.30q within %v or %v: accept = %v, got %q", tt.output, tt.answer, tt.absolute,
+				tt.relative, tt.accept, got)
 		}
 	}
 }
 
 func TestBadRule(t *testing.T) {
-	for _, rule := range []Rule{{Mode: "token"}, {Mode: Floats, Absolute: -1}, {Mode: Floats, Relative: math.NaN()}, {Mode: Floats, Absolute: math.Inf(1)}} {
+	for _, rule := range []Rule{{Mode: "token"}, {Mode: Floats, Absolute: -1}, {Mode: Floats, Relative: math.NaN()},
+		{Mode: Floats, Absolute: math.Inf(1)}} {
 		if m, err := rule.Compare(strings.NewReader("1"), strings.NewReader("1")); m != nil || err == nil {
 			t.Errorf("%+v: got %v, %v, want an error", rule, m, err)
 		}
@@ -138,7 +143,10 @@ func TestReadErrorIsNeverAVerdict(t *testing.T) {
 	long := strings.Repeat("a\n", 100_000)
 	for _, mode := range modes {
 		for _, tt := range [][2]string{{"", ""}, {"1", "1"}, {"1", "2"}, {long, long}, {strings.ToUpper(long), long}} {
-			for want, tail := range map[error]io.Reader{io.ErrUnexpectedEOF: iotest.ErrReader(io.ErrUnexpectedEOF), io.ErrNoProgress: stalled{}} {
+			for want, tail := range map[error]io.Reader{
+				io.ErrUnexpectedEOF: iotest.ErrReader(io.ErrUnexpectedEOF),
+				io.ErrNoProgress:    stalled{},
+			} {
 				for broken := range 2 {
 					sides := []io.Reader{strings.NewReader(tt[0]), strings.NewReader(tt[1])}
 					sides[broken] = io.MultiReader(sides[broken], tail)

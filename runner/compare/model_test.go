@@ -70,7 +70,8 @@ func modelHint(rule Rule, output, answer string) string {
 	switch {
 	case modelAccepts(rule, modelLower(output), modelLower(answer)):
 		return "only letter case differs"
-	case squeeze(output) == squeeze(answer), rule.IgnoreCase && modelLower(squeeze(output)) == modelLower(squeeze(answer)):
+	case squeeze(output) == squeeze(answer),
+		rule.IgnoreCase && modelLower(squeeze(output)) == modelLower(squeeze(answer)):
 		return "only white space differs"
 	case modelLower(squeeze(output)) == modelLower(squeeze(answer)):
 		return "only letter case and white space differ"
@@ -151,13 +152,15 @@ func TestAgainstModel(t *testing.T) {
 			}
 			loose := rule
 			loose.SameSpace = false
-			if mode == Floats && modelAccepts(loose, output, answer) && (m.Hint != onlySpace || chopped.Hint != onlySpace) {
+			if mode == Floats && modelAccepts(loose, output, answer) &&
+				(m.Hint != onlySpace || chopped.Hint != onlySpace) {
 				fail("no hint about white space")
 			}
 			if !utf8.ValidString(m.Got) || !utf8.ValidString(m.Expected) || m.Got == m.Expected {
 				fail("bad excerpt")
 			}
-			if chopped.Got != m.Got || chopped.Expected != m.Expected || m.Got != "" && (chopped.Line != m.Line || chopped.Column != m.Column) {
+			if chopped.Got != m.Got || chopped.Expected != m.Expected ||
+				m.Got != "" && (chopped.Line != m.Line || chopped.Column != m.Column) {
 				fail("the buffer size shows")
 			}
 			if (mode == Tokens || mode == Floats) && !rule.SameSpace && !strings.HasPrefix(m.Got, ellipsis) {

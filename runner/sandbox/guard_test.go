@@ -28,7 +28,8 @@ func canary(t *testing.T) string {
 	}
 	t.Cleanup(func() { os.RemoveAll(dir) })
 	path := filepath.Join(dir, "answer")
-	if err := errors.Join(os.WriteFile(path, []byte(secret), 0o666), os.Chmod(path, 0o666), os.Chmod(dir, 0o777)); err != nil {
+	err := errors.Join(os.WriteFile(path, []byte(secret), 0o666), os.Chmod(path, 0o666), os.Chmod(dir, 0o777))
+	if err != nil {
 		t.Fatal(err)
 	}
 	if canDropRoot() {
@@ -211,7 +212,8 @@ func TestRunsAreSeparate(t *testing.T) {
 			t.Errorf("processes %v were left behind", left)
 		}
 		_, output := run(t, pool, probe("hoard-pipes"))
-		if made, _ := strconv.Atoi(strings.TrimSpace(output)); pool.Isolation() != None && made != minPipeBudget/pipeBuffer {
+		made, _ := strconv.Atoi(strings.TrimSpace(output))
+		if pool.Isolation() != None && made != minPipeBudget/pipeBuffer {
 			t.Errorf("%d pipes were made", made)
 		}
 	})
@@ -233,7 +235,12 @@ func TestHiddenPathsInsideReadableOnes(t *testing.T) {
 		t.Run(string(level), func(t *testing.T) {
 			// The folder is private to its owner, as toolchains in root's home are.
 			top := t.TempDir()
-			want := map[string]bool{"tool": true, "app/lib": true, "app/workspace/answer": false, "app/workspace/venv/python": true}
+			want := map[string]bool{
+				"tool":                      true,
+				"app/lib":                   true,
+				"app/workspace/answer":      false,
+				"app/workspace/venv/python": true,
+			}
 			for name := range want {
 				os.MkdirAll(filepath.Dir(filepath.Join(top, name)), 0o755)
 				os.WriteFile(filepath.Join(top, name), []byte(secret), 0o644)
@@ -273,7 +280,10 @@ func TestAReadableFolderThatWasReplacedIsShownAfresh(t *testing.T) {
 func TestOnlyRegularFilesAreKept(t *testing.T) {
 	atEachLevel(t, func(t *testing.T, pool *Pool) {
 		target := canary(t)
-		for action, want := range map[string]string{"leave-traps " + target: "[plain]", "swap-out " + filepath.Dir(target): "[]"} {
+		for action, want := range map[string]string{
+			"leave-traps " + target:            "[plain]",
+			"swap-out " + filepath.Dir(target): "[]",
+		} {
 			command := probe(strings.Fields(action)...)
 			command.Keep = t.TempDir()
 			command.Limits.Wall = 5 * time.Second

@@ -157,7 +157,8 @@ func TestAsAnOrdinaryUser(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer os.RemoveAll(dir)
-	if err := errors.Join(os.Chown(dir, user, user), copyFile(filepath.Join(dir, "test"), "/proc/self/exe", 0o755)); err != nil {
+	err := errors.Join(os.Chown(dir, user, user), copyFile(filepath.Join(dir, "test"), "/proc/self/exe", 0o755))
+	if err != nil {
 		t.Fatal(err)
 	}
 	suite := exec.CommandContext(t.Context(), filepath.Join(dir, "test"), "-test.short")

@@ -39,7 +39,8 @@ func TestInputAndOutput(t *testing.T) {
 			command := probe(strings.Fields(action)...)
 			command.Stdin = strings.NewReader("1 2 3\n")
 			command.Files = map[string]string{"given/notes": canary(t)}
-			if result, got := run(t, pool, command); got != want || !result.Succeeded() || result.Stdout != int64(len(want)) {
+			result, got := run(t, pool, command)
+			if got != want || !result.Succeeded() || result.Stdout != int64(len(want)) {
 				t.Errorf("%s: printed %.40q, %+v", action, got, result)
 			}
 		}
@@ -254,7 +255,11 @@ func TestCPUQuota(t *testing.T) {
 		os.MkdirAll(filepath.Dir(filepath.Join(root, name)), 0o755)
 		os.WriteFile(filepath.Join(root, name), []byte(content), 0o644)
 	}
-	for membership, want := range map[string]int{"0::/a/b\n": 2, "3:cpu,cpuacct:/c\n2:cpuset:/a\n": 3, "0::/\n": math.MaxInt} {
+	for membership, want := range map[string]int{
+		"0::/a/b\n":                       2,
+		"3:cpu,cpuacct:/c\n2:cpuset:/a\n": 3,
+		"0::/\n":                          math.MaxInt,
+	} {
 		if got := cpuQuota(root, membership); got != want {
 			t.Errorf("%q: %d CPUs, want %d", membership, got, want)
 		}

@@ -33,7 +33,8 @@ func TestAJoinedThreadNoLongerCounts(t *testing.T) {
 		for _, refuse := range []bool{false, true} {
 			command := probe("thread-after-thread", "300")
 			command.Limits.Threads, command.RefuseThreads = 2, refuse
-			if result, output := run(t, pool, command); !result.Succeeded() || result.ThreadRefused || output != "300\n" {
+			result, output := run(t, pool, command)
+			if !result.Succeeded() || result.ThreadRefused || output != "300\n" {
 				t.Errorf("refusing %v: got %q, %+v", refuse, output, result)
 			}
 		}
@@ -57,7 +58,8 @@ func TestAReadOnlyRunReadsAndPrints(t *testing.T) {
 			command := probe(strings.Fields(c.action)...)
 			command.ReadOnly = c.readOnly
 			command.Data = map[string]io.Reader{"given": strings.NewReader("text"), "other": strings.NewReader("")}
-			if result, output := run(t, pool, command); !result.Succeeded() || result.WriteRefused != c.noted || output != c.want {
+			result, output := run(t, pool, command)
+			if !result.Succeeded() || result.WriteRefused != c.noted || output != c.want {
 				t.Errorf("%+v: got %q, %+v", c, output, result)
 			}
 		}

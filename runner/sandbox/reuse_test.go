@@ -25,7 +25,8 @@ func TestAUsedWorkerGivesWhatANewOneDoes(t *testing.T) {
 		} else if r.Stopped != "" {
 			return string(r.Stopped)
 		}
-		return fmt.Sprintf("%d %v %v %v %x", r.ExitCode, r.Signal, r.AllocationRefused, r.StackOverflow, sha256.Sum256([]byte(output)))
+		return fmt.Sprintf("%d %v %v %v %x", r.ExitCode, r.Signal, r.AllocationRefused, r.StackOverflow,
+			sha256.Sum256([]byte(output)))
 	}
 	for _, level := range []Isolation{Namespaces, Landlock} {
 		t.Run(string(level), func(t *testing.T) {

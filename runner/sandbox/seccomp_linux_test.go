@@ -70,7 +70,8 @@ func TestFilterGivesEveryCallItsOwnRule(t *testing.T) {
 					t.Fatalf("call %d%x: got %#x, want %#x", number, args, got, want)
 				}
 			}
-			for _, got := range []uint32{filter(unix.AUDIT_ARCH_I386, number), filter(auditArch, number|x32), filter(auditArch, ^number)} {
+			for _, got := range []uint32{filter(unix.AUDIT_ARCH_I386, number), filter(auditArch, number|x32),
+				filter(auditArch, ^number)} {
 				if want := fallback(0, 0); got != want {
 					t.Fatalf("a foreign call %d: got %#x, want %#x", number, got, want)
 				}
@@ -92,7 +93,8 @@ func TestFilterReadsArguments(t *testing.T) {
 		{unix.SYS_MMAP, []uint64{0, largeAllocation, unix.PROT_WRITE, private}, asked | uint32(aboutAllocation)},
 		{unix.SYS_MMAP, []uint64{0, 1 << 32, unix.PROT_WRITE, private}, asked | uint32(aboutAllocation)},
 		{unix.SYS_MMAP, []uint64{0, 1 << 32, unix.PROT_NONE, private}, allowed},
-		{unix.SYS_MMAP, []uint64{0, 1, unix.PROT_READ, unix.MAP_SHARED | unix.MAP_ANONYMOUS}, asked | uint32(aboutSharedMemory)},
+		{unix.SYS_MMAP, []uint64{0, 1, unix.PROT_READ, unix.MAP_SHARED | unix.MAP_ANONYMOUS},
+			asked | uint32(aboutSharedMemory)},
 		{unix.SYS_FCNTL, []uint64{0, unix.F_DUPFD}, allowed},
 		{unix.SYS_FCNTL, []uint64{0, unix.F_SETFL}, allowed},
 		{unix.SYS_FCNTL, []uint64{0, unix.F_SETLK}, failed | uint32(unix.EPERM)},
@@ -123,7 +125,8 @@ func TestRefusalsLetNothingMoreThrough(t *testing.T) {
 			for i := range args {
 				args[i] = random.Uint64() & random.Uint64() >> random.IntN(70)
 			}
-			if got, was := narrowed(auditArch, number, args[:]...), usual(auditArch, number, args[:]...); got != was && was != unix.SECCOMP_RET_ALLOW {
+			got, was := narrowed(auditArch, number, args[:]...), usual(auditArch, number, args[:]...)
+			if got != was && was != unix.SECCOMP_RET_ALLOW {
 				t.Fatalf("call %d%x: got %#x in place of %#x", number, args, got, was)
 			}
 		}

@@ -125,7 +125,8 @@ func (s *site) grade(accepted, wrong int, args ...string) measure {
 	for _, result := range report.Results {
 		count[result.Verdict]++
 	}
-	if count["AC"] != accepted || count["WA"] != wrong || len(report.Results) != accepted+wrong || report.Isolation == "none" {
+	if count["AC"] != accepted || count["WA"] != wrong || len(report.Results) != accepted+wrong ||
+		report.Isolation == "none" {
 		s.Fatalf("got %v at the level %s; want %d AC and %d WA", count, report.Isolation, accepted, wrong)
 	}
 	return m

@@ -109,7 +109,8 @@ int main(int count, char **args) {
 	s.shell("for name in a b gen; do gcc -O2 -w -o $name $name.c; done")
 	stress := func(inputs ...string) func() measure {
 		return func() measure {
-			m := s.judge(append([]string{"stress", "a.c", "--reference", "b.c", "--runs", strconv.Itoa(runs), "--for", "1h", "--format", "json"}, inputs...)...)
+			m := s.judge(append([]string{"stress", "a.c", "--reference", "b.c", "--runs", strconv.Itoa(runs), "--for",
+				"1h", "--format", "json"}, inputs...)...)
 			var report struct{ Runs int }
 			if err := json.Unmarshal(m.output, &report); err != nil || report.Runs != runs {
 				b.Fatalf("%v\n%s", err, m.output)
