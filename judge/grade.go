@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -219,7 +218,6 @@ func (o *gradeOptions) grade(
 	r := *graded
 	if o.stress > 0 {
 		r.Stress = stress.Accepted(ctx, grader, batch.Problems, r.Results, time.Duration(o.stress), terminal.Status)
-		showAll(reflect.ValueOf(r.Stress), w.Names())
 		if len(r.Stress) == 0 {
 			w.Warn("nothing was stressed, as no submission was accepted")
 		}

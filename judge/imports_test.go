@@ -14,61 +14,99 @@ import (
 	"testing"
 )
 
-// layers lists the module's packages. Each may import only those in later rows.
+// layers lists the module's packages, those in judge/internal by the rest of their
+// path. Each may import only those in later rows.
 var layers = [][]string{
-	{"judge"},
-	{"judge/internal/report/web", "judge/internal/marks"},
-	{"judge/internal/report", "judge/internal/cluster"},
-	{"judge/internal/verify", "judge/internal/export", "judge/internal/scaffold"},
-	{"judge/internal/grade", "judge/internal/stress", "judge/internal/doctor"},
-	{"judge/internal/search"},
-	{"judge/internal/workspace"},
-	{"judge/internal/testset", "judge/internal/score", "judge/internal/layout"},
-	{"judge/internal/layout/icpc", "judge/internal/layout/polygon", "judge/internal/layout/plain"},
-	{"judge/internal/evaluate"},
-	{"judge/internal/problem", "judge/internal/intake"},
-	{"judge/internal/lang", "judge/internal/archive", "judge/internal/intake/roster"},
-	{"judge/internal/config", "judge/internal/cache", "judge/internal/inputspec", "judge/internal/progress", "judge/internal/mutate"},
-	{"judge/internal/userfile"},
-	{"judge/internal/text", "judge/internal/fault", "judge/internal/memo", "judge/internal/inorder", "problems", "solutions"},
+	{"judge", "packaging"},
+	// Showing and writing results.
+	{"output"},
+	{"feedback", "terminal", "report/web"},
+	{"report", "marks"},
+	// The commands' jobs.
+	{"verify", "stress", "export", "cluster", "scaffold", "doctor"},
+	{"grade", "search"},
+	{"testset", "score"},
+	// Reading what users bring.
+	{"workspace"},
+	{"layout", "intake"},
+	{"layout/cairn", "layout/icpc", "layout/polygon", "layout/hydro"},
+	{"layout/loading", "intake/roster"},
+	{"layout/listing", "archive"},
+	// The model, and what runs it.
+	{"evaluate"},
+	{"problem"},
+	{"lang", "inputspec/infer"},
+	{"config", "inputspec", "mutate", "self"},
+	// Plumbing.
+	{"cache", "progress", "samefile", "inputspec/internal/num"},
+	{"userfile", "atomicfile", "display"},
+	{"text", "fault", "memo", "inorder", "problems", "solutions"},
+	// The public API.
 	{"runner"},
 	{"runner/sandbox", "runner/compare"},
 }
 
+// knowsLayouts lists the only packages outside layout that may import one of its own.
+var knowsLayouts = []string{"workspace", "scaffold", "export"}
+
 func TestImportsFlowOneWay(t *testing.T) {
-	layerOf := func(dir string) int {
-		return slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, dir) })
+	layerOf := func(name string) int {
+		return slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, name) })
 	}
-	seen := 0
-	for _, top := range []string{"judge", "runner"} {
-		err := fs.WalkDir(os.DirFS(".."), top, func(name string, _ fs.DirEntry, err error) error {
-			if err != nil || path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") || strings.Contains(name, "/testdata/") || strings.Contains(name, "/scaffold/templates/") {
-				return err
+	imports := ownImports(t)
+	for name, imported := range imports {
+		if layerOf(name) < 0 {
+			t.Errorf("add %s to layers", name)
+		}
+		for _, other := range imported {
+			if layerOf(other) <= layerOf(name) {
+				t.Errorf("%s imports %s, which is not in a lower layer", name, other)
 			}
-			file, err := parser.ParseFile(token.NewFileSet(), filepath.Join("..", name), nil, parser.ImportsOnly)
-			if err != nil {
-				return err
+			isOutsider := !strings.HasPrefix(name, "layout") && !slices.Contains(knowsLayouts, name)
+			if strings.HasPrefix(other, "layout") && isOutsider {
+				t.Errorf("%s imports %s, but a format ends at its loader", name, other)
 			}
-			own := layerOf(path.Dir(name))
-			if own < 0 {
-				t.Errorf("%s: add its package to layers", name)
-			}
-			for _, spec := range file.Imports {
-				if imported, ok := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), "cairn/"); ok {
-					if seen++; layerOf(imported) <= own {
-						t.Errorf("%s imports %s, which is not in a lower layer", name, imported)
-					}
-				}
-			}
+		}
+	}
+	if !slices.Contains(imports["grade"], "score") {
+		t.Errorf("the imports were not found: %v", imports)
+	}
+}
+
+// ownImports returns each package's imports from this module, on any platform.
+func ownImports(t *testing.T) map[string][]string {
+	short := func(dir string) string { return strings.TrimPrefix(dir, "judge/internal/") }
+	imports := map[string][]string{}
+	visit := func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.Name() == "testdata" || entry.Name() == "templates":
+			return fs.SkipDir
+		case path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go"):
 			return nil
-		})
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join("..", name), nil, parser.ImportsOnly)
 		if err != nil {
+			return err
+		}
+		own := short(path.Dir(name))
+		imported := imports[own]
+		for _, spec := range file.Imports {
+			if dir, ok := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), "cairn/"); ok {
+				imported = append(imported, short(dir))
+			}
+		}
+		slices.Sort(imported)
+		imports[own] = slices.Compact(imported)
+		return nil
+	}
+	for _, top := range []string{"judge", "runner"} {
+		if err := fs.WalkDir(os.DirFS(".."), top, visit); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if seen == 0 {
-		t.Error("no import of the module's own packages was found")
-	}
+	return imports
 }
 
 func TestLittleIsDoneBeforeMain(t *testing.T) {

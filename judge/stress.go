@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -162,7 +161,6 @@ func runStress(ctx context.Context, where workspace.Options, options stressOptio
 	for _, warning := range r.Warnings {
 		w.Warn("%s", warning)
 	}
-	showAll(reflect.ValueOf(r), w.Names())
 	if err := cmp.Or(output.Write(reports, r, report.Stress), r.SaveError); err != nil || !r.Found {
 		return err
 	}

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"reflect"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -93,7 +92,7 @@ func runVerify(ctx context.Context, where workspace.Options, options verifyOptio
 		return err
 	}
 	verifier := &verify.Verifier{
-		Builder: builder, Bar: terminal.Bar(w.Names()), Display: w.Names().Path,
+		Builder: builder, Bar: terminal.Bar(w.Names()), Names: w.Names(),
 		Limits: options.limits, AllTests: options.allTests, Rerun: options.rerun,
 	}
 	if options.mutants {
@@ -105,7 +104,6 @@ func runVerify(ctx context.Context, where workspace.Options, options verifyOptio
 	if err != nil {
 		return err
 	}
-	showAll(reflect.ValueOf(r), w.Names())
 	if err := output.Write(reports, r, report.Verify); err != nil {
 		return err
 	}

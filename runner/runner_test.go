@@ -174,7 +174,7 @@ func TestErrorsAreNeverVerdicts(t *testing.T) {
 		t.Errorf("no time limit: got %+v and %v", result, err)
 	}
 	job.Program.Args = []string{sandbox.ProgramDir + "/missing"}
-	result, err := job.Run(t.Context(), pool, Test{})
+	result, err = job.Run(t.Context(), pool, Test{})
 	if !errors.Is(err, sandbox.ErrNotExecutable) || result.Verdict != JE {
 		t.Errorf("no program: got %+v and %v", result, err)
 	}

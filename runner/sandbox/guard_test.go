@@ -28,7 +28,7 @@ func canary(t *testing.T) string {
 	}
 	t.Cleanup(func() { os.RemoveAll(dir) })
 	path := filepath.Join(dir, "answer")
-	err := errors.Join(os.WriteFile(path, []byte(secret), 0o666), os.Chmod(path, 0o666), os.Chmod(dir, 0o777))
+	err = errors.Join(os.WriteFile(path, []byte(secret), 0o666), os.Chmod(path, 0o666), os.Chmod(dir, 0o777))
 	if err != nil {
 		t.Fatal(err)
 	}

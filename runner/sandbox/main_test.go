@@ -157,7 +157,7 @@ func TestAsAnOrdinaryUser(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer os.RemoveAll(dir)
-	err := errors.Join(os.Chown(dir, user, user), copyFile(filepath.Join(dir, "test"), "/proc/self/exe", 0o755))
+	err = errors.Join(os.Chown(dir, user, user), copyFile(filepath.Join(dir, "test"), "/proc/self/exe", 0o755))
 	if err != nil {
 		t.Fatal(err)
 	}

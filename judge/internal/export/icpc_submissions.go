@@ -158,7 +158,7 @@ func (w *icpcWriter) checkFavoured(ctx context.Context) {
 		}
 		judge := func(p *problem.Problem, limits config.Limits) (grade.Result, error) {
 			defer w.Bar.Doing("running " + s.Path)()
-			q, err := grader.Inquire(ctx, p, s.Code, s.Path, limits)
+			q, err := grader.OpenJob(ctx, p, s.Code, s.Path, limits)
 			if err != nil {
 				return grade.Result{}, err
 			}

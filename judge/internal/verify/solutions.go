@@ -96,7 +96,7 @@ func (v *verification) missFinding(r *judged) Finding {
 
 // judge runs the tests that a solution's label needs.
 func (v *verification) judge(ctx context.Context, r *judged) error {
-	job, err := v.grader.Inquire(ctx, v.p, r.Code, v.Names.Path(r.Path), config.Limits{})
+	job, err := v.grader.OpenJob(ctx, v.p, r.Code, v.Names.Path(r.Path), config.Limits{})
 	if err != nil {
 		return err
 	}
@@ -147,7 +147,7 @@ func (v *verification) judge(ctx context.Context, r *judged) error {
 
 // admitFlood serves labels from a judge that lets a program run on past the output limit.
 // It lets OLE stand for TLE, if the test gives TLE once the program is allowed to go on.
-func (r *judged) admitFlood(ctx context.Context, job *grade.Inquiry) (err error) {
+func (r *judged) admitFlood(ctx context.Context, job *grade.Job) (err error) {
 	widened, changed := withFloods(r.Expect)
 	if !r.TimeBeforeOutput || r.result.Verdict != runner.OLE || !changed {
 		return nil
@@ -160,7 +160,7 @@ func (r *judged) admitFlood(ctx context.Context, job *grade.Inquiry) (err error)
 }
 
 // run adds results up to the first failure.
-func (r *judged) run(ctx context.Context, job *grade.Inquiry, tests []int) error {
+func (r *judged) run(ctx context.Context, job *grade.Job, tests []int) error {
 	results, err := job.Run(ctx, tests)
 	for i, result := range results {
 		r.runs[tests[i]] = result

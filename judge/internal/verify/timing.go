@@ -179,7 +179,7 @@ func (v *verification) realPace(ctx context.Context, r *judged, e problem.Expect
 		longest.tried = few
 	}
 	limits := config.Limits{Time: milliseconds(math.Ceil(longer))}
-	job, err := v.grader.Inquire(ctx, v.p, r.Code, v.Names.Path(r.Path), limits)
+	job, err := v.grader.OpenJob(ctx, v.p, r.Code, v.Names.Path(r.Path), limits)
 	if err != nil {
 		return pace{}, err
 	}
