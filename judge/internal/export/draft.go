@@ -62,7 +62,7 @@ func (d *draft) warnf(format string, args ...any) {
 }
 
 var (
-	allowedPath = memo.Regexp(`^(\w[\d.-]{0,254}(/|$))+$`)
+	allowedPath = memo.Regexp(`^(\w[\w.-]{0,254}(/|$))+$`)
 	notAllowed  = memo.Regexp(`[^\w-]+`)
 )
 

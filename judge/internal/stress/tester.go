@@ -112,7 +112,7 @@ func (t *tester) prepare(ctx context.Context, solutions ...lang.Code) error {
 		return err
 	}
 	for _, i := range []int{referenceAt, generatorAt} {
-		if built[i].Doubt != nil {
+		if codes[i].Exists() && built[i].Doubt != nil {
 			return fault.In(codes[i].Path, "%w", built[i].Doubt)
 		}
 	}
