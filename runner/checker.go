@@ -214,11 +214,15 @@ func (c *Checker) doubted(role string) error {
 }
 
 func (h *hearing) fault(format string, args ...any) error {
-	return checkerFault(fmt.Sprintf("the %s %s", strings.TrimSpace(h.role+" "+h.Name), fmt.Sprintf(format, args...)))
+	message := fmt.Sprintf("the %s %s", strings.TrimSpace(h.role+" "+h.Name), fmt.Sprintf(format, args...))
+	return &CheckerError{Name: h.Name, Message: message}
 }
 
-// A checkerFault is [ErrChecker] in other words.
-type checkerFault string
+// A CheckerError is an [ErrChecker] that says whose it is.
+type CheckerError struct {
+	Name    string // the checker's or interactor's
+	Message string
+}
 
-func (f checkerFault) Error() string { return string(f) }
-func (checkerFault) Unwrap() error   { return ErrChecker }
+func (e *CheckerError) Error() string { return e.Message }
+func (*CheckerError) Unwrap() error   { return ErrChecker }

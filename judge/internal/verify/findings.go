@@ -69,7 +69,9 @@ func (v *verification) findingOf(err error, file string) Finding {
 	default:
 		f.Kind, f.Hint = brokenProblem, "correct it, then verify again for the checks that this one held up"
 	}
-	if place, ok := fault.PlaceOf(err); ok {
+	if checker, ok := errors.AsType[*runner.CheckerError](err); ok {
+		f.File = checker.Name
+	} else if place, ok := fault.PlaceOf(err); ok {
 		f.File, f.Line = place.File, place.Line
 	}
 	return f
