@@ -168,12 +168,12 @@ func (m *manifest) programs() (programs []*lang.Code) {
 type pathMapper func(path string, isData bool) string
 
 func (f pathMapper) manifest(m *manifest) {
-	m.Task.Included = f.values(m.Task.Included, false)
+	m.Task.Included = f.included(m.Task.Included)
 	for _, code := range m.programs() {
 		*code = f.code(*code)
 	}
 	for i := range m.Tests {
-		m.Tests[i].Files = f.values(m.Tests[i].Files, true)
+		m.Tests[i].Files = f.data(m.Tests[i].Files)
 	}
 }
 
@@ -182,19 +182,32 @@ func (f pathMapper) code(c lang.Code) lang.Code {
 		return lang.Code{}
 	}
 	c.Path = f(c.Path, false)
-	c.Included = f.values(c.Included, false)
-	c.Beside = slices.Clone(c.Beside)
-	for i, path := range c.Beside {
-		c.Beside[i] = f(path, false)
-	}
+	c.Included = f.included(c.Included)
+	c.Beside = f.sources(c.Beside)
 	return c
 }
 
-func (f pathMapper) values(paths map[string]string, isData bool) map[string]string {
+func (f pathMapper) included(included lang.Included) lang.Included {
+	included = maps.Clone(included)
+	for id, paths := range included {
+		included[id] = f.sources(paths)
+	}
+	return included
+}
+
+func (f pathMapper) sources(paths []string) []string {
+	paths = slices.Clone(paths)
+	for i, path := range paths {
+		paths[i] = f(path, false)
+	}
+	return paths
+}
+
+func (f pathMapper) data(paths map[string]string) map[string]string {
 	paths = maps.Clone(paths)
 	for key, path := range paths {
 		if path != "" {
-			paths[key] = f(path, isData)
+			paths[key] = f(path, true)
 		}
 	}
 	return paths

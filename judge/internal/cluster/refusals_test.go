@@ -205,7 +205,7 @@ func TestAWorkerRefusesJobsThatNoBatchWrites(t *testing.T) {
 		"does not carry it": {
 			func() { j.Code.Path = private },
 			func() { j.Code.Beside = []string{private} },
-			func() { m.Task.Included = map[string]string{"": r.path("home")} },
+			func() { m.Task.Included = lang.Included{"": {r.path("home")}} },
 			func() { m.Task.Checker = &problem.Checker{Code: lang.Code{Path: private}} },
 			func() { m.Task.Groups = &problem.Group{Grader: lang.Code{Path: private}} },
 			func() { m.Tests[0].Files = map[string]string{"x": private} },

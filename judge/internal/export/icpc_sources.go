@@ -10,13 +10,20 @@ import (
 	"cairn/judge/internal/fault"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/layout/icpc"
+	"cairn/judge/internal/userfile"
 )
 
 // addSources adds what the problem gives to contestants' programs and to
 // contestants, and the generators for the record.
 func (w *icpcWriter) addSources() {
-	for id, folder := range w.problem.Included {
-		w.addCopy("include/"+cmp.Or(icpc.LanguageCode(id), icpc.AnyLanguage), folder)
+	for id, paths := range w.problem.Included {
+		for _, from := range paths {
+			name := "include/" + cmp.Or(icpc.LanguageCode(id), icpc.AnyLanguage)
+			if !userfile.IsFolder(from) {
+				name += "/" + filepath.Base(from)
+			}
+			w.addCopy(name, from)
+		}
 	}
 	w.addAttachments()
 

@@ -17,6 +17,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/fault"
@@ -35,6 +36,20 @@ type Batch struct {
 	Read []string
 	// Aliases has, by key, the names and numbers that a contestant's files came under.
 	Aliases map[string][]string
+	// Receipts has, by key, those of all that a contestant has in course downloads,
+	// whether or not it is graded.
+	Receipts map[string][]Receipt
+}
+
+// A Receipt is what a course download says of one piece of work.
+type Receipt struct {
+	Site  string // such as "Moodle" or "Canvas"
+	Entry string // the name of its folder or file, exactly as the download has it
+	Late  bool   // the site marks it so
+	// Time is when it was handed in, or zero. Unless it is Zoned, it is what the site's
+	// clock showed, and its location means nothing.
+	Time  time.Time
+	Zoned bool
 }
 
 // A Contestant is someone who submitted, or was expected to.
@@ -64,6 +79,8 @@ type Submission struct {
 	Files []string
 	// Built reports a built executable from outside the workspace.
 	Built bool
+	// Receipt is nil unless the work is from a course download.
+	Receipt *Receipt
 
 	// Whole, if set, is the same program with more of its folder, such as data.
 	Whole *Submission

@@ -1,6 +1,9 @@
 package lang
 
 import (
+	"maps"
+	"slices"
+
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/text"
 )
@@ -23,10 +26,8 @@ type Code struct {
 	Encoding text.Encoding
 	// Beside lists files that the program may include or import, such as
 	// testlib.h. They are not compiled on their own.
-	Beside []string
-	// Included has, by language ID, a folder whose files join the program's and
-	// replace those of the same name. The ID "" serves the other languages.
-	Included map[string]string
+	Beside   []string
+	Included Included
 	// Constants are pairs of a text and what replaces it in the program's files.
 	Constants []string
 	// NoScripts makes files named build and run mean nothing, as in a submission.
@@ -38,6 +39,13 @@ type Code struct {
 	BuildTime   config.Duration
 	BuildMemory config.Size
 }
+
+// Included has, by language ID, the files that join a program's and replace those of
+// the same name. A folder stands for all that it holds. The ID "" serves the other languages.
+type Included map[string][]string
+
+// Paths returns those of every language.
+func (i Included) Paths() []string { return slices.Concat(slices.Collect(maps.Values(i))...) }
 
 // Exists reports whether there is a program.
 func (c Code) Exists() bool { return c.Path != "" }

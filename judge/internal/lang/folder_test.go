@@ -57,7 +57,7 @@ func TestFolders(t *testing.T) {
 
 func parseCode(dir, terms string) Code {
 	words := strings.Fields(terms)
-	code := Code{Path: filepath.Join(dir, words[0]), Included: map[string]string{}}
+	code := Code{Path: filepath.Join(dir, words[0]), Included: Included{}}
 	for _, word := range words[1:] {
 		switch key, value, _ := strings.Cut(word, "="); key {
 		case "language":
@@ -71,7 +71,7 @@ func parseCode(dir, terms string) Code {
 		case "no-scripts":
 			code.NoScripts = true
 		default:
-			code.Included[strings.TrimPrefix(key, "include.")] = filepath.Join(dir, value)
+			code.Included[strings.TrimPrefix(key, "include.")] = []string{filepath.Join(dir, value)}
 		}
 	}
 	return code

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -86,7 +87,7 @@ func (s *Source) readFile(languages config.Languages, f file) error {
 		return err
 	}
 	s.setFile(f.name, data)
-	if s.refusal != "" || IsExecutable(language) || s.includedFolder(languages) == "" {
+	if s.refusal != "" || IsExecutable(language) || len(s.included(languages)) == 0 {
 		return nil
 	}
 	// The problem's files may refer to it, so it keeps its name.
@@ -100,15 +101,18 @@ func (s *Source) readFile(languages config.Languages, f file) error {
 	return err
 }
 
-// includedFolder returns the problem's files for the language, or "". Dialects,
+// included returns the problem's files for the language. Dialects,
 // like PyPy, share those of the language that has their extension.
-func (s *Source) includedFolder(languages config.Languages) string {
+func (s *Source) included(languages config.Languages) []string {
 	t, included := s.Toolchain, s.code.Included
-	folder := included[t.ID]
-	if usual := languages.ForFile(t.Source); folder == "" && usual != nil && len(t.Extensions) == 0 {
-		folder = included[usual.ID]
+	paths := included[t.ID]
+	if usual := languages.ForFile(t.Source); paths == nil && usual != nil && len(t.Extensions) == 0 {
+		paths = included[usual.ID]
 	}
-	return cmp.Or(folder, included[""])
+	if paths == nil {
+		return included[""]
+	}
+	return paths
 }
 
 func (s *Source) readFolder(languages config.Languages, files []file) error {
@@ -123,8 +127,8 @@ func (s *Source) readFolder(languages config.Languages, files []file) error {
 	if !slices.ContainsFunc(files, inLanguage) {
 		return refuse("the folder has no %s source file", language.Name)
 	}
-	if folder := s.includedFolder(languages); folder != "" {
-		if files, err = include(files, folder); err != nil {
+	for _, path := range s.included(languages) {
+		if files, err = include(files, path); err != nil {
 			return err
 		}
 	}
@@ -159,15 +163,21 @@ func (s *Source) renameAmong(files []file, f *file) {
 	}
 }
 
-// include lays a problem's folder over a program's files. A fault in that folder
-// is not the author's.
-func include(files []file, folder string) ([]file, error) {
-	added, err := listFolder(folder)
+// include lays a problem's file or folder over a program's files. A fault in it is
+// not the author's.
+func include(files []file, from string) ([]file, error) {
+	var added []file
+	info, err := os.Stat(from)
+	if err == nil && info.IsDir() {
+		added, err = listFolder(from)
+	} else if err == nil {
+		added = []file{{name: info.Name(), path: from, size: info.Size()}}
+	}
 	if err == nil {
 		added, err = load(added, func(file) bool { return true })
 	}
 	if err != nil {
-		return nil, fault.About(folder, "include %s: %v", folder, err)
+		return nil, fault.About(from, "include %s: %v", from, err)
 	}
 	for _, f := range added {
 		f.included = true

@@ -46,14 +46,14 @@ var (
 )
 
 // SecretsOf returns a function that reads [Code.Included] once, or nil if it is empty.
-func SecretsOf(folders map[string]string) func() (*Secrets, error) {
-	if len(folders) == 0 {
+func SecretsOf(included Included) func() (*Secrets, error) {
+	if len(included) == 0 {
 		return nil
 	}
 	return sync.OnceValues(func() (*Secrets, error) {
 		s := &Secrets{map[string]bool{}, map[[3]string]bool{}, map[string]bool{}, map[string]bool{}}
-		for _, folder := range folders {
-			files, err := include(nil, folder)
+		for _, path := range included.Paths() {
+			files, err := include(nil, path)
 			if err != nil {
 				return nil, err
 			}

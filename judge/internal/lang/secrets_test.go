@@ -17,7 +17,7 @@ func TestAScreenHidesIncludedCode(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	secrets, err := SecretsOf(map[string]string{"rust": dir + "/rust", "go": dir + "/go", "c": dir + "/c"})()
+	secrets, err := SecretsOf(Included{"rust": {dir + "/rust"}, "go": {dir + "/go"}, "c": {dir + "/c"}})()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -112,7 +112,7 @@ func TestAnErrorAboutAFileHasItsPlace(t *testing.T) {
 		{Code{Path: haskell}, haskell},
 		{Code{Path: sound, Language: "ocaml"}, sound},
 		{Code{Path: sound, Beside: []string{missing}}, missing},
-		{Code{Path: sound, Included: map[string]string{"c": missing}}, missing},
+		{Code{Path: sound, Included: Included{"c": {missing}}}, missing},
 		{Code{Path: misread}, misread},
 	} {
 		source, err := b.Read(t.Context(), c.code)

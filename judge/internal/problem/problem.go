@@ -52,7 +52,7 @@ func (e Entry) Files() []string {
 // may be a folder.
 func (p *Problem) Files() []string {
 	files := slices.AppendSeq(slices.Clone(p.LoadedFrom), maps.Values(p.Statements))
-	files = slices.AppendSeq(files, maps.Values(p.Included))
+	files = append(files, p.Included.Paths()...)
 	programs := []lang.Code{p.Generator, p.Reference, p.Brute}
 	for _, checker := range []*Checker{p.Checker, p.Interactor} {
 		for ; checker != nil; checker = checker.Next {
@@ -78,7 +78,7 @@ func (p *Problem) Files() []string {
 			continue
 		}
 		seen[code.Path] = true
-		files = slices.AppendSeq(append(append(files, code.Path), code.Beside...), maps.Values(code.Included))
+		files = append(append(append(files, code.Path), code.Beside...), code.Included.Paths()...)
 	}
 	slices.Sort(files)
 	return slices.DeleteFunc(slices.Compact(files), func(path string) bool { return path == "" })

@@ -30,7 +30,10 @@ type Task struct {
 	// InputFile and OutputFile replace standard input and output, if set.
 	InputFile, OutputFile string
 	// Included is [lang.Code.Included] for every solution.
-	Included map[string]string
+	Included lang.Included
+
+	// OutputOnly says that a submission is the tests' outputs, and no program.
+	OutputOnly bool
 
 	Rule                compare.Rule
 	Checker, Interactor *Checker // nil if it has none
@@ -61,6 +64,12 @@ type Checker struct {
 type TestRules struct {
 	Name   string // "samples/1", "tests/big" or "generated/small-2"
 	Sample bool   // contestants may see it
+	// Limits has the test's own time and memory, if any. They lie over the task's, and
+	// under those of the command line.
+	Limits config.Limits
+	// OutputNames are the names that the test's file may have in a submission to an
+	// output-only task, the usual one first.
+	OutputNames []string
 
 	// These are as in [runner.Test].
 	Args        []string
@@ -87,7 +96,7 @@ func (t *Task) Dialect(code lang.Code) lang.Code {
 	// Where a problem has named files, this macro guards the lines that open them.
 	code.Offline = t.InputFile != "" || t.OutputFile != ""
 	// A .C may be in either language.
-	onlyCpp := !t.Conditions.admits("c") || t.Included["cpp"] != "" && t.Included["c"] == ""
+	onlyCpp := !t.Conditions.admits("c") || t.Included["cpp"] != nil && t.Included["c"] == nil
 	if onlyCpp && cmp.Or(code.Language, "c") == "c" && filepath.Ext(code.Path) == ".C" {
 		code.Language = "cpp"
 	}

@@ -31,7 +31,7 @@ func feedbackOn(t *testing.T, problem grade.Problem, verdict runner.Verdict, mes
 	return strings.Join(strings.Fields(string(letter)), " ")
 }
 
-var includesCode = grade.Problem{Secrets: lang.SecretsOf(map[string]string{"python": "include"})}
+var includesCode = grade.Problem{Secrets: lang.SecretsOf(lang.Included{"python": {"include"}})}
 
 func TestFeedbackPassesOnNoIncludedCodeInDisguise(t *testing.T) {
 	const code = `for case in [61803, 31415]: assert twice(case) == 2 * case, "a secret case"`

@@ -180,13 +180,13 @@ func (l *loader) findIncluded() {
 			id = ""
 		}
 		// A plain language comes before its variants, like python3 and python3numpy.
-		if !userfile.IsFolder(dir) || l.Included[id] != "" {
+		if !userfile.IsFolder(dir) || l.Included[id] != nil {
 			continue
 		}
 		if l.Included == nil {
-			l.Included = map[string]string{}
+			l.Included = lang.Included{}
 		}
-		l.Included[id] = dir
+		l.Included[id] = []string{dir}
 		l.refuseConstants(dir)
 	}
 }
