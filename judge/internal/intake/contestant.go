@@ -126,7 +126,7 @@ func (s *search) nameContestants() {
 				c.Key += " (" + cmp.Or(c.ID, "not on the roster") + ")"
 			}
 			// An upload would give this row's mark to whoever has the number.
-			if listedIDs[c.ID] || first.moodle && first.seemsAGroup() {
+			if listedIDs[c.ID] || first.site == Moodle && first.seemsAGroup() {
 				c.ID = ""
 			}
 			own[first] = len(s.batch.Contestants)
@@ -148,7 +148,7 @@ func (s *search) matchRoster() {
 	submitters := make([]roster.Submitter, len(s.people))
 	for i, p := range s.people {
 		submitters[i] = roster.Submitter{
-			Label: p.key, Name: p.name, User: p.user, Participant: p.participant, Moodle: p.moodle,
+			Label: p.key, Name: p.name, User: p.user, Participant: p.participant, Moodle: p.site == Moodle,
 			Download: p.download, Path: p.turn, Origin: p.origin, Nameless: s.whyNameless(p), Holds: p.holds,
 		}
 		for _, w := range wordsOf(s.problems.personIn(p.name)) {

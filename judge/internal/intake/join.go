@@ -80,7 +80,7 @@ type seat struct {
 
 // collect fills the batch with the named people's work.
 func (s *search) collect() {
-	s.batch.Aliases = map[string][]string{}
+	s.batch.Aliases, s.batch.Receipts = map[string][]string{}, map[string][]Receipt{}
 	work := map[seat]*Submission{}
 	latestFirst := slices.Clone(s.people)
 	slices.SortStableFunc(latestFirst, func(a, b *person) int { return cmp.Compare(b.turn, a.turn) })
@@ -89,6 +89,9 @@ func (s *search) collect() {
 		for _, place := range p.Places {
 			c := &s.batch.Contestants[place]
 			c.Late, s.batch.Aliases[c.Key] = c.Late || p.late, append(s.batch.Aliases[c.Key], p.aliases...)
+			if receipts := p.receipts(); receipts != nil {
+				s.batch.Receipts[c.Key] = append(s.batch.Receipts[c.Key], receipts...)
+			}
 			s.addSkipped(c.Key, p.skipped...)
 			for _, found := range p.found {
 				found.Contestant = c.Key

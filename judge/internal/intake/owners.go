@@ -92,18 +92,16 @@ func (s *search) distribute(dir *node, at place) {
 		s.disown(dir, "")
 	}
 	var files, holders []*node
-	people, fromSite := len(s.people), false
 	for _, n := range dir.children {
-		who, own, ok := s.parseCourseName(n)
 		if n.isClutter() {
 			s.nobody.skip(n, clutter(n.name))
-		} else if ok && who.user != "" && s.Roster.IsTestStudent(who.name, who.user) {
-			s.nobody.skip(n, "Canvas's test student is nobody")
-			fromSite = true
-		} else if ok {
-			p := s.person(who.origin(at.home), at, person{sender: who, download: at.home})
-			own.hint, p.late, p.tops = at.hint, p.late || who.late, append(p.tops, own)
-		} else if n.folder && !n.inZip && !at.solutions && n.name == path.Base(s.Solutions) && s.isSolutions(n) {
+		}
+	}
+	people := len(s.people)
+	delivered, rest := s.deliveries(dir)
+	s.deliver(delivered, at)
+	for _, n := range rest {
+		if n.folder && !n.inZip && !at.solutions && n.name == path.Base(s.Solutions) && s.isSolutions(n) {
 			n.turn = at.turn
 			s.distribute(n, s.placeOf(n))
 		} else if n.holdsFiles() {
@@ -144,7 +142,7 @@ func (s *search) distribute(dir *node, at place) {
 		}
 	}
 	files = slices.DeleteFunc(files, func(n *node) bool { return own[n] })
-	s.distributeFiles(at, files, fromSite || len(s.people) > people)
+	s.distributeFiles(at, files, len(delivered) > 0 || len(s.people) > people)
 }
 
 var aboutTheClass = memo.Regexp(`(?i)\.(csv|tsv|xlsx?|ods|json|html?|md|toml|xml|log)$`)

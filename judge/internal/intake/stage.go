@@ -47,7 +47,7 @@ func (s *stage) close() {
 // such as a full disk.
 func (w *work) prepare(members []member) (found Submission, fault string, err error) {
 	entry := members[0]
-	found = Submission{Path: entry.disk, Name: entry.shown, Language: entry.language}
+	found = Submission{Path: entry.disk, Name: entry.shown, Language: entry.language, Receipt: receiptOf(members)}
 	if len(members) == 1 && entry.entry == nil && entry.name == filepath.Base(entry.disk) {
 		return found, "", nil
 	}

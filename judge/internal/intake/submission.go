@@ -79,7 +79,8 @@ type Submission struct {
 	Files []string
 	// Built reports a built executable from outside the workspace.
 	Built bool
-	// Receipt is nil unless the work is from a course download.
+	// Receipt is nil unless there is a Path, and it is from a course download. Each of
+	// Whole and Rivals has its own.
 	Receipt *Receipt
 
 	// Whole, if set, is the same program with more of its folder, such as data.

@@ -43,9 +43,10 @@ type node struct {
 	*unpacker
 	allowance *allowance // of what is in a zip
 
-	upload int    // Canvas's attachment ID, which grows with time
-	turn   int    // of a root or a named zip: its path's place on the command line
-	hint   string // the problem that its place among others' files names
+	receipt *Receipt // of an entry of a course download
+	upload  int      // Canvas's attachment ID, which grows with time
+	turn    int      // of a root or a named zip: its path's place on the command line
+	hint    string   // the problem that its place among others' files names
 }
 
 func (n *node) holdsFiles() bool { return n.folder || n.zip }
