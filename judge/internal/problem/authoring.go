@@ -57,13 +57,13 @@ type Policy struct {
 	ValidatesByGroup bool
 	// ShowsOutFiles says that NAME.out beside a sample is an output to show.
 	ShowsOutFiles bool
-	// SparesAdvice holds the problem to its format's rules alone when it is verified.
-	SparesAdvice bool
+	// OnlyFormatRules holds the problem to its format's rules alone when it is verified.
+	OnlyFormatRules bool
 }
 
 // Published is the policy of a package that another tool has made and checked.
 var Published = Policy{
-	TrustsFiles: true, StoresAnswers: true, ValidatesByGroup: true, ShowsOutFiles: true, SparesAdvice: true,
+	TrustsFiles: true, StoresAnswers: true, ValidatesByGroup: true, ShowsOutFiles: true, OnlyFormatRules: true,
 }
 
 // Places says where a problem's settings are written. The place of one that is not

@@ -77,7 +77,11 @@ func (p *page) grid(problem verify.Problem, shown *marks) {
 			row[2], shown.missed = row[2]+p.paint(red, "!"), true
 		}
 		if scored {
-			row = slices.Insert(row, 3, number(s.Score)+map[bool]string{true: "+"}[s.ScoreAtLeast])
+			score := number(s.Score)
+			if s.ScoreAtLeast {
+				score += "+"
+			}
+			row = slices.Insert(row, 3, score)
 		}
 		rows = append(rows, row)
 	}

@@ -25,7 +25,7 @@ type standard struct {
 
 // standardOf is lenient with a problem that another tool has already checked.
 func standardOf(policy problem.Policy) standard {
-	if policy.SparesAdvice {
+	if policy.OnlyFormatRules {
 		return standard{lopsidedShare: 1, copiesAreUsual: true, rerunsPerGenerator: 2, oneRejectionSuffices: true}
 	}
 	return standard{advises: true, lopsidedShare: 0.9, rerunsPerGenerator: math.MaxInt}
