@@ -42,30 +42,38 @@ type Row struct {
 	lastNames *strings.Replacer // shortens the paths of the row's files
 }
 
-// A Cell is one contestant on one problem. At most one of its fields is set; with
-// neither, nothing was submitted, which scores 0.
+// A Cell is one contestant on one problem. At most one of Result and Unjudged is set;
+// with neither, nothing was submitted. Any cell may have an Adjustment.
 type Cell struct {
-	Result   *Result
-	Unjudged *Unjudged
+	Result     *Result
+	Unjudged   *Unjudged
+	Adjustment *Adjustment
 }
 
 // Submitted reports whether there is a submission, judged or not.
 func (c Cell) Submitted() bool { return c.Result != nil || c.Unjudged != nil }
 
-// Pending reports that there is work, and that its score is not known.
-func (c Cell) Pending() bool {
-	return c.Unjudged != nil || c.Result != nil && c.Result.Verdict == runner.JE
-}
+// Judged reports whether there is a verdict on the work, which a JE is not.
+func (c Cell) Judged() bool { return c.Result != nil && c.Result.Verdict != runner.JE }
 
-// Unread reports that the cell is pending for want of a file that cannot be read or placed.
+// SetByHand reports that the teacher gave the score, whatever was or was not submitted.
+func (c Cell) SetByHand() bool { return c.Adjustment != nil && c.Adjustment.Set != nil }
+
+// Pending reports that there is work, and that its score is not known.
+func (c Cell) Pending() bool { return c.Submitted() && !c.Judged() && !c.SetByHand() }
+
+// Unread reports that the work is not judged for want of a file that cannot be read or placed.
 func (c Cell) Unread() bool { return c.Unjudged != nil && c.Unjudged.Unread }
 
-// Score is before weighting. It means nothing if the cell is pending.
+// Score is after any adjustment, and before weighting. It means nothing if the cell is pending.
 func (c Cell) Score() float64 {
-	if c.Result == nil || c.Pending() {
-		return 0
+	switch {
+	case c.Adjustment != nil && c.Adjustment.Score != nil:
+		return *c.Adjustment.Score
+	case c.Judged():
+		return c.Result.Score
 	}
-	return c.Result.Score
+	return 0
 }
 
 // Gradebook arranges the report, and points into it.
@@ -79,6 +87,11 @@ func (r *Report) Gradebook() Gradebook {
 	for i, u := range r.Unjudged {
 		cells[place{u.Contestant, u.Problem}] = Cell{Unjudged: &r.Unjudged[i]}
 		inCell[u.Source] = !u.Unread // else its owner has to be told why
+	}
+	for i, a := range r.Adjustments {
+		cell := cells[place{a.Contestant, a.Problem}]
+		cell.Adjustment = &r.Adjustments[i]
+		cells[place{a.Contestant, a.Problem}] = cell
 	}
 	var keys []string
 	attempted := map[string]bool{}

@@ -23,9 +23,12 @@ type Report struct {
 	Errors      []ProblemError      `json:"errors"`
 	// Unjudged lists again those of Skipped for want of which a problem has no score.
 	Unjudged []Unjudged `json:"unjudged"`
-	// These two are computed from the rest on request, and are set in a copy.
-	Since  *Comparison `json:"since,omitempty"`
-	Stress []Stress    `json:"stress,omitempty"`
+	// The rest is computed on request, and is set in a copy. LatePenalty is the percentage
+	// of a score that a day costs. Results keep the judged scores.
+	LatePenalty *float64     `json:"late_penalty_percent,omitempty"`
+	Adjustments []Adjustment `json:"adjustments,omitempty"`
+	Since       *Comparison  `json:"since,omitempty"`
+	Stress      []Stress     `json:"stress,omitempty"`
 }
 
 // Unjudged is work that this machine has no way to read, place, build or run.

@@ -95,7 +95,7 @@ func problemFigures(book grade.Gradebook, column int) []string {
 		if cell.Submitted() {
 			submitted++
 		}
-		if cell.Submitted() && !cell.Pending() {
+		if cell.Judged() {
 			if judged, sum = judged+1, sum+cell.Score(); cell.Result.Verdict == runner.AC {
 				solved++
 			}

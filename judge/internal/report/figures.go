@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"math"
-	"strconv"
 	"strings"
 
 	"cairn/judge/internal/grade"
@@ -23,9 +22,7 @@ func memory(kib int64) string {
 }
 
 // number writes a score with at most two decimals.
-func number(value float64) string {
-	return strconv.FormatFloat(math.Round(value*100)/100, 'f', -1, 64)
-}
+func number(value float64) string { return grade.Points(value) }
 
 func (p *page) verdict(v runner.Verdict) string {
 	switch v {
