@@ -85,12 +85,6 @@ func Default() Config {
 // A languageOverride is decoded late, over the built-in language of its name.
 type languageOverride = toml.Primitive
 
-// Load returns the defaults with the user's own file at path, if there is one, over them.
-func Load(path string) (Config, error) {
-	c, _, err := Default().Read(path)
-	return c, err
-}
-
 // Read returns the settings with a file over them, if there is one. It trusts the
 // file as the user's own; for any other, use [Config.InWorkspace].
 func (c Config) Read(path string) (Config, *File, error) {

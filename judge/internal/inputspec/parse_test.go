@@ -1,6 +1,7 @@
 package inputspec
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -161,18 +162,11 @@ func TestSpellingsAgree(t *testing.T) {
 func TestAlphabetsReadBack(t *testing.T) {
 	char := rapid.OneOf(rapid.ByteRange('!', '~'), rapid.SampledFrom([]byte(`]^-.[\,+|/'"`)), rapid.ByteRange('0', '9'))
 	rapid.Check(t, func(t *rapid.T) {
-		var seen tally
-		var want []byte
-		for _, c := range rapid.SliceOfN(char, 1, 200).Draw(t, "characters") {
-			seen.chars[c] = true
-		}
-		for c, ok := range seen.chars {
-			if ok {
-				want = append(want, byte(c))
-			}
-		}
-		if got := mustParse(t, "c: "+seen.alphabet()).body[0].alphabet; got != string(want) {
-			t.Fatalf("%s reads as %q, want %q", seen.alphabet(), got, want)
+		drawn := rapid.SliceOfN(char, 1, 200).Draw(t, "characters")
+		slices.Sort(drawn)
+		want := string(slices.Compact(drawn))
+		if got := mustParse(t, "c: "+Alphabet(want)).body[0].alphabet; got != want {
+			t.Fatalf("%s reads as %q, want %q", Alphabet(want), got, want)
 		}
 	})
 }

@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"cairn/judge/internal/inputspec"
+	"cairn/judge/internal/inputspec/infer"
 	"cairn/judge/internal/search"
 	"cairn/runner"
 )
@@ -54,7 +54,7 @@ func (t *tester) shrink(ctx context.Context, f *search.Failure, allowed time.Dur
 		shrinker.Method = r.rules.Rules[0]
 		r.rules = r.rules.Without(r.rules.Rules[0])
 	} else {
-		shape := inputspec.Infer(r.examples(ctx, allowed/3))
+		shape := infer.From(r.examples(ctx, allowed/3))
 		shrinker.Method, how.InferredFormat = shape, shape.String()
 	}
 	shrinker.Time = time.Until(deadline)
