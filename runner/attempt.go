@@ -24,6 +24,7 @@ type outcome struct {
 	noOutputFile   bool
 	outputFileSize int64
 
+	unjudged bool // there is no answer or interactor to say that the output is right
 	mismatch *compare.Mismatch
 	kept     *spool // the output, if a checker is to read it
 	ruling   ruling
@@ -74,6 +75,7 @@ func (j Job) attempt(
 		run.Result, err = pool.Run(ctx, command)
 	}
 	run.stderr, run.output = stderr.String(), start.data
+	run.unjudged = test.Answer == nil && run.talk == nil
 	if checking != nil {
 		var failure error
 		run.mismatch, failure = checking.finish()

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -117,11 +118,16 @@ func describeLostThread(stderr string) string {
 	return "; a thread died of " + crashReason(stderr[at:])
 }
 
-// crashReason returns the reason in the last report, since a program outlived
-// any before it. With no report it returns the last line.
+// crashReason returns the reason that a runtime reported, or else the last line.
 func crashReason(stderr string) string {
 	trimmed := strings.TrimSpace(stderr)
-	reason, latest := oneLine(trimmed[strings.LastIndexByte(trimmed, '\n')+1:]), -1
+	return cmp.Or(lastCrashReport(stderr), oneLine(trimmed[strings.LastIndexByte(trimmed, '\n')+1:]))
+}
+
+// lastCrashReport returns the reason in the last report, since a program outlived
+// any before it, or "" if there is none.
+func lastCrashReport(stderr string) (reason string) {
+	latest := -1
 	for _, report := range crashReports() {
 		at := strings.LastIndex(stderr, report.marker)
 		if at < 0 {

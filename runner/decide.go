@@ -16,6 +16,9 @@ func (j Job) decide(run outcome) Result {
 		result.ExitCode = -1
 	}
 	result.Verdict, result.Message = j.verdict(run)
+	if result.Verdict == WA && j.AnyExitStatus && result.ExitCode > 0 {
+		result.Message += "; it ended with " + describeCrash(run)
+	}
 	if result.Verdict != AC {
 		result.Message += j.describeRefusals(run)
 	}
@@ -59,7 +62,7 @@ func (j Job) verdict(run outcome) (Verdict, string) {
 		passed = sandbox.StdoutLimit
 	case run.Stderr > run.limits.Stderr:
 		passed = sandbox.StderrLimit
-	case !run.Succeeded():
+	case !run.Succeeded() && !j.excusesStatus(run):
 		return RE, describeCrash(run) + j.inputFileHint()
 	case run.noOutputFile && run.Stdout > 0:
 		return WA, "it printed to standard output, but the answer must go in the file " + printable(j.OutputFile)
@@ -94,6 +97,12 @@ func (j Job) verdict(run outcome) (Verdict, string) {
 		return RE, fmt.Sprintf("started too many threads or processes; the limit is %d at once", j.Limits.Threads)
 	}
 	return JE, fmt.Sprintf("stopped for the unknown limit %q", passed)
+}
+
+// excusesStatus reports whether the output decides the verdict of a run that did not exit with 0.
+func (j Job) excusesStatus(run outcome) bool {
+	right := !run.unjudged && !run.noOutputFile && run.mismatch == nil && run.ruling.isFull()
+	return j.AnyExitStatus && run.Signal == 0 && (right || lastCrashReport(run.stderr) == "")
 }
 
 // describeRefusals names the failed calls that may be behind a failed test.

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"syscall"
 	"testing"
 	"time"
 
@@ -69,6 +70,31 @@ func TestFiguresOverALimitNeverPrintAsIt(t *testing.T) {
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %s, want %s", c[0], c[1])
+		}
+	}
+}
+
+func TestAnyExitStatus(t *testing.T) {
+	const exception = "Traceback (most recent call last):\n  File \"/program/main.py\", line 2, in <module>\nEOFError\n"
+	job, failed, wrong := smallJob, sandbox.Result{ExitCode: 1}, &compare.Mismatch{Expected: "1"}
+	job.AnyExitStatus = true
+	for i, tt := range []struct {
+		run  outcome
+		want Verdict
+	}{
+		{outcome{Result: failed}, AC},
+		{outcome{Result: failed, unjudged: true}, AC},
+		{outcome{Result: failed, stderr: exception}, AC},
+		{outcome{Result: failed, stderr: "bad input\n", mismatch: wrong}, WA},
+		{outcome{Result: failed, stderr: exception, mismatch: wrong}, RE},
+		{outcome{Result: failed, stderr: exception, ruling: ruling{rejected: true}}, RE},
+		{outcome{Result: failed, stderr: exception, noOutputFile: true}, RE},
+		{outcome{Result: failed, stderr: exception, unjudged: true}, RE},
+		{outcome{Result: sandbox.Result{Signal: syscall.SIGSEGV}}, RE},
+		{outcome{Result: sandbox.Result{ExitCode: 1, AllocationRefused: true}}, MLE},
+	} {
+		if got := job.decide(tt.run); got.Verdict != tt.want {
+			t.Errorf("case %d: got %+v, want %s", i, got, tt.want)
 		}
 	}
 }

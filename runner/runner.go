@@ -53,6 +53,9 @@ type Job struct {
 	// RefuseThreads and ReadOnly mean what they do in [sandbox.Command]. ReadOnly
 	// is ignored if there is an OutputFile.
 	RefuseThreads, ReadOnly bool
+	// AnyExitStatus judges the output of a program whatever status it exits with. A signal
+	// is still an RE, and so is an uncaught exception unless the output is known to be right.
+	AnyExitStatus bool
 }
 
 // A Program is something built. Its first fields mean what they do in
@@ -213,7 +216,7 @@ func (j Job) conclude(ctx context.Context, pool *sandbox.Pool, test Test, run ou
 	}
 	result := j.decide(run)
 	// Only an output that is known to be right shows that the hindrance did no harm.
-	passed := result.Verdict == AC && result.Credit == nil && (test.Answer != nil || run.talk != nil)
+	passed := result.Verdict == AC && result.Credit == nil && !run.unjudged
 	if run.Hindrance != "" && !passed {
 		return Result{}, errors.New(run.Hindrance)
 	}

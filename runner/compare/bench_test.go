@@ -21,6 +21,8 @@ func BenchmarkCompare(b *testing.B) {
 		{"crlf/tokens", Tokens, "123456 789\r\n", "123456 789\n", 1 << 20},
 		{"crlf/lines", Lines, "123456 789\r\n", "123456 789\n", 1 << 20},
 		{"rounded/floats", Floats, "0.1234568\n", "0.123456789\n", 1 << 20},
+		{"prompted/numbers", Numbers, "Sum: 123456.0\n", "123456\n", 1 << 20},
+		{"prompted/contains", Contains, "Sum: 123456\n", "123456\n", 1 << 20},
 		{"boundary/floats", Floats, "0.123457\n", "0.123456\n", 1 << 14},
 	} {
 		b.Run(tt.name, func(b *testing.B) {

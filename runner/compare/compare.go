@@ -1,7 +1,8 @@
 // Package compare decides whether a program's output matches the answer.
 //
 // A comparison reads each side once, in constant memory however long its lines
-// and tokens are. White space means the six ASCII characters space, \t, \n,
+// and tokens are, except that Numbers holds one number of the answer and Contains
+// one line. White space means the six ASCII characters space, \t, \n,
 // \v, \f and \r; NUL, a byte order mark and Unicode spaces are ordinary text.
 // A failure to read either side is an error, never a verdict.
 package compare
@@ -29,13 +30,30 @@ const (
 	// as 3, -.5 or 1e-9, it accepts any decimal number within tolerance.
 	// Nan, inf, hexadecimal and digits with separators are not numbers.
 	Floats Mode = "floats"
+	// Numbers compares the values of all the decimal numbers, in order, and ignores
+	// other text. The digits of x2 and 3rd are not numbers, and 1-5 and 1,000 are two each.
+	Numbers Mode = "numbers"
+	// Contains accepts an output in which each line of the answer appears, in order, as
+	// whole words. Any white space stands for any other. Punctuation ends a word, but
+	// -5, 2.5, 1,000, yes/no and *** are one each.
+	Contains Mode = "contains"
 )
+
+// Modes returns every mode.
+func Modes() []Mode { return []Mode{Tokens, Lines, Exact, Floats, Numbers, Contains} }
+
+// Tolerates reports whether a rule's tolerances apply in this mode.
+func (m Mode) Tolerates() bool { return m == Floats || m == Numbers }
+
+// SkipsText reports whether an output may have text that the answer lacks. An answer
+// with nothing to look for is then matched by an empty output, and by many others.
+func (m Mode) SkipsText() bool { return m == Numbers || m == Contains }
 
 // A Rule is a way to compare. The zero Rule compares tokens.
 type Rule struct {
 	Mode Mode
 
-	// Absolute and Relative are the tolerances of Floats. A number passes if
+	// Absolute and Relative are the tolerances of Floats and Numbers. A number passes if
 	// |output-answer| <= max(Absolute, Relative*|answer|), evaluated in
 	// decimal, so 0.4 is within 0.1 of 0.3 and large integers lose no digits.
 	Absolute, Relative float64
@@ -46,7 +64,7 @@ type Rule struct {
 
 	// SameSpace requires identical white space before, between and after the
 	// tokens. It makes Tokens and Lines as strict as Exact, and leaves Floats
-	// its tolerance.
+	// its tolerance. It has no effect on Numbers and Contains.
 	SameSpace bool
 }
 
@@ -61,9 +79,9 @@ func (r Rule) Compare(output, answer io.Reader) (*Mismatch, error) {
 
 func (r Rule) validate() error {
 	switch r.Mode {
-	case "", Tokens, Lines, Exact:
+	case "", Tokens, Lines, Exact, Contains:
 		return nil
-	case Floats:
+	case Floats, Numbers:
 		for _, tolerance := range []float64{r.Absolute, r.Relative} {
 			if tolerance < 0 || math.IsNaN(tolerance) || math.IsInf(tolerance, 0) {
 				return fmt.Errorf("invalid tolerance %v: use a number that is 0 or more, such as 1e-6", tolerance)
@@ -71,11 +89,11 @@ func (r Rule) validate() error {
 		}
 		return nil
 	}
-	return fmt.Errorf("unknown comparison %q: use tokens, lines, exact or floats", r.Mode)
+	return fmt.Errorf("unknown comparison %q: use tokens, lines, exact, floats, numbers or contains", r.Mode)
 }
 
-// A comparer walks output and answer in step. Every mode skips identical
-// bytes in bulk and applies its own rule only where they differ.
+// A comparer walks output and answer in step. The modes that skip no text
+// pass identical bytes in bulk, and apply their own rule only where they differ.
 type comparer struct {
 	rule      Rule
 	out, ans  stream
@@ -102,7 +120,7 @@ func (c *comparer) compare(rule Rule, output, answer io.Reader) (*Mismatch, erro
 	if err := rule.validate(); err != nil {
 		return nil, err
 	}
-	if rule.SameSpace && rule.Mode != Floats {
+	if rule.SameSpace && rule.Mode != Floats && !rule.Mode.SkipsText() {
 		rule.Mode = Exact
 	}
 	c.rule = rule
@@ -113,8 +131,16 @@ func (c *comparer) compare(rule Rule, output, answer io.Reader) (*Mismatch, erro
 
 	start := c.inspectStart()
 	var m *Mismatch
-	if !c.match() {
+	switch {
+	case rule.Mode == Numbers:
+		m = c.compareNumbers()
+	case rule.Mode == Contains:
+		m = c.searchLines()
+	case !c.match():
 		m = c.describe(start)
+	}
+	if m != nil && m.Got == "" && start.blank {
+		m.Line, m.Column = 1, 1
 	}
 	if err := c.out.failure(); err != nil {
 		return nil, fmt.Errorf("reading the output: %w", err)

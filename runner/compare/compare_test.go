@@ -141,7 +141,7 @@ func (stalled) Read([]byte) (int, error) { return 0, nil }
 
 func TestReadErrorIsNeverAVerdict(t *testing.T) {
 	long := strings.Repeat("a\n", 100_000)
-	for _, mode := range modes {
+	for _, mode := range Modes() {
 		for _, tt := range [][2]string{{"", ""}, {"1", "1"}, {"1", "2"}, {long, long}, {strings.ToUpper(long), long}} {
 			for want, tail := range map[error]io.Reader{
 				io.ErrUnexpectedEOF: iotest.ErrReader(io.ErrUnexpectedEOF),

@@ -80,6 +80,11 @@ func (c *comparer) numberHint() string {
 	if !c.got.valid() {
 		return "not a decimal number"
 	}
+	return c.distanceHint()
+}
+
+// distanceHint says how far apart the two numbers are.
+func (c *comparer) distanceHint() string {
 	if c.got.magnitude() > maxMagnitude || c.want.magnitude() > maxMagnitude {
 		return ""
 	}

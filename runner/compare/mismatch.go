@@ -16,6 +16,8 @@ type Mismatch struct {
 
 	// Expected and Got are the token or line on each side, or a window on it
 	// with "..." where it was cut. An empty one means that side had ended.
+	// Under Numbers they are numbers. Under Contains, Expected is the line that was
+	// not found, and the place and Got are where the search for it began.
 	// They are raw bytes: print them with %q, or use String.
 	Expected, Got string
 
@@ -72,9 +74,6 @@ func (c *comparer) describe(start opening) *Mismatch {
 	m.Got, lead = c.excerpt(&c.out)
 	m.Expected, _ = c.excerpt(&c.ans)
 	m.Column -= lead
-	if m.Got == "" && start.blank {
-		m.Line, m.Column = 1, 1
-	}
 	if start.bom {
 		m.Hint = "the output starts with a byte order mark"
 	} else {

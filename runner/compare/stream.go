@@ -93,6 +93,14 @@ func (s *stream) rest() []byte {
 	return s.buf[s.pos:]
 }
 
+// ahead is like rest, but has at least margin bytes if the stream does.
+func (s *stream) ahead() []byte {
+	if len(s.buf)-s.pos < margin {
+		s.fill()
+	}
+	return s.buf[s.pos:]
+}
+
 func (s *stream) peek() int {
 	if s.pos == len(s.buf) {
 		s.fill()
@@ -129,9 +137,7 @@ func (s *stream) skipSpaceInLine() int {
 // mark remembers the current place. It is cheap: the surrounding bytes are
 // copied only if the buffer moves on, or when markedSpot asks for them.
 func (s *stream) mark() {
-	if len(s.buf)-s.pos < margin {
-		s.fill()
-	}
+	s.ahead()
 	s.marked, s.saved = s.pos, false
 }
 
