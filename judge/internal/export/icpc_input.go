@@ -36,6 +36,9 @@ func (w *icpcWriter) addInputValidators() {
 		w.add(dir+"/"+specValidator+"/format.cpp", source)
 	}
 	for _, v := range w.problem.Validators {
+		if v.Narrows { // the format runs every validator on every test
+			continue
+		}
 		name := w.freeName(dir, allowedName(v.Name, "validator"), "validator")
 		w.validators[v.Name] = name
 		if extension := filepath.Ext(v.Path); extension == ".ctd" || extension == ".viva" {

@@ -1,7 +1,6 @@
 package lang
 
 import (
-	"bytes"
 	"context"
 	"path"
 	"regexp"
@@ -124,6 +123,9 @@ func (r cRules) read(ctx context.Context, b *Builder, code Code, found survey) (
 	if code.ForWindows && s.refusal == "" {
 		for _, unit := range s.units {
 			s.files[unit] = withoutWindowsSpellings(s.files[unit])
+			if s.Toolchain.ID == "cpp" {
+				s.files[unit] = withShortLong(s.files[unit])
+			}
 		}
 	}
 	// A C compiler must be told not to go by the name .C.
@@ -156,24 +158,4 @@ func (cRules) compile(ctx context.Context, b *Builder, p *Program, sources strin
 		return message, nil
 	}
 	return failure, nil
-}
-
-var (
-	windowsFormat = memo.Regexp(`%%|%[-+ #0-9.*]*I64[diouxX]`)
-	windowsType   = memo.Regexp(`\b__int64\b`)
-	ownType       = memo.Regexp(`\b(define|using)\s+__int64\b|\btypedef\b[^;]*\b__int64\s*;`)
-)
-
-// withoutWindowsSpellings gives __int64 and %I64d their meaning. The C library here takes
-// %I64d for an int that is 64 columns wide, so the program would build, and then be wrong.
-func withoutWindowsSpellings(source []byte) []byte {
-	if bytes.Contains(source, []byte("I64")) {
-		source = windowsFormat().ReplaceAllFunc(source, func(format []byte) []byte {
-			return bytes.Replace(format, []byte("I64"), []byte("ll"), 1)
-		})
-	}
-	if bytes.Contains(source, []byte("__int64")) && !ownType().Match(source) {
-		source = windowsType().ReplaceAll(source, []byte("long long"))
-	}
-	return source
 }

@@ -20,6 +20,8 @@ type Code struct {
 	PreferPyPy bool
 	// Offline leaves ONLINE_JUDGE undefined, for the compiler and for the program.
 	Offline bool
+	// Macro, if set, is defined in its place.
+	Macro string
 	// Entry is the file or class to start. If empty, the files decide.
 	Entry string
 	// Encoding is the code page of its sources that are not UTF-8.
@@ -32,7 +34,7 @@ type Code struct {
 	Constants []string
 	// NoScripts makes files named build and run mean nothing, as in a submission.
 	NoScripts bool
-	// ForWindows reads __int64 and %I64d in C and C++ as compilers there do.
+	// ForWindows reads __int64, %I64d, int64_t and large numbers in C and C++ as compilers there do.
 	ForWindows bool
 	// BuildTime and BuildMemory replace the workspace's limits on a compiler, if
 	// they are higher.

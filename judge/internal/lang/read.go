@@ -45,8 +45,8 @@ func (b *Builder) readWithoutKey(ctx context.Context, code Code, found survey) (
 			return nil, err
 		}
 	}
-	if code.Offline {
-		s.Toolchain = s.Toolchain.withoutOnlineJudge()
+	if code.Offline || code.Macro != "" {
+		s.Toolchain = s.Toolchain.withoutOnlineJudge(code.Macro)
 	}
 	return s, nil
 }

@@ -159,6 +159,20 @@ func TestAStoredFailureNamesEachAuthorsFile(t *testing.T) {
 	}
 }
 
+func TestWhatIsLongLongOnWindowsIsSoHere(t *testing.T) {
+	code := Code{ForWindows: true, Path: write(t, t.TempDir(), "a.cpp", `#include <cstdint>
+		#include <cstdio>
+		template<class T> constexpr int kind(T) { return 0; }
+		constexpr int kind(long long) { return 1; }
+		constexpr int kind(unsigned long long) { return 2; }
+		static_assert(kind(2147483648) * kind(1'000'000'000'000) * kind(1000000000000L) * kind(0x100000000) == 1);
+		static_assert(kind(std::int64_t(1)) * kind(INT64_MAX) * kind(INT64_C(1000000000000)) == 1);
+		static_assert(kind(4294967296u) + kind(0xFFFFFFFFFFFFFFFF) + kind((uint64_t) 1) + kind(UINT64_MAX) == 8);
+		static_assert(kind(2147483647) + kind(4294967295U) + kind(0xFFFFFFFF) + kind(.5000000000) + kind(5000000000.) == 0);
+		int main() { printf("%d", 17 + (int) sizeof "5000000000 int64_t" + (int) sizeof R"(a"b"c)"); }`)}
+	expect(t, grade(t, shared(t), buildCode(t, shared(t), code), usualLimits), "AC")
+}
+
 func TestWindowsSpellingsAreReadOnlyWhereTheyAreMeant(t *testing.T) {
 	b := shared(t)
 	for _, c := range []struct {

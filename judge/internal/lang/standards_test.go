@@ -83,7 +83,7 @@ func TestSamplesPassStrictFlags(t *testing.T) {
 func TestNoLanguageDefinesOnlineJudgeOffline(t *testing.T) {
 	for _, language := range config.Default().Languages {
 		usual := &Toolchain{Language: language}
-		offline := usual.withoutOnlineJudge()
+		offline := usual.withoutOnlineJudge("")
 		words := strings.Join(slices.Concat(offline.Build, offline.Run, offline.Env, offline.environment()), " ")
 		if strings.Contains(words, "ONLINE_JUDGE") || strings.Contains(words, "--cfg") {
 			t.Errorf("%s: %s", language.ID, words)
@@ -92,7 +92,7 @@ func TestNoLanguageDefinesOnlineJudgeOffline(t *testing.T) {
 			t.Errorf("%s: the usual toolchain has changed", language.ID)
 		}
 	}
-	got := withoutDefinition([]string{"cc", "-D", "ONLINE_JUDGE=1", "-DNOT_ONLINE_JUDGE", "cc -DONLINE_JUDGE a.c"})
+	got := withoutDefinition([]string{"cc", "-D", "ONLINE_JUDGE=1", "-DNOT_ONLINE_JUDGE", "cc -DONLINE_JUDGE a.c"}, "")
 	if want := []string{"cc", "-DNOT_ONLINE_JUDGE", "cc a.c"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

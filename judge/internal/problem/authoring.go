@@ -96,6 +96,8 @@ type Validator struct {
 	Name string // for Bounds.Args
 	lang.Code
 	Convention runner.Convention
+	// Narrows says that it is for some groups only: those whose Bounds.Args name it.
+	Narrows bool
 }
 
 // A Test says where one input and its answer come from, and how it is judged.

@@ -27,6 +27,8 @@ type Task struct {
 	Unscaled bool
 	// PyPy runs Python solutions under PyPy where that can be done.
 	PyPy bool
+	// Macro is [lang.Code.Macro] for every solution.
+	Macro string
 	// InputFile and OutputFile replace standard input and output, if set.
 	InputFile, OutputFile string
 	// Included is [lang.Code.Included] for every solution.
@@ -92,7 +94,7 @@ func (t *Task) Solution(code lang.Code) lang.Code {
 
 // Dialect returns a solution in the variety of its language that the task wants.
 func (t *Task) Dialect(code lang.Code) lang.Code {
-	code.PreferPyPy = t.PyPy
+	code.PreferPyPy, code.Macro = t.PyPy, t.Macro
 	// Where a problem has named files, this macro guards the lines that open them.
 	code.Offline = t.InputFile != "" || t.OutputFile != ""
 	// A .C may be in either language.

@@ -47,14 +47,16 @@ const cannotExecute, notFound = 126, 127
 func (s *Prepared) Validate(
 	ctx context.Context, validator problem.Validator, bounds problem.Bounds, input runner.Source,
 ) error {
+	args, named := bounds.Args[validator.Name]
+	if !named && validator.Narrows {
+		return nil
+	} else if !named {
+		args = bounds.Args[""]
+	}
 	tool := s.Tool(validator.Code)
 	program, err := tool.Build(ctx)
 	if err != nil {
 		return err
-	}
-	args, named := bounds.Args[validator.Name]
-	if !named {
-		args = bounds.Args[""]
 	}
 	run := tool.alone(program, args...)
 	run.Job.Program.Files = s.OwnFiles(program)
@@ -81,7 +83,7 @@ func (s *Prepared) Validate(
 		return nil
 	}
 	invalid := &Invalid{By: validator.Path, Message: result.Message}
-	if len(args) > 0 {
+	if len(args) > 0 || validator.Narrows {
 		invalid.Group = bounds.Group
 	}
 	if result.ExitCode == 0 || result.ExitCode == icpcValid {
