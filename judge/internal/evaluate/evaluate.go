@@ -47,7 +47,7 @@ func (e *Evaluator) Judging() runner.Job {
 }
 
 // Solution returns a built solution, to be judged by the task's rules under limits.
-// Messages call it path.
+// Messages call it path. For a test's own limits, see [Program.On].
 func (e *Evaluator) Solution(built lang.Program, path string, limits config.Limits) Program {
 	scaled := built
 	if e.Task.Unscaled {
@@ -61,7 +61,8 @@ func (e *Evaluator) Solution(built lang.Program, path string, limits config.Limi
 	if conditions.Writing == problem.WritingLikeOutput {
 		job.Limits.Scratch = job.Limits.Output
 	}
-	return Program{Path: path, Built: built, Job: job, builder: e.builder}
+	under := func(own config.Limits) runner.Job { return scaled.Job(own.Over(limits)) }
+	return Program{Path: path, Built: built, Job: job, builder: e.builder, under: under}
 }
 
 // OwnFiles returns those of a program's files that belong in its working folder.

@@ -7,6 +7,7 @@ import (
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/fault"
 	"cairn/judge/internal/lang"
+	"cairn/judge/internal/problem"
 	"cairn/runner"
 	"cairn/runner/sandbox"
 )
@@ -20,6 +21,19 @@ type Program struct {
 	Job   runner.Job
 
 	builder *lang.Builder
+	// under is set for a solution. It gives the program's job with a test's own limits.
+	under func(own config.Limits) runner.Job
+}
+
+// On returns a solution as a contestant's runs on one test, which may have its own limits.
+func (p Program) On(test problem.TestRules) Program {
+	if p.under != nil && test.Limits != (config.Limits{}) {
+		job := p.under(test.Limits)
+		// A runtime's command line may hold the memory limit.
+		p.Job.Program.Args, p.Job.Program.Env = job.Program.Args, job.Program.Env
+		p.Job.Limits.Time, p.Job.Limits.Memory = job.Limits.Time, job.Limits.Memory
+	}
+	return p
 }
 
 // Alone returns a program that no task judges, such as a generator. Where a test

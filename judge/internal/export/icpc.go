@@ -12,6 +12,7 @@ import (
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/layout/icpc"
 	"cairn/judge/internal/problem"
+	"cairn/judge/internal/testset"
 )
 
 // An icpcWriter fills a draft with a package of the format's latest version.
@@ -108,6 +109,13 @@ func uuidOf(p *problem.Problem) string {
 func (w *icpcWriter) limits() (s limitSettings) {
 	stated := w.Exporter.Limits.Over(w.problem.Limits)
 	limits := stated.Over(w.Builder.Config.Limits)
+	for _, test := range testset.Overridden(w.set.Tests, w.Exporter.Limits) {
+		if test.Limits.Over(limits) != limits {
+			w.failf("%s has limits of its own, and the format has the same for every test: "+
+				"remove them, or replace them all with --time-limit and --memory-limit", test.Name)
+			break
+		}
+	}
 	if timing := w.problem.Timing; timing != nil {
 		s.Resolution = timing.Resolution.Seconds()
 		s.Multipliers = map[string]float64{"ac_to_time_limit": timing.Multiplier, "time_limit_to_tle": timing.Margin}

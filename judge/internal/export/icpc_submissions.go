@@ -32,11 +32,15 @@ type submission struct {
 	Parts map[string]*promise `yaml:",inline"`
 }
 
-// solutions returns the labelled solutions, with the reference among them.
+// solutions returns the labelled solutions, with the reference among them if the
+// problem accepts its language.
 func (w *icpcWriter) solutions() []problem.Solution {
 	reference := w.problem.Reference
 	isReference := func(s problem.Solution) bool { return s.Path == reference.Path }
 	if !reference.Exists() || slices.ContainsFunc(w.problem.Solutions, isReference) {
+		return w.problem.Solutions
+	}
+	if l, err := reference.Identify(w.Builder.Config.Languages); err == nil && !w.problem.Conditions.Admits(l.ID) {
 		return w.problem.Solutions
 	}
 	accepted := []problem.Expectation{{Verdict: []runner.Verdict{runner.AC}}}
@@ -61,7 +65,7 @@ func (w *icpcWriter) addSubmissions() {
 	}
 	if !accepted {
 		w.failf("no solution is labelled right, and the format requires one: " +
-			"add a reference, or give --reference FILE")
+			"add a reference in a language that the problem accepts, or give --reference FILE")
 	}
 	w.addYAML("submissions/submissions.yaml", settings)
 	for _, path := range w.problem.Unlabelled {

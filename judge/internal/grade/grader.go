@@ -69,7 +69,11 @@ type Grader struct {
 // does the work once.
 func (g *Grader) Prepare(ctx context.Context, p *problem.Problem) (*testset.Prepared, config.Limits, error) {
 	set, err := g.sets.Get(ctx, p, func() (*testset.Prepared, error) {
-		return testset.Prepare(ctx, g.Builder, p, g.Bar)
+		set, err := testset.Prepare(ctx, g.Builder, p, g.Bar)
+		if err == nil {
+			set.Tests = testset.Overridden(set.Tests, g.Limits)
+		}
+		return set, err
 	})
 	if err != nil {
 		return nil, config.Limits{}, err
@@ -80,6 +84,7 @@ func (g *Grader) Prepare(ctx context.Context, p *problem.Problem) (*testset.Prep
 
 // Adopt makes the grader judge a problem with a set that [Grader.Prepare] has refused.
 func (g *Grader) Adopt(set *testset.Prepared) {
+	set.Tests = testset.Overridden(set.Tests, g.Limits)
 	g.sets.Get(context.Background(), set.Problem, func() (*testset.Prepared, error) { return set, nil })
 }
 

@@ -25,6 +25,7 @@ type Job struct {
 	tests  func(context.Context) (*testset.Set, config.Limits, error)
 	runs   *testRuns // once the job is open
 	result Result
+	exempt bool // from the conditions on a submission's source, as the reference is
 }
 
 func (g *Grader) newJob(task *problem.Task, code lang.Code, name string) *Job {
@@ -64,12 +65,14 @@ func (g *Grader) judgeBroken(
 }
 
 // OpenJob builds a program, for a caller that chooses which tests to run. The limits
-// lie over the usual ones. Faults are errors here and not JEs, and the progress bar's
+// lie over all others. Faults are errors here and not JEs, and the progress bar's
 // count is left alone.
 func (g *Grader) OpenJob(
 	ctx context.Context, p *problem.Problem, code lang.Code, name string, limits config.Limits,
 ) (*Job, error) {
 	j := g.jobOn(p, code, name)
+	isLabelled := slices.ContainsFunc(p.Solutions, func(s problem.Solution) bool { return s.Path == code.Path })
+	j.exempt = code.Path == p.Reference.Path && !isLabelled
 	if err := j.open(ctx, p.Solution(code), limits); err != nil {
 		return nil, err
 	}
@@ -130,7 +133,7 @@ func (j *Job) open(ctx context.Context, code lang.Code, over config.Limits) erro
 	if err != nil {
 		return err
 	}
-	if refusal := j.task.Conditions.Refusal(source); refusal != "" {
+	if refusal := j.task.Conditions.Refusal(source); refusal != "" && !j.exempt {
 		return j.use(ctx, lang.Program{Source: source, Failure: refusal}, over)
 	}
 	// With stored results, the program itself may never be needed.
@@ -161,6 +164,7 @@ func (j *Job) use(ctx context.Context, program lang.Program, over config.Limits)
 	solution := set.Solution(program, j.result.Source, over.Over(limits))
 	solution.Job.Dialogue = j.grader.Dialogue
 	j.runs = &testRuns{builder: j.grader.Builder, set: set, program: solution}
+	j.runs.tests = testset.Overridden(set.Tests, over)
 	j.result.TimeLimit = milliseconds(solution.Job.Limits.Time)
 	j.result.MemoryLimit = kibibytes(solution.Job.Limits.Memory)
 	if program.Failure != "" {
@@ -252,7 +256,7 @@ func (j *Job) RunsOutOfTime(ctx context.Context, test int) (bool, error) {
 	if err := j.runs.build(ctx); err != nil {
 		return false, err
 	}
-	unlimited := j.runs.program.Job
+	unlimited := j.runs.program.On(j.runs.tests[test].TestRules).Job
 	unlimited.Limits.Output = math.MaxInt64
 	unchecked := j.runs.set.Tests[test].ForRunner()
 	unchecked.Answer = nil

@@ -52,6 +52,7 @@ type Test struct {
 	Sample     bool   `json:"sample"`
 	InputHash  string `json:"input_sha256"`
 	AnswerHash string `json:"answer_sha256"`
+	OwnLimits
 	// Input and Answer can be read until the command ends.
 	Input  testset.Data `json:"-"`
 	Answer testset.Data `json:"-"`
@@ -76,10 +77,7 @@ func (g *Grader) describe(ctx context.Context, entry problem.Entry, judged bool)
 	record.setLimits(final)
 	record.Secrets = lang.SecretsOf(p.Included)
 	for _, test := range set.Tests {
-		record.TestList = append(record.TestList, Test{
-			Name: test.Name, Sample: test.Sample,
-			InputHash: test.Input.Hash, AnswerHash: test.Answer.Hash, Input: test.Input, Answer: test.Answer,
-		})
+		record.TestList = append(record.TestList, describeTest(test, final))
 	}
 	if set.Kind.Compares() {
 		record.Compare = describeRule(p.Rule)
@@ -100,6 +98,17 @@ func (g *Grader) describe(ctx context.Context, entry problem.Entry, judged bool)
 		return source.Hash, nil
 	})
 	return record, err
+}
+
+func describeTest(test testset.Test, usual config.Limits) Test {
+	record := Test{
+		Name: test.Name, Sample: test.Sample,
+		InputHash: test.Input.Hash, AnswerHash: test.Answer.Hash, Input: test.Input, Answer: test.Answer,
+	}
+	if own := test.Limits.Over(usual); own != usual {
+		record.OwnLimits = OwnLimits{milliseconds(time.Duration(own.Time)), kibibytes(int64(own.Memory))}
+	}
+	return record
 }
 
 func hashOf(ctx context.Context, set *testset.Prepared, checker *problem.Checker) (string, error) {

@@ -25,7 +25,7 @@ type Result struct {
 	// time and memory of any test, and the marks that any test has.
 	Outcome
 	FailedTest string `json:"failed_test,omitempty"`
-	// The limits that applied, after the language's factors.
+	// The limits that applied, after the language's factors, to tests with none of their own.
 	TimeLimit   float64 `json:"time_limit_ms"`
 	MemoryLimit int64   `json:"memory_limit_kib"`
 	// Cached reports that every test's result was a stored one.
@@ -56,6 +56,7 @@ type Result struct {
 type TestResult struct {
 	Name string `json:"name"`
 	Outcome
+	OwnLimits // after the language's factors
 	// Points are what a checker gave, if it gave any. They are a share of the
 	// test's worth if OutOf is set.
 	Points   *float64  `json:"points,omitempty"`
@@ -65,6 +66,12 @@ type TestResult struct {
 	Remarks  string    `json:"-" cbor:"remarks"`
 	// WholeOutput is all of a failed sample's, under [Grader.WholeSamples], if Evidence is an excerpt.
 	WholeOutput string `json:"-" cbor:"whole_output"`
+}
+
+// OwnLimits are a test's. Both are set if either differs from the problem's.
+type OwnLimits struct {
+	TimeLimit   float64 `json:"time_limit_ms,omitempty"`
+	MemoryLimit int64   `json:"memory_limit_kib,omitempty"`
 }
 
 // Evidence is [runner.Evidence]: what a failed run printed, unescaped.

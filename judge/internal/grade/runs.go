@@ -22,6 +22,7 @@ const resultsKind = "results"
 type testRuns struct {
 	builder  *lang.Builder
 	set      *testset.Set
+	tests    []testset.Test // the set's, less any limits that the job overrides
 	program  evaluate.Program
 	finished func() // if set, called as each run ends
 
@@ -52,7 +53,7 @@ func (t *testRuns) save() {
 		return
 	}
 	current := map[string]runner.Result{}
-	for i, test := range t.set.Tests {
+	for i, test := range t.tests {
 		if result, ok := t.Known(i); ok {
 			current[test.Key] = result
 		}
@@ -61,18 +62,21 @@ func (t *testRuns) save() {
 }
 
 func (t *testRuns) Known(test int) (runner.Result, bool) {
-	result, ok := t.results[t.set.Tests[test].Key]
+	result, ok := t.results[t.tests[test].Key]
 	return result, ok
 }
 
 // describe returns a run of a test as reports have it.
 func (t *testRuns) describe(test int, r runner.Result) TestResult {
 	result := TestResult{
-		Name: t.set.Tests[test].Name, Dialogue: r.Dialogue, Remarks: r.Remarks, Evidence: (*Evidence)(r.Evidence),
+		Name: t.tests[test].Name, Dialogue: r.Dialogue, Remarks: r.Remarks, Evidence: (*Evidence)(r.Evidence),
 		Outcome: Outcome{
 			Verdict: r.Verdict, Time: milliseconds(r.Time), Memory: kibibytes(r.Memory),
 			Message: t.program.Built.Source.Rename(r.Message), Retimed: r.Retimed, NearLimit: r.NearLimit,
 		},
+	}
+	if own := t.program.On(t.tests[test].TestRules).Job.Limits; own != t.program.Job.Limits {
+		result.OwnLimits = OwnLimits{milliseconds(own.Time), kibibytes(own.Memory)}
 	}
 	if r.Credit != nil {
 		result.Points, result.OutOf = &r.Credit.Points, r.Credit.OutOf
@@ -101,17 +105,15 @@ func (t *testRuns) build(ctx context.Context) error {
 // if stopAtFailure is set. With an error, those before its test have results.
 func (t *testRuns) run(ctx context.Context, tests []int, stopAtFailure bool) error {
 	var pending []testset.Test
-	var toRun []runner.Test
 	queued := map[string]bool{}
 	for _, i := range tests {
-		test := t.set.Tests[i]
+		test := t.tests[i]
 		if fault := t.faults[test.Key]; fault != nil && len(pending) == 0 {
 			return fault
 		}
 		if result, ok := t.Known(i); !ok && !queued[test.Key] {
 			queued[test.Key] = true
 			pending = append(pending, test)
-			toRun = append(toRun, test.ForRunner())
 		} else if ok && stopAtFailure && result.Verdict != runner.AC {
 			break
 		}
@@ -123,10 +125,34 @@ func (t *testRuns) run(ctx context.Context, tests []int, stopAtFailure bool) err
 		return err
 	}
 	t.ran = true
+	for len(pending) > 0 {
+		alike := 1
+		for alike < len(pending) && pending[alike].Limits == pending[0].Limits {
+			alike++
+		}
+		if err := t.runAlike(ctx, pending[:alike], stopAtFailure); err != nil {
+			return err
+		}
+		// A test that a failure left out has no result.
+		if last, ran := t.results[pending[alike-1].Key]; stopAtFailure && (!ran || last.Verdict != runner.AC) {
+			break
+		}
+		pending = pending[alike:]
+	}
+	return nil
+}
+
+// runAlike runs tests that have the same limits.
+func (t *testRuns) runAlike(ctx context.Context, pending []testset.Test, stopAtFailure bool) error {
+	program := t.program.On(pending[0].TestRules)
+	var toRun []runner.Test
+	for _, test := range pending {
+		toRun = append(toRun, test.ForRunner())
+	}
 	options := runner.Options{StopAtFailure: stopAtFailure, Finished: t.finished}
-	fresh, err := t.program.Job.RunAll(ctx, t.builder.Pool, toRun, options)
+	fresh, err := program.Job.RunAll(ctx, t.builder.Pool, toRun, options)
 	for i, result := range fresh {
-		if err := t.program.Confirm(ctx, toRun[i], result); err != nil {
+		if err := program.Confirm(ctx, toRun[i], result); err != nil {
 			return err
 		}
 		if err := pending[i].Confirm(result); err != nil {
@@ -147,7 +173,7 @@ type scoreSource struct {
 	*testRuns
 }
 
-func (s scoreSource) Name(test int) string { return s.set.Tests[test].Name }
+func (s scoreSource) Name(test int) string { return s.tests[test].Name }
 
 func (s scoreSource) Run(tests []int, stopAtFailure bool) error {
 	return s.run(s.ctx, tests, stopAtFailure)

@@ -52,7 +52,7 @@ func (g *Grader) wholeOutput(ctx context.Context, p *problem.Problem, result Res
 	if err != nil {
 		return ""
 	}
-	job := set.Solution(program, result.Source, limits).Job
+	job := set.Solution(program, result.Source, limits).On(set.Tests[i].TestRules).Job
 	job.Dialogue = true
 	var output headOfOutput
 	sample := set.Tests[i].ForRunner()

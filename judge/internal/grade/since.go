@@ -243,6 +243,9 @@ func differences(was, is Problem) (found []difference) {
 				limit.name, limit.was, limit.unit, limit.is))
 		}
 	}
+	if names := withOtherLimits(was, is); len(names) > 0 {
+		limits = append(limits, "changed the limits of "+nameTests(names))
+	}
 	// Only a problem that something was judged on is recorded in full.
 	full := was.TestList != nil && is.TestList != nil
 	if detail := testDifferences(was.TestList, is.TestList); full && detail != "" {
@@ -286,14 +289,35 @@ func testDifferences(was, is []Test) string {
 			removed = append(removed, test.Name)
 		}
 	}
-	const mostNamed = 4
 	for i, names := range [][]string{added, changed, removed} {
 		verb := []string{"added ", "changed ", "removed "}[i]
-		if len(names) > mostNamed {
-			parts = append(parts, fmt.Sprint(verb, len(names), " tests"))
-		} else if len(names) > 0 {
-			parts = append(parts, verb+strings.Join(names, ", "))
+		if len(names) > 0 {
+			parts = append(parts, verb+nameTests(names))
 		}
 	}
 	return strings.Join(parts, "; ")
+}
+
+// withOtherLimits names the tests whose limits changed, and not merely with the problem's.
+func withOtherLimits(was, is Problem) (names []string) {
+	old := map[string]OwnLimits{}
+	for _, test := range was.TestList {
+		old[test.Name] = test.OwnLimits
+	}
+	for _, test := range is.TestList {
+		earlier, ok := old[test.Name]
+		before := cmp.Or(earlier, OwnLimits{was.TimeLimit, was.Memory})
+		if ok && earlier != test.OwnLimits && before != cmp.Or(test.OwnLimits, OwnLimits{is.TimeLimit, is.Memory}) {
+			names = append(names, test.Name)
+		}
+	}
+	return names
+}
+
+func nameTests(names []string) string {
+	const mostNamed = 4
+	if len(names) > mostNamed {
+		return text.Count(len(names), "test")
+	}
+	return strings.Join(names, ", ")
 }

@@ -39,13 +39,14 @@ const (
 	WritingLikeOutput         // as much as it may print, if that is more than usual
 )
 
-func (c Conditions) admits(language string) bool {
+// Admits reports whether a solution may be in a language.
+func (c Conditions) Admits(language string) bool {
 	return len(c.Languages) == 0 || slices.Contains(c.Languages, language)
 }
 
 // Refusal says why a solution is not admitted, or returns "".
 func (c Conditions) Refusal(source *lang.Source) string {
-	if !c.admits(source.Toolchain.ID) {
+	if !c.Admits(source.Toolchain.ID) {
 		return text.Safe(fmt.Sprintf("the problem does not accept this language (%s); it accepts %s",
 			source.Toolchain.ID, strings.Join(c.Languages, ", ")))
 	}

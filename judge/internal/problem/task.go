@@ -98,7 +98,7 @@ func (t *Task) Dialect(code lang.Code) lang.Code {
 	// Where a problem has named files, this macro guards the lines that open them.
 	code.Offline = t.InputFile != "" || t.OutputFile != ""
 	// A .C may be in either language.
-	onlyCpp := !t.Conditions.admits("c") || t.Included["cpp"] != nil && t.Included["c"] == nil
+	onlyCpp := !t.Conditions.Admits("c") || t.Included["cpp"] != nil && t.Included["c"] == nil
 	if onlyCpp && cmp.Or(code.Language, "c") == "c" && filepath.Ext(code.Path) == ".C" {
 		code.Language = "cpp"
 	}

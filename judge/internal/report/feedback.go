@@ -87,7 +87,11 @@ func (p *page) problemFeedback(problem grade.Problem, cell grade.Cell) error {
 	for _, remark := range result.Remarks() {
 		p.paragraph("Note: ", 4, text.Safe(remark))
 	}
-	fmt.Fprintf(p, "Limits: %sms, %s\n", exact(result.TimeLimit), config.Size(result.MemoryLimit<<10))
+	usual := limitWords(result.TimeLimit, result.MemoryLimit)
+	if slices.ContainsFunc(problem.TestList, func(test grade.Test) bool { return test.TimeLimit > 0 }) {
+		usual += "; some tests have their own"
+	}
+	fmt.Fprintln(p, "Limits:", usual)
 	fmt.Fprintf(p, "Verdict: %s (%s)\nScore: %s%s\n", verdictWords[result.Verdict], result.Verdict, outOf(result.Score, problem.Total), weight)
 	if result.Verdict == runner.CE {
 		return p.compileError(problem, result)
@@ -124,6 +128,10 @@ func (p *page) problemFeedback(problem grade.Problem, cell grade.Cell) error {
 		p.paragraph("", 0, whyGuarded)
 	}
 	return nil
+}
+
+func limitWords(milliseconds float64, kibibytes int64) string {
+	return fmt.Sprintf("%sms, %s", exact(milliseconds), config.Size(kibibytes<<10))
 }
 
 func (p *page) compileError(problem grade.Problem, result *grade.Result) error {
@@ -174,6 +182,9 @@ func (p *page) testVerdicts(tests []grade.Test, ran map[string]grade.TestResult)
 		}
 		if run, ok := ran[test.Name]; ok {
 			verdict = verdictWords[run.Verdict]
+			if run.TimeLimit > 0 {
+				kind += "; " + limitWords(run.TimeLimit, run.MemoryLimit)
+			}
 		}
 		return fmt.Sprintf("(%s): %s", kind, verdict)
 	}

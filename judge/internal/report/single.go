@@ -26,6 +26,7 @@ func Single(r *grade.Report, style Style) []byte {
 	for _, remark := range result.Remarks() {
 		p.paragraph("Note: ", 4, text.Safe(remark))
 	}
+	p.ownLimits(result.Tests)
 	p.tests(result.Tests)
 	p.legend(r.Results)
 	p.groups(result.Groups)
@@ -47,6 +48,19 @@ func Single(r *grade.Report, style Style) []byte {
 	}
 	p.isolation(r.Isolation, r.Gaps)
 	return p.Bytes()
+}
+
+// ownLimits gives a line to each run of tests that have the same limits of their own.
+func (p *page) ownLimits(tests []grade.TestResult) {
+	for first, last := 0, 0; first < len(tests); first = last + 1 {
+		own, names := tests[first].OwnLimits, tests[first].Name
+		for last = first; last+1 < len(tests) && tests[last+1].OwnLimits == own; last++ {
+			names = tests[first].Name + " to " + tests[last+1].Name
+		}
+		if own.TimeLimit > 0 {
+			p.paragraph("", 4, "Limits on "+text.Safe(names)+": "+limitWords(own.TimeLimit, own.MemoryLimit))
+		}
+	}
 }
 
 // tests writes the table, with each message wrapped in its last column.

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"cairn/judge/internal/config"
 	"cairn/judge/internal/evaluate"
 	"cairn/judge/internal/fault"
 	"cairn/judge/internal/search"
@@ -58,11 +59,11 @@ type reference struct {
 	underWay          map[*extent]context.CancelFunc
 }
 
-func newReference(t *tester, program evaluate.Program) *reference {
+func newReference(t *tester, program evaluate.Program, contestants config.Limits) *reference {
 	r := &reference{Program: program, tester: t, underWay: map[*extent]context.CancelFunc{}, fastest: math.MaxInt64}
 	if r.Path != "" {
 		r.trusted = t.Problem != nil && r.Path == t.Problem.Reference.Path
-		r.budget = r.Built.Toolchain.Scale(t.Limits).Time
+		r.budget = r.Built.Toolchain.Scale(contestants).Time
 	}
 	return r
 }

@@ -159,13 +159,14 @@ func (r *reduction) fails(ctx context.Context, c *search.Case) *search.Failure {
 // failsClearly runs the solution. Shrinking heads for the very edge of a limit, where an
 // input fails only now and then, so a TLE or an MLE counts only with some margin.
 func (r *reduction) failsClearly(ctx context.Context, c *search.Case) *search.Failure {
-	want, ownLimit := r.original.Result.Verdict, r.solution.Job.Limits.Time
+	program := r.solution.On(c.Like.TestRules)
+	want, ownLimit := r.original.Result.Verdict, program.Job.Limits.Time
 	limit := patience(r.original.Result.Time)
 	switch want {
 	case runner.TLE:
 		limit = ownLimit
 	case runner.MLE:
-		roomier := within(r.solution.Program, limit)
+		roomier := within(program, limit)
 		roomier.Job.Limits.Memory += roomier.Job.Limits.Memory / 10
 		if result, err := roomier.Run(ctx, c.Test()); err != nil || result.Verdict != runner.MLE {
 			return nil
@@ -183,7 +184,7 @@ func (r *reduction) failsClearly(ctx context.Context, c *search.Case) *search.Fa
 
 // hangTest returns [search.Shrinker.Hangs] for a TLE, unless it would save little time.
 func (r *reduction) hangTest() func(context.Context, *search.Case) bool {
-	limit := r.solution.Job.Limits.Time
+	limit := r.solution.On(r.original.Like.TestRules).Job.Limits.Time
 	short := limit / 5
 	if fastest := time.Duration(r.solution.fastestPass.Load()); fastest > 0 {
 		short = max(limit/20, 4*fastest)

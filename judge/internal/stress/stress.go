@@ -51,7 +51,12 @@ func Run(ctx context.Context, builder *lang.Builder, plan Plan, show Progress) (
 	if err != nil && ctx.Err() == nil {
 		return nil, err
 	}
+	limits := s.Limits
+	if s.inputs != nil {
+		limits = s.inputs.Like.Limits
+	}
 	if len(findings) > 0 {
+		limits = findings[0].Shrunk.Like.Limits.Over(s.Limits)
 		s.advise(findings[0].Shrunk)
 		if err := s.describe(context.WithoutCancel(ctx), findings[0].Original, findings[0].Shrunk); err != nil {
 			return nil, err
@@ -60,8 +65,8 @@ func Run(ctx context.Context, builder *lang.Builder, plan Plan, show Progress) (
 			r.SaveError = s.save(findings[0].Shrunk.Case)
 		}
 	}
-	r.TimeLimit = time.Duration(s.Limits.Time).Milliseconds()
-	r.MemoryLimit = int64(s.Limits.Memory) >> 10
+	r.TimeLimit = time.Duration(limits.Time).Milliseconds()
+	r.MemoryLimit = int64(limits.Memory) >> 10
 	r.Interrupted = ctx.Err() != nil
 	r.Warnings = s.warnings
 	return r, nil
@@ -119,7 +124,7 @@ func (s *single) tryTests(ctx context.Context) ([]search.Finding, error) {
 // tryTest takes a case with no data, as only a test that fails is worth holding in memory.
 func (s *single) tryTest(ctx context.Context, program int, unread *search.Case) (*search.Failure, error) {
 	test := unread.Like
-	result, err := s.solutions[program].Run(ctx, test.ForRunner())
+	result, err := s.solutions[program].On(test.TestRules).Run(ctx, test.ForRunner())
 	if err != nil || result.Verdict == runner.AC {
 		s.solutions[program].notePass(result)
 		return nil, err

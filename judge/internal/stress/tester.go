@@ -111,6 +111,11 @@ func (t *tester) prepare(ctx context.Context, solutions ...lang.Code) error {
 	if err := cmp.Or(failures...); err != nil {
 		return err
 	}
+	for i := 0; i < len(solutions) && t.Problem != nil; i++ {
+		if refusal := t.Problem.Conditions.Refusal(built[i].Source); refusal != "" {
+			return fault.In(codes[i].Path, "%s", refusal)
+		}
+	}
 	for _, i := range []int{referenceAt, generatorAt} {
 		if codes[i].Exists() && built[i].Doubt != nil {
 			return fault.In(codes[i].Path, "%w", built[i].Doubt)
@@ -118,7 +123,12 @@ func (t *tester) prepare(ctx context.Context, solutions ...lang.Code) error {
 	}
 
 	t.Limits = t.Limits.Over(t.builder.Config.Limits)
-	setterLimits := testset.SetterLimits(t.builder.Config, t.Limits)
+	// Nothing says which group a fresh input is in, so it gets the highest limits.
+	fresh := t.Limits
+	if t.set != nil {
+		fresh = t.set.Highest(t.Limits)
+	}
+	setterLimits := testset.SetterLimits(t.builder.Config, fresh)
 	program := func(i int, limits config.Limits) evaluate.Program {
 		switch {
 		case !codes[i].Exists():
@@ -135,8 +145,9 @@ func (t *tester) prepare(ctx context.Context, solutions ...lang.Code) error {
 			t.solutions[i].Job.Rule = *t.Rule
 		}
 	}
-	t.reference = newReference(t, program(referenceAt, setterLimits))
+	t.reference = newReference(t, program(referenceAt, setterLimits), fresh)
 	t.inputs = search.NewInputs(t.set, program(generatorAt, setterLimits))
+	t.inputs.Like.Limits = fresh
 	t.inputs.Spec, t.inputs.MaxSize = t.Spec, t.MaxSize
 	t.inputs.Rules, t.inputs.Validators = t.Rules, validators
 	if t.Rule != nil {
@@ -151,6 +162,7 @@ func (t *tester) prepareProblem(ctx context.Context) (validators []problem.Valid
 		if t.set, err = testset.Prepare(ctx, t.builder, t.Problem, nil); err != nil {
 			return nil, err
 		}
+		t.set.Tests = testset.Overridden(t.set.Tests, t.Limits)
 	}
 	if t.Limits, err = t.set.Limits(ctx, t.Limits); err != nil {
 		return nil, err
@@ -215,13 +227,14 @@ func (t *tester) make(ctx context.Context, o search.Origin) (*search.Case, error
 
 func (t *tester) try(ctx context.Context, program int, c *search.Case) (*search.Failure, error) {
 	s := &t.solutions[program]
-	return t.tryWithin(ctx, s, c, s.Job.Limits.Time)
+	return t.tryWithin(ctx, s, c, s.On(c.Like.TestRules).Job.Limits.Time)
 }
 
 // tryWithin judges a solution under a time limit, or under its own if that is shorter.
 func (t *tester) tryWithin(ctx context.Context, s *solution, c *search.Case, limit time.Duration) (*search.Failure, error) {
 	const beyondAnswer = 64 << 10 // how much more than the answer is worth showing
-	output, result, err := search.Output(ctx, within(s.Program, limit), c.Test(), 2*int64(len(c.Answer))+beyondAnswer)
+	program := within(s.On(c.Like.TestRules), limit)
+	output, result, err := search.Output(ctx, program, c.Test(), 2*int64(len(c.Answer))+beyondAnswer)
 	if err != nil || result.Verdict == runner.AC {
 		s.notePass(result)
 		return nil, err

@@ -22,13 +22,44 @@ import (
 )
 
 // Limits returns the limits for contestants: those given, over the problem's,
-// over the workspace's. It derives the time limit of a problem that says to.
+// over the workspace's. It derives the time limit of a problem that says to. A test's
+// own limits lie over the result, unless they are [Overridden].
 func (s *Prepared) Limits(ctx context.Context, given config.Limits) (limits config.Limits, err error) {
 	limits = given.Over(s.Problem.Limits)
 	if limits.Time == 0 && s.Problem.Timing != nil {
 		limits.Time, err = s.derived.Get(ctx, struct{}{}, func() (config.Duration, error) { return s.derive(ctx) })
 	}
 	return limits.Over(s.builder.Config.Limits), err
+}
+
+// Overridden returns the tests without those of their own limits that given replaces.
+func Overridden(tests []Test, given config.Limits) []Test {
+	if given.Time == 0 && given.Memory == 0 {
+		return tests
+	}
+	tests = slices.Clone(tests)
+	for i, test := range tests {
+		left := test.Limits
+		if given.Time != 0 {
+			left.Time = 0
+		}
+		if given.Memory != 0 {
+			left.Memory = 0
+		}
+		if left != test.Limits {
+			tests[i].Limits, tests[i].Key = left, cache.KeyOf(test.Key, fmt.Sprint(left)).String()
+		}
+	}
+	return tests
+}
+
+// Highest returns the most that any test allows, where those with no limits of their
+// own have the usual ones.
+func (s *Set) Highest(usual config.Limits) (highest config.Limits) {
+	for _, test := range s.Tests {
+		highest = higher(highest, test.Limits.Over(usual))
+	}
+	return highest
 }
 
 // longestPace is the time limit of a solution that sets the pace.

@@ -39,7 +39,7 @@ func (s *Prepared) Make(ctx context.Context, spec *problem.Test) (test Test, err
 		test.Answer = DataOf("")
 	}
 	test.Doubt = cmp.Or(test.Input.doubt, test.Answer.doubt)
-	test.Key = cache.KeyOf(test.Key, test.Answer.Hash, test.Doubt).String()
+	test.Key = cache.KeyOf(test.Key, test.Answer.Hash, test.Doubt, fmt.Sprint(spec.Limits)).String()
 	return test, err
 }
 

@@ -68,7 +68,9 @@ func WithoutTests(builder *lang.Builder, p *problem.Problem, bar *progress.Bar) 
 }
 
 func newPrepared(builder *lang.Builder, p *problem.Problem, bar *progress.Bar) *Prepared {
-	return &Prepared{Set: &Set{builder: builder, bar: bar, task: &p.Task}, Problem: p}
+	s := &Prepared{Set: newSet(builder, &p.Task, p.TestRules()), Problem: p}
+	s.bar = bar
+	return s
 }
 
 // buildAhead starts building the programs that make the tests, which would

@@ -35,16 +35,26 @@ type Set struct {
 	bar     *progress.Bar
 	task    *problem.Task
 	tools   memo.Map[string, *Tool]
+	stated  config.Limits // the highest that the task or any test has
 }
 
 // Open returns the set of a task whose tests were made elsewhere.
 func Open(ctx context.Context, builder *lang.Builder, task *problem.Task, tests []Test) (*Set, error) {
-	s := &Set{builder: builder, task: task, Tests: tests}
 	rules := make([]problem.TestRules, len(tests))
 	for i, test := range tests {
 		rules[i] = test.TestRules
 	}
+	s := newSet(builder, task, rules)
+	s.Tests = tests
 	return s, s.open(ctx, rules)
+}
+
+func newSet(builder *lang.Builder, task *problem.Task, tests []problem.TestRules) *Set {
+	s := &Set{builder: builder, task: task, stated: task.Limits.Over(builder.Config.Limits)}
+	for _, test := range tests {
+		s.stated = higher(s.stated, test.Limits)
+	}
+	return s
 }
 
 // open builds the checker and the interactor.
@@ -124,7 +134,7 @@ func (s *Set) buildChecker(ctx context.Context, spec *problem.Checker) (*runner.
 func (s *Set) Tool(code lang.Code) *Tool {
 	code.Encoding = cmp.Or(code.Encoding, s.task.Encoding)
 	tool, _ := s.tools.Get(context.Background(), fmt.Sprint(code), func() (*Tool, error) {
-		limits := SetterLimits(s.builder.Config, s.task.Limits)
+		limits := SetterLimits(s.builder.Config, s.stated)
 		return &Tool{Builder: s.builder, Code: code, Limits: limits, Bar: s.bar}, nil
 	})
 	return tool

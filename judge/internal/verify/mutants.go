@@ -206,7 +206,7 @@ func (t *mutation) tryTests(ctx context.Context, m *mutant) error {
 			m.Passed[test.Key] = near
 			continue
 		}
-		result, killed, err := t.judgeMutant(ctx, m, test.ForRunner(), t.times[i], test.Name)
+		result, killed, err := t.judgeMutant(ctx, m, test, test.ForRunner(), t.times[i], test.Name)
 		if err != nil {
 			return err
 		}
@@ -221,7 +221,7 @@ func (t *mutation) tryTests(ctx context.Context, m *mutant) error {
 			m.KilledBy = test.Key
 			break
 		}
-		m.Passed[test.Key] = result.Verdict == runner.TLE || result.Time > t.original.Job.Limits.Time
+		m.Passed[test.Key] = result.Verdict == runner.TLE || result.Time > t.original.On(test.TestRules).Job.Limits.Time
 	}
 	t.store(key, m.fate)
 	return nil
@@ -244,11 +244,12 @@ func hangTime(reference time.Duration) time.Duration { return 3*time.Second + 50
 
 // judgeMutant reports whether a test kills a mutant. Slowness does only if it is
 // beyond the limit by the margin, as a faster machine would let it pass otherwise.
-func (t *mutation) judgeMutant(ctx context.Context, m *mutant, test runner.Test, reference time.Duration,
-	name string) (result runner.Result, killed bool, err error) {
-	enough := min(time.Duration(float64(t.original.Job.Limits.Time)*t.timing().Margin), hangTime(reference))
+func (t *mutation) judgeMutant(ctx context.Context, m *mutant, like testset.Test, test runner.Test,
+	reference time.Duration, name string) (result runner.Result, killed bool, err error) {
+	program := m.program.On(like.TestRules)
+	enough := min(time.Duration(float64(program.Job.Limits.Time)*t.timing().Margin), hangTime(reference))
 	// The runner lets a program go on for a quarter past its limit.
-	result, err = search.WithTime(m.program, enough*4/5).Run(ctx, test)
+	result, err = search.WithTime(program, enough*4/5).Run(ctx, test)
 	switch {
 	case ctx.Err() != nil:
 		return result, false, ctx.Err()

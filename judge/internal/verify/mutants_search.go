@@ -105,7 +105,8 @@ func withConstant(ctx context.Context, inputs *search.Inputs, c *search.Case, ra
 
 // answer asks the reference, and reports whether the case would make a fair test.
 func (t *mutation) answer(ctx context.Context, c *search.Case) (usable bool, _ error) {
-	result, err := c.Ask(ctx, t.original)
+	original := t.original.On(c.Like.TestRules)
+	result, err := c.Ask(ctx, original)
 	if err == nil && !c.Answered && result.Verdict != runner.TLE && !c.Shrunk {
 		t.noteOnce(referenceFails, func() Finding {
 			f := Finding{Level: Warning, File: t.original.Path,
@@ -118,18 +119,19 @@ func (t *mutation) answer(ctx context.Context, c *search.Case) (usable bool, _ e
 	if !t.kind.NeedsAnswers {
 		c.Answer = nil
 	}
-	return c.Answered && float64(result.Time)*t.timing().Multiplier <= float64(t.original.Job.Limits.Time), nil
+	return c.Answered && float64(result.Time)*t.timing().Multiplier <= float64(original.Job.Limits.Time), nil
 }
 
 // kill returns nil unless the case kills the mutant.
 func (t *mutation) kill(ctx context.Context, m *mutant, c *search.Case) *search.Failure {
-	result, killed, err := t.judgeMutant(ctx, m, c.Test(), c.AnswerTime, "an input of the search")
+	result, killed, err := t.judgeMutant(ctx, m, c.Like, c.Test(), c.AnswerTime, "an input of the search")
 	if err != nil || !killed || result.Verdict == runner.JE {
 		return nil
 	}
 	// It may be the reference that cannot give the same answer twice.
 	if result.Verdict == runner.WA {
-		if again, err := t.original.Run(ctx, c.Test()); err != nil || t.strictly(again).Verdict != runner.AC {
+		again, err := t.original.On(c.Like.TestRules).Run(ctx, c.Test())
+		if err != nil || t.strictly(again).Verdict != runner.AC {
 			return nil
 		}
 	}
@@ -137,7 +139,7 @@ func (t *mutation) kill(ctx context.Context, m *mutant, c *search.Case) *search.
 }
 
 func (m *mutant) hangs(ctx context.Context, c *search.Case) bool {
-	result, err := search.WithTime(m.program, 30*time.Millisecond+10*c.AnswerTime).Run(ctx, c.Test())
+	result, err := search.WithTime(m.program.On(c.Like.TestRules), 30*time.Millisecond+10*c.AnswerTime).Run(ctx, c.Test())
 	return err == nil && result.Verdict == runner.TLE
 }
 

@@ -107,9 +107,9 @@ func (v *verification) proberOf(ctx context.Context, p probe) (_ prober, subject
 	if p.kind == acceptsEmpty {
 		subject = "a solution that prints nothing"
 	}
-	job := v.set.Solution(built, "", v.limits).Job
+	solution := v.set.Solution(built, "", v.limits)
 	return func(ctx context.Context, test testset.Test) (runner.Result, error) {
-		return job.Run(ctx, v.Builder.Pool, test.ForRunner())
+		return solution.On(test.TestRules).Job.Run(ctx, v.Builder.Pool, test.ForRunner())
 	}, subject, nil
 }
 

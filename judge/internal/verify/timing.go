@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"time"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/grade"
 	"cairn/judge/internal/problem"
 	"cairn/runner"
 )
@@ -30,47 +32,75 @@ type pace struct {
 	solution *judged
 	test     string
 	time     float64
-	tried    int // tests, if others were left out
+	limit    float64 // the test's
+	tried    int     // tests, if others were left out
 }
 
-// slowestRight returns the longest passing run of the solutions that set the pace.
-func slowestRight(solutions []*judged, limit float64) (slowest pace) {
-	for _, r := range solutions {
+func (v *verification) timeLimitOf(test int) float64 {
+	return float64(v.set.Tests[test].Limits.Over(v.limits).Time) / float64(time.Millisecond)
+}
+
+func (v *verification) paceOf(r *judged, test int, run grade.TestResult) pace {
+	time := run.Time * v.report.TimeLimit / r.result.TimeLimit
+	return pace{solution: r, test: run.Name, time: time, limit: v.timeLimitOf(test)}
+}
+
+// slowestRight returns, for each time limit, the longest passing run of the solutions
+// that set the pace.
+func (v *verification) slowestRight() map[float64]pace {
+	slowest := map[float64]pace{}
+	for _, r := range v.solutions {
 		if !r.SetsPace || r.missed != nil {
 			continue
 		}
 		for _, i := range r.among(r.PaceTests) {
-			run := r.runs[i]
-			if time := run.Time * limit / r.result.TimeLimit; run.Verdict == runner.AC && time > slowest.time {
-				slowest = pace{solution: r, test: run.Name, time: time}
+			if p := v.paceOf(r, i, r.runs[i]); r.runs[i].Verdict == runner.AC && p.time > slowest[p.limit].time {
+				slowest[p.limit] = p
 			}
 		}
 	}
 	return slowest
 }
 
+// checkTimeLimit takes the problem's limit, and those that tests have, one by one.
 func (v *verification) checkTimeLimit(ctx context.Context) {
-	timing, limit := v.timing(), v.report.TimeLimit
-	right := slowestRight(v.solutions, limit)
-	least := right.time * timing.Multiplier
-	// A limit that was derived from these times differs from them only by chance.
-	if derived := v.Limits.Time == 0 && v.p.Limits.Time == 0 && v.p.Timing != nil; derived {
-		least = min(least, limit)
+	timing, right := v.timing(), v.slowestRight()
+	least, longer := map[float64]float64{}, map[float64]float64{}
+	for test := range v.set.Tests {
+		limit := v.timeLimitOf(test)
+		least[limit] = right[limit].time * timing.Multiplier
+		// A limit that was derived from these times differs from them only by chance.
+		if derived := v.Limits.Time == 0 && v.p.Limits.Time == 0 && v.p.Timing != nil; derived {
+			least[limit] = min(least[limit], limit)
+		}
+		longer[limit] = raiseLimit(limit, least[limit], timing.Resolution) * timing.Margin
 	}
-	slow := v.fastestSlow(ctx, raiseLimit(limit, least, timing.Resolution)*timing.Margin)
+	slow := v.fastestSlow(ctx, longer)
+	for _, limit := range slices.Sorted(maps.Keys(least)) {
+		v.adviseOnLimit(limit, least[limit], right[limit], cmp.Or(slow[limit], pace{time: math.Inf(1)}))
+	}
+}
+
+func (v *verification) adviseOnLimit(limit, least float64, right, slow pace) {
+	timing := v.timing()
 	most := slow.time / timing.Margin
 	if least <= limit && limit <= most {
 		return
 	}
-
-	place := v.p.Places.TimeLimit()
+	place, whose := v.p.Places.TimeLimit(), "the"
+	if limit != v.report.TimeLimit {
+		place, whose = v.p.Places.Settings(), "some tests' own"
+	}
 	f := Finding{Level: Warning, Kind: tightTimeLimit, File: place.File, Line: place.Line,
 		Hint: "no limit suits both kinds of solution: make the largest tests harder for the slow one, or the right one faster"}
 	if least <= most {
-		v.report.SuggestedLimit = suggestLimit(limit, least, most, timing.Resolution)
-		f.Hint = fmt.Sprintf("a time limit of %s would suit", milliseconds(v.report.SuggestedLimit))
+		suggested := suggestLimit(limit, least, most, timing.Resolution)
+		f.Hint = fmt.Sprintf("a time limit of %s would suit", milliseconds(suggested))
+		if limit == v.report.TimeLimit {
+			v.report.SuggestedLimit = suggested
+		}
 	}
-	lead := fmt.Sprintf("the time limit of %s is too close to the", milliseconds(limit))
+	lead := fmt.Sprintf("%s time limit of %s is too close to the", whose, milliseconds(limit))
 	if least > limit {
 		f.Test = right.test
 		f.Message = fmt.Sprintf("%s slowest right solution, as it should be %g times that: %s",
@@ -106,7 +136,7 @@ func (v *verification) describePace(p pace) string {
 	factor := p.solution.result.TimeLimit / v.report.TimeLimit
 	s := fmt.Sprintf("%s takes %s on %s", v.name(p.solution.Path), milliseconds(math.Ceil(p.time*factor)), p.test)
 	if factor != 1 {
-		s += fmt.Sprintf(", where its language is allowed %s", milliseconds(p.solution.result.TimeLimit))
+		s += fmt.Sprintf(", where its language is allowed %s", milliseconds(p.limit*factor))
 	}
 	if p.tried > 0 {
 		s += fmt.Sprintf(", the longest of the %d tests tried (--all-tests tries every one)", p.tried)
@@ -135,9 +165,9 @@ func mustBeSlow(e problem.Expectation) bool {
 	return slices.Equal(e.Verdict, only) || slices.Equal(e.Required, only) || slices.Equal(e.GroupVerdict, only)
 }
 
-// fastestSlow gives the solutions that are labelled too slow a longer limit, and
-// returns the fastest that then passes. If none does, the time is infinite.
-func (v *verification) fastestSlow(ctx context.Context, longer float64) pace {
+// fastestSlow gives the solutions that are labelled too slow a longer limit for each
+// real one. It returns the fastest that then pass, by the limit that they miss most.
+func (v *verification) fastestSlow(ctx context.Context, longer map[float64]float64) map[float64]pace {
 	paces := make([]pace, len(v.solutions))
 	failures := make([]error, len(v.solutions))
 	each(ctx, v.workers(), len(v.solutions), func(i int) {
@@ -146,19 +176,21 @@ func (v *verification) fastestSlow(ctx context.Context, longer float64) pace {
 			paces[i], failures[i] = v.realPace(ctx, r, r.Expect[at], longer)
 		}
 	})
-	fastest := pace{time: math.Inf(1)}
+	fastest := map[float64]pace{}
 	for i, p := range paces {
 		if failures[i] != nil {
 			v.addError(failures[i], v.solutions[i].Path)
-		} else if p.solution != nil && p.time < fastest.time {
-			fastest = p
+		} else if other, known := fastest[p.limit]; p.solution != nil && (!known || p.time < other.time) {
+			fastest[p.limit] = p
 		}
 	}
 	return fastest
 }
 
 // realPace returns no pace if the solution fails under the longer limit too.
-func (v *verification) realPace(ctx context.Context, r *judged, e problem.Expectation, longer float64) (pace, error) {
+func (v *verification) realPace(
+	ctx context.Context, r *judged, e problem.Expectation, longer map[float64]float64,
+) (pace, error) {
 	const few = 6
 	var failed, others []int
 	for _, i := range r.among(e.Tests) {
@@ -173,26 +205,33 @@ func (v *verification) realPace(ctx context.Context, r *judged, e problem.Expect
 	}
 	slices.SortStableFunc(others, func(i, j int) int { return cmp.Compare(v.inputs[j].Size, v.inputs[i].Size) })
 	tests := append(failed, others...)
-	var longest pace
+	tried := 0
 	if len(tests) > few && !v.AllTests {
 		tests = tests[:few]
-		longest.tried = few
+		tried = few
 	}
-	limits := config.Limits{Time: milliseconds(math.Ceil(longer))}
-	job, err := v.grader.OpenJob(ctx, v.p, r.Code, v.Names.Path(r.Path), limits)
-	if err != nil {
-		return pace{}, err
-	}
-	defer job.Close()
+	var longest pace
+	jobs := map[float64]*grade.Job{}
 	// One at a time, as the first is usually enough.
 	for _, i := range tests {
-		runs, err := job.Run(ctx, []int{i})
+		limit := v.timeLimitOf(i)
+		if jobs[limit] == nil {
+			limits := config.Limits{Time: milliseconds(math.Ceil(longer[limit]))}
+			job, err := v.grader.OpenJob(ctx, v.p, r.Code, v.Names.Path(r.Path), limits)
+			if err != nil {
+				return pace{}, err
+			}
+			defer job.Close()
+			jobs[limit] = job
+		}
+		runs, err := jobs[limit].Run(ctx, []int{i})
 		if err != nil || runs[0].Verdict != runner.AC {
 			return pace{}, err
 		}
-		if time := runs[0].Time * v.report.TimeLimit / r.result.TimeLimit; time >= longest.time {
-			longest.solution, longest.test, longest.time = r, runs[0].Name, time
+		if p := v.paceOf(r, i, runs[0]); longest.solution == nil || p.time/p.limit >= longest.time/longest.limit {
+			longest = p
 		}
 	}
+	longest.tried = tried
 	return longest, nil
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/fault"
 	"cairn/judge/internal/problem"
 )
 
@@ -20,6 +22,9 @@ type groupSettings struct {
 	Needs         []string `toml:"needs"`
 	Bounds        string   `toml:"bounds"`
 	ValidatorArgs []any    `toml:"validator_args"`
+
+	Time   config.Duration `toml:"time"`
+	Memory config.Size     `toml:"memory"`
 }
 
 // addGroups makes the tree of groups, and puts the tests in its order: the
@@ -62,6 +67,9 @@ func (l *loader) addGroups() error {
 		return l.file.Errorf("groups", "no group scores anything: give one a score above 0")
 	}
 	l.Groups = root
+	if err := l.setGroupLimits(); err != nil {
+		return err
+	}
 	// Any valid input belongs in a last group that has no bounds of its own.
 	if last := written[len(written)-1]; l.SaveDir != "" && last.Bounds == "" && len(last.ValidatorArgs) == 0 {
 		l.SaveDir = filepath.Join(l.SaveDir, last.Name)
@@ -69,6 +77,31 @@ func (l *loader) addGroups() error {
 		l.SaveDir = ""
 	}
 	return l.orderTests()
+}
+
+// setGroupLimits lays each test's own limits over its groups'. A test runs once, so
+// they must agree.
+func (l *loader) setGroupLimits() error {
+	stated := map[string]config.Limits{}
+	for _, s := range l.settings.Groups {
+		stated[s.Name] = config.Limits{Time: s.Time, Memory: s.Memory}
+	}
+	first := map[int]string{} // the name of each test's first group
+	for _, child := range l.Groups.Members {
+		name := child.Group.Name
+		for _, member := range child.Group.Members {
+			first[member.Test] = cmp.Or(first[member.Test], name)
+			test, other := l.Tests[member.Test], first[member.Test]
+			if test.Limits.Over(stated[name]).Over(l.Limits) != test.Limits.Over(stated[other]).Over(l.Limits) {
+				return fault.At(l.Places.Group(name), "the test %s is in the groups %s and %s, whose limits differ",
+					test.Name, other, name).WithFix("take it out of %s, which can have needs = [%q]", name, other)
+			}
+		}
+	}
+	for test, group := range first {
+		l.Tests[test].Limits = l.Tests[test].Limits.Over(stated[group])
+	}
+	return nil
 }
 
 // orderTests puts the tests in the order of the groups, which must have them all.

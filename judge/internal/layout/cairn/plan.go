@@ -19,6 +19,9 @@ type planStep struct {
 	Args  []any        `toml:"args"`
 	Count config.Count `toml:"count"`
 	Seed  *int64       `toml:"seed"`
+
+	Time   config.Duration `toml:"time"`
+	Memory config.Size     `toml:"memory"`
 }
 
 // defaultPlan serves a problem that has a generator and says nothing more.
@@ -83,6 +86,7 @@ func (l *loader) addPlan() error {
 				TestRules:     problem.TestRules{Name: "generated/" + name},
 				GeneratorArgs: append([]string{strconv.FormatUint(uint64(seed)+uint64(n), 10)}, args...),
 			}
+			test.Limits = config.Limits{Time: step.Time, Memory: step.Memory}
 			call := fmt.Sprintf("%q", test.GeneratorArgs)
 			repeats = cmp.Or(repeats, calls[call])
 			calls[call] = cmp.Or(calls[call], test.Name)

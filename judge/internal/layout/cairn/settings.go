@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -20,6 +21,7 @@ type settings struct {
 	Title      string            `toml:"title"`
 	Encoding   text.Encoding     `toml:"encoding"`
 	Aliases    []string          `toml:"aliases"`
+	Languages  []string          `toml:"languages"`
 	Input      string            `toml:"input"`
 	Limits     config.Limits     `toml:"limits"`
 	Scoring    config.Scoring    `toml:"scoring"`
@@ -44,6 +46,34 @@ func (l *loader) readSettings() (err error) {
 		l.Noted.SettingsFile = path
 	}
 	l.Places = places{l.Noted, l.file, s.Groups}
+	return l.setLanguages()
+}
+
+// setLanguages takes each by its ID, or by its name as in "C++".
+func (l *loader) setLanguages() error {
+	if l.file.Has("languages") && len(l.settings.Languages) == 0 {
+		return l.file.Errorf("languages", "no submission could pass: list some, or remove the key to allow all")
+	}
+	known := slices.Sorted(maps.Keys(l.languages))
+	for _, word := range l.settings.Languages {
+		at := slices.Index(known, strings.ToLower(word))
+		if at < 0 {
+			at = slices.IndexFunc(known, func(id string) bool { return strings.EqualFold(l.languages[id].Name, word) })
+		}
+		if at < 0 {
+			fix := "use one of " + strings.Join(known, ", ")
+			if guess := text.Closest(word, known); guess != "" {
+				fix = fmt.Sprintf("did you mean %q?", guess)
+			}
+			return l.file.Errorf("languages", "unknown language %q: %s", word, fix)
+		}
+		l.Conditions.Languages = append(l.Conditions.Languages, known[at])
+		if known[at] == "python" { // a source's first line chooses between the two
+			l.Conditions.Languages = append(l.Conditions.Languages, "pypy")
+		}
+	}
+	slices.Sort(l.Conditions.Languages)
+	l.Conditions.Languages = slices.Compact(l.Conditions.Languages)
 	return nil
 }
 
