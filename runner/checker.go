@@ -25,6 +25,10 @@ const (
 	// A CMS checker gets the files input, answer and output. It prints a score from
 	// 0 to 1, and exits with status 0. There is no such interactor.
 	CMS Convention = "cms"
+	// A Lemon checker gets the files input, output and answer, the test's OutOf, and
+	// the files in which to write a score and a message. It exits with status 0.
+	// There is no such interactor.
+	Lemon Convention = "lemon"
 )
 
 // A Checker is a problem's own program that judges a contestant's: afterwards
@@ -59,6 +63,8 @@ const (
 	outputName   = "output"
 	feedbackName = "feedback/"
 	nextPassName = "nextpass.in" // in the feedback folder
+	scoreName    = "score"
+	messageName  = "message"
 )
 
 // feedbackFiles are those that an ICPC checker may leave in its feedback folder.
@@ -96,11 +102,17 @@ func (c *Checker) prepare(role string, test Test, opened *openFiles) (*hearing, 
 	}
 	var names []string
 	collect := map[string]func(io.Reader) error{}
+	args := test.CheckerArgs
 	switch {
 	case c.Convention == Testlib:
 		names = []string{inputName, outputName, answerName}
 	case c.Convention == CMS && role == checkerRole:
 		names = []string{inputName, answerName, outputName}
+	case c.Convention == Lemon && role == checkerRole:
+		names = []string{inputName, outputName, answerName}
+		folder := sandbox.ScratchDir + "/"
+		args = []string{fmt.Sprintf("%.0f", test.OutOf), folder + scoreName, folder + messageName}
+		collect[scoreName], collect[messageName] = h.keeper(scoreName), h.keeper(messageName)
 	case c.Convention == ICPC:
 		folder := feedbackName
 		if h.trail != nil {
@@ -108,14 +120,7 @@ func (c *Checker) prepare(role string, test Test, opened *openFiles) (*hearing, 
 		}
 		names = []string{inputName, answerName, folder}
 		for _, name := range feedbackFiles {
-			collect[folder+name] = func(file io.Reader) error {
-				if h.trail != nil && strings.HasSuffix(name, "message.txt") {
-					file = h.trail.additions(name, file)
-				}
-				data, err := io.ReadAll(io.LimitReader(file, remarksRoom))
-				h.feedback[name] = string(data)
-				return err
-			}
+			collect[folder+name] = h.keeper(name)
 		}
 	default:
 		return nil, fmt.Errorf("unknown convention %q: use %q, %q or, for a checker, %q",
@@ -127,7 +132,7 @@ func (c *Checker) prepare(role string, test Test, opened *openFiles) (*hearing, 
 	limits := c.Limits.sandbox()
 	limits.Grace = 10 * limits.Wall
 	limits.Scratch += c.Limits.Output
-	h.command = c.Program.command(limits, append(names, test.CheckerArgs...))
+	h.command = c.Program.command(limits, append(names, args...))
 	h.command.Collect, h.command.Stderr = collect, io.MultiWriter(&h.said, &h.stderr)
 	if h.trail != nil {
 		if err := h.trail.lend(&h.command); err != nil {
@@ -138,6 +143,18 @@ func (c *Checker) prepare(role string, test Test, opened *openFiles) (*hearing, 
 		return nil, err
 	}
 	return h, opened.place(&h.command, answerName, test.Answer, "answer")
+}
+
+// keeper returns what notes the start of a file that the program leaves.
+func (h *hearing) keeper(name string) func(io.Reader) error {
+	return func(file io.Reader) error {
+		if h.trail != nil && strings.HasSuffix(name, "message.txt") {
+			file = h.trail.additions(name, file)
+		}
+		data, err := io.ReadAll(io.LimitReader(file, remarksRoom))
+		h.feedback[name] = string(data)
+		return err
+	}
 }
 
 // A starter is a pool, or one of its slots.

@@ -38,6 +38,8 @@ func (h *hearing) rule() (r ruling, err error) {
 		r, err = h.ruleICPC()
 	case CMS:
 		r, err = h.ruleCMS()
+	case Lemon:
+		r, err = h.ruleLemon()
 	default:
 		r, err = h.ruleTestlib()
 	}
@@ -125,7 +127,21 @@ func (h *hearing) ruleCMS() (r ruling, err error) {
 		r.remarks = strings.TrimSpace(stock)
 	}
 	outcome, _, _ := strings.Cut(string(h.printed.data), "\n")
-	if r.credit, err = h.credit(outcome, cmp.Or(h.outOf, 1)); err != nil {
+	return h.ruleByScore(outcome, cmp.Or(h.outOf, 1), r.remarks)
+}
+
+func (h *hearing) ruleLemon() (ruling, error) {
+	if h.result.ExitCode != 0 {
+		return ruling{}, h.crashed()
+	}
+	score, _, _ := strings.Cut(strings.TrimSpace(h.feedback[scoreName]), "\n")
+	return h.ruleByScore(score, h.outOf, h.feedback[messageName])
+}
+
+// ruleByScore is for a checker that has no other way to reject.
+func (h *hearing) ruleByScore(score string, outOf float64, remarks string) (r ruling, err error) {
+	r.remarks = remarks
+	if r.credit, err = h.credit(score, outOf); err != nil {
 		return r, fmt.Errorf("%w%s", err, quoted(r.remarks))
 	}
 	r.rejected = r.credit.Points < r.credit.OutOf

@@ -37,9 +37,14 @@ const (
 	// whole words. Any white space stands for any other. Punctuation ends a word, but
 	// -5, 2.5, 1,000, yes/no and *** are one each.
 	Contains Mode = "contains"
+	// TokensByLine is like Tokens, but each must be on the same line as in the answer.
+	TokensByLine Mode = "tokens-by-line"
+	// ExactLines is like Exact, but the output's lines may end in \r\n, and further
+	// line ends may follow it.
+	ExactLines Mode = "exact-lines"
 )
 
-// Modes returns every mode.
+// Modes returns those that users may name. The others are other judges' own.
 func Modes() []Mode { return []Mode{Tokens, Lines, Exact, Floats, Numbers, Contains} }
 
 // Tolerates reports whether a rule's tolerances apply in this mode.
@@ -79,7 +84,7 @@ func (r Rule) Compare(output, answer io.Reader) (*Mismatch, error) {
 
 func (r Rule) validate() error {
 	switch r.Mode {
-	case "", Tokens, Lines, Exact, Contains:
+	case "", Tokens, Lines, TokensByLine, ExactLines, Exact, Contains:
 		return nil
 	case Floats, Numbers:
 		for _, tolerance := range []float64{r.Absolute, r.Relative} {

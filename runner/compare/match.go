@@ -14,6 +14,10 @@ func (c *comparer) match() bool {
 		return c.matchLines()
 	case Exact:
 		return c.matchExact()
+	case TokensByLine:
+		return c.matchTokensByLine()
+	case ExactLines:
+		return c.matchExactLines()
 	case Floats:
 		return c.matchFloats()
 	}
@@ -58,6 +62,34 @@ func (c *comparer) matchLines() bool {
 			return got == eof && want == eof
 		}
 	}
+}
+
+func (c *comparer) matchTokensByLine() bool {
+	for {
+		c.skipIdentical()
+		c.mark(false)
+		if c.out.inToken() && !(endsToken(c.out.peek()) && endsToken(c.ans.peek())) {
+			return false
+		}
+		got, want := c.out.skipSpaceInLine(), c.ans.skipSpaceInLine()
+		if got == eof || want == eof {
+			return c.matchTokens()
+		}
+		if !c.same(got, want) {
+			return false
+		}
+	}
+}
+
+func (c *comparer) matchExactLines() bool {
+	for !c.matchExact() {
+		got, want := c.out.peek(), c.ans.peek()
+		if !(got == '\r' && endsLine(want) || got == '\n' && want == eof) {
+			return false
+		}
+		c.out.pos++
+	}
+	return true
 }
 
 func (c *comparer) mark(apart bool) {

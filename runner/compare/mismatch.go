@@ -85,8 +85,8 @@ func (c *comparer) describe(start opening) *Mismatch {
 // excerpt returns the token or line at the mark of s. If it shows a token from
 // its start, lead is how far before the mark that is.
 func (c *comparer) excerpt(s *stream) (text string, lead int) {
-	exact := c.rule.Mode == Exact || c.spacing
-	byLine := exact || c.rule.Mode == Lines
+	exact := c.rule.Mode == Exact || c.rule.Mode == ExactLines || c.spacing
+	byLine := exact || c.rule.Mode == Lines || c.rule.Mode == TokensByLine
 	separators := whiteSpace
 	if byLine {
 		separators = "\n"
@@ -106,7 +106,7 @@ func (c *comparer) excerpt(s *stream) (text string, lead int) {
 	from, to := max(0, len(before)-reach), min(len(whole), len(before)+reach)
 	from, to = runeStart(whole, from), runeStart(whole, to)
 	shown := whole[from:to]
-	if c.rule.Mode == Lines && to == len(whole) {
+	if byLine && !exact && to == len(whole) {
 		shown = bytes.TrimRight(shown, whiteSpace)
 		if len(shown) == 0 && from == 0 && s.skipSpace() != eof {
 			return "\n", 0 // a blank line, as opposed to the end

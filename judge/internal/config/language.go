@@ -251,6 +251,9 @@ func (all Languages) settleExtensions(file *File, written []string) error {
 // Unknown says why a file has no language, and what to do.
 func (all Languages) Unknown(path string) string {
 	extension := filepath.Ext(path)
+	if extension == ".viva" {
+		return "VIVA is not supported; run it yourself, or add a validator that is a program or a .ctd file"
+	}
 	if inner := strings.TrimSuffix(path, extension); filepath.Ext(inner) != "" && all.ForFile(inner) != nil {
 		return fmt.Sprintf("no language has the extension %q; rename the file to %s", extension, filepath.Base(inner))
 	}

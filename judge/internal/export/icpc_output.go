@@ -60,6 +60,11 @@ func (w *icpcWriter) readJudges() {
 		return !slices.Equal(t.CheckerArgs, first.CheckerArgs)
 	})
 	js.sameOutOf = !slices.ContainsFunc(w.problem.Tests, func(t problem.Test) bool { return t.OutOf != first.OutOf })
+	if mode := w.problem.Rule.Mode; mode == compare.TokensByLine || mode == compare.ExactLines ||
+		w.problem.Checker != nil && w.problem.Checker.Convention == runner.Lemon {
+		w.failf("the ways in which LemonLime and Cena judge an output cannot be exported: " +
+			"give the problem a problem.toml that states another")
+	}
 	roles := []string{w.kind.ReaderRole, "checker"}
 	for i, spec := range slices.Compact([]*problem.Checker{w.kind.Reader, w.kind.Decider}) {
 		if spec == nil {

@@ -30,6 +30,8 @@ type Code struct {
 	// testlib.h. They are not compiled on their own.
 	Beside   []string
 	Included Included
+	// Texts are like Beside, for files that the judge makes: their contents by name.
+	Texts map[string]string
 	// Constants are pairs of a text and what replaces it in the program's files.
 	Constants []string
 	// NoScripts makes files named build and run mean nothing, as in a submission.

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -49,7 +50,7 @@ func (s survey) asAlternative() survey {
 
 // survey may find the language even if it returns a refusal.
 func (c Code) survey(languages config.Languages) (found survey, err error) {
-	found = survey{language: languages[c.Language], folder: userfile.IsFolder(c.Path)}
+	found = survey{language: cmp.Or(languages[c.Language], forValidators[c.Language]), folder: userfile.IsFolder(c.Path)}
 	if found.language == nil && c.Language != "" {
 		cause := fault.In(c.Path, "no language has the id %q", c.Language).WithFix("add the language to config.toml")
 		return found, unknown(c.Language, cause)

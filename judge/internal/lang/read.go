@@ -186,8 +186,12 @@ func include(files []file, from string) ([]file, error) {
 	return files, nil
 }
 
-// addBeside adds [Code.Beside] under their base names, unless the program has its own.
+// addBeside adds [Code.Beside] under their base names, unless the program has its own,
+// and [Code.Texts].
 func (s *Source) addBeside() error {
+	for name, content := range s.code.Texts {
+		s.files[name] = []byte(content)
+	}
 	for _, beside := range s.code.Beside {
 		name := filepath.Base(beside)
 		isTaken := slices.ContainsFunc(s.names(), func(own string) bool { return clash(own, name) })

@@ -109,11 +109,16 @@ type Test struct {
 	GeneratorArgs []string
 	GeneratedFile string // the file that the generator writes, if it does not print
 	Answer        string // a file, or "" if the reference gives it or none is needed
+	Recorded      Hashes
 
 	// Bounds has an entry for each way in which the input must be validated.
 	// With none, it is held to the problem's format and validators as they are.
 	Bounds []Bounds
 }
+
+// Hashes are the SHA-256 sums, in hexadecimal, that a test's data must have. With no
+// File that records them, any data will do.
+type Hashes struct{ File, Input, Answer string }
 
 // Bounds are what makes an input valid in one group.
 type Bounds struct {

@@ -40,6 +40,8 @@ type Group struct {
 
 	// NothingIfRejected makes the score 0 unless the verdict is AC.
 	NothingIfRejected bool
+	// RoundsDown drops the fraction of the score.
+	RoundsDown bool
 	// NeedsCredit makes it the problem's fault if the checker accepts one of the
 	// group's own tests and gives it no score.
 	NeedsCredit bool

@@ -156,6 +156,9 @@ func (w *walk) judge(g *problem.Group, ignored bool) (verdict runner.Verdict, sc
 		}
 	}
 	score = problem.Tidy(score)
+	if g.RoundsDown {
+		score = math.Floor(score)
+	}
 	if score > problem.Tidy(most) {
 		err = fault.Of(w.Task.Dir, "gives %s a score of %g, where at most %g is allowed", nameOf(g), score, g.Points).
 			WithFix("correct the checker or the scores")

@@ -24,6 +24,10 @@ func (s *Prepared) Make(ctx context.Context, spec *problem.Test) (test Test, err
 	if test.Input, err = s.Input(ctx, spec); err != nil {
 		return test, err
 	}
+	source := cmp.Or(spec.Input, spec.Generator.Path)
+	if err := checkRecorded(spec, "input", source, test.Input, spec.Recorded.Input); err != nil {
+		return test, err
+	}
 	files, err := KeyOfFiles(spec.Files)
 	if err != nil {
 		return test, err
@@ -38,9 +42,22 @@ func (s *Prepared) Make(ctx context.Context, spec *problem.Test) (test Test, err
 	default:
 		test.Answer = DataOf("")
 	}
+	if err == nil {
+		err = checkRecorded(spec, "answer", s.Problem.Reference.Path, test.Answer, spec.Recorded.Answer)
+	}
 	test.Doubt = cmp.Or(test.Input.doubt, test.Answer.doubt)
 	test.Key = cache.KeyOf(test.Key, test.Answer.Hash, test.Doubt, fmt.Sprint(spec.Limits)).String()
 	return test, err
+}
+
+// checkRecorded refuses a part of a test that is not what the setter had.
+func checkRecorded(spec *problem.Test, part, source string, data Data, hash string) error {
+	if spec.Recorded.File == "" || data.Hash == hash {
+		return nil
+	}
+	return fault.Of(source, "gives %s an %s whose SHA-256 is %.12s..., where %s records %.12s...",
+		spec.Name, part, data.Hash, spec.Recorded.File, hash).
+		WithFix("if the problem was edited, record its hashes again; if not, use the compiler that its setter did")
 }
 
 // Input returns a test's input alone.

@@ -166,9 +166,13 @@ func (l *loader) findInputValidators() {
 			programs = l.judgesIn(l.path(folder))
 		}
 		for _, code := range programs {
-			l.Validators = append(l.Validators, problem.Validator{
+			v := problem.Validator{
 				Name: stemOf(filepath.Base(code.Path)), Code: l.withConstants(code), Convention: runner.ICPC,
-			})
+			}
+			if filepath.Ext(code.Path) == ".ctd" && l.languages.ForFile(code.Path) == nil {
+				v.Language, v.Convention = lang.Checktestdata, runner.Testlib
+			}
+			l.Validators = append(l.Validators, v)
 		}
 	}
 }
