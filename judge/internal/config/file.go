@@ -133,7 +133,8 @@ func wrongType(message string) string {
 func (f *File) checkKey(key toml.Key, t reflect.Type) error {
 	top := t
 	for depth, name := range key {
-		if t = element(t); t.Kind() == reflect.Map {
+		t = element(t)
+		if t.Kind() == reflect.Map {
 			t = t.Elem()
 			continue
 		}

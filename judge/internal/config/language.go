@@ -80,7 +80,8 @@ func (l *Language) OnJVM() bool { return l.Kind == JavaKind || l.Kind == JVMKind
 // Placeholder matches {name}, {name+N} and {name-N} in a language's commands.
 var Placeholder = memo.Regexp(`\{([a-z_]+)([+-][0-9]+)?\}`)
 
-var placeholders = []string{"tool", "home", "runtime", "source", "folder", "program", "entry", "memory_mb", "stack_mb", "go_tools"}
+var placeholders = []string{"tool", "home", "runtime", "source", "folder", "program",
+	"entry", "memory_mb", "stack_mb", "go_tools"}
 
 // runtimes are the languages that others can run on.
 var runtimes = []string{"java", "javascript", "python"}
@@ -142,7 +143,8 @@ func (all Languages) override(file *File, id string, written languageOverride) e
 		if guess := text.Closest(id, slices.Sorted(maps.Keys(all))); guess != "" {
 			return file.Errorf(key, "unknown language; did you mean %q? A new one needs extensions and run", guess)
 		}
-		return file.Errorf(key, `a new language needs extensions, like [".pl"], and run, like ["{tool}", "{program}/{source}"]`)
+		return file.Errorf(key,
+			`a new language needs extensions, like [".pl"], and run, like ["{tool}", "{program}/{source}"]`)
 	}
 	for i, extension := range language.Extensions {
 		if extension != "" {
@@ -162,7 +164,8 @@ func (all Languages) override(file *File, id string, written languageOverride) e
 
 func (l *Language) check(file *File, key string) error {
 	switch {
-	case !slices.Contains([]Kind{"", GoKind, JavaKind, JVMKind, PythonKind, NodeKind, MonoKind, ExecutableKind}, l.Kind):
+	case !slices.Contains([]Kind{"", GoKind, JavaKind, JVMKind, PythonKind, NodeKind, MonoKind, ExecutableKind},
+		l.Kind):
 		return file.Errorf(key+".kind", "must be go, java, jvm, python, node, mono or executable, or be left out")
 	case !(l.TimeFactor > 0 && l.TimeFactor <= 100):
 		return file.Errorf(key+".time_factor", "must be more than 0 and at most 100")
@@ -193,7 +196,8 @@ func (l *Language) check(file *File, key string) error {
 	}
 	for _, tool := range l.Tool {
 		if !filepath.IsAbs(tool) && (tool == "" || strings.ContainsAny(tool, "/ ")) {
-			return file.Errorf(key+".tool", "%q is neither a command's name nor an absolute path; options go in build and run", tool)
+			return file.Errorf(key+".tool",
+				"%q is neither a command's name nor an absolute path; options go in build and run", tool)
 		}
 	}
 	for _, setting := range l.Env {
@@ -212,7 +216,8 @@ func (l *Language) check(file *File, key string) error {
 		}
 		for _, match := range Placeholder().FindAllStringSubmatch(strings.Join(words, " "), -1) {
 			if !slices.Contains(placeholders, match[1]) {
-				return file.Errorf(key+"."+name, "unknown placeholder %s; there are {%s}", match[0], strings.Join(placeholders, "}, {"))
+				return file.Errorf(key+"."+name,
+					"unknown placeholder %s; there are {%s}", match[0], strings.Join(placeholders, "}, {"))
 			}
 			if match[2] != "" && !strings.HasSuffix(match[1], "_mb") {
 				return file.Errorf(key+"."+name, "%s: only {memory_mb} and {stack_mb} are numbers", match[0])
@@ -235,7 +240,8 @@ func (all Languages) settleExtensions(file *File, written []string) error {
 		}
 		for _, extension := range all[id].Extensions {
 			if owner := owners[extension]; owner != "" && owner != id {
-				return file.Errorf("languages."+id+".extensions", "%q belongs to %s too; remove it from one of them", extension, owner)
+				return file.Errorf("languages."+id+".extensions",
+					"%q belongs to %s too; remove it from one of them", extension, owner)
 			}
 			owners[extension] = id
 		}
@@ -257,5 +263,6 @@ func (all Languages) Unknown(path string) string {
 	if inner := strings.TrimSuffix(path, extension); filepath.Ext(inner) != "" && all.ForFile(inner) != nil {
 		return fmt.Sprintf("no language has the extension %q; rename the file to %s", extension, filepath.Base(inner))
 	}
-	return fmt.Sprintf("no language has the extension %q; rename the file, or add the language to config.toml", extension)
+	return fmt.Sprintf("no language has the extension %q; rename the file, or add the language to config.toml",
+		extension)
 }

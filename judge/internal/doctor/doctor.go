@@ -69,7 +69,8 @@ const (
 // Examine tries the guards at both confined levels, and at the builder's if
 // that is None, and tries the languages at the builder's.
 func Examine(ctx context.Context, builder *lang.Builder, bar *progress.Bar) (*Report, error) {
-	report := &Report{Format: 1, OK: true, Isolation: builder.Pool.Isolation(), Jobs: builder.Pool.Slots(), Cache: builder.Cache.Root()}
+	report := &Report{Format: 1, OK: true, Isolation: builder.Pool.Isolation(),
+		Jobs: builder.Pool.Slots(), Cache: builder.Cache.Root()}
 	levels := []sandbox.Isolation{sandbox.Namespaces, sandbox.Landlock}
 	if report.Isolation == sandbox.None {
 		levels = append(levels, sandbox.None)
@@ -95,7 +96,9 @@ func Examine(ctx context.Context, builder *lang.Builder, bar *progress.Bar) (*Re
 		bar.Advance(1)
 	}
 
-	report.OK = report.OK && slices.ContainsFunc(report.Levels, func(l Level) bool { return l.Available && l.Name != sandbox.None })
+	report.OK = report.OK && slices.ContainsFunc(report.Levels, func(l Level) bool {
+		return l.Available && l.Name != sandbox.None
+	})
 
 	report.Languages = make([]Language, len(languages))
 	var group errgroup.Group
@@ -133,7 +136,8 @@ func examineLanguage(ctx context.Context, builder *lang.Builder, language *confi
 	}
 	found := Language{ID: language.ID, Status: Works, Tool: toolchain.Path, Version: toolchain.Version}
 	if language.Sample == "" {
-		found.Status, found.Message = Untried, "give languages."+language.ID+".sample in config.toml a program that adds two numbers"
+		found.Status, found.Message = Untried, "give languages."+language.ID+".sample in config.toml a program that "+
+			"adds two numbers"
 	} else if err := builder.Check(ctx, toolchain); err != nil {
 		found.Status, found.Message = Broken, err.Error()
 	}
@@ -156,9 +160,11 @@ func fix(level sandbox.Isolation) string {
 	case setting("kernel/yama/ptrace_scope") == "2" || setting("kernel/yama/ptrace_scope") == "3":
 		return "the judge must trace its own children; set kernel.yama.ptrace_scope to 1."
 	case level == sandbox.Landlock:
-		return "use Linux 5.13 or later, with landlock in the kernel's lsm= list; in Docker, version 23 or later. Do not run the judge under a debugger."
+		return "use Linux 5.13 or later, with landlock in the kernel's lsm= list; in Docker, version 23 or later. " +
+			"Do not run the judge under a debugger."
 	case setting("kernel/apparmor_restrict_unprivileged_userns") == "1":
-		return "AppArmor restricts user namespaces. Landlock does as well; or give the judge an AppArmor profile with the rule \"userns,\"."
+		return "AppArmor restricts user namespaces. Landlock does as well; " +
+			"or give the judge an AppArmor profile with the rule \"userns,\"."
 	case setting("kernel/unprivileged_userns_clone") == "0":
 		return "set kernel.unprivileged_userns_clone to 1, or use landlock."
 	case setting("user/max_user_namespaces") == "0":

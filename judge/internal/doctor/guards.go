@@ -73,7 +73,8 @@ func tryGuards(ctx context.Context, pool *sandbox.Pool, probeDir string) []Guard
 
 func (t trial) command(action, target string) sandbox.Command {
 	return sandbox.Command{
-		Args: []string{sandbox.ProgramDir + "/" + probeName, action, target}, Program: t.probeDir, Env: []string{"GOMAXPROCS=1"},
+		Args:    []string{sandbox.ProgramDir + "/" + probeName, action, target},
+		Program: t.probeDir, Env: []string{"GOMAXPROCS=1"},
 		Limits: sandbox.Limits{
 			CPU: 5 * time.Second, Wall: 20 * time.Second, Grace: time.Minute,
 			Memory: 64 << 20, Stdout: 1 << 20, Stderr: 1 << 20, Scratch: 1 << 20, Threads: 32,

@@ -14,7 +14,9 @@ import (
 // finding or an error, and the number of indexes up to and including that. Such
 // an index cancels only those after it. If ctx ends, First returns the lowest
 // finding so far.
-func First[T any](ctx context.Context, workers, next int, more func(i int) bool, try func(ctx context.Context, i int) (*T, error)) (tried int, found *T, err error) {
+func First[T any](
+	ctx context.Context, workers, next int, more func(i int) bool, try func(ctx context.Context, i int) (*T, error),
+) (tried int, found *T, err error) {
 	var (
 		mu       sync.Mutex
 		lowest   = math.MaxInt

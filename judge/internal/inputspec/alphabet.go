@@ -26,12 +26,14 @@ func (p *parser) alphabet() string {
 	for i := 0; i < len(listed); i++ {
 		lo, hi := listed[i], listed[i]
 		if i+2 < len(listed) && listed[i+1] == '-' {
-			if hi = listed[i+2]; hi < lo {
+			hi = listed[i+2]
+			if hi < lo {
 				p.fail(open+1+i, `the range %s runs backwards; swap its ends, or list "-" last`, quote(listed[i:i+3]))
 				return "a"
 			}
 			if isDigit(lo) && hi != '_' && isLetter(hi) {
-				p.fail(open+1+i, "%s runs from a digit to a letter; write numbers as %c..%c, and characters as [0-9a-z]", quote(listed[i:i+3]), lo, hi)
+				p.fail(open+1+i, "%s runs from a digit to a letter; write numbers as %c..%c, "+
+					"and characters as [0-9a-z]", quote(listed[i:i+3]), lo, hi)
 			}
 			i += 2
 		}
@@ -60,7 +62,8 @@ func Alphabet(alphabet string) string {
 		case '^', '-':
 			last = string(c) + last
 		default:
-			for i+1 < len(alphabet) && alphabet[i+1] == alphabet[i]+1 && !strings.Contains("]^-,|:", alphabet[i+1:i+2]) {
+			for i+1 < len(alphabet) && alphabet[i+1] == alphabet[i]+1 &&
+				!strings.Contains("]^-,|:", alphabet[i+1:i+2]) {
 				i++
 			}
 			if i-start >= 3 {

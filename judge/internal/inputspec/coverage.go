@@ -54,7 +54,8 @@ func (f *Spec) NewCoverage() *Coverage {
 			add(it.values, true)
 		}
 	}
-	return &Coverage{format: f, total: &record{limits: limits, marks: make([]mark, count), letters: make([][128]bool, len(f.items))}}
+	return &Coverage{format: f,
+		total: &record{limits: limits, marks: make([]mark, count), letters: make([][128]bool, len(f.items))}}
 }
 
 // uncounted reports whether a repeat states no number of cases.
@@ -113,7 +114,8 @@ func (c *Coverage) Unreached() []Bound {
 	}
 	for _, s := range c.format.sums {
 		if !tests.fills(s) && p.fills(s) {
-			report(s.offset, fmt.Sprintf("no test has the sum of %s near its greatest, %v; the largest is %v", s.term.text, s.limit, tests.totals[s.id]))
+			report(s.offset, fmt.Sprintf("no test has the sum of %s near its greatest, %v; the largest is %v",
+				s.term.text, s.limit, tests.totals[s.id]))
 		}
 	}
 	slices.SortStableFunc(found, func(a, b Bound) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })

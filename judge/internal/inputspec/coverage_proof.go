@@ -31,7 +31,8 @@ func (p *prover) try(aim func(it *item, possible num.Range, env []num.Int) (num.
 	spent := 0
 	g.aim = func(it *item, possible num.Range) num.Int {
 		measure, ok := aim(it, possible, g.env)
-		if spent = g.work; !ok {
+		spent = g.work
+		if !ok {
 			g.work = maxWork
 		}
 		return measure
@@ -55,7 +56,8 @@ func (p plan) choose(it *item, possible num.Range) num.Int {
 	return possible.Clamp(num.Of(p.small))
 }
 
-// seek tries plans, cheapest first, until done. Each gives the first occurrence of target the measure that want returns.
+// seek tries plans, cheapest first, until done. Each gives the first occurrence of target the
+// measure that want returns.
 func (p *prover) seek(target *item, want func(possible num.Range, env []num.Int) num.Int, done func() bool) bool {
 	counts := p.causes(target.parent, nil)
 	for _, plan := range []plan{
@@ -79,7 +81,8 @@ func (p *prover) seek(target *item, want func(possible num.Range, env []num.Int)
 	return done()
 }
 
-// causes marks, by id, the repeats from inner up to but not including outer, and all that their counts or more depend on.
+// causes marks, by id, the repeats from inner up to but not including outer, and all that their
+// counts or more depend on.
 func (p *prover) causes(inner, outer *item, more ...*item) []bool {
 	marked := make([]bool, len(p.format.items))
 	for ; inner != outer; inner = inner.parent {
@@ -104,7 +107,9 @@ func (p *prover) reaches(l limit) bool {
 		// Any array can be changed to hold an end of its range.
 		return p.seek(l.item, notEmpty, func() bool { return m.reached || m.binding })
 	}
-	return p.seek(l.item, func(_ num.Range, env []num.Int) num.Int { return l.at.eval(env) }, func() bool { return m.reached })
+	return p.seek(l.item, func(_ num.Range, env []num.Int) num.Int {
+		return l.at.eval(env)
+	}, func() bool { return m.reached })
 }
 
 // spells reports whether a string can hold a character, and so any of its alphabet.

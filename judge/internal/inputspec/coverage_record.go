@@ -95,7 +95,8 @@ func (t *record) spelt(it *item, word []byte) {
 // missingLetters returns the characters that a string never held, but for one that would end its cases.
 func (t *record) missingLetters(it *item) string {
 	return strings.Map(func(c rune) rune {
-		if t.letters[it.id][c] || it.parent != nil && it.parent.body[0] == it && slices.Equal(it.parent.terminator, []string{string(c)}) {
+		if t.letters[it.id][c] ||
+			it.parent != nil && it.parent.body[0] == it && slices.Equal(it.parent.terminator, []string{string(c)}) {
 			return -1
 		}
 		return c

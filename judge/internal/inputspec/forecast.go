@@ -29,7 +29,8 @@ func itemFault(it *item, reason int) faults {
 func (g *generator) forecast(items []*item, need *ledger) (found faults) {
 	for _, it := range items {
 		r := it.measure.estimate(g.known)
-		if r = (num.Between(r.Lo.Max(it.extent.Lo), r.Hi.Min(it.extent.Hi))); r.Empty() {
+		r = (num.Between(r.Lo.Max(it.extent.Lo), r.Hi.Min(it.extent.Hi)))
+		if r.Empty() {
 			found |= itemFault(it, 0)
 			r = num.Point(it.extent.Clamp(r.Lo))
 		}

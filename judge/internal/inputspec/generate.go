@@ -34,9 +34,11 @@ func (f *Spec) Generate(seed uint64, size Size) ([]byte, error) {
 		g.wasted = g.work
 	}
 	if g.tooLarge {
-		return nil, errorAt(f.source, g.stuck.offset, "%s is too large to generate; lower its least length", g.stuck.label(-1))
+		return nil, errorAt(f.source, g.stuck.offset,
+			"%s is too large to generate; lower its least length", g.stuck.label(-1))
 	}
-	return nil, errorAt(f.source, g.stuck.offset, "found no input in which %s is possible; check that the bounds and sums agree", g.stuck.label(-1))
+	return nil, errorAt(f.source, g.stuck.offset,
+		"found no input in which %s is possible; check that the bounds and sums agree", g.stuck.label(-1))
 }
 
 type generator struct {
@@ -60,7 +62,8 @@ type generator struct {
 
 func newGenerator(f *Spec, seed uint64, size Size) *generator {
 	n := len(f.items)
-	g := &generator{format: f, room: num.Huge, env: make([]num.Int, n), known: make([]num.Range, n), sources: make([]source, n), stuck: f.body[0]}
+	g := &generator{format: f, room: num.Huge, env: make([]num.Int, n),
+		known: make([]num.Range, n), sources: make([]source, n), stuck: f.body[0]}
 	g.state = seed
 	g.state = g.next() + uint64(size.Lengths)
 	g.state = g.next()
@@ -95,7 +98,8 @@ func (g *generator) set(it *item, measure num.Int) {
 func (g *generator) block(items []*item, left *ledger) bool {
 	for i, it := range items {
 		measure, ok := g.choose(items[i:], left)
-		g.tooLarge = g.work >= maxWork || len(g.out) > maxOutput || ok && it.kind != scalar && measure.Int() > longest(it)
+		g.tooLarge = g.work >= maxWork || len(g.out) > maxOutput ||
+			ok && it.kind != scalar && measure.Int() > longest(it)
 		if !ok || g.tooLarge {
 			return g.fail(it)
 		}
@@ -324,7 +328,8 @@ func (g *generator) pass(it *item, ends []edge, terminator []byte, share *ledger
 				g.out = appendValues(g.out, body[i], g.env[body[i].id])
 			}
 			left[outputBytes] = left[outputBytes].Plus(-2 * body[0].width)
-			if body = body[2:]; len(body) == 0 {
+			body = body[2:]
+			if len(body) == 0 {
 				g.out = append(g.out, '\n')
 			}
 		}

@@ -54,7 +54,8 @@ func (g *graph) edgeCounts(n num.Int) num.Range {
 // of the edge to blame, or -1.
 func (g *graph) check(n num.Int, edges []edge) (problem string, at int) {
 	if g.connected && num.Of(len(edges)+1).Less(n) {
-		return fmt.Sprintf("%v vertices need at least %v edges to be connected, found %d", n, n.Plus(-1), len(edges)), -1
+		return fmt.Sprintf("%v vertices need at least %v edges to be connected, found %d",
+			n, n.Plus(-1), len(edges)), -1
 	}
 	order := 0
 	for i, e := range edges {

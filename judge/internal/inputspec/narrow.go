@@ -149,7 +149,8 @@ func (n *narrower) narrowLengths(f *field) {
 		case !old.fixed():
 			f.lengths[given] = n.intersect(at, "the length of "+f.name, n.original.items[f.item.id].measure, old, b)
 		case !old.lo.same(b.lo) || !old.hi.same(b.hi):
-			n.fail(at, "the format sets this length to %s; leave it as it is, and bound the values that it depends on", old.lo.text)
+			n.fail(at, "the format sets this length to %s; leave it as it is, and bound the values that it depends on",
+				old.lo.text)
 		}
 	}
 	if given != len(f.lengths) {
@@ -174,10 +175,14 @@ func (n *narrower) narrowValues(it *item) {
 			return
 		}
 		listed := n.alphabet()
-		if i := strings.IndexFunc(listed, func(c rune) bool { return !strings.ContainsRune(original.alphabet, c) }); i >= 0 {
-			n.fail(start, "this is wider than the format, where %s holds only %s; leave out %s", it.name, Alphabet(original.alphabet), quote(listed[i:i+1]))
+		if i := strings.IndexFunc(listed,
+			func(c rune) bool { return !strings.ContainsRune(original.alphabet, c) }); i >= 0 {
+			n.fail(start, "this is wider than the format, where %s holds only %s; leave out %s",
+				it.name, Alphabet(original.alphabet), quote(listed[i:i+1]))
 		}
-		it.alphabet = string(slices.DeleteFunc([]byte(listed), func(c byte) bool { return strings.IndexByte(it.alphabet, c) < 0 }))
+		it.alphabet = string(slices.DeleteFunc([]byte(listed), func(c byte) bool {
+			return strings.IndexByte(it.alphabet, c) < 0
+		}))
 		if it.alphabet == "" {
 			n.fail(start, "an earlier bound leaves %s none of these characters; give each name once", it.name)
 		}
@@ -187,11 +192,13 @@ func (n *narrower) narrowValues(it *item) {
 		if it.kind != array || !it.measure.fixed() {
 			n.fail(start, "%s cannot be a permutation, which is an array of a fixed length", it.name)
 		}
-		it.distinct, it.values = true, n.intersect(start, it.name, original.values, it.values, bounds{constant(num.One), it.measure.hi})
+		it.distinct, it.values = true, n.intersect(start, it.name, original.values,
+			it.values, bounds{constant(num.One), it.measure.hi})
 	default:
 		b := n.bounds()
 		if places := n.places(); places > original.places {
-			n.fail(start, "this is wider than the format, where %s has %d decimals; use no more", it.name, original.places)
+			n.fail(start,
+				"this is wider than the format, where %s has %d decimals; use no more", it.name, original.places)
 		} else if places > 0 {
 			it.places = min(it.places, places)
 		}
@@ -225,7 +232,8 @@ func (n *narrower) narrowGraph(it *item) {
 			return
 		case n.acceptWord("on"):
 			if b := n.bounds(); !b.lo.same(g.vertices.lo) || !b.hi.same(g.vertices.hi) {
-				n.fail(at, "the format sets the vertices to %s; leave them out, and bound the values that they depend on", g.vertices.source())
+				n.fail(at, "the format sets the vertices to %s; leave them out, "+
+					"and bound the values that they depend on", g.vertices.source())
 			}
 			return
 		default:
@@ -244,7 +252,8 @@ func (n *narrower) narrowRepeat(at int) {
 	it := found[0]
 	n.stand(it)
 	start := n.here()
-	written := n.intersect(start, "the number of cases", n.original.items[it.id].measure, it.measure, n.length()).source()
+	written := n.intersect(start,
+		"the number of cases", n.original.items[it.id].measure, it.measure, n.length()).source()
 	if it.count.from == it.count.to {
 		written += " "
 	}
@@ -268,7 +277,8 @@ func (n *narrower) narrowSum(at int) {
 	case old == nil:
 		n.rewrite(at, span{end, end}, "\nsum of "+added.term.text+" <= "+added.limit.String())
 	case old.id < len(n.original.sums) && n.original.sums[old.id].limit.Less(added.limit):
-		n.fail(added.written.from, "this is wider than the format, where the sum of %s is at most %v; use no more", old.term.text, n.original.sums[old.id].limit)
+		n.fail(added.written.from, "this is wider than the format, where the sum of %s is at most %v; use no more",
+			old.term.text, n.original.sums[old.id].limit)
 	case added.limit.Less(old.limit):
 		n.rewrite(at, old.written, added.limit.String())
 	}

@@ -47,7 +47,8 @@ func (it *item) valuesSource() string {
 		return ""
 	}
 	if g := it.graph; g != nil {
-		return word(g.simple, "simple") + word(g.connected, "connected") + word(g.directed, "directed") + word(g.acyclic, "acyclic") +
+		return word(g.simple, "simple") + word(g.connected, "connected") +
+			word(g.directed, "directed") + word(g.acyclic, "acyclic") +
 			"graph on " + g.vertices.source()
 	}
 	order := word(it.sorted, "sorted") + word(it.distinct, "distinct")

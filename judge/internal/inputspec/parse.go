@@ -67,7 +67,8 @@ func (p *parser) block() {
 			p.repeat(at)
 			continue
 		} else if p.statement("blank") {
-			p.declare(&item{kind: array, offset: at, measure: exactly(num.Zero), values: exactly(num.Zero), endsLine: true})
+			p.declare(&item{kind: array, offset: at, measure: exactly(num.Zero),
+				values: exactly(num.Zero), endsLine: true})
 		} else {
 			p.line()
 		}
@@ -215,7 +216,8 @@ func (p *parser) lookup(name string) *item {
 // declare appends an item to the open block.
 func (p *parser) declare(it *item) {
 	if len(p.format.items) == maxItems {
-		p.fail(it.offset, "the format has too many parts; use at most %d, with arrays or repeats for the rest", maxItems)
+		p.fail(it.offset,
+			"the format has too many parts; use at most %d, with arrays or repeats for the rest", maxItems)
 	}
 	it.id, it.parent = len(p.format.items), p.open
 	it.width = widthOf(it)

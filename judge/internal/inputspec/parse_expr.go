@@ -28,7 +28,8 @@ func (p *parser) scale(at int, b bounds, places int) bounds {
 		unit := num.Pow10(e.places)
 		switch {
 		case e.places > places:
-			p.fail(at, "%s has a fraction; use whole numbers, or follow a range of values with \"with %d decimals\"", e.text, e.places)
+			p.fail(at, "%s has a fraction; use whole numbers, or follow a range of values with \"with %d decimals\"",
+				e.text, e.places)
 		case e.extent.Lo.Less(num.Any64.Lo.Mul(unit)) || num.Any64.Hi.Mul(unit).Less(e.extent.Hi):
 			p.fail(at, "%s can go beyond 64 bits; keep it within -2^63..2^64-1, with min or max if need be", e.text)
 		}
@@ -51,7 +52,8 @@ func (p *parser) scale(at int, b bounds, places int) bounds {
 		if reasons == nil {
 			p.fail(at, "the range %s..%s is empty; put the lower bound first", b.lo.text, b.hi.text)
 		} else {
-			p.fail(at, "the range %s..%s is always empty, as %s; change one of the ranges", b.lo.text, b.hi.text, strings.Join(reasons, " and "))
+			p.fail(at, "the range %s..%s is always empty, as %s; change one of the ranges",
+				b.lo.text, b.hi.text, strings.Join(reasons, " and "))
 		}
 		return exactly(num.Zero)
 	}
@@ -204,7 +206,8 @@ func (p *parser) reference(at int, name string, wantLength bool) *expr {
 	it := p.lookup(name)
 	switch {
 	case it == nil:
-		p.fail(at, "%s is not known here; a name must be read earlier, in this block or one around it%s", quote(name), p.suggest(name))
+		p.fail(at, "%s is not known here; a name must be read earlier, in this block or one around it%s",
+			quote(name), p.suggest(name))
 	case wantLength && it.kind == scalar:
 		p.fail(at, "%s is a number and has no length; write just %[1]s", name)
 	case !wantLength && it.kind != scalar:

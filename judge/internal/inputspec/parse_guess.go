@@ -47,7 +47,8 @@ func (p *parser) refuseNamelessGraph(h head) {
 	switch next := p.peekWord(); {
 	case h.name == "tree" && next == "on":
 		p.fail(h.offset, `a tree needs a name; write "e: tree on 1..n"`)
-	case h.name == "graph" && next == "on" || next == "graph" && len(h.lengths) == 0 && isGraphRule(h.name) || isGraphRule(h.name) && isGraphRule(next):
+	case h.name == "graph" && next == "on" || next == "graph" && len(h.lengths) == 0 && isGraphRule(h.name) ||
+		isGraphRule(h.name) && isGraphRule(next):
 		p.fail(h.offset, `a graph needs a name and a number of edges first, as in "e[m]: simple graph on 1..n"`)
 	}
 }
@@ -75,8 +76,10 @@ func (p *parser) refuseDashRange(start int, e *expr) {
 	if left.op == opConst && p.accept("-") {
 		from := p.here()
 		p.terms()
-		if e.op == opConst && !num.Zero.Less(e.extent.Lo) || e.op != opConst && !num.Pow10(left.places).Less(left.extent.Lo) {
-			p.fail(start, "%s is a subtraction; write a range as %s..%s, or (%[1]s) to subtract", e.text, lo, p.since(from))
+		if e.op == opConst && !num.Zero.Less(e.extent.Lo) ||
+			e.op != opConst && !num.Pow10(left.places).Less(left.extent.Lo) {
+			p.fail(start,
+				"%s is a subtraction; write a range as %s..%s, or (%[1]s) to subtract", e.text, lo, p.since(from))
 		}
 	}
 	if p.err == nil {
@@ -88,8 +91,10 @@ var writtenFraction = memo.Regexp(`\d\.\d[\d_]*($|[^\d_eE])`)
 
 // refuseWholeDecimals fails at a range of integers that is written as 0.0..1.0.
 func (p *parser) refuseWholeDecimals(at int, b bounds) {
-	if b.lo.places == 0 && b.hi.places == 0 && (writtenFraction().MatchString(b.lo.text) || writtenFraction().MatchString(b.hi.text)) {
-		p.fail(at, `say how many places there are, as in "%s with 6 decimals", or write integers without a point`, p.since(at))
+	if b.lo.places == 0 && b.hi.places == 0 &&
+		(writtenFraction().MatchString(b.lo.text) || writtenFraction().MatchString(b.hi.text)) {
+		p.fail(at,
+			`say how many places there are, as in "%s with 6 decimals", or write integers without a point`, p.since(at))
 	}
 }
 
@@ -111,36 +116,42 @@ func (p *parser) refuseIndexRange(at int, name string, b bounds) {
 	case strings.ContainsAny(b.lo.text, "+-"):
 		count = b.hi.text + "-(" + b.lo.text + ")+1"
 	}
-	p.fail(at, "brackets hold a length, not indices; write %s[%s] for %[2]s elements, or %[1]s[length %[3]s..%[4]s] for any length in that range",
+	p.fail(at, "brackets hold a length, not indices; write %s[%s] for %[2]s elements, "+
+		"or %[1]s[length %[3]s..%[4]s] for any length in that range",
 		name, count, b.lo.text, b.hi.text)
 }
 
-var swallowed = memo.Regexp(`[;,]\s*\w+(\[[^]]*\])*\s*:\s*([-(\[\d]|\w+\s*\.\.|(distinct|sorted|permutation|tree|graph|simple|connected|directed|acyclic)\b)` +
+var swallowed = memo.Regexp(`[;,]\s*\w+(\[[^]]*\])*\s*:\s*([-(\[\d]|\w+\s*\.\.|` +
+	`(distinct|sorted|permutation|tree|graph|simple|connected|directed|acyclic)\b)` +
 	`|;\s*(repeat\b.*\{|sum( of |\()[^;]*<=\s*\d|\}\s*$)`)
 
 // refuseSwallowed fails if the comment just skipped from start follows part of the format and holds more of it.
 func (s *scanner) refuseSwallowed(start int) {
 	before := s.src[strings.LastIndexByte(s.src[:start], '\n')+1 : start]
 	if strings.TrimSpace(before) != "" && swallowed().MatchString(s.src[start:s.pos]) {
-		s.fail(start, `a comment runs to the end of the line, past any ";" or ","; remove it, or start a new line after it`)
+		s.fail(start,
+			`a comment runs to the end of the line, past any ";" or ","; remove it, or start a new line after it`)
 	}
 }
 
 var (
-	numberRange = memo.Regexp(`^(-\d[\d^eE_]*-\d.*|\d\d+-\d[\d^*eE_]*|\d-\d[\d^*eE_]*\d|-?\d+,\d\d[\d^*eE_]*|-?\d+,\d[\d^*eE_]+\d)$`)
-	wordList    = memo.Regexp(`[[:alnum:]]([,|/])[[:alnum:]]|^[^],|](?:(,)[^,|])+$|^[^],|](?:(\|)[^,|])+$`)
+	numberRange = memo.Regexp(`^(-\d[\d^eE_]*-\d.*|\d\d+-\d[\d^*eE_]*|\d-\d[\d^*eE_]*\d|` +
+		`-?\d+,\d\d[\d^*eE_]*|-?\d+,\d[\d^*eE_]+\d)$`)
+	wordList = memo.Regexp(`[[:alnum:]]([,|/])[[:alnum:]]|^[^],|](?:(,)[^,|])+$|^[^],|](?:(\|)[^,|])+$`)
 )
 
 // misreading returns what is wrong with the text between an alphabet's brackets, if it likely means something else.
 func misreading(listed string) string {
 	if numberRange().MatchString(listed) {
-		return "brackets hold characters; write a range of numbers without them, as in 1..100, or list each digit, as in [0125]"
+		return "brackets hold characters; write a range of numbers without them, as in 1..100, or list each digit, " +
+			"as in [0125]"
 	}
 	if strings.Count(listed, "'") > 1 || strings.Count(listed, `"`) > 1 {
 		return "an alphabet needs no quotes; write [a-z] or [LR], and list a quote once to allow it"
 	}
 	if m := wordList().FindStringSubmatch(listed); m != nil {
-		return "an alphabet lists single characters with nothing between them, as in [LR] or [01]; to allow " + quote(m[1]+m[2]+m[3]) + " itself, list it first"
+		return "an alphabet lists single characters with nothing between them, as in [LR] or [01]; to allow " +
+			quote(m[1]+m[2]+m[3]) + " itself, list it first"
 	}
 	return ""
 }

@@ -96,7 +96,8 @@ func (p *parser) checkPlace(h head, last *item) {
 	case len(h.lengths) == 2 || p.open != nil && p.open.name != "" && p.open.graph == nil:
 		p.fail(h.offset, "a grid takes whole lines; move %s to a new line", h.name)
 	case !last.measure.fixed() && (last.kind == array || last.kind == text && last.extent.Lo == num.Zero):
-		p.fail(h.offset, "%s runs to the end of its line; move %s to a new line, or give %[1]s a fixed length", last.name, h.name)
+		p.fail(h.offset,
+			"%s runs to the end of its line; move %s to a new line, or give %[1]s a fixed length", last.name, h.name)
 	}
 }
 
@@ -218,7 +219,8 @@ func (p *parser) vertices(g *graph) *graph {
 		p.expected(want)
 	}
 	at := p.here()
-	if g.vertices = p.scale(at, p.bounds(), 0); g.vertices.fixed() || g.vertices.lo.op != opConst {
+	g.vertices = p.scale(at, p.bounds(), 0)
+	if g.vertices.fixed() || g.vertices.lo.op != opConst {
 		p.fail(at, "give %s, starting at a fixed number", want)
 	}
 	return g

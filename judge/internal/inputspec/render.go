@@ -81,7 +81,8 @@ func (w *writer) node(index int) {
 		if isAxis {
 			length -= w.dropped()
 		}
-		w.env[it.id] = w.rules.narrow(w.line.about(it, measurePart), w.env, it.measure.eval(w.env)).Clamp(num.Of(length))
+		w.env[it.id] = w.rules.narrow(w.line.about(it, measurePart), w.env,
+			it.measure.eval(w.env)).Clamp(num.Of(length))
 		drop, given := w.cut.edges[index]
 		if !given {
 			drop = w.positions(it, nd.length, nd.length-max(w.env[it.id].Int(), 0))

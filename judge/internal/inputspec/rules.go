@@ -56,7 +56,8 @@ func learnRules(f *Spec, samples [][]byte) *rules {
 func earlierMeasures(f *Spec, it *item) []*item {
 	var earlier []*item
 	for _, other := range f.items[:it.id] {
-		if other.kind != repeat && (other.kind == scalar || !other.measure.fixed()) && within(it.parent, other.parent) && other.places == it.places {
+		if other.kind != repeat && (other.kind == scalar || !other.measure.fixed()) &&
+			within(it.parent, other.parent) && other.places == it.places {
 			earlier = append(earlier, other)
 		}
 	}
@@ -68,7 +69,9 @@ func earlierMeasures(f *Spec, it *item) []*item {
 
 // sameLine reports whether a field is on the line of an earlier one.
 func (f *Spec) sameLine(earlier, it *item) bool {
-	return !slices.ContainsFunc(f.items[earlier.id:it.id], func(between *item) bool { return between.endsLine || between.kind == repeat })
+	return !slices.ContainsFunc(f.items[earlier.id:it.id], func(between *item) bool {
+		return between.endsLine || between.kind == repeat
+	})
 }
 
 func (r *rules) looksLikeTag(f *Spec, it *item, overall map[subject]*facts) bool {
@@ -115,7 +118,8 @@ func (r *rules) generalize(f *Spec, key subject, found *facts, overall map[subje
 			found.against[i] = anyOrder
 			continue
 		}
-		found.against[i] = comparison{it, other, isSize, f.sameLine(other, it), found.values, otherFacts.values}.allows(found.against[i])
+		found.against[i] = comparison{it, other, isSize, f.sameLine(other, it),
+			found.values, otherFacts.values}.allows(found.against[i])
 		isIndex = isIndex || other.isCount && found.against[i]&above == 0
 	}
 	if !shown || key.part == elementsPart && found.neighbour&(below|above) == below|above {
@@ -123,7 +127,8 @@ func (r *rules) generalize(f *Spec, key subject, found *facts, overall map[subje
 	}
 
 	// Sizes and indices go lower than any sample, so for them a few values are no choice.
-	if !isTag && (isSize || isIndex || !found.isChoice() || slices.Contains(found.words, num.Huge) || it.values.hi.op != opConst) {
+	if !isTag && (isSize || isIndex || !found.isChoice() || slices.Contains(found.words, num.Huge) ||
+		it.values.hi.op != opConst) {
 		if len(found.words) < 4 || found.seen < 2*enoughEvidence || it.places > 0 {
 			found.parities = 3
 		}
@@ -144,7 +149,8 @@ func (r *rules) generalize(f *Spec, key subject, found *facts, overall map[subje
 	if !near.Contains(found.offsets.Hi) || found.highAt < 2 {
 		found.offsets.Hi = num.Huge
 	}
-	if !near.Contains(found.offsets.Lo) || found.lowAt < 2 || found.seen < 2*enoughEvidence || !indexLike(overall, key) {
+	if !near.Contains(found.offsets.Lo) || found.lowAt < 2 || found.seen < 2*enoughEvidence ||
+		!indexLike(overall, key) {
 		found.offsets.Lo = num.Huge.Neg()
 	}
 }
@@ -200,8 +206,11 @@ func (r *rules) admit(doc *document) bool {
 }
 
 func (f *facts) admits(c *facts) bool {
-	return f.values.Encloses(c.values) && f.offsets.Encloses(c.offsets) && c.parities&^f.parities == 0 && c.neighbour&^f.neighbour == 0 &&
-		(f.words == nil || !slices.ContainsFunc(c.words, func(w num.Int) bool { return !slices.Contains(f.words, w) })) &&
+	return f.values.Encloses(c.values) && f.offsets.Encloses(c.offsets) &&
+		c.parities&^f.parities == 0 && c.neighbour&^f.neighbour == 0 &&
+		(f.words == nil || !slices.ContainsFunc(c.words, func(w num.Int) bool {
+			return !slices.Contains(f.words, w)
+		})) &&
 		slices.EqualFunc(f.against, c.against, func(allowed, found ordering) bool { return found&^allowed == 0 }) &&
 		f.list.admits(&c.list)
 }

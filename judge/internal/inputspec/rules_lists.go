@@ -130,7 +130,8 @@ func (l *listFacts) generalize(it *item) {
 	switch {
 	case !shown || it.kind == repeat || it.sorted || l.broken&falling == 0:
 	case first.Lo == first.Hi && first.Hi.Int() <= 1 || first.Lo == first.Hi && it.kind == text:
-		if l.first = first; first.Hi.Less(rest.Lo) {
+		l.first = first
+		if first.Hi.Less(rest.Lo) {
 			l.rest.Lo = first.Hi.Plus(1)
 		}
 	case it.kind == text && it.alphabet[0] == '0' && first.Lo != num.Zero:

@@ -133,7 +133,8 @@ func (s *survey) block(from, to int, parent *item) {
 	for i, k := from, 0; i < to; i, k = s.doc.nodes[i].next, k+1 {
 		nd, pass := &s.doc.nodes[i], -1
 		if parent != nil {
-			if pass = k / len(parent.body); nd.item == parent.body[0] {
+			pass = k / len(parent.body)
+			if nd.item == parent.body[0] {
 				previous = nil
 			}
 		}
@@ -209,7 +210,8 @@ func (s *survey) elements(it *item, values, previous []num.Int) {
 		f.value(v)
 		f.word(v)
 		f.position(v, i)
-		if reach = reach.Include(v); len(previous) == len(values) {
+		reach = reach.Include(v)
+		if len(previous) == len(values) {
 			f.neighbour |= orderOf(v, previous[i])
 		} else {
 			f.neighbour = anyOrder
@@ -237,7 +239,8 @@ func (s *survey) columns(index int) {
 			s.of(subject{id: body[k].id, part: columnPart}).list.observe(body[k], column)
 		}
 	}
-	if len(body) < 2 || body[0].kind != scalar || body[1].kind != scalar || body[0].endsLine || len(columns[0]) != len(columns[1]) {
+	if len(body) < 2 || body[0].kind != scalar || body[1].kind != scalar ||
+		body[0].endsLine || len(columns[0]) != len(columns[1]) {
 		return
 	}
 	pairs := columns[0]

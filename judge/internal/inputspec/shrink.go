@@ -22,19 +22,23 @@ func (f *Spec) Shrink(ctx context.Context, input []byte, fails func(candidate []
 // ShrinkLike is [Spec.Shrink] for a spec that was guessed from samples, which must be
 // valid in it and include input. It only edits input, and keeps rules that every sample
 // shows but no spec can state, such as a range for each kind of query.
-func (f *Spec) ShrinkLike(ctx context.Context, samples [][]byte, input []byte, fails func([]byte) bool) ([]byte, error) {
+func (f *Spec) ShrinkLike(
+	ctx context.Context, samples [][]byte, input []byte, fails func([]byte) bool,
+) ([]byte, error) {
 	return f.shrink(ctx, input, fails, learnRules(f, samples))
 }
 
 // shrink tries generated inputs too, unless it has learned rules that those might break.
 func (f *Spec) shrink(ctx context.Context, input []byte, fails func([]byte) bool, learned *rules) ([]byte, error) {
-	s := &shrinker{search: newSearch(ctx, input, fails), format: f, doc: new(document), rules: learned, mayRestart: learned == nil}
+	s := &shrinker{search: newSearch(ctx, input, fails), format: f, doc: new(document),
+		rules: learned, mayRestart: learned == nil}
 	if err := f.read(input, s.doc); err != nil {
 		return nil, err
 	}
 	s.current = f.render(nil, s.doc, &cut{}, nil)
 	// Cheap passes with large gains come first. Last resorts run only when those gain nothing.
-	usual := []func(){s.cutQuickly, s.foldArrays, s.restartIfLong, s.lowerFields, s.cutThoroughly, s.cutScattered, s.lowerValues}
+	usual := []func(){s.cutQuickly, s.foldArrays, s.restartIfLong, s.lowerFields,
+		s.cutThoroughly, s.cutScattered, s.lowerValues}
 	for s.run(usual...) || s.run(s.movePairs) || s.run(s.restart) {
 	}
 	return s.best, nil
@@ -58,7 +62,8 @@ type shrinker struct {
 func (s *shrinker) run(passes ...func()) bool {
 	wins := s.wins
 	for _, pass := range passes {
-		if s.misses = 0; !s.over() {
+		s.misses = 0
+		if !s.over() {
 			pass()
 		}
 	}

@@ -119,7 +119,8 @@ func (r *reader) block(items []*item) error {
 		}
 		for _, s := range it.sums {
 			if r.totals[s.id] = r.totals[s.id].Add(s.term.eval(r.env)); s.limit.Less(r.totals[s.id]) {
-				return r.fail(start, "the sum of %s reaches %v here; it must be at most %v", s.term.text, r.totals[s.id], s.limit)
+				return r.fail(start,
+					"the sum of %s reaches %v here; it must be at most %v", s.term.text, r.totals[s.id], s.limit)
 			}
 		}
 		if r.record != nil {
@@ -141,7 +142,8 @@ func (r *reader) item(it *item) (length int, err error) {
 	}
 	lengths := it.measure.eval(r.env)
 	if lengths.Hi.Negative() {
-		return 0, r.fail(r.pos, "the length of %s would be %v; change the values that it depends on", it.label(-1), lengths.Hi)
+		return 0, r.fail(r.pos,
+			"the length of %s would be %v; change the values that it depends on", it.label(-1), lengths.Hi)
 	}
 	switch it.kind {
 	case array:
@@ -230,7 +232,8 @@ func (r *reader) number(it *item, index int, allowed num.Range) (num.Int, error)
 	case ok:
 		return v, r.fail(at, "%s is %s; it must be in %s", label, quote(token), want)
 	case it.places > 0:
-		return v, r.fail(at, "%s is %s; it must be a plain number with at most %d decimals", label, quote(token), it.places)
+		return v, r.fail(at,
+			"%s is %s; it must be a plain number with at most %d decimals", label, quote(token), it.places)
 	}
 	return v, r.fail(at, "%s is %s; it must be an integer, with no plus sign or leading zero", label, quote(token))
 }
@@ -278,7 +281,8 @@ func (r *reader) text(it *item, lengths num.Range) (int, error) {
 	for i, c := range token {
 		position := strings.IndexByte(it.alphabet, c)
 		if position < 0 {
-			return 0, r.fail(start+i, "%s holds %s; it may only hold %s", it.name, quote(token[i:i+1]), Alphabet(it.alphabet))
+			return 0, r.fail(start+i,
+				"%s holds %s; it may only hold %s", it.name, quote(token[i:i+1]), Alphabet(it.alphabet))
 		}
 		if it.distinct || it.sorted {
 			r.seen = append(r.seen, num.Of(position))

@@ -41,7 +41,8 @@ func (f *Spec) GroupValidator(groups map[string]*Spec) (source []byte, err error
 		w.format(function, groups[name])
 		table = append(table, fmt.Sprintf("{%s, %s},", cppString(name), function))
 	}
-	w.line("\nint main(int argc, char **argv) {\n  return run(argc, argv, {\n    %s\n  });\n}", strings.Join(table, "\n    "))
+	w.line("\nint main(int argc, char **argv) {\n  return run(argc, argv, {\n    %s\n  });\n}",
+		strings.Join(table, "\n    "))
 	return w.Bytes(), nil
 }
 
@@ -80,7 +81,8 @@ func (w *cppWriter) block(items []*item, scope *item) {
 		}
 	}
 	for _, it := range items {
-		name, order := cppString(it.label(-1)), cppFlags("anyOrder", map[string]bool{"sorted": it.sorted, "distinct": it.distinct})
+		name, order := cppString(it.label(-1)), cppFlags("anyOrder",
+			map[string]bool{"sorted": it.sorted, "distinct": it.distinct})
 		var places string
 		if it.places > 0 {
 			places = fmt.Sprint(", ", it.places)
@@ -126,7 +128,8 @@ func (w *cppWriter) repeat(it *item, name string) {
 		w.assign(it, "%s", it.measure.hi.cpp())
 	}
 	if g := it.graph; g != nil {
-		rules := cppFlags("anyGraph", map[string]bool{"simple": g.simple, "connected": g.connected, "directed": g.directed, "acyclic": g.acyclic})
+		rules := cppFlags("anyGraph",
+			map[string]bool{"simple": g.simple, "connected": g.connected, "directed": g.directed, "acyclic": g.acyclic})
 		w.line("Graph graph%d(%s, %s, %s);", it.id, rules, g.vertices.cpp(), it.measure.hi.cpp())
 	}
 	loop := "counted()"

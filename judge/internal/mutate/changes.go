@@ -13,13 +13,17 @@ import (
 var mistaken = [...][]token.Token{
 	token.LSS: {token.LEQ}, token.LEQ: {token.LSS}, token.GTR: {token.GEQ}, token.GEQ: {token.GTR},
 	token.EQL: {token.NEQ}, token.NEQ: {token.EQL}, token.LAND: {token.LOR}, token.LOR: {token.LAND},
-	token.ADD: {token.SUB}, token.SUB: {token.ADD}, token.MUL: {token.QUO}, token.QUO: {token.MUL}, token.REM: {token.QUO},
-	token.XOR: {token.OR, token.AND}, token.OR: {token.XOR, token.AND}, token.AND: {token.OR}, token.AND_NOT: {token.AND},
-	token.SHL: {token.SHR}, token.SHR: {token.SHL}, token.INC: {token.DEC}, token.DEC: {token.INC},
+	token.ADD: {token.SUB}, token.SUB: {token.ADD}, token.MUL: {token.QUO},
+	token.QUO: {token.MUL}, token.REM: {token.QUO},
+	token.XOR: {token.OR, token.AND}, token.OR: {token.XOR, token.AND}, token.AND: {token.OR},
+	token.AND_NOT: {token.AND},
+	token.SHL:     {token.SHR}, token.SHR: {token.SHL}, token.INC: {token.DEC}, token.DEC: {token.INC},
 
 	token.ADD_ASSIGN: {token.SUB_ASSIGN, token.ASSIGN}, token.SUB_ASSIGN: {token.ADD_ASSIGN},
-	token.MUL_ASSIGN: {token.QUO_ASSIGN, token.ASSIGN}, token.QUO_ASSIGN: {token.MUL_ASSIGN}, token.REM_ASSIGN: {token.QUO_ASSIGN},
-	token.XOR_ASSIGN: {token.OR_ASSIGN, token.ADD_ASSIGN, token.ASSIGN}, token.OR_ASSIGN: {token.XOR_ASSIGN, token.ASSIGN},
+	token.MUL_ASSIGN: {token.QUO_ASSIGN, token.ASSIGN}, token.QUO_ASSIGN: {token.MUL_ASSIGN},
+	token.REM_ASSIGN: {token.QUO_ASSIGN},
+	token.XOR_ASSIGN: {token.OR_ASSIGN, token.ADD_ASSIGN, token.ASSIGN},
+	token.OR_ASSIGN:  {token.XOR_ASSIGN, token.ASSIGN},
 	token.AND_ASSIGN: {token.OR_ASSIGN, token.ASSIGN}, token.AND_NOT_ASSIGN: {token.AND_ASSIGN},
 	token.SHL_ASSIGN: {token.SHR_ASSIGN}, token.SHR_ASSIGN: {token.SHL_ASSIGN},
 

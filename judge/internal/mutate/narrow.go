@@ -10,7 +10,8 @@ import (
 
 // narrower lists the types that each may be mistaken for.
 var narrower = [...]struct{ wide, narrow string }{
-	{"int", "int32"}, {"int64", "int32"}, {"uint", "uint32"}, {"uint64", "int64"}, {"uint64", "uint32"}, {"float64", "float32"},
+	{"int", "int32"}, {"int64", "int32"}, {"uint", "uint32"}, {"uint64", "int64"},
+	{"uint64", "uint32"}, {"float64", "float32"},
 }
 
 // narrowEverywhere renames each wide type throughout, except in a conversion that hands a
@@ -47,22 +48,28 @@ func (m *mutator) truncate(n ast.Node) {
 	switch n := n.(type) {
 	case *ast.BinaryExpr:
 		// A sum of ints is nearly always an index or a count.
-		if t := m.basic(n); !m.isConstant(n) && (n.Op == token.MUL || n.Op == token.SHL || n.Op == token.ADD && t != "int") {
+		if t := m.basic(n); !m.isConstant(n) &&
+			(n.Op == token.MUL || n.Op == token.SHL || n.Op == token.ADD && t != "int") {
 			m.through(t, "computed", func(wrap wrapper) edit { return replace(n, wrap(m.text(n))) })
 		}
 	case *ast.AssignStmt:
-		if grows := n.Tok == token.ADD_ASSIGN || n.Tok == token.MUL_ASSIGN || n.Tok == token.SHL_ASSIGN; grows && !holds[*ast.CallExpr](n.Lhs[0]) {
+		if grows := n.Tok == token.ADD_ASSIGN || n.Tok == token.MUL_ASSIGN ||
+			n.Tok == token.SHL_ASSIGN; grows && !holds[*ast.CallExpr](n.Lhs[0]) {
 			target, operand := m.text(n.Lhs[0]), m.text(n.Rhs[0])
 			if _, ok := n.Rhs[0].(*ast.BinaryExpr); ok {
 				operand = "(" + operand + ")"
 			}
 			value := target + " " + strings.TrimSuffix(n.Tok.String(), "=") + " " + operand
-			m.through(m.basic(n.Lhs[0]), "computed", func(wrap wrapper) edit { return replace(n, target+" = "+wrap(value)) })
+			m.through(m.basic(n.Lhs[0]), "computed", func(wrap wrapper) edit {
+				return replace(n, target+" = "+wrap(value))
+			})
 		}
 	case *ast.ReturnStmt:
 		for _, result := range n.Results {
 			if !m.isConstant(result) {
-				m.through(m.basic(result), "returned", func(wrap wrapper) edit { return replace(result, wrap(m.text(result))) })
+				m.through(m.basic(result), "returned", func(wrap wrapper) edit {
+					return replace(result, wrap(m.text(result)))
+				})
 			}
 		}
 	case *ast.BlockStmt:
@@ -103,7 +110,8 @@ func (m *mutator) readBy(s ast.Stmt) (targets []ast.Expr) {
 		case *ast.CallExpr:
 			if pkg, name := m.member(n.Fun); pkg == "fmt" && strings.Contains(strings.ToLower(name), "scan") {
 				for _, arg := range n.Args {
-					if address, ok := arg.(*ast.UnaryExpr); ok && address.Op == token.AND && !holds[*ast.CallExpr](arg) {
+					if address, ok := arg.(*ast.UnaryExpr); ok && address.Op == token.AND &&
+						!holds[*ast.CallExpr](arg) {
 						targets = append(targets, address.X)
 					}
 				}
@@ -121,7 +129,9 @@ type wrapper func(expression string) string
 func (m *mutator) through(t, how string, change func(wrapper) edit) {
 	for _, pair := range narrower {
 		if pair.wide == t {
-			m.offer(pair.wide+" "+how+" as "+pair.narrow, change(func(e string) string { return pair.wide + "(" + pair.narrow + "(" + e + "))" }))
+			m.offer(pair.wide+" "+how+" as "+pair.narrow, change(func(e string) string {
+				return pair.wide + "(" + pair.narrow + "(" + e + "))"
+			}))
 		}
 	}
 }

@@ -25,7 +25,8 @@ func (m *mutator) findPlumbing() {
 			}
 		case *ast.CallExpr:
 			pkg, name := m.member(n.Fun)
-			sizes := m.predeclared(n.Fun, "make") || slices.Contains([]string{"NewReaderSize", "NewWriterSize", "Buffer", "Grow"}, name)
+			sizes := m.predeclared(n.Fun, "make") ||
+				slices.Contains([]string{"NewReaderSize", "NewWriterSize", "Buffer", "Grow"}, name)
 			for _, arg := range n.Args {
 				_, literal := arg.(*ast.BasicLit)
 				m.plumbing[arg] = sizes || pkg == "runtime/debug" || pkg == "strconv" && literal

@@ -208,7 +208,8 @@ func (w *walk) test(g *problem.Group, at int, ignored bool) (Result, error) {
 			tests = append(tests, g.Members[at].Test)
 		}
 		err := w.source.Run(tests, g.StopAtFailure || impatient)
-		if run, known = w.source.Known(member.Test); !known {
+		run, known = w.source.Known(member.Test)
+		if !known {
 			return Result{}, err
 		}
 	}

@@ -116,10 +116,12 @@ func (in *Inputs) Generate(ctx context.Context, o Origin) ([]byte, error) {
 	case err != nil:
 		return nil, err
 	case result.Verdict != runner.AC:
-		return nil, fmt.Errorf("the generator %w", &testset.Failure{Path: generator.Path, Call: o.Given(), Result: result})
+		return nil, fmt.Errorf("the generator %w",
+			&testset.Failure{Path: generator.Path, Call: o.Given(), Result: result})
 	case len(TrimEnd(input)) == 0:
 		return nil, fault.About(generator.Path,
-			"the generator %s printed nothing when %s: it must write one input to standard output", generator.Path, o.Given())
+			"the generator %s printed nothing when %s: it must write one input to standard "+
+				"output", generator.Path, o.Given())
 	}
 	return input, nil
 }

@@ -108,7 +108,8 @@ func (l *Loop) Run(ctx context.Context) (findings []Finding, err error) {
 			l.noteTried(last.Case)
 		}
 		for _, failure := range last.failures {
-			if !slices.Contains(l.passing, failure.Program) || failure.Result.Verdict == runner.WA && l.distrusts(last.Case) {
+			if !slices.Contains(l.passing, failure.Program) ||
+				failure.Result.Verdict == runner.WA && l.distrusts(last.Case) {
 				continue
 			}
 			found, err := l.follow(ctx, failure)

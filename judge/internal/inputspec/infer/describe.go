@@ -77,7 +77,8 @@ func (d *describer) prepare(steps []*step, visible []int, around []counter) {
 			// Counts tend to come first, and the neighbour comes last.
 			if i < maxRelations-2 || i >= len(visible)-2 {
 				own := slices.Contains(counts, counter{single: id, times: 1})
-				t.relations = append(t.relations, relation{to: d.singles[id], id: id, ownCount: own, gaps: num.None, bottom: 1000})
+				t.relations = append(t.relations,
+					relation{to: d.singles[id], id: id, ownCount: own, gaps: num.None, bottom: 1000})
 			}
 		}
 		return t
@@ -183,9 +184,11 @@ func (d *describer) findGraph(st *step, fits func() bool) {
 			}
 		case u.bounded(r) || v.bounded(v.relations[j]):
 			kinds = []string{
-				"tree", "simple connected directed acyclic graph", "simple connected graph", "simple connected directed graph",
+				"tree", "simple connected directed acyclic graph", "simple connected graph",
+				"simple connected directed graph",
 				"connected directed acyclic graph", "connected graph",
-				"acyclic graph", "simple directed acyclic graph", "simple graph", "simple directed graph", "directed acyclic graph",
+				"acyclic graph", "simple directed acyclic graph", "simple graph",
+				"simple directed graph", "directed acyclic graph",
 			}
 		default:
 			kinds = append(kinds, "connected graph")
@@ -258,7 +261,8 @@ func (d *describer) listName(st *step, name string) string {
 				uses++
 			}
 		}
-		if t.name = name; uses > 0 {
+		t.name = name
+		if uses > 0 {
 			t.name += fmt.Sprint(uses + 1)
 		}
 	}
@@ -288,7 +292,8 @@ func (d *describer) fields(st *step, skip int) []string {
 		previous = t
 	}
 	if t := d.lists[st]; st.hasList {
-		fields = append(fields, fmt.Sprintf("%s[%s]: %s%s", d.listName(st, "a"), d.length(st), t.order(), t.bounds(nil)))
+		fields = append(fields,
+			fmt.Sprintf("%s[%s]: %s%s", d.listName(st, "a"), d.length(st), t.order(), t.bounds(nil)))
 	}
 	return fields
 }

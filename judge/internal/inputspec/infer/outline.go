@@ -113,7 +113,8 @@ func isLine(line textLine, words []string) bool {
 	rest := line.text
 	for _, want := range words {
 		var word []byte
-		if word, rest = nextWord(rest); string(word) != want {
+		word, rest = nextWord(rest)
+		if string(word) != want {
 			return false
 		}
 	}

@@ -36,7 +36,8 @@ type stage struct {
 // Free lengths explain nothing, so they come late; but so do intricate outlines,
 // which can fit by chance.
 var stages = []stage{
-	{limit: 11}, {limit: 17}, {limit: 9, toEnd: true}, {limit: 26}, {limit: 18, toEnd: true}, {limit: 48}, {limit: 32, toEnd: true},
+	{limit: 11}, {limit: 17}, {limit: 9, toEnd: true}, {limit: 26}, {limit: 18, toEnd: true},
+	{limit: 48}, {limit: 32, toEnd: true},
 	{limit: 15, freeLists: true}, {limit: 30, freeLists: true}, {limit: 20, toEnd: true, freeLists: true},
 }
 
@@ -208,7 +209,8 @@ func (s *outlineSearch) addLine(d draft, words int, next func(draft)) {
 			if d.always(k, 1) || d.depth > 0 && d.always(k, 2) {
 				cost += coincidenceCost
 			}
-			s.add(e, &step{singles: singles, firstID: d.singles, hasList: true, count: k}, lineCost+2*singles+cost, next)
+			s.add(e, &step{singles: singles, firstID: d.singles, hasList: true, count: k},
+				lineCost+2*singles+cost, next)
 		}
 		if s.freeLists && singles <= 1 {
 			s.add(e, &step{singles: singles, firstID: d.singles, hasList: true}, freeListCost+lineCost+2*singles, next)
@@ -218,7 +220,8 @@ func (s *outlineSearch) addLine(d draft, words int, next func(draft)) {
 
 // always reports whether a count from an earlier line is n in many samples and nothing else in any.
 func (d *draft) always(k counter, n int) bool {
-	return k.single < d.singles && len(d.cursors) >= enoughEvidence && !slices.ContainsFunc(d.cursors, func(c cursor) bool { return c.length(k) != n })
+	return k.single < d.singles && len(d.cursors) >= enoughEvidence &&
+		!slices.ContainsFunc(d.cursors, func(c cursor) bool { return c.length(k) != n })
 }
 
 // endsInRun reports whether steps end in so many plain lines of one width that another makes them cases.

@@ -56,7 +56,8 @@ func (t *tally) observe(word []byte, singles []num.Int) num.Int {
 		t.chars[c] = true
 	}
 	v, places, ok := num.ParseAny(word)
-	if t.isText = t.isText || !ok; ok {
+	t.isText = t.isText || !ok
+	if ok {
 		t.places = max(t.places, places)
 		t.values = t.values.Include(v.Mul(num.Pow10(num.MaxPlaces - places)))
 	}
@@ -114,7 +115,8 @@ func (t *tally) bounded(r relation) bool {
 	}
 	slack := min(5000/t.seen+1, 500)
 	return t.isInteger() && r.to.isInteger() && !r.gaps.Lo.Negative() && !t.values.Lo.Negative() &&
-		(r.top >= 1000-slack || r.top > 0 && (r.gaps.Lo == num.Zero || r.gaps.Lo == num.One && t.values.Lo == num.Zero)) &&
+		(r.top >= 1000-slack ||
+			r.top > 0 && (r.gaps.Lo == num.Zero || r.gaps.Lo == num.One && t.values.Lo == num.Zero)) &&
 		(r.bottom <= slack || !num.One.Less(t.whole().Lo))
 }
 
@@ -125,7 +127,8 @@ func (t *tally) bounds(previous *tally) string {
 	}
 	if t.places > 0 {
 		unit := num.Pow10(num.MaxPlaces - t.places)
-		return num.Between(t.values.Lo.Div(unit), t.values.Hi.Div(unit)).Text(t.places) + " with " + num.Of(t.places).String() + " decimals"
+		return num.Between(t.values.Lo.Div(unit), t.values.Hi.Div(unit)).Text(t.places) +
+			" with " + num.Of(t.places).String() + " decimals"
 	}
 	seen := t.whole()
 	if t.isCount {
@@ -133,13 +136,15 @@ func (t *tally) bounds(previous *tally) string {
 	}
 	lo, hi := seen.Lo.String(), seen.Hi.String()
 	if tightest := t.tightestBound(previous); tightest != nil {
-		if hi = tightest.to.name; tightest.to.isCount {
+		hi = tightest.to.name
+		if tightest.to.isCount {
 			lo = seen.Lo.Min(num.One).String()
 		}
 		if seen.Lo == num.Zero && tightest.gaps.Lo == num.One {
 			hi += "-1"
 		}
-		if seen.Hi.Less(tightest.to.whole().Hi.Sub(tightest.gaps.Lo.Min(num.One))) || hi == tightest.to.name && tightest.gaps.Lo != num.Zero {
+		if seen.Hi.Less(tightest.to.whole().Hi.Sub(tightest.gaps.Lo.Min(num.One))) ||
+			hi == tightest.to.name && tightest.gaps.Lo != num.Zero {
 			hi = "min(" + hi + ", " + seen.Hi.String() + ")"
 		}
 	}
@@ -166,7 +171,8 @@ func (t *tally) tightestBound(previous *tally) *relation {
 	for i, r := range t.relations {
 		// A count is a likely bound for a value. Other pairs need more evidence.
 		likely := r.to.isCount && !t.isCount
-		shown := t.seen >= enoughEvidence && r.gaps.Lo != r.gaps.Hi && r.to.values.Lo != r.to.values.Hi && (r.to.isCount || r.to != previous)
+		shown := t.seen >= enoughEvidence && r.gaps.Lo != r.gaps.Hi &&
+			r.to.values.Lo != r.to.values.Hi && (r.to.isCount || r.to != previous)
 		if (likely || shown) && t.bounded(r) && (tightest == nil || r.top > tightest.top) {
 			tightest = &t.relations[i]
 		}
