@@ -65,12 +65,16 @@ type reportingOptions struct {
 
 func (o *reportingOptions) register(command *cobra.Command, formats output.Formats) {
 	o.sandboxOptions.register(command)
+	registerOutput(command, &o.output, formats)
+}
+
+func registerOutput(command *cobra.Command, o *output.Options, formats output.Formats) {
 	names, extensions := formats.Choices()
 	flags := command.Flags()
-	flags.StringVar(&o.output.Format, "format", "", "the report's `format`: "+names+" (default table)")
-	flags.StringArrayVarP(&o.output.Files, "output", "o", nil,
+	flags.StringVar(&o.Format, "format", "", "the report's `format`: "+names+" (default table)")
+	flags.StringArrayVarP(&o.Files, "output", "o", nil,
 		"write the report to `FILE`, in the format that "+extensions+" implies; may be repeated")
-	flags.BoolVar(&o.output.Force, "force", false,
+	flags.BoolVar(&o.Force, "force", false,
 		"replace a file although that loses marks, or it is among the submissions")
 	completeWith(command, "format", formats.Names()...)
 }

@@ -28,7 +28,7 @@ var layers = [][]string{
 	{"testset", "score"},
 	// Reading what users bring.
 	{"workspace"},
-	{"layout", "intake"},
+	{"layout", "intake", "similar"},
 	{"layout/cairn", "layout/icpc", "layout/polygon", "layout/hydro"},
 	{"layout/loading", "intake/roster"},
 	{"layout/listing", "archive"},

@@ -30,6 +30,8 @@ type Batch struct {
 	Contestants []Contestant
 	Submissions []Submission
 	Skipped     []Skipped
+	// Pieces is all the work, of which Submissions has what counts.
+	Pieces []Piece
 	// Warnings are doubts about who is who, each with its fix.
 	Warnings []string
 	// Read lists the user's files that submissions were taken from.
@@ -186,6 +188,7 @@ func (f Finder) Find(ctx context.Context, paths []string) (Batch, error) {
 	s.dropUnassigned()
 	s.nameContestants()
 	s.collect()
+	s.batch.Pieces = s.pieces()
 	return s.batch, nil
 }
 

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -18,6 +19,8 @@ type Selection struct {
 	Problems []string // IDs or paths; the default is all of the workspace's
 	Paths    []string // of submissions; the default is solutions/
 	Roster   string
+	// NeedsNoProblem takes all work to be for one problem, if there are none.
+	NeedsNoProblem bool
 }
 
 // A Batch is submissions with their problems.
@@ -35,11 +38,15 @@ type Batch struct {
 // Batch finds the submissions that a selection names, and loads their problems.
 func (w *Workspace) Batch(ctx context.Context, s Selection) (b Batch, err error) {
 	ids, err := w.ProblemIDs()
-	if err != nil && len(s.Problems) == 0 {
+	undefined := s.NeedsNoProblem && len(s.Problems) == 0 && errors.Is(err, errNoProblems)
+	if err != nil && len(s.Problems) == 0 && !undefined {
 		return b, fmt.Errorf("%w; or give -p a problem's folder or zip", err)
 	}
 	if b.Problems, err = w.pick(ctx, s.Problems, ids); err != nil {
 		return b, err
+	}
+	if undefined {
+		b.Problems = append(b.Problems, w.anyProblem())
 	}
 	if b.Searched, err = w.locateSubmissions(s.Paths, ids); err != nil {
 		return b, err
@@ -52,7 +59,7 @@ func (w *Workspace) Batch(ctx context.Context, s Selection) (b Batch, err error)
 			}
 		}
 	}
-	finder := w.finder(b.Problems, len(s.Problems) > 0)
+	finder := w.finder(b.Problems, len(s.Problems) > 0 || undefined)
 	for _, id := range ids {
 		if slices.Contains(finder.Selected, id) {
 			b.Private = append(b.Private, w.Join("problems", id))

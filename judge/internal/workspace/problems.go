@@ -19,13 +19,15 @@ import (
 	"cairn/judge/internal/userfile"
 )
 
+var errNoProblems = errors.New("there are no problems")
+
 // ProblemIDs lists the workspace's problems. Having none is an error.
 func (o Options) ProblemIDs() ([]string, error) {
 	dir := o.Join("problems")
 	ids, err := layout.IDs(dir)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(ids) == 0 {
-		return nil, fault.About(dir, "there are no problems in %s/: "+
-			"run the judge in a workspace, name one with -C, or make one with 'judge init'", dir)
+		return nil, fault.About(dir, "%w in %s/: "+
+			"run the judge in a workspace, name one with -C, or make one with 'judge init'", errNoProblems, dir)
 	}
 	return ids, err
 }
