@@ -39,7 +39,7 @@ var layers = [][]string{
 	{"config", "inputspec", "mutate", "self"},
 	// Plumbing.
 	{"cache", "progress", "samefile", "inputspec/internal/num"},
-	{"userfile", "atomicfile", "display"},
+	{"userfile", "atomicfile", "display", "sheet"},
 	{"text", "fault", "memo", "inorder", "problems", "solutions"},
 	// The public API.
 	{"runner"},

@@ -1,7 +1,6 @@
 package marks
 
 import (
-	"archive/zip"
 	"bytes"
 	"fmt"
 	"strings"
@@ -108,22 +107,5 @@ func TestEditsByHand(t *testing.T) {
 		if got := strings.Join(Lost(rows, book, nil), "; "); len(rows) != 1 || got != want {
 			t.Errorf("%s: lost %q, want %q", row, got, want)
 		}
-	}
-}
-
-func TestWorkbookWithSharedStrings(t *testing.T) {
-	var b bytes.Buffer
-	w := zip.NewWriter(&b)
-	for name, content := range map[string]string{
-		"xl/sharedStrings.xml": `<sst><si><t>name</t></si><si><t>nim</t></si><si><t>total</t></si><si><r><t>A</t></r><r><t>nn</t></r></si></sst>`,
-		"xl/worksheets/sheet1.xml": `<worksheet><sheetData><row><c r="B1" t="s"><v>0</v></c><c r="D1" t="s"><v>1</v></c><c r="E1" t="s"><v>2</v></c></row>` +
-			`<row><c r="A2"><v>1</v></c><c r="B2" t="s"><v>3</v></c><c r="D2"><v>50</v></c></row></sheetData></worksheet>`,
-	} {
-		part, _ := w.Create(name)
-		part.Write([]byte(content))
-	}
-	w.Close()
-	if rows, _ := Read(b.Bytes(), ""); len(rows) != 1 || rows[0].Name != "Ann" || fmt.Sprint(rows[0].Marked) != "[nim]" {
-		t.Errorf("got %+v", rows)
 	}
 }

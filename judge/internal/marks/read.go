@@ -1,7 +1,6 @@
 package marks
 
 import (
-	"bytes"
 	"encoding/json"
 	"encoding/xml"
 	"strings"
@@ -10,6 +9,7 @@ import (
 
 	"cairn/judge/internal/grade"
 	"cairn/judge/internal/memo"
+	"cairn/judge/internal/sheet"
 	"cairn/judge/internal/text"
 )
 
@@ -17,8 +17,9 @@ import (
 // It goes by the content, as --format can give any file any format. The encoding is for
 // a file that another program has saved again.
 func Read(data []byte, encoding text.Encoding) (rows []Row, isReport bool) {
-	if bytes.HasPrefix(data, []byte("PK\x03\x04")) {
-		return fromSheet(workbookCells(data))
+	if sheet.IsWorkbook(data) {
+		tabs, _ := sheet.Workbook(data) // a damaged one has no marks
+		return fromSheet(append(tabs, sheet.Tab{})[0].Rows)
 	}
 	decoded, _ := encoding.Decode(data) // ids serve where names cannot be read
 	content := string(decoded)
@@ -36,7 +37,7 @@ func Read(data []byte, encoding text.Encoding) (rows []Row, isReport bool) {
 		return rows, len(rows) > 0 || strings.Contains(content, "\nIsolation: ")
 	}
 	for _, separator := range ",;\t" {
-		if rows, ok := fromSheet(csvCells(content, separator)); ok {
+		if rows, ok := fromSheet(sheet.Split(content, separator)); ok {
 			return rows, true
 		}
 	}

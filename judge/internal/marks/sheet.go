@@ -1,19 +1,14 @@
 package marks
 
 import (
-	"archive/zip"
-	"bytes"
-	"cmp"
-	"encoding/csv"
-	"encoding/xml"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"cairn/judge/internal/memo"
+	"cairn/judge/internal/sheet"
 )
 
 // This file reads a gradebook, as the judge wrote it or as a spreadsheet saved it again.
@@ -29,11 +24,11 @@ var (
 
 // fromSheet takes a number in any column but the total for a mark, as the teacher may
 // have added one. A 0 is none where the notes say that nothing was handed in.
-func fromSheet(table [][]string) (rows []Row, ok bool) {
+func fromSheet(table []sheet.Row) (rows []Row, ok bool) {
 	var header []string
 	id, name, total, notes := -1, -1, -1, -1
 	for len(table) > 0 && (name < 0 || total < 0 && notes < 0) {
-		header, table = table[0], table[1:]
+		header, table = table[0].Raw, table[1:]
 		id, name, total, notes = -1, -1, -1, -1
 		// A problem may have one of these names too, and stands between them.
 		for i, title := range header {
@@ -52,13 +47,8 @@ func fromSheet(table [][]string) (rows []Row, ok bool) {
 	if name < 0 || total < 0 && notes < 0 {
 		return nil, false
 	}
-	for _, cells := range table {
-		cell := func(i int) string {
-			if i < 0 || i >= len(cells) {
-				return ""
-			}
-			return strings.TrimSpace(cells[i])
-		}
+	for _, line := range table {
+		cells, cell := line.Raw, line.At
 		if cell(id)+cell(name) == "" || slices.Equal(cells, header) {
 			continue
 		}
@@ -108,71 +98,4 @@ func parseNumber(cell string) (float64, error) {
 func lists(problems, problem string) bool {
 	ids := strings.Split(problems, ", ")
 	return slices.ContainsFunc(ids, func(id string) bool { return plain(id) == plain(problem) })
-}
-
-func csvCells(content string, separator rune) [][]string {
-	reader := csv.NewReader(strings.NewReader(content))
-	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = separator, -1, true
-	reader.TrimLeadingSpace = separator != '\t'
-	cells, _ := reader.ReadAll() // with those settings, any text is CSV
-	return cells
-}
-
-// A richText is a workbook's string, whole or in runs of one style.
-type richText struct {
-	Text string   `xml:"t"`
-	Runs []string `xml:"r>t"`
-}
-
-func (t richText) String() string { return t.Text + strings.Join(t.Runs, "") }
-
-// workbookCells returns the rows of a workbook's first sheet.
-func workbookCells(data []byte) (table [][]string) {
-	const largestPart, mostColumns = 64 << 20, 1000
-	book, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil {
-		return nil
-	}
-	// A part that is missing or damaged has no cells.
-	read := func(name string, into any) {
-		if part, err := book.Open(name); err == nil {
-			defer part.Close()
-			xml.NewDecoder(io.LimitReader(part, largestPart)).Decode(into)
-		}
-	}
-	var shared struct {
-		Strings []richText `xml:"si"`
-	}
-	var sheet struct {
-		Rows []struct {
-			Cells []struct {
-				Place  string   `xml:"r,attr"`
-				Type   string   `xml:"t,attr"`
-				Value  string   `xml:"v"`
-				Inline richText `xml:"is"`
-			} `xml:"c"`
-		} `xml:"sheetData>row"`
-	}
-	read("xl/sharedStrings.xml", &shared)
-	read("xl/worksheets/sheet1.xml", &sheet)
-	for _, row := range sheet.Rows {
-		var cells []string
-		for _, c := range row.Cells {
-			value := cmp.Or(c.Value, c.Inline.String())
-			if i, err := strconv.Atoi(c.Value); c.Type == "s" && err == nil && i >= 0 && i < len(shared.Strings) {
-				value = shared.Strings[i].String()
-			}
-			// Empty cells are left out, so a place like C7 tells the column.
-			column := 0
-			for _, letter := range strings.TrimRight(c.Place, "0123456789") {
-				column = column*26 + int(letter-'A'+1)
-			}
-			for len(cells) < min(column-1, mostColumns) {
-				cells = append(cells, "")
-			}
-			cells = append(cells, value)
-		}
-		table = append(table, cells)
-	}
-	return table
 }

@@ -27,6 +27,8 @@ type Selection struct {
 type Batch struct {
 	intake.Batch
 	Problems []problem.Entry
+	// Roster may be nil. Its people are the first of Contestants.
+	Roster *roster.Roster
 	// Searched is where the submissions were looked for.
 	Searched []string
 	// Inputs are the files and programs' folders that a report must not replace.
@@ -83,7 +85,7 @@ func (w *Workspace) Batch(ctx context.Context, s Selection) (b Batch, err error)
 		if finder.Roster, err = roster.Load(path, w.Config.Encoding); err != nil {
 			return b, err
 		}
-		named = append(named, path)
+		b.Roster, named = finder.Roster, append(named, path)
 	}
 	if b.Batch, err = finder.Find(ctx, b.Searched); err != nil {
 		return b, err

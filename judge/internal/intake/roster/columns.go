@@ -100,9 +100,6 @@ func findHeader(rows []row) (at int, columns []column) {
 	return at, columns
 }
 
-// mostColumns is how many columns are looked at. Marks fill any further ones.
-const mostColumns = 1000
-
 const digits = "0123456789"
 
 func looksLikeID(cell string) bool {

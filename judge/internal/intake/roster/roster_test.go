@@ -9,6 +9,8 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
+
+	"cairn/judge/internal/sheet"
 )
 
 func TestForms(t *testing.T) {
@@ -57,20 +59,20 @@ func TestForms(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for form, want := range map[string]string{
-		"PK\x03\x04xl":                          "Save As",
-		"id,name\n1,Ann\n2,\xd5\xc5\n":          "line 3 is not UTF-8, and no code page is stated",
-		"\xd1\xa7\xba\xc5,name\n1,Ann\n":        "--encoding",
-		"id,Pr\xe9nom,Nom\n1,Ann,Lee\n":         "line 1 is not UTF-8",
-		strings.Repeat("a\n", mostRows+1):       "more than 20000 rows",
-		strings.Repeat(",", longestLine+1):      "longer than 1024KB",
-		strings.Repeat("\n", largest+1):         "larger than 8MB",
-		"<html><table>":                         "not a CSV",
-		"":                                      "lists nobody",
-		"id,name\n":                             "lists nobody",
-		"id,name\n1,Ann\n1,Bo\n":                "lines 2 and 3",
-		"id,name\n2.02301E+11,Ann\n":            "line 2: the spreadsheet has rounded",
-		"id,name\n1,\"Lee, Ann\n2,Bo\n":         "line 2: a quotation mark",
-		"id,name\n1,\"Lee, Ann\n2,\"Ek, Bo\"\n": "line 2: a quotation mark",
+		"PK\x03\x04xl":                           "Save As",
+		"id,name\n1,Ann\n2,\xd5\xc5\n":           "line 3 is not UTF-8, and no code page is stated",
+		"\xd1\xa7\xba\xc5,name\n1,Ann\n":         "--encoding",
+		"id,Pr\xe9nom,Nom\n1,Ann,Lee\n":          "line 1 is not UTF-8",
+		strings.Repeat("a\n", sheet.MostRows+1):  "more than 20000 rows",
+		strings.Repeat(",", sheet.LongestLine+1): "longer than 1024KB",
+		strings.Repeat("\n", sheet.Largest+1):    "larger than 8MB",
+		"<html><table>":                          "not a CSV",
+		"":                                       "lists nobody",
+		"id,name\n":                              "lists nobody",
+		"id,name\n1,Ann\n1,Bo\n":                 "lines 2 and 3",
+		"id,name\n2.02301E+11,Ann\n":             "line 2: the spreadsheet has rounded",
+		"id,name\n1,\"Lee, Ann\n2,Bo\n":          "line 2: a quotation mark",
+		"id,name\n1,\"Lee, Ann\n2,\"Ek, Bo\"\n":  "line 2: a quotation mark",
 	} {
 		if err := new(Roster).parse([]byte(form)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.80q: got %v, want %q", form, err, want)
