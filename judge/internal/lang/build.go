@@ -158,7 +158,7 @@ func (b *Builder) compile(ctx context.Context, p *Program) error {
 		}
 	}
 	if p.Failure != "" {
-		p.Failure = p.tooManyMains() + p.Failure
+		p.Failure = p.tooManyMains() + p.missingFunction(p.Failure) + p.Failure
 		return nil
 	}
 	// The sources stay beside what is built from them, for interpreters to run.

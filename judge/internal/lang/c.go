@@ -24,8 +24,10 @@ var cSyntax = &Syntax{
 		o.MayHaveMain = mainWord().MatchString(o.code)
 		o.Includes = includesIn(o.text)
 	},
-	defines: definedInC,
-	borrows: declares,
+	defines:  definedInC,
+	borrows:  declares,
+	needs:    pastedSources,
+	mainName: "main",
 }
 
 func init() {
@@ -63,6 +65,16 @@ func includesIn(source string) (paths []string) {
 	return paths
 }
 
+// pastedSources returns the sources, as opposed to headers, that a file includes.
+func pastedSources(f file, _ []file) (needs []need) {
+	for _, name := range f.outline.Includes {
+		if syntaxes[strings.ToLower(path.Ext(name))] != nil && path.Ext(name) != "" {
+			needs = append(needs, need{file: path.Join(path.Dir(f.name), name)})
+		}
+	}
+	return needs
+}
+
 func definedInC(o *Outline) (names []string) {
 	for _, match := range cDefinition().FindAllStringSubmatch(o.code, -1) {
 		// A static name serves no other source, but shows that a program lacks none of that name.
@@ -87,6 +99,16 @@ type cRules struct {
 
 func (r cRules) standardOptions(standard string) []string {
 	return []string{r.standardOption + standard}
+}
+
+var untypedMain = memo.Regexp(`([;}]\s*)(main\s*\([^;{}]*\)\s*\{)`)
+
+// suit first gives main its type, which C++ lets no other function go without.
+func (r cRules) suit(j *joint) error {
+	for _, f := range j.sources {
+		j.edit(f, untypedMain(), "${1}int ${2}")
+	}
+	return r.plain.suit(j)
 }
 
 // A file named .C is C++ to compilers, and C to those who write names in capitals.

@@ -30,6 +30,9 @@ type Code struct {
 	// testlib.h. They are not compiled on their own.
 	Beside   []string
 	Included Included
+	// OnlyOverlay lays Included over the files as they are. Otherwise they are fitted to
+	// a driver: the work gets the name that it wants, and may have a main of its own.
+	OnlyOverlay bool
 	// Texts are like Beside, for files that the judge makes: their contents by name.
 	Texts map[string]string
 	// Constants are pairs of a text and what replaces it in the program's files.

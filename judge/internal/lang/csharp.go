@@ -14,16 +14,23 @@ import (
 func init() {
 	rulesByKind[config.MonoKind] = monoRules{}
 	syntaxes[".cs"] = &Syntax{
-		quotes:  slashQuotes(`@\$?"(?:""|[^"])*"`),
-		main:    memo.Regexp(`\b(?:void|int|Int32|Task(?:\s*<\s*\w+\s*>)?)\s+Main\s*\(`),
-		defines: definedClasses,
-		borrows: usesClass,
+		quotes:   slashQuotes(`@\$?"(?:""|[^"])*"`),
+		main:     memo.Regexp(`\b(?:void|int|Int32|Task(?:\s*<\s*\w+\s*>)?)\s+Main\s*\(`),
+		defines:  definedClasses,
+		borrows:  usesClass,
+		mainName: "Main",
 	}
 }
 
 type monoRules struct{ plain }
 
 func (monoRules) helper() string { return "c" }
+
+func (r monoRules) suit(j *joint) error {
+	err := r.plain.suit(j)
+	j.renameStartingClass()
+	return err
+}
 
 // Mono aborts if it cannot set a thread's priority, or read the bounds of its
 // stack from /proc, and a confined program may be unable to do either. Rather

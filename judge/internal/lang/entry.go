@@ -17,7 +17,7 @@ func hasMain(f file) bool { return f.outline.Main }
 func isNamedMain(f file) bool { return strings.EqualFold(f.stem(), "main") || f.stem() == "__main__" }
 
 // isDriver reports whether a file is the problem's own start for the author's code.
-func isDriver(f file) bool { return f.included && isNamedMain(f) }
+func isDriver(f file) bool { return f.driver }
 
 func isOwn(f file) bool { return !f.included }
 
@@ -29,7 +29,7 @@ func (c Code) isEntry(f file) bool {
 }
 
 // narrow applies each test in turn, passing over those that no file meets.
-func narrow(files []file, tests ...func(file) bool) []file {
+func narrow[T any](files []T, tests ...func(T) bool) []T {
 	for _, test := range tests {
 		if len(files) == 1 {
 			break
@@ -71,20 +71,25 @@ func withImported(units, sources []file) []file {
 	return units
 }
 
-// soleStart returns the one source to give a compiler that finds the others itself.
-func (s *Source) soleStart(sources []file) ([]file, error) {
-	code := s.code
-	if code.Entry != "" && !slices.ContainsFunc(sources, code.isEntry) {
-		return nil, refuse("the entry point %s is not among the files", code.Entry)
-	}
+// standingAlone returns a test of whether a source may start, and none of the others imports it.
+func standingAlone(sources []file) func(file) bool {
 	imported := map[string]bool{}
 	for _, f := range sources {
 		for _, other := range importsOf(f, sources) {
 			imported[other.name] = true
 		}
 	}
+	return func(f file) bool { return !imported[f.name] && SyntaxOf(f.outline.language).MayStart(f.name) }
+}
+
+// soleStart returns the one source to give a compiler that finds the others itself.
+func (s *Source) soleStart(sources []file) ([]file, error) {
+	code := s.code
+	if code.Entry != "" && !slices.ContainsFunc(sources, code.isEntry) {
+		return nil, refuse("the entry point %s is not among the files", code.Entry)
+	}
 	startsFolder := func(f file) bool { return f.name == "__main__.py" }
-	standsAlone := func(f file) bool { return !imported[f.name] && SyntaxOf(s.Toolchain.Language).MayStart(f.name) }
+	standsAlone := standingAlone(sources)
 	isAtTop := func(f file) bool { return !strings.Contains(f.name, "/") }
 	starts := narrow(sources, code.isEntry, isDriver, startsFolder, isNamedMain, standsAlone, hasMain, isOwn, isAtTop)
 	if len(starts) > 1 {

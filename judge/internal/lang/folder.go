@@ -45,6 +45,8 @@ type file struct {
 	size     int64
 	data     []byte
 	included bool     // it is the problem's, not the author's
+	driver   bool     // it is included, and starts the program
+	written  []byte   // the data as its author wrote it; nil in a file that is not theirs
 	outline  *Outline // of a source that has been read
 }
 
@@ -61,8 +63,8 @@ func namesOf(files []file) (names []string) {
 	return names
 }
 
-func where(files []file, keep func(file) bool) []file {
-	return slices.DeleteFunc(slices.Clone(files), func(f file) bool { return !keep(f) })
+func where[T any](files []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(files), func(f T) bool { return !keep(f) })
 }
 
 var (

@@ -17,7 +17,7 @@ import (
 	"cairn/judge/internal/config"
 )
 
-var slowProgram = regexp.MustCompile(`^(java-|Stated|globals|new.*\.(rs|cpp)|old\.rs)`)
+var slowProgram = regexp.MustCompile(`^(slow/|java-|Stated|globals|new.*\.(rs|cpp)|old\.rs)`)
 
 // Each archive in testdata/folders holds programs, a folder each. Its comment has
 // a line for each: the path, any settings of its Code, a colon, and what it gets.
@@ -68,6 +68,8 @@ func parseCode(dir, terms string) Code {
 			code.Entry = value
 		case "beside":
 			code.Beside = append(code.Beside, filepath.Join(dir, value))
+		case "only-overlay":
+			code.OnlyOverlay = true
 		case "no-scripts":
 			code.NoScripts = true
 		default:

@@ -8,10 +8,15 @@ import (
 	"io"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
+
+	"golang.org/x/mod/modfile"
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/memo"
+	"cairn/judge/internal/text"
 )
 
 // ModuleFile marks the top of a program whose folders are packages that it can import.
@@ -20,12 +25,14 @@ const ModuleFile = "go.mod"
 func init() {
 	rulesByKind[config.GoKind] = goRules{}
 	syntaxes[".go"] = &Syntax{
-		Linking: ByFolder,
-		quotes:  slashQuotes(backQuoted),
-		main:    memo.Regexp(`\bfunc\s+main\s*\(`),
-		finish:  func(o *Outline) { o.Library = !isPackageMain([]byte(o.text)) },
-		defines: definedInGo,
-		borrows: (*Outline).calls,
+		Linking:  ByFolder,
+		quotes:   slashQuotes(backQuoted),
+		main:     memo.Regexp(`\bfunc\s+main\s*\(`),
+		finish:   func(o *Outline) { o.Library = !isPackageMain([]byte(o.text)) },
+		defines:  definedInGo,
+		borrows:  (*Outline).calls,
+		needs:    ownPackages,
+		mainName: "main",
 	}
 }
 
@@ -54,6 +61,33 @@ func (r goRules) arrange(s *Source, sources, all []file) ([]file, error) {
 	sources = narrow(sources, suitsThisSystem, func(f file) bool { return isPackageMain(f.data) })
 	units, err := r.plain.arrange(s, sources, all)
 	return where(units, func(f file) bool { return path.Dir(f.name) == path.Dir(units[0].name) }), err
+}
+
+// ownPackages returns the packages of its own module that a source imports.
+func ownPackages(f file, included []file) (needs []need) {
+	for _, module := range where(included, func(f file) bool { return f.name == ModuleFile }) {
+		for _, imported := range goImports(f.name, f.data) {
+			if folder, ok := strings.CutPrefix(imported.path, modfile.ModulePath(text.Decode(module.data))+"/"); ok {
+				needs = append(needs, need{file: path.Join(folder, "submission.go"), folder: folder})
+			}
+		}
+	}
+	return needs
+}
+
+var packageClause = memo.Regexp(`(?m)^(\x{feff}?[ \t]*package[ \t]+)[\pL\pN_]+`)
+
+// suit also puts the author's sources in the package that the driver takes them to be in.
+func (r goRules) suit(j *joint) error {
+	for _, f := range j.sources {
+		folder := path.Dir(f.name)
+		if folder == path.Dir(j.driver.name) {
+			j.edit(f, packageClause(), "${1}main")
+		} else if slices.ContainsFunc(j.needs, func(n need) bool { return n.folder == folder }) && isPackageMain(f.data) {
+			j.edit(f, packageClause(), "${1}"+path.Base(folder))
+		}
+	}
+	return r.plain.suit(j)
 }
 
 // suitsThisSystem reports whether the go command would build a file here, going

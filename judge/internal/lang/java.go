@@ -11,10 +11,11 @@ import (
 )
 
 var javaSyntax = &Syntax{
-	quotes:  slashQuotes(`"""(?:\\.|[^\\])*?"""`),
-	main:    memo.Regexp(`\bvoid\s+main\s*\(`),
-	defines: definedClasses,
-	borrows: usesClass,
+	quotes:   slashQuotes(`"""(?:\\.|[^\\])*?"""`),
+	main:     memo.Regexp(`\bvoid\s+main\s*\(`),
+	defines:  definedClasses,
+	borrows:  usesClass,
+	mainName: "main",
 }
 
 func init() {

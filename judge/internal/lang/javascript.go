@@ -1,6 +1,8 @@
 package lang
 
 import (
+	"cmp"
+	"path"
 	"slices"
 
 	"cairn/judge/internal/config"
@@ -18,9 +20,20 @@ func init() {
 		quotes:        slashQuotes(backQuoted, singleQuoted),
 		main:          memo.Regexp(nodeMain),
 		imports:       memo.Regexp(nodeImport),
+		defines:       definedAtMargin,
+		needs:         nodeNeeds,
 		folderModules: []string{"index"},
 		ownPath:       []string{"__dirname"},
 	}
+}
+
+var nodeFile = memo.Regexp(`\b(?:require|import|from)[\s(]*['"](\.\.?/[^'".]+)(\.[cm]?js)?['"]`)
+
+func nodeNeeds(f file, _ []file) (needs []need) {
+	for _, match := range nodeFile().FindAllStringSubmatch(f.outline.text, -1) {
+		needs = append(needs, moduleNeed(path.Join(path.Dir(f.name), match[1]), cmp.Or(match[2], ".js")))
+	}
+	return needs
 }
 
 type nodeRules struct{ plain }

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -72,7 +73,30 @@ func (r jvmRules) compile(ctx context.Context, b *Builder, p *Program, sources s
 	return "", nil
 }
 
-var packageLine = memo.Regexp(`(?m)^\s*package\s+([\w.]+)`)
+var (
+	packageLine      = memo.Regexp(`(?m)^\s*package\s+([\w.]+)`)
+	packageStatement = memo.Regexp(`(?m)^\x{feff}?[ \t]*package[ \t]+[\w.]+[ \t]*;?`)
+)
+
+// suit also takes the author's sources out of a package that an editor put them all in,
+// and that the driver knows nothing of.
+func (r jvmRules) suit(j *joint) error {
+	j.renameStartingClass()
+	var packages []string
+	for _, f := range j.sources {
+		packages = append(packages, strings.Trim(packageStatement().FindString(f.outline.code), "\ufeff \t;"))
+	}
+	if len(slices.Compact(packages)) == 1 && packages[0] != "" {
+		name := regexp.QuoteMeta(strings.Fields(packages[0])[1])
+		names := regexp.MustCompile(`\b(package|import|static)\s+` + name + `\b|\b` + name + `\.\p{Lu}`)
+		if !slices.ContainsFunc(j.included, func(f file) bool { return hasOutline(f) && names.MatchString(f.outline.code) }) {
+			for _, f := range j.sources {
+				j.edit(f, packageStatement(), "")
+			}
+		}
+	}
+	return r.plain.suit(j)
+}
 
 // startingClass names the class to start without compiling, by the look of a source.
 func startingClass(language *config.Language, name string, source []byte) string {

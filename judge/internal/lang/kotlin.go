@@ -8,10 +8,11 @@ import (
 
 func init() {
 	syntaxes[".kt"] = &Syntax{
-		quotes:  slashQuotes(tripleQuoted),
-		main:    memo.Regexp(`\bfun\s+main\s*\(`),
-		defines: definedClasses,
-		borrows: usesClass,
+		quotes:   slashQuotes(tripleQuoted),
+		main:     memo.Regexp(`\bfun\s+main\s*\(`),
+		defines:  definedClasses,
+		borrows:  usesClass,
+		mainName: "main",
 	}
 }
 

@@ -18,12 +18,17 @@ type Listing struct {
 
 const listingRoom = 128 << 10 // for all of a program's files
 
-// Listings returns the files as they are built, the entry point first.
+// Listings returns the author's files, the entry point first.
 func (s *Source) Listings() (listings []Listing) {
 	others := slices.DeleteFunc(s.names(), func(name string) bool { return slices.Contains(s.units, name) })
 	room := listingRoom
 	for _, name := range slices.Concat(s.units, others) {
 		whole := s.files[name]
+		if s.written != nil {
+			if whole = s.written[name]; whole == nil {
+				continue
+			}
+		}
 		data := whole[:min(len(whole), room)]
 		if end := bytes.LastIndexByte(data, '\n'); len(data) < len(whole) && end >= 0 {
 			data = data[:end+1]

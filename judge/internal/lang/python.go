@@ -28,6 +28,8 @@ func init() {
 		main:   memo.Regexp(pythonMain),
 		imports: memo.Regexp(`(?m)(?:^|[;:])[ \t]*(?:from[ \t]+\.*\pL\S*[ \t]+import\b(` + importedNames + `)|` +
 			`(?:import|from)[ \t](?:` + importedNames + `))`),
+		defines:       definedAtMargin,
+		needs:         pythonNeeds,
 		folderModules: []string{"__init__"},
 		neverStarts:   "__init__",
 		ownPath:       []string{"__file__"},
@@ -37,7 +39,7 @@ func init() {
 	}
 }
 
-// pythonRules has its dialect and read in python_pypy.go.
+// pythonRules has its dialect and read in python_pypy.go, and its suit in python_driver.go.
 type pythonRules struct{ plain }
 
 func (pythonRules) libraryFolders() []string { return []string{"lib/py*", "lib64/py*"} }

@@ -127,29 +127,66 @@ func (s *Source) readFolder(languages config.Languages, files []file) error {
 	if !slices.ContainsFunc(files, inLanguage) {
 		return refuse("the folder has no %s source file", language.Name)
 	}
+	var included []file
 	for _, path := range s.included(languages) {
-		if files, err = include(files, path); err != nil {
+		if included, err = include(included, path); err != nil {
 			return err
 		}
 	}
-	s.files, s.userNames = map[string][]byte{}, map[string]string{}
+	if s.code.OnlyOverlay { // what is replaced need not even be text
+		files = where(files, func(f file) bool { return !isTaken(included, f.name) })
+	}
+	for _, group := range [][]file{files, included} {
+		for i := range group {
+			f := &group[i]
+			if isText(*f) {
+				f.data = s.decode(f.name, f.data)
+			}
+			if inLanguage(*f) {
+				f.outline = Scan(language, f.data)
+			}
+			if isOwn(*f) {
+				f.written = append([]byte{}, f.data...)
+			}
+		}
+	}
+	s.userNames = map[string]string{}
+	files, err = s.join(files, included)
+	s.files, s.written = map[string][]byte{}, map[string][]byte{}
 	for i := range files {
 		f := &files[i]
-		if isText(*f) {
-			f.data = s.decode(f.name, f.data)
-		}
-		if inLanguage(*f) {
-			f.outline = Scan(language, f.data)
+		if hasOutline(*f) {
 			s.renameAmong(files, f)
 		}
 		s.files[f.name] = f.data
+		if isOwn(*f) {
+			s.written[f.name] = f.written
+		}
+	}
+	if err != nil { // only now, as a refused program has a listing too
+		return err
 	}
 	if s.code.NoScripts {
 		s.doubtData(where(files, isText), where(files, func(f file) bool { return !isText(f) && !f.included }))
 	}
-	units, err := rulesOf(language).arrange(s, where(files, func(f file) bool { return f.outline != nil }), files)
+	units, err := rulesOf(language).arrange(s, where(files, hasOutline), files)
 	s.units = namesOf(units)
 	return err
+}
+
+// join lays the included files over the author's. A driver among them starts the program.
+func (s *Source) join(own, included []file) (_ []file, err error) {
+	if s.code.OnlyOverlay {
+		for i, f := range included {
+			included[i].driver = hasOutline(f) && isNamedMain(f)
+		}
+	} else {
+		own, err = s.fit(own, included)
+	}
+	if s.driven = slices.ContainsFunc(included, isDriver); s.driven {
+		s.code.Entry = ""
+	}
+	return append(where(own, func(f file) bool { return !isTaken(included, f.name) }), included...), err
 }
 
 // renameAmong gives a source the name that its compiler needs, unless that is taken.
@@ -157,10 +194,16 @@ func (s *Source) renameAmong(files []file, f *file) {
 	language := s.Toolchain.Language
 	base := rulesOf(language).fileName(language, *f, false)
 	name := path.Join(path.Dir(f.name), base)
-	if base != "" && !slices.ContainsFunc(files, func(other file) bool { return clash(other.name, name) }) {
-		s.userNames[base] = path.Base(f.name)
-		f.name = name
+	if base != "" && !isTaken(files, name) {
+		s.rename(f, name)
 	}
+}
+
+func (s *Source) rename(f *file, name string) {
+	old := path.Base(f.name)
+	userName := cmp.Or(s.userNames[old], old)
+	delete(s.userNames, old)
+	s.userNames[path.Base(name)], f.name = userName, name
 }
 
 // include lays a problem's file or folder over a program's files. A fault in it is
@@ -194,8 +237,8 @@ func (s *Source) addBeside() error {
 	}
 	for _, beside := range s.code.Beside {
 		name := filepath.Base(beside)
-		isTaken := slices.ContainsFunc(s.names(), func(own string) bool { return clash(own, name) })
-		if isTaken || name == sandbox.KeepDir || userfile.IsFolder(beside) {
+		isOwn := slices.ContainsFunc(s.names(), func(own string) bool { return clash(own, name) })
+		if isOwn || name == sandbox.KeepDir || userfile.IsFolder(beside) {
 			continue
 		}
 		data, err := readLimited(beside, LargestTotal)

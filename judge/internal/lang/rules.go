@@ -24,6 +24,8 @@ type rules interface {
 	decode(s *Source, name string, data []byte) []byte
 	// fileName returns the base name that the toolchain needs a source to have, or "".
 	fileName(language *config.Language, f file, alone bool) string
+	// suit edits an author's sources so that they can be built with a driver.
+	suit(j *joint) error
 	// arrange returns those of a folder's sources to compile, the one that starts first.
 	arrange(s *Source, sources, all []file) ([]file, error)
 

@@ -1,6 +1,10 @@
 package lang
 
-import "cairn/judge/internal/memo"
+import (
+	"path"
+
+	"cairn/judge/internal/memo"
+)
 
 // Only mod brings in a file. A use names what is in the program already.
 const rustImport = `\bmod\s+\w+\s*;`
@@ -10,6 +14,21 @@ func init() {
 		quotes:        slashQuotes(),
 		main:          memo.Regexp(`\bfn\s+main\s*\(`),
 		imports:       memo.Regexp(rustImport),
+		defines:       definedAtMargin,
+		needs:         rustNeeds,
+		mainName:      "main",
 		folderModules: []string{"mod"},
 	}
+}
+
+var rustFile = memo.Regexp(`\bmod\s+(\w+)\s*;|\binclude!\s*\(\s*"([^"]+)\.rs"`)
+
+func rustNeeds(f file, _ []file) (needs []need) {
+	if !hasMain(f) { // another source's modules lie in a folder of its own
+		return nil
+	}
+	for _, match := range rustFile().FindAllStringSubmatch(f.outline.text, -1) {
+		needs = append(needs, moduleNeed(path.Join(path.Dir(f.name), match[1]+match[2]), ".rs"))
+	}
+	return needs
 }

@@ -43,9 +43,13 @@ type Syntax struct {
 	imports pattern
 	// finish fills in the rest of an outline.
 	finish func(*Outline)
-	// defines and borrows serve languages whose sources are compiled together.
+	// defines gives [Outline.Defines]. borrows serves languages whose sources are compiled together.
 	defines func(*Outline) []string
 	borrows func(o *Outline, name string) bool
+	// needs returns the files that one of a problem's included sources names.
+	needs func(f file, included []file) []need
+	// mainName is that of the function which starts a program, if one does.
+	mainName string
 
 	// folderModules are the stems of files that are imported by their folder's name.
 	folderModules []string
@@ -204,7 +208,7 @@ func Scan(language *config.Language, source []byte) *Outline {
 	return o
 }
 
-// Defines returns the names that a source offers to those compiled with it.
+// Defines returns the names that a source offers to others.
 func (o *Outline) Defines() []string { return o.defines() }
 
 // Names returns every name in the code, in order.
@@ -218,3 +222,14 @@ func (o *Outline) Borrows(name string) bool {
 }
 
 func (o *Outline) calls(name string) bool { return strings.Contains(o.code, name+"(") }
+
+var marginDefinition = memo.Regexp(
+	`(?m)^(?:\w+ +)*?(?:def|class|fn|struct|function|const|(?i:unit))\s+([\pL_][\pL\pN_]*)`)
+
+// definedAtMargin is [Syntax.defines] for the languages whose definitions open with a keyword.
+func definedAtMargin(o *Outline) (names []string) {
+	for _, match := range marginDefinition().FindAllStringSubmatch(o.code, -1) {
+		names = append(names, match[1])
+	}
+	return names
+}

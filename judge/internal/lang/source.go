@@ -37,6 +37,8 @@ type Source struct {
 	files     map[string][]byte // by the name that the compiler sees
 	units     []string          // the files that it is given; the first has the entry point
 	userNames map[string]string // what their author called the files that were renamed
+	written   map[string][]byte // the files that are not included, before any edit; nil for a lone file
+	driven    bool              // included code starts it
 	scripted  bool              // it has build or run scripts
 	asCpp     *Source           // the same as C++, if it is named .C and taken for C
 	refusal   refusal           // why it is not worth building
@@ -84,7 +86,7 @@ func (b *Builder) withKey(s *Source) *Source {
 		fmt.Sprintf("%q %q %q %q %q %q", t.Kind, t.Build, t.Previous, t.Fallbacks, t.FallbackIf, t.Link),
 		fmt.Sprintf("%q %q %q %v %v", t.Run, t.Env, t.readable, t.offline, confined),
 		fmt.Sprintf("%v %v %v %v %v", b.Config.Build, t.TimeFactor, t.BuildFactor, code.BuildTime, code.BuildMemory),
-		fmt.Sprintf("%q %q %q %v", s.units, code.Entry, code.Standard, s.scripted),
+		fmt.Sprintf("%q %q %q %v %v", s.units, code.Entry, code.Standard, s.scripted, s.driven),
 	}
 	for _, other := range []*Source{s.asCpp, s.CPython} {
 		if other != nil {

@@ -31,8 +31,9 @@ type Task struct {
 	Macro string
 	// InputFile and OutputFile replace standard input and output, if set.
 	InputFile, OutputFile string
-	// Included is [lang.Code.Included] for every solution.
-	Included lang.Included
+	// Included and OnlyOverlay are as in [lang.Code], for every solution.
+	Included    lang.Included
+	OnlyOverlay bool
 
 	// OutputOnly says that a submission is the tests' outputs, and no program.
 	OutputOnly bool
@@ -85,7 +86,7 @@ type TestRules struct {
 // includes, under the limits that it promises, and by its language's commands alone.
 func (t *Task) Solution(code lang.Code) lang.Code {
 	code = t.Dialect(code)
-	code.Included, code.NoScripts = t.Included, true
+	code.Included, code.OnlyOverlay, code.NoScripts = t.Included, t.OnlyOverlay, true
 	code.Encoding = cmp.Or(code.Encoding, t.Encoding)
 	code.BuildTime = max(code.BuildTime, t.Conditions.Build.Time)
 	code.BuildMemory = t.Conditions.Build.Memory

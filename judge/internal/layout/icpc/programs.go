@@ -188,7 +188,7 @@ func (l *loader) findIncluded() {
 			continue
 		}
 		if l.Included == nil {
-			l.Included = lang.Included{}
+			l.Included, l.OnlyOverlay = lang.Included{}, true
 		}
 		l.Included[id] = []string{dir}
 		l.refuseConstants(dir)
