@@ -219,7 +219,7 @@ func (w *work) submission(id string, all claims, graded map[*file]bool) (Submiss
 			"%s and %s are taken as one person's; if they are different people's, name each file after its author",
 			programs[0].named.shown, programs[1].named.shown))
 	}
-	found.Problem, found.turn, found.unplaced = id, w.owner.turn, len(programs) == 0
+	found.Problem, found.turn, found.unplaced = id, w.owner.turn, len(all.programs[id]) == 0
 	found.slight = !slices.ContainsFunc(programs, func(p program) bool {
 		return found.turn == 0 || !p.named.tooling && !w.isIdle(p.members[0].file)
 	})

@@ -27,8 +27,9 @@ type person struct {
 	same *person // who this is too, under another path
 	// Match has the places in the batch's Contestants, once they are named.
 	roster.Match
-	aliases []string
-	holds   []string // the people whom their files and folders may be named after
+	aliases  []string
+	receipts []Receipt
+	holds    []string // the people whom their files and folders may be named after
 
 	key     string
 	found   []Submission
@@ -45,14 +46,6 @@ func (p *person) first() *person {
 		p = p.same
 	}
 	return p
-}
-
-// id is the download's number. Moodle's is labelled, as it is no student number.
-func (p *person) id() string {
-	if p.participant != "" {
-		return "Participant " + p.participant
-	}
-	return p.user
 }
 
 // Contestant names the owner of a file that was found under root: the first
@@ -86,6 +79,9 @@ func (s *search) nameContestants() {
 	s.labelPeople()
 	for _, p := range s.people {
 		p.aliases = []string{p.key, p.name, p.id()}
+		if p.login != "" && p.login != p.id() {
+			p.aliases = append(p.aliases, p.login)
+		}
 	}
 	taken, repeats := map[string]bool{}, map[string]int{}
 	add := func(c Contestant) {
@@ -149,6 +145,7 @@ func (s *search) matchRoster() {
 	for i, p := range s.people {
 		submitters[i] = roster.Submitter{
 			Label: p.key, Name: p.name, User: p.user, Participant: p.participant, Moodle: p.site == Moodle,
+			Site: p.site != "", GitHub: p.site == Classroom, Login: p.login, StudentID: p.studentID,
 			Download: p.download, Path: p.turn, Origin: p.origin, Nameless: s.whyNameless(p), Holds: p.holds,
 		}
 		for _, w := range wordsOf(s.problems.personIn(p.name)) {
@@ -184,7 +181,7 @@ func (s *search) whyNameless(p *person) string {
 		return "the download hides who " + p.key + " is: " +
 			"give the course site's own list of this assignment as the roster"
 	case p.folder == "":
-		return ""
+		return p.nameless
 	case p.loose && len(p.found) > 0:
 		return "files in " + p.key + " are named after nobody" + fix
 	}

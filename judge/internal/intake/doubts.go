@@ -94,6 +94,16 @@ func (c claims) standIns(id string, entries []*file) (doubts []*file) {
 	if len(c.programs) == 0 {
 		doubts = append(doubts, c.oddments[""]...)
 	}
+	if len(entries) == 0 {
+		return doubts
+	}
+	// Only the latest attempt can be the answer, whatever it is called.
+	doubts = slices.DeleteFunc(doubts, func(f *file) bool { return entries[0].isAfter(f) || f.isAfter(entries[0]) })
+	for _, f := range slices.Concat(c.strays, c.oddments[id], c.oddments[""]) {
+		if f.isAfter(entries[0]) {
+			doubts = append(doubts, f)
+		}
+	}
 	return doubts
 }
 

@@ -89,8 +89,8 @@ func (s *search) collect() {
 		for _, place := range p.Places {
 			c := &s.batch.Contestants[place]
 			c.Late, s.batch.Aliases[c.Key] = c.Late || p.late, append(s.batch.Aliases[c.Key], p.aliases...)
-			if receipts := p.receipts(); receipts != nil {
-				s.batch.Receipts[c.Key] = append(s.batch.Receipts[c.Key], receipts...)
+			if p.receipts != nil {
+				s.batch.Receipts[c.Key] = slices.Compact(append(s.batch.Receipts[c.Key], p.receipts...))
 			}
 			s.addSkipped(c.Key, p.skipped...)
 			for _, found := range p.found {

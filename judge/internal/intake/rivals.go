@@ -56,9 +56,12 @@ func (w *work) settle(id string, all claims) (programs []program, doubts []*file
 		})
 	}
 	apply("is empty", func(f *file) bool { return readable[f] && f.isBlank() })
+	// A later program that is named after the problem counts even if it cannot start.
+	apply(fromEarlierAttempt, w.superseded(field, named))
 	apply("has no main", func(f *file) bool { return readable[f] && !included && f.cannotStart() })
 	apply("is named like a test or a tool", func(f *file) bool { return f.tooling })
 	apply("is a built executable", (*file).isBuilt)
+	apply(fromEarlierAttempt, w.superseded(field, anyName))
 	if len(field) > 1 {
 		apply("is an earlier copy", w.replaced(field))
 	}
@@ -159,7 +162,7 @@ func (w *work) programs(entries []*file) (programs []program, excess []*file) {
 // of one name are not rivals: the newest is used.
 func (w *work) mayReplace(other, helper *file) bool {
 	return helper.together() && other.together() && other.dir == helper.dir && other.handed == nil &&
-		(other.base != helper.base || other.isSpare()) &&
+		!helper.isAfter(other) && (other.base != helper.base || other.isSpare()) &&
 		overlap(other.outline().Defines(), helper.outline().Defines())
 }
 

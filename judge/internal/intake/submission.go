@@ -181,6 +181,7 @@ func (f Finder) Find(ctx context.Context, paths []string) (Batch, error) {
 		return Batch{}, fault.In(first[0].shown, "%s", first[0].fault)
 	}
 	for _, p := range s.people {
+		p.dropReplaced()
 		if err := cmp.Or(s.choose(p), ctx.Err()); err != nil {
 			return Batch{}, err
 		}

@@ -44,9 +44,10 @@ type node struct {
 	allowance *allowance // of what is in a zip
 
 	receipt *Receipt // of an entry of a course download
-	upload  int      // Canvas's attachment ID, which grows with time
-	turn    int      // of a root or a named zip: its path's place on the command line
-	hint    string   // the problem that its place among others' files names
+	attempt attempt
+	upload  int    // Canvas's attachment ID, which grows with time
+	turn    int    // of a root or a named zip: its path's place on the command line
+	hint    string // the problem that its place among others' files names
 }
 
 func (n *node) holdsFiles() bool { return n.folder || n.zip }
@@ -188,7 +189,8 @@ func (s *search) levelsToRoot(n *node) int {
 		return strings.Count(below, "/") + 1
 	}
 	elements := strings.Split(absolute(n.disk), "/")
-	if i := slices.IndexFunc(elements, moodleName().MatchString); i >= 0 {
+	isSites := func(name string) bool { return moodleName().MatchString(name) || brightspaceName().MatchString(name) }
+	if i := slices.IndexFunc(elements, isSites); i >= 0 {
 		return len(elements) - i
 	} else if n.folder {
 		return 0

@@ -69,6 +69,7 @@ func (w *work) called(name string) []*file { return w.byName[strings.ToLower(nam
 func newerFirst(a, b *file) int {
 	return cmp.Or(
 		falseFirst(a.handed != nil, b.handed != nil),
+		cmp.Compare(b.top.attempt.order, a.top.attempt.order),
 		cmp.Compare(b.top.upload, a.top.upload),
 		falseFirst(a.isSpare(), b.isSpare()),
 		cmp.Compare(b.copyNumber(), a.copyNumber()),
@@ -406,9 +407,9 @@ func (w *work) entries() (entries []*file) {
 
 // isPart reports whether being used by a file keeps another from being a program.
 // It does not if it has a main of its own, or if the user may be only its test or
-// its demonstration, or answers a different problem.
+// its demonstration, or answers a different problem, or is from an earlier attempt.
 func (w *work) isPart(used, by *file) bool {
-	if used.outline().Main || by.aside && !used.aside || forOthers(used, by) {
+	if used.outline().Main || by.aside && !used.aside || forOthers(used, by) || used.isAfter(by) {
 		return false
 	}
 	return used.match.fit <= by.match.fit || strings.EqualFold(by.baseStem(), "main")

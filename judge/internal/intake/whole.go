@@ -49,7 +49,7 @@ func (w *work) companions(id string, members []member) (data, sources []*file) {
 	for _, f := range w.files {
 		othersHomes[f.home] = f.home != entry.home && !isFor(f.folders)
 		switch {
-		case !isNear(f) || !isFor(f.match):
+		case !isNear(f) || !isFor(f.match) || entry.isAfter(f):
 		case f.language != nil && f.family() != entry.family(): // to this program it can only be data
 			if start, _ := f.read(4); !lang.StartsBinary(start) && lang.MayBeData(f.name, f.size()) {
 				data = append(data, f)

@@ -25,6 +25,7 @@ const (
 	userID
 	participant
 	login
+	github
 	email
 )
 
@@ -41,8 +42,9 @@ var headers = map[column]string{
 	plainID:     "id",
 	otherNumber: "sisuserid sisid orgdefinedid number 编号",
 	userID:      "userid canvasid canvasuserid",
-	participant: "identifier participant participantid moodleid 标识符 识别码 kennung identifiant identificador",
+	participant: "identifier rosteridentifier participant participantid moodleid 标识符 识别码 kennung identifiant identificador",
 	login:       "username user login loginid sisloginid netid account handle folder 用户名 账号 anmeldename benutzername",
+	github:      "github githubusername githublogin",
 	email:       "email emailaddress mail emailadresse correo courriel 邮箱 电子邮件 电子邮箱 电子邮件地址",
 }
 
@@ -112,6 +114,9 @@ func guessColumns(rows []row) ([]row, []column) {
 	for len(rows) > 1 && rows[0].filled() == 1 && rows[len(rows)/2].filled() > 1 && !looksLikeID(cmp.Or(rows[0].cells...)) {
 		rows = rows[1:]
 	}
+	if isAutolabs(rows) {
+		return rows, []column{ignored, email, lastName, firstName}
+	}
 	marked := func(r row) bool {
 		return slices.ContainsFunc(r.cells, func(cell string) bool { return looksLikeID(cell) || strings.Contains(cell, "@") })
 	}
@@ -173,6 +178,9 @@ func readPerson(r row, columns []column) Person {
 	p := Person{row: r}
 	for i, kind := range columns {
 		cells[kind] = r.cell(i)
+		if kind >= studentNumber {
+			cells[kind] = strings.TrimPrefix(cells[kind], "#") // as Brightspace writes ids
+		}
 		p.participant = cmp.Or(p.participant, participantIn(r.cell(i)))
 	}
 	if p.Name = strings.TrimSpace(cells[firstName] + " " + cells[lastName]); isHan(cells[firstName]) && isHan(cells[lastName]) {

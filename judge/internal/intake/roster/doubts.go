@@ -54,6 +54,8 @@ func (m *matcher) mayBeGroup(s Submitter, match Match) bool {
 	switch {
 	case !s.fromSite(), m.isBlind(s.Name), len(m.findGroup(s).rows) > 0, len(m.named(s.Name)) > 0:
 		return false
+	case !s.isNumbered():
+		return len(match.Places) == 0 && s.Nameless == "" && LooksLikeGroup(s.Name)
 	case s.User == "":
 		d := m.downloads[s.Download]
 		return len(match.Places) == 0 && (d.people == 0 || LooksLikeGroup(s.Name) || s.Participant == "")
@@ -88,7 +90,7 @@ func (m *matcher) strangerDoubt(s Submitter) string {
 func (m *matcher) resembling(s Submitter) []int {
 	rows := slices.Clone(m.groups[groupKey(s.Name)])
 	name := run().ReplaceAllString(s.Name, " ")
-	mayBeID := !s.fromSite() && len(words(name)) <= 1
+	mayBeID := !s.isNumbered() && len(words(name)) <= 1
 	series := serial().ReplaceAllString(s.Name, "")
 	isSlip := func(id string) bool {
 		isNeighbour := len(id) == len(s.Name) && serial().ReplaceAllString(id, "") == series
@@ -96,6 +98,7 @@ func (m *matcher) resembling(s Submitter) []int {
 	}
 	for row, p := range m.People {
 		isLike := resembles(name, p.Name) || resembles(strings.Join(s.Personal, " "), p.Name)
+		isLike = isLike || s.GitHub && m.isUnlinked(p)
 		if (isLike || slices.ContainsFunc(p.ids, isSlip)) && !m.isSomeoneElse(s, p) {
 			rows = append(rows, row)
 		}

@@ -20,7 +20,11 @@ type Submitter struct {
 	User        string // Canvas's user ID
 	Participant string // Moodle's number, which is a person's in one assignment or a group's
 	Moodle      bool   // the name is Moodle's, which has no number for its default group
-	Download    string // the folder or zip that the name was found in
+	Site        bool   // the name is from any course site's download
+	GitHub      bool   // the Login is GitHub's
+	// Login and StudentID are as the site states them.
+	Login, StudentID string
+	Download         string // the folder or zip that the name was found in
 	// Path counts the command's paths. Origin is the same where two are known to
 	// hold one submitter's work.
 	Path   int
@@ -34,7 +38,10 @@ type Submitter struct {
 	Problems []string
 }
 
-func (s Submitter) fromSite() bool { return s.User != "" || s.Participant != "" || s.Moodle }
+func (s Submitter) fromSite() bool { return s.Site || s.isNumbered() }
+
+// isNumbered reports whether the name is Moodle's or Canvas's, whose numbers a roster may have.
+func (s Submitter) isNumbered() bool { return s.User != "" || s.Participant != "" || s.Moodle }
 
 // A Match is whose work a submitter's is.
 type Match struct {
@@ -65,7 +72,9 @@ type matcher struct {
 	usersHold, usersFail bool
 	// Whether they are known not to be Moodle's numbers.
 	participantsFail bool
-	downloads        map[string]*download
+	// Whether the roster is known to have the logins or student numbers that a site states.
+	statedHold bool
+	downloads  map[string]*download
 }
 
 // Match returns a match for each submitter. Submitters share a place only if they
@@ -187,6 +196,7 @@ func (m *matcher) weighIDs(submitters []Submitter) {
 		return -1
 	}
 	for _, s := range submitters {
+		m.statedHold = m.statedHold || len(m.stated(s)) > 0
 		switch named := m.named(s.Name); {
 		case len(named) == 0:
 		case s.User != "":
@@ -220,6 +230,9 @@ func (m *matcher) find(s Submitter) claim {
 	}
 	if !s.fromSite() {
 		return m.findTyped(s)
+	}
+	if !s.isNumbered() {
+		return m.findStated(s)
 	}
 	if s.User == "" && s.Participant == "" {
 		return claim{} // Moodle's default group
@@ -367,6 +380,12 @@ func fix(s Submitter) string {
 		return fmt.Sprintf("write %s on the right row, in a column headed Canvas ID", s.User)
 	case s.Participant != "":
 		return fmt.Sprintf(`write "Participant %s" on the right row, in a column headed Identifier`, s.Participant)
+	case s.GitHub:
+		return fmt.Sprintf("write %s on the right row, in a column headed github_username", s.Login)
+	case s.Login != "":
+		return fmt.Sprintf("write %s on the right row, in a column headed Username or Email", s.Login)
+	case s.Site:
+		return "give their files as a later path, in a folder named after their id"
 	}
 	return "keep one folder or file for each student, and name it after the student's id"
 }

@@ -7,7 +7,7 @@ import (
 	"cairn/judge/internal/memo"
 )
 
-// This file reads what is particular to Moodle's and Canvas's own lists.
+// This file reads what is particular to the course sites' own lists.
 
 // participantWord is Moodle's word for someone whose name is hidden, as squash writes it.
 var participantWord = memo.Regexp(
@@ -54,7 +54,7 @@ func worksheetStart(rows []row) int {
 // readWorksheet notes whether the list is Moodle's. Its first two columns are then
 // known by their places, whatever their titles.
 func (r *Roster) readWorksheet(header row, rows []row) {
-	if header.cells == nil || r.canvas || worksheetStart(rows) != 0 {
+	if header.cells == nil || r.canvas || slices.Contains(r.columns, github) || worksheetStart(rows) != 0 {
 		return
 	}
 	word, _ := splitNumber(rows[0].cell(0))
@@ -100,4 +100,13 @@ func (r *Roster) IsTestStudent(name, user string) bool {
 // HasUser reports whether a Canvas ID may be on the roster, which may be nil.
 func (r *Roster) HasUser(user string) bool {
 	return r != nil && (user == r.testStudent || r.userIDs[idKey(user)])
+}
+
+// isAutolabs reports whether a list with no header is Autolab's roster, whose rows start
+// with the semester, the address, the last name and the first.
+func isAutolabs(rows []row) bool {
+	const columns = 11
+	return len(rows) > 0 && !slices.ContainsFunc(rows, func(r row) bool {
+		return len(r.cells) != columns || r.cell(0) != rows[0].cell(0) || !strings.Contains(r.cell(1), "@")
+	})
 }
