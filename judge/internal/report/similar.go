@@ -30,18 +30,15 @@ func Similar(r *similar.Report, style Style) []byte {
 	p.heading(similarTitle)
 	pairs := shownPairs(r)
 	p.paragraph("", 0, similarSummary(r, len(pairs))+" "+onlyEvidence)
-	var rows [][]string
-	width := max(12, (p.Width-46)/2)
-	for _, pair := range pairs {
-		row := []string{likeness(pair), fit(pair.Problem, 20), fit(pair.A, width), fit(pair.B, width), ""}
-		if pair.TooLittle {
-			row[4] = tooLittle
-		}
-		rows = append(rows, row)
+	if pairs != nil {
+		p.heading("Pairs")
 	}
-	if rows != nil {
-		p.gap()
-		p.table("rl", []string{"Alike", "Problem", "One", "Other", "Note"}, rows)
+	for _, pair := range pairs {
+		both := text.Safe(ofProblem(pair.Problem, pair.A+" and "+pair.B))
+		if pair.TooLittle {
+			both += " (" + tooLittle + ")"
+		}
+		p.paragraph(fmt.Sprintf("%6s  ", likeness(pair)), 8, both)
 	}
 	for _, list := range slices.Insert(similarCaveats(r), 0, similarGroups(r)) {
 		if len(list.items) > 0 {

@@ -91,7 +91,7 @@ func (m *htmlPage) pairTitle(pair similar.Pair) {
 // side writes one work of a pair. Of a long one, it writes the passages and the lines
 // that lead to them, as far as there is room.
 func (m *htmlPage) side(place int, pair similar.Pair, side int) {
-	const room, wholeLines, longestLine = 60_000, 400, 500
+	const room, wholeLines, longestLine = 60_000, 400, 5000
 	work, limit := pair.Works[side], m.Len()+room
 	m.add(`<div><h3>%s</h3><div class="code" tabindex="0" role="group" aria-label="%s">`, work.Name, work.Name)
 	lines := 0

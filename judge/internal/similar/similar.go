@@ -99,7 +99,7 @@ type Skipped struct {
 
 const (
 	// Alike is the least similarity that joins two works in a group.
-	Alike = 0.7
+	Alike = 0.8
 
 	mostTokens = 200_000 // in a work
 	mostShown  = 100

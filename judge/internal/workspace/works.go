@@ -37,7 +37,8 @@ func (w *Workspace) Works(ctx context.Context, b Batch) (all []similar.Problem, 
 	}
 	for _, entry := range b.Problems {
 		if entry.Err != nil {
-			return nil, nil, entry.Err // what it hands out is not known
+			w.Warn("%s is broken, so only its starter/ is known to be handed out: %v", entry.ID, entry.Err)
+			entry.Problem = problem.New(entry.Dir, w.Config.Encoding)
 		}
 		p := similar.Problem{ID: entry.ID}
 		encoding := cmp.Or(w.Encoding, entry.Problem.Encoding)
