@@ -25,6 +25,10 @@ func (w *icpcWriter) addSources() {
 			w.addCopy(name, from)
 		}
 	}
+	if len(w.problem.Included) > 0 && !w.problem.OnlyOverlay {
+		w.warnf("other systems only copy include/ over a submission: tell contestants there to give " +
+			"their file the name that the driver uses, if it uses one, and to leave out their own main")
+	}
 	w.addAttachments()
 
 	names := map[string]string{}

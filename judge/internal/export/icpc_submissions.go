@@ -94,6 +94,7 @@ func (w *icpcWriter) addSubmission(dir string, code lang.Code, s *submission) st
 		w.addCopy(dir+"/"+name, code.Path)
 		return name
 	}
+	code.Included, code.OnlyOverlay = w.problem.Included, w.problem.OnlyOverlay
 	p := w.read(code)
 	if p == nil {
 		return base
@@ -123,7 +124,7 @@ func (w *icpcWriter) addSubmission(dir string, code lang.Code, s *submission) st
 	}
 	s.Entry = p.Class
 	// On the JVM, a source's name is that of a class.
-	if len(p.Files) == 1 && (!p.Language.OnJVM() || base == main) {
+	if len(p.Files) == 1 && !p.Driven && (!p.Language.OnJVM() || base == main) {
 		name := w.freeName(dir, stem+ending, "solution")
 		if !p.Language.OnJVM() || name == main {
 			w.add(dir+"/"+name, p.content(main))

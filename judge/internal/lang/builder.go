@@ -8,8 +8,8 @@
 // A program is a [Code], which says where it lies. [Builder.Read] finds its language
 // (identify.go), loads and decodes its files (read.go) and picks the one to start
 // (entry.go) or fits them to a problem's driver (driver.go), which gives a [Source].
-// [Builder.Build] compiles that (build.go, step.go),
-// and [Program.Job] is how the runner runs it.
+// [Builder.Build] compiles that (build.go, step.go), and [Program.Job] is how the runner
+// runs it.
 //
 // A language is an entry in config's languages.toml. If that is not enough, it also has
 // a file here, such as rust.go, which gives its [Syntax] and any [rules] of its own.

@@ -93,9 +93,9 @@ func (j *joint) findDriver(sources []file) error {
 	starts := where(sources, hasMain)
 	// A script needs no main, and a guard for one may be a library's own test.
 	if j.syntax().mainName == "" && !t.Together {
-		starts = where(sources, isNamedMain)
+		starts = where(sources, func(f file) bool { return isNamedMain(f) || isNamedDriver(f) })
 		if len(starts) == 0 && slices.ContainsFunc(j.needs, func(n need) bool { return !n.library }) {
-			starts = narrow(sources, isNamedDriver, standingAlone(sources), hasMain)
+			starts = narrow(sources, standingAlone(sources), hasMain)
 		}
 	}
 	if !t.Together || t.OnJVM() { // the others cannot build two mains

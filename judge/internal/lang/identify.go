@@ -164,6 +164,15 @@ func firstLine(f file) string {
 	return line
 }
 
+// HasCode reports whether a folder holds a source or a header in a language. One that
+// cannot be listed gets the benefit of the doubt, as reading it will say why.
+func HasCode(languages config.Languages, language *config.Language, folder string) bool {
+	files, err := listFolder(folder)
+	return err != nil || slices.ContainsFunc(files, func(f file) bool {
+		return isSource(languages, language, f) || IsHeader(f.name) && SyntaxOf(language).Linking == ByDeclaration
+	})
+}
+
 // isSource reports whether a file of a folder is in the language.
 func isSource(languages config.Languages, language *config.Language, f file) bool {
 	if strings.EqualFold(filepath.Ext(language.Source), f.extension()) {

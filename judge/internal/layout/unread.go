@@ -212,6 +212,8 @@ func refuseProgram(l *loading.Layout, p *problem.Problem, path, role string) err
 		fix = l.AddChecker
 	case role == "interactor" && p.Interactor == nil:
 		fix = l.AddInteractor
+	case role == "grader" && l.Native:
+		fix = "move it to include/<language>/, as in include/cpp/grader.cpp"
 	case role == "grader":
 		fix = "graders are not supported here, so make the task one with a whole program"
 	}

@@ -57,7 +57,7 @@ func load(dir string, settings config.Config) (*problem.Problem, error) {
 	l.SaveDir = l.path("tests")
 	return l.Complete(l.listTop, l.findPrograms, l.readSettings, l.addTestFiles, l.checkNames, l.parseInputSpec,
 		l.addPlan, l.setRule, l.setJudges, l.setValidator, l.setFiles, l.addGroups, l.addSolutions, l.findStatements,
-		l.checkAnswers)
+		l.addIncluded, l.checkAnswers)
 }
 
 func (l *loader) path(name string) string { return filepath.Join(l.Dir, name) }

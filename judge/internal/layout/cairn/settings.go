@@ -49,32 +49,52 @@ func (l *loader) readSettings() (err error) {
 	return l.setLanguages()
 }
 
-// setLanguages takes each by its ID, or by its name as in "C++".
 func (l *loader) setLanguages() error {
 	if l.file.Has("languages") && len(l.settings.Languages) == 0 {
 		return l.file.Errorf("languages", "no submission could pass: list some, or remove the key to allow all")
 	}
-	known := slices.Sorted(maps.Keys(l.languages))
+	var ids []string
 	for _, word := range l.settings.Languages {
-		at := slices.Index(known, strings.ToLower(word))
-		if at < 0 {
-			at = slices.IndexFunc(known, func(id string) bool { return strings.EqualFold(l.languages[id].Name, word) })
+		language := l.languageCalled(word)
+		if language == nil {
+			return l.file.Errorf("languages", "unknown language %q: %s", word, l.languageHint(word))
 		}
-		if at < 0 {
-			fix := "use one of " + strings.Join(known, ", ")
-			if guess := text.Closest(word, known); guess != "" {
-				fix = fmt.Sprintf("did you mean %q?", guess)
-			}
-			return l.file.Errorf("languages", "unknown language %q: %s", word, fix)
-		}
-		l.Conditions.Languages = append(l.Conditions.Languages, known[at])
-		if known[at] == "python" { // a source's first line chooses between the two
-			l.Conditions.Languages = append(l.Conditions.Languages, "pypy")
+		ids = append(ids, language.ID)
+	}
+	l.admit(ids)
+	return nil
+}
+
+// languageCalled takes an ID, a name such as "C++", a tool such as "python3" or an
+// extension such as "py". It returns nil for any other word.
+func (l *loader) languageCalled(word string) *config.Language {
+	word = strings.ToLower(word)
+	if language := l.languages[word]; language != nil {
+		return language
+	}
+	for _, language := range l.languages.Sorted() {
+		if strings.EqualFold(language.Name, word) || slices.Index(language.Tool, word) == 0 ||
+			slices.Contains(language.Extensions, "."+word) {
+			return language
 		}
 	}
-	slices.Sort(l.Conditions.Languages)
-	l.Conditions.Languages = slices.Compact(l.Conditions.Languages)
 	return nil
+}
+
+func (l *loader) languageHint(word string) string {
+	known := slices.Sorted(maps.Keys(l.languages))
+	if guess := text.Closest(word, known); guess != "" {
+		return fmt.Sprintf("did you mean %q?", guess)
+	}
+	return "use one of " + strings.Join(known, ", ")
+}
+
+func (l *loader) admit(ids []string) {
+	if slices.Contains(ids, "python") { // a source's first line chooses between the two
+		ids = append(ids, "pypy")
+	}
+	slices.Sort(ids)
+	l.Conditions.Languages = slices.Compact(ids)
 }
 
 // places searches problem.toml only when it is asked.
