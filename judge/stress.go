@@ -36,8 +36,6 @@ type stressOptions struct {
 	flags     *pflag.FlagSet
 }
 
-var comparisons = []string{string(compare.Tokens), string(compare.Lines), string(compare.Exact), string(compare.Floats)}
-
 func newStressCommand() *cobra.Command {
 	options := stressOptions{search: stress.Options{ShrinkFor: 6 * time.Second}}
 	command := &cobra.Command{
@@ -77,7 +75,7 @@ The exit status is 0 if nothing was found, and 1 if an input was.`,
 	flags.StringVar(&search.Input, "input", "", "the input's `FORMAT`, or a file that holds it")
 	flags.IntVar(&search.MaxSize, "size", inputspec.MaxSize, "keep a format's inputs to size `N`, from 0 to 100")
 	flags.StringVar((*string)(&search.Compare), "compare", "",
-		"compare outputs by `mode`: tokens (the default), lines, exact or floats")
+		"compare outputs by `mode`: tokens (the default), lines, exact, floats, numbers or contains")
 	flags.Float64Var(&options.tolerance, "tolerance", 0, "accept numbers within this absolute or relative `error`")
 	flags.Uint64Var(&search.Seed, "seed", 1, "begin with seed `N`")
 	flags.IntVar(&search.Runs, "runs", 0, "stop after `N` generated inputs")
@@ -89,7 +87,11 @@ The exit status is 0 if nothing was found, and 1 if an input was.`,
 	flags.MarkHidden("rerun")
 	options.flags = flags
 	command.RegisterFlagCompletionFunc("problem", completeProblem)
-	completeWith(command, "compare", comparisons...)
+	var modes []string
+	for _, mode := range compare.Modes() {
+		modes = append(modes, string(mode))
+	}
+	completeWith(command, "compare", modes...)
 	return command
 }
 
@@ -107,14 +109,14 @@ func (o *stressOptions) check(command *cobra.Command) error {
 		return fmt.Errorf("--runs %d: give a number from 1 up", search.Runs)
 	case search.MaxSize < 0 || search.MaxSize > inputspec.MaxSize:
 		return fmt.Errorf("--size %d: give a number from 0 to %d", search.MaxSize, inputspec.MaxSize)
-	case given("compare") && !slices.Contains(comparisons, string(search.Compare)):
-		return fmt.Errorf("unknown --compare %q: use tokens, lines, exact or floats", search.Compare)
+	case given("compare") && !slices.Contains(compare.Modes(), search.Compare):
+		return fmt.Errorf("unknown --compare %q: use tokens, lines, exact, floats, numbers or contains", search.Compare)
 	case !(o.tolerance >= 0) || math.IsInf(o.tolerance, 0):
 		return errors.New("--tolerance must be zero or more, like 1e-6")
 	case o.tolerance >= 1:
 		return fmt.Errorf("--tolerance %g would let 0 pass for every number, as it is relative too: "+
 			"give one like 1e-6", o.tolerance)
-	case given("tolerance") && given("compare") && search.Compare != compare.Floats:
+	case given("tolerance") && given("compare") && !search.Compare.Tolerates():
 		return fmt.Errorf("--tolerance has no effect on --compare %s: leave one of them out", search.Compare)
 	}
 	return o.sandboxOptions.check(command)

@@ -58,6 +58,7 @@ func (e *Evaluator) Solution(built lang.Program, path string, limits config.Limi
 	job.Program.Files = e.OwnFiles(scaled)
 	conditions := e.Task.Conditions
 	job.RefuseThreads, job.ReadOnly = conditions.RefuseThreads, conditions.Writing == problem.NoWriting
+	job.AnyExitStatus = conditions.AnyExitStatus
 	if conditions.Writing == problem.WritingLikeOutput {
 		job.Limits.Scratch = job.Limits.Output
 	}

@@ -66,7 +66,7 @@ func (p Program) Confirm(ctx context.Context, test runner.Test, result runner.Re
 	if err := confirmUnderCPython(ctx, p.builder, p.Built.Source, p.Job, test, result); err != nil {
 		return err
 	}
-	if result.Verdict != runner.RE {
+	if result.Verdict != runner.RE && result.ExitCode <= 0 {
 		return nil
 	}
 	return p.builder.Check(ctx, p.Built.Toolchain)

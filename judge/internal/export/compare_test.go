@@ -24,6 +24,7 @@ func TestComparerAgreesWithCairn(t *testing.T) {
 	for _, rule := range []compare.Rule{
 		{}, {Mode: compare.Lines}, {Mode: compare.Exact}, {IgnoreCase: true, SameSpace: true},
 		{Mode: compare.Floats, Absolute: 0.1}, {Mode: compare.Floats, Relative: 0.1, IgnoreCase: true},
+		{Mode: compare.Numbers}, {Mode: compare.Numbers, Absolute: 0.1}, {Mode: compare.Contains, IgnoreCase: true},
 	} {
 		dir := t.TempDir()
 		program, answerFile := filepath.Join(dir, "compare"), filepath.Join(dir, "answer")
@@ -43,6 +44,9 @@ func TestComparerAgreesWithCairn(t *testing.T) {
 				}
 				output += own
 			}
+			if rule.Mode.SkipsText() && random.IntN(4) > 0 {
+				output, answer = gluedPair(random)
+			}
 			if err := os.WriteFile(answerFile, []byte(answer), 0o644); err != nil {
 				t.Fatal(err)
 			}
@@ -60,4 +64,20 @@ func TestComparerAgreesWithCairn(t *testing.T) {
 			t.Errorf("%+v: the cases gave only %v", rule, seen)
 		}
 	}
+}
+
+// gluedPair returns an answer of pieces that make words and numbers together, and an output with a few more.
+func gluedPair(random *rand.Rand) (output, answer string) {
+	pieces := []string{
+		" ", " ", "\n", "a", " a ", "A", "é", "石", "×", "\xc3", "\xe7\x9f", "\x00", "st", "e1 ", "-", ".", ",", "/", "'",
+		"1", "1", "0", "00", "1.0", "123456789012345678901234",
+	}
+	for range 1 + random.IntN(6) {
+		piece := pieces[random.IntN(len(pieces))]
+		if random.IntN(3) == 0 {
+			output += pieces[random.IntN(len(pieces))]
+		}
+		output, answer = output+piece, answer+piece
+	}
+	return output, answer
 }

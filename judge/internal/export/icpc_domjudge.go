@@ -38,7 +38,7 @@ func (w *icpcWriter) addForDOMjudge() {
 	// It takes the default validator's arguments only from legacy keys, which 2025-09
 	// does not have. But any folder whose name starts like this is its validator.
 	rule := w.ruleOf(&w.problem.Tests[0])
-	if w.judges.none() && !byLines(w.problem.Rule) && len(icpc.Flags(rule)) > 0 {
+	if w.judges.none() && !lacksFlags(w.problem.Rule) && len(icpc.Flags(rule)) > 0 {
 		w.add("output_validator_domjudge/compare.c", comparer(rule))
 	}
 

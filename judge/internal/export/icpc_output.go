@@ -22,6 +22,8 @@ var (
 	adapterSource []byte
 	//go:embed runtime/compare.c
 	compareSource string
+	//go:embed runtime/compare_skipping.c
+	skippingSource string
 )
 
 // A judge is a checker or an interactor.
@@ -65,6 +67,9 @@ func (w *icpcWriter) readJudges() {
 		w.failf("the ways in which LemonLime and Cena judge an output cannot be exported: " +
 			"give the problem a problem.toml that states another")
 	}
+	if w.problem.Conditions.AnyExitStatus {
+		w.failf("it sets any_exit_status, and in the format any status but 0 is a run-time error: remove that setting")
+	}
 	roles := []string{w.kind.ReaderRole, "checker"}
 	for i, spec := range slices.Compact([]*problem.Checker{w.kind.Reader, w.kind.Decider}) {
 		if spec == nil {
@@ -96,12 +101,16 @@ func mindsSpace(rule compare.Rule) bool { return rule.SameSpace || rule.Mode == 
 
 func byLines(rule compare.Rule) bool { return rule.Mode == compare.Lines && !mindsSpace(rule) }
 
+// lacksFlags reports whether no flags make the format's default validator follow a rule.
+func lacksFlags(rule compare.Rule) bool { return byLines(rule) || rule.Mode.SkipsText() }
+
 func number(x float64) string { return strconv.FormatFloat(x, 'g', -1, 64) }
 
 // comparer returns the source of a validator that follows a rule.
 func comparer(rule compare.Rule) []byte {
 	const source = `/* Written by judge export. */
-enum { LINES = %d, IGNORE_CASE = %d, SAME_SPACE = %d, FLOATS = %d };
+enum { LINES = %d, IGNORE_CASE = %d, SAME_SPACE = %d, FLOATS = %d, NUMBERS = %d };
+#define SKIPS_TEXT %d
 static const long double ABSOLUTE = %sL, RELATIVE = %sL;
 
 %s`
@@ -111,14 +120,19 @@ static const long double ABSOLUTE = %sL, RELATIVE = %sL;
 		}
 		return 0
 	}
+	code, numbers := compareSource, rule.Mode == compare.Numbers
+	if rule.Mode.SkipsText() {
+		code += skippingSource
+	}
+	tolerant := rule.Mode == compare.Floats || numbers && rule.Absolute+rule.Relative > 0
 	return fmt.Appendf(nil, source,
-		bit(byLines(rule)), bit(rule.IgnoreCase), bit(mindsSpace(rule)), bit(rule.Mode == compare.Floats),
-		strconv.FormatFloat(rule.Absolute, 'e', -1, 64), strconv.FormatFloat(rule.Relative, 'e', -1, 64), compareSource)
+		bit(byLines(rule)), bit(rule.IgnoreCase), bit(mindsSpace(rule)), bit(tolerant), bit(numbers), bit(rule.Mode.SkipsText()),
+		strconv.FormatFloat(rule.Absolute, 'e', -1, 64), strconv.FormatFloat(rule.Relative, 'e', -1, 64), code)
 }
 
 func (w *icpcWriter) outputArgs(p *part, test *problem.Test) (args []string) {
 	if w.judges.none() {
-		if byLines(w.problem.Rule) {
+		if lacksFlags(w.problem.Rule) {
 			return nil
 		}
 		return icpc.Flags(w.ruleOf(test))
@@ -147,7 +161,7 @@ func (w *icpcWriter) addOutputValidator() {
 	}
 	switch {
 	case js.none():
-		if byLines(w.problem.Rule) {
+		if lacksFlags(w.problem.Rule) {
 			w.add(dir+"/compare.c", comparer(w.problem.Rule))
 		}
 	case js.adapted():

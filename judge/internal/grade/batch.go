@@ -50,7 +50,16 @@ func (g *Grader) Grade(ctx context.Context, problems []problem.Entry, batch inta
 	if g.WholeSamples {
 		r.Results = g.withWholeSamples(ctx, problems, r.Results)
 	}
-	return named(r, g.Names), nil
+	report := named(r, g.Names)
+	for _, entry := range problems {
+		if entry.Err == nil {
+			report.Advice = append(report.Advice, g.advise(ctx, entry.Problem, report.Results)...)
+		}
+	}
+	if ctx.Err() != nil {
+		return nil, Interrupted{done, len(decisions)}
+	}
+	return report, nil
 }
 
 // decideAll returns a decision for each submission, and how many were made before ctx ended.
@@ -156,11 +165,16 @@ func (b *bestOf) judge(ctx context.Context, code lang.Code, name string) (Result
 		g.Bar.Expect(testCount(b.entry))
 	}
 	b.begun = true
-	switch {
-	case b.entry.Err != nil:
+	if b.entry.Err != nil {
 		return g.judgeBroken(ctx, &problem.Task{ID: b.entry.ID}, code, name, b.entry.Err)
-	case g.Remote != nil:
-		return g.Remote.Judge(ctx, g, p, p.Dialect(code), name)
 	}
-	return g.Judge(ctx, p, p.Dialect(code), name)
+	return g.judgeAnywhere(ctx, p, p.Dialect(code), name)
+}
+
+// judgeAnywhere is [Grader.Judge], on other machines if there are any.
+func (g *Grader) judgeAnywhere(ctx context.Context, p *problem.Problem, code lang.Code, name string) (Result, error) {
+	if g.Remote != nil {
+		return g.Remote.Judge(ctx, g, p, code, name)
+	}
+	return g.Judge(ctx, p, code, name)
 }

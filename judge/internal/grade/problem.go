@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"cairn/judge/internal/config"
@@ -32,7 +33,7 @@ type Problem struct {
 
 	// The rest is set only if a submission was judged on it.
 
-	// Compare is how outputs are compared where no program does it.
+	// Compare is how outputs are compared where no program does it, and whether any exit status will do.
 	Compare        string `json:"compare,omitempty"`
 	CheckerHash    string `json:"checker_sha256,omitempty"`
 	InteractorHash string `json:"interactor_sha256,omitempty"`
@@ -81,6 +82,9 @@ func (g *Grader) describe(ctx context.Context, entry problem.Entry, judged bool)
 	}
 	if set.Kind.Compares() {
 		record.Compare = describeRule(p.Rule)
+	}
+	if p.Conditions.AnyExitStatus {
+		record.Compare = strings.TrimPrefix(record.Compare+", any exit status", ", ")
 	}
 	if record.CheckerHash, err = hashOf(ctx, set, p.Checker); err != nil {
 		return record, err
@@ -152,7 +156,7 @@ func (g *Grader) weightOf(p *problem.Task) float64 {
 
 func describeRule(rule compare.Rule) string {
 	words := string(cmp.Or(rule.Mode, compare.Tokens))
-	if rule.Mode == compare.Floats {
+	if rule.Mode == compare.Floats || rule.Mode == compare.Numbers && rule.Absolute+rule.Relative > 0 {
 		words += fmt.Sprintf(", absolute error %g, relative error %g", rule.Absolute, rule.Relative)
 	}
 	if rule.IgnoreCase {

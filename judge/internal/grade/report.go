@@ -23,6 +23,7 @@ type Report struct {
 	Errors      []ProblemError      `json:"errors"`
 	// Unjudged lists again those of Skipped for want of which a problem has no score.
 	Unjudged []Unjudged `json:"unjudged"`
+	Advice   []Advice   `json:"advice,omitempty"`
 	// The rest is computed on request, and is set in a copy. LatePenalty is the percentage
 	// of a score that a day costs. Results keep the judged scores.
 	LatePenalty *float64     `json:"late_penalty_percent,omitempty"`

@@ -59,6 +59,8 @@ type Policy struct {
 	ShowsOutFiles bool
 	// OnlyFormatRules holds the problem to its format's rules alone when it is verified.
 	OnlyFormatRules bool
+	// TakesAdvice says that lines in problem.toml would change how outputs are judged.
+	TakesAdvice bool
 }
 
 // Published is the policy of a package that another tool has made and checked.

@@ -22,9 +22,10 @@ type Conditions struct {
 	Build    config.BuildLimits
 	Checking config.Limits
 
-	// RefuseThreads is as in [runner.Job].
-	RefuseThreads bool
-	Writing       Writing
+	// These two are as in [runner.Job].
+	RefuseThreads, AnyExitStatus bool
+
+	Writing Writing
 	// OwnFiles gives solutions and validators their files in the working folder.
 	OwnFiles bool
 }

@@ -48,6 +48,7 @@ func Summary(r *grade.Report, style Style) []byte {
 }
 
 func (p *page) ending(r *grade.Report, book grade.Gradebook) {
+	p.advice(r.Advice)
 	p.changes(r.Since)
 	p.stressed(r.Stress)
 	p.gap()

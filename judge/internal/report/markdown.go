@@ -32,6 +32,7 @@ func Markdown(r *grade.Report) ([]byte, error) {
 		d.heading(3, broken.Problem)
 		d.code(broken.Message)
 	}
+	d.advice(r.Advice)
 	d.changes(r.Since)
 	d.gradebook(book)
 	d.failures(r)

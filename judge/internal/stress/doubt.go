@@ -97,10 +97,14 @@ func (t *tester) advise(f *search.Failure) {
 	}
 	rule := cmp.Or(f.Like.Rule, &t.solutions[f.Program].Job.Rule)
 	hasFractions := slices.Contains(f.Answer, '.') || slices.Contains(f.Output, '.')
-	if verdict != runner.WA || !t.kind.Compares() || rule.Mode == compare.Floats || !hasFractions {
+	if verdict != runner.WA || !t.kind.Compares() || rule.Mode == compare.Floats || !hasFractions ||
+		rule.Mode == compare.Contains {
 		return
 	}
 	tolerant := compare.Rule{Mode: compare.Floats, Absolute: 1e-6, Relative: 1e-6}
+	if rule.Mode == compare.Numbers {
+		tolerant.Mode = rule.Mode
+	}
 	mismatch, err := tolerant.Compare(bytes.NewReader(f.Output), bytes.NewReader(f.Answer))
 	if mismatch == nil && err == nil {
 		t.warn("the two outputs agree to within 1e-6; if that is close enough, add --tolerance 1e-6")

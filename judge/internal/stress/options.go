@@ -106,13 +106,23 @@ func (o Options) rule() (*compare.Rule, error) {
 			return nil, fmt.Errorf("--compare and --tolerance have no effect, as %s judges the output: leave them out", own.Path)
 		}
 	}
+	var own compare.Mode
+	if o.Problem != nil {
+		own = o.Problem.Rule.Mode
+	}
+	rule := &compare.Rule{Mode: o.Compare}
 	switch {
 	case o.Tolerance != nil:
-		return &compare.Rule{Mode: compare.Floats, Absolute: *o.Tolerance, Relative: *o.Tolerance}, nil
-	case o.Problem != nil && o.Compare == o.Problem.Rule.Mode:
+		if own == compare.Numbers {
+			rule.Mode = cmp.Or(rule.Mode, own)
+		}
+		rule.Mode, rule.Absolute, rule.Relative = cmp.Or(rule.Mode, compare.Floats), *o.Tolerance, *o.Tolerance
+	case o.Compare == own:
 		return nil, nil
+	case o.Compare == compare.Floats:
+		rule.Absolute, rule.Relative = problem.DefaultTolerance, problem.DefaultTolerance
 	}
-	return &compare.Rule{Mode: o.Compare, Absolute: problem.DefaultTolerance, Relative: problem.DefaultTolerance}, nil
+	return rule, nil
 }
 
 func (o Options) findPrograms(plan *Plan, find Finder) (err error) {

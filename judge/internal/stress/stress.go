@@ -177,6 +177,10 @@ func (s *single) trySeeds(ctx context.Context) ([]search.Finding, error) {
 	if refused := int(s.passedOver.Load()); refused > runs/4 {
 		s.warn("%d of the %d inputs fit the format but not the problem's validator, and were passed over", refused, runs)
 	}
+	if s.untelling.Load() {
+		s.warn("some answers have nothing for %q to look for, so wrong outputs could pass on their inputs",
+			s.solutions[0].Job.Rule.Mode)
+	}
 	return nil, s.reportUnanswered(ctx)
 }
 

@@ -35,6 +35,7 @@ type tester struct {
 	inputs    *search.Inputs
 
 	passedOver atomic.Int64 // the spec's inputs that a validator refused
+	untelling  atomic.Bool  // an output passed on an answer with nothing to look for
 	activity   atomic.Pointer[func() string]
 	warnings   []string
 }
@@ -237,6 +238,9 @@ func (t *tester) tryWithin(ctx context.Context, s *solution, c *search.Case, lim
 	output, result, err := search.Output(ctx, program, c.Test(), 2*int64(len(c.Answer))+beyondAnswer)
 	if err != nil || result.Verdict == runner.AC {
 		s.notePass(result)
+		if c.Answered && testset.TellsNothing(s.Job.Rule, c.Answer) {
+			t.untelling.Store(true)
+		}
 		return nil, err
 	}
 	if t.kind.Dialogue {

@@ -40,7 +40,7 @@ func (s *Prepared) unsound(file, fix, format string, args ...any) error {
 // prove returns an [Unsound] if a trial fails. Only a success is stored.
 func (s *Prepared) prove(ctx context.Context) error {
 	p := s.Problem
-	if err := s.checkTolerances(); err != nil {
+	if err := cmp.Or(s.checkTolerances(), s.checkLenience()); err != nil {
 		return err
 	}
 	guessed, stored, summed := s.guessed(), s.testsForReference(), sumsPoints(p)

@@ -29,15 +29,19 @@ func (s *Prepared) checkTolerances() error {
 		if rule.Mode != compare.Floats || tells[rule] || max(rule.Relative, rule.Absolute) < 1 && !hasNonzero[rule] {
 			continue
 		}
-		kind, tolerance := "absolute", rule.Absolute
-		if rule.Relative >= 1 {
-			kind, tolerance = "relative", rule.Relative
-		}
-		file := p.Places.Tolerance(test.Name, kind)
-		return s.unsound(file, "give the error that is allowed, like 1e-6",
-			"%s: the %s tolerance is %g, so 0 would pass for every number in the answers", file, kind, tolerance)
+		return s.tooTolerant(test, rule)
 	}
 	return nil
+}
+
+func (s *Prepared) tooTolerant(test Test, rule compare.Rule) error {
+	kind, tolerance := "absolute", rule.Absolute
+	if rule.Relative >= 1 {
+		kind, tolerance = "relative", rule.Relative
+	}
+	file := s.Problem.Places.Tolerance(test.Name, kind)
+	return s.unsound(file, "give the error that is allowed, like 1e-6",
+		"%s: the %s tolerance is %g, so 0 would pass for every number in the answers", file, kind, tolerance)
 }
 
 func hasNumberBeyond(answer Data, bound float64) bool {

@@ -82,7 +82,7 @@ func (v *verification) referenceFailure(ctx context.Context, r *judged, i int) F
 		f.Kind, f.File = answerMismatch, stored
 		f.Message = fmt.Sprintf("the %s %s disagrees with %s: %s", what, v.name(stored), name, run.Message)
 		f.Hint = "correct the answer or the reference"
-		if run.Evidence != nil && v.kind.Compares() {
+		if run.Evidence != nil && v.kind.Compares() && !v.p.Rule.Mode.SkipsText() {
 			f.Line = run.Evidence.Line
 		}
 	default:

@@ -251,6 +251,9 @@ func (b *comparison) try(ctx context.Context, _ int, c *search.Case) (_ *search.
 		who, brute, origin, firstDifference(rival.Answer, c.Answer), firstDifference(c.Answer, rival.Answer))
 	if !b.kind.Compares() {
 		f.Result.Message += "; the checker says: " + why
+	} else if b.p.Rule.Mode.SkipsText() { // the first lines that differ may not be those that count
+		f.Result.Message = fmt.Sprintf("%s disagrees with the brute force %s on %s: in the brute force's output, %s",
+			who, brute, origin, why)
 	}
 	return f, nil
 }

@@ -163,16 +163,17 @@ const (
 	acceptsJunk       Kind = "checker-accepts-junk"
 	checkerFails      Kind = "checker-fails"
 
-	boundUnreached  Kind = "bound-unreached"
-	duplicateTests  Kind = "duplicate-tests"
-	lopsidedAnswers Kind = "lopsided-answers"
-	tightTimeLimit  Kind = "time-limit-close"
-	floodsOutput    Kind = "floods-output"
-	scoreUnreached  Kind = "score-unreached"
-	bruteUnused     Kind = "brute-unused"
-	mutantSurvives  Kind = "mutant-survives"
-	noMutants       Kind = "no-mutants"
-	unlabelled      Kind = "unlabelled"
+	boundUnreached    Kind = "bound-unreached"
+	duplicateTests    Kind = "duplicate-tests"
+	lopsidedAnswers   Kind = "lopsided-answers"
+	lenientComparison Kind = "lenient-comparison"
+	tightTimeLimit    Kind = "time-limit-close"
+	floodsOutput      Kind = "floods-output"
+	scoreUnreached    Kind = "score-unreached"
+	bruteUnused       Kind = "brute-unused"
+	mutantSurvives    Kind = "mutant-survives"
+	noMutants         Kind = "no-mutants"
+	unlabelled        Kind = "unlabelled"
 )
 
 // Count returns how many findings have a level.

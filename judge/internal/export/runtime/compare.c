@@ -79,13 +79,20 @@ static int close_enough(struct span got, struct span want) {
   return fabsl(x - y) <= allowed;
 }
 
+static void compare(struct span output, struct span answer);
+
 int main(int argc, char **argv) {
   if (argc < 4) {
     fputs("usage: compare INPUT ANSWER FEEDBACK/ < OUTPUT\n", stderr);
     return 1;
   }
   feedback = argv[3];
-  struct span output = load(stdin), answer = load(fopen(argv[2], "rb"));
+  compare(load(stdin), load(fopen(argv[2], "rb")));
+  return 42;
+}
+
+#if !SKIPS_TEXT
+static void compare(struct span output, struct span answer) {
   for (long n = 1; output.from < output.to || answer.from < answer.to; n++) {
     struct span got, want;
     if (LINES) {
@@ -98,5 +105,5 @@ int main(int argc, char **argv) {
     got = take(&output, 0), want = take(&answer, 0);
     if (!same(got, want) && !close_enough(got, want)) reject("token", n, got, want);
   }
-  return 42;
 }
+#endif

@@ -24,6 +24,9 @@ type checkerSettings struct {
 	Absolute float64      `toml:"absolute"`
 	Relative float64      `toml:"relative"`
 
+	IgnoreCase    bool `toml:"ignore_case"`
+	AnyExitStatus bool `toml:"any_exit_status"`
+
 	Convention runner.Convention `toml:"convention"`
 	Args       []any             `toml:"args"`
 	OutOf      config.Points     `toml:"out_of"`
@@ -49,6 +52,7 @@ type fileSettings struct {
 func (l *loader) setRule() error {
 	file, written := l.file, l.settings.Checker
 	rule := compare.Rule{Mode: written.Compare, Absolute: written.Absolute, Relative: written.Relative}
+	rule.IgnoreCase = written.IgnoreCase
 	for _, kind := range []string{"absolute", "relative"} {
 		if file.Has("checker", kind) {
 			l.Noted.Tolerances[loading.Tolerance{Kind: kind}] = l.Noted.SettingsFile
@@ -60,12 +64,16 @@ func (l *loader) setRule() error {
 	}
 	rule.Mode = cmp.Or(rule.Mode, compare.Tokens)
 	switch {
-	case !slices.Contains([]compare.Mode{compare.Tokens, compare.Lines, compare.Exact, compare.Floats}, rule.Mode):
+	case !slices.Contains(compare.Modes(), rule.Mode):
 		return file.Errorf("checker.compare",
-			`unknown comparison %q: use "tokens", "lines", "exact" or "floats"`, rule.Mode)
-	case tolerant && rule.Mode != compare.Floats:
+			`unknown comparison %q: use "tokens", "lines", "exact", "floats", "numbers" or "contains"`, rule.Mode)
+	case tolerant && !rule.Mode.Tolerates():
 		return file.Errorf("checker.compare",
-			`a tolerance has no effect on %q: use "floats", or remove the tolerance`, rule.Mode)
+			`a tolerance has no effect on %q: use "floats" or "numbers", or remove the tolerance`, rule.Mode)
+	case rule.IgnoreCase && rule.Mode == compare.Numbers:
+		return file.Errorf("checker.ignore_case", `has no effect, as "numbers" ignores all words: remove it`)
+	case written.AnyExitStatus && l.OutputOnly:
+		return file.Errorf("checker.any_exit_status", "has no effect, as no program is submitted: remove it")
 	case !(rule.Absolute >= 0) || math.IsInf(rule.Absolute, 0):
 		return file.Errorf("checker.absolute", "must be zero or more, like 1e-6")
 	case !(rule.Relative >= 0) || math.IsInf(rule.Relative, 0):
@@ -73,9 +81,10 @@ func (l *loader) setRule() error {
 	case !tolerant && rule.Mode == compare.Floats:
 		rule.Absolute, rule.Relative = problem.DefaultTolerance, problem.DefaultTolerance
 	}
-	l.Rule = rule
+	l.Rule, l.Conditions.AnyExitStatus = rule, written.AnyExitStatus
+	l.Policy.TakesAdvice = true
 	decider := evaluate.KindOf(&l.Task).Decider
-	for _, key := range []string{"compare", "absolute", "relative"} {
+	for _, key := range []string{"compare", "absolute", "relative", "ignore_case"} {
 		if decider != nil && file.Has("checker", key) {
 			return file.Errorf("checker."+key,
 				"has no effect, as %s judges the output: remove one of the two", decider.Path)
