@@ -29,7 +29,8 @@ var layers = [][]string{
 	// Reading what users bring.
 	{"workspace"},
 	{"layout", "intake", "similar"},
-	{"layout/cairn", "layout/icpc", "layout/polygon", "layout/hydro"},
+	{"layout/cairn", "layout/icpc", "layout/polygon", "layout/hydro", "layout/tps"},
+	{"layout/cms"},
 	{"layout/loading", "intake/roster"},
 	{"layout/listing", "archive"},
 	// The model, and what runs it.

@@ -22,7 +22,7 @@ func TestComparerAgreesWithCairn(t *testing.T) {
 		{"16", "0x10", "16.", "17.6", "17.61", "1_6", "inf"}, {"1000000000000000000", "1000000000000000001", "1e18"},
 	}
 	for _, rule := range []compare.Rule{
-		{}, {Mode: compare.Lines}, {Mode: compare.Exact}, {IgnoreCase: true, SameSpace: true},
+		{}, {Mode: compare.Lines}, {Mode: compare.TokensByLine}, {Mode: compare.Exact}, {IgnoreCase: true, SameSpace: true},
 		{Mode: compare.Floats, Absolute: 0.1}, {Mode: compare.Floats, Relative: 0.1, IgnoreCase: true},
 		{Mode: compare.Numbers}, {Mode: compare.Numbers, Absolute: 0.1}, {Mode: compare.Contains, IgnoreCase: true},
 	} {

@@ -62,7 +62,7 @@ func (w *icpcWriter) readJudges() {
 		return !slices.Equal(t.CheckerArgs, first.CheckerArgs)
 	})
 	js.sameOutOf = !slices.ContainsFunc(w.problem.Tests, func(t problem.Test) bool { return t.OutOf != first.OutOf })
-	if mode := w.problem.Rule.Mode; mode == compare.TokensByLine || mode == compare.ExactLines ||
+	if w.problem.Rule.Mode == compare.ExactLines ||
 		w.problem.Checker != nil && w.problem.Checker.Convention == runner.Lemon {
 		w.failf("the ways in which LemonLime and Cena judge an output cannot be exported: " +
 			"give the problem a problem.toml that states another")
@@ -99,7 +99,9 @@ func (w *icpcWriter) ruleOf(test *problem.Test) compare.Rule {
 // mindsSpace reports whether a rule minds every change in white space.
 func mindsSpace(rule compare.Rule) bool { return rule.SameSpace || rule.Mode == compare.Exact }
 
-func byLines(rule compare.Rule) bool { return rule.Mode == compare.Lines && !mindsSpace(rule) }
+func byLines(rule compare.Rule) bool {
+	return (rule.Mode == compare.Lines || rule.Mode == compare.TokensByLine) && !mindsSpace(rule)
+}
 
 // lacksFlags reports whether no flags make the format's default validator follow a rule.
 func lacksFlags(rule compare.Rule) bool { return byLines(rule) || rule.Mode.SkipsText() }
@@ -109,7 +111,7 @@ func number(x float64) string { return strconv.FormatFloat(x, 'g', -1, 64) }
 // comparer returns the source of a validator that follows a rule.
 func comparer(rule compare.Rule) []byte {
 	const source = `/* Written by judge export. */
-enum { LINES = %d, IGNORE_CASE = %d, SAME_SPACE = %d, FLOATS = %d, NUMBERS = %d };
+enum { LINES = %d, LINE_TOKENS = %d, IGNORE_CASE = %d, SAME_SPACE = %d, FLOATS = %d, NUMBERS = %d };
 #define SKIPS_TEXT %d
 static const long double ABSOLUTE = %sL, RELATIVE = %sL;
 
@@ -126,7 +128,8 @@ static const long double ABSOLUTE = %sL, RELATIVE = %sL;
 	}
 	tolerant := rule.Mode == compare.Floats || numbers && rule.Absolute+rule.Relative > 0
 	return fmt.Appendf(nil, source,
-		bit(byLines(rule)), bit(rule.IgnoreCase), bit(mindsSpace(rule)), bit(tolerant), bit(numbers), bit(rule.Mode.SkipsText()),
+		bit(byLines(rule)), bit(rule.Mode == compare.TokensByLine),
+		bit(rule.IgnoreCase), bit(mindsSpace(rule)), bit(tolerant), bit(numbers), bit(rule.Mode.SkipsText()),
 		strconv.FormatFloat(rule.Absolute, 'e', -1, 64), strconv.FormatFloat(rule.Relative, 'e', -1, 64), code)
 }
 

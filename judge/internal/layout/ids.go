@@ -6,12 +6,17 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/judge/internal/layout/cms"
 	"cairn/judge/internal/layout/listing"
 	"cairn/judge/internal/text"
 )
 
 // IDs returns the IDs of the problems in dir, folders and zips, in natural order.
 func IDs(dir string) ([]string, error) {
+	if tasks, err := cms.ContestTasks(dir); tasks != nil || err != nil {
+		slices.SortFunc(tasks, text.NaturalCompare)
+		return slices.Compact(tasks), err
+	}
 	entries, err := os.ReadDir(dir)
 	var ids []string
 	for _, entry := range entries {
@@ -27,6 +32,15 @@ func IDs(dir string) ([]string, error) {
 	}
 	slices.SortFunc(ids, text.NaturalCompare)
 	return slices.Compact(ids), err
+}
+
+// InContest returns the folders of the problems that a contest's folder lists, or nil.
+func InContest(dir string) ([]string, error) {
+	tasks, err := cms.ContestTasks(dir)
+	for i, task := range tasks {
+		tasks[i] = filepath.Join(dir, task)
+	}
+	return tasks, err
 }
 
 // ZipID returns a file's name without the extension of a zip, if it has one.

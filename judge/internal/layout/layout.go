@@ -13,10 +13,12 @@ import (
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/layout/cairn"
+	"cairn/judge/internal/layout/cms"
 	"cairn/judge/internal/layout/hydro"
 	"cairn/judge/internal/layout/icpc"
 	"cairn/judge/internal/layout/loading"
 	"cairn/judge/internal/layout/polygon"
+	"cairn/judge/internal/layout/tps"
 	"cairn/judge/internal/problem"
 )
 
@@ -25,6 +27,8 @@ var layouts = []*loading.Layout{
 	cairn.Layout,
 	icpc.Layout,
 	polygon.Layout,
+	cms.Layout,
+	tps.Layout,
 	hydro.Layout,
 }
 

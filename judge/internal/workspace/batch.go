@@ -111,6 +111,9 @@ func (w *Workspace) pick(ctx context.Context, picked, ids []string) (problems []
 			names = append(names, name)
 		}
 	}
+	if names, err = w.withContests(names); err != nil {
+		return nil, err
+	}
 	for _, name := range names {
 		entry, err := w.Problem(ctx, name)
 		if err != nil {

@@ -61,6 +61,9 @@ func (w *Workspace) Problems(ctx context.Context, names []string) (problems []pr
 			return nil, err
 		}
 	}
+	if names, err = w.withContests(names); err != nil {
+		return nil, err
+	}
 	for _, name := range names {
 		entry, err := w.Problem(ctx, name)
 		if err != nil {
@@ -71,6 +74,23 @@ func (w *Workspace) Problems(ctx context.Context, names []string) (problems []pr
 		}
 	}
 	return problems, nil
+}
+
+// withContests puts a contest's problems in the place of its folder.
+func (w *Workspace) withContests(names []string) (all []string, err error) {
+	for _, name := range names {
+		var inside []string
+		if path, unknown := w.findProblem(name); unknown == nil {
+			if inside, err = layout.InContest(path); err != nil {
+				return nil, err
+			}
+		}
+		if inside == nil {
+			inside = []string{name}
+		}
+		all = append(all, inside...)
+	}
+	return all, nil
 }
 
 func (w *Workspace) findProblem(name string) (string, error) {

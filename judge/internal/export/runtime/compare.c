@@ -62,6 +62,14 @@ static int same(struct span a, struct span b) {
   return 1;
 }
 
+static int same_tokens(struct span a, struct span b) {
+  while (a.from < a.to || b.from < b.to) {
+    take(&a, 1), take(&b, 1);
+    if (!same(take(&a, 0), take(&b, 0))) return 0;
+  }
+  return 1;
+}
+
 /* Reads a decimal number: not nan, inf or hexadecimal. */
 static int number(struct span s, long double *value) {
   char *end;
@@ -97,7 +105,7 @@ static void compare(struct span output, struct span answer) {
     struct span got, want;
     if (LINES) {
       got = take_line(&output), want = take_line(&answer);
-      if (!same(got, want)) reject("line", n, got, want);
+      if (!(LINE_TOKENS ? same_tokens(got, want) : same(got, want))) reject("line", n, got, want);
       continue;
     }
     got = take(&output, 1), want = take(&answer, 1);
