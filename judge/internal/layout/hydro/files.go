@@ -2,10 +2,12 @@ package hydro
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"cairn/judge/internal/config"
 	"cairn/judge/internal/evaluate"
 	"cairn/judge/internal/fault"
 	"cairn/judge/internal/layout/listing"
@@ -20,7 +22,7 @@ import (
 func (l *loader) addCases() error {
 	cases, err := l.findCases()
 	for _, c := range cases {
-		if _, err := l.addTest(c); err != nil {
+		if _, err := l.addTest(c, config.Limits{}); err != nil {
 			return err
 		}
 	}
@@ -77,7 +79,7 @@ func (l *loader) refuseOtherTests(folders []string) error {
 
 // addTest returns the index of a case's test, which it adds unless an earlier
 // subtask has.
-func (l *loader) addTest(c testCase) (int, error) {
+func (l *loader) addTest(c testCase, limits config.Limits) (int, error) {
 	if c.Input == "" {
 		return 0, l.errorf("a case has no input: name its file")
 	}
@@ -94,12 +96,25 @@ func (l *loader) addTest(c testCase) (int, error) {
 	} else if evaluate.KindOf(&l.Task).NeedsAnswers {
 		return 0, l.Incomplete(input, "%s has no answer; add it, or remove the input", input)
 	}
-	files := [2]string{test.Input, test.Answer}
-	if _, known := l.tests[files]; !known {
-		l.tests[files] = len(l.Tests)
+	key := testKey{input: test.Input, answer: test.Answer, limits: limits}
+	if l.OutputOnly {
+		if key.outputName, err = l.outputName(c.ID, input); err != nil {
+			return 0, err
+		}
+		test.OutputNames = []string{key.outputName}
+	}
+	if _, known := l.tests[key]; !known {
+		if l.names[test.Name] {
+			test.Name = fmt.Sprintf("%s#%d", test.Name, len(l.Tests)+1)
+		}
+		if len(l.files) > 0 {
+			test.Files = l.files
+		}
+		test.Limits = limits
+		l.tests[key], l.names[test.Name] = len(l.Tests), true
 		l.Tests = append(l.Tests, test)
 	}
-	return l.tests[files], nil
+	return l.tests[key], nil
 }
 
 // need returns the path of a file that must be beside the tests, or else beside

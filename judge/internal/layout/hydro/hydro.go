@@ -62,7 +62,15 @@ type loader struct {
 	data      string // the folder of the tests
 	file      string // config.yaml, or ""
 	settings  settings
-	tests     map[[2]string]int // indexes by input and answer
+	tests     map[testKey]int   // indexes
+	names     map[string]bool   // of the tests
+	files     map[string]string // for every test's working folder
+}
+
+// A testKey is what makes two cases one test.
+type testKey struct {
+	input, answer, outputName string
+	limits                    config.Limits
 }
 
 func load(dir string, settings config.Config) (*problem.Problem, error) {
@@ -70,14 +78,16 @@ func load(dir string, settings config.Config) (*problem.Problem, error) {
 		Draft:     loading.NewDraft(dir, settings.Encoding),
 		languages: settings.Languages,
 		data:      cmp.Or(dataFolder(dir), filepath.Clean(dir)),
-		tests:     map[[2]string]int{},
+		tests:     map[testKey]int{},
+		names:     map[string]bool{},
+		files:     map[string]string{},
 	}
 	l.file = cmp.Or(hydroConfig(l.data), hydroConfig(dir))
 	if l.file == "" {
 		return l.Complete(l.describe, l.addPrograms, l.addCases)
 	}
 	l.Noted.SettingsFile = l.file
-	return l.Complete(l.describe, l.readSettings, l.addPrograms, l.addSubtasks)
+	return l.Complete(l.describe, l.readSettings, l.readLanguages, l.addUserFiles, l.addPrograms, l.addSubtasks)
 }
 
 // nearby returns the files beside the tests, and then those at the problem's top.

@@ -113,6 +113,51 @@ func TestSettings(t *testing.T) {
 	}
 }
 
+func TestLimitsByCase(t *testing.T) {
+	p := mustLoad(t, "1.in 1.out 2.in 2.out", `config.yaml = subtasks: [{cases: [{input: 1.in, output: 1.out}]},
+  {time: 3s, cases: [{input: 1.in, output: 1.out}, {input: 2.in, output: 2.out, memory: 64m}]}]`)
+	var tests []string
+	for _, test := range p.Tests {
+		limits := test.Limits.Over(p.Limits)
+		tests = append(tests, fmt.Sprint(test.Name, " ", limits.Time, " ", limits.Memory))
+	}
+	expect(t, "3s [1 1s 256MB 1#2 3s 256MB 2 3s 64MB]", p.Limits.Time, tests)
+}
+
+func TestFilesForSolutions(t *testing.T) {
+	const files, settings = "1.in 1.out lib.h grader.cpp words.txt", "config.yaml = user_extra_files: "
+	p := mustLoad(t, files, "compile.sh = #!/bin/bash\r\ng++ -O2  grader.cpp foo.cc -o foo -std=c++17\r\n",
+		settings+"[compile.sh, grader.cpp, lib.h, words.txt]")
+	expect(t, "[p/grader.cpp p/lib.h] [cpp] map[words.txt:p/words.txt]",
+		p.Included["cpp"], p.Conditions.Languages, p.Tests[0].Files)
+
+	p = mustLoad(t, "1.in 1.out lib.h", settings+"[lib.h]\nlangs: [cc.cc14o2, cc, py.py3, hs]")
+	expect(t, "map[c:[p/lib.h] cpp:[p/lib.h]] [cpp pypy python]", p.Included, p.Conditions.Languages)
+
+	for script, want := range map[string]string{
+		"g++ grader.cpp -o foo":                  "scripts are not run",
+		"g++ foo.cc grader.cpp -DN=5 -o foo":     "scripts are not run",
+		"cp foo.cc a.cc\ng++ foo.cc -o foo":      "scripts are not run",
+		"g++ foo.cc other.cpp grader.cpp -o foo": "needs other.cpp",
+		"g++ foo.cc -o foo":                      "grader.cpp in user_extra_files is not supported",
+	} {
+		if got := faultOf(t, files, "compile.sh = "+script, settings+"[compile.sh, grader.cpp]"); !strings.Contains(got, want) {
+			t.Errorf("%q: the error is %s, want %s", script, got, want)
+		}
+	}
+}
+
+func TestSubmittedAnswers(t *testing.T) {
+	const settings = "config.yaml = type: submit_answer\nsubType: multi\n"
+	p := mustLoad(t, "a3.in a3.out a7.in a7.out", settings+"filename: ans#.txt")
+	expect(t, "true [ans3.txt] [ans7.txt] true", p.OutputOnly, p.Tests[0].OutputNames, p.Tests[1].OutputNames,
+		p.InputFile == "")
+	p = mustLoad(t, "a3.in a3.out", settings+"filename: '#.out'\ncases: [{input: a3.in, output: a3.out}]")
+	expect(t, "[1.out]", p.Tests[0].OutputNames)
+	p = mustLoad(t, "1.out", "1.in = first.txt\r\n", settings)
+	expect(t, "[first.txt]", p.Tests[0].OutputNames)
+}
+
 func TestScores(t *testing.T) {
 	const files = "1.in 1.out 2.in 2.out 3.in 3.out"
 	const one, two = "{input: 1.in, output: 1.out}", "{input: 2.in, output: 2.out}"
@@ -193,14 +238,17 @@ func TestFaultsAreNamed(t *testing.T) {
 		"are the same part of one test":                "1.in.txt",
 		"p/spj_cpp.cpp looks like a checker":           "spj_cpp.cpp",
 		"Hydro's score(n)":                             `chk.cpp = registerTestlibCmd(argc, argv); quitf(_ok, "score(%d)", n);`,
-		`the type "submit_answer" are not supported`:   "config.yaml = type: submit_answer",
+		`the type "objective" are not supported`:       "config.yaml = type: objective",
+		"subType: multi are supported only together":   "config.yaml = type: submit_answer",
+		"does not hold the name of a file":             "config.yaml = type: submit_answer\nsubType: multi",
 		`the checker_type "lemon" is not supported`:    "config.yaml = checker_type: lemon",
 		`the standard checker "uncmp"`:                 "config.yaml = checker_type: testlib\nchecker: uncmp",
 		`the key "points" is not read`:                 "config.yaml = subtasks: [{points: 30}]",
 		`the key "weight" is not read`:                 "config.yaml = cases: [{id: 1, input: 1.in, output: 1.out, weight: 3}]",
 		`did you mean memory?`:                         "config.yaml = memroy: 64m",
 		`the key "score" has no effect`:                "config.yaml = score: 10",
-		`the key "langs" changes how Hydro judges`:     "config.yaml = time: 1s\nlangs: [cc]",
+		`the key "manager" changes how Hydro judges`:   "config.yaml = time: 1s\nmanager: m.cc",
+		"langs has no language":                        "config.yaml = time: 1s\nlangs: [hs]",
 		"the checker mine.py would not be used":        "config.yaml = checker: mine.py",
 		"the interactor i.cc would not be used":        "config.yaml = interactor: i.cc",
 		`problem.yaml: the key "limits" is not read`:   "problem.yaml = limits: {memory: 64}",
@@ -209,10 +257,8 @@ func TestFaultsAreNamed(t *testing.T) {
 		"p/3.txt looks like part of a test":            "2.txt 2.ans 3.txt",
 		"the interactor is not named":                  "config.yaml = type: interactive",
 		"multi_pass is not supported":                  "config.yaml = time: 1s\nmulti_pass: 2",
-		"user_extra_files are not supported":           "config.yaml = time: 1s\nuser_extra_files: [compile.sh]",
 		"judge_extra_files are not supported":          "config.yaml = time: 1s\njudge_extra_files: [words.txt]",
 		"time_limit_rate":                              "config.yaml = time: 1s\ntime_limit_rate: {py: 3}",
-		"limits that differ between tests":             "config.yaml = subtasks: [{" + one + "}, {time: 2s, " + one + "}]",
 		`the time "soon"`:                              "config.yaml = time: soon",
 		"the group 1 depends on itself":                "config.yaml = subtasks: [{if: [1], " + one + "}]",
 		"depends on 4":                                 "config.yaml = subtasks: [{if: [4], " + one + "}]",

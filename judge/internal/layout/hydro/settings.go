@@ -23,7 +23,9 @@ import (
 type settings struct {
 	Limits      limits `yaml:",inline"`
 	Type        string
+	SubType     string `yaml:"subType"`
 	Filename    string
+	Langs       []string
 	CheckerType string `yaml:"checker_type"`
 	Checker     source
 	Interactor  source
@@ -40,13 +42,14 @@ type settings struct {
 
 // settingKeys are those of settings and of the types in it.
 const settingKeys = `time memory type filename checker_type checker interactor validator cases subtasks multi_pass
-	user_extra_files judge_extra_files time_limit_rate memory_limit_rate id score if input output file`
+	user_extra_files judge_extra_files time_limit_rate memory_limit_rate id score if input output file
+	subType langs`
 
 var (
 	// idleKeys are Hydro's for what reports show, and for a language that the file's name gives.
 	idleKeys = []string{"detail", "lang"}
 	// judgingKeys are Hydro's other keys that change a result.
-	judgingKeys = []string{"langs", "manager", "num_processes", "answers", "redirect", "subType", "target"}
+	judgingKeys = []string{"manager", "num_processes", "answers", "redirect", "target"}
 )
 
 type limits struct {
@@ -80,7 +83,7 @@ type subtask struct {
 
 type testCase struct {
 	Limits        limits `yaml:",inline"`
-	ID            any    // only orders the reports
+	ID            any    // orders the reports, and numbers a submitted answer
 	Input, Output string
 	Score         float64
 	Others        map[string]any `yaml:",inline"`
@@ -118,9 +121,12 @@ func (l *loader) readSettings() error {
 	if err != nil {
 		return err
 	}
+	l.OutputOnly = s.Type == "submit_answer"
 	switch {
-	case !slices.Contains([]string{"", "default", "interactive"}, s.Type):
+	case !slices.Contains([]string{"", "default", "interactive", "submit_answer"}, s.Type):
 		return l.errorf("problems of the type %q are not supported", s.Type)
+	case l.OutputOnly != (s.SubType == "multi") || !l.OutputOnly && s.SubType != "":
+		return l.errorf("type: submit_answer and subType: multi are supported only together")
 	case s.Type != "interactive" && !slices.Contains([]string{"", "default", "testlib"}, s.CheckerType):
 		return l.errorf("the checker_type %q is not supported: only default and testlib are", s.CheckerType)
 	case s.Checker != "" && (s.Type == "interactive" || cmp.Or(s.CheckerType, "default") == "default"):
@@ -131,14 +137,12 @@ func (l *loader) readSettings() error {
 			s.Interactor)
 	case s.MultiPass > 1:
 		return l.errorf("multi_pass is not supported")
-	case len(s.UserFiles) > 0:
-		return l.errorf("user_extra_files are not supported")
 	case scalesLimit(&s.TimeRates) || scalesLimit(&s.MemoryRates):
 		return l.errorf("time_limit_rate and memory_limit_rate are not supported: " +
 			"remove them to give every language the same limits")
 	case s.Filename != "" && !listing.IsFileName(s.Filename):
 		return l.errorf("the filename %q is not a plain name, like apple: correct it", s.Filename)
-	case s.Filename != "" && s.Type != "interactive":
+	case s.Filename != "" && s.Type != "interactive" && !l.OutputOnly:
 		l.InputFile, l.OutputFile = s.Filename+".in", s.Filename+".out"
 	}
 	if len(s.Cases) > 0 && len(s.Subtasks) > 0 {
@@ -195,25 +199,21 @@ func (s *settings) misplacedKeys() []string {
 	return keys
 }
 
-// setLimits takes the limits of one test, which must be those of all the others.
-func (l *loader) setLimits(c testCase, s subtask) error {
-	var own config.Limits
+// limitsOf returns a case's limits, and raises the problem's to them.
+func (l *loader) limitsOf(c testCase, s subtask) (own config.Limits, err error) {
 	time := cmp.Or(c.Limits.Time, s.Limits.Time, l.settings.Limits.Time, located{text: "1s"})
 	memory := cmp.Or(c.Limits.Memory, s.Limits.Memory, l.settings.Limits.Memory, "256m")
 	if own.Time.Set(withUnit(time.text, "ms")) != nil {
-		return l.errorf("the time %q is not a limit, like 1s or 500ms: correct it", time.text)
+		return own, l.errorf("the time %q is not a limit, like 1s or 500ms: correct it", time.text)
 	}
 	if own.Memory.Set(withUnit(memory, "m")) != nil {
-		return l.errorf("the memory %q is not a limit, like 256m: correct it", memory)
+		return own, l.errorf("the memory %q is not a limit, like 256m: correct it", memory)
 	}
-	if first := l.Limits; first.Time != 0 && first != own {
-		return l.errorf("limits that differ between tests are not supported: %s has %s and %s, "+
-			"and the first test %s and %s; state one time and one memory, at the top",
-			c.Input, own.Time, own.Memory, first.Time, first.Memory)
+	if own.Time > l.Limits.Time {
+		l.Limits.Time, l.Noted.Time = own.Time, fault.Place{File: l.file, Line: time.line}
 	}
-	l.Limits = own
-	l.Noted.Time = cmp.Or(l.Noted.Time, fault.Place{File: l.file, Line: time.line})
-	return nil
+	l.Limits.Memory = max(l.Limits.Memory, own.Memory)
+	return own, nil
 }
 
 var bareNumber = memo.Regexp(`^([0-9]+|[0-9.]+m)$`)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"cairn/judge/internal/config"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 )
@@ -49,13 +50,21 @@ func (l *loader) addSubtasks() error {
 	if l.Groups, err = problem.SumOf(groups); err != nil {
 		return l.errorf("%v", err)
 	}
+	for i := range l.Tests {
+		if l.Tests[i].Limits == l.Limits {
+			l.Tests[i].Limits = config.Limits{}
+		}
+	}
 	if len(groups) == 1 {
 		groups[0].Name = ""
 	}
 	return nil
 }
 
-var subtaskInName = memo.Regexp(`(\d{1,9})[-_]\d+(\.[A-Za-z]+)+$`)
+var (
+	subtaskInName = memo.Regexp(`(\d{1,9})[-_]\d+(\.[A-Za-z]+)+$`)
+	caseInName    = memo.Regexp(`(\d+)\D*$`)
+)
 
 // subtasks returns those that the settings list. If no case is listed, the files
 // give them, and one named like 2-1.in is in the subtask 2.
@@ -80,6 +89,9 @@ func (l *loader) subtasks() ([]subtask, error) {
 		if match := subtaskInName().FindStringSubmatch(path.Base(c.Input)); match != nil {
 			*implied.ID, _ = strconv.Atoi(match[1])
 			implied.Type = "min"
+		}
+		if match := caseInName().FindStringSubmatch(c.Input); match != nil {
+			c.ID, _ = strconv.Atoi(match[1])
 		}
 		at, known := places[*implied.ID]
 		if !known {
@@ -116,8 +128,13 @@ func (l *loader) newGroup(s subtask) (*problem.Group, error) {
 		return nil, l.errorf("the subtask %d has the unknown type %q: use sum, min or max", *s.ID, s.Type)
 	}
 	for i, c := range s.Cases {
-		test, err := l.addTest(c)
-		if err = cmp.Or(err, l.setLimits(c, s)); err != nil {
+		limits, err := l.limitsOf(c, s)
+		if err != nil {
+			return nil, err
+		}
+		c.ID = cmp.Or[any](c.ID, i+1)
+		test, err := l.addTest(c, limits)
+		if err != nil {
 			return nil, err
 		}
 		if g.Combine != problem.Sum {

@@ -41,6 +41,7 @@ type loader struct {
 	xml       descriptor
 	testset   testset
 	resources []string
+	files     map[string]string // for every test's working folder
 	// These are by the name of a group.
 	tests  map[string][]int
 	groups map[string]group
@@ -51,13 +52,14 @@ func load(dir string, settings config.Config) (*problem.Problem, error) {
 		Draft:     loading.NewDraft(dir, settings.Encoding),
 		languages: settings.Languages,
 		file:      filepath.Join(dir, descriptorName),
+		files:     map[string]string{},
 	}
 	l.Unscaled = true
 	l.Policy = problem.Published
 	l.LoadedFrom = []string{l.file}
 	l.Noted.SettingsFile = l.file
 	return l.Complete(l.readDescriptor, l.refuseUnsupported, l.chooseTestset, l.setLimitsAndFiles, l.findResources,
-		l.addChecker, l.addValidators, l.addSolutions, l.addTests, l.addGroups, l.describe)
+		l.addGraders, l.addChecker, l.addValidators, l.addSolutions, l.addTests, l.addGroups, l.describe)
 }
 
 func (l *loader) errorf(format string, args ...any) error { return fault.In(l.file, format, args...) }
@@ -85,6 +87,10 @@ func (l *loader) refuseUnsupported() error {
 	twice := l.xml.Judging.RunCount > 1
 	for _, tag := range l.xml.Tags {
 		twice = twice || tag.Value == "run-twice"
+		l.OutputOnly = l.OutputOnly || tag.Value == "output-only"
+	}
+	if l.OutputOnly && l.xml.Assets.Interactor != nil {
+		return l.errorf("an interactor is not supported in a problem with the tag output-only")
 	}
 	if twice {
 		return l.errorf("run-twice problems are not supported")
@@ -99,11 +105,6 @@ func (l *loader) refuseUnsupported() error {
 	for _, other := range l.xml.Assets.Others {
 		if strings.TrimSpace(other.Content) != "" {
 			return l.errorf("the asset <%s> is not supported", other.XMLName.Local)
-		}
-	}
-	for _, resource := range l.xml.Resources {
-		if slices.Contains(resource.Assets, named{"solution"}) {
-			return l.errorf("%s goes with every solution, and graders are not supported", resource.Path)
 		}
 	}
 	return nil

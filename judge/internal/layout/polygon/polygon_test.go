@@ -150,6 +150,27 @@ func TestVariations(t *testing.T) {
 	expect(t, "false +Inf 3 0", p.PassFail, p.Groups.Points, len(p.Groups.Members), p.Tests[0].OutOf)
 }
 
+// forSolutions returns the change that lists a resource for every solution.
+func forSolutions(name, types, stage string) string {
+	return fmt.Sprintf(`</resources> => <file path="files/%s" for-types=%q><stages><stage name=%q/></stages>`+
+		`<assets><asset name="solution"/></assets></file></resources>`, name, types, stage)
+}
+
+func TestGraders(t *testing.T) {
+	p := mustLoad(t, "files/grader.cpp: ", "files/grader.py: ", "files/Grader.java: ", "files/words.txt: ",
+		forSolutions("grader.cpp", "cpp.g++17", "compile"), forSolutions("lib.h", "cpp.*; c.*", "compile"),
+		forSolutions("grader.py", "python.3", "run"), forSolutions("Grader.java", "java.*", "compile"),
+		forSolutions("words.txt", "*", "run"))
+	expect(t, "map[c:[p/files/lib.h] cpp:[p/files/grader.cpp p/files/lib.h] java:[p/files/Grader.java] "+
+		"pypy:[p/files/grader.py] python:[p/files/grader.py]] map[words.txt:p/files/words.txt]",
+		p.Included, p.Tests[2].Files)
+}
+
+func TestOutputOnly(t *testing.T) {
+	p := mustLoad(t, `</problem> => <tags><tag value="output-only"/></tags></problem>`)
+	expect(t, "true [02.out 02.a]", p.OutputOnly, p.Tests[1].OutputNames)
+}
+
 func TestSourceTypes(t *testing.T) {
 	l := loader{languages: config.Default().Languages}
 	for sourceType, want := range map[string]string{
@@ -254,23 +275,25 @@ func TestFaultsAreNamed(t *testing.T) {
 		"testlib4j":                                       {"files/check.cpp: import ru.ifmo.testlib.*;"},
 		"an interactor that talks through the file in.txt": {interactor,
 			`input-file="" => input-file="in.txt"`},
-		`the points policy "best"`:                                    {`<groups/> => <groups><group name="a" points="1" points-policy="best"/></groups>`},
-		"the group a depends on itself":                               {needs("b", "a")},
-		`the group a depends on "z"`:                                  {needs("z", "a")},
-		`points="NaN"`:                                                {`group="a" => points="NaN"`},
-		`<time-limit> is "soon"`:                                      {"1500 => soon"},
-		`<memory-limit> is "0"`:                                       {"268435456 => 0"},
-		"<test-count> is 4, but 3":                                    {"<test-count>3 => <test-count>4"},
-		`"tests/%s" is not a path pattern`:                            {"%02d< => %s<"},
-		"p/problem.xml:18: XML syntax error":                          {"</solutions> => </solution>"},
-		`"../p/tests/01" is not a path inside the package`:            {">tests/%02d< => >../p/tests/%02d<"},
-		`"/tests/01.a" is not a path inside`:                          {">tests/%02d.a => >/tests/%02d.a"},
-		`"..\\lib.h" is not a path inside`:                            {`files/lib.h => ..\lib.h`},
-		`"../a.cpp" is not a path inside`:                             {"solutions/a.cpp => ../a.cpp"},
-		`"../problem.pdf" is not a path inside`:                       {"st/.pdf/problem.pdf => ../problem.pdf"},
-		`"../in" is not a plain file name`:                            {`input-file="" => input-file="../in"`},
-		`from-file="../1" is not a plain file name`:                   {`cmd= => from-file="../1" cmd=`},
-		"files/lib.h goes with every solution, and graders are not s": {`type="h.g++"/> => for-types="cpp.*"><assets><asset name="solution"/></assets></file>`},
+		`the points policy "best"`:                         {`<groups/> => <groups><group name="a" points="1" points-policy="best"/></groups>`},
+		"the group a depends on itself":                    {needs("b", "a")},
+		`the group a depends on "z"`:                       {needs("z", "a")},
+		`points="NaN"`:                                     {`group="a" => points="NaN"`},
+		`<time-limit> is "soon"`:                           {"1500 => soon"},
+		`<memory-limit> is "0"`:                            {"268435456 => 0"},
+		"<test-count> is 4, but 3":                         {"<test-count>3 => <test-count>4"},
+		`"tests/%s" is not a path pattern`:                 {"%02d< => %s<"},
+		"p/problem.xml:18: XML syntax error":               {"</solutions> => </solution>"},
+		`"../p/tests/01" is not a path inside the package`: {">tests/%02d< => >../p/tests/%02d<"},
+		`"/tests/01.a" is not a path inside`:               {">tests/%02d.a => >/tests/%02d.a"},
+		`"..\\lib.h" is not a path inside`:                 {`files/lib.h => ..\lib.h`},
+		`"../a.cpp" is not a path inside`:                  {"solutions/a.cpp => ../a.cpp"},
+		`"../problem.pdf" is not a path inside`:            {"st/.pdf/problem.pdf => ../problem.pdf"},
+		`"../in" is not a plain file name`:                 {`input-file="" => input-file="../in"`},
+		`from-file="../1" is not a plain file name`:        {`cmd= => from-file="../1" cmd=`},
+		`is for the types "haskell.*"`:                     {forSolutions("lib.h", "haskell.*", "compile")},
+		"it lacks files/grader.cpp":                        {forSolutions("grader.cpp", "cpp.*", "compile")},
+		"is for Windows only":                              {forSolutions("lib.h", "cpp.*", "compile"), `files/lib.h: printf("%I64d", n);`},
 	} {
 		if got := faultOf(t, changes...); !strings.Contains(got, want) {
 			t.Errorf("%q: the error is %v, want %s", changes, got, want)

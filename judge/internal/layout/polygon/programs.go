@@ -62,14 +62,18 @@ var sourceTypes = [][2]string{
 	{"python.2", "python2"}, {"python.pypy2", "python2"}, {"python.pypy", "pypy"}, {"python", "python"},
 }
 
-func (l *loader) languageOf(s source) string {
+func languageOfType(sourceType string) string {
 	for _, known := range sourceTypes {
-		if strings.HasPrefix(s.Type, known[0]) {
+		if strings.HasPrefix(sourceType, known[0]) {
 			return known[1]
 		}
 	}
-	if l.languages.ForFile(s.Path) != nil {
-		return ""
+	return ""
+}
+
+func (l *loader) languageOf(s source) string {
+	if id := languageOfType(s.Type); id != "" || l.languages.ForFile(s.Path) != nil {
+		return id
 	}
 	family, _, _ := strings.Cut(s.Type, ".")
 	return family

@@ -37,6 +37,12 @@ func (l *loader) addTests() error {
 		input, answer := fmt.Sprintf(inputs, i+1), fmt.Sprintf(answers, i+1)
 		t := problem.Test{Bounds: []problem.Bounds{{Group: written.Group, Args: map[string][]string{"": options}}}}
 		t.Name, t.Sample = path.Clean(strings.ReplaceAll(input, `\`, "/")), written.Sample
+		if len(l.files) > 0 {
+			t.Files = l.files
+		}
+		if l.OutputOnly {
+			t.OutputNames = []string{path.Base(t.Name) + ".out", path.Base(strings.ReplaceAll(answer, `\`, "/"))}
+		}
 		if tellChecker {
 			t.CheckerArgs = options
 		}

@@ -34,7 +34,9 @@ type descriptor struct {
 	} `xml:"judging"`
 	Resources []struct {
 		source
-		Assets []named `xml:"assets>asset"`
+		ForTypes string  `xml:"for-types,attr"`
+		Stages   []named `xml:"stages>stage"`
+		Assets   []named `xml:"assets>asset"`
 	} `xml:"files>resources>file"`
 	Executables []program `xml:"files>executables>executable"`
 	Assets      struct {
