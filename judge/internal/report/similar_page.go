@@ -58,7 +58,7 @@ without names, comments, layout, starter code and what most of the class shares.
 		m.list(list)
 	}
 	for i, pair := range pairs {
-		m.add(`<section id="p%d"><h2>%d. `, i, i+1)
+		m.add(`<section id="p%d"><h2>Pair %d: `, i, i+1)
 		m.pairTitle(pair)
 		m.add(`</h2><p class="help">%s. A passage’s number leads to its match. <a href="#pairs">All pairs</a>
 <div class="sides">`, text.Count(len(pair.Passages), "matching passage"))
