@@ -71,7 +71,8 @@ func BenchmarkSimilar(b *testing.B) {
 				Groups   []struct{ Members []string }
 			}
 			err := json.Unmarshal(m.output, &report)
-			if err != nil || report.Compared != students || len(report.Groups) == 0 || report.Groups[0].Members[0] != "s0" {
+			found := len(report.Groups) > 0 && report.Groups[0].Members[0] == "s0"
+			if err != nil || report.Compared != students || !found {
 				b.Fatalf("got %v, %v; want every work compared, and s0's copy found", report, err)
 			}
 		})

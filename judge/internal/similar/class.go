@@ -169,8 +169,9 @@ func (c *class) compareBy(ctx context.Context, length int) error {
 		if length == shortestRun {
 			p.tooLittle = p.size < leastRuns || weights[p.place] < leastWeight
 		}
+		isAuthor := func(key string) bool { return slices.Contains(p.Authors, key) }
 		for _, other := range bySize[:i] {
-			if isDue && !slices.ContainsFunc(p.Authors, func(a string) bool { return slices.Contains(other.Authors, a) }) {
+			if isDue && !slices.ContainsFunc(other.Authors, isAuthor) {
 				c.link(p, other, shared[other.place], min(weights[p.place], weights[other.place]))
 			}
 		}

@@ -122,9 +122,10 @@ func giveAll(tokens []token) {
 // passages matches parts of two programs one to one, the long ones first, and returns
 // them in the order of the first program.
 func passages(a, b *program) (found [][2]Passage) {
-	// A token that is matched is marked as given, in copies.
 	shortest := max(6, a.runLength(), b.runLength())
-	a, b = &program{Work: a.Work, tokens: slices.Clone(a.tokens)}, &program{Work: b.Work, tokens: slices.Clone(b.tokens)}
+	// A token that is matched is marked as given, in these copies.
+	a = &program{Work: a.Work, tokens: slices.Clone(a.tokens)}
+	b = &program{Work: b.Work, tokens: slices.Clone(b.tokens)}
 	isFree := func(p *program, at span) bool { return !slices.ContainsFunc(p.tokens[at.from:at.to], isGiven) }
 	goesOn := func(p *program, i int) bool { return i < len(p.tokens) && !p.tokens[i].starts && !p.tokens[i].given }
 	var matches [][2]span

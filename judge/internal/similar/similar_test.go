@@ -106,7 +106,7 @@ func TestDisguisesChangeNothing(t *testing.T) {
 			work("ann", id, source(1, 2, 3)), work("bob", id, copied), work("cy", id, source(4, 5, 6)),
 		}})
 		if top := r.Pairs[0]; top.B != "bob" || top.Similarity != 1 || r.Pairs[1].Similarity > 0.2 {
-			t.Errorf("%s: %s and %s have %v, and the next pair %v", id, top.A, top.B, top.Similarity, r.Pairs[1].Similarity)
+			t.Errorf("%s: %s and %s have %v, then %v", id, top.A, top.B, top.Similarity, r.Pairs[1].Similarity)
 		}
 	}
 }

@@ -24,7 +24,9 @@ import (
 
 // anyProblem stands for the assignment where no problem is defined.
 func (w *Workspace) anyProblem() problem.Entry {
-	return (&problem.Problem{Task: problem.Task{ID: similar.NoProblem, Dir: w.Dir, Encoding: w.Config.Encoding}}).Entry()
+	p := problem.New(w.Dir, w.Config.Encoding)
+	p.ID = similar.NoProblem
+	return p.Entry()
 }
 
 // Works returns every program in a batch, and the files that are in none.
