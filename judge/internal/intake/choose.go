@@ -52,6 +52,7 @@ type file struct {
 	scanned  *lang.Outline // nil until needed
 	handed   []string      // the problems that have it as a starter file
 	used     bool          // by another file
+	driven   bool          // a problem that it may be for includes code, which may call it
 	withheld bool          // from the search for helpers, to find another that would do
 	outcome  string        // why it is not graded, unless a graded program uses it
 }
@@ -104,6 +105,7 @@ func (w *work) identify(f *file) {
 	case own.weak && len(f.folders.ids) == 1 && !f.folders.weak && !slices.Equal(own.ids, f.folders.ids):
 		f.match.ids = slices.Concat(f.folders.ids, own.ids) // nim/a.cpp
 	}
+	f.driven = w.includesCode(f.match.ids...) || f.match.ids == nil && w.includesCode(w.Selected...)
 }
 
 // without returns a file's name without a mark at the end of its stem, and without

@@ -41,11 +41,16 @@ func (f *file) outline() *lang.Outline {
 }
 
 // canStart reports whether a file has an entry point, or needs none.
-func (f *file) canStart() bool { return !f.together() || f.outline().Main }
+func (f *file) canStart() bool { return !f.together() || f.outline().Main || f.driven }
 
-// cannotStart reports whether a file surely lacks the entry point that it needs.
-func (f *file) cannotStart() bool {
-	return !f.canStart() && !f.outline().MayHaveMain && f.fault == "" && f.size() < longestScan
+// lacksMain reports whether a file surely has no entry point, in a language that needs one.
+func (f *file) lacksMain() bool {
+	return f.together() && !f.outline().Main && !f.outline().MayHaveMain && f.fault == "" && f.size() < longestScan
+}
+
+// includesCode reports whether any of some problems adds code to each program.
+func (w *work) includesCode(ids ...string) bool {
+	return slices.ContainsFunc(w.Problems, func(p Problem) bool { return p.Included && slices.Contains(ids, p.ID) })
 }
 
 func (f *file) isBlank() bool {
@@ -102,7 +107,7 @@ func (w *work) mayHoldWork(f *file) bool {
 		return !isEmptyNotebook([]byte(code))
 	case f.match.ids == nil && !f.used && f.syntax().OnlyDefines(code):
 		// A problem's own code may call what the file defines.
-		return slices.ContainsFunc(w.Problems, func(p Problem) bool { return p.Included })
+		return f.driven
 	}
 	return true
 }

@@ -40,7 +40,6 @@ func (w *work) settle(id string, all claims) (programs []program, doubts []*file
 	}
 	field = slices.Concat(field, all.unread[id], all.unread[""])
 
-	included := slices.ContainsFunc(w.Problems, func(p Problem) bool { return p.ID == id && p.Included })
 	var losers []*file
 	// A fact that holds for all, or for none, tells nothing.
 	apply := func(why string, loses func(*file) bool) {
@@ -58,7 +57,7 @@ func (w *work) settle(id string, all claims) (programs []program, doubts []*file
 	apply("is empty", func(f *file) bool { return readable[f] && f.isBlank() })
 	// A later program that is named after the problem counts even if it cannot start.
 	apply(fromEarlierAttempt, w.superseded(field, named))
-	apply("has no main", func(f *file) bool { return readable[f] && !included && f.cannotStart() })
+	apply("has no main", func(f *file) bool { return readable[f] && !w.includesCode(id) && f.lacksMain() })
 	apply("is named like a test or a tool", func(f *file) bool { return f.tooling })
 	apply("is a built executable", (*file).isBuilt)
 	apply(fromEarlierAttempt, w.superseded(field, anyName))

@@ -402,7 +402,24 @@ func (w *work) entries() (entries []*file) {
 			f.match = match{ids: named[f], fit: mentioned}
 		}
 	}
+	entries = append(entries, w.headerEntries(entries)...)
 	return slices.DeleteFunc(entries, func(f *file) bool { return f.fault != "" })
+}
+
+// headerEntries makes sources of the headers that are all the work for a problem which
+// includes code, as where a class template is asked for.
+func (w *work) headerEntries(entries []*file) (headers []*file) {
+	for _, f := range w.files {
+		if f.language != nil || !f.driven || f.handed != nil {
+			continue
+		}
+		isRival := func(other *file) bool { return overlap(w.problemsOf(other), w.problemsOf(f)) }
+		if (!f.used || f.match.fit == named) && w.includesCode(w.problemsOf(f)...) && !slices.ContainsFunc(entries, isRival) {
+			f.language = w.Languages["cpp"]
+			headers = append(headers, f)
+		}
+	}
+	return headers
 }
 
 // isPart reports whether being used by a file keeps another from being a program.

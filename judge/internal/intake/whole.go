@@ -54,7 +54,7 @@ func (w *work) companions(id string, members []member) (data, sources []*file) {
 			if start, _ := f.read(4); !lang.StartsBinary(start) && lang.MayBeData(f.name, f.size()) {
 				data = append(data, f)
 			}
-		case f.together() && (f.outline().Main || f.aside && !entry.aside && f.dir != entry.dir):
+		case f.together() && (w.isOtherProgram(id, f, entry) || f.aside && !entry.aside && f.dir != entry.dir):
 		case !f.together() && f.tooling && !entry.tooling:
 		default:
 			sources = append(sources, f)
@@ -66,6 +66,15 @@ func (w *work) companions(id string, members []member) (data, sources []*file) {
 		}
 	}
 	return data, sources
+}
+
+// isOtherProgram reports whether a source's main function keeps it from being built with
+// an entry. Where a driver starts the program, each part may have one for testing.
+func (w *work) isOtherProgram(id string, f, entry *file) bool {
+	repeats := func(name string) bool {
+		return !strings.EqualFold(name, "main") && slices.Contains(entry.outline().Defines(), name)
+	}
+	return f.outline().Main && (!w.includesCode(id) || slices.ContainsFunc(f.outline().Defines(), repeats))
 }
 
 // codeOf returns a program's sources without their comments.

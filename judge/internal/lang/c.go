@@ -26,7 +26,7 @@ var cSyntax = &Syntax{
 	},
 	defines:  definedInC,
 	borrows:  declares,
-	needs:    pastedSources,
+	needs:    quotedFiles,
 	mainName: "main",
 }
 
@@ -65,11 +65,11 @@ func includesIn(source string) (paths []string) {
 	return paths
 }
 
-// pastedSources returns the sources, as opposed to headers, that a file includes.
-func pastedSources(f file, _ []file) (needs []need) {
+// quotedFiles returns what a file includes between quotes. A header may be the system's all the same.
+func quotedFiles(f file, _ []file) (needs []need) {
 	for _, name := range f.outline.Includes {
-		if syntaxes[strings.ToLower(path.Ext(name))] != nil && path.Ext(name) != "" {
-			needs = append(needs, need{file: path.Join(path.Dir(f.name), name)})
+		if strings.Contains(f.outline.text, `"`+name+`"`) && path.Ext(name) != "" {
+			needs = append(needs, need{file: path.Join(path.Dir(f.name), name), library: IsHeader(name)})
 		}
 	}
 	return needs

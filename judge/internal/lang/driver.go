@@ -130,19 +130,21 @@ func (j *joint) serves(f file) bool {
 
 // unmet returns the need that the author's work is to fill. There is none if one of
 // their files has the name already.
-func (j *joint) unmet() (need, bool) {
+func (j *joint) unmet(work file) (need, bool) {
 	isServed := func(n need) bool {
 		return slices.ContainsFunc(where(j.own, hasOutline), func(f file) bool {
 			return slices.ContainsFunc(f.outline.Defines(), func(name string) bool { return slices.Contains(n.uses, name) })
 		})
 	}
-	isMet := func(n need) bool { return slices.ContainsFunc(j.own, n.isMetBy) }
-	j.needs = narrow(j.needs, func(n need) bool { return !n.library }, isServed, isMet)
-	if len(j.needs) == 0 || isMet(j.needs[0]) {
+	j.needs = narrow(j.needs, func(n need) bool { return !n.library }, isServed, j.isMet)
+	if len(j.needs) == 0 || j.isMet(j.needs[0]) {
 		return need{}, false
 	}
-	return j.needs[0], !j.needs[0].library || isServed(j.needs[0])
+	n := j.needs[len(j.needs)-1] // one's own modules are named after the system's
+	return n, !n.library || isServed(n) || IsHeader(work.name)
 }
+
+func (j *joint) isMet(n need) bool { return slices.ContainsFunc(j.own, n.isMetBy) }
 
 // nameWork gives the source with the author's work the name that the driver wants.
 func (j *joint) nameWork() error {
@@ -151,13 +153,13 @@ func (j *joint) nameWork() error {
 	isChosen := func(f file) bool { return j.code.isEntry(f) && j.serves(f) }
 	works := narrow(sources, j.serves, isKept, isChosen, func(f file) bool { return !hasMain(f) }, j.code.isEntry)
 	work := works[0]
-	n, isWanted := j.unmet()
+	n, isWanted := j.unmet(work)
 	name := n.file
 	switch {
 	case isWanted && len(works) > 1:
 		return refuse("%s could each be the answer; name that one %s", listed(namesOf(works)), name)
 	case isWanted:
-	case slices.ContainsFunc(j.needs, func(n need) bool { return slices.ContainsFunc(j.own, n.isMetBy) }):
+	case slices.ContainsFunc(j.needs, j.isMet) && (isKept(work) || !j.serves(work)):
 		return nil
 	case j.isReplaced(work), len(sources) == 1 && j.Toolchain.Together: // Go passes over a file like a_386.go
 		name = path.Join(path.Dir(work.name), "submission"+path.Ext(j.Toolchain.Source))
@@ -185,7 +187,9 @@ func (j *joint) isOnlyTest(f file) bool {
 		return false
 	}
 	others := where(j.own, func(other file) bool { return hasOutline(other) && other.name != f.name })
-	return slices.ContainsFunc(others, j.serves) && !slices.ContainsFunc(others, func(other file) bool {
+	isPasted := slices.ContainsFunc(j.needs, func(n need) bool { return n.isMetBy(f) })
+	hasWork := slices.ContainsFunc(others, j.serves) || len(others) == 0 && slices.ContainsFunc(j.needs, j.isMet)
+	return hasWork && !isPasted && !slices.ContainsFunc(others, func(other file) bool {
 		return slices.ContainsFunc(f.outline.Defines(), func(name string) bool {
 			return name != j.syntax().mainName && !slices.Contains(other.outline.Defines(), name) &&
 				slices.Contains(other.outline.Names(), name)

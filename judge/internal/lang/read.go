@@ -92,7 +92,7 @@ func (s *Source) readFile(languages config.Languages, f file) error {
 	}
 	// The problem's files may refer to it, so it keeps its name.
 	f.size = int64(len(data))
-	if !isSource(languages, language, f) {
+	if !isSource(languages, language, f) && !IsHeader(f.name) {
 		f.name = language.Source
 	}
 	hash := s.Hash
@@ -124,7 +124,10 @@ func (s *Source) readFolder(languages config.Languages, files []file) error {
 		return err
 	}
 	s.Hash, s.Size = hashOf(files), sizeOf(files)
-	if !slices.ContainsFunc(files, inLanguage) {
+	// Where included code has the main function, headers may be all the work.
+	onlyHeaders := !slices.ContainsFunc(files, inLanguage)
+	takesHeaders := SyntaxOf(language) == cSyntax && len(s.included(languages)) > 0
+	if onlyHeaders && !(takesHeaders && slices.ContainsFunc(files, isText)) {
 		return refuse("the folder has no %s source file", language.Name)
 	}
 	var included []file
@@ -142,7 +145,7 @@ func (s *Source) readFolder(languages config.Languages, files []file) error {
 			if isText(*f) {
 				f.data = s.decode(f.name, f.data)
 			}
-			if inLanguage(*f) {
+			if inLanguage(*f) || onlyHeaders && isOwn(*f) && IsHeader(f.name) {
 				f.outline = Scan(language, f.data)
 			}
 			if isOwn(*f) {

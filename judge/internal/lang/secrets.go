@@ -23,6 +23,7 @@ type Secrets struct {
 	// than names and types.
 	runs     map[[3]string]bool
 	literals map[string]bool // numbers, and strings of one word
+	names    map[string]bool // the words outside strings and comments
 	quoted   map[string]bool // the longer words of any string or comment
 }
 
@@ -51,7 +52,10 @@ func SecretsOf(included Included) func() (*Secrets, error) {
 		return nil
 	}
 	return sync.OnceValues(func() (*Secrets, error) {
-		s := &Secrets{map[string]bool{}, map[[3]string]bool{}, map[string]bool{}, map[string]bool{}}
+		s := &Secrets{
+			lines: map[string]bool{}, runs: map[[3]string]bool{},
+			literals: map[string]bool{}, names: map[string]bool{}, quoted: map[string]bool{},
+		}
 		for _, path := range included.Paths() {
 			files, err := include(nil, path)
 			if err != nil {
@@ -89,6 +93,7 @@ func (s *Secrets) add(name string, source []byte) {
 			if len(word) > 1 && (isDigit(word[0]) || inQuotes && isBetweenQuotes(words, i)) {
 				s.literals[word] = true
 			}
+			s.names[word] = s.names[word] || !inQuotes
 			if inQuotes && len(word) > 3 {
 				s.quoted[word] = true
 			}
@@ -177,8 +182,9 @@ func (s *Screen) mask(line string) string {
 	asserts := assertion().MatchString(line)
 	raised := raising().FindStringIndex(line)
 	for i, word := range words {
-		// A short word is more likely the compiler's own.
-		secret[i] = s.literals[word] && (isDigit(word[0]) || len(word) > 3 || isBetweenQuotes(words, i)) ||
+		// A short word is more likely the compiler's own. A driver that calls push may also hold "push".
+		isTelling := len(word) > 3 && !s.names[word]
+		secret[i] = s.literals[word] && (isDigit(word[0]) || isTelling || isBetweenQuotes(words, i)) ||
 			s.quoted[word] && raised != nil && places[i][0] >= raised[1]
 		if i >= 2 {
 			if tells, found := s.runs[[3]string(words[i-2:])]; tells || found && asserts {

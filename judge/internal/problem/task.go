@@ -103,5 +103,9 @@ func (t *Task) Dialect(code lang.Code) lang.Code {
 	if onlyCpp && cmp.Or(code.Language, "c") == "c" && filepath.Ext(code.Path) == ".C" {
 		code.Language = "cpp"
 	}
+	// So may a header.
+	if t.Included["c"] != nil && t.Included["cpp"] == nil && lang.IsHeader(cmp.Or(code.Entry, code.Path)) {
+		code.Language = "c"
+	}
 	return code
 }
