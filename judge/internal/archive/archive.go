@@ -1,7 +1,8 @@
-// Package archive reads zips that strangers made.
+// Package archive reads zips, tars, 7zs and rars that strangers made.
 //
 // Extract unpacks a whole zip, or refuses it at its first fault. List and
-// Entry.Save go entry by entry, so that a faulty one costs only itself.
+// Entry.Save go entry by entry, so that a faulty one costs only itself. Unpack is
+// List for the other formats.
 //
 // Nothing is written outside the folder that the caller gives, and no entry
 // yields more bytes than its stated Size, so limits that are checked against
@@ -41,14 +42,15 @@ type Entry struct {
 	Name     string
 	Mode     fs.FileMode
 	Size     int64
-	Packed   int64 // its bytes in the zip
+	Packed   int64 // its bytes in the zip, or its share of a stream's
 	Modified time.Time
 	// Fault is why the entry cannot be read, as far as the directory shows.
 	Fault error
 	// Stray reports that the Fault is in the Name, which is then as the zip has it.
 	Stray bool
 
-	file *zip.File
+	file    *zip.File
+	spooled bool // Unpack has done the work
 }
 
 // IsZip reports whether a path is a regular file that starts like a zip.
@@ -80,7 +82,7 @@ func List(r io.ReaderAt, size int64, limits Limits, encoding text.Encoding) ([]E
 	case metered.left < 0, reader != nil && len(reader.File) > limits.Entries:
 		return nil, limits.tooMany()
 	case err != nil && !errors.Is(err, zip.ErrInsecurePath):
-		return nil, errors.New("it is damaged, cut short or not a zip: download it or zip it again")
+		return nil, errors.New("it is damaged, cut short or not an archive: download it or zip it again")
 	}
 	metered.left = math.MaxInt64
 	reader.RegisterDecompressor(methodBzip2, func(r io.Reader) io.ReadCloser { return io.NopCloser(bzip2.NewReader(r)) })
@@ -117,7 +119,9 @@ func (l Limits) tooMany() error {
 // however little of it the entry says that it holds.
 func (e Entry) Effort() int64 {
 	const block = 128 << 10
-	if e.file.Method == methodBzip2 {
+	if e.spooled {
+		return 0
+	} else if e.file.Method == methodBzip2 {
 		return max(e.Size, block)
 	}
 	return e.Size

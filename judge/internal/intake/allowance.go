@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -22,6 +23,8 @@ const (
 type unpacker struct {
 	encoding text.Encoding // of names
 	reserve  int64
+	ctx      context.Context
+	stage    *stage
 }
 
 // An allowance is the bytes that an entry of a zip on disk may yet unpack to, with
@@ -29,28 +32,30 @@ type unpacker struct {
 type allowance struct {
 	top            *archive.Entry
 	left, borrowed int64
-	paid           map[string]bool // a zip may be opened twice
+	paid           map[string]int64 // a zip may be opened twice
 }
 
 func newAllowance(e *archive.Entry) *allowance {
 	return &allowance{top: e, left: mostGrowth * e.Packed}
 }
 
-// charge takes bytes for a purpose from the node's allowance, once. A file on disk needs none.
+// charge takes from the node's allowance what a purpose has not had yet of so many bytes.
+// A file on disk needs none.
 func (n *node) charge(purpose string, bytes int64) error {
 	a := n.allowance
-	if a == nil || a.paid[purpose] {
+	if a == nil || bytes <= a.paid[purpose] {
 		return nil
 	}
+	bytes -= a.paid[purpose]
 	loan := max(0, bytes-a.left)
 	if loan > min(mostBorrowed-a.borrowed, n.reserve) {
 		return fmt.Errorf("it unpacks to more than %d times its size, as a zip bomb does: ask for only the source files",
 			mostGrowth)
 	}
 	if a.paid == nil {
-		a.paid = map[string]bool{}
+		a.paid = map[string]int64{}
 	}
-	a.paid[purpose] = true
+	a.paid[purpose] += bytes
 	a.left, a.borrowed, n.reserve = a.left+loan-bytes, a.borrowed+loan, n.reserve-loan
 	return nil
 }

@@ -14,6 +14,8 @@ var (
 	// UTF-8 matches U+FFFD.
 	canvasName = memo.Regexp(`(?s)^((?:[^\PL\p{Lu}]|[\pM\pN\p{Pc}\x{200c}\x{200d}\x{fffd}'’.-])*?)` +
 		`(_LATE|_late)?_(\d+)_` + canvasFile)
+	// Canvas marks a second hw.tar.gz as hw.tar-1.gz.
+	markedTar  = memo.Regexp(`(\.tar)(-\d+)(\.\w+)$`)
 	canvasRest = memo.Regexp(`(?s)^(\d+)_` + canvasFile)
 	canvasAnon = memo.Regexp(`(?s)^(LATE_)?anon(_LATE)?_([A-Za-z0-9]+)_(?:(\d+)_)?(.+)$`)
 )
@@ -36,6 +38,7 @@ func (s *search) readCanvas(_ *node, entries []*node) (found []delivery) {
 		} else {
 			continue
 		}
+		d.own.name = markedTar().ReplaceAllString(d.own.name, "$2$1$3")
 		number, _ := strconv.Atoi(upload)
 		d.own.upload = max(1, number)
 		if s.Roster.IsTestStudent(d.name, d.user) {

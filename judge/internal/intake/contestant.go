@@ -186,7 +186,8 @@ func (s *search) whyNameless(p *person) string {
 		return "files in " + p.key + " are named after nobody" + fix
 	}
 	for _, top := range p.tops {
-		if top.holdsFiles() && top.fault != "" && top.fault != emptyFolder || otherArchive().MatchString(top.name) {
+		isShut := top.holdsFiles() && top.fault != "" && top.fault != emptyFolder
+		if isShut || !top.zip && otherArchive().MatchString(top.name) {
 			return top.shown + " cannot be opened, and is named after nobody on the roster" + fix
 		}
 	}

@@ -45,7 +45,7 @@ func (s *search) isNamedAsProblem(n *node) bool {
 func (s *search) isSource(n *node) bool { return s.languageOf(n) != nil }
 
 var (
-	otherArchive = memo.Regexp(`(?i)\.(rar|7z|tar|tgz|gz|bz2|xz|zst)$`)
+	otherArchive = memo.Regexp(`(?i)\.(gz|bz2|t?xz|zst|(7z|zip|rar)\.\d{3}|[rz]\d\d)$`)
 	document     = memo.Regexp(`(?i)\.(pdf|docx?|odt|rtf|pages|pptx?|png|jpe?g|heic|gif)$`)
 	compiled     = memo.Regexp(`(?i)\.(exe|class|jar|o|obj|pyc)$`)
 )
@@ -53,7 +53,7 @@ var (
 func (s *search) notAProgram(name string) string {
 	switch {
 	case otherArchive().MatchString(name):
-		return "only .zip archives are opened; put its files in its place, or ask for a .zip"
+		return "this kind of archive is not opened, nor one in several parts; put its files in its place, or ask for a .zip"
 	case document().MatchString(name):
 		return "documents and pictures are not graded"
 	case strings.EqualFold(path.Ext(name), ".ipynb"):
@@ -68,9 +68,9 @@ func (s *search) notAProgram(name string) string {
 
 // spend takes what is about to be unpacked from the person's allowance.
 func (w *work) spend(n *node) bool {
-	if n.entry == nil || n.fault != "" {
+	if n.fault != "" || n.entry == nil && (!n.zip || w.bytesLeft >= 0) {
 		return true
-	} else if n.entry.Size > w.bytesLeft {
+	} else if n.size() > w.bytesLeft {
 		n.fault = fmt.Sprintf("this contestant's zips and sources unpack to more than %v: ask for only the source files", personLimits.Total)
 		return false
 	} else if err := n.chargeEntry(); err != nil {
@@ -153,6 +153,7 @@ func (w *work) openZip(n *node, at trail) bool {
 		n.fault = fmt.Sprintf("this contestant's zips hold more than %d entries: ask for only the source files", personLimits.Entries)
 	} else if w.spend(n) {
 		w.entriesLeft -= n.open(personLimits)
+		w.bytesLeft -= n.unpacked
 	}
 	return n.fault == ""
 }

@@ -36,6 +36,16 @@ func (s *stage) next() (string, error) {
 	return strconv.Itoa(s.count), nil
 }
 
+// spool returns an empty file that is gone once it is closed.
+func (s *stage) spool() (*os.File, error) {
+	name, err := s.next()
+	if err != nil {
+		return nil, err
+	}
+	defer s.root.Remove(name)
+	return s.root.Create(name)
+}
+
 func (s *stage) close() {
 	if s.root != nil {
 		s.root.Close()

@@ -149,12 +149,14 @@ type search struct {
 	byOrigin map[string]*person
 	nobody   person // holds the files that are no one's
 	stage    stage
+	unpacker *unpacker
 	batch    Batch
 }
 
 func (f Finder) newSearch(ctx context.Context) (s *search, err error) {
 	s = &search{Finder: f, ctx: ctx, seen: map[string]bool{}, byOrigin: map[string]*person{}}
 	s.stage.makeDir = f.TempDir
+	s.unpacker = &unpacker{encoding: f.Encoding, reserve: sharedReserve, ctx: ctx, stage: &s.stage}
 	if s.problems, err = newCatalogue(f.Problems); err == nil {
 		s.starters, err = readStarters(f.Problems)
 	}

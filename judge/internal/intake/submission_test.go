@@ -113,7 +113,7 @@ func TestDownloads(t *testing.T) {
 			files: fixture{"c.zip/" + ann + "/hw.zip/hw/nim.py", "c.zip/" + ann + "/hw.zip/__MACOSX/._nim.py", "c.zip/" + ann2 + "/A.c", "c.zip/" + bo + "_nim.c",
 				"c.zip/Cy_14_assignsubmission_onlinetext_/onlinetext.html", "c.zip/Di_16_assignsubmission_file/hw.rar"}, paths: "c.zip",
 			found:   "Ann Lee (Participant 12): nim c.zip/" + ann + "/hw.zip/hw/nim.py | Ann Lee (Participant 15): nim c.zip/" + ann2 + "/A.c | Bo_Ek: nim c.zip/" + bo + "_nim.c",
-			skipped: "c.zip/" + ann + "/hw.zip/__MACOSX: hidden | c.zip/Cy_14_assignsubmission_onlinetext_/onlinetext.html: entered on the course site | c.zip/Di_16_assignsubmission_file/hw.rar: only .zip",
+			skipped: "c.zip/" + ann + "/hw.zip/__MACOSX: hidden | c.zip/Cy_14_assignsubmission_onlinetext_/onlinetext.html: entered on the course site | c.zip/Di_16_assignsubmission_file/hw.rar: not an archive",
 			people:  "Ann Lee (Participant 12)=Participant 12 | Ann Lee (Participant 15)=Participant 15 | Bo_Ek=Participant 13 | Cy=Participant 14 | Di=Participant 16"},
 		"unpacked, in a folder": {files: fixture{"d/x/" + ann + "/nim.py"}, paths: "d", found: "Ann Lee: nim d/x/" + ann + "/nim.py"},
 		"one file of it":        {files: fixture{"d/" + bo + "/nim.py"}, paths: "d/" + bo + "/nim.py", found: "Bo_Ek: nim d/" + bo + "/nim.py"},

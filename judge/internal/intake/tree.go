@@ -21,13 +21,13 @@ import (
 
 // The limits that docs/submissions.md states.
 var (
-	downloadLimits = archive.Limits{File: 64 << 20, Entries: 500_000, Depth: 32}
+	downloadLimits = archive.Limits{File: 64 << 20, Entries: 500_000, Depth: 32, Total: 2 << 30}
 	personLimits   = archive.Limits{File: 64 << 20, Entries: 10_000, Depth: 32, Total: 256 << 20}
 )
 
 const deepestZip = 3 // zips within zips, for one person or around a class
 
-// A node is a file, folder or zip, on disk or in a zip.
+// A node is a file, folder or zip, on disk or in a zip. A tar, 7z or rar counts as a zip.
 type node struct {
 	name  string // without a course download's prefix
 	shown string // as the user knows it
@@ -40,6 +40,7 @@ type node struct {
 	fault              string // why it cannot be used
 	children           []*node
 	file               *os.File // an opened zip's
+	unpacked           int64    // the bytes that opening it took, if it had to be unpacked whole
 	*unpacker
 	allowance *allowance // of what is in a zip
 
@@ -57,8 +58,11 @@ func (n *node) stem() string {
 	if n.folder {
 		return n.name
 	}
-	return strings.TrimSuffix(n.name, path.Ext(n.name))
+	return strings.TrimSuffix(n.name, cmp.Or(archiveEnding().FindString(n.name), path.Ext(n.name)))
 }
+
+// A browser may mark a second download as hw.tar (1).gz.
+var archiveEnding = memo.Regexp(`(?i)\.(zip|7z|rar|tar|tgz|tbz2?|tar[^.\pL]*\.(gz|bz2))$`)
 
 var generated = memo.Regexp(`^(__pycache__|node_modules|venv|site-packages|CMakeFiles|cmake-build-.*|.*\.dSYM)$`)
 
@@ -87,8 +91,7 @@ func (n *node) setKind(mode fs.FileMode) {
 	case !mode.IsRegular() && !n.inZip:
 		n.fault = "it is not a regular file"
 	default:
-		extension := path.Ext(n.name)
-		n.zip = strings.EqualFold(extension, ".zip") || n.named && extension == "" && archive.IsZip(n.disk)
+		n.zip = archiveEnding().MatchString(n.name) || n.named && path.Ext(n.name) == "" && archive.IsZip(n.disk)
 	}
 }
 
@@ -96,7 +99,6 @@ func (n *node) setKind(mode fs.FileMode) {
 // that is not such a folder comes in its parent, with only the others named there.
 func (s *search) roots(paths []string) (roots []*node, err error) {
 	var named []*node
-	shared := &unpacker{encoding: s.Encoding, reserve: sharedReserve}
 	for turn, path := range paths {
 		info, err := os.Stat(path)
 		if err != nil {
@@ -105,7 +107,7 @@ func (s *search) roots(paths []string) (roots []*node, err error) {
 		// What is named is seen first, so that it is not skipped as a link or as
 		// hidden when the folder that holds it is named too.
 		if s.visit(path) {
-			n := s.onDisk(path, shared)
+			n := s.onDisk(path)
 			n.named, n.turn = true, turn
 			n.setKind(info.Mode())
 			named = append(named, n)
@@ -127,7 +129,7 @@ func (s *search) roots(paths []string) (roots []*node, err error) {
 			key := [2]string{absolute(dir), apart}
 			parent, known := parents[key]
 			if !known {
-				parent = s.onDisk(dir, shared)
+				parent = s.onDisk(dir)
 				parent.folder, parent.named, parent.turn, parents[key] = true, true, turn, parent
 			}
 			if isNew {
@@ -158,12 +160,12 @@ func turnOf(n *node, named []*node) int {
 	return n.turn
 }
 
-func (s *search) onDisk(path string, shared *unpacker) *node {
+func (s *search) onDisk(path string) *node {
 	name := filepath.Base(path)
 	if name == "." || name == ".." {
 		name = filepath.Base(absolute(path))
 	}
-	return &node{name: s.readable(name), shown: s.readable(path), disk: path, unpacker: shared}
+	return &node{name: s.readable(name), shown: s.readable(path), disk: path, unpacker: s.unpacker}
 }
 
 // readable returns a path with the names that are not UTF-8 read in the stated code page.
@@ -218,7 +220,7 @@ func (s *search) readFolder(dir *node) {
 		if !s.visit(path) || s.ctx.Err() != nil {
 			continue
 		}
-		n := s.onDisk(path, dir.unpacker)
+		n := s.onDisk(path)
 		if n.setKind(entry.Type()); n.folder && !n.isClutter() {
 			s.readFolder(n)
 		}
@@ -271,7 +273,10 @@ func (n *node) open(limits archive.Limits) int {
 			if child.entry = &entries[i]; e.Fault != nil {
 				child.fault = e.Fault.Error()
 			}
-			child.allowance = cmp.Or(n.allowance, newAllowance(&entries[i]))
+			child.allowance = n.allowance
+			if n.entry == nil {
+				child.allowance = newAllowance(&entries[i])
+			}
 			child.setKind(e.Mode)
 		}
 	}
@@ -288,12 +293,33 @@ func (n *node) open(limits archive.Limits) int {
 }
 
 func (n *node) list(limits archive.Limits) ([]archive.Entry, error) {
+	content, err := n.content()
+	if err != nil {
+		return nil, err
+	} else if !archive.IsStream(content) {
+		return archive.List(content, content.Size(), limits, n.encoding)
+	}
+	if n.file != nil {
+		defer n.file.Close()
+	}
+	if n.file, err = n.stage.spool(); err != nil {
+		return nil, fmt.Errorf("it cannot be unpacked: %w", err)
+	}
+	if !n.named {
+		limits = personLimits // it may be a class's, but is more likely one person's
+	}
+	n.allowance = cmp.Or(n.allowance, &allowance{left: mostGrowth * content.Size()})
+	return archive.Unpack(content, n.file, limits, n.encoding, func(total int64) error {
+		n.unpacked = total
+		return cmp.Or(n.ctx.Err(), n.charge(n.shown+"//", total))
+	})
+}
+
+// content returns a zip's bytes. One on disk stays open as the node's file.
+func (n *node) content() (*io.SectionReader, error) {
 	if n.entry != nil {
 		data, err := n.read(n.entry.Size + 1)
-		if err != nil {
-			return nil, err
-		}
-		return archive.List(bytes.NewReader(data), int64(len(data)), limits, n.encoding)
+		return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), err
 	}
 	var info fs.FileInfo
 	var err error
@@ -303,7 +329,7 @@ func (n *node) list(limits archive.Limits) ([]archive.Entry, error) {
 	if err != nil {
 		return nil, fmt.Errorf("it cannot be read: %s", cause(err))
 	}
-	return archive.List(n.file, info.Size(), limits, n.encoding)
+	return io.NewSectionReader(n.file, 0, info.Size()), nil
 }
 
 // release lets go of the opened zips at and below the node.
