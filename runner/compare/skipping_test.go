@@ -50,7 +50,8 @@ func TestWhatAWholeWordIs(t *testing.T) {
 		{"\xff", []string{"\xff"}, []string{"\xfe"}},
 	} {
 		for _, output := range slices.Concat(tt.in, tt.notIn) {
-			if got := verdict(t, Rule{Mode: Contains}, output, tt.answer); (got == "") != slices.Contains(tt.in, output) {
+			got := verdict(t, Rule{Mode: Contains}, output, tt.answer)
+			if (got == "") != slices.Contains(tt.in, output) {
 				t.Errorf("%q in %q: got %q", tt.answer, output, got)
 			}
 		}
@@ -160,7 +161,9 @@ func TestSkippingModesAgainstModel(t *testing.T) {
 	}
 	rng := rand.New(rand.NewPCG(3, 4))
 	small := newComparer(2*margin + 7)
-	rules := []Rule{{Mode: Numbers}, {Mode: Numbers, Absolute: 0.1}, {Mode: Contains}, {Mode: Contains, IgnoreCase: true}}
+	rules := []Rule{
+		{Mode: Numbers}, {Mode: Numbers, Absolute: 0.1}, {Mode: Contains}, {Mode: Contains, IgnoreCase: true},
+	}
 	const rounds = 4000
 	accepted := map[Rule]int{}
 	for range rounds {

@@ -227,12 +227,12 @@ func (a *adviser) mayMatch(l lenience, t TestResult) bool {
 		return testset.Accepts(l.over(a.set.Task.Rule), output, answer)
 	case t.Evidence.Line == 0: // it had no difference
 		return true
-	case l.ignoreCase && (t.Verdict == runner.RE || strings.Contains(t.Message, "(only letter case differs)")):
+	case l.ignoreCase && strings.Contains(t.Message, "(only letter case differs)"):
 		return true
-	case l.mode == "":
+	case l.mode == "" && (!l.ignoreCase || t.Verdict == runner.WA):
 		return false
 	}
-	// A prompt has words that the answer lacks.
+	// A prompt, or another case, makes words that the answer lacks.
 	words := testset.Words(answer)
 	usual := len(words)
 	maps.Copy(words, testset.Words(output))

@@ -32,6 +32,6 @@ func (v *verification) checkLenience(context.Context) {
 		answers[test.Answer.Hash] = true
 	}
 	if n := len(answers); n > 1 && n <= fewAnswers && n < len(tests) {
-		warn(`there are only %d different answers, and under "contains" a program that prints them all passes every test`, n)
+		warn(`there are only %d different answers, so under "contains" a program that prints them all passes`, n)
 	}
 }

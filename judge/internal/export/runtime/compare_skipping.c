@@ -37,7 +37,8 @@ static int may_precede_fraction(int c) { return script_of(c) == NO_SCRIPT && c !
 static int starts_ordinal(char *at) {
   static const char *endings[] = {"st", "nd", "rd", "th"};
   for (int i = 0; i < 4; i++)
-    if ((at[0] | 32) == endings[i][0] && (at[1] | 32) == endings[i][1]) return script_of(char_at(at + 2)) != ALPHABETIC;
+    if ((at[0] | 32) == endings[i][0] && (at[1] | 32) == endings[i][1])
+      return script_of(char_at(at + 2)) != ALPHABETIC;
   return 0;
 }
 
@@ -50,7 +51,8 @@ static struct span take_number(struct span *rest, int after_number) {
     char *from = rest->from, *at = from;
     if (*at == '-' && !(after_number && is_digit(before))) at++;
     int point = *at == '.' && (at > from || may_precede_fraction(before));
-    if (at += point, !is_digit(*at) || (at == from && in_name)) {
+    at += point;
+    if (!is_digit(*at) || (at == from && in_name)) {
       int in_word = script_of(before = take_char(&rest->from)) == ALPHABETIC;
       after_number = after_number && in_word;
       in_name = in_word && !after_number;
@@ -70,7 +72,8 @@ static struct span take_number(struct span *rest, int after_number) {
 
 /* Spells a number as 0.DIGITSeEXPONENT, so that equal values have equal text. */
 static struct span spelt_plainly(struct span s) {
-  char *text = allocate(s.to - s.from + 32), *digits = text + sprintf(text, *s.from == '-' ? "-0." : "0."), *end = digits;
+  char *text = allocate(s.to - s.from + 32);
+  char *digits = text + sprintf(text, *s.from == '-' ? "-0." : "0."), *end = digits;
   long long exponent = 0;
   int in_fraction = 0;
   for (char *at = s.from + (*s.from == '-'); at < s.to; at++) {
@@ -100,7 +103,8 @@ static void compare_numbers(struct span output, struct span answer) {
 
 static int links(int before, int mark, int after) {
   if (mark == '.' || mark == ',') return is_digit(before) && is_digit(after);
-  return (mark == '-' || mark == '/' || mark == '\'') && script_of(before) == ALPHABETIC && script_of(after) == ALPHABETIC;
+  if (mark != '-' && mark != '/' && mark != '\'') return 0;
+  return script_of(before) == ALPHABETIC && script_of(after) == ALPHABETIC;
 }
 
 static int continues_word(int earlier, int before, int c, int after) {
@@ -146,4 +150,6 @@ static void search_lines(struct span output, struct span answer) {
   }
 }
 
-static void compare(struct span output, struct span answer) { (NUMBERS ? compare_numbers : search_lines)(output, answer); }
+static void compare(struct span output, struct span answer) {
+  (NUMBERS ? compare_numbers : search_lines)(output, answer);
+}
