@@ -62,14 +62,6 @@ static int same(struct span a, struct span b) {
   return 1;
 }
 
-static int same_tokens(struct span a, struct span b) {
-  while (a.from < a.to || b.from < b.to) {
-    take(&a, 1), take(&b, 1);
-    if (!same(take(&a, 0), take(&b, 0))) return 0;
-  }
-  return 1;
-}
-
 /* Reads a decimal number: not nan, inf or hexadecimal. */
 static int number(struct span s, long double *value) {
   char *end;
@@ -100,6 +92,14 @@ int main(int argc, char **argv) {
 }
 
 #if !SKIPS_TEXT
+static int same_tokens(struct span a, struct span b) {
+  while (a.from < a.to || b.from < b.to) {
+    take(&a, 1), take(&b, 1);
+    if (!same(take(&a, 0), take(&b, 0))) return 0;
+  }
+  return 1;
+}
+
 static void compare(struct span output, struct span answer) {
   for (long n = 1; output.from < output.to || answer.from < answer.to; n++) {
     struct span got, want;
