@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cairn/judge/internal/adjust"
 	"cairn/judge/internal/cluster"
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/grade"
@@ -59,6 +60,10 @@ type gradeOptions struct {
 	weights   weights
 	allTests  bool
 	feedback  string
+	upload    string
+	column    string
+	adjust    string
+	terms     adjust.Terms
 	since     string
 	stress    config.Duration
 }
@@ -77,15 +82,19 @@ Give -o once for each report: a gradebook (.csv or .xlsx), a page (.html), and s
 on. None is written if one would lose marks that its file has. An interrupted
 batch goes on from where it stopped.
 
+To send marks back, give the site's own list as --roster, and import what --upload
+writes. Late penalties and the decisions in --adjust come after the judged scores.
+
 The exit status is 0 whatever the verdicts, and 2 after a JE, a broken problem or
 a report that was not written. Other work that is not judged has an empty score.`,
 		Example: `  judge grade
   judge grade -p nim -p wythoff solutions/bob
   judge grade moodle.zip --roster class.csv -o grades.csv -o report.html -o results.json --feedback feedback
+  judge grade moodle.zip --roster worksheet.csv --late-penalty 10% --adjust adjust.csv --upload upload.csv
   judge grade moodle.zip --since results.json --stress 1m
   judge grade --nats nats://queue.example:4222`,
 		RunE: func(command *cobra.Command, args []string) error {
-			if err := cmp.Or(options.check(command), options.cluster.check(command)); err != nil {
+			if err := cmp.Or(options.check(command), options.cluster.check(command), options.checkUpload()); err != nil {
 				return err
 			}
 			options.selection.Paths = args
@@ -97,19 +106,57 @@ a report that was not written. Other work that is not judged has an empty score.
 	flags := command.Flags()
 	flags.StringSliceVarP(&options.selection.Problems, "problem", "p", nil,
 		"grade only the problem `ID`, or the one at a path; may be repeated. One alone takes files of any name")
-	flags.StringVar(&options.selection.Roster, "roster", "", "give a row to everyone in the CSV `FILE`, with their ids")
+	flags.StringVar(&options.selection.Roster, "roster", "", "give a row to everyone in the CSV or XLSX `FILE`")
 	flags.BoolVar(&options.allTests, "all-tests", false, "go on past a submission's first failing test")
 	flags.Var(&options.weights, "weight", "multiply a problem's score in the total, as `ID=N`; may be repeated")
 	flags.StringVar(&options.feedback, "feedback", "",
-		"write a file for each contestant in `DIR`, with nothing of hidden tests")
+		"write a file for each contestant in `DIR`, or in FILE.zip for Moodle or Canvas")
+	flags.StringVar(&options.upload, "upload", "", "write the roster with its marks to `FILE`, for the site to import")
+	flags.StringVar(&options.column, "column", "", "the `NAME` or number of the assignment that --upload fills in")
+	flags.StringVar(&options.adjust, "adjust", "",
+		"apply the decisions in `FILE`, with the columns id, problem, score, extra_days, days_late and note")
+	flags.Var(&options.terms.Penalty, "late-penalty", "take a `share` of the score, like 10%, for each day begun")
+	flags.Var(&options.terms.Due, "due", "the deadline, for a download that gives times, like '2026-10-01 23:59'")
 	flags.StringVar(&options.since, "since", "", "list what has changed since the JSON report in `FILE`")
 	flags.Var(&options.stress, "stress",
 		"then search for inputs on which accepted submissions fail; the `time` is for the whole class")
 	command.RegisterFlagCompletionFunc("problem", completeProblem)
-	command.MarkFlagFilename("roster", "csv", "tsv", "txt")
-	command.MarkFlagDirname("feedback")
+	command.MarkFlagFilename("roster", "csv", "tsv", "txt", "xlsx", "xls")
+	command.MarkFlagFilename("adjust", "csv", "tsv", "txt", "xlsx")
 	command.MarkFlagFilename("since", "json")
 	return command
+}
+
+func (o *gradeOptions) checkUpload() error {
+	switch {
+	case o.upload != "" && o.selection.Roster == "":
+		return errors.New("--upload fills in the course site's own list: give that as --roster")
+	case o.upload == "" && o.column != "":
+		return errors.New("--column has no effect without --upload")
+	}
+	return nil
+}
+
+// planAdjustments reads the teacher's terms, and keeps reports from replacing their file.
+func (o *gradeOptions) planAdjustments(w *workspace.Workspace, batch *workspace.Batch) (adjust.Plan, error) {
+	terms := o.terms
+	if o.adjust != "" {
+		path, err := w.Locate(o.adjust)
+		if err != nil {
+			return adjust.Plan{}, fmt.Errorf("--adjust: %w", err)
+		}
+		if terms.Decisions, err = adjust.Load(path, w.Config.Encoding); err != nil {
+			return adjust.Plan{}, err
+		}
+		batch.Inputs, batch.Private = append(batch.Inputs, path), append(batch.Private, path)
+	}
+	terms.Picked = len(o.selection.Problems) > 0
+	terms.Problems, _ = w.ProblemIDs() // there need be none beside those picked
+	plan, err := terms.Plan(*batch)
+	for _, warning := range plan.Warnings {
+		w.Warn("%s", warning)
+	}
+	return plan, err
 }
 
 // weights is the value of --weight.
@@ -146,7 +193,13 @@ func runGrade(ctx context.Context, where workspace.Options, options gradeOptions
 		return err
 	}
 	defer closeWorkspace(w, &err)
-	class := output.Class{Plan: reports, Feedback: options.feedback}
+	class := output.Class{Plan: reports, Feedback: options.feedback, Upload: options.upload, Column: options.column}
+	if options.adjust != "" {
+		class.Adjusting = append(class.Adjusting, "--adjust")
+	}
+	if options.terms.Penalty.Stated {
+		class.Adjusting = append(class.Adjusting, "--late-penalty")
+	}
 	if options.since != "" {
 		if class.Earlier, err = output.ReadEarlier(w, options.since); err != nil {
 			return err
@@ -156,7 +209,11 @@ func runGrade(ctx context.Context, where workspace.Options, options gradeOptions
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(class.Check(w, batch), w.CheckWeights(options.weights, batch.Problems)); err != nil {
+	adjustments, err := options.planAdjustments(w, &batch)
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(class.Prepare(w, batch), w.CheckWeights(options.weights, batch.Problems)); err != nil {
 		return err
 	}
 
@@ -170,6 +227,9 @@ func runGrade(ctx context.Context, where workspace.Options, options gradeOptions
 	}
 	if err != nil {
 		return err
+	}
+	if r, err = adjustments.Apply(r); err != nil {
+		return errors.Join(incomplete, err)
 	}
 	if err := class.ProtectMarks(w, batch, r); err != nil {
 		return errors.Join(incomplete, err)

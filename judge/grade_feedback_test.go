@@ -43,13 +43,13 @@ func TestFeedbackDoesNotDependOnWhatIsHidden(t *testing.T) {
 	}
 	feedback := func(secret, n string) files {
 		workspace := files{
-			"problems/p/problem.toml":  "[[groups]]\nname = '" + secret + "-group'\nscore = 100\n",
+			"problems/p/problem.toml":  "[[groups]]\nname = 'main'\nscore = 100\n",
 			"problems/p/samples/1.in":  "open 0\n",
 			"problems/p/samples/1.ans": "yes\n",
 			"problems/p/checker": shell + `read got < $2; [ "$got" = yes ] && { echo ok $(cat $1 $3) >&2; exit 0; }
 				cat $1 $2 $3 | head -3 >&2; [ "$got" = break ] && exit 3; exit 1`,
-			"problems/p/tests/" + secret + "-group/" + secret + ".in":  secret + " " + n + "\n",
-			"problems/p/tests/" + secret + "-group/" + secret + ".ans": secret + "-answer\n",
+			"problems/p/tests/main/" + secret + ".in":  secret + " " + n + "\n",
+			"problems/p/tests/main/" + secret + ".ans": secret + "-answer\n",
 		}
 		for name, program := range canaries {
 			workspace["solutions/"+name+"/p"] = program
@@ -74,7 +74,7 @@ func TestFeedbackDoesNotDependOnWhatIsHidden(t *testing.T) {
 		}
 	}
 	for name, want := range map[string]string{
-		"output.txt":  "Group 1: wrong answer, score 0 of 100\n\nTest 1 (sample): accepted\nTest 2 (hidden): wrong answer\n",
+		"output.txt":  "Group main: wrong answer, score 0 of 100\n\nTest 1 (sample): accepted\nTest 2 (hidden): wrong answer\n",
 		"breaker.txt": "Total so far: 0 of 100, with 1 problem still to be judged\n",
 		"carrier.txt": "Your output:\n    1\n    2\n",
 	} {

@@ -21,7 +21,7 @@ var layers = [][]string{
 	// Showing and writing results.
 	{"output"},
 	{"feedback", "terminal", "report/web"},
-	{"report", "marks"},
+	{"report", "marks", "adjust", "upload"},
 	// The commands' jobs.
 	{"verify", "stress", "export", "cluster", "scaffold", "doctor"},
 	{"grade", "search"},

@@ -18,8 +18,9 @@ type Terms struct {
 	Decisions []Decision
 	Due       Deadline
 	Penalty   Penalty
-	// Others are the problems that exist and were not picked. Their decisions wait.
-	Others []string
+	// Problems are all that exist. Decisions about those that are not in the batch wait.
+	Problems []string
+	// Picked reports that the batch's problems were chosen, so that each has a column.
 	Picked bool
 }
 

@@ -30,9 +30,10 @@ func (t Terms) seat(batch workspace.Batch) (map[seat]Decision, error) {
 			columns = append(columns, entry.ID)
 		}
 	}
+	known := slices.Compact(slices.Sorted(slices.Values(slices.Concat(all, t.Problems))))
 	people, decided := indexPeople(batch), map[seat]Decision{}
 	place := func(d Decision) (err error) {
-		if d.Problem, err = findProblem(d.Problem, slices.Concat(all, t.Others)); err != nil {
+		if d.Problem, err = findProblem(d.Problem, known); err != nil {
 			return err
 		}
 		switch {

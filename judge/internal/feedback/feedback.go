@@ -1,4 +1,5 @@
-// Package feedback keeps a folder with a file of feedback for each contestant.
+// Package feedback keeps a folder, or a zip for the course site, with a file of feedback
+// for each contestant.
 //
 // Each file is sealed: it ends with a checksum of the rest. Only a file whose checksum
 // holds is the judge's, to be replaced.
@@ -37,12 +38,15 @@ func readSealed(path string) []byte {
 	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
 		return nil
 	}
-	data, err := os.ReadFile(path)
-	end := bytes.LastIndex(data, []byte("\n"+sealWords))
-	if err != nil || end < 0 || !bytes.Equal(data, seal(data[:end])) {
-		return nil
+	if data, err := os.ReadFile(path); err == nil && isSealed(data) {
+		return data
 	}
-	return data
+	return nil
+}
+
+func isSealed(data []byte) bool {
+	end := bytes.LastIndex(data, []byte("\n"+sealWords))
+	return end >= 0 && bytes.Equal(data, seal(data[:end]))
 }
 
 // Check finds before the work what would otherwise fail after it. The folder need not
@@ -72,22 +76,17 @@ func Check(dir string, problems []problem.Entry, searched []string) error {
 	return nil
 }
 
-// Lost describes the marks in the files that [Write] would replace, and that the new ones lack.
-func Lost(dir string, book grade.Gradebook) (losses []string) {
+// Earlier returns the marks in the files that [Write] would replace.
+func Earlier(dir string, book grade.Gradebook) (earlier []marks.Row) {
 	for i, name := range report.FeedbackNames(book.Rows) {
-		data := readSealed(filepath.Join(dir, name))
-		if data == nil {
-			continue
-		}
-		rows, _ := marks.Read(data, "")
-		own := grade.Gradebook{Problems: book.Problems, Rows: book.Rows[i : i+1]}
+		rows, _ := marks.Read(readSealed(filepath.Join(dir, name)), "")
 		for _, row := range rows {
 			// The file's name has paired it with its row.
 			row.Name, row.ID = book.Rows[i].Key, book.Rows[i].ID
-			losses = append(losses, marks.Lost([]marks.Row{row}, own, nil)...)
+			earlier = append(earlier, row)
 		}
 	}
-	return losses
+	return earlier
 }
 
 // Write gives the folder a file for each contestant, and returns how many it wrote.

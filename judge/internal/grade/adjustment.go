@@ -33,10 +33,13 @@ type Adjustment struct {
 
 // Changes words each step from the judged score to the result, without the note.
 func (a Adjustment) Changes() (steps []string) {
-	if a.DaysLate > 0 {
-		steps = append(steps, text.Count(a.DaysLate, "day")+" late")
-	} else if a.DaysStated {
+	switch late := text.Count(a.DaysLate, "day") + " late"; {
+	case a.DaysStated && a.DaysLate == 0:
 		steps = append(steps, "counted as on time")
+	case a.DaysStated:
+		steps = append(steps, "counted as "+late)
+	case a.DaysLate > 0:
+		steps = append(steps, late)
 	}
 	if a.ExtraDays > 0 {
 		steps = append(steps, text.Count(a.ExtraDays, "extra day"))

@@ -22,6 +22,8 @@ type Gradebook struct {
 	Rows []Row
 	// Total is the most that a row can have, or 0 if there is no bound.
 	Total float64
+	// LatePenalty is the report's.
+	LatePenalty *float64
 }
 
 // A Row is one contestant's marks.
@@ -110,7 +112,7 @@ func (r *Report) Gradebook() Gradebook {
 		}
 	}
 
-	var book Gradebook
+	book := Gradebook{LatePenalty: r.LatePenalty}
 	for _, p := range r.Problems {
 		if p.Picked || attempted[p.ID] {
 			book.Problems = append(book.Problems, p)
@@ -174,6 +176,14 @@ func (row *Row) add(cell Cell, weight float64) {
 	}
 }
 
+// HasWork reports whether the row's total stands on a program, or on a score set by hand.
+func (row Row) HasWork() bool {
+	return row.Submitted > 0 || slices.ContainsFunc(row.Cells, Cell.SetByHand)
+}
+
+// IsEmpty reports that the row has no work, and no other file either.
+func (row Row) IsEmpty() bool { return !row.HasWork() && len(row.Skipped) == 0 }
+
 // Why returns the reason that one of the row's files was skipped, with the row's
 // other files called by their last names.
 func (row Row) Why(skipped intake.Skipped) string {
@@ -200,10 +210,15 @@ func (row Row) paths() (paths []string) {
 // Notes returns what a teacher should know before entering a row's marks, the
 // most pressing first.
 func (b Gradebook) Notes(row Row) (notes []string) {
-	var missing, remarks []string
+	var missing, remarks, adjustments []string
 	noted := map[string]bool{} // files
 	for i, cell := range row.Cells {
-		switch id := b.Problems[i].ID; {
+		id := b.Problems[i].ID
+		if cell.Adjustment != nil {
+			adjustments = append(adjustments, id+": "+cell.Adjustment.String())
+		}
+		switch {
+		case cell.SetByHand() && !cell.Judged():
 		case cell.Unread():
 			u := cell.Unjudged
 			why := row.lastNames.Replace(u.Reason)
@@ -225,7 +240,7 @@ func (b Gradebook) Notes(row Row) (notes []string) {
 			}
 		}
 	}
-	notes = append(notes, remarks...)
+	notes = slices.Concat(notes, adjustments, remarks)
 	if row.Unlisted {
 		notes = append(notes, "not on the roster")
 	}

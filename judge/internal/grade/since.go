@@ -33,12 +33,13 @@ type Change struct {
 	// Before or After is nil where there is no submission.
 	Before *Mark `json:"before"`
 	After  *Mark `json:"after"`
-	// Causes lists what else differs: source, tests, checker, limits, scoring or
-	// toolchain; or failing those, judge.
+	// Causes lists what else differs: source, tests, checker, limits, scoring,
+	// toolchain or adjustment; or failing those, judge.
 	Causes []string `json:"causes"`
 }
 
-// A Mark is a verdict, or "not judged", with the score that a pending one lacks.
+// A Mark is a verdict, "not judged" or "no submission", with the adjusted score that a
+// pending one lacks.
 type Mark struct {
 	Verdict string   `json:"verdict"`
 	Score   *float64 `json:"score"`
@@ -97,16 +98,19 @@ func (r *Report) Compare(old *Report, file string) *Comparison {
 			was, is := before.cell(pair.before, p.ID), after.cell(pair.after, p.ID)
 			change := Change{Contestant: name, Problem: p.ID, Before: was.mark(), After: is.mark(), Causes: []string{}}
 			switch {
-			case !was.Submitted() && !is.Submitted():
+			case change.Before == nil && change.After == nil:
 				continue
 			case change.Before.equal(change.After):
 				c.Unchanged++
 				continue
 			case was.Submitted() && is.Submitted():
 				change.Causes = causesOf(was, is, causes[p.ID])
-				if len(change.Causes) == 0 && differ(old.Judge, r.Judge) {
-					change.Causes = []string{"judge"}
-				}
+			}
+			if was.terms(before) != is.terms(after) {
+				change.Causes = append(change.Causes, "adjustment")
+			}
+			if len(change.Causes) == 0 && was.Submitted() && is.Submitted() && differ(old.Judge, r.Judge) {
+				change.Causes = []string{"judge"}
 			}
 			c.Changes = append(c.Changes, change)
 		}
@@ -175,19 +179,38 @@ func (b Gradebook) cell(row *Row, problem string) Cell {
 }
 
 func (c Cell) mark() *Mark {
+	m := &Mark{Verdict: "no submission"}
 	switch {
 	case c.Unjudged != nil:
-		return &Mark{Verdict: notJudged}
-	case c.Result == nil:
+		m.Verdict = notJudged
+	case c.Result != nil:
+		m.Verdict = c.Result.Verdict.String()
+	case !c.SetByHand():
 		return nil
-	case c.Pending():
-		return &Mark{Verdict: c.Result.Verdict.String()}
 	}
-	return &Mark{c.Result.Verdict.String(), &c.Result.Score}
+	if !c.Pending() {
+		m.Score = new(c.Score())
+	}
+	return m
+}
+
+// terms words what leads from a cell's judged score to its result.
+func (c Cell) terms(book Gradebook) string {
+	a := c.Adjustment
+	switch {
+	case c.SetByHand():
+		return fmt.Sprint("set to ", *a.Set)
+	case a == nil || book.LatePenalty == nil || *book.LatePenalty == 0 || a.DaysLate <= a.ExtraDays:
+		return ""
+	}
+	return fmt.Sprint(a.DaysLate-a.ExtraDays, " days at ", *book.LatePenalty)
 }
 
 func (m *Mark) equal(other *Mark) bool {
-	return m != nil && other != nil && m.Verdict == other.Verdict && (m.Score == nil || *m.Score == *other.Score)
+	if m == nil || other == nil || m.Verdict != other.Verdict {
+		return false
+	}
+	return m.Score == other.Score || m.Score != nil && other.Score != nil && *m.Score == *other.Score
 }
 
 // differ reports whether two values are both known, and not the same.
@@ -198,11 +221,13 @@ func differ[T comparable](a, b T) bool {
 
 // causesOf adds a submission's own causes to its problem's.
 func causesOf(before, after Cell, shared []string) []string {
-	if before.Unread() || after.Unread() {
+	if before.Unread() != after.Unread() {
 		return []string{"source"}
 	}
 	was, is := before.Result, after.Result
-	if was == nil || is == nil {
+	if was == nil && is == nil {
+		return []string{}
+	} else if was == nil || is == nil {
 		return []string{"toolchain"}
 	}
 	edited := differ(was.SourceHash, is.SourceHash)

@@ -22,6 +22,8 @@ type Row struct {
 	Edits []string
 	// Unlisted: the work was matched to nobody on a roster, so it may yet be.
 	Unlisted bool
+	// Decided: the teacher's file has a part in the row. Penalised: lateness cost it points.
+	Decided, Penalised bool
 }
 
 // Lost describes, a line for each person, what an earlier report has and the gradebook
@@ -56,6 +58,7 @@ func Lost(earlier []Row, book grade.Gradebook, aliases map[string][]string) (los
 			switch {
 			case column < 0:
 				fates = append(fates, id+" would have no column")
+			case now.Cells[column].SetByHand():
 			case !now.Cells[column].Submitted():
 				fates = append(fates, id+` would become "nothing submitted"`)
 			case now.Cells[column].Pending():

@@ -67,17 +67,22 @@ func fromJSON(data []byte) (rows []Row, ok bool) {
 	if err != nil {
 		return nil, false
 	}
+	return Of(report), true
+}
+
+// Of returns the people in a report.
+func Of(report *grade.Report) (rows []Row) {
 	book := report.Gradebook()
 	for _, person := range book.Rows {
 		row := Row{ID: person.ID, Name: person.Key, Unlisted: person.Unlisted}
 		for i, cell := range person.Cells {
-			if cell.Submitted() && !cell.Pending() {
+			if cell.Judged() || cell.SetByHand() {
 				row.mark(book.Problems[i].ID)
 			}
 		}
 		rows = append(rows, row)
 	}
-	return rows, true
+	return withAdjustments(rows, report.Adjustments)
 }
 
 func fromPage(page string) (rows []Row, ok bool) {
@@ -91,6 +96,7 @@ func fromPage(page string) (rows []Row, ok bool) {
 			Student, Problem uint
 			Verdict          string
 		}
+		Adjustments []grade.Adjustment
 	}
 	_, rest, _ := strings.Cut(page, `<script type="application/json" id="summary">`)
 	if json.NewDecoder(strings.NewReader(rest)).Decode(&summary) != nil {
@@ -104,7 +110,7 @@ func fromPage(page string) (rows []Row, ok bool) {
 			rows[r.Student].mark(summary.Problems[r.Problem].ID)
 		}
 	}
-	return rows, true
+	return withAdjustments(rows, summary.Adjustments), true
 }
 
 // pageBytes gives back the bytes that the page holds as private characters.
@@ -180,6 +186,7 @@ func fromMarkdown(content string) (rows []Row) {
 			continue
 		}
 		row, first := Row{Name: cells[0], Unlisted: strings.Contains(cells[len(cells)-1], notListed)}, 1
+		row.readAccounts(cells[len(cells)-1])
 		if header[0] == "ID" {
 			row.ID, row.Name, first = cells[0], cells[1], 2
 		}
@@ -196,7 +203,11 @@ func fromMarkdown(content string) (rows []Row) {
 // fromTable reads the tables of verdicts, whose columns the dashes under a header mark out.
 func fromTable(content string) []Row {
 	var people list
+	var adjusted Row
 	for block := range strings.SplitSeq(content, "\n\n") {
+		if strings.HasPrefix(block, "Adjustments\n") {
+			adjusted.readAccounts(block)
+		}
 		lines := strings.Split(strings.TrimLeft(block, "\n"), "\n")
 		if len(lines) < 3 || !strings.HasPrefix(lines[0], "Contestant  ") || !strings.HasPrefix(lines[1], "---") {
 			continue
@@ -217,7 +228,7 @@ func fromTable(content string) []Row {
 			}
 		}
 	}
-	return people.rows
+	return withAdjusted(people.rows, adjusted)
 }
 
 func cellsAt(line string, spans [][]int) []string {
@@ -237,6 +248,11 @@ func fromFeedback(content string) []Row {
 	row := Row{Name: strings.TrimPrefix(title, "Feedback for ")}
 	for _, section := range feedbackProblem().FindAllStringSubmatch(content, -1) {
 		row.mark(section[1])
+	}
+	for line := range strings.Lines(content) {
+		if strings.HasPrefix(line, "Adjusted: ") {
+			row.readAccounts(line)
+		}
 	}
 	return []Row{row}
 }

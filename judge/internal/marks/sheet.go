@@ -18,7 +18,8 @@ const notListed = "not on the roster"
 var (
 	missingNote = memo.Regexp(`(?:^|\| )nothing (?:submitted|could be graded|for ([^|]*))`)
 	// ownNotes matches what [grade.Gradebook.Notes] gives. A file's name or a reason may hold anything.
-	ownNotes = memo.Regexp(`^(?:(?:` + notListed + `|late|nothing (?:submitted|could be graded|for [^|]*))(?: \| |$))*` +
+	ownNotes = memo.Regexp(`^(?:(?:` + notListed + `|late|nothing (?:submitted|could be graded|for [^|]*)|` +
+		`[^|]*` + accountForm + `(?: \(.*\))?)(?: \| |$))*` +
 		`(?:$|total .* so far|skipped .*(?:\)|more skipped)$|[^|]*: (?:the best of \d|a built executable))`)
 )
 
@@ -53,6 +54,7 @@ func fromSheet(table []sheet.Row) (rows []Row, ok bool) {
 			continue
 		}
 		row := Row{ID: cell(id), Name: cell(name), Unlisted: strings.Contains(cell(notes), notListed)}
+		row.readAccounts(cell(notes))
 		missing := missingNote().FindStringSubmatch(cell(notes))
 		if !ownNotes().MatchString(cell(notes)) {
 			row.typed(cell(notes))

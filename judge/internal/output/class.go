@@ -16,6 +16,7 @@ import (
 	"cairn/judge/internal/samefile"
 	"cairn/judge/internal/terminal"
 	"cairn/judge/internal/text"
+	"cairn/judge/internal/upload"
 	"cairn/judge/internal/userfile"
 	"cairn/judge/internal/workspace"
 	"cairn/runner/sandbox"
@@ -24,8 +25,15 @@ import (
 // A Class is all that is written about a batch of submissions.
 type Class struct {
 	Plan
-	Feedback string   // a folder, or ""
+	Feedback string   // a folder, a zip, or ""
 	Earlier  *Earlier // if the reports are to list what has changed
+	// Upload is the file for the roster with its marks, or "". Column names their place in it.
+	Upload, Column string
+	// Adjusting has those of --adjust and --late-penalty that were given.
+	Adjusting []string
+
+	form *upload.Form
+	zip  *feedback.Zip
 }
 
 // An Earlier is a report to compare with.
@@ -54,8 +62,8 @@ func ReadEarlier(w *workspace.Workspace, file string) (_ *Earlier, err error) {
 	return &Earlier{file, r}, nil
 }
 
-// Check finds before the batch is graded what would otherwise fail after it, or do harm.
-func (c Class) Check(w *workspace.Workspace, batch workspace.Batch) error {
+// Prepare finds before the batch is graded what would otherwise fail after it, or do harm.
+func (c *Class) Prepare(w *workspace.Workspace, batch workspace.Batch) error {
 	for _, t := range c.Targets {
 		if c.Earlier != nil && t.Name != "json" && t.File != "" && samefile.Same(t.File, c.Earlier.file) {
 			return fault.About(t.File, "-o %s would replace the report that --since reads "+
@@ -63,34 +71,73 @@ func (c Class) Check(w *workspace.Workspace, batch workspace.Batch) error {
 		}
 	}
 	err := cmp.Or(c.ProtectInputs(w, batch.Problems, batch.Inputs...), c.protectSubmissions(w.Encoding, batch.Searched...))
-	if err != nil || c.Feedback == "" {
+	if err == nil {
+		err = c.prepareForSite(w, batch)
+	}
+	if err != nil || c.Feedback == "" || c.zip != nil {
 		return err
 	}
 	return feedback.Check(c.Feedback, batch.Problems, batch.Searched)
 }
 
-// ProtectMarks refuses a batch's report if it lacks marks that it would replace.
-func (c Class) ProtectMarks(w *workspace.Workspace, batch workspace.Batch, r *grade.Report) error {
+// ProtectMarks refuses a batch's report if it lacks marks that it would replace, or the
+// adjustments that they had.
+func (c *Class) ProtectMarks(w *workspace.Workspace, batch workspace.Batch, r *grade.Report) error {
 	if c.force {
 		return nil
 	}
 	book := r.Gradebook()
-	var files, losses []string
-	note := func(file string, lost []string) {
+	var files, losses, adjusted, forgotten []string
+	noteLosses := func(file string, lost []string) {
 		if len(lost) > 0 {
-			files = append(files, file)
-			losses = append(losses, lost...)
+			files, losses = append(files, file), append(losses, lost...)
 		}
+	}
+	noteFlags := func(file string, earlier []marks.Row) {
+		flags := slices.DeleteFunc(marks.Flags(earlier), func(flag string) bool { return slices.Contains(c.Adjusting, flag) })
+		if len(flags) > 0 && !slices.Contains(adjusted, file) {
+			adjusted, forgotten = append(adjusted, file), append(forgotten, flags...)
+		}
+	}
+	note := func(file string, earlier []marks.Row) {
+		noteFlags(file, earlier)
+		noteLosses(file, marks.Lost(earlier, book, batch.Aliases))
 	}
 	for _, t := range c.Targets {
 		rows, _, err := earlierMarks(t.File, w.Config.Encoding)
 		if err != nil {
 			return err
 		}
-		note(t.File, marks.Lost(rows, book, batch.Aliases))
+		note(t.File, rows)
 	}
-	if c.Feedback != "" {
-		note("the feedback in "+c.Feedback, feedback.Lost(c.Feedback, book))
+	if c.zip != nil {
+		rows, isOwn := c.zip.Earlier()
+		if !isOwn {
+			return fault.About(c.Feedback, "nothing was written, as %s was edited, or is not the judge's feedback: "+
+				"choose another name, or add --force", c.Feedback)
+		}
+		note(c.Feedback, rows)
+	} else if c.Feedback != "" {
+		note("the feedback in "+c.Feedback, feedback.Earlier(c.Feedback, book))
+	}
+	if c.form != nil {
+		// An upload keeps no account of its marks, so the report of --since speaks for it.
+		if c.Earlier != nil {
+			noteFlags(c.Earlier.file, marks.Of(c.Earlier.report))
+		}
+		if filled, err := c.form.Fill(book); err == nil { // else Write says why not
+			lost, _, err := c.earlierUpload(w, filled)
+			if err != nil {
+				return err
+			}
+			noteLosses(c.Upload, lost)
+		}
+	}
+	if len(adjusted) > 0 {
+		slices.Sort(forgotten)
+		return fmt.Errorf("nothing was written, as marks in %s were given with %s, which this command lacks: "+
+			"give that again, or add --force to go back to the judged scores",
+			strings.Join(adjusted, ", "), strings.Join(slices.Compact(forgotten), " and "))
 	}
 	if len(files) > 0 {
 		return lossError(files, losses, w.Config.Encoding)
@@ -120,7 +167,7 @@ func lossError(files, losses []string, encoding text.Encoding) error {
 
 // Write makes every report that it can, and says on standard error what standard
 // output does not.
-func (c Class) Write(w *workspace.Workspace, r *grade.Report) error {
+func (c *Class) Write(w *workspace.Workspace, r *grade.Report) error {
 	if c.Earlier != nil {
 		compared := *r
 		compared.Since = r.Compare(c.Earlier.report, c.Earlier.file)
@@ -141,8 +188,14 @@ func (c Class) Write(w *workspace.Workspace, r *grade.Report) error {
 				"import that column as text, or open a gradebook from -o FILE.xlsx", id)
 		}
 	}
+	if c.form != nil {
+		written, failure := c.writeUpload(w, r.Gradebook())
+		if err = errors.Join(err, failure); failure == nil {
+			files = append(files, written)
+		}
+	}
 	if c.Feedback != "" {
-		written, failure := feedback.Write(c.Feedback, r.Gradebook(), w.Warn)
+		written, failure := c.writeFeedback(w, r.Gradebook())
 		err = errors.Join(err, failure)
 		files = append(files, fmt.Sprintf("feedback for %d in %s", written, c.Feedback))
 		if r.Isolation == sandbox.None {
@@ -156,4 +209,11 @@ func (c Class) Write(w *workspace.Workspace, r *grade.Report) error {
 		fmt.Fprintf(os.Stderr, "Wrote %s.\n", text.Safe(strings.Join(files, ", ")))
 	}
 	return err
+}
+
+func (c *Class) writeFeedback(w *workspace.Workspace, book grade.Gradebook) (int, error) {
+	if c.zip != nil {
+		return c.zip.Write(book, w.Warn)
+	}
+	return feedback.Write(c.Feedback, book, w.Warn)
 }

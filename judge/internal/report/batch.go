@@ -49,6 +49,7 @@ func Summary(r *grade.Report, style Style) []byte {
 
 func (p *page) ending(r *grade.Report, book grade.Gradebook) {
 	p.advice(r.Advice)
+	p.adjustments(r.Adjustments)
 	p.changes(r.Since)
 	p.stressed(r.Stress)
 	p.gap()
@@ -58,6 +59,15 @@ func (p *page) ending(r *grade.Report, book grade.Gradebook) {
 	}
 	p.workers(r.Results)
 	p.isolation(r.Isolation, r.Gaps)
+}
+
+func (p *page) adjustments(all []grade.Adjustment) {
+	if len(all) > 0 {
+		p.heading("Adjustments")
+	}
+	for _, a := range all {
+		p.paragraph("", 4, text.Safe(a.Contestant+" on "+a.Problem+": "+a.String()))
+	}
 }
 
 // remarks lists the marks that are the best of several, or have no source behind them.

@@ -65,7 +65,7 @@ func attendance(book grade.Gradebook) string {
 		{"submitted nothing", func(row grade.Row) bool { return row.Submitted == 0 && len(row.Skipped) == 0 }},
 		{"with nothing that could be graded", func(row grade.Row) bool { return row.Submitted == 0 && len(row.Skipped) > 0 }},
 		{"not on the roster", func(row grade.Row) bool { return row.Unlisted }},
-		{"late", func(row grade.Row) bool { return row.Late }},
+		{"late", func(row grade.Row) bool { return row.Late || slices.ContainsFunc(row.Cells, isLate) }},
 		{"with no total until every submission is judged", func(row grade.Row) bool { return row.Pending > 0 }},
 	} {
 		n := 0
@@ -83,6 +83,8 @@ func attendance(book grade.Gradebook) string {
 	}
 	return text.Count(len(book.Rows), "contestant") + ": " + strings.Join(parts, ", ") + "."
 }
+
+func isLate(cell grade.Cell) bool { return cell.Adjustment != nil && cell.Adjustment.DaysLate > 0 }
 
 var problemHeader = []string{"Problem", "Submitted", "Solved", "Mean score"}
 

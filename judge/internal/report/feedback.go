@@ -18,10 +18,10 @@ import (
 // This file writes what a student is told.
 //
 // A program can put a hidden test's input into anything that it prints, its exit
-// status, and its time and memory; a checker can quote it; and the names of tests
-// and groups can give it away. So of a test that is no sample, feedback has only
-// the number and the verdict. A result's own message is used only for a CE, which
-// comes before any test.
+// status, and its time and memory; a checker can quote it; and a test's name can
+// give it away. So of a test that is no sample, feedback has only the number and
+// the verdict. A result's own message is used only for a CE, which comes before
+// any test. The teacher's notes are left out too: they may be about others.
 
 var verdictWords = map[runner.Verdict]string{
 	runner.AC: "accepted", runner.WA: "wrong answer", runner.TLE: "time limit exceeded", runner.MLE: "memory limit exceeded",
@@ -41,7 +41,9 @@ func Feedback(book grade.Gradebook, row grade.Row) ([]byte, error) {
 	} else {
 		fmt.Fprintln(p, "Total:", outOf(row.Total, book.Total))
 	}
-	if row.Late {
+	if penalty := book.LatePenalty; penalty != nil && *penalty > 0 && slices.ContainsFunc(row.Cells, isLate) {
+		fmt.Fprintf(p, "Late work loses %s%% of its score for each day begun.\n", exact(*penalty))
+	} else if row.Late && penalty == nil {
 		fmt.Fprintln(p, "The course site marks this submission as late. The scores here take no account of that.")
 	}
 	for i, problem := range book.Problems {
@@ -68,7 +70,14 @@ func (p *page) problemFeedback(problem grade.Problem, cell grade.Cell) error {
 	if problem.Weight != 1 {
 		weight = ", with a weight of " + exact(problem.Weight)
 	}
+	scoreLines := fmt.Sprintf("Score: %s%s\n", outOf(cell.Score(), problem.Total), weight)
+	if a := cell.Adjustment; a != nil && len(a.Changes()) > 0 {
+		scoreLines += "Adjusted: " + a.Account() + "\n"
+	}
 	switch {
+	case cell.SetByHand() && !cell.Judged():
+		fmt.Fprintf(p, "Graded: by hand\n%s", scoreLines)
+		return nil
 	case cell.Unjudged != nil && cell.Unjudged.Unmatched:
 		p.paragraph("", 0, "There is no score yet, as some work could not be matched to a person, and it may be yours.")
 		return nil
@@ -92,7 +101,7 @@ func (p *page) problemFeedback(problem grade.Problem, cell grade.Cell) error {
 		usual += "; some tests have their own"
 	}
 	fmt.Fprintln(p, "Limits:", usual)
-	fmt.Fprintf(p, "Verdict: %s (%s)\nScore: %s%s\n", verdictWords[result.Verdict], result.Verdict, outOf(result.Score, problem.Total), weight)
+	fmt.Fprintf(p, "Verdict: %s (%s)\n%s", verdictWords[result.Verdict], result.Verdict, scoreLines)
 	if result.Verdict == runner.CE {
 		return p.compileError(problem, result)
 	}
@@ -152,24 +161,28 @@ func (p *page) compileError(problem grade.Problem, result *grade.Result) error {
 	return nil
 }
 
-// groupScores numbers the groups that have hidden tests, reached or not.
+// groupScores names the groups that have hidden tests or points, reached or not.
 func (p *page) groupScores(result *grade.Result, tests []grade.Test) {
-	n := 0
+	first := true
 	for group := range result.Overall.Group.All {
-		if group.Name == "" || !slices.ContainsFunc(group.Tests(), func(i int) bool { return !tests[i].Sample }) {
+		total := score.Total(group)
+		isHidden := func(i int) bool { return !tests[i].Sample }
+		if group.Name == "" || total == 0 && !slices.ContainsFunc(group.Tests(), isHidden) {
 			continue
 		}
-		if n++; n == 1 {
+		if first {
 			p.gap()
 		}
+		first = false
+		outcome, points := "not judged, as an earlier group failed", 0.0
 		i := slices.IndexFunc(result.Groups, func(g score.Result) bool { return g.Group == group })
-		if i < 0 || result.Groups[i].Needs != "" {
-			fmt.Fprintf(p, "Group %d: not judged, as an earlier group failed\n", n)
-		} else if g := result.Groups[i]; g.Total > 0 || g.Score != 0 {
-			fmt.Fprintf(p, "Group %d: %s, score %s\n", n, verdictWords[g.Verdict], outOf(g.Score, g.Total))
-		} else {
-			fmt.Fprintf(p, "Group %d: %s\n", n, verdictWords[g.Verdict])
+		if i >= 0 && result.Groups[i].Needs == "" {
+			outcome, points = verdictWords[result.Groups[i].Verdict], result.Groups[i].Score
 		}
+		if total > 0 || points != 0 {
+			outcome += ", score " + outOf(points, total)
+		}
+		fmt.Fprintf(p, "Group %s: %s\n", text.Safe(group.Name), outcome)
 	}
 }
 

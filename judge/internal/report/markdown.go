@@ -62,6 +62,8 @@ func (d *document) gradebook(book grade.Gradebook) {
 		cells := []string{row.ID, row.Key}
 		for _, cell := range row.Cells {
 			switch {
+			case cell.SetByHand() && !cell.Judged():
+				cells = append(cells, number(cell.Score()))
 			case cell.Unjudged != nil:
 				cells = append(cells, notJudged)
 			case cell.Result == nil:

@@ -130,7 +130,7 @@ func (p *page) cell(cell grade.Cell, brief bool) (verdict, figures string) {
 		}
 		verdict += " " + fit(name, longestTest)
 	}
-	if result.Verdict != runner.AC && cell.Score() > 0 {
+	if result.Verdict != runner.AC && cell.Judged() && result.Score > 0 {
 		verdict += " (" + number(result.Score) + ")"
 	}
 	if len(result.Tests) > 0 && result.Verdict != runner.JE && !brief {

@@ -39,7 +39,7 @@ func blackboardKeeps(_ roster.Person, cell string, marks grade.Row) string {
 	_, isNumber := parseNumber(cell)
 	waits := strings.HasPrefix(cell, "Needs ") || strings.HasPrefix(cell, "In Progress")
 	switch {
-	case waits && !handedIn(marks) && len(marks.Skipped) == 0:
+	case waits && marks.IsEmpty():
 		return "Blackboard has work from them that is not in the download"
 	case cell != "" && !isNumber && !waits:
 		return "Blackboard has " + cell + " for them"

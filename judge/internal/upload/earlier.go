@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"cairn/judge/internal/grade"
 	"cairn/judge/internal/intake/roster"
 )
 
@@ -38,13 +37,13 @@ func (f *Filled) Compare(earlier *roster.Roster) (lost, changed []string, ok boo
 		_, onSite := parseNumber(row.At(f.form.place))
 		switch {
 		case filled && sameMark(was, now):
-		case filled && !handedIn(marks):
+		case filled && !marks.HasWork():
 			lost = append(lost, marks.Key+`: the mark would become "nothing submitted"`)
 		case filled:
 			changed = append(changed, fmt.Sprintf("%s from %s to %s", marks.Key, was, now))
-		case !onSite && slices.ContainsFunc(marks.Cells, grade.Cell.Pending):
+		case marks.Pending > 0 && !(onSite && sameMark(was, row.At(f.form.place))):
 			lost = append(lost, marks.Key+`: the mark would become "not judged"`)
-		case !onSite && value != 0 && !handedIn(marks):
+		case !onSite && value != 0 && !marks.HasWork():
 			lost = append(lost, marks.Key+": the mark would become empty")
 		}
 	}

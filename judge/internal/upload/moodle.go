@@ -26,7 +26,7 @@ func moodle(list *roster.Roster) (columns []column, ok bool) {
 			switch {
 			case w.Locked(p, c.place):
 				return "the grade is locked, or overridden in Moodle's gradebook"
-			case received && known && !handedIn(marks) && len(marks.Skipped) == 0:
+			case received && known && marks.IsEmpty():
 				return "Moodle has work from them that is not in the download"
 			}
 			return ""

@@ -107,6 +107,10 @@ func (f *Form) Fill(book grade.Gradebook) (*Filled, error) {
 		return nil, fmt.Errorf("--upload: no mark can be scaled to %s, as there is no greatest total: "+
 			"grade only problems that work, and whose scores have a bound", f.maximum)
 	}
+	if !slices.ContainsFunc(book.Rows[:len(f.list.People)], grade.Row.HasWork) {
+		return nil, fault.About(f.list.Path(), "--upload: nobody in %s has any work, and all would get 0: "+
+			"check the download", f.list.Path())
+	}
 	filled := &Filled{form: f, rows: book.Rows, values: map[int]string{}}
 	var causes []string
 	kept := map[string][]string{}
@@ -153,11 +157,6 @@ func sameMark(a, b string) bool {
 	return first == second
 }
 
-// handedIn reports whether a row's total stands on any work or decision.
-func handedIn(row grade.Row) bool {
-	return row.Submitted > 0 || slices.ContainsFunc(row.Cells, grade.Cell.SetByHand)
-}
-
 func (f *Form) whyKept(p roster.Person, cell string, row grade.Row, total float64) string {
 	site, _ := parseNumber(cell)
 	switch why := f.keeps(p, cell, row); {
@@ -165,7 +164,7 @@ func (f *Form) whyKept(p roster.Person, cell string, row grade.Row, total float6
 		return why
 	case row.Pending > 0:
 		return "some of their work is not judged"
-	case site != 0 && !handedIn(row):
+	case site != 0 && !row.HasWork():
 		return "the site has a mark for them, and nothing was graded here"
 	case row.Total < 0 || row.Total > total:
 		return "their total is not between 0 and " + grade.Points(total)
