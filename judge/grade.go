@@ -75,7 +75,7 @@ func newGradeCommand() *cobra.Command {
 		Short: "Grade every submission under the paths (default solutions/)",
 		Long: `Grade every submission under the paths (default solutions/), and print the
 verdicts, the failures and a ranking. A path is a folder of <contestant>/<id>.<ext>,
-a file, a zip, or a Moodle or Canvas download. Where someone has work for a problem
+a file, an archive, or a course site's download. Where someone has work for a problem
 under two paths, the later path's is graded.
 
 Give -o once for each report: a gradebook (.csv or .xlsx), a page (.html), and so

@@ -65,8 +65,9 @@ var (
 )
 
 func monthNamed(word string) int {
+	isStart := func(start string) bool { return strings.HasPrefix(word, start) }
 	return 1 + slices.IndexFunc(monthStarts, func(starts string) bool {
-		return slices.ContainsFunc(strings.Fields(starts), func(start string) bool { return strings.HasPrefix(word, start) })
+		return slices.ContainsFunc(strings.Fields(starts), isStart)
 	})
 }
 

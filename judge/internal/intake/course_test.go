@@ -113,6 +113,9 @@ func TestBlackboard(t *testing.T) {
 			want: "Ann Lee (1001)=1001 nim:new@10T09:15 | Ann Lee (lee)=lee", skipped: "earlier attempt"},
 		"no receipts": {paths: "d.zip", files: fixture{start("a_lee", 1) + "_nim.py=a", start("b_lee", 1) + "_nim.py=b"},
 			want: "a_lee=a_lee nim:a@1T09:15 | b_lee=b_lee nim:b@1T09:15"},
+		"a roster without usernames": {paths: "d.zip", files: fixture{"roster.csv=name\nBo Ng\nAnn Lee",
+			start("bong", 1) + "_nim.py=b", start("s77", 1) + "_nim.py=a"},
+			want: "Bo Ng nim:b@1T09:15 | Ann Lee nim? | s77=s77 nim:a@1T09:15"},
 		"another language": {paths: "d", files: fixture{chinese + ".txt=名称：张三 (s1)", chinese + "_main.py=1"},
 			want: "张三=s1 nim:1@1T09:15"},
 		"a changed name": {paths: "d.zip", want: "Ann Lee=a_lee bash-game:1@1T09:15", files: fixture{
@@ -180,7 +183,8 @@ func TestBrightspaceTimes(t *testing.T) {
 		"1 de outubro de 2026 2105", "2026年10月1日 下午 0905", "2026년 10월 1일 오후 905", "2026-10-01 2105",
 	} {
 		m := brightspaceName().FindStringSubmatch("1-2 - Mary-Jane Lee - " + stamp + " - a - 1.py")
-		if got := brightspaceTime(stamp).Format(time.DateTime); got != "2026-10-01 21:05:00" || m == nil || m[4] != stamp {
+		got := brightspaceTime(stamp).Format(time.DateTime)
+		if got != "2026-10-01 21:05:00" || m == nil || m[4] != stamp {
 			t.Errorf("%s is read as %s, and parted as %q", stamp, got, m)
 		}
 	}
@@ -198,7 +202,8 @@ func TestClassroom(t *testing.T) {
 		"logins": {paths: top, files: fixture{header + "al,Zed-9,7,,\nbo,al,8,Bo Ng,\ncy,cy3,9,,",
 			top + "/nim-zed-9/main.py=a", top + "/nim-al/main.py=b"}, want: "al=al nim:a | Bo Ng=bo nim:b | cy=cy"},
 		"an account that is not linked": {paths: top, files: fixture{header + "1,al,7,,\n2,,,,\n3,cy,9,,",
-			top + "/nim-al/main.py=a", top + "/nim-xyzzy/main.py=b"}, want: "1=1 nim:a | 2=2 nim? | 3=3 | xyzzy=xyzzy nim:b"},
+			top + "/nim-al/main.py=a", top + "/nim-xyzzy/main.py=b"},
+			want: "1=1 nim:a | 2=2 nim? | 3=3 | xyzzy=xyzzy nim:b"},
 		"teams": {paths: top, files: fixture{header + "1,al,7,,The Owls\n2,bo,8,,The Owls\n3,cy,9,,",
 			top + "/nim-the-owls/main.py=a"}, want: "1=1 nim:a | 2=2 nim:a | 3=3"},
 	})
@@ -242,8 +247,9 @@ submission_12:
 			want: "Ann Lee=0100 nim:a@2T06:15Z | Bo=BO@example.edu nim:a@2T06:15Z | Cy Oh=102 nim:c@1T09:15Z"},
 		"another's number": {paths: "d.zip", files: class(gradebook + "Cy,Oh,103,\nDi,Wu,102,"),
 			want: team + "Cy Oh=103 nim? | Di Wu=102 nim? | Cy Oh (102) nim:c@1T09:15Z"},
-		"not in the list": {paths: "d.zip", files: class(gradebook+"Cy,Oh,102,\nDi,Wu,13,", top+"submission_13/nim.py=d"),
-			want: team + "Cy Oh=102 nim:c@1T09:15Z | Di Wu=13 nim? | submission_13 nim:d"},
+		"not in the list": {paths: "d.zip",
+			files: class(gradebook+"Cy,Oh,102,\nDi,Wu,13,", top+"submission_13/nim.py=d"),
+			want:  team + "Cy Oh=102 nim:c@1T09:15Z | Di Wu=13 nim? | submission_13 nim:d"},
 	})
 }
 

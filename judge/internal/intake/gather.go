@@ -53,7 +53,8 @@ var (
 func (s *search) notAProgram(name string) string {
 	switch {
 	case otherArchive().MatchString(name):
-		return "this kind of archive is not opened, nor one in several parts; put its files in its place, or ask for a .zip"
+		return "this kind of archive is not opened, nor one in several parts; " +
+			"put its files in its place, or ask for a .zip"
 	case document().MatchString(name):
 		return "documents and pictures are not graded"
 	case strings.EqualFold(path.Ext(name), ".ipynb"):

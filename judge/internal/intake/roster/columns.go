@@ -42,10 +42,11 @@ var headers = map[column]string{
 	plainID:     "id",
 	otherNumber: "sisuserid sisid orgdefinedid number 编号",
 	userID:      "userid canvasid canvasuserid",
-	participant: "identifier rosteridentifier participant participantid moodleid 标识符 识别码 kennung identifiant identificador",
-	login:       "username user login loginid sisloginid netid account handle folder 用户名 账号 anmeldename benutzername",
-	github:      "github githubusername githublogin",
-	email:       "email emailaddress mail emailadresse correo courriel 邮箱 电子邮件 电子邮箱 电子邮件地址",
+	participant: "identifier rosteridentifier participant participantid moodleid " +
+		"标识符 识别码 kennung identifiant identificador",
+	login:  "username user login loginid sisloginid netid account handle folder 用户名 账号 anmeldename benutzername",
+	github: "github githubusername githublogin",
+	email:  "email emailaddress mail emailadresse correo courriel 邮箱 电子邮件 电子邮箱 电子邮件地址",
 }
 
 var remark = memo.Regexp(`[(（].*[)）]`)

@@ -98,8 +98,7 @@ func (m *matcher) resembling(s Submitter) []int {
 	}
 	for row, p := range m.People {
 		isLike := resembles(name, p.Name) || resembles(strings.Join(s.Personal, " "), p.Name)
-		isLike = isLike || s.GitHub && m.isUnlinked(p)
-		if (isLike || slices.ContainsFunc(p.ids, isSlip)) && !m.isSomeoneElse(s, p) {
+		if (isLike || m.mayHaveLogin(s, p) || slices.ContainsFunc(p.ids, isSlip)) && !m.isSomeoneElse(s, p) {
 			rows = append(rows, row)
 		}
 	}

@@ -47,8 +47,11 @@ func (m *matcher) findStated(s Submitter) claim {
 	return m.findTyped(s)
 }
 
-// isUnlinked reports whether a person may have any GitHub login, as the roster gives them none.
-func (m *matcher) isUnlinked(p Person) bool {
-	column := slices.Index(m.columns, github)
-	return column < 0 || p.cell(column) == ""
+// mayHaveLogin reports whether a submitter is known only by a login, and the roster gives
+// a person none of its kind.
+func (m *matcher) mayHaveLogin(s Submitter, p Person) bool {
+	if column := slices.Index(m.columns, github); s.GitHub {
+		return column < 0 || p.cell(column) == ""
+	}
+	return s.Login != "" && s.Name == s.Login && !m.statedHold
 }
