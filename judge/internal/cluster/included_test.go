@@ -33,3 +33,19 @@ func TestAWorkerChoosesThePythonAndItsFeedbackIsScreened(t *testing.T) {
 		t.Errorf("got the feedback:\n%s", text)
 	}
 }
+
+func TestAWorkerFitsSubmissionsToTheDriver(t *testing.T) {
+	onlyInCI(t)
+	r := newRig(t)
+	must(t, os.RemoveAll(r.path("ws")))
+	r.write(files{
+		"ws/problems/p/tests/1.in":               "1\n",
+		"ws/problems/p/reference.py":             "def twice(n): return 2 * n\n",
+		"ws/problems/p/include/python/grader.py": "from work import twice\nprint(twice(int(input())))\n",
+		"ws/solutions/ann/p (1).py":              "def twice(n): return n + n\nprint(twice(4))\n",
+		"ws/solutions/bob/p.py":                  "print(2)\n",
+		"ws/solutions/cy/p":                      "#!/bin/sh\necho 2\n",
+	})
+	r.worker("one", "--language", "python", "--language", "executable")
+	r.grade().report(0, "AC CE CE")
+}

@@ -414,7 +414,8 @@ func (w *work) headerEntries(entries []*file) (headers []*file) {
 			continue
 		}
 		isRival := func(other *file) bool { return overlap(w.problemsOf(other), w.problemsOf(f)) }
-		if (!f.used || f.match.fit == named) && w.includesCode(w.problemsOf(f)...) && !slices.ContainsFunc(entries, isRival) {
+		isPart := f.used && f.match.fit != named
+		if !isPart && w.includesCode(w.problemsOf(f)...) && !slices.ContainsFunc(entries, isRival) {
 			f.language = w.Languages["cpp"]
 			headers = append(headers, f)
 		}

@@ -68,7 +68,7 @@ func (s *Source) fit(own, included []file) ([]file, error) {
 	if err := j.nameWork(); err != nil {
 		return own, err
 	}
-	j.own = where(j.own, func(f file) bool { return !j.isReplaced(f) })
+	j.own = where(j.own, j.isKept)
 	j.own = where(j.own, func(f file) bool { return !j.isOnlyTest(f) })
 	j.redirectHeaders()
 	err := rulesOf(s.Toolchain.Language).suit(j)
@@ -117,7 +117,8 @@ func isNamedDriver(f file) bool {
 	return slices.Contains([]string{"driver", "grader", "stub"}, strings.ToLower(f.stem()))
 }
 
-func (j *joint) isReplaced(f file) bool { return isTaken(j.included, f.name) }
+// isKept reports whether no included file takes the place of one of the author's.
+func (j *joint) isKept(f file) bool { return !isTaken(j.included, f.name) }
 
 func isTaken(files []file, name string) bool {
 	return slices.ContainsFunc(files, func(f file) bool { return clash(f.name, name) })
@@ -132,15 +133,15 @@ func (j *joint) serves(f file) bool {
 // their files has the name already.
 func (j *joint) unmet(work file) (need, bool) {
 	isServed := func(n need) bool {
-		return slices.ContainsFunc(where(j.own, hasOutline), func(f file) bool {
-			return slices.ContainsFunc(f.outline.Defines(), func(name string) bool { return slices.Contains(n.uses, name) })
+		return slices.ContainsFunc(work.outline.Defines(), func(name string) bool {
+			return slices.Contains(n.uses, name) || slices.Contains(n.uses, "*") && !n.library && j.asked[name]
 		})
 	}
-	j.needs = narrow(j.needs, func(n need) bool { return !n.library }, isServed, j.isMet)
-	if len(j.needs) == 0 || j.isMet(j.needs[0]) {
+	needs := narrow(j.needs, func(n need) bool { return !n.library }, isServed, j.isMet)
+	if len(needs) == 0 || j.isMet(needs[0]) {
 		return need{}, false
 	}
-	n := j.needs[len(j.needs)-1] // one's own modules are named after the system's
+	n := needs[len(needs)-1] // one's own modules are named after the system's
 	return n, !n.library || isServed(n) || IsHeader(work.name)
 }
 
@@ -149,9 +150,8 @@ func (j *joint) isMet(n need) bool { return slices.ContainsFunc(j.own, n.isMetBy
 // nameWork gives the source with the author's work the name that the driver wants.
 func (j *joint) nameWork() error {
 	sources := where(j.own, hasOutline)
-	isKept := func(f file) bool { return !j.isReplaced(f) }
 	isChosen := func(f file) bool { return j.code.isEntry(f) && j.serves(f) }
-	works := narrow(sources, j.serves, isKept, isChosen, func(f file) bool { return !hasMain(f) }, j.code.isEntry)
+	works := narrow(sources, j.serves, j.isKept, isChosen, func(f file) bool { return !hasMain(f) }, j.code.isEntry)
 	work := works[0]
 	n, isWanted := j.unmet(work)
 	name := n.file
@@ -159,13 +159,10 @@ func (j *joint) nameWork() error {
 	case isWanted && len(works) > 1:
 		return refuse("%s could each be the answer; name that one %s", listed(namesOf(works)), name)
 	case isWanted:
-	case slices.ContainsFunc(j.needs, j.isMet) && (isKept(work) || !j.serves(work)):
+	case slices.ContainsFunc(j.needs, j.isMet) && (j.isKept(work) || !j.serves(work)): // the names are right
 		return nil
-	case j.isReplaced(work), len(sources) == 1 && j.Toolchain.Together: // Go passes over a file like a_386.go
-		name = path.Join(path.Dir(work.name), "submission"+path.Ext(j.Toolchain.Source))
-		for isTaken(slices.Concat(j.own, j.included), name) {
-			name = strings.Replace(name, "submission", "submission0", 1)
-		}
+	case !j.isKept(work), len(sources) == 1 && j.Toolchain.Together: // Go passes over a file like a_386.go
+		name = j.freeName(path.Dir(work.name))
 	default:
 		return nil
 	}
@@ -174,11 +171,21 @@ func (j *joint) nameWork() error {
 		below, isBeside := strings.CutPrefix(f.name, strings.TrimSuffix(work.name, path.Base(work.name)))
 		if f.name == work.name {
 			j.rename(&j.own[i], name)
-		} else if moved := path.Join(path.Dir(name), below); isBeside && !j.isReplaced(f) && !isTaken(j.own, moved) {
+		} else if moved := path.Join(path.Dir(name), below); isBeside && j.isKept(f) && !isTaken(j.own, moved) {
 			j.own[i].name = moved
 		}
 	}
 	return nil
+}
+
+// freeName returns the same name for every author, if it can, so that copies share a build.
+func (j *joint) freeName(folder string) string {
+	taken := namesOf(slices.Concat(j.own, j.included))
+	for stem := "submission"; ; stem += "0" {
+		if name := path.Join(folder, stem+path.Ext(j.Toolchain.Source)); !slices.Contains(taken, name) {
+			return name
+		}
+	}
 }
 
 // isOnlyTest reports whether a source is the author's own stand-in for the driver.

@@ -81,9 +81,10 @@ var packageClause = memo.Regexp(`(?m)^(\x{feff}?[ \t]*package[ \t]+)[\pL\pN_]+`)
 func (r goRules) suit(j *joint) error {
 	for _, f := range j.sources {
 		folder := path.Dir(f.name)
+		isImported := slices.ContainsFunc(j.needs, func(n need) bool { return n.folder == folder })
 		if folder == path.Dir(j.driver.name) {
 			j.edit(f, packageClause(), "${1}main")
-		} else if slices.ContainsFunc(j.needs, func(n need) bool { return n.folder == folder }) && isPackageMain(f.data) {
+		} else if isImported && isPackageMain(f.data) {
 			j.edit(f, packageClause(), "${1}"+path.Base(folder))
 		}
 	}

@@ -89,7 +89,8 @@ func (r jvmRules) suit(j *joint) error {
 	if len(slices.Compact(packages)) == 1 && packages[0] != "" {
 		name := regexp.QuoteMeta(strings.Fields(packages[0])[1])
 		names := regexp.MustCompile(`\b(package|import|static)\s+` + name + `\b|\b` + name + `\.\p{Lu}`)
-		if !slices.ContainsFunc(j.included, func(f file) bool { return hasOutline(f) && names.MatchString(f.outline.code) }) {
+		knows := func(f file) bool { return hasOutline(f) && names.MatchString(f.outline.code) }
+		if !slices.ContainsFunc(j.included, knows) {
 			for _, f := range j.sources {
 				j.edit(f, packageStatement(), "")
 			}

@@ -54,7 +54,8 @@ func (c Code) Unpack(languages config.Languages) (*Unpacked, error) {
 	if len(s.included(languages)) > 0 && s.written != nil {
 		maps.DeleteFunc(u.Files, func(name string, _ []byte) bool {
 			_, isOwn := s.written[name]
-			return !isOwn && !slices.ContainsFunc(c.Beside, func(path string) bool { return filepath.Base(path) == name })
+			isBeside := slices.ContainsFunc(c.Beside, func(path string) bool { return filepath.Base(path) == name })
+			return !isOwn && !isBeside
 		})
 	}
 	return u, nil

@@ -56,7 +56,7 @@ func (l *loader) includedLanguage(path string) (*config.Language, error) {
 			id = language.ID
 		}
 		return nil, fault.Of(path, "is in no language's folder").
-			WithFix("move it to %s/ if submissions are built with it, and otherwise out of %s", filepath.Join(dir, id), dir)
+			WithFix("move it to %s/ if submissions are built with it, or else out of %s", filepath.Join(dir, id), dir)
 	}
 	language := l.languageCalled(name)
 	if language == nil || lang.IsExecutable(language) {
