@@ -28,7 +28,8 @@ func newRunCommand() *cobra.Command {
 		Long: `Run one submission on all of a problem's tests, and print a row for each.
 PROBLEM is an id, or the path of a problem's folder or zip. SOURCE is a file of
 any name, whose extension gives its language, or a folder, which is read as
-grade reads a student's.
+grade reads a student's. For an output-only problem, it is a folder or zip of
+outputs.
 
 The exit status is 0 for AC, 1 for another verdict, and 2 if it could not be judged.`,
 		Example: `  judge run nim solutions/alice/nim.go

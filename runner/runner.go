@@ -237,6 +237,11 @@ func (j Job) Check(ctx context.Context, pool *sandbox.Pool, test Test, output io
 	var run outcome
 	var opened openFiles
 	defer opened.close()
+	var err error
+	if run.output, err = io.ReadAll(io.LimitReader(output, evidenceRoom)); err != nil {
+		return Result{}, err
+	}
+	output = io.MultiReader(bytes.NewReader(run.output), output)
 	if j.Checker != nil {
 		run.kept = new(spool)
 		if _, err := io.Copy(run.kept, output); err != nil {

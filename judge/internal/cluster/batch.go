@@ -131,8 +131,9 @@ func (b *Batch) Judge(
 	ctx context.Context, g *grade.Grader, p *problem.Problem, code lang.Code, name string,
 ) (grade.Result, error) {
 	leave := b.reading.enter()
-	needed, _, unreadable := code.Needs(g.Builder.Config.Languages)
-	if unreadable != nil || slices.ContainsFunc(needed, func(l *config.Language) bool { return l.Withheld != "" }) {
+	needs, unreadable := requirements{}.with(code, g.Builder.Config.Languages)
+	isWithheld := func(l *config.Language) bool { return l.Withheld != "" }
+	if unreadable != nil || slices.ContainsFunc(needs.languages, isWithheld) {
 		defer leave()
 		return g.Judge(ctx, p, code, name) // which says why, with nothing to build
 	}

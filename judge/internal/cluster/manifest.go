@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/evaluate"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
 )
@@ -162,8 +163,8 @@ func (m *manifest) programs() (programs []*lang.Code) {
 	return slices.DeleteFunc(programs, func(code *lang.Code) bool { return !code.Exists() })
 }
 
-// A pathMapper gives the path to use in place of another, which is a test's data or
-// else part of a program. Its methods are the one list of the paths in a job: a
+// A pathMapper gives the path to use in place of another, which is data, such as
+// a test's, or else part of a program. Its methods are the one list of the paths in a job: a
 // batch sends the files that they visit, and a worker opens no others.
 type pathMapper func(path string, isData bool) string
 
@@ -181,7 +182,7 @@ func (f pathMapper) code(c lang.Code) lang.Code {
 	if !c.Exists() {
 		return lang.Code{}
 	}
-	c.Path = f(c.Path, false)
+	c.Path = f(c.Path, c.Language == evaluate.Outputs)
 	c.Included = f.included(c.Included)
 	c.Beside = f.sources(c.Beside)
 	return c

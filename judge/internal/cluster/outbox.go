@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"maps"
 	"math"
 	"os"
@@ -103,11 +104,13 @@ func (o *outbox) addPaths(visit func(pathMapper)) (added trees, err error) {
 
 // addTree copies in all of some data, or as much of a program as building reads.
 func (o *outbox) addTree(path string, isData bool) (t tree, err error) {
-	if isData {
-		t.Hash, err = o.addFile(path, math.MaxInt64)
-		return t, err
+	var names []string
+	most := int64(math.MaxInt64)
+	if !isData {
+		names, most, err = lang.Extent(path)
+	} else if userfile.IsFolder(path) {
+		names, err = fs.Glob(os.DirFS(path), "*")
 	}
-	names, most, err := lang.Extent(path)
 	if err != nil {
 		return t, fault.In(path, "%w", err)
 	}

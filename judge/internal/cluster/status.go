@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/evaluate"
 	"cairn/judge/internal/lang"
 	"cairn/runner/sandbox"
 )
@@ -102,6 +103,9 @@ type requirements struct {
 
 // with adds what a program needs.
 func (r requirements) with(code lang.Code, all config.Languages) (requirements, error) {
+	if code.Language == evaluate.Outputs {
+		return r, nil
+	}
 	needed, native, err := code.Needs(all)
 	needed = append(needed, r.languages...)
 	r.languages, r.commands = nil, nil

@@ -29,6 +29,9 @@ type Kind struct {
 	// FixedAnswers says that no program can make the answer to a new input, where
 	// the tests have answers.
 	FixedAnswers bool
+	// TakesOutputs says that contestants hand in [Outputs], so that no limit on time or
+	// memory applies, and no new input can be put to them.
+	TakesOutputs bool
 
 	// wire gives a job the task's built programs, and whatever else the kind needs.
 	wire func(job *runner.Job, built Judges)
@@ -37,6 +40,8 @@ type Kind struct {
 // KindOf is the one place that tells the kinds apart.
 func KindOf(task *problem.Task) Kind {
 	switch {
+	case task.OutputOnly:
+		return outputOnly(task)
 	case task.Passes > 1:
 		return multiPass(task)
 	case task.Interactor != nil:

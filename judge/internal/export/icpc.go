@@ -32,6 +32,11 @@ var typeWords = map[string]Type{"batch": "", "interactive": "interactive"}
 
 func writeICPC(ctx context.Context, d *draft) {
 	w := &icpcWriter{draft: d, narrowed: map[string]bool{}, validators: map[string]string{}}
+	if w.kind.TakesOutputs {
+		w.failf("it is output-only, and the format's type submit-answer does not say how outputs are handed in: " +
+			"remove its kind to export it as a problem for programs")
+		return
+	}
 	if name := cmp.Or(w.problem.InputFile, w.problem.OutputFile); name != "" {
 		w.failf("it uses the file %s, and the format has only standard input and output: "+
 			"remove the named files from its settings, statement and solutions", name)

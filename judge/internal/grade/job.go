@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/evaluate"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/score"
@@ -58,6 +59,9 @@ func (g *Grader) judgeBroken(
 	ctx context.Context, task *problem.Task, code lang.Code, name string, cause error,
 ) (Result, error) {
 	j := g.newJob(task, code, name)
+	if code.Language == evaluate.Outputs {
+		return j.end(cause)
+	}
 	code = task.Solution(code)
 	code.PreferPyPy = false // the choice is made by running both Pythons
 	_, err := j.read(ctx, code)
@@ -128,6 +132,9 @@ func (j *Job) read(ctx context.Context, code lang.Code) (*lang.Source, error) {
 
 // open builds the program and takes up its stored results.
 func (j *Job) open(ctx context.Context, code lang.Code, over config.Limits) error {
+	if code.Language == evaluate.Outputs {
+		return j.openOutputs(ctx, code)
+	}
 	g := j.grader
 	source, err := j.read(ctx, code)
 	if err != nil {
@@ -163,14 +170,14 @@ func (j *Job) use(ctx context.Context, program lang.Program, over config.Limits)
 	}
 	solution := set.Solution(program, j.result.Source, over.Over(limits))
 	solution.Job.Dialogue = j.grader.Dialogue
-	j.runs = &testRuns{builder: j.grader.Builder, set: set, program: solution}
+	j.runs = &testRuns{builder: j.grader.Builder, set: set, program: solution, rerun: j.grader.Rerun}
 	j.runs.tests = testset.Overridden(set.Tests, over)
 	j.result.TimeLimit = milliseconds(solution.Job.Limits.Time)
 	j.result.MemoryLimit = kibibytes(solution.Job.Limits.Memory)
 	if program.Failure != "" {
 		j.result.overrule(runner.CE, program.Failure)
 	} else {
-		j.runs.load(j.grader.Rerun)
+		j.runs.load()
 	}
 	return nil
 }
@@ -184,12 +191,12 @@ func (j *Job) Judge(ctx context.Context, patience int) (Result, error) {
 	}
 	defer j.grader.Bar.Doing("running " + j.result.Source)()
 	err := j.score(ctx, patience)
-	toolchain := j.runs.program.Built.Toolchain
-	if errors.Is(err, sandbox.ErrNotExecutable) && toolchain.Kind == config.ExecutableKind {
+	built := j.runs.program.Built
+	if j.runs.outputs == nil && errors.Is(err, sandbox.ErrNotExecutable) && built.Toolchain.Kind == config.ExecutableKind {
 		j.result.Verdict = runner.CE
 		j.result.Message = "the file cannot be started: " +
 			"its interpreter or loader is not among this machine's system programs"
-		err = j.grader.Builder.Check(ctx, toolchain)
+		err = j.grader.Builder.Check(ctx, built.Toolchain)
 	}
 	return j.result, err
 }
@@ -250,7 +257,7 @@ func (j *Job) Run(ctx context.Context, tests []int) (results []TestResult, err e
 // RunsOutOfTime reports whether a test gives TLE when the output is thrown away
 // and has no limit. An output that is part of a dialogue, or goes to a file, cannot be.
 func (j *Job) RunsOutOfTime(ctx context.Context, test int) (bool, error) {
-	if j.runs.set.Kind.Dialogue || j.runs.program.Job.OutputFile != "" {
+	if j.runs.outputs != nil || j.runs.set.Kind.Dialogue || j.runs.program.Job.OutputFile != "" {
 		return false, nil
 	}
 	if err := j.runs.build(ctx); err != nil {

@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/evaluate"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/score"
@@ -28,6 +31,8 @@ type Problem struct {
 	Threads   int     `json:"thread_limit"`
 	// Weight multiplies the score in a contestant's total.
 	Weight float64 `json:"weight"`
+	// OutputOnly reports that contestants hand in outputs, to which only Output applies.
+	OutputOnly bool `json:"output_only,omitempty"`
 	// Picked gives it a place in the gradebook even if nobody submitted to it.
 	Picked bool `json:"-"`
 
@@ -53,6 +58,10 @@ type Test struct {
 	Sample     bool   `json:"sample"`
 	InputHash  string `json:"input_sha256"`
 	AnswerHash string `json:"answer_sha256"`
+	// Args and the names of its data Files come with the input. ExtrasHash covers both.
+	Args       []string `json:"args,omitempty"`
+	Files      []string `json:"files,omitempty"`
+	ExtrasHash string   `json:"extras_sha256"`
 	OwnLimits
 	// Input and Answer can be read until the command ends.
 	Input  testset.Data `json:"-"`
@@ -107,6 +116,7 @@ func (g *Grader) describe(ctx context.Context, entry problem.Entry, judged bool)
 func describeTest(test testset.Test, usual config.Limits) Test {
 	record := Test{
 		Name: test.Name, Sample: test.Sample,
+		Args: test.Args, Files: slices.Sorted(maps.Keys(test.Files)), ExtrasHash: test.ExtrasHash,
 		InputHash: test.Input.Hash, AnswerHash: test.Answer.Hash, Input: test.Input, Answer: test.Answer,
 	}
 	if own := test.Limits.Over(usual); own != usual {
@@ -131,6 +141,7 @@ func (g *Grader) describeStated(task *problem.Task, tests int) Problem {
 	record := Problem{
 		ID: task.ID, Tests: tests, Total: score.Total(g.root(task, tests)), Weight: g.weightOf(task), Picked: g.Picked,
 	}
+	record.OutputOnly = evaluate.KindOf(task).TakesOutputs
 	record.setLimits(g.Limits.Over(task.Limits).Over(g.Builder.Config.Limits))
 	return record
 }

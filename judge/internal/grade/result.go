@@ -57,6 +57,8 @@ type TestResult struct {
 	Name string `json:"name"`
 	Outcome
 	OwnLimits // after the language's factors
+	// Missing reports that no output was handed in, where the problem is output-only.
+	Missing bool `json:"missing,omitempty"`
 	// Points are what a checker gave, if it gave any. They are a share of the
 	// test's worth if OutOf is set.
 	Points   *float64  `json:"points,omitempty"`

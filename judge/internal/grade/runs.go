@@ -1,6 +1,7 @@
 package grade
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -15,7 +16,7 @@ import (
 	"cairn/runner"
 )
 
-const resultsKind = "results"
+const resultsKind, checksKind = "results", "checks"
 
 // A testRuns runs one program on a problem's tests, as they are asked for. Results
 // are stored by each test's content, so adding a test runs only that test.
@@ -24,7 +25,9 @@ type testRuns struct {
 	set      *testset.Set
 	tests    []testset.Test // the set's, less any limits that the job overrides
 	program  evaluate.Program
-	finished func() // if set, called as each run ends
+	outputs  *outputs // if set, there is no program
+	rerun    bool     // stored results are ignored
+	finished func()   // if set, called as each run ends
 
 	key     cache.Key
 	results map[string]runner.Result // by the test's key
@@ -33,7 +36,7 @@ type testRuns struct {
 }
 
 // load takes up the stored results, unless told to ignore them.
-func (t *testRuns) load(ignore bool) {
+func (t *testRuns) load() {
 	t.results = map[string]runner.Result{}
 	t.faults = map[string]error{}
 	job, pool := t.program.Job, t.builder.Pool
@@ -41,7 +44,7 @@ func (t *testRuns) load(ignore bool) {
 		t.program.Built.Key.String(), t.set.Task.ID, t.set.Key, string(pool.Isolation()), testset.Processor(),
 		fmt.Sprintf("%q %q %#v %v", job.Program.Args, job.Program.Env, job.Limits, job.Dialogue),
 		fmt.Sprintf("%q %q", job.Program.Files, pool.Gaps()))
-	if !ignore {
+	if !t.rerun {
 		t.builder.Cache.Load(resultsKind, t.key, &t.results)
 	}
 }
@@ -49,7 +52,7 @@ func (t *testRuns) load(ignore bool) {
 // save stores the results of the tests that the problem still has. If it cannot,
 // they are merely run again next time.
 func (t *testRuns) save() {
-	if !t.ran {
+	if !t.ran || t.outputs != nil {
 		return
 	}
 	current := map[string]runner.Result{}
@@ -72,8 +75,12 @@ func (t *testRuns) describe(test int, r runner.Result) TestResult {
 		Name: t.tests[test].Name, Dialogue: r.Dialogue, Remarks: r.Remarks, Evidence: (*Evidence)(r.Evidence),
 		Outcome: Outcome{
 			Verdict: r.Verdict, Time: milliseconds(r.Time), Memory: kibibytes(r.Memory),
-			Message: t.program.Built.Source.Rename(r.Message), Retimed: r.Retimed, NearLimit: r.NearLimit,
+			Message: r.Message, Retimed: r.Retimed, NearLimit: r.NearLimit,
 		},
+		Missing: t.outputs.lacks(t.tests[test]),
+	}
+	if t.outputs == nil {
+		result.Message = t.program.Built.Rename(r.Message)
 	}
 	if own := t.program.On(t.tests[test].TestRules).Job.Limits; own != t.program.Job.Limits {
 		result.OwnLimits = OwnLimits{milliseconds(own.Time), kibibytes(own.Memory)}
@@ -121,6 +128,10 @@ func (t *testRuns) run(ctx context.Context, tests []int, stopAtFailure bool) err
 	if len(pending) == 0 {
 		return nil
 	}
+	if t.outputs != nil {
+		fresh, err := t.checkOutputs(ctx, pending)
+		return t.record(pending, fresh, err)
+	}
 	if err := t.build(ctx); err != nil {
 		return err
 	}
@@ -153,8 +164,15 @@ func (t *testRuns) runAlike(ctx context.Context, pending []testset.Test, stopAtF
 	fresh, err := program.Job.RunAll(ctx, t.builder.Pool, toRun, options)
 	for i, result := range fresh {
 		if err := program.Confirm(ctx, toRun[i], result); err != nil {
-			return err
+			return cmp.Or(t.record(pending, fresh[:i], nil), err)
 		}
+	}
+	return t.record(pending, fresh, err)
+}
+
+// record keeps the results of the first tests, and the error of the next.
+func (t *testRuns) record(pending []testset.Test, fresh []runner.Result, err error) error {
+	for i, result := range fresh {
 		if err := pending[i].Confirm(result); err != nil {
 			return err
 		}

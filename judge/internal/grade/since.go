@@ -304,7 +304,8 @@ func testDifferences(was, is []Test) string {
 	for _, test := range is {
 		if earlier, ok := old[test.Name]; !ok {
 			added = append(added, test.Name)
-		} else if earlier.InputHash != test.InputHash || earlier.AnswerHash != test.AnswerHash {
+		} else if earlier.InputHash != test.InputHash || earlier.AnswerHash != test.AnswerHash ||
+			differ(earlier.ExtrasHash, test.ExtrasHash) {
 			changed = append(changed, test.Name)
 		}
 		delete(old, test.Name)

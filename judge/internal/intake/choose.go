@@ -186,6 +186,9 @@ func (f *file) whySkipped() string { return cmp.Or(f.fault, f.outcome, "no grade
 // submission prepares a person's programs for one problem, and marks their files
 // as graded.
 func (w *work) submission(id string, all claims, graded map[*file]bool) (Submission, error) {
+	if x := w.problems.outputs[id]; x != nil {
+		return w.outputs(x, graded)
+	}
 	programs, doubts := w.settle(id, all)
 	var ready []Submission
 	for _, program := range programs {

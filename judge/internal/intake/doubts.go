@@ -65,6 +65,7 @@ func (w *work) claims() claims {
 	}
 	for _, f := range w.others {
 		switch {
+		case w.isOutput(f):
 		case f.handed != nil, strings.HasSuffix(f.fault, "is empty"):
 		case f.fault == notAFile:
 			add(all.oddments, f)

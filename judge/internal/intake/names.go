@@ -103,12 +103,14 @@ type catalogue struct {
 	// longer has, for a name like nim, the other words of names like misere-nim.
 	longer  map[string][]extension
 	matches map[string]match
+	outputs map[string]*outputIndex // of the output-only problems, by ID
 }
 
 type extension struct{ word, id string }
 
 func newCatalogue(problems []Problem) (*catalogue, error) {
 	c := &catalogue{byName: map[string][]string{}, longer: map[string][]extension{}, matches: map[string]match{}}
+	c.outputs = newOutputIndexes(problems)
 	for _, p := range problems {
 		key := joined(wordsOf(p.ID))
 		c.ids, c.byName[key] = append(c.ids, p.ID), append(c.byName[key], p.ID)
@@ -264,6 +266,8 @@ func (c *catalogue) personIn(name string) string {
 	m := c.match(name)
 	words := wordsOf(name)
 	switch {
+	case c.holdsOutputs(name):
+		return ""
 	case m.ids == nil && len(words) == 1 && words[0].number:
 		return name
 	case m.fit == named || m.fit == plainName:

@@ -275,7 +275,7 @@ func (s *search) areOwn(dir *node, at place, holders []*node) bool {
 			other := s.problems.exact(inner.stem())
 			return other != "" && other != id
 		})
-		parts = parts || strings.EqualFold(n.name, "src")
+		parts = parts || strings.EqualFold(n.name, "src") || s.problems.holdsOutputs(n.name)
 	}
 	return parts || byProblem
 }

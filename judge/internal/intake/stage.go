@@ -74,13 +74,8 @@ func (w *work) prepare(members []member) (found Submission, fault string, err er
 			name = path.Join(below, m.name)
 		}
 		if taken[name] = true; m.fault == "" {
-			err := w.save(m.node, path.Join(dir, name))
-			if w.ctx.Err() != nil || errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EMFILE) {
-				return found, "", fmt.Errorf("unpack %s: %w", m.shown, cmp.Or(err, w.ctx.Err()))
-			} else if pathErr := new(fs.PathError); errors.As(err, &pathErr) {
-				m.fault = "it cannot be read: " + cause(pathErr)
-			} else if err != nil {
-				m.fault = err.Error()
+			if err := w.unpack(m.node, path.Join(dir, name)); err != nil {
+				return found, "", err
 			}
 		}
 		if m.fault != "" {
@@ -110,6 +105,20 @@ func (s *search) noteRead(path string) {
 	if read := s.batch.Read; len(read) == 0 || read[len(read)-1] != path {
 		s.batch.Read = append(read, path)
 	}
+}
+
+// unpack saves a file on the stage, or else gives it a fault. An error is the judge's own.
+func (w *work) unpack(n *node, name string) error {
+	err := w.save(n, name)
+	if w.ctx.Err() != nil || errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) ||
+		errors.Is(err, syscall.EMFILE) {
+		return fmt.Errorf("unpack %s: %w", n.shown, cmp.Or(err, w.ctx.Err()))
+	} else if pathErr := new(fs.PathError); errors.As(err, &pathErr) {
+		n.fault = "it cannot be read: " + cause(pathErr)
+	} else if err != nil {
+		n.fault = err.Error()
+	}
+	return nil
 }
 
 func (w *work) save(n *node, name string) error {

@@ -118,6 +118,8 @@ type Problem struct {
 	Starter string
 	// Included reports that the problem adds files to each program, which may hold its main.
 	Included bool
+	// Outputs is set if it is output-only. It has the names of each test's output, the usual one first.
+	Outputs [][]string
 }
 
 // A Finder matches files to contestants and problems.

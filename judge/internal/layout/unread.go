@@ -141,7 +141,8 @@ func refuseUnused(l *loading.Layout, p *problem.Problem, settings config.Config)
 		}
 	}
 	for _, path := range filesBelow(p.Dir, l.Reads, used) {
-		if !isAmong(path, used) && roleOf(path, settings.Languages) == "checker" {
+		isData := l.Native && filepath.Dir(path) == filepath.Join(p.Dir, "files") // where Polygon keeps checkers
+		if (isData || !isAmong(path, used)) && roleOf(path, settings.Languages) == "checker" {
 			if err := refuseProgram(l, p, path, "checker"); err != nil {
 				return err
 			}

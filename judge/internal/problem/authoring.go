@@ -113,6 +113,12 @@ type Test struct {
 	Answer        string // a file, or "" if the reference gives it or none is needed
 	Recorded      Hashes
 
+	// NoInput says that the input is empty, and that Input only stands for the test in messages.
+	NoInput bool
+	// Extras are the file and the folder beside Input that gave the test its Args and its
+	// own Files. A new test that is like it gets copies.
+	Extras []string
+
 	// Bounds has an entry for each way in which the input must be validated.
 	// With none, it is held to the problem's format and validators as they are.
 	Bounds []Bounds

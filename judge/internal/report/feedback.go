@@ -74,6 +74,10 @@ func (p *page) problemFeedback(problem grade.Problem, cell grade.Cell) error {
 	if a := cell.Adjustment; a != nil && len(a.Changes()) > 0 {
 		scoreLines += "Adjusted: " + a.Account() + "\n"
 	}
+	wanted := "program"
+	if problem.OutputOnly {
+		wanted = "output"
+	}
 	switch {
 	case cell.SetByHand() && !cell.Judged():
 		fmt.Fprintf(p, "Graded: by hand\n%s", scoreLines)
@@ -89,7 +93,7 @@ func (p *page) problemFeedback(problem grade.Problem, cell grade.Cell) error {
 		p.paragraph("", 0, "Your submission was received, but could not be judged. That is not your fault, and it has no score yet.")
 		return nil
 	case result == nil:
-		fmt.Fprintf(p, "No program was found for this problem.\nScore: %s%s\n", outOf(0, problem.Total), weight)
+		fmt.Fprintf(p, "No %s was found for this problem.\nScore: %s%s\n", wanted, outOf(0, problem.Total), weight)
 		return nil
 	}
 	fmt.Fprintf(p, "Graded: %s (%s)\n", text.Safe(filepath.Base(result.Source)), text.Safe(cmp.Or(result.Toolchain, result.Language)))
@@ -100,7 +104,9 @@ func (p *page) problemFeedback(problem grade.Problem, cell grade.Cell) error {
 	if slices.ContainsFunc(problem.TestList, func(test grade.Test) bool { return test.TimeLimit > 0 }) {
 		usual += "; some tests have their own"
 	}
-	fmt.Fprintln(p, "Limits:", usual)
+	if !problem.OutputOnly {
+		fmt.Fprintln(p, "Limits:", usual)
+	}
 	fmt.Fprintf(p, "Verdict: %s (%s)\n%s", verdictWords[result.Verdict], result.Verdict, scoreLines)
 	if result.Verdict == runner.CE {
 		return p.compileError(problem, result)
@@ -195,6 +201,9 @@ func (p *page) testVerdicts(tests []grade.Test, ran map[string]grade.TestResult)
 		}
 		if run, ok := ran[test.Name]; ok {
 			verdict = verdictWords[run.Verdict]
+			if run.Missing {
+				verdict = "no output was handed in"
+			}
 			if run.TimeLimit > 0 {
 				kind += "; " + limitWords(run.TimeLimit, run.MemoryLimit)
 			}
@@ -215,6 +224,7 @@ func (p *page) testVerdicts(tests []grade.Test, ran map[string]grade.TestResult)
 }
 
 func (p *page) sample(test grade.Test, interactive bool) error {
+	p.extras(test.Args, test.Files)
 	for i, file := range []testset.Data{test.Input, test.Answer} {
 		data, err := file.Start(grade.LongestShown + 1)
 		if err != nil {

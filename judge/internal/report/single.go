@@ -124,3 +124,18 @@ func (p *page) dialogue(title, said string, most int) {
 		fmt.Fprintln(p, window(line, 0, p.Width))
 	}
 }
+
+// extras writes what a test gives a program besides its input.
+func (p *page) extras(args, files []string) {
+	for i, words := range [][]string{args, files} {
+		if len(words) == 0 {
+			continue
+		}
+		line := []string{"Arguments:", "Files in the working folder:"}[i]
+		for _, word := range words {
+			line += " " + text.ShellWord(word)
+		}
+		p.gap()
+		fmt.Fprintln(p, line)
+	}
+}

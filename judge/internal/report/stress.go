@@ -57,6 +57,7 @@ func (p *page) finding(r *stress.Report) {
 	}
 	p.paragraph(p.verdict(r.Verdict)+" ", 4, where+".")
 
+	p.extras(r.Args, r.Files)
 	p.heading("Input")
 	whole := p.input(r.Input)
 	if r.Interactive {

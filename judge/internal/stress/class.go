@@ -71,7 +71,7 @@ func Accepted(ctx context.Context, grader *grade.Grader, problems []problem.Entr
 		// This has already succeeded, or nothing would be accepted.
 		c.set, c.Limits, _ = grader.Prepare(ctx, entry.Problem)
 		classes = append(classes, c)
-		needsTime = append(needsTime, c.makesInputs())
+		needsTime = append(needsTime, c.makesInputs() && !c.kind.TakesOutputs)
 	}
 	if len(classes) == 0 {
 		return nil
@@ -151,6 +151,10 @@ func (c *class) run(ctx context.Context, share time.Duration) grade.Stress {
 
 // search also returns how many different inputs were passed by each program that no finding exposes.
 func (c *class) search(ctx context.Context, deadline time.Time) (findings []search.Finding, inputs int, err error) {
+	if c.kind.TakesOutputs {
+		c.warn("nothing was stressed, as the problem is output-only")
+		return nil, 0, nil
+	}
 	if !c.makesInputs() {
 		c.warn("nothing was stressed, as there is no way to make inputs: give the problem a generator or an input format")
 		return nil, 0, nil

@@ -58,6 +58,10 @@ var looseLimits = config.Limits{Time: config.Duration(2 * time.Second), Memory: 
 
 // Plan lays the options over the problem and the workspace's settings.
 func (o Options) Plan(settings config.Config, find Finder) (plan Plan, err error) {
+	if o.Problem != nil && evaluate.KindOf(&o.Problem.Task).TakesOutputs {
+		return plan, fault.Of(o.Problem.Dir, "is output-only, so there is no program to try on new inputs").
+			WithFix("use 'judge run' on the outputs")
+	}
 	if o.Problem != nil {
 		plan = forProblem(o.Problem)
 		plan.Limits = o.Limits

@@ -40,6 +40,9 @@ type Finding struct {
 	Input    string         `json:"input"`
 	Expected string         `json:"expected"`
 	Got      string         `json:"got"`
+	// Args and the names of the data Files are those of the test that the input is like.
+	Args  []string `json:"args,omitempty"`
+	Files []string `json:"files,omitempty"`
 	// Answered reports that Expected is known.
 	Answered bool `json:"answered"`
 	// Interactive reports that Got is the dialogue.

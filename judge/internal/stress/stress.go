@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -213,6 +214,7 @@ func (s *single) describe(ctx context.Context, original, best *search.Failure) (
 		Line: best.Result.Evidence.Line, Column: best.Result.Evidence.Column,
 		Original: string(original.Input), Shrinking: s.shrinking,
 	}
+	f.Args, f.Files = best.Like.Args, slices.Sorted(maps.Keys(best.Like.Files))
 	s.report.Found, s.report.Finding = true, f
 	if f.Test == "" {
 		s.report.Seed = original.Origin.Seed
@@ -227,6 +229,9 @@ func (s *single) describe(ctx context.Context, original, best *search.Failure) (
 // save adds a case to the problem's tests, unless one of them has its input.
 func (s *single) save(c *search.Case) error {
 	for _, test := range s.tests {
+		if test.ExtrasHash != c.Like.ExtrasHash {
+			continue
+		}
 		if input, err := test.Input.Bytes(); err == nil && slices.Equal(search.TrimEnd(input), search.TrimEnd(c.Input)) {
 			s.warn("the input was not saved again: it is the test %s", test.Name)
 			return nil
@@ -235,7 +240,7 @@ func (s *single) save(c *search.Case) error {
 	if !s.Problem.Reference.Exists() && s.kind.NeedsAnswers && !c.Answered {
 		return errors.New("the input was not saved: the input has no answer, and the problem has no reference to give one")
 	}
-	path, err := testset.Save(s.Problem, "stress", string(c.Input), string(c.Answer))
+	path, err := testset.Save(s.Problem, "stress", string(c.Input), string(c.Answer), c.Like)
 	if err != nil {
 		return fmt.Errorf("the input was not saved: %w", err)
 	}

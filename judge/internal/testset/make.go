@@ -3,6 +3,7 @@ package testset
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -14,6 +15,7 @@ import (
 	"cairn/judge/internal/fault"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
+	"cairn/judge/internal/text"
 	"cairn/runner"
 )
 
@@ -28,12 +30,10 @@ func (s *Prepared) Make(ctx context.Context, spec *problem.Test) (test Test, err
 	if err := checkRecorded(spec, "input", source, test.Input, spec.Recorded.Input); err != nil {
 		return test, err
 	}
-	files, err := KeyOfFiles(spec.Files)
-	if err != nil {
+	if err := s.addFiles(ctx, &test); err != nil {
 		return test, err
 	}
-	test.Key = fmt.Sprintf("%s %q %#v %q %v%s",
-		test.Input.Hash, spec.Args, spec.Rule, spec.CheckerArgs, spec.OutOf, files)
+	test.Key = fmt.Sprintf("%s %s %#v %q %v", test.Input.Hash, test.ExtrasHash, spec.Rule, spec.CheckerArgs, spec.OutOf)
 	switch {
 	case spec.Answer != "":
 		test.Answer, err = copyIn(ctx, s.builder, spec.Answer, s.Problem.Encoding)
@@ -62,6 +62,9 @@ func checkRecorded(spec *problem.Test, part, source string, data Data, hash stri
 
 // Input returns a test's input alone.
 func (s *Prepared) Input(ctx context.Context, spec *problem.Test) (Data, error) {
+	if spec.NoInput {
+		return DataOf(""), nil
+	}
 	if spec.Input != "" {
 		return copyIn(ctx, s.builder, spec.Input, s.Problem.Encoding)
 	}
@@ -142,6 +145,41 @@ func (s *Prepared) stored(ctx context.Context, tool *Tool, how string, write fun
 	t := source.Toolchain
 	key := cache.KeyOf(source.Key.String(), how, fmt.Sprintf("%q %q %v", t.Run, t.Env, t.Scale(tool.Limits)))
 	return store(ctx, s.builder.Cache, "outputs", key, write)
+}
+
+// addFiles gives a test its data files as programs get them, and its ExtrasHash.
+func (s *Prepared) addFiles(ctx context.Context, test *Test) error {
+	parts := []string{fmt.Sprintf("%q", test.Args)}
+	test.Files = maps.Clone(test.Files)
+	for _, name := range slices.Sorted(maps.Keys(test.Files)) {
+		path := test.Files[name]
+		data, err := s.dataFiles.Get(ctx, path, func() (Data, error) { return s.dataFile(ctx, path) })
+		if err != nil {
+			return err
+		}
+		test.Files[name], parts = data.File, append(parts, name, data.Hash)
+	}
+	test.ExtrasHash = cache.KeyOf(parts...).String()
+	return nil
+}
+
+// dataFile converts text as an input is converted, unless the problem's files are meant
+// as they are. Anything else stays where it is. The result has only its File and Hash.
+func (s *Prepared) dataFile(ctx context.Context, path string) (Data, error) {
+	hash, err := cache.HashFile(path)
+	if err != nil || s.Problem.Policy.TrustsFiles {
+		return Data{File: path, Hash: hash}, err
+	}
+	plain, err := copyText(ctx, s.builder, path, s.Problem.Encoding)
+	if errors.As(err, new(text.EncodingError)) || plain.Hash == hash {
+		return Data{File: path, Hash: hash}, nil
+	} else if err != nil || plain.File != "" {
+		return plain, err
+	}
+	return store(ctx, s.builder.Cache, "files", cache.KeyOf(plain.Hash), func(file *os.File) error {
+		_, err := file.WriteString(plain.small)
+		return err
+	})
 }
 
 // KeyOfFiles stands for the names and contents of a test's files.

@@ -22,7 +22,8 @@ type Prepared struct {
 	*Set
 	Problem *problem.Problem
 
-	derived memo.Map[struct{}, config.Duration]
+	derived   memo.Map[struct{}, config.Duration]
+	dataFiles memo.Map[string, Data] // by path, as tests may share them
 }
 
 // Prepare makes the problem's tests. It advances bar once for each.

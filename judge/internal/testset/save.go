@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"cairn/judge/internal/evaluate"
@@ -15,11 +16,11 @@ import (
 )
 
 // Save writes a new test, named prefix-1 or the next that is free, and
-// returns the path of its input.
+// returns the path of its input. It has the arguments and files of the test that it is like.
 //
 // The answer is written only if the problem needs it: a stored answer would
 // outlive a correction to the reference.
-func Save(p *problem.Problem, prefix, input, answer string) (string, error) {
+func Save(p *problem.Problem, prefix, input, answer string, like Test) (string, error) {
 	if p.SaveDir == "" {
 		return "", fmt.Errorf("%s has no place that is sure to suit a new test: add the input to it by hand", p.Dir)
 	}
@@ -28,7 +29,8 @@ func Save(p *problem.Problem, prefix, input, answer string) (string, error) {
 	}
 	for n := 1; ; n++ {
 		stem := filepath.Join(p.SaveDir, fmt.Sprint(prefix, "-", n))
-		if userfile.Exists(stem+".ans") || userfile.Exists(stem+".out") {
+		isTaken := func(ending string) bool { return userfile.Exists(stem + ending) }
+		if slices.ContainsFunc([]string{".ans", ".out", ".args", ".files"}, isTaken) {
 			continue
 		}
 		err := create(stem+".in", input)
@@ -36,12 +38,33 @@ func Save(p *problem.Problem, prefix, input, answer string) (string, error) {
 			continue
 		}
 		if err == nil && StoresAnswers(p) {
-			if err = create(stem+".ans", answer); err != nil {
-				os.Remove(stem + ".in")
-			}
+			err = create(stem+".ans", answer)
+		}
+		if err == nil && like.Origin != nil {
+			err = copyExtras(like.Origin.Extras, stem)
+		}
+		if err != nil {
+			os.Remove(stem + ".ans")
+			os.Remove(stem + ".in")
 		}
 		return stem + ".in", err
 	}
+}
+
+func copyExtras(paths []string, stem string) error {
+	for _, path := range paths {
+		var err error
+		var args []byte
+		if userfile.IsFolder(path) {
+			err = os.CopyFS(stem+".files", os.DirFS(path))
+		} else if args, err = os.ReadFile(path); err == nil {
+			err = create(stem+".args", string(args))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // StoresAnswers reports whether a new test needs a file with its answer.

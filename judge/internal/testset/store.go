@@ -64,6 +64,30 @@ func copyIn(ctx context.Context, b *lang.Builder, path string, stated text.Encod
 	return data, err
 }
 
+// HandedIn takes a copy of a contestant's output, as of an answer. Bytes that are no
+// text are kept, and put the test in doubt only if its answer is not plain ASCII.
+func (s *Set) HandedIn(ctx context.Context, path string, stated text.Encoding, test *Test) (Data, error) {
+	const telling = 1 << 20
+	data, err := copyText(ctx, s.builder, path, stated)
+	if !errors.As(err, new(text.EncodingError)) {
+		return data, err
+	}
+	answer, _ := test.Answer.Start(telling)
+	if stated == "" && plainPrefix(answer) < len(answer) {
+		test.Doubt = fmt.Sprintf("the output for %s %v", test.Name, err)
+	}
+	return copyAs(ctx, s.builder, path, text.UTF8)
+}
+
+// copyText is copyIn for a file that need not be text. Its error is then a [text.EncodingError].
+func copyText(ctx context.Context, b *lang.Builder, path string, stated text.Encoding) (Data, error) {
+	data, err := copyAs(ctx, b, path, "")
+	if errors.As(err, new(text.EncodingError)) && stated != "" {
+		return copyAs(ctx, b, path, stated)
+	}
+	return data, err
+}
+
 func copyAs(ctx context.Context, b *lang.Builder, path string, page text.Encoding) (Data, error) {
 	original, err := cache.OpenFile(path)
 	if err != nil {

@@ -80,6 +80,8 @@ type Test struct {
 	Origin *problem.Test
 	// Key covers all of the test that decides a result.
 	Key string
+	// ExtrasHash covers its arguments and data files. It is "" if it was made on another machine.
+	ExtrasHash string
 	// Doubt, if set, says why a program that fails it may be right: its text is in
 	// a code page that is not known.
 	Doubt string

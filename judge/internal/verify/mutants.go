@@ -74,6 +74,9 @@ func (v *verification) checkMutants(ctx context.Context) {
 // mutants returns the reference's, or the reason why there are none.
 func (v *verification) mutants() (mutants []*mutant, reason string) {
 	r := v.reference
+	if v.kind.TakesOutputs {
+		return nil, "contestants hand in outputs, and no program"
+	}
 	if r == nil {
 		return nil, "the problem has no reference"
 	}

@@ -183,7 +183,7 @@ func (t *mutation) reportSurvivors(ctx context.Context, survivors []*mutant) {
 
 // save returns the new test's path as the report shows it, or "".
 func (t *mutation) save(c *search.Case) string {
-	path, err := testset.Save(t.p, "mutant", string(c.Input), string(c.Answer))
+	path, err := testset.Save(t.p, "mutant", string(c.Input), string(c.Answer), c.Like)
 	if err != nil {
 		t.add(Finding{Level: Error, Kind: JudgeError, File: t.p.Dir, Message: "--save: " + err.Error(),
 			Hint: "--format json gives each input in full"})

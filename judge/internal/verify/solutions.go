@@ -9,7 +9,10 @@ import (
 	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/evaluate"
+	"cairn/judge/internal/fault"
 	"cairn/judge/internal/grade"
+	"cairn/judge/internal/intake"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/testset"
@@ -64,9 +67,9 @@ func (v *verification) reportSolutions() {
 			v.report.Reference = &solution
 		}
 		if r.err != nil {
-			fault := v.findingOf(r.err, r.Path)
-			fault.Message = v.name(r.Path) + " could not be judged: " + fault.Message
-			faults[fault.File] = append(faults[fault.File], fault)
+			f := v.findingOf(r.err, r.Path)
+			f.Message = v.name(r.Path) + " could not be judged: " + f.Message
+			faults[f.File] = append(faults[f.File], f)
 		} else if r.missed != nil && r.labelled {
 			v.add(v.missFinding(r))
 		} else if r.floods {
@@ -94,9 +97,30 @@ func (v *verification) missFinding(r *judged) Finding {
 	return f
 }
 
+// open takes a solution to an output-only problem for its outputs, if it has any. Or else
+// it is a program that makes them, and has the time and memory that the reference does.
+func (v *verification) open(ctx context.Context, code lang.Code) (*grade.Job, error) {
+	name, limits := v.Names.Path(code.Path), config.Limits{}
+	if v.kind.TakesOutputs {
+		own := v.set.Tool(code).Limits
+		limits = config.Limits{Time: own.Time, Memory: own.Memory, Threads: own.Threads}
+		finder := intake.Finder{Languages: v.Builder.Config.Languages, TempDir: v.Builder.Cache.TempDir}
+		found, err := finder.FindOutputs(ctx, code.Path, intake.Problem{ID: v.p.ID, Outputs: intake.OutputsOf(v.p)})
+		switch {
+		case err != nil:
+			return nil, err
+		case found.Path != "" && found.Doubts != nil:
+			return nil, fault.In(found.Doubts[0].Path, "%s", found.Doubts[0].Reason)
+		case found.Path != "":
+			code = lang.Code{Path: found.Path, Language: evaluate.Outputs}
+		}
+	}
+	return v.grader.OpenJob(ctx, v.p, code, name, limits)
+}
+
 // judge runs the tests that a solution's label needs.
 func (v *verification) judge(ctx context.Context, r *judged) error {
-	job, err := v.grader.OpenJob(ctx, v.p, r.Code, v.Names.Path(r.Path), config.Limits{})
+	job, err := v.open(ctx, r.Code)
 	if err != nil {
 		return err
 	}

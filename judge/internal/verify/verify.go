@@ -141,7 +141,7 @@ func (v *verification) checks(judgeable bool) []check {
 		{v.checkBrute, judgeable && v.p.Brute.Exists()},
 		{v.checkLopsided, judgeable && !v.kind.Dialogue},
 		{v.checkLenience, judgeable && v.kind.Compares() && v.p.Rule.Mode.SkipsText()},
-		{v.checkTimeLimit, judgeable},
+		{v.checkTimeLimit, judgeable && !v.kind.TakesOutputs},
 		{v.checkGenerators, true}, // late, so that the clock has moved on
 		{v.checkMutants, judgeable && v.Mutants != nil && v.unsound == nil},
 		{v.reportUnsound, v.unsound != nil},

@@ -33,6 +33,15 @@ func (w *Workspace) Source(name string) (string, error) {
 func (w *Workspace) SubmissionAt(ctx context.Context, path string, entry problem.Entry) (intake.Batch, error) {
 	finder := w.finder([]problem.Entry{entry}, true)
 	owner := cmp.Or(finder.Contestant(filepath.Dir(path), path), "solutions")
+	if p := finder.Problems[0]; p.Outputs != nil {
+		found, err := finder.FindOutputs(ctx, path, p)
+		if err == nil && found.Path == "" && found.Doubts == nil {
+			err = fault.Of(path, "has no outputs, and %s takes no program", entry.ID).
+				WithFix("give a folder or zip with files like %s", p.Outputs[0][0])
+		}
+		found.Contestant = owner
+		return intake.Batch{Submissions: []intake.Submission{found}}, err
+	}
 	if userfile.IsFolder(path) {
 		if err := refuseLinks(path); err != nil {
 			return intake.Batch{}, err
@@ -55,6 +64,9 @@ func (w *Workspace) SubmissionAt(ctx context.Context, path string, entry problem
 		}
 	}
 	language, err := w.languageAt(path)
+	if err != nil {
+		err = cmp.Or(entry.Err, err) // a broken problem may be one that takes outputs
+	}
 	only := intake.Submission{Contestant: owner, Problem: entry.ID, Path: path, Name: path, Language: language}
 	return intake.Batch{Submissions: []intake.Submission{only}}, err
 }

@@ -51,7 +51,7 @@ func (l *loader) addFolder(folder string) error {
 	if err != nil {
 		return err
 	}
-	if err := l.addPairs(folder, found.Tests); err != nil {
+	if err := l.addPairs(folder, &found); err != nil {
 		return err
 	}
 	top, _, _ := strings.Cut(folder, "/")
@@ -93,7 +93,7 @@ func (l *loader) addLooseTests() error {
 			}
 		}
 	case found.HasInputs():
-		if err := cmp.Or(err, l.addPairs("", found.Tests)); err != nil {
+		if err := cmp.Or(err, l.addPairs("", &found)); err != nil {
 			return err
 		}
 		slices.SortFunc(l.Tests[first:], inFolderOrder)
@@ -108,19 +108,33 @@ func (l *loader) hasHiddenTests() bool {
 	return slices.ContainsFunc(l.Tests, func(t problem.Test) bool { return !t.Sample })
 }
 
-func (l *loader) addPairs(folder string, pairs []listing.Pair) error {
+// addPairs adds a folder's tests, and takes their extras out of its listing.
+func (l *loader) addPairs(folder string, found *listing.Folder) error {
 	dir := l.path(folder)
-	for _, pair := range pairs {
-		if pair.Input == "" {
+	pairs, extras, err := withExtras(dir, found.Tests, takeExtras(found))
+	if err != nil {
+		return err
+	}
+	for i, pair := range pairs {
+		if pair.Input == "" && extras[i] == nil {
 			return fault.Of(filepath.Join(dir, pair.Answer), "has no input").
 				WithFix("add %s.in, or remove the answer", strings.TrimSuffix(pair.Answer, path.Ext(pair.Answer)))
 		}
 		test := problem.Test{Input: filepath.Join(dir, pair.Input)}
 		test.Name = path.Join(folder, listing.TestName(pair.Input))
+		if test.NoInput = pair.Input == ""; test.NoInput {
+			stem := strings.TrimSuffix(extras[i][0], ".txt")
+			test.Input = filepath.Join(dir, extras[i][0])
+			test.Name = path.Join(folder, strings.TrimSuffix(stem, path.Ext(stem)))
+		} else {
+			err = userfile.Check(test.Input)
+		}
+		for _, name := range extras[i] {
+			err = cmp.Or(err, l.addExtra(&test, filepath.Join(dir, name)))
+		}
 		top, below, _ := strings.Cut(test.Name, "/")
 		test.Sample = listing.IsNamedSample(top) ||
 			slices.Contains(listing.DataFolders, top) && listing.IsNamedSample(below)
-		err := userfile.Check(test.Input)
 		if pair.Answer != "" {
 			test.Answer = filepath.Join(dir, pair.Answer)
 			err = cmp.Or(err, userfile.Check(test.Answer))

@@ -21,6 +21,7 @@ type settings struct {
 	Title      string            `toml:"title"`
 	Encoding   text.Encoding     `toml:"encoding"`
 	Aliases    []string          `toml:"aliases"`
+	Kind       string            `toml:"kind"`
 	Languages  []string          `toml:"languages"`
 	Input      string            `toml:"input"`
 	Limits     config.Limits     `toml:"limits"`

@@ -66,7 +66,7 @@ var (
 	template   = memo.Regexp(`(?i)^(requirements.*|makefile|manifest|configure|.*\.(h|hpp|pc|cmake))\.in$`)
 	roleWords  = strings.NewReplacer("input", "*", "output", "*")
 	digits     = memo.Regexp(`\d+`)
-	notData    = memo.Regexp(`(?i)\.(md|pdf|tex|html|png|jpe?g|gif|svg|interaction|log|bak|exe|o|class|sh|bat|` +
+	notData    = memo.Regexp(`(?i)\.(md|pdf|tex|html|png|jpe?g|gif|svg|interaction|args(\.txt)?|log|bak|exe|o|class|sh|bat|` +
 		`c|cc|cpp|h|hpp|py|java|go|rs|pas|kt|cs|js|ya?ml|toml)$`)
 )
 
