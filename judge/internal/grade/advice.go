@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
+	"cairn/judge/internal/cache"
 	"cairn/judge/internal/inorder"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
@@ -101,6 +103,7 @@ type adviser struct {
 	set     *testset.Prepared
 	answers map[string]func() []byte // the start of each, by the test's name in reports
 	changed memo.Map[lenience, *problem.Problem]
+	unsure  atomic.Bool // a trial was not judged, so the advice is not worth storing
 }
 
 // advise returns the advice on one problem, given the results of a named report.
@@ -115,24 +118,47 @@ func (g *Grader) advise(ctx context.Context, p *problem.Problem, all []Result) (
 	if err != nil {
 		return nil
 	}
+	results = slices.DeleteFunc(results, func(r Result) bool { return r.Verdict != runner.WA && r.Verdict != runner.RE })
+	if len(results) < many {
+		return nil
+	}
 	a := &adviser{grader: g, set: set, answers: map[string]func() []byte{}}
+	file := ValidName(g.Names.Path(filepath.Join(p.Dir, "problem.toml")))
+	parts := []string{g.Builder.Judge, set.Key, p.ID, file, fmt.Sprint(many)}
 	for _, test := range set.Tests {
 		a.answers[ValidName(test.Name)] = sync.OnceValue(test.Answer.Head)
+		parts = append(parts, test.Key, fmt.Sprint(test.Limits))
 	}
-	results = slices.DeleteFunc(results, func(r Result) bool {
-		return r.Verdict != runner.WA && r.Verdict != runner.RE ||
-			!slices.ContainsFunc(leniences[:], func(l lenience) bool { return a.mayPass(l, r.Tests) })
+	for _, r := range results {
+		// The measured figures tell one stored run from another, as after a change of compiler flags.
+		parts = append(parts, r.Contestant, r.SourceHash, fmt.Sprint(r.TimeLimit, r.MemoryLimit, r.Time, r.Memory))
+	}
+	const kind = "advice"
+	key, ranAgain := cache.KeyOf(parts...), slices.ContainsFunc(results, func(r Result) bool { return !r.Cached })
+	if ranAgain || !g.Builder.Cache.Load(kind, key, &advice) {
+		advice = a.find(ctx, results, many, file)
+		if ctx.Err() == nil && !a.unsure.Load() {
+			g.Builder.Cache.Store(kind, key, advice) // if it cannot, the advice is merely found again
+		}
+	}
+	return advice
+}
+
+// find returns the advice that would pass many of some failed submissions. It goes in file.
+func (a *adviser) find(ctx context.Context, failed []Result, many int, file string) (advice []Advice) {
+	p := a.set.Problem
+	results := slices.DeleteFunc(failed, func(r Result) bool {
+		return !slices.ContainsFunc(leniences[:], func(l lenience) bool { return a.mayPass(l, r.Tests) })
 	})
 	if len(results) < many {
 		return nil
 	}
 	passes := make([][]lenience, len(results))
-	inorder.Do(ctx, 2*g.Builder.Pool.Slots(), len(results), func(ctx context.Context, i int) error {
+	inorder.Do(ctx, 2*a.grader.Builder.Pool.Slots(), len(results), func(ctx context.Context, i int) error {
 		passes[i] = a.passes(ctx, results[i])
 		return nil
 	})
 
-	file := ValidName(g.Names.Path(filepath.Join(p.Dir, "problem.toml")))
 	var together []Advice // what passes most, if that is more than the rest of the advice does
 	most, named := many-1, map[string]bool{}
 	for n, l := range leniences {
@@ -173,7 +199,11 @@ func (a *adviser) passes(ctx context.Context, result Result) (passed []lenience)
 		if !implied {
 			a.grader.Bar.Expect(len(p.Tests))
 			trial, err := a.grader.judgeAnywhere(ctx, p, result.Code, result.Source)
-			if known = append(known, trial.Tests...); err != nil || trial.Verdict != runner.AC {
+			if err != nil || trial.Verdict == runner.JE {
+				a.unsure.Store(true)
+			}
+			known = append(known, trial.Tests...)
+			if err != nil || trial.Verdict != runner.AC {
 				continue
 			}
 		}
