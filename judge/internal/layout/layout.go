@@ -10,12 +10,15 @@ package layout
 import (
 	"cmp"
 	"os"
+	"path/filepath"
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/layout/cairn"
 	"cairn/judge/internal/layout/cms"
 	"cairn/judge/internal/layout/hydro"
 	"cairn/judge/internal/layout/icpc"
+	"cairn/judge/internal/layout/lemon"
+	"cairn/judge/internal/layout/librarychecker"
 	"cairn/judge/internal/layout/loading"
 	"cairn/judge/internal/layout/polygon"
 	"cairn/judge/internal/layout/tps"
@@ -25,6 +28,8 @@ import (
 // layouts are tried in order. The first is also that of a folder which is like none.
 var layouts = []*loading.Layout{
 	cairn.Layout,
+	lemon.Layout,
+	librarychecker.Layout,
 	icpc.Layout,
 	polygon.Layout,
 	cms.Layout,
@@ -64,6 +69,8 @@ func Folder(dir string, settings config.Config) problem.Entry {
 	boundary := dir
 	if l.Native {
 		boundary = cmp.Or(problemsFolderOf(dir), dir)
+	} else if l.InContest {
+		boundary = filepath.Join(dir, "..", "..")
 	}
 	p, err := load(l, dir, boundary, settings)
 	if err != nil {
@@ -78,9 +85,16 @@ func broken(dir string, err error) problem.Entry {
 
 // load loads the problem in dir, whose files must all be below boundary.
 func load(l *loading.Layout, dir, boundary string, settings config.Config) (*problem.Problem, error) {
-	v, err := vet(dir, boundary, l.Native)
+	tree := dir
+	if l.InContest {
+		tree = filepath.Join(dir, "..")
+	}
+	v, err := vet(tree, boundary, l.Native)
 	if err != nil {
 		return nil, err
+	}
+	if l.Libraries != nil {
+		v.granted = l.Libraries(dir)
 	}
 	if err := refuseForeignSettings(l, dir); err != nil {
 		return nil, err

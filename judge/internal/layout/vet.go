@@ -46,6 +46,7 @@ type vetter struct {
 	// isNative says that the folder is also where a setter works, so it may hold pipes,
 	// and hidden or generated folders that nothing reads.
 	isNative bool
+	granted  []string // files outside that the loader may name, though no link may lead to them
 	entries  int
 	counted  map[string]int // the entries below each folder that is done, by its real path
 	size     config.Size
@@ -247,7 +248,7 @@ func (v *vetter) checkLoaded(p *problem.Problem) error {
 				continue
 			}
 		}
-		if !v.holds(path) {
+		if !v.holds(path) && !slices.Contains(v.granted, path) {
 			return fault.Of(path, "is outside %s, or hidden", v.inside()).
 				WithFix("if the problem should have it, copy it in, and name the copy")
 		}

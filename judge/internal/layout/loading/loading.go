@@ -29,6 +29,11 @@ type Layout struct {
 	// Native says that a setter works in the folder. It may then link to the rest of
 	// its workspace's problems, and hold pipes and folders that tools have made.
 	Native bool
+	// InContest says that the package is the contest two folders above, and that the
+	// problem's files lie anywhere in the folder between.
+	InContest bool
+	// Libraries, if set, returns the files outside a problem that it may use. None is a link.
+	Libraries func(dir string) []string
 	// TestsSuffice says that a folder of nothing but tests resembles it.
 	TestsSuffice bool
 

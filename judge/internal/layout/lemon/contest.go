@@ -1,0 +1,123 @@
+// Package lemon loads the contests of LemonLime and Cena. One settings file describes
+// all of a contest's tasks, whose files lie anywhere in data/. A task's folder is taken
+// to be data/<the name of its source>, which need not exist.
+package lemon
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cairn/judge/internal/config"
+	"cairn/judge/internal/fault"
+	"cairn/judge/internal/layout/listing"
+	"cairn/judge/internal/userfile"
+)
+
+// A Contest is a folder with tests and contestants' sources.
+type Contest struct {
+	Data, Sources string // folders
+	// settings has the .cdf or dataconf.xml. A contest may have none, and more is a fault.
+	settings []string
+}
+
+// Find returns the contest in a folder, or nil.
+func Find(dir string) *Contest {
+	c := &Contest{Data: filepath.Join(dir, "data"), Sources: filepath.Join(dir, "source")}
+	if !userfile.IsFolder(c.Data) {
+		return nil
+	}
+	names, _ := listing.Names(dir)
+	for _, name := range names {
+		if strings.EqualFold(path.Ext(name), ".cdf") {
+			c.settings = append(c.settings, filepath.Join(dir, name))
+		}
+	}
+	if c.settings == nil && listing.Has(c.Data, cenaName) {
+		c.settings, c.Sources = []string{filepath.Join(c.Data, cenaName)}, filepath.Join(dir, "src")
+	}
+	if c.settings == nil && !userfile.IsFolder(c.Sources) {
+		return nil
+	}
+	return c
+}
+
+// The bounds on a settings file. A .cdf holds every contestant's results too.
+const (
+	largestSettings = config.Size(32 << 20)
+	mostTasks       = 100
+)
+
+// tasks returns those in the settings, or with none, one with just a name for each folder.
+func (c *Contest) tasks() (tasks []task, err error) {
+	switch {
+	case len(c.settings) == 0:
+		return c.folders()
+	case len(c.settings) > 1:
+		return nil, fault.Of(c.settings[0], "and %s both describe the contest", c.settings[1]).WithFix("move one away")
+	case filepath.Base(c.settings[0]) == cenaName:
+		tasks, err = readCena(c.settings[0])
+	default:
+		tasks, err = readLemon(c.settings[0])
+	}
+	if err != nil {
+		return nil, err
+	}
+	if len(tasks) == 0 || len(tasks) > mostTasks {
+		return nil, fault.Of(c.settings[0], "has %d tasks, and needs from 1 to %d", len(tasks), mostTasks)
+	}
+	for i, t := range tasks {
+		isTaken := slices.ContainsFunc(tasks[:i], func(other task) bool { return strings.EqualFold(other.name, t.name) })
+		if isTaken || !listing.IsFileName(t.name) {
+			return nil, fault.In(c.settings[0], "the task %q has the source name %q", t.title, t.name).
+				WithFix("give each task a plain file name of its own")
+		}
+	}
+	return tasks, nil
+}
+
+// IDs returns the names of the contest's tasks.
+func (c *Contest) IDs() (ids []string, err error) {
+	tasks, err := c.tasks()
+	for _, t := range tasks {
+		ids = append(ids, t.name)
+	}
+	return ids, err
+}
+
+// Placement returns the contest's rule on where sources lie. Given a path in a
+// contestant's folder, it says why that file is not judged, or returns "".
+func (c *Contest) Placement(languages config.Languages) func(name string) string {
+	tasks, _ := c.tasks() // IDs reports a fault
+	places := map[string]bool{}
+	for _, t := range tasks {
+		names := []string{t.name + ".*"}
+		if t.outputOnly {
+			names = nil
+			for _, s := range t.subtasks {
+				for _, input := range s.inputs {
+					names = append(names, t.outputName(input))
+				}
+			}
+		}
+		for _, name := range names {
+			if !t.inFolder {
+				places[strings.ToLower(name)] = true
+			}
+			if t.inFolder || c.settings == nil {
+				places[strings.ToLower(t.name+"/"+name)] = true
+			}
+		}
+	}
+	return func(name string) string {
+		name = strings.ToLower(name)
+		extension := path.Ext(name)
+		// Both judges know BASIC, so such a program must not pass for nothing.
+		isSource := extension == ".bas" || extension != "" && languages.ForFile(name) != nil
+		if places[name] || isSource && places[strings.TrimSuffix(name, extension)+".*"] {
+			return ""
+		}
+		return "it does not have the name and the place that the contest gives a problem's work"
+	}
+}
