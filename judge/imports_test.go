@@ -30,6 +30,7 @@ var layers = [][]string{
 	{"workspace"},
 	{"layout", "intake", "similar"},
 	{"layout/cairn", "layout/icpc", "layout/polygon", "layout/hydro", "layout/tps"},
+	{"layout/lemon", "layout/librarychecker"},
 	{"layout/cms"},
 	{"layout/loading", "intake/roster"},
 	{"layout/listing", "archive"},

@@ -156,6 +156,9 @@ func (s *search) choose(p *person) error {
 	w := s.newWork(p)
 	for _, top := range p.tops {
 		defer top.release()
+		if s.Placement != nil && p.inSolutions {
+			s.skipMisplaced(p, top, ".")
+		}
 		w.gather(top, trail{top: top})
 	}
 	w.index()

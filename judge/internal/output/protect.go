@@ -33,7 +33,7 @@ func (p Plan) ProtectInputs(w *workspace.Workspace, problems []problem.Entry, in
 				"choose another name for the report", t.File)
 		}
 	}
-	return p.protectSubmissions(w.Encoding, w.Join("solutions"))
+	return p.protectSubmissions(w.Encoding, w.SolutionsDir())
 }
 
 // protectSubmissions refuses to replace a file in the places, but for an earlier report.

@@ -22,7 +22,10 @@ func (v *verification) checkInputs(ctx context.Context) {
 	failures := make([]error, len(built))
 	each(ctx, v.workers(), len(built), func(i int) {
 		program, err := v.set.Tool(v.p.Validators[i].Code).Build(ctx)
-		built[i], failures[i] = validator{v.p.Validators[i], program.Key.String()}, err
+		failures[i] = err
+		if err == nil {
+			built[i] = validator{v.p.Validators[i], program.Key.String()}
+		}
 	})
 	var validators []validator
 	for i, err := range failures {

@@ -64,7 +64,7 @@ func (w *Workspace) Batch(ctx context.Context, s Selection) (b Batch, err error)
 	finder := w.finder(b.Problems, len(s.Problems) > 0 || undefined)
 	for _, id := range ids {
 		if slices.Contains(finder.Selected, id) {
-			b.Private = append(b.Private, w.Join("problems", id))
+			b.Private = append(b.Private, filepath.Join(w.problemsDir(), id))
 			continue
 		}
 		// The names of the others keep their files from being taken for a picked one's.
@@ -130,7 +130,7 @@ func (w *Workspace) pick(ctx context.Context, picked, ids []string) (problems []
 
 func (w *Workspace) locateSubmissions(names, problemIDs []string) (paths []string, err error) {
 	if len(names) == 0 {
-		solutions := w.Join("solutions")
+		solutions := w.SolutionsDir()
 		if !userfile.Exists(solutions) {
 			return nil, fault.Of(solutions, "does not exist: "+
 				"put submissions in solutions/<contestant>/<id>.<ext>, or name their folder or zip")
@@ -152,7 +152,10 @@ func (w *Workspace) locateSubmissions(names, problemIDs []string) (paths []strin
 // finder returns what finds the submissions to some problems.
 func (w *Workspace) finder(problems []problem.Entry, picked bool) intake.Finder {
 	finder := intake.Finder{
-		Solutions: w.Join("solutions"), Languages: w.Config.Languages, Encoding: w.Config.Encoding, Picked: picked,
+		Solutions: w.SolutionsDir(), Languages: w.Config.Languages, Encoding: w.Config.Encoding, Picked: picked,
+	}
+	if c := w.contest(); c != nil {
+		finder.Placement = c.Placement(w.Config.Languages)
 	}
 	finder.TempDir = func() (string, error) {
 		store, err := w.Cache()

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -23,6 +24,9 @@ var errNoProblems = errors.New("there are no problems")
 
 // ProblemIDs lists the workspace's problems. Having none is an error.
 func (o Options) ProblemIDs() ([]string, error) {
+	if c := o.contest(); c != nil {
+		return c.IDs()
+	}
 	dir := o.Join("problems")
 	ids, err := layout.IDs(dir)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(ids) == 0 {
@@ -112,15 +116,15 @@ func (w *Workspace) findProblem(name string) (string, error) {
 
 // pathOf returns the folder in problems/ that has an ID, or else the zip.
 func (w *Workspace) pathOf(id string) string {
-	folder := w.Join("problems", id)
+	folder := filepath.Join(w.problemsDir(), id)
 	var paths []string
 	if userfile.Exists(folder) && !isFile(folder) {
 		paths = append(paths, folder)
 	}
-	entries, _ := os.ReadDir(w.Join("problems"))
+	entries, _ := os.ReadDir(w.problemsDir())
 	for _, entry := range entries {
 		if name := entry.Name(); name != id && layout.ZipID(name) == id && !entry.IsDir() {
-			paths = append(paths, w.Join("problems", name))
+			paths = append(paths, filepath.Join(w.problemsDir(), name))
 		}
 	}
 	if len(paths) == 0 {
@@ -134,7 +138,11 @@ func (w *Workspace) pathOf(id string) string {
 
 func (w *Workspace) load(ctx context.Context, path string) (problem.Entry, error) {
 	if !isFile(path) {
-		return layout.Folder(path, w.Config), nil
+		entry := layout.Folder(path, w.Config)
+		if c := w.contest(); c != nil && entry.Err == nil {
+			c.Complete(entry.Problem, w.Config.Languages)
+		}
+		return entry, nil
 	}
 	store, err := w.Cache()
 	if err != nil {

@@ -38,7 +38,7 @@ func (w *Workspace) Builder(o SandboxOptions, problems []problem.Entry, private 
 		return nil, err
 	}
 	// Either folder may be a link out of the workspace.
-	own := []string{w.Dir, w.Join("problems"), w.Join("solutions"), store.Root()}
+	own := []string{w.Dir, w.problemsDir(), w.SolutionsDir(), store.Root()}
 	hidden := slices.Concat(private, realPaths(problems), own)
 	pool, err := sandbox.Open(sandbox.Options{Isolation: w.Isolation(o), Slots: o.Slots, Hidden: hidden})
 	if errors.Is(err, sandbox.ErrUnavailable) && w.Isolation(o) == sandbox.Auto {

@@ -75,7 +75,8 @@ func taskAt(dir string) (*Contest, *task, error) {
 		return nil, nil, nil
 	}
 	tasks, err := c.tasks()
-	if at := slices.IndexFunc(tasks, func(t task) bool { return t.name == problem.IDOf(dir) }); at >= 0 {
+	id := problem.IDOf(dir)
+	if at := slices.IndexFunc(tasks, func(t task) bool { return strings.EqualFold(t.name, id) }); at >= 0 {
 		return c, &tasks[at], nil
 	}
 	return c, nil, err
