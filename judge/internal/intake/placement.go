@@ -8,7 +8,7 @@ import (
 // skipMisplaced takes the files that [Finder.Placement] refuses out of a folder, which is
 // called dir within a person's own.
 func (s *search) skipMisplaced(p *person, folder *node, dir string) {
-	folder.children = slices.DeleteFunc(folder.children, func(n *node) bool {
+	folder.children = slices.DeleteFunc(slices.Clone(folder.children), func(n *node) bool {
 		name := path.Join(dir, n.name)
 		if n.folder {
 			s.skipMisplaced(p, n, name)
