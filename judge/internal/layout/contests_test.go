@@ -54,7 +54,7 @@ func TestCenaStatesEachCase(t *testing.T) {
 	entry := Folder(filepath.Join(dataconf(1, "").write(t), "c/data/sum"), settings)
 	check(t, entry.Err)
 	p := entry.Problem
-	got := fmt.Sprintln(p.Title, p.InputFile, p.OutputFile, p.Rule.Mode, p.AnyExitStatus, p.Groups.Points,
+	got := fmt.Sprintln(p.Title, p.InputFile, p.OutputFile, p.Rule.Mode, p.Conditions.AnyExitStatus, p.Groups.Points,
 		p.Tests[0].Name, p.Tests[0].Limits.Time, p.Tests[0].Limits.Memory, p.Limits.Time, p.Limits.Memory)
 	if want := "和 sum.in sum.out tokens-by-line true 7.5 1 500ms 2MB 2s 4MB\n"; got != want {
 		t.Errorf("got %swant %s", got, want)

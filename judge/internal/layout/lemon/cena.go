@@ -60,7 +60,7 @@ func readCena(path string) (tasks []task, err error) {
 
 func (p cenaProblem) task() task {
 	const binary, text = 0, 1
-	t := task{title: p.Title, name: p.Name, rule: compare.Rule{Mode: compare.TokensByLine}}
+	t := task{title: p.Title, name: p.Name, rule: compare.Rule{Mode: compare.TokensByLine}, anyExitStatus: true}
 	switch {
 	case p.CompareType != binary && p.CompareType != text:
 		t.unsupported = "Cena's custom checker"

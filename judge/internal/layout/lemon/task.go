@@ -42,6 +42,7 @@ type task struct {
 
 	inputFile, outputFile *string // nil for a standard stream
 	languages, included   []string
+	anyExitStatus         bool
 	outputOnly            bool
 	outputExtension       string
 
@@ -118,7 +119,8 @@ func (l *loader) describe() error {
 	}
 	l.SetTitle(t.title, l.Noted.SettingsFile)
 	l.Policy, l.Unscaled = problem.Published, true
-	l.Rule, l.OutputOnly, l.Conditions.Languages = t.rule, t.outputOnly, t.languages
+	l.Rule, l.OutputOnly = t.rule, t.outputOnly
+	l.Conditions = problem.Conditions{Languages: t.languages, AnyExitStatus: t.anyExitStatus}
 	for own, written := range map[*string]*string{&l.InputFile: t.inputFile, &l.OutputFile: t.outputFile} {
 		if written != nil {
 			if *own = *written; !listing.IsFileName(*own) || l.InputFile == l.OutputFile {
