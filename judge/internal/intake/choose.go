@@ -157,7 +157,7 @@ func (s *search) choose(p *person) error {
 	for _, top := range p.tops {
 		defer top.release()
 		if s.Placement != nil && p.inSolutions {
-			s.skipMisplaced(p, top, ".")
+			s.applyPlacement(p, top, ".")
 		}
 		w.gather(top, trail{top: top})
 	}

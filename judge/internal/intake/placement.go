@@ -1,25 +1,26 @@
 package intake
 
-import (
-	"path"
-	"slices"
-)
+import "path"
 
-// skipMisplaced takes the files that [Finder.Placement] refuses out of a folder, which is
-// called dir within a person's own.
-func (s *search) skipMisplaced(p *person, folder *node, dir string) {
-	folder.children = slices.DeleteFunc(slices.Clone(folder.children), func(n *node) bool {
+// applyPlacement skips the files in a folder that [Finder.Placement] gives no problem, and
+// puts each other one in a folder named after its problem. The person calls the folder dir.
+func (s *search) applyPlacement(p *person, folder *node, dir string) {
+	var kept []*node
+	for _, n := range folder.children {
 		name := path.Join(dir, n.name)
-		if n.folder {
-			s.skipMisplaced(p, n, name)
-			return false
+		switch ids := s.Placement(name); {
+		case n.folder:
+			s.applyPlacement(p, n, name)
+			kept = append(kept, n)
+		case n.named, n.fault != "", ids != nil && dir != ".": // a link may stand for a problem's folder
+			kept = append(kept, n)
+		case ids == nil:
+			p.skip(n, "it does not have the name and the place that the contest gives a problem's work")
+		default:
+			for _, id := range ids {
+				kept = append(kept, &node{name: id, shown: folder.shown, folder: true, children: []*node{n}})
+			}
 		}
-		// A link may stand for a problem's folder, so it leaves a doubt.
-		reason := s.Placement(name)
-		if reason == "" || n.named || n.fault != "" {
-			return false
-		}
-		p.skip(n, reason)
-		return true
-	})
+	}
+	folder.children = kept
 }

@@ -127,9 +127,9 @@ type Finder struct {
 	// Solutions is the workspace's folder of contestants. However a file in it
 	// is reached, it belongs to the contestant whose folder it is under.
 	Solutions string
-	// Placement, if set, is given each path within a contestant's folder there. It says
-	// why the file is not graded, or returns "".
-	Placement func(name string) string
+	// Placement, if set, is given each path within a contestant's folder there. It returns
+	// the problems that the file is for, and one with none is not graded.
+	Placement func(name string) []string
 	Problems  []Problem // those that exist
 	Selected  []string  // the IDs to grade
 	// Picked reports that the user chose Selected. A lone pick takes every file

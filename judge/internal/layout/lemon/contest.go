@@ -86,38 +86,50 @@ func (c *Contest) IDs() (ids []string, err error) {
 	return ids, err
 }
 
-// Placement returns the contest's rule on where sources lie. Given a path in a
-// contestant's folder, it says why that file is not judged, or returns "".
-func (c *Contest) Placement(languages config.Languages) func(name string) string {
+// Placement returns the contest's rule on where work lies. Given a path in a
+// contestant's folder, it returns the tasks that take the file.
+func (c *Contest) Placement(languages config.Languages) func(name string) []string {
 	tasks, _ := c.tasks() // IDs reports a fault
-	places := map[string]bool{}
-	for _, t := range tasks {
-		names := []string{t.name + ".*"}
-		if t.outputOnly {
-			names = nil
-			for _, s := range t.subtasks {
-				for _, input := range s.inputs {
-					names = append(names, t.outputName(input))
-				}
-			}
+	// A place that ends in "." takes any source, and one that ends in "/" any file.
+	places := map[string][]string{}
+	add := func(t task, place string) {
+		if place = strings.ToLower(place); !slices.Contains(places[place], t.name) {
+			places[place] = append(places[place], t.name)
 		}
-		for _, name := range names {
+	}
+	for _, t := range tasks {
+		for _, name := range t.workNames() {
 			if !t.inFolder {
-				places[strings.ToLower(name)] = true
+				add(t, name)
 			}
 			if t.inFolder || c.settings == nil {
-				places[strings.ToLower(t.name+"/"+name)] = true
+				add(t, t.name+"/"+name)
 			}
 		}
-	}
-	return func(name string) string {
-		name = strings.ToLower(name)
-		extension := path.Ext(name)
-		// Both judges know BASIC, so such a program must not pass for nothing.
-		isSource := extension == ".bas" || extension != "" && languages.ForFile(name) != nil
-		if places[name] || isSource && places[strings.TrimSuffix(name, extension)+".*"] {
-			return ""
+		if listing.Has(filepath.Join(c.Data, t.name), "problem.toml") { // which may ask for outputs
+			add(t, t.name+"/")
 		}
-		return "it does not have the name and the place that the contest gives a problem's work"
 	}
+	return func(name string) []string {
+		name = strings.ToLower(name)
+		ids := slices.Concat(places[name], places[path.Dir(name)+"/"])
+		// Both judges know BASIC, so such a program must not pass for nothing.
+		if extension := path.Ext(name); extension == ".bas" || extension != "" && languages.ForFile(name) != nil {
+			ids = append(ids, places[strings.TrimSuffix(name, extension)+"."]...)
+		}
+		return ids
+	}
+}
+
+// workNames returns the names of the files that a contestant hands in, a source's up to its dot.
+func (t task) workNames() (names []string) {
+	if !t.outputOnly {
+		return []string{t.name + "."}
+	}
+	for _, s := range t.subtasks {
+		for _, input := range s.inputs {
+			names = append(names, t.outputName(input))
+		}
+	}
+	return names
 }

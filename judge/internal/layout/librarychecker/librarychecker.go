@@ -26,9 +26,11 @@ import (
 
 const settingsName = "info.toml"
 
-// Layout is that of a folder with info.toml and gen/.
+// Layout is that of a folder with info.toml, gen/ and sol/.
 var Layout = &loading.Layout{
-	Marks:     func(dir string) bool { return listing.Has(dir, settingsName) && listing.Has(dir, "gen") },
+	Marks: func(dir string) bool {
+		return listing.Has(dir, settingsName) && listing.Has(dir, "gen") && listing.Has(dir, "sol")
+	},
 	Load:      load,
 	Libraries: commonHeaders,
 	Reads:     []string{settingsName, "grader"},
