@@ -61,6 +61,11 @@ func TestCenaStatesEachCase(t *testing.T) {
 	}
 }
 
+func TestAContestIsNoProblem(t *testing.T) {
+	wantBroken(t, "a folder", Folder(filepath.Join(cdf("", "").write(t), "c"), settings), "is a contest")
+	wantBroken(t, "a zip", dataconf(1, "").loadZip(t), "is a contest")
+}
+
 func TestLemonsComparisons(t *testing.T) {
 	for fields, want := range map[string]compare.Rule{
 		`, "comparisonMode": 0`:                     {Mode: compare.ExactLines},

@@ -8,6 +8,7 @@ import (
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/fault"
+	"cairn/judge/internal/layout/lemon"
 	"cairn/judge/internal/layout/listing"
 	"cairn/judge/internal/layout/loading"
 	"cairn/judge/internal/memo"
@@ -86,6 +87,10 @@ func unreadSettings(l *loading.Layout, path string) error {
 
 // refuseForeignSettings comes before loading, as such a file explains any other fault.
 func refuseForeignSettings(l *loading.Layout, dir string) error {
+	if c := lemon.Find(dir); c != nil && c.HasSettings() && (l.Marks == nil || !l.Marks(dir)) {
+		return fault.Of(dir, "is a contest of LemonLime or Cena, not one problem").
+			WithFix("run the judge in its folder, or give that to -C")
+	}
 	for _, path := range filesNear(dir) {
 		name := filepath.Base(path)
 		isRead := path == filepath.Join(dir, name) && slices.Contains(l.Reads, name)

@@ -43,6 +43,9 @@ func Find(dir string) *Contest {
 	return c
 }
 
+// HasSettings reports whether a file describes the tasks.
+func (c *Contest) HasSettings() bool { return c.settings != nil }
+
 // The bounds on a settings file. A .cdf holds every contestant's results too.
 const (
 	largestSettings = config.Size(32 << 20)
@@ -52,7 +55,7 @@ const (
 // tasks returns those in the settings, or with none, one with just a name for each folder.
 func (c *Contest) tasks() (tasks []task, err error) {
 	switch {
-	case len(c.settings) == 0:
+	case !c.HasSettings():
 		return c.folders()
 	case len(c.settings) > 1:
 		return nil, fault.Of(c.settings[0], "and %s both describe the contest", c.settings[1]).WithFix("move one away")
@@ -102,7 +105,7 @@ func (c *Contest) Placement(languages config.Languages) func(name string) []stri
 			if !t.inFolder {
 				add(t, name)
 			}
-			if t.inFolder || c.settings == nil {
+			if t.inFolder || !c.HasSettings() {
 				add(t, t.name+"/"+name)
 			}
 		}

@@ -72,7 +72,7 @@ func taskAt(dir string) (*Contest, *task, error) {
 		return nil, nil, nil
 	}
 	c := Find(filepath.Join(dir, "..", ".."))
-	if c == nil || c.settings == nil {
+	if c == nil || !c.HasSettings() {
 		return nil, nil, nil
 	}
 	tasks, err := c.tasks()
