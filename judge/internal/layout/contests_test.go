@@ -63,7 +63,7 @@ func TestCenaStatesEachCase(t *testing.T) {
 
 func TestAContestIsNoProblem(t *testing.T) {
 	wantBroken(t, "a folder", Folder(filepath.Join(cdf("", "").write(t), "c"), settings), "is a contest")
-	wantBroken(t, "a zip", dataconf(1, "").loadZip(t), "is a contest")
+	wantBroken(t, "a zip", files{"c/data/dataconf.xml": "", "c/src/ann/sum.c": ""}.loadZip(t), "is a contest")
 }
 
 func TestLemonsComparisons(t *testing.T) {
