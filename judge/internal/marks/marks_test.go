@@ -2,6 +2,7 @@ package marks
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -28,16 +29,17 @@ func class(people []intake.Contestant, problems ...string) *grade.Report {
 	return r
 }
 
+var formats = map[string]func(*grade.Report) ([]byte, error){
+	"csv": report.CSV, "xlsx": report.XLSX, "markdown": report.Markdown, "junit": report.JUnit, "html": web.Page,
+	"table": func(r *grade.Report) ([]byte, error) { return report.Batch(r, report.Style{Width: 80}), nil },
+	"json": func(r *grade.Report) ([]byte, error) {
+		var b bytes.Buffer
+		err := report.JSON(&b, r)
+		return b.Bytes(), err
+	},
+}
+
 func TestEveryFormatIsReadBack(t *testing.T) {
-	formats := map[string]func(*grade.Report) ([]byte, error){
-		"csv": report.CSV, "xlsx": report.XLSX, "markdown": report.Markdown, "junit": report.JUnit, "html": web.Page,
-		"table": func(r *grade.Report) ([]byte, error) { return report.Batch(r, report.Style{Width: 80}), nil },
-		"json": func(r *grade.Report) ([]byte, error) {
-			var b bytes.Buffer
-			err := report.JSON(&b, r)
-			return b.Bytes(), err
-		},
-	}
 	problems := []string{"total", "01", "a_b", "巴什", strings.Repeat("long-", 9), "name", "nim", "z"}
 	for _, size := range []int{0, 50} {
 		var people []intake.Contestant
@@ -60,6 +62,34 @@ func TestEveryFormatIsReadBack(t *testing.T) {
 				if lost := Lost(rows, less.Gradebook(), nil); len(lost) != 1 || !strings.Contains(lost[0], "nothing submitted") {
 					t.Fatalf("%s without result %d: lost %q", name, i, lost)
 				}
+			}
+		}
+	}
+}
+
+func TestEveryFormatTellsItsFlags(t *testing.T) {
+	const name = "Ann with a name so long that her account is wrapped"
+	for _, test := range []struct {
+		grade.Adjustment
+		want string
+	}{
+		{grade.Adjustment{DaysLate: 2}, ""},
+		{grade.Adjustment{DaysLate: 2, Penalty: 0.5}, "--late-penalty"},
+		{grade.Adjustment{DaysLate: 2, DaysStated: true, Penalty: 1}, "--adjust --late-penalty"},
+		{grade.Adjustment{DaysStated: true}, "--adjust"},
+		{grade.Adjustment{ExtraDays: 1}, "--adjust"},
+		{grade.Adjustment{Note: "see (the | mail)"}, "--adjust"},
+		{grade.Adjustment{Problem: "z", Set: new(7.5), Score: new(7.5)}, "--adjust"},
+	} {
+		r, a := class([]intake.Contestant{{Key: name, Name: name}}, "nim", "z"), test.Adjustment
+		a.Contestant, a.Problem, a.Judged, a.Score = name, cmp.Or(a.Problem, "nim"), new(0.0), cmp.Or(a.Score, new(0.0))
+		r.Adjustments = []grade.Adjustment{a}
+		for format, render := range formats {
+			data, _ := render(r)
+			rows, _ := Read(data, "")
+			got, lost := strings.Join(Flags(rows), " "), Lost(rows, r.Gradebook(), nil)
+			if got != test.want && format != "junit" && format != "html" || lost != nil {
+				t.Errorf("%s of %s: got %q, and lost %q", format, a, got, lost)
 			}
 		}
 	}
@@ -96,6 +126,7 @@ func TestEditsByHand(t *testing.T) {
 		"ann,1,0,1,late | nothing for b | skipped x (y|z)": "",
 		"ann,1,0,1,a: the best of 2 programs counts":       "",
 		"ann,1,,,total 1 so far | b not judged: JE":        "",
+		"ann,1,0,1,a: judged 1 | regraded":                 `ann: "a: judged 1 | regraded" was typed in`,
 		"gone,0,0,0,nothing submitted":                     "",
 		"gone,0,0,0,nothing submitted,Ill":                 `gone: "Ill" was typed in`,
 		"ann,1,0,1,,,5":                                    `ann: "5" was typed in`,

@@ -93,14 +93,14 @@ func (c *Class) ProtectMarks(w *workspace.Workspace, batch workspace.Batch, r *g
 			files, losses = append(files, file), append(losses, lost...)
 		}
 	}
-	noteFlags := func(file string, earlier []marks.Row) {
-		flags := slices.DeleteFunc(marks.Flags(earlier), func(flag string) bool { return slices.Contains(c.Adjusting, flag) })
-		if len(flags) > 0 && !slices.Contains(adjusted, file) {
+	noteFlags := func(file string, flags []string) {
+		flags = slices.DeleteFunc(flags, func(flag string) bool { return slices.Contains(c.Adjusting, flag) })
+		if len(flags) > 0 {
 			adjusted, forgotten = append(adjusted, file), append(forgotten, flags...)
 		}
 	}
 	note := func(file string, earlier []marks.Row) {
-		noteFlags(file, earlier)
+		noteFlags(file, marks.Flags(earlier))
 		noteLosses(file, marks.Lost(earlier, book, batch.Aliases))
 	}
 	for _, t := range c.Targets {
@@ -121,10 +121,7 @@ func (c *Class) ProtectMarks(w *workspace.Workspace, batch workspace.Batch, r *g
 		note("the feedback in "+c.Feedback, feedback.Earlier(c.Feedback, book))
 	}
 	if c.form != nil {
-		// An upload keeps no account of its marks, so the report of --since speaks for it.
-		if c.Earlier != nil {
-			noteFlags(c.Earlier.file, marks.Of(c.Earlier.report))
-		}
+		noteFlags(c.Upload, c.uploadFlags(w))
 		if filled, err := c.form.Fill(book); err == nil { // else Write says why not
 			lost, _, err := c.earlierUpload(w, filled)
 			if err != nil {
@@ -189,7 +186,7 @@ func (c *Class) Write(w *workspace.Workspace, r *grade.Report) error {
 		}
 	}
 	if c.form != nil {
-		written, failure := c.writeUpload(w, r.Gradebook())
+		written, failure := c.writeUpload(w, r)
 		if err = errors.Join(err, failure); failure == nil {
 			files = append(files, written)
 		}

@@ -7,11 +7,14 @@ import (
 	"strings"
 
 	"cairn/judge/internal/atomicfile"
+	"cairn/judge/internal/cache"
 	"cairn/judge/internal/fault"
 	"cairn/judge/internal/feedback"
 	"cairn/judge/internal/grade"
 	"cairn/judge/internal/intake/roster"
+	"cairn/judge/internal/marks"
 	"cairn/judge/internal/samefile"
+	"cairn/judge/internal/sheet"
 	"cairn/judge/internal/upload"
 	"cairn/judge/internal/userfile"
 	"cairn/judge/internal/workspace"
@@ -87,9 +90,22 @@ func (c *Class) earlierUpload(w *workspace.Workspace, filled *upload.Filled) (lo
 	return lost, changed, nil
 }
 
+// An upload has no room to say how its marks came about, so the cache remembers which of
+// --adjust and --late-penalty had a part in them, by the file's content.
+const uploadKind = "uploads"
+
+// uploadFlags returns those flags for the upload that is there, if they are remembered.
+func (c *Class) uploadFlags(w *workspace.Workspace) (flags []string) {
+	data, err := userfile.ReadStart(c.Upload, 2*sheet.Largest)
+	if store, noCache := w.Cache(); err == nil && noCache == nil {
+		store.Load(uploadKind, cache.KeyOf(string(data)), &flags)
+	}
+	return flags
+}
+
 // writeUpload returns what it wrote, in words.
-func (c *Class) writeUpload(w *workspace.Workspace, book grade.Gradebook) (string, error) {
-	filled, err := c.form.Fill(book)
+func (c *Class) writeUpload(w *workspace.Workspace, r *grade.Report) (string, error) {
+	filled, err := c.form.Fill(r.Gradebook())
 	if err != nil {
 		return "", err
 	}
@@ -99,6 +115,9 @@ func (c *Class) writeUpload(w *workspace.Workspace, book grade.Gradebook) (strin
 	}
 	if err := atomicfile.Write(c.Upload, filled.Data); err != nil {
 		return "", fmt.Errorf("write %s: %w", c.Upload, err)
+	}
+	if store, err := w.Cache(); err == nil {
+		store.Store(uploadKind, cache.KeyOf(string(filled.Data)), marks.Flags(marks.Of(r))) // at worst, it is forgotten
 	}
 	for _, warning := range filled.Warnings {
 		w.Warn("%s", warning)

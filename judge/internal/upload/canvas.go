@@ -46,5 +46,8 @@ func canvasKeeps(_ roster.Person, cell string, _ grade.Row) string {
 	case "N/A":
 		return "Canvas has not given them the assignment, or hides its grades until they are posted"
 	}
+	if _, isNumber := parseNumber(cell); cell != "" && !isNumber {
+		return "Canvas has a grade for them that is not in points"
+	}
 	return ""
 }

@@ -74,9 +74,9 @@ func (r *Roster) Worksheet() *Worksheet {
 const noTime = "-"
 
 var (
-	date     = memo.Regexp(`\d{4}.* .*\d|\d.* .*\d{4}`)
+	date     = memo.Regexp(`\p{Nd}{4}.* .*\p{Nd}|\p{Nd}.* .*\p{Nd}{4}`)
 	figure   = memo.Regexp(`^\d+([.,]\d+)?$`)
-	duration = memo.Regexp(`(\d+) ?(\p{Han}|[\pL\pM]*)`)
+	duration = memo.Regexp(`(\p{Nd}+) ?(\p{Han}|[\pL\pM]*)`)
 	early    = memo.Regexp(`(?i)early|früh|vor dem|avance|antes|abans|anticipo|vroeg|tidigt|erken|заранее|раніше|早|일찍`)
 )
 
