@@ -6,6 +6,7 @@
 package evaluate
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
 	"cairn/runner"
+	"cairn/runner/sandbox"
 )
 
 // Judges are a task's checker and interactor, built. Either may be nil.
@@ -69,7 +71,11 @@ func (e *Evaluator) Solution(built lang.Program, path string, limits config.Limi
 // OwnFiles returns those of a program's files that belong in its working folder.
 func (e *Evaluator) OwnFiles(program lang.Program) []string {
 	if !e.Task.Conditions.OwnFiles {
-		return slices.DeleteFunc(program.DataNames(), func(name string) bool {
+		names := program.DataNames()
+		if e.startsAmongTestFiles(program) {
+			names = slices.DeleteFunc(program.FileNames(), lang.IsTrialFile)
+		}
+		return slices.DeleteFunc(names, func(name string) bool {
 			top, _, _ := strings.Cut(name, "/")
 			return top == e.Task.InputFile || top == e.Task.OutputFile
 		})
@@ -81,4 +87,17 @@ func (e *Evaluator) OwnFiles(program lang.Program) []string {
 		return nil
 	}
 	return names
+}
+
+// startsAmongTestFiles reports whether a program is a script that can run from the working
+// folder. It then finds a test's files beside itself too, and not its author's copies.
+func (e *Evaluator) startsAmongTestFiles(program lang.Program) bool {
+	if len(e.testFiles) == 0 {
+		return false
+	}
+	names := program.FileNames()
+	return slices.ContainsFunc(program.Job(config.Limits{}).Program.Args[1:], func(arg string) bool {
+		name, own := strings.CutPrefix(path.Clean(arg), sandbox.ProgramDir+"/")
+		return own && slices.Contains(names, name) && !e.testFiles[name]
+	})
 }

@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -66,6 +67,10 @@ func (w *work) claims() claims {
 	for _, f := range w.others {
 		switch {
 		case w.isOutput(f):
+		case w.brokenProblemOf(f) != "":
+			id := w.brokenProblemOf(f)
+			f.outcome = fmt.Sprintf("it may be an output for %s, which is broken", id)
+			all.oddments[id] = append(all.oddments[id], f)
 		case f.handed != nil, strings.HasSuffix(f.fault, "is empty"):
 		case f.fault == notAFile:
 			add(all.oddments, f)

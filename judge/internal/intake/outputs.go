@@ -144,6 +144,16 @@ func (w *work) isOutput(f *file) bool {
 	})
 }
 
+// brokenProblemOf returns the broken problem that a file may be an output for, or "".
+func (w *work) brokenProblemOf(f *file) string {
+	for _, p := range w.Problems {
+		if p.Broken && outputEnding().FindString(f.name) != "" && slices.Contains(w.placeOutput(f), p.ID) {
+			return p.ID
+		}
+	}
+	return ""
+}
+
 // outputs is [work.submission] for an output-only problem.
 func (w *work) outputs(x *outputIndex, graded map[*file]bool) (Submission, error) {
 	byTest := make([][]*file, len(x.Outputs))
@@ -261,7 +271,7 @@ func (w *work) stageOutputs(found *Submission, byTest [][]*file, graded map[*fil
 	}
 	if members != nil {
 		found.Path, found.Receipt = filepath.Join(w.stage.root.Name(), dir), receiptOf(members)
-		found.Name = holderOf(members)
+		found.Name = w.holderOf(members)
 	}
 	return doubts, nil
 }
@@ -275,15 +285,18 @@ func (f *file) isSameAs(other *file) bool {
 	return err == nil && otherErr == nil && own == others
 }
 
-// holderOf names the innermost folder or zip that has all the files, or else the first file.
-func holderOf(members []member) string {
-	for _, n := range slices.Backward(append([]*node{members[0].top}, members[0].chain...)) {
+// holderOf names a folder or zip that has all the files: the first that is named after a
+// problem, or else the outermost. With none, it names the first file.
+func (w *work) holderOf(members []member) string {
+	holders := slices.DeleteFunc(append([]*node{members[0].top}, members[0].chain...), func(n *node) bool {
 		lacks := func(m member) bool { return m.top != n && !slices.Contains(m.chain, n) }
-		if n.holdsFiles() && !slices.ContainsFunc(members, lacks) {
-			return n.shown
-		}
+		return !n.holdsFiles() || slices.ContainsFunc(members, lacks)
+	})
+	if len(holders) == 0 {
+		return members[0].shown
 	}
-	return members[0].shown
+	isNamed := func(n *node) bool { return w.problems.match(n.stem()).ids != nil }
+	return holders[max(0, slices.IndexFunc(holders, isNamed))].shown
 }
 
 // FindOutputs returns the submission to an output-only problem that a file, a folder or

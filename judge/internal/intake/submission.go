@@ -120,6 +120,8 @@ type Problem struct {
 	Included bool
 	// Outputs is set if it is output-only. It has the names of each test's output, the usual one first.
 	Outputs [][]string
+	// Broken reports that it could not be loaded, so that it may be output-only.
+	Broken bool
 }
 
 // A Finder matches files to contestants and problems.

@@ -251,13 +251,13 @@ func (c *class) describe(ctx context.Context, found search.Finding) (f grade.Fin
 	if storesAnswer {
 		answerFile, err = search.Keep(ctx, c.builder.Cache, best.Answer)
 	}
-	f.Save = c.Names.Text(saveCommand(c.Problem.SaveDir, best.Input, f.InputFile, answerFile))
+	f.Save = c.Names.Text(saveCommand(c.Problem.SaveDir, best.Input, f.InputFile, answerFile, best.Like.Origin.Extras))
 	return f, err
 }
 
 // saveCommand names the test after its input, so that it replaces no other, and running
-// the command twice does no harm. The answer's file may be "".
-func saveCommand(dir string, input []byte, inputFile, answerFile string) string {
+// the command twice does no harm. The answer's file may be "", and extras are [problem.Test.Extras].
+func saveCommand(dir string, input []byte, inputFile, answerFile string, extras []string) string {
 	stem := filepath.Join(dir, fmt.Sprintf("stress-%.4x", sha256.Sum256(input)))
 	word := func(path string) string {
 		if path[0] == '-' {
@@ -268,6 +268,13 @@ func saveCommand(dir string, input []byte, inputFile, answerFile string) string 
 	command := "cp " + word(inputFile) + " " + word(stem+".in")
 	if answerFile != "" {
 		command += " && cp " + word(answerFile) + " " + word(stem+".ans")
+	}
+	for _, path := range extras {
+		if userfile.IsFolder(path) {
+			command += " && cp -R " + word(path+"/.") + " " + word(stem+".files")
+		} else {
+			command += " && cp " + word(path) + " " + word(stem+".args")
+		}
 	}
 	if !userfile.Exists(dir) {
 		command = "mkdir -p " + word(dir) + " && " + command

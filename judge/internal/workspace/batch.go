@@ -168,7 +168,7 @@ func (w *Workspace) finder(problems []problem.Entry, picked bool) intake.Finder 
 		finder.Selected = append(finder.Selected, entry.ID)
 		finder.Problems = append(finder.Problems, intake.Problem{
 			ID: entry.ID, Aliases: aliasesOf(entry), Starter: filepath.Join(entry.Dir, "starter"),
-			Outputs:  intake.OutputsOf(entry.Problem),
+			Outputs: intake.OutputsOf(entry.Problem), Broken: entry.Err != nil,
 			Included: entry.Err == nil && len(entry.Problem.Included) > 0,
 		})
 	}
