@@ -96,12 +96,13 @@ func (l *loader) addSolutions() error {
 			continue
 		}
 		solution := problem.Solution{Code: lang.Code{Path: path}, Label: "any"}
-		if stem(path) == "soluzione" || stem(path) == "solution" {
+		official := stem(path) == "soluzione" || stem(path) == "solution"
+		if official && (!l.Reference.Exists() || filepath.Ext(path) == ".cpp") {
+			l.Reference = solution.Code
+		}
+		if official && !l.OutputOnly { // there, the best outputs are seldom known
 			solution.Label, solution.SetsPace = "AC", true
 			solution.Expect = []problem.Expectation{{Permitted: []runner.Verdict{runner.AC}}}
-			if !l.Reference.Exists() || filepath.Ext(path) == ".cpp" {
-				l.Reference = solution.Code
-			}
 		}
 		l.Solutions = append(l.Solutions, solution)
 	}

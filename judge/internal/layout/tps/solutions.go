@@ -81,6 +81,9 @@ func (l *loader) addSolutions() error {
 func (l *loader) labelled(path string, written label) (s problem.Solution, known bool) {
 	main, known := verdicts[written.Verdict]
 	s = problem.Solution{Code: lang.Code{Path: path}, Label: main.label}
+	if l.OutputOnly && written.Verdict == model { // the best outputs are seldom known
+		return problem.Solution{Code: s.Code, Label: "any"}, true
+	}
 	rest := new(problem.Group)
 	for name, group := range l.groups {
 		if _, excepted := written.Except[name]; !excepted && group != nil {
@@ -99,7 +102,7 @@ func (l *loader) labelled(path string, written label) (s problem.Solution, known
 		if group != nil {
 			s.Expect = append(s.Expect, expectation(written.Except[name], l.members[name], group))
 		}
-		if s.Label == "AC" && own.failures != nil {
+		if (main.failures == nil) != (own.failures == nil) {
 			s.Label = "partial"
 		}
 	}
