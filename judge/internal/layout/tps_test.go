@@ -17,7 +17,7 @@ var tpsFiles = files{
 	"solutions.json": `{"a.cpp": {"verdict": "model_solution"}, "b.cpp": {"verdict": "correct", "except": {"full": "time_limit"}},
 		"c.cpp": {"verdict": "partially_correct"}, "d.cpp": {"verdict": "incorrect", "except": {"big": "correct"}}}`,
 	"gen/data": "@subtask samples\ncopy ../public/1.in\n# note\n@testset edge\nmanual 0.in\n@subtask small\n" +
-		"@include edge samples\ngen\t5 x\n\n@subtask full\n@include small edge\ngen 9\n",
+		"@include edge samples\ngen\t5 x\n\n@subtask full\n@include small edge\ngen '9'\n",
 	"public/1.in": "", "gen/manual/0.in": "", "gen/gen.cpp": "", "checker/checker.cpp": "", "checker/testlib.h": "",
 	"grader/cpp/grader.cpp": "", "grader/cpp/add.h": "", "grader/java/grader.java": "",
 	"validator/all.cpp": "", "validator/small.py": "",
@@ -101,7 +101,7 @@ func TestTPSFaults(t *testing.T) {
 		"data:13: @subtask needs a new name":     data("@subtask full"),
 		"has no gen/../../x to copy":             data("copy ../../x"),
 		"a shell script; run 'tps gen'":          data("big").with(files{"gen/big.sh": ""}),
-		"its line has quotes":                    data(`gen "a b"`),
+		"data:13: a quote or a backslash":        data(`gen "a b`),
 		"reads the file manual/0.in":             data("gen manual/0.in"),
 		"input.header":                           {"gen/input.header": ""},
 		"it lacks tests/a.in; run 'tps gen'":     {"tests/mapping": "full a"},

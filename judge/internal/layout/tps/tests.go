@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kballard/go-shellquote"
+
 	"cairn/judge/internal/fault"
 	"cairn/judge/internal/layout/cms"
 	"cairn/judge/internal/layout/listing"
@@ -38,13 +40,20 @@ func (l *loader) addTests() (err error) {
 	return err
 }
 
-// eachLine calls read for the lines of a file that are not blank or comments.
+// eachLine calls read with the shell words of each line that is not blank or a comment.
 func (l *loader) eachLine(name string, read func(fault.Place, []string) error) error {
 	source, err := l.ReadSettings(l.Path(name))
 	for i, line := range strings.Split(source, "\n") {
-		if words := strings.Fields(line); err == nil && len(words) > 0 && words[0][0] != '#' {
-			err = read(fault.Place{File: l.Path(name), Line: i + 1}, words)
+		line = strings.TrimSpace(line)
+		if err != nil || line == "" || line[0] == '#' {
+			continue
 		}
+		place := fault.Place{File: l.Path(name), Line: i + 1}
+		words, unclosed := shellquote.Split(line)
+		if unclosed != nil {
+			return fault.At(place, "a quote or a backslash is left open: correct it")
+		}
+		err = read(place, words)
 	}
 	return err
 }
@@ -129,7 +138,7 @@ func (p *planner) read(place fault.Place, words []string) error {
 				p.hold(test)
 			}
 		}
-	case command[0] == '@':
+	case strings.HasPrefix(command, "@"):
 		return fault.At(place, "%s is unknown: use @subtask, @testset or @include", command)
 	default:
 		p.own++
@@ -161,8 +170,6 @@ func (l *loader) makeInput(test *problem.Test, command string, args []string) (e
 	switch {
 	case listing.Has(l.Dir, "gen/input.header", "gen/input.footer"):
 		return errors.New("input.header and input.footer are not supported")
-	case strings.ContainsAny(strings.Join(args, ""), `"'\`):
-		return errors.New("its line has quotes")
 	case command == "manual" || command == "copy":
 		name := strings.Join(args, " ")
 		if command == "manual" {
