@@ -62,9 +62,11 @@ func (w *icpcWriter) readJudges() {
 		return !slices.Equal(t.CheckerArgs, first.CheckerArgs)
 	})
 	js.sameOutOf = !slices.ContainsFunc(w.problem.Tests, func(t problem.Test) bool { return t.OutOf != first.OutOf })
-	if w.problem.Rule.Mode == compare.ExactLines ||
-		w.problem.Checker != nil && w.problem.Checker.Convention == runner.Lemon {
-		w.failf("the ways in which LemonLime and Cena judge an output cannot be exported: " +
+	roundsDown := slices.ContainsFunc(slices.Collect(w.problem.Groups.All), func(g *problem.Group) bool {
+		return g.RoundsDown
+	})
+	if w.problem.Rule.Mode == compare.ExactLines || roundsDown {
+		w.failf("LemonLime's special judges and line-by-line comparison are ways to judge that the format lacks: " +
 			"give the problem a problem.toml that states another")
 	}
 	if w.problem.Conditions.AnyExitStatus {

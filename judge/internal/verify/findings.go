@@ -55,7 +55,11 @@ const languageHint = "'judge doctor' lists the languages that work here, and how
 // findingOf turns an error into a finding, about file unless the error has a place.
 func (v *verification) findingOf(err error, file string) Finding {
 	if missing, ok := errors.AsType[*testset.Unavailable](err); ok {
-		return Finding{Level: Warning, Kind: Unavailable, File: missing.Path, Hint: languageHint,
+		hint := languageHint
+		if extension := filepath.Ext(missing.Path); extension == ".ctd" || extension == ".viva" {
+			hint = "no input is held to this validator"
+		}
+		return Finding{Level: Warning, Kind: Unavailable, File: missing.Path, Hint: hint,
 			Message: v.name(missing.Path) + " cannot run here: " + strings.ReplaceAll(missing.Reason, v.p.Dir+"/", "")}
 	}
 	f := Finding{Level: Error, Kind: JudgeError, File: file, Message: err.Error()}
