@@ -101,7 +101,7 @@ func TestContestsAndRepositoriesAreRefusedByName(t *testing.T) {
 			"set/sum/gen/a.cpp": "#include \"random.h\"\n#include \"../random.h\"", "set/sum/random.h": "",
 		})},
 		"not a path inside":        {library("set/sum/info.toml", "checker = '../../private/random.h'\n"+info)},
-		"lacks the hashes of a_01": {library("set/sum/info.toml", strings.Replace(info, "r = 1", "r = 1000000000000", 1))},
+		"lacks the hashes of a_01": {library("set/sum/info.toml", strings.Replace(info, "r = 1", "r = 9999999999", 1))},
 		"b_00.in, which is no test": {
 			library("set/sum/hash.json", `{"a_00.in": "1", "a_00.out": "2", "b_00.in": "3"}`),
 		},

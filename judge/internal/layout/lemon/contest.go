@@ -71,8 +71,8 @@ func (c *Contest) tasks() (tasks []task, err error) {
 		return nil, fault.Of(c.settings[0], "has %d tasks, and needs from 1 to %d", len(tasks), mostTasks)
 	}
 	for i, t := range tasks {
-		isTaken := slices.ContainsFunc(tasks[:i], func(other task) bool { return strings.EqualFold(other.name, t.name) })
-		if isTaken || !listing.IsFileName(t.name) {
+		clashes := func(other task) bool { return strings.EqualFold(other.name, t.name) }
+		if slices.ContainsFunc(tasks[:i], clashes) || !listing.IsFileName(t.name) {
 			return nil, fault.In(c.settings[0], "the task %q has the source name %q", t.title, t.name).
 				WithFix("give each task a plain file name of its own")
 		}

@@ -57,7 +57,8 @@ func (c *Contest) opensFiles(id string, languages config.Languages) bool {
 	lead := 0
 	contestants, _ := listing.Names(c.Sources)
 	for _, contestant := range contestants {
-		for _, folder := range []string{filepath.Join(c.Sources, contestant), filepath.Join(c.Sources, contestant, id)} {
+		own := filepath.Join(c.Sources, contestant)
+		for _, folder := range []string{own, filepath.Join(own, id)} {
 			names, _ := listing.Names(folder)
 			for _, name := range names {
 				extension := filepath.Ext(name)

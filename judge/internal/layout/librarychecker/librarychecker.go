@@ -37,7 +37,7 @@ var Layout = &loading.Layout{
 	Settings:  settingsName,
 }
 
-// info.toml states neither. The first is the site's, and the second is more than any answer has.
+// info.toml states neither. The first is the site's, and the second is what a reference may print.
 const memoryLimit, outputLimit = 1 << 30, 256 << 20
 
 type settings struct {
