@@ -140,6 +140,7 @@ func TestACMSContestListsItsProblems(t *testing.T) {
 	if fmt.Sprint(ids) != "[a b]" || len(folders) != 2 || folders[0] != filepath.Join(dir, "b") {
 		t.Errorf("got %v and %v", ids, folders)
 	}
+	wantBroken(t, "as one problem", Folder(dir, settings), "is a contest: give one of its problems")
 	_, err = IDs(contest.with(files{"contest.yaml": "tasks:\n- a\n- ../b"}).write(t))
 	wantBroken(t, "outside", problem.Entry{Err: err}, `contest.yaml:3: the task "../b" has no folder`)
 }

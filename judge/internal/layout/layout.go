@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/fault"
 	"cairn/judge/internal/layout/cairn"
 	"cairn/judge/internal/layout/cms"
 	"cairn/judge/internal/layout/hydro"
@@ -65,7 +66,10 @@ func Folder(dir string, settings config.Config) problem.Entry {
 	if err := checkEntry(dir); err != nil {
 		return broken(dir, err)
 	}
-	l, _ := detect(dir)
+	l, sure := detect(dir)
+	if tasks, _ := InContest(dir); tasks != nil && sure != marked {
+		return broken(dir, fault.Of(dir, "is a contest").WithFix("give one of its problems, such as %s", tasks[0]))
+	}
 	boundary := dir
 	if l.Native {
 		boundary = cmp.Or(problemsFolderOf(dir), dir)
