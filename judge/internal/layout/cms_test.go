@@ -43,22 +43,26 @@ func scoring(p *problem.Problem) (groups []any) {
 
 func origins(p *problem.Problem) (tests []any) {
 	for _, test := range p.Tests {
-		tests = append(tests, fmt.Sprint(test.Name, ":", test.Input, test.Generator.Path, test.GeneratorArgs, test.Answer))
+		from := test.Input + test.Generator.Path
+		tests = append(tests, fmt.Sprint(test.Name, ":", from, test.GeneratorArgs, test.Answer))
 	}
 	return tests
 }
 
 func TestCMSSettings(t *testing.T) {
-	for written, want := range map[string]string{
-		cmsLimits + "title: Sum\ntoken_mode: infinite":                                  "Sum [add] 1.5s 64MB input.txt,output.txt []",
-		"\ufeffnome: Somma\r\ntimeout: '2'\r\nmemlimit: 1024\r\ninfile: ''\r\noutfile:": "Somma [] 2s 1GB , []",
-		cmsLimits + "title: 7\ninfile: a.in\nlevel: 2":                                  `7 [add] 1.5s 64MB a.in,output.txt [task.yaml: the key "level" is not used]`,
+	for _, c := range [][2]string{
+		{cmsLimits + "title: Sum\ntoken_mode: infinite", "Sum [add] 1.5s 64MB input.txt,output.txt []"},
+		{"\ufeffnome: Somma\r\ntimeout: '2'\r\nmemlimit: 1024\r\ninfile: ''\r\noutfile:", "Somma [] 2s 1GB , []"},
+		{cmsLimits + "title: 7\ninfile: a.in\nlevel: 2",
+			`7 [add] 1.5s 64MB a.in,output.txt [task.yaml: the key "level" is not used]`},
 	} {
-		wantLoaded(t, cmsFiles.with(files{"task.yaml": written + "\nn_input: 3"}), want, func(p *problem.Problem) []any {
-			return []any{p.Title, p.Aliases, p.Limits.Time, p.Limits.Memory, p.InputFile + "," + p.OutputFile, p.Warnings}
+		wantLoaded(t, cmsFiles.with(files{"task.yaml": c[0] + "\nn_input: 3"}), c[1], func(p *problem.Problem) []any {
+			streams := p.InputFile + "," + p.OutputFile
+			return []any{p.Title, p.Aliases, p.Limits.Time, p.Limits.Memory, streams, p.Warnings}
 		})
 	}
-	wantLoaded(t, cmsFiles.with(files{"task.yaml": "output_only: True\nn_input: 3"}), "true [output_002.txt output2.txt]",
+	outputOnly := cmsFiles.with(files{"task.yaml": "output_only: True\nn_input: 3"})
+	wantLoaded(t, outputOnly, "true [output_002.txt output2.txt]",
 		func(p *problem.Problem) []any { return []any{p.OutputOnly, p.Tests[2].OutputNames} })
 }
 
@@ -80,8 +84,9 @@ func TestCMSScores(t *testing.T) {
 
 func TestCMSPrograms(t *testing.T) {
 	task := cmsFiles.with(files{
-		"cor/correttore": "", "cor/correttore.cpp": "", "sol/grader.cpp": "", "sol/grader.pas": "", "sol/grader.hs": "",
-		"sol/add.h": "", "sol/addlib.pas": "", "sol/soluzione.cpp": "", "sol/slow.cpp": "", "att/grader.cpp": "",
+		"cor/correttore": "", "cor/correttore.cpp": "", "sol/grader.cpp": "", "sol/grader.pas": "",
+		"sol/grader.hs": "",
+		"sol/add.h":     "", "sol/addlib.pas": "", "sol/soluzione.cpp": "", "sol/slow.cpp": "", "att/grader.cpp": "",
 	})
 	wantLoaded(t, task, "cor/correttore.cpp cms map[cpp:[sol/grader.cpp sol/add.h] pascal:[sol/grader.pas "+
 		"sol/addlib.pas]] [cpp pascal] sol/soluzione.cpp 2 0", func(p *problem.Problem) []any {
@@ -89,8 +94,9 @@ func TestCMSPrograms(t *testing.T) {
 			len(p.Solutions), len(p.Solutions[0].Expect)}
 	})
 	wantLoaded(t, files{
-		"task.yaml": cmsLimits, "gen/GEN": "#COPY: testo/a.txt\n5 x\n6", "testo/a.txt": "", "gen/generatore.py": "",
-		"sol/soluzione.c": "", "output/output1.txt": "stale", "input/input2.txt": "", "output/output2.txt": "",
+		"task.yaml": cmsLimits, "gen/GEN": "#COPY: testo/a.txt\n5 x\n6", "testo/a.txt": "",
+		"gen/generatore.py": "", "sol/soluzione.c": "",
+		"output/output1.txt": "stale", "input/input2.txt": "", "output/output2.txt": "",
 	}, "000:testo/a.txt[] 001:gen/generatore.py[5 x] 002:input/input2.txt[]output/output2.txt", origins)
 }
 
@@ -131,7 +137,8 @@ func TestCMSFaults(t *testing.T) {
 }
 
 func TestACMSContestListsItsProblems(t *testing.T) {
-	contest := cmsFiles.under("b/").with(cmsFiles.under("a/")).with(files{"util/x": "", "contest.yaml": "tasks: [b, a]"})
+	contest := cmsFiles.under("b/").with(cmsFiles.under("a/")).
+		with(files{"util/x": "", "contest.yaml": "tasks: [b, a]"})
 	dir := contest.write(t)
 	ids, err := IDs(dir)
 	check(t, err)

@@ -14,7 +14,8 @@ var tpsFiles = files{
 	"subtasks.json": `{"global_validators": ["all.cpp"], "subtask_sensitive_validators": ["all.cpp --group {subtask}"],
 		"subtasks": {"samples": {"index": 0, "score": 0}, "full": {"index": 2, "score": 70},
 			"small": {"index": 1, "score": 30, "validators": ["small.py 9", "grep 1"]}}}`,
-	"solutions.json": `{"a.cpp": {"verdict": "model_solution"}, "b.cpp": {"verdict": "correct", "except": {"full": "time_limit"}},
+	"solutions.json": `{"a.cpp": {"verdict": "model_solution"},
+		"b.cpp": {"verdict": "correct", "except": {"full": "time_limit"}},
 		"c.cpp": {"verdict": "partially_correct"}, "d.cpp": {"verdict": "incorrect", "except": {"big": "correct"}}}`,
 	"gen/data": "@subtask samples\ncopy ../public/1.in\n# note\n@testset edge\nmanual 0.in\n@subtask small\n" +
 		"@include edge samples\ngen\t5 x\n\n@subtask full\n@include small edge\ngen '9'\n",
@@ -25,12 +26,13 @@ var tpsFiles = files{
 }
 
 func rules(p *problem.Problem) []any {
-	return []any{p.Title, p.Aliases, p.Limits.Time, p.Limits.Memory, p.InputFile, p.Checker != nil, p.Conditions.Languages,
-		p.Tests[0].Sample, p.Tests[0].OutputNames}
+	return []any{p.Title, p.Aliases, p.Limits.Time, p.Limits.Memory, p.InputFile, p.Checker != nil,
+		p.Conditions.Languages, p.Tests[0].Sample, p.Tests[0].OutputNames}
 }
 
 func TestTPSTests(t *testing.T) {
-	wantLoaded(t, tpsFiles, "0-01:public/1.in[] edge-01:gen/manual/0.in[] 1-01:gen/gen.cpp[5 x] 2-01:gen/gen.cpp[9]", origins)
+	wantLoaded(t, tpsFiles,
+		"0-01:public/1.in[] edge-01:gen/manual/0.in[] 1-01:gen/gen.cpp[5 x] 2-01:gen/gen.cpp[9]", origins)
 	wantLoaded(t, tpsFiles, "samples=0[0] small=30[0 1 2] full=70[0 1 2 3] 100", scoring)
 
 	made := tpsFiles.with(files{"tests/mapping": "small a\r\nfull a\r\nfull b\r\n", "gen/input.header": "",
@@ -48,15 +50,16 @@ func TestTPSSettings(t *testing.T) {
 		`"Batch", "type_params": {"task_type_parameters_Batch_io_0_inputfile": "b"}}`: "b true [cpp java] false []",
 		`"OutputOnly"}`: " true [] true [output_01.txt 01.out]",
 	} {
-		wantLoaded(t, tpsFiles.with(files{"problem.json": "\ufeff" + tpsStart + written}), "Sum [add] 1.5s 64MB "+want, rules)
+		task := tpsFiles.with(files{"problem.json": "\ufeff" + tpsStart + written})
+		wantLoaded(t, task, "Sum [add] 1.5s 64MB "+want, rules)
 	}
 }
 
 func TestTPSValidatorsAndLabels(t *testing.T) {
 	wantLoaded(t, tpsFiles, "false true map[all.cpp:[] all.cpp --group {subtask}:[--group small] small.py 9:[9]] 1 1",
 		func(p *problem.Problem) []any {
-			return []any{p.Validators[0].Narrows, p.Validators[2].Narrows, p.Tests[2].Bounds[0].Args, len(p.Tests[3].Bounds),
-				len(p.Warnings)}
+			return []any{p.Validators[0].Narrows, p.Validators[2].Narrows, p.Tests[2].Bounds[0].Args,
+				len(p.Tests[3].Bounds), len(p.Warnings)}
 		})
 	wantLoaded(t, tpsFiles, "AC [][AC][]false partial [0 1 2][AC][]false [0 1 2 3][][TLE]false partial [][][WA]true "+
 		"[solution/d.cpp]", func(p *problem.Problem) (shown []any) {
@@ -95,7 +98,7 @@ func TestTPSFaults(t *testing.T) {
 		"are not like":                           {"problem.json": tpsStart + `"Batch", "task_type_parameters": [1]}`},
 		"problem.json:2: this is not valid JSON": {"problem.json": tpsStart + "\n,}"},
 		"problem.json:1: time_limit cannot be":   {"problem.json": `{"time_limit": "1s"}`},
-		"the subtask full has no score":          {"subtasks.json": `{"subtasks": {"samples": {}, "small": {}, "full": {}}}`},
+		"full has no score":                      {"subtasks.json": `{"subtasks":{"samples":{},"small":{},"full":{}}}`},
 		"lacks the subtask more":                 data("@subtask more"),
 		"data:13: no subtask or testset above":   data("@include huge"),
 		"data:13: @subtask needs a new name":     data("@subtask full"),

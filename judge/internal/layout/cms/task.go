@@ -25,7 +25,9 @@ type Task struct {
 	File      string // of its settings
 	Languages config.Languages
 
-	folders map[string][]string // what Listed has returned
+	// These keep what Listed and Program have returned, as many tests ask the same.
+	folders  map[string][]string
+	programs map[string]lang.Code
 }
 
 // Every subtask may hold every test, so both are bounded.
@@ -38,7 +40,7 @@ const (
 func NewTask(dir, name string, settings config.Config) *Task {
 	t := &Task{
 		Draft: loading.NewDraft(dir, settings.Encoding), File: filepath.Join(dir, name),
-		Languages: settings.Languages, folders: map[string][]string{},
+		Languages: settings.Languages, folders: map[string][]string{}, programs: map[string]lang.Code{},
 	}
 	t.Noted.SettingsFile = t.File
 	t.Policy = problem.Published
@@ -85,6 +87,9 @@ func (t *Task) Sources(folder string, names ...string) []string {
 
 // Program returns one of the setter's, with the headers or modules that lie beside it.
 func (t *Task) Program(path string) (lang.Code, error) {
+	if code, known := t.programs[path]; known {
+		return code, nil
+	}
 	code := lang.Code{Path: path, BuildTime: loading.BuildTime}
 	for _, other := range t.Listed(filepath.Dir(path)) {
 		isModule := filepath.Ext(path) == ".py" && filepath.Ext(other) == ".py"
@@ -95,6 +100,7 @@ func (t *Task) Program(path string) (lang.Code, error) {
 	if loading.LacksTestlib(code) {
 		return code, t.Incomplete(path, "%s needs the task's own testlib.h; put it beside that file", path)
 	}
+	t.programs[path] = code
 	return code, nil
 }
 

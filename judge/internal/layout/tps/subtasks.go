@@ -125,7 +125,8 @@ func (l *loader) addValidator(command string, narrows bool) bool {
 	path := l.Path("validator/" + name)
 	if !listing.IsFileName(name) || !l.IsSource(path) || !userfile.Exists(path) ||
 		strings.ContainsAny(command, "\"'\\$`|&;<>*") {
-		l.Warnf("%s: the validator %q is not run, as it is not a source in validator/ with plain arguments", l.Dir, command)
+		l.Warnf("%s: the validator %q is not run, as it is not a source in validator/ with plain arguments",
+			l.Dir, command)
 		return false
 	}
 	code, err := l.Program(path)

@@ -98,7 +98,8 @@ func (l *loader) add(name string, test problem.Test) (int, error) {
 func (l *loader) requireAnswers() error {
 	for _, test := range l.Tests {
 		if test.Answer == "" && !l.Reference.Exists() {
-			return l.Incomplete(l.Dir, "it lacks tests/%s.out, and a model_solution to give the answer; add one", test.Name)
+			return l.Incomplete(l.Dir, "it lacks tests/%s.out, and a model_solution to give the answer; add one",
+				test.Name)
 		}
 	}
 	return nil
@@ -112,6 +113,7 @@ type planner struct {
 	// These are of the subtask or testset that is being read.
 	name, prefix string
 	isSubtask    bool
+	included     []string
 	own          int // how many tests it has added
 }
 
@@ -119,10 +121,11 @@ func (p *planner) read(place fault.Place, words []string) error {
 	switch command, args := words[0], words[1:]; {
 	case command == "@subtask" || command == "@testset":
 		if len(args) == 0 || p.sets[args[0]] != nil || len(p.sets) == cms.MostSubtasks {
-			return fault.At(place, "%s needs a new name, and there may be at most %d: correct it", command, cms.MostSubtasks)
+			return fault.At(place, "%s needs a new name, and there may be at most %d: correct it",
+				command, cms.MostSubtasks)
 		}
 		p.name, p.prefix, p.isSubtask, p.own = args[0], args[0], command == "@subtask", 0
-		p.sets[p.name] = map[int]bool{}
+		p.sets[p.name], p.included = map[int]bool{}, nil
 		if p.isSubtask {
 			p.prefix, p.members[p.name] = strconv.Itoa(p.subtasks), nil
 			p.subtasks++
@@ -130,10 +133,13 @@ func (p *planner) read(place fault.Place, words []string) error {
 	case p.name == "":
 		return fault.At(place, "this line stands before the first @subtask: move it")
 	case command == "@include":
-		for _, name := range slices.Compact(slices.Sorted(slices.Values(args))) {
+		for _, name := range args {
 			if p.sets[name] == nil {
 				return fault.At(place, "no subtask or testset above is called %s: correct it", name)
+			} else if slices.Contains(p.included, name) {
+				continue
 			}
+			p.included = append(p.included, name)
 			for test := range p.sets[name] {
 				p.hold(test)
 			}

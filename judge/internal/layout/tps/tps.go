@@ -163,7 +163,8 @@ func (l *loader) readParameters() error {
 	}
 	if err != nil || !slices.Contains([]string{"", "alone", "grader"}, compilation) ||
 		!slices.Contains([]string{"", "diff", "comparator"}, evaluation) {
-		return l.Errorf(`the parameters of the task's type are not like ["grader", ["", ""], "comparator"]: correct them`)
+		return l.Errorf(`the parameters of the task's type are not like %s: correct them`,
+			`["grader", ["", ""], "comparator"]`)
 	}
 	if compilation != "" {
 		s.HasGrader = new(compilation == "grader")
@@ -200,7 +201,8 @@ func (l *loader) addGraders() error {
 		}
 	}
 	if l.AddGraders(name, files); l.Included == nil {
-		return l.Incomplete(l.Dir, `it lacks a grader, such as grader/cpp/%s.cpp; add it, or state "has_grader": false in %s`,
+		return l.Incomplete(l.Dir,
+			`it lacks a grader, such as grader/cpp/%s.cpp; add it, or state "has_grader": false in %s`,
 			name, settingsName)
 	}
 	return nil
