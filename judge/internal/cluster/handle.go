@@ -31,8 +31,8 @@ func (w *worker) handle(message jetstream.Msg) {
 	before := w.current()
 	var j job
 	var a *answer
-	if err := read(message.Headers(), message.Data(), &j); err != nil {
-		a = &answer{Failure: fmt.Sprintf("the worker %s cannot read the job: %v", w.Name, err)}
+	if unreadable := read(message.Headers(), message.Data(), &j); unreadable != nil {
+		a = &answer{Failure: fmt.Sprintf("the worker %s cannot read the job: %v", w.Name, unreadable)}
 	} else if reason := w.declines(at, j); reason != "" {
 		a = &answer{Returned: reason}
 	} else if j.Again || meta.NumDelivered > 1 {
