@@ -192,7 +192,8 @@ func (j *Job) Judge(ctx context.Context, patience int) (Result, error) {
 	defer j.grader.Bar.Doing("running " + j.result.Source)()
 	err := j.score(ctx, patience)
 	built := j.runs.program.Built
-	if j.runs.outputs == nil && errors.Is(err, sandbox.ErrNotExecutable) && built.Toolchain.Kind == config.ExecutableKind {
+	unstarted := j.runs.outputs == nil && errors.Is(err, sandbox.ErrNotExecutable)
+	if unstarted && built.Toolchain.Kind == config.ExecutableKind {
 		j.result.Verdict = runner.CE
 		j.result.Message = "the file cannot be started: " +
 			"its interpreter or loader is not among this machine's system programs"

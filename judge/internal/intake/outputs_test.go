@@ -20,7 +20,7 @@ func TestOutputs(t *testing.T) {
 		"loose":            {files("ann/1.out=a ann/2.out.txt=b ann/2.in=in"), "ann", "maze", "ann 0=a 1=b"},
 		"one's folders":    {files("ann/output/1.out=a ann/big/1.out=c"), "ann", "maze", "ann 0=a 2=c"},
 		"by problem":       {files("c/maze/ann/1.out=a c/maze/bo/1.out=b"), "c", "", "ann 0=a | bo 0=b"},
-		"Moodle":           {fixture{moodle + "1.out=a", moodle + "o.zip/02.txt=b"}, "d.zip", "maze", "Ann Lee 0=a 1=b"},
+		"Moodle":           {fixture{moodle + "1.out=a", moodle + "o.zip/2.txt=b"}, "d.zip", "maze", "Ann Lee 0=a 1=b"},
 		"Canvas":           {files("c/ann_11_20_1-1.out=a c/bo_12_21_2.out=b"), "c", "maze", "ann 0=a | bo 1=b"},
 		"a browser's copy": {fixture{"s/ann/maze/2 (1).out=b"}, "s", "", "ann 1=b"},
 		"twice the same":   {files("s/ann/maze/1.out=a s/ann/maze/1.txt=a"), "s", "", "ann 0=a"},
@@ -35,7 +35,8 @@ func TestOutputs(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			test.files.write(t)
 			f := finder(t, test.pick)
-			f.Problems = append(f.Problems, Problem{ID: "maze", Outputs: [][]string{{"1.out"}, {"2.out"}, {"big/1.out"}}})
+			names := [][]string{{"1.out"}, {"2.out"}, {"big/1.out"}}
+			f.Problems = append(f.Problems, Problem{ID: "maze", Outputs: names})
 			if test.pick == "" {
 				f.Selected = append(f.Selected, "maze")
 			}

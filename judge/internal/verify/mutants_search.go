@@ -139,7 +139,8 @@ func (t *mutation) kill(ctx context.Context, m *mutant, c *search.Case) *search.
 }
 
 func (m *mutant) hangs(ctx context.Context, c *search.Case) bool {
-	result, err := search.WithTime(m.program.On(c.Like.TestRules), 30*time.Millisecond+10*c.AnswerTime).Run(ctx, c.Test())
+	program := m.program.On(c.Like.TestRules)
+	result, err := search.WithTime(program, 30*time.Millisecond+10*c.AnswerTime).Run(ctx, c.Test())
 	return err == nil && result.Verdict == runner.TLE
 }
 

@@ -56,8 +56,8 @@ func load(dir string, settings config.Config) (*problem.Problem, error) {
 	l := &loader{Draft: loading.NewDraft(dir, settings.Encoding), languages: settings.Languages}
 	l.SaveDir = l.path("tests")
 	return l.Complete(l.listTop, l.findPrograms, l.readSettings, l.addTestFiles, l.checkNames, l.parseInputSpec,
-		l.addPlan, l.setKind, l.setRule, l.setJudges, l.setValidator, l.setFiles, l.addSharedFiles, l.addGroups, l.addSolutions, l.findStatements,
-		l.addIncluded, l.checkAnswers)
+		l.addPlan, l.setKind, l.setRule, l.setJudges, l.setValidator, l.setFiles, l.addSharedFiles, l.addGroups,
+		l.addSolutions, l.findStatements, l.addIncluded, l.checkAnswers)
 }
 
 func (l *loader) path(name string) string { return filepath.Join(l.Dir, name) }

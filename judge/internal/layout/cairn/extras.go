@@ -66,8 +66,14 @@ func withExtras(dir string, pairs []listing.Pair, extras map[string][]string) ([
 }
 
 func (l *loader) addExtra(test *problem.Test, path string) (err error) {
+	isFolder := userfile.IsFolder(path)
+	for _, other := range test.Extras {
+		if userfile.IsFolder(other) == isFolder {
+			return fault.Of(other, "and %s are the same part of one test", path).WithFix("remove one")
+		}
+	}
 	test.Extras = append(test.Extras, path)
-	if userfile.IsFolder(path) {
+	if isFolder {
 		test.Files, err = dataFilesIn(path)
 	} else {
 		l.LoadedFrom = append(l.LoadedFrom, path)

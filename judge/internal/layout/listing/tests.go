@@ -66,8 +66,8 @@ var (
 	template   = memo.Regexp(`(?i)^(requirements.*|makefile|manifest|configure|.*\.(h|hpp|pc|cmake))\.in$`)
 	roleWords  = strings.NewReplacer("input", "*", "output", "*")
 	digits     = memo.Regexp(`\d+`)
-	notData    = memo.Regexp(`(?i)\.(md|pdf|tex|html|png|jpe?g|gif|svg|interaction|args(\.txt)?|log|bak|exe|o|class|sh|bat|` +
-		`c|cc|cpp|h|hpp|py|java|go|rs|pas|kt|cs|js|ya?ml|toml)$`)
+	notData    = memo.Regexp(`(?i)\.(md|pdf|tex|html|png|jpe?g|gif|svg|interaction|args(\.txt)?|log|bak|` +
+		`exe|o|class|sh|bat|c|cc|cpp|h|hpp|py|java|go|rs|pas|kt|cs|js|ya?ml|toml)$`)
 )
 
 // roleOf reads the word that marks an input or an answer.
