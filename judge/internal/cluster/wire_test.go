@@ -152,9 +152,9 @@ func TestEveryTextOfAProblemIsMovedOrIsNoPath(t *testing.T) {
 	}
 	// Task.Dir is only for messages, and the two files are in a program's own folder.
 	const harmless = "Checker.Convention Checker.HowToState Code.Constants Code.Encoding Code.Entry Code.Language " +
-		"Code.Standard Conditions.Languages Group.GraderArgs Group.Name Rule.Mode Scoring.Mode " +
-		"Task.Dir Task.Encoding Task.ID Task.InputFile Task.OutputFile " +
-		"TestRules.Args TestRules.CheckerArgs TestRules.Name"
+		"Code.Macro Code.Standard Code.Texts Conditions.Languages Group.GraderArgs Group.Name Rule.Mode Scoring.Mode " +
+		"Task.Dir Task.Encoding Task.ID Task.InputFile Task.Macro Task.OutputFile " +
+		"TestRules.Args TestRules.CheckerArgs TestRules.Name TestRules.OutputNames"
 	slices.Sort(left)
 	if got := strings.Join(slices.Compact(left), " "); got != harmless {
 		t.Errorf("a worker gets these as they are: %s\nwant: %s\nmove a new path in pathMapper.manifest",
@@ -173,7 +173,7 @@ func TestEverySettingIsSentOrStaysOnPurpose(t *testing.T) {
 			"Builder Weights Rerun Encoding Bar Remote Names Version Picked WholeSamples"},
 		{reflect.TypeFor[config.Config](), reflect.TypeFor[settings](),
 			"Encoding Weights CacheSize StatedLimits Isolation"},
-		{reflect.TypeFor[testset.Test](), reflect.TypeFor[manifestTest](), "Origin"},
+		{reflect.TypeFor[testset.Test](), reflect.TypeFor[manifestTest](), "Origin ExtrasHash"},
 		{reflect.TypeFor[testset.Set](), reflect.TypeFor[manifest](), "Key Evaluator"},
 	} {
 		for field := range c.whole.Fields() {
