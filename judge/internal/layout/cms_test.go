@@ -107,7 +107,8 @@ func TestCMSFaults(t *testing.T) {
 		"check/manager.cpp makes this a Communication task": {"check/manager.cpp": ""},
 		"sol/stub.cpp makes this a Communication task":      {"sol/stub.cpp": ""},
 		`type "BatchAndOutput" are not supported`:           add("output_only_testcases: 1,2"),
-		`score type "GroupThreshold" is not supported`:      add("score_type: GroupThreshold\nscore_type_parameters: []"),
+		`"GroupThreshold" is not supported`: add(
+			"score_type: GroupThreshold\nscore_type_parameters: []"),
 		`score type "GroupMul" is not supported`: add("score_type: GroupMul\nscore_type_parameters: [[9, 3]]").
 			with(files{"check/checker": ""}),
 		"only together":                   add("score_type: GroupMin"),
