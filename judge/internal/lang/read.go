@@ -236,6 +236,9 @@ func include(files []file, from string) ([]file, error) {
 // and [Code.Texts].
 func (s *Source) addBeside() error {
 	for name, content := range s.code.Texts {
+		if !filepath.IsLocal(name) { // a worker is sent these names
+			return fmt.Errorf("%q is not a name inside the program's folder", name)
+		}
 		s.files[name] = []byte(content)
 	}
 	for _, beside := range s.code.Beside {
