@@ -1,6 +1,7 @@
 package feedback
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,44 +16,58 @@ import (
 
 const fileName = "feedback.txt"
 
-var moodleFolder = memo.Regexp(`(?s)^(.*?)_(\d+)(_assignsubmission_[a-z0-9]+_?)`)
-
-// moodleEntry returns "" if Moodle has no number for the contestant. Moodle takes what
-// follows a folder's first underscore for the number of a participant, or of a group.
-func moodleEntry(batch workspace.Batch, place int) (string, error) {
-	c := batch.Contestants[place]
-	var folders []string
-	numbers := map[string]bool{}
-	for _, r := range batch.Receipts[c.Key] {
-		if m := moodleFolder().FindStringSubmatch(r.Entry); r.Site == intake.Moodle && m != nil {
-			folders, numbers[m[2]] = append(folders, strings.ReplaceAll(m[1], "_", " ")+"_"+m[2]+m[3]), true
+// entries returns the name of each contestant's feedback, if the site has a place for it.
+func entries(batch workspace.Batch) (map[string]string, error) {
+	// Moodle takes feedback for anyone on its worksheet, unless it reads numbers as groups'.
+	var listed []roster.Person
+	if w := batch.Roster.Worksheet(); w != nil && !slices.ContainsFunc(w.People, roster.Person.InGroup) {
+		listed = w.People
+	}
+	names := map[string]string{}
+	for i, c := range batch.Contestants {
+		folder, isOne := moodleFolder(batch.Receipts[c.Key])
+		if !isOne {
+			return nil, fmt.Errorf("--feedback: a zip is for one assignment, and %s has work in several: "+
+				"grade each download alone, or give a folder", c.Key)
+		}
+		if folder == "" && i < len(listed) {
+			folder = notInFolder.Replace(c.Name) + "_" + listed[i].Participant() + "_assignsubmission_file_"
+		}
+		if file := canvasFile(batch.Receipts[c.Key]); file != "" {
+			names[c.Key] = file
+		} else if folder != "" {
+			names[c.Key] = folder + "/" + fileName
 		}
 	}
-	if len(numbers) > 1 {
-		return "", fmt.Errorf("--feedback: a zip is for one assignment, and %s has work in several: "+
-			"grade each download alone, or give a folder", c.Key)
+	return names, nil
+}
+
+var (
+	moodleName = memo.Regexp(`(?s)^(.*?)_(\d+)(_assignsubmission_[a-z0-9]+_?)`)
+	// Moodle takes what follows a folder's first underscore for the number.
+	notInFolder = strings.NewReplacer("_", " ", "/", " ", `\`, " ")
+)
+
+// moodleFolder returns "" if no receipt has a number of Moodle's, and false if they have several.
+func moodleFolder(receipts []intake.Receipt) (folder string, isOne bool) {
+	numbers := map[string]bool{}
+	for _, r := range receipts {
+		if m := moodleName().FindStringSubmatch(r.Entry); r.Site == intake.Moodle && m != nil {
+			folder, numbers[m[2]] = cmp.Or(folder, notInFolder.Replace(m[1])+"_"+m[2]+m[3]), true
+		}
 	}
-	// Work that came another way has a place too, unless numbers are read as groups'.
-	isListed := batch.Roster.Worksheet() != nil && place < len(batch.Roster.People)
-	if folders == nil && isListed && len(batch.Receipts) > 0 && !slices.ContainsFunc(batch.Roster.People, roster.Person.InGroup) {
-		name := strings.NewReplacer("_", " ", "/", " ", `\`, " ").Replace(c.Name)
-		folders = []string{name + "_" + batch.Roster.People[place].Participant() + "_assignsubmission_file_"}
-	}
-	if folders == nil {
-		return "", nil
-	}
-	return folders[0] + "/" + fileName, nil
+	return folder, len(numbers) <= 1
 }
 
 var (
 	// Text and links have no number of their own, so Canvas attaches nothing to them.
-	canvasEntered = memo.Regexp(`^\D*\d+_(text|link)\.html$`)
+	canvasEntered = memo.Regexp(`\d_(text|link)\.html$`)
 	notText       = memo.Regexp(`(?i)\.(zip|7z|rar|tar|t?gz|pdf|docx?|png|jpe?g|exe|class|jar)$`)
 )
 
-// canvasEntry returns the name of a file that was handed in, or "". Canvas reads the numbers
+// canvasFile returns the name of a file that was handed in, or "". Canvas reads the numbers
 // of the user and the file from it, and attaches the feedback under that file's name.
-func canvasEntry(receipts []intake.Receipt) (name string) {
+func canvasFile(receipts []intake.Receipt) (name string) {
 	for _, r := range receipts {
 		if r.Site == intake.Canvas && !canvasEntered().MatchString(r.Entry) {
 			if name == "" || notText().MatchString(name) && !notText().MatchString(r.Entry) {

@@ -3,7 +3,6 @@ package feedback
 import (
 	"archive/zip"
 	"bytes"
-	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
@@ -28,38 +27,32 @@ func IsZip(path string) bool {
 
 // A Zip is feedback as Moodle or Canvas takes it in bulk.
 type Zip struct {
-	Path    string
+	path    string
 	entries map[string]string // by contestant
 }
 
 // NewZip finds the name that the site knows each contestant's feedback by.
 func NewZip(path string, batch workspace.Batch) (*Zip, error) {
-	z := &Zip{Path: path, entries: map[string]string{}}
-	for i, c := range batch.Contestants {
-		entry, err := moodleEntry(batch, i)
-		if err != nil {
-			return nil, err
-		}
-		if entry = cmp.Or(entry, canvasEntry(batch.Receipts[c.Key])); entry != "" {
-			z.entries[c.Key] = entry
-		}
+	names, err := entries(batch)
+	if err != nil {
+		return nil, err
 	}
-	if len(z.entries) == 0 {
+	if len(names) == 0 {
 		return nil, fault.About(path, "--feedback %s needs a download from %s or %s, with its names unchanged: "+
 			"for a file for each contestant, give a folder", path, intake.Moodle, intake.Canvas)
 	}
-	return z, nil
+	return &Zip{path, names}, nil
 }
 
 // Earlier returns the marks in the zip that is there, and false if it is not as the judge wrote it.
 func (z *Zip) Earlier() (rows []marks.Row, isOwn bool) {
-	if !userfile.Exists(z.Path) {
+	if !userfile.Exists(z.path) {
 		return nil, true
 	}
-	if userfile.Check(z.Path) != nil {
+	if userfile.Check(z.path) != nil {
 		return nil, false
 	}
-	data, _ := os.ReadFile(z.Path) // with no data, it is no zip
+	data, _ := os.ReadFile(z.path) // with no data, it is no zip
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
 		return nil, false
@@ -99,7 +92,7 @@ func (z *Zip) Write(book grade.Gradebook, warn func(format string, args ...any))
 	const instead = "give --feedback a folder to get it"
 	if nowhere != nil {
 		warn("%s has no feedback for %s, as the site has no file of theirs to attach it to: %s",
-			z.Path, strings.Join(nowhere, "; "), instead)
+			z.path, strings.Join(nowhere, "; "), instead)
 	}
 	var files []zipped
 	for _, name := range names {
@@ -110,7 +103,7 @@ func (z *Zip) Write(book grade.Gradebook, warn func(format string, args ...any))
 		}
 		if content == nil {
 			warn("%s has no feedback for the group of %s, as all would read it, and theirs differs: %s",
-				z.Path, team[0].Key, instead)
+				z.path, team[0].Key, instead)
 			continue
 		}
 		// Canvas gives the file the name of the one that was handed in.
@@ -119,8 +112,8 @@ func (z *Zip) Write(book grade.Gradebook, warn func(format string, args ...any))
 		}
 		files, served = append(files, zipped{name, team[0].ID + "\n" + team[0].Key, content}), served+len(team)
 	}
-	if err := atomicfile.Write(z.Path, pack(files...)); err != nil {
-		return 0, fmt.Errorf("write %s: %w", z.Path, err)
+	if err := atomicfile.Write(z.path, pack(files...)); err != nil {
+		return 0, fmt.Errorf("write %s: %w", z.path, err)
 	}
 	return served, nil
 }

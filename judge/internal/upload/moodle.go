@@ -37,8 +37,8 @@ func moodle(list *roster.Roster) (columns []column, ok bool) {
 		columns = append(columns, c)
 	}
 	if columns == nil {
-		columns = []column{{name: "Grade", refusal: "has no maximum beside it: a scale is not supported, " +
-			"so set the assignment's grade type to Point, and download the worksheet again"}}
+		columns = []column{{name: "Grade", refusal: "has no maximum beside it, so columns were moved, or it is on a " +
+			"scale, which is not supported: make sure that its type is Point, and download the worksheet again"}}
 	}
 	return columns, true
 }

@@ -49,7 +49,7 @@ func NewForm(list *roster.Roster, name string) (*Form, error) {
 		}
 	}
 	return nil, fault.About(list.Path(), "--upload cannot fill in %s", list.Path()).WithFix("give --roster Moodle's " +
-		"grading worksheet, or Canvas's or Blackboard's gradebook with the assignment's column, as the site exports it")
+		"grading worksheet, or Canvas's or Blackboard's gradebook with the assignment, and its titles and their order unchanged")
 }
 
 func choose(list *roster.Roster, columns []column, name string) (*Form, error) {

@@ -109,7 +109,7 @@ func TestRefusals(t *testing.T) {
 		{blackboardList, "Total", "give --column"},
 		{blackboardList, "Essay", "is shown as Letter"},
 		{strings.Replace(moodleHeader, "Maximum grade", "Scale", 1) + "Participant 1,Ann Lee,x,,\"No\nYes\",Yes,-,-\n",
-			"", "a scale is not supported"},
+			"", "on a scale"},
 		{"Identifier,Full name,Grade,Maximum grade\nParticipant 1,Ann Lee,,20\n", "", "Last modified (grade)"},
 	} {
 		if _, err := fill(t, test.list, test.column, nothing); err == nil || !strings.Contains(err.Error(), test.want) {

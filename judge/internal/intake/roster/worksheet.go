@@ -132,13 +132,13 @@ func (w *Worksheet) DaysLate(p Person) (int, error) {
 }
 
 // Grades returns the columns that may be Grade, each with that of its maximum. There is
-// none if the assignment is graded on a scale.
+// none if the assignment is graded on a scale, or if columns with unknown titles were moved.
 func (w *Worksheet) Grades() (columns [][2]int) {
 	if grade, most := w.titled("grade"), w.titled("maximumgrade"); grade >= 0 && most >= 0 {
 		return [][2]int{{grade, most}}
 	}
 	first := w.Row(w.People[0])
-	for i := max(1, w.status+1); i+2 < len(w.Header.Cells); i++ {
+	for i := max(1, w.status+1); w.worksheet && i+2 < len(w.Header.Cells); i++ {
 		if w.all(i, func(cell string) bool { return cell == "" || figure().MatchString(cell) }) &&
 			w.all(i+1, func(cell string) bool { return cell == first.At(i+1) }) &&
 			figure().MatchString(first.At(i+1)) && !figure().MatchString(first.At(i+2)) {
