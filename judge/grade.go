@@ -94,7 +94,8 @@ a report that was not written. Other work that is not judged has an empty score.
   judge grade moodle.zip --since results.json --stress 1m
   judge grade --nats nats://queue.example:4222`,
 		RunE: func(command *cobra.Command, args []string) error {
-			if err := cmp.Or(options.check(command), options.cluster.check(command), options.checkUpload()); err != nil {
+			err := cmp.Or(options.check(command), options.cluster.check(command), options.checkUpload())
+			if err != nil {
 				return err
 			}
 			options.selection.Paths = args

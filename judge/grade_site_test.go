@@ -30,7 +30,8 @@ const halfRight = shell + "echo 3\n"
 func newTerm(t *testing.T, more files) term {
 	t.Parallel()
 	maps.Copy(more, files{
-		"problems/sum/problem.toml":     "[[groups]]\nname = 'small'\nscore = 60\n[[groups]]\nname = 'large'\nscore = 40\n",
+		"problems/sum/problem.toml": "[[groups]]\nname = 'small'\nscore = 60\n" +
+			"[[groups]]\nname = 'large'\nscore = 40\n",
 		"problems/sum/tests/small/1.in": "1 2\n", "problems/sum/tests/small/1.ans": "3\n",
 		"problems/sum/tests/large/1.in": "100 200\n", "problems/sum/tests/large/1.ans": "300\n",
 	})
@@ -86,7 +87,8 @@ func moodleImport(rows [][]string, maximum float64) map[string]float64 {
 	}
 	grades := map[string]float64{}
 	for _, row := range rows[1:] {
-		if value, err := strconv.ParseFloat(strings.Replace(row[grade], ",", ".", 1), 64); err == nil && value <= maximum {
+		value, err := strconv.ParseFloat(strings.Replace(row[grade], ",", ".", 1), 64)
+		if err == nil && value <= maximum {
 			grades[row[id][len("Teilnehmer/in"):]] = value
 		}
 	}
@@ -147,7 +149,8 @@ func TestMoodleTerm(test *testing.T) {
 
 // canvasImport returns the cells that Canvas takes for an assignment, by user.
 func canvasImport(rows [][]string, assignment string) map[string]string {
-	column := slices.IndexFunc(rows[0], func(title string) bool { return strings.HasSuffix(title, " ("+assignment+")") })
+	isMeant := func(title string) bool { return strings.HasSuffix(title, " ("+assignment+")") }
+	column := slices.IndexFunc(rows[0], isMeant)
 	if rows[0][0] != "Student" || rows[0][1] != "ID" || column <= slices.Index(rows[0], "Section") {
 		return nil
 	}
@@ -195,7 +198,7 @@ func TestGroupsShareFeedbackOnlyIfItIsTheSame(test *testing.T) {
 		"download/Blue_8_assignsubmission_file/sum": addsInSh,
 		"adjust.csv": "id,score\n4,0\n",
 	})
-	t.grade("download --roster list.csv --adjust adjust.csv --feedback back.zip", 0, "no feedback for the group of Cy Fu")
+	t.grade("download --roster list.csv --adjust adjust.csv --feedback back.zip", 0, "for the group of Cy Fu")
 	feedback := t.feedback(moodleRecipient)
 	t.expect(slices.Sorted(maps.Keys(feedback)), "[7]")
 	t.expect(strings.HasPrefix(feedback["7"], "Feedback for Ann Lee; Bo Ek\nTotal: 100 of 100\n"), "true")

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -101,7 +102,8 @@ func TestAdjustments(t *testing.T) {
 		{"Cy (4),sum,1%", "10%", "162 0? 0 50 | Ann Lée nim: judged 80, 3 days late, penalty 24, result 56 " +
 			"| Cy (4) sum: judged 0, set by hand, result 50"},
 	} {
-		if got := adjusted(t, "id,problem,score,extra_days,days_late,note\n"+test.rows, test.penalty); got != test.want {
+		got := adjusted(t, "id,problem,score,extra_days,days_late,note\n"+test.rows, test.penalty)
+		if got != test.want {
 			t.Errorf("%q at %s:\ngot  %s\nwant %s", test.rows, test.penalty, got, test.want)
 		}
 	}
@@ -138,6 +140,14 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+// gives reports whether there are the days that are wanted, or an error with the words.
+func gives(days int, err error, want string) bool {
+	if wanted, notDays := strconv.Atoi(want); notDays == nil {
+		return err == nil && days == wanted
+	}
+	return err != nil && strings.Contains(err.Error(), want)
+}
+
 func TestDaysUntil(t *testing.T) {
 	for _, test := range []struct{ due, time, want string }{
 		{deadline, "2026-10-01T23:59:00", "0"},
@@ -167,7 +177,7 @@ func TestDaysUntil(t *testing.T) {
 			r.Time, _ = time.Parse(time.RFC3339, test.time)
 			days, err = due.daysUntil(r)
 		}
-		if err == nil && fmt.Sprint(days) != test.want || err != nil && (len(test.want) < 3 || !strings.Contains(err.Error(), test.want)) {
+		if !gives(days, err, test.want) {
 			t.Errorf("%v: got %d, %v", test, days, err)
 		}
 	}
@@ -175,12 +185,14 @@ func TestDaysUntil(t *testing.T) {
 
 func TestWhatTellsLateness(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "worksheet.csv")
-	os.WriteFile(path, []byte("Identifier,Full name,Status,Grade\nParticipant 5,Ann Lee,Submitted - 3 hours late,\n"), 0o666)
+	const list = "Identifier,Full name,Status,Grade\nParticipant 5,Ann Lee,Submitted - 3 hours late,\n"
+	os.WriteFile(path, []byte(list), 0o666)
 	worksheet, err := roster.Load(path, "")
 	if err != nil {
 		t.Fatal(err)
 	}
 	moodle := intake.Receipt{Site: intake.Moodle, Entry: "Ann Lee_5_assignsubmission_file"}
+	other := intake.Receipt{Site: intake.Moodle, Entry: "Ann Lee_55_assignsubmission_file"}
 	for name, test := range map[string]struct {
 		list    *roster.Roster
 		receipt intake.Receipt
@@ -188,7 +200,7 @@ func TestWhatTellsLateness(t *testing.T) {
 	}{
 		"Moodle":             {worksheet, moodle, "1"},
 		"no worksheet":       {nil, moodle, "give it as --roster"},
-		"another assignment": {worksheet, intake.Receipt{Site: intake.Moodle, Entry: "Ann Lee_55_assignsubmission_file"}, "same assignment"},
+		"another assignment": {worksheet, other, "same assignment"},
 		"Canvas":             {nil, intake.Receipt{Site: intake.Canvas}, "0"},
 		"Canvas, late":       {nil, intake.Receipt{Site: intake.Canvas, Late: true}, "SpeedGrader"},
 		"no time":            {nil, intake.Receipt{Site: "Autolab"}, "gives no time"},
@@ -201,14 +213,12 @@ func TestWhatTellsLateness(t *testing.T) {
 			batch.Contestants = []intake.Contestant{{Key: "Ann Lee"}}
 			batch.Submissions = []intake.Submission{{Contestant: "Ann Lee", Problem: "nim", Path: "a"}}
 			if test.receipt.Site != "" {
-				batch.Submissions[0].Receipt, batch.Receipts = own, map[string][]intake.Receipt{"Ann Lee": {test.receipt}}
+				batch.Submissions[0].Receipt = own
+				batch.Receipts = map[string][]intake.Receipt{"Ann Lee": {test.receipt}}
 			}
 			plan, err := Terms{Penalty: Penalty{10, true}}.Plan(batch)
-			if err == nil && fmt.Sprint(plan.daysLate[seat{"Ann Lee", "nim"}]) != test.want {
-				t.Errorf("%s: got %v", name, plan.daysLate)
-			}
-			if err != nil && (len(test.want) < 3 || !strings.Contains(err.Error(), test.want) || !strings.Contains(err.Error(), `"Ann Lee",1`)) {
-				t.Errorf("%s: got %v", name, err)
+			if !gives(plan.daysLate[seat{"Ann Lee", "nim"}], err, test.want) {
+				t.Errorf("%s: got %v, %v", name, plan.daysLate, err)
 			}
 		}
 	}

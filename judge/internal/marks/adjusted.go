@@ -27,20 +27,20 @@ func (r *Row) readAccounts(text string) {
 	}
 }
 
-// withAdjustments adds a row that is nobody's, for a format that lists them apart.
-func withAdjustments(rows []Row, adjustments []grade.Adjustment) []Row {
-	var all Row
-	for _, a := range adjustments {
-		all.readAccounts(": " + a.String())
-	}
-	return withAdjusted(rows, all)
-}
-
-func withAdjusted(rows []Row, all Row) []Row {
-	if all.Decided || all.Penalised {
-		return append(rows, all)
+// withAccounts gives the first row those of a format that lists them apart.
+func withAccounts(rows []Row, text string) []Row {
+	if len(rows) > 0 {
+		rows[0].readAccounts(text)
 	}
 	return rows
+}
+
+func accountsOf(adjustments []grade.Adjustment) string {
+	var all strings.Builder
+	for _, a := range adjustments {
+		all.WriteString(": " + a.String() + "\n")
+	}
+	return all.String()
 }
 
 // Flags returns those that made an earlier report what it is: --adjust and --late-penalty.

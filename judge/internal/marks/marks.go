@@ -22,7 +22,8 @@ type Row struct {
 	Edits []string
 	// Unlisted: the work was matched to nobody on a roster, so it may yet be.
 	Unlisted bool
-	// Decided: the teacher's file has a part in the row. Penalised: lateness cost it points.
+	// Decided: the teacher's file has a part in the report. Penalised: lateness cost points.
+	// It is enough that one row says so.
 	Decided, Penalised bool
 }
 

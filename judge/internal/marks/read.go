@@ -82,7 +82,7 @@ func Of(report *grade.Report) (rows []Row) {
 		}
 		rows = append(rows, row)
 	}
-	return withAdjustments(rows, report.Adjustments)
+	return withAccounts(rows, accountsOf(report.Adjustments))
 }
 
 func fromPage(page string) (rows []Row, ok bool) {
@@ -110,7 +110,7 @@ func fromPage(page string) (rows []Row, ok bool) {
 			rows[r.Student].mark(summary.Problems[r.Problem].ID)
 		}
 	}
-	return withAdjustments(rows, summary.Adjustments), true
+	return withAccounts(rows, accountsOf(summary.Adjustments)), true
 }
 
 // pageBytes gives back the bytes that the page holds as private characters.
@@ -203,10 +203,10 @@ func fromMarkdown(content string) (rows []Row) {
 // fromTable reads the tables of verdicts, whose columns the dashes under a header mark out.
 func fromTable(content string) []Row {
 	var people list
-	var adjusted Row
+	var accounts string
 	for block := range strings.SplitSeq(content, "\n\n") {
 		if strings.HasPrefix(block, "Adjustments\n") {
-			adjusted.readAccounts(block)
+			accounts = block
 		}
 		lines := strings.Split(strings.TrimLeft(block, "\n"), "\n")
 		if len(lines) < 3 || !strings.HasPrefix(lines[0], "Contestant  ") || !strings.HasPrefix(lines[1], "---") {
@@ -228,7 +228,7 @@ func fromTable(content string) []Row {
 			}
 		}
 	}
-	return withAdjusted(people.rows, adjusted)
+	return withAccounts(people.rows, accounts)
 }
 
 func cellsAt(line string, spans [][]int) []string {

@@ -25,8 +25,9 @@ import (
 // prepareForSite checks those files as [Class.Prepare] does the reports.
 func (c *Class) prepareForSite(w *workspace.Workspace, batch workspace.Batch) (err error) {
 	if c.Upload != "" {
-		if slices.Contains([]string{".xlsx", ".zip", ".json", ".html"}, strings.ToLower(filepath.Ext(c.Upload))) {
-			return fault.About(c.Upload, "--upload %s: the sites import text, so use a name in .csv", c.Upload)
+		extension := strings.ToLower(filepath.Ext(c.Upload))
+		if c.Upload == "-" || slices.Contains([]string{".xlsx", ".zip", ".json", ".html"}, extension) {
+			return fault.About(c.Upload, "--upload %s: the sites import a text file, so use a name in .csv", c.Upload)
 		}
 		if err := c.checkFile(w, batch, "--upload", c.Upload, c.Feedback); err != nil {
 			return err
@@ -41,8 +42,8 @@ func (c *Class) prepareForSite(w *workspace.Workspace, batch workspace.Batch) (e
 		}
 		// The next run would take it for a download.
 		if place := samefile.Enclosing(c.Feedback, batch.Searched); place != "" {
-			return fault.About(c.Feedback, "--feedback %s is in %s, which this command reads: choose a place outside it",
-				c.Feedback, place)
+			return fault.About(c.Feedback, "--feedback %s is in %s, which this command reads: "+
+				"choose a place outside it", c.Feedback, place)
 		}
 		c.zip, err = feedback.NewZip(c.Feedback, batch)
 	}
@@ -66,7 +67,8 @@ func (c *Class) checkFile(w *workspace.Workspace, batch workspace.Batch, flag, f
 	}
 	alone := Plan{Targets: []Target{{File: file}}, force: true}
 	if alone.ProtectInputs(w, batch.Problems, batch.Inputs...) != nil {
-		return fault.About(file, "%s %s would overwrite a file that this command reads: choose another name", flag, file)
+		return fault.About(file, "%s %s would overwrite a file that this command reads: choose another name",
+			flag, file)
 	}
 	return nil
 }

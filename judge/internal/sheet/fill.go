@@ -18,7 +18,8 @@ func (s *Sheet) IsUTF8() bool { return s.Separator != 0 && utf8.Valid(s.data) }
 // that start on some lines. Every other byte stays. The values and the separator must be
 // ASCII, which all code pages share.
 func (s *Sheet) Fill(header, column int, values map[int]string) []byte {
-	for mark, order := range map[string]unicode.Endianness{"\xff\xfe": unicode.LittleEndian, "\xfe\xff": unicode.BigEndian} {
+	orders := map[string]unicode.Endianness{"\xff\xfe": unicode.LittleEndian, "\xfe\xff": unicode.BigEndian}
+	for mark, order := range orders {
 		if bytes.HasPrefix(s.data, []byte(mark)) {
 			// The mark passes through as a character, and neither way can fail.
 			utf16 := unicode.UTF16(order, unicode.IgnoreBOM)

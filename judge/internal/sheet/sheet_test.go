@@ -99,7 +99,8 @@ func book(sheets ...string) []byte {
 func TestWorkbook(t *testing.T) {
 	const (
 		notes = `<row><c t="inlineStr"><is><t>Read me</t></is></c></row>`
-		class = `<row r="2"><c r="B2" t="s"><v>0</v></c><c r="D2" t="s"><v>1</v></c></row><row r="3"><c r="A3"/></row>` +
+		class = `<row r="2"><c r="B2" t="s"><v>0</v></c><c r="D2" t="s"><v>1</v></c></row>` +
+			`<row r="3"><c r="A3"/></row>` +
 			`<row r="5"><c><v>2.02600010001E+11</v></c><c s="1"><v>0.75</v></c><c s="2"><v>0.07</v></c>` +
 			`<c><v>8.1999999999999993</v></c><c><v>2026000100010001000</v></c><c t="str"><f>A1</f><v>007</v></c></row>`
 	)

@@ -49,7 +49,8 @@ func NewForm(list *roster.Roster, name string) (*Form, error) {
 		}
 	}
 	return nil, fault.About(list.Path(), "--upload cannot fill in %s", list.Path()).WithFix("give --roster Moodle's " +
-		"grading worksheet, or Canvas's or Blackboard's gradebook with the assignment, and its titles and their order unchanged")
+		"grading worksheet, or Canvas's or Blackboard's gradebook with the assignment, " +
+		"and its titles and their order unchanged")
 }
 
 func choose(list *roster.Roster, columns []column, name string) (*Form, error) {
@@ -139,7 +140,8 @@ func (f *Form) Fill(book grade.Gradebook) (*Filled, error) {
 			fmt.Sprintf("the upload has no new mark for %s, as %s", strings.Join(kept[why], "; "), why))
 	}
 	most, _ := parseNumber(f.maximum)
-	filled.Summary = fmt.Sprintf("%s out of %s in %q", text.Count(len(filled.values), "mark"), grade.Points(most), f.name)
+	filled.Summary = fmt.Sprintf("%s out of %s in %q",
+		text.Count(len(filled.values), "mark"), grade.Points(most), f.name)
 	if replaced > 0 {
 		filled.Summary += fmt.Sprintf(", %d in place of the site's", replaced)
 	}

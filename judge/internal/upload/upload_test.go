@@ -52,7 +52,8 @@ func fill(t *testing.T, content, column string, totals ...float64) (*Filled, err
 const (
 	moodleHeader = "Identifier,Full name,Status,Grade,Maximum grade,Grade can be changed," +
 		"Last modified (submission),Last modified (grade)\n"
-	canvasHeader     = "Student,ID,Section,Quiz (7),Nim (8),Final Score (2026)\n  Points Possible,,,0.00,15.00,(read only)\n"
+	canvasHeader = "Student,ID,Section,Quiz (7),Nim (8),Final Score (2026)\n" +
+		"  Points Possible,,,0.00,15.00,(read only)\n"
 	blackboardHeader = "Last Name\tFirst Name\tUsername\tTotal [Total Pts: up to 9 Score] |1\t" +
 		"Nim [Total Pts: 1,000 Score] |2\tEssay [Total Pts: 5 Letter] |3\n"
 )
@@ -76,8 +77,10 @@ func TestFill(t *testing.T) {
 			"", []float64{200, 300, 300, pending, nothing, nothing, nothing}, 4},
 		{canvasHeader + "Ann Lee,1,A,3,<^7.50>,9\nBo Ek,2,A,,EX,\nCy Fu,3,A,,N/A,\nDi Ng,4,A,,B+,\nEd Oh,5,A,,2.00,\n" +
 			"Fay Wu,6,A,,,\n", "nim", []float64{150, 1, 1, 1, pending, -1}, 5},
-		{"LastName;FirstName;ID;Section;Nim (8)\nPoints Possible;;;;1.000,00\nLee;Ann;1;A;<^333,33>\n", "", []float64{100}, 0},
-		{blackboardHeader + "Lee\tAnn\tal\t\t<Needs Grading^500>\t\nEk\tBo\tbe\t\tNeeds Grading\t\nFu\tCy\tcf\t\tExempt\t\n",
+		{"LastName;FirstName;ID;Section;Nim (8)\nPoints Possible;;;;1.000,00\nLee;Ann;1;A;<^333,33>\n",
+			"", []float64{100}, 0},
+		{blackboardHeader + "Lee\tAnn\tal\t\t<Needs Grading^500>\t\n" +
+			"Ek\tBo\tbe\t\tNeeds Grading\t\nFu\tCy\tcf\t\tExempt\t\n",
 			"2", []float64{150, nothing, 1}, 2},
 	} {
 		var before, want string
@@ -125,7 +128,8 @@ func TestCompare(t *testing.T) {
 		t.Fatal(err)
 	}
 	lost, changed, ok := filled.Compare(load(t, canvasHeader+strings.ReplaceAll(rows+"Ed,5,A,,%,\n", "%", "15")))
-	const want = `Cy: the mark would become "not judged"; Di: the mark would become "nothing submitted"; Ed would have no row`
+	const want = `Cy: the mark would become "not judged"; ` +
+		`Di: the mark would become "nothing submitted"; Ed would have no row`
 	if !ok || strings.Join(lost, "; ") != want || strings.Join(changed, "; ") != "Bo from 15 to 7.50" {
 		t.Errorf("lost %q, changed %q", lost, changed)
 	}

@@ -63,7 +63,8 @@ func TestColumnsInAnyLanguage(t *testing.T) {
 		// A group and a department are numbers too, and all have one grade.
 		"a,b,c,d,Statut,e,f,g,h,i,j\n" +
 			"Participant 1,Ann Lee,11,7,Remis - 2 jours de retard,1,\"5,0\",\"20,0\",Oui," + when + ",-\n" +
-			"Participant 2,Bo Ek,12,7,Pas remis - en retard de 9 jours,1,\"5,0\",\"20,0\",Non,-,-\n": "[[6 7]] 2 false, older true",
+			"Participant 2,Bo Ek,12,7,Pas remis - en retard de 9 jours,1," +
+			"\"5,0\",\"20,0\",Non,-,-\n": "[[6 7]] 2 false, older true",
 		"a,Statut,f,g,w,h,i,j\nParticipant 1,Remis,,20,Publié,Non," + when + ",-\n": "[[2 3]] 0 true",
 		"a,b,Statws,f,g,h,i,j\nCyfranogwr 1,Ann Lee,x,,20,Na," + when + ",-\n":      "[[3 4]] Status false",
 		"a,b,Statut,f,g,h,i,j\nParticipant 1,Ann Lee,x,,\"Non\nOui\",Oui,-,-\n":     "[] older false",
