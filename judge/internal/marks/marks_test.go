@@ -88,7 +88,7 @@ func TestEveryFormatTellsItsFlags(t *testing.T) {
 			data, _ := render(r)
 			rows, _ := Read(data, "")
 			got, lost := strings.Join(Flags(rows), " "), Lost(rows, r.Gradebook(), nil)
-			if got != test.want && format != "junit" && format != "html" || lost != nil {
+			if got != test.want && format != "junit" || lost != nil {
 				t.Errorf("%s of %s: got %q, and lost %q", format, a, got, lost)
 			}
 		}

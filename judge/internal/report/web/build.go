@@ -43,6 +43,7 @@ func newBuilder(r *grade.Report) *builder {
 			p.Failures = append(p.Failures, members)
 		}
 	}
+	b.Adjustments = r.Adjustments
 	b.addOmissions(r)
 	b.addChanges(r.Since)
 	for _, s := range r.Stress {

@@ -1,6 +1,9 @@
 package web
 
-import "cairn/runner"
+import (
+	"cairn/judge/internal/grade"
+	"cairn/runner"
+)
 
 // These are the types that assets/data.js declares. Students, problems, results
 // and tests are referred to by index, and -1 is none. Names have been through
@@ -16,6 +19,8 @@ type summary struct {
 	Errors    []omission  `json:"errors"`
 	Since     *comparison `json:"since,omitempty"`
 	Stress    []stress    `json:"stress,omitempty"`
+	// Adjustments are the report's own, for a later run to read before it replaces the page.
+	Adjustments []grade.Adjustment `json:"adjustments,omitempty"`
 }
 
 type student struct {
