@@ -100,7 +100,7 @@ func TestWhatIsDefined(t *testing.T) {
 		{"go", "func (p pile) move() {}\nvar a, b int\nconst (\n\tc = 1\n\td\n)", "[move a b c d]"},
 		{"java", "class A { enum B {} } // class C", "[A B]"},
 		{"kotlin", "object A\nfun f() = 1", "[A f]"},
-		{"python", "class A: pass", "[]"},
+		{"python", "class A: pass", "[A]"},
 	} {
 		if got := fmt.Sprint(scan(c.id, c.source).Defines()); got != c.want {
 			t.Errorf("%s, %q: got %s, want %s", c.id, c.source, got, c.want)

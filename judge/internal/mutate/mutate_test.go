@@ -7,7 +7,9 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -100,7 +102,13 @@ func TestMutantsOfBundledProgramsBuild(t *testing.T) {
 		t.Fatal("found no reference")
 	}
 	files := token.NewFileSet()
-	config := types.Config{Importer: importer.ForCompiler(files, "gc", nil)}
+	config := types.Config{Importer: importer.ForCompiler(files, "gc", func(path string) (io.ReadCloser, error) {
+		exported, err := exec.Command("go", "list", "-export", "-f", "{{.Export}}", path).Output()
+		if err != nil {
+			return nil, err
+		}
+		return os.Open(string(bytes.TrimSpace(exported)))
+	})}
 	total, built := 0, 0
 	for _, name := range names {
 		source, err := os.ReadFile(name)
