@@ -16,6 +16,7 @@ import (
 	"cairn/judge/internal/cluster"
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/grade"
+	"cairn/judge/internal/lang"
 	"cairn/judge/internal/output"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/stress"
@@ -47,10 +48,16 @@ func (o *gradingOptions) newGrader(
 	if err != nil {
 		return nil, err
 	}
+	grader := o.graderOn(w, builder)
+	grader.Bar = terminal.Bar(w.Names())
+	return grader, nil
+}
+
+func (o *gradingOptions) graderOn(w *workspace.Workspace, builder *lang.Builder) *grade.Grader {
 	return &grade.Grader{
-		Builder: builder, Bar: terminal.Bar(w.Names()), Names: w.Names(), Version: version(),
+		Builder: builder, Names: w.Names(), Version: version(),
 		Limits: o.limits, Scoring: o.scoring, Rerun: o.rerun, Encoding: w.Encoding,
-	}, nil
+	}
 }
 
 type gradeOptions struct {

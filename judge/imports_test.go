@@ -23,13 +23,13 @@ var layers = [][]string{
 	{"feedback", "terminal", "report/web"},
 	{"report", "marks", "adjust", "upload"},
 	// The commands' jobs.
-	{"verify", "stress", "export", "cluster", "scaffold", "doctor"},
+	{"verify", "stress", "export", "cluster", "scaffold", "doctor", "receive", "watch"},
 	{"grade", "search"},
 	{"testset", "score"},
 	// Reading what users bring.
 	{"workspace"},
 	{"layout", "intake", "similar"},
-	{"layout/cairn", "layout/icpc", "layout/polygon", "layout/hydro", "layout/tps"},
+	{"layout/cairn", "layout/beside", "layout/icpc", "layout/polygon", "layout/hydro", "layout/tps"},
 	{"layout/lemon", "layout/librarychecker"},
 	{"layout/cms"},
 	{"layout/loading", "intake/roster"},
@@ -49,7 +49,7 @@ var layers = [][]string{
 }
 
 // knowsLayouts lists the only packages outside layout that may import one of its own.
-var knowsLayouts = []string{"workspace", "scaffold", "export"}
+var knowsLayouts = []string{"workspace", "scaffold", "export", "receive"}
 
 func TestImportsFlowOneWay(t *testing.T) {
 	layerOf := func(name string) int {

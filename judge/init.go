@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -22,13 +21,7 @@ problems and sample contestants. Whatever is already there is left as it is.`,
 		Args:              argsBetween(0, 1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(command *cobra.Command, args []string) error {
-			dir := workspaceOf(command).Dir
-			if len(args) == 1 && filepath.IsAbs(args[0]) {
-				dir = args[0]
-			} else if len(args) == 1 {
-				dir = filepath.Join(dir, args[0])
-			}
-			return runInit(command.OutOrStdout(), dir)
+			return runInit(command.OutOrStdout(), folderOf(command, args))
 		},
 	}
 }

@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -24,16 +22,15 @@ import (
 	"cairn/judge/internal/terminal"
 	"cairn/judge/internal/text"
 	"cairn/judge/internal/workspace"
-	"cairn/runner/compare"
 )
 
 type stressOptions struct {
 	reportingOptions
-	search    stress.Options
-	problem   string
-	tolerance float64
-	noShrink  bool
-	flags     *pflag.FlagSet
+	judging  judgingOptions
+	search   stress.Options
+	problem  string
+	noShrink bool
+	flags    *pflag.FlagSet
 }
 
 func newStressCommand() *cobra.Command {
@@ -66,6 +63,7 @@ The exit status is 0 if nothing was found, and 1 if an input was.`,
 		},
 	}
 	options.register(command, output.Common)
+	options.judging.register(command)
 	search := &options.search
 	registerLimits(command, &search.Limits)
 	flags := command.Flags()
@@ -74,9 +72,6 @@ The exit status is 0 if nothing was found, and 1 if an input was.`,
 	flags.StringVar(&search.Generator, "generator", "", "a `FILE` that prints one input; its first argument is the seed")
 	flags.StringVar(&search.Input, "input", "", "the input's `FORMAT`, or a file that holds it")
 	flags.IntVar(&search.MaxSize, "size", inputspec.MaxSize, "keep a format's inputs to size `N`, from 0 to 100")
-	flags.StringVar((*string)(&search.Compare), "compare", "",
-		"compare outputs by `mode`: tokens (the default), lines, exact, floats, numbers or contains")
-	flags.Float64Var(&options.tolerance, "tolerance", 0, "accept numbers within this absolute or relative `error`")
 	flags.Uint64Var(&search.Seed, "seed", 1, "begin with seed `N`")
 	flags.IntVar(&search.Runs, "runs", 0, "stop after `N` generated inputs")
 	flags.Var((*config.Duration)(&search.For), "for", "stop after this long (default 10s, unless --runs is given)")
@@ -87,18 +82,13 @@ The exit status is 0 if nothing was found, and 1 if an input was.`,
 	flags.MarkHidden("rerun")
 	options.flags = flags
 	command.RegisterFlagCompletionFunc("problem", completeProblem)
-	var modes []string
-	for _, mode := range compare.Modes() {
-		modes = append(modes, string(mode))
-	}
-	completeWith(command, "compare", modes...)
 	return command
 }
 
 func (o *stressOptions) check(command *cobra.Command) error {
 	given, search := o.flags.Changed, o.search
 	switch {
-	case o.problem == "" && search.Reference == "":
+	case o.problem == "" && search.Reference == "" && o.judging.Interactor == "":
 		return usageError(command, "give -p PROBLEM, or --reference FILE with --generator FILE or --input FORMAT")
 	case o.problem == "" && search.Generator == "" && search.Input == "":
 		return usageError(command, "inputs must come from somewhere: "+
@@ -109,17 +99,8 @@ func (o *stressOptions) check(command *cobra.Command) error {
 		return fmt.Errorf("--runs %d: give a number from 1 up", search.Runs)
 	case search.MaxSize < 0 || search.MaxSize > inputspec.MaxSize:
 		return fmt.Errorf("--size %d: give a number from 0 to %d", search.MaxSize, inputspec.MaxSize)
-	case given("compare") && !slices.Contains(compare.Modes(), search.Compare):
-		return fmt.Errorf("unknown --compare %q: use tokens, lines, exact, floats, numbers or contains", search.Compare)
-	case !(o.tolerance >= 0) || math.IsInf(o.tolerance, 0):
-		return errors.New("--tolerance must be zero or more, like 1e-6")
-	case o.tolerance >= 1:
-		return fmt.Errorf("--tolerance %g would let 0 pass for every number, as it is relative too: "+
-			"give one like 1e-6", o.tolerance)
-	case given("tolerance") && given("compare") && !search.Compare.Tolerates():
-		return fmt.Errorf("--tolerance has no effect on --compare %s: leave one of them out", search.Compare)
 	}
-	return o.sandboxOptions.check(command)
+	return cmp.Or(o.judging.check(command), o.sandboxOptions.check(command))
 }
 
 func runStress(ctx context.Context, where workspace.Options, options stressOptions, source string) (err error) {
@@ -129,7 +110,7 @@ func runStress(ctx context.Context, where workspace.Options, options stressOptio
 	}
 	var w *workspace.Workspace
 	if options.problem == "" {
-		w, err = workspace.OpenLoose(where)
+		w, err = workspace.Open(where)
 	} else {
 		w, err = workspace.Open(where, options.problem)
 	}
@@ -141,10 +122,7 @@ func runStress(ctx context.Context, where workspace.Options, options stressOptio
 	if err != nil {
 		return err
 	}
-	var problems []problem.Entry
-	if plan.Problem != nil {
-		problems = append(problems, plan.Problem.Entry())
-	}
+	problems := []problem.Entry{plan.Problem.Entry()}
 	programs := []string{plan.Solution.Path, plan.Reference.Path, plan.Generator.Path}
 	if err := reports.ProtectInputs(w, problems, append(programs, options.search.Input)...); err != nil {
 		return err
@@ -171,23 +149,37 @@ func runStress(ctx context.Context, where workspace.Options, options stressOptio
 
 func (o *stressOptions) planSearch(ctx context.Context, w *workspace.Workspace, source string) (stress.Plan, error) {
 	search := o.search
-	if o.problem != "" {
-		entry, err := w.Problem(ctx, o.problem)
-		if err := cmp.Or(err, entry.Err); err != nil {
-			return stress.Plan{}, err
-		}
-		search.Problem = entry.Problem
+	p, err := o.findProblem(ctx, w, source)
+	if err != nil {
+		return stress.Plan{}, err
+	}
+	if search.Problem, err = w.Judged(p, o.judging.Judging); err != nil {
+		return stress.Plan{}, err
 	}
 	search.Solution = source
 	search.Encoding = w.Encoding
-	if o.flags.Changed("tolerance") {
-		search.Tolerance = &o.tolerance
-	}
 	if o.noShrink {
 		search.ShrinkFor = 0
 	}
 	programIn := func(folder lang.Code, p *problem.Problem) (lang.Code, error) { return w.ProgramIn(ctx, folder, p) }
-	return search.Plan(w.Config, stress.Finder{File: w.Locate, Source: w.Source, ProgramIn: programIn})
+	return search.Plan(stress.Finder{File: w.Locate, Source: w.Source, ProgramIn: programIn})
+}
+
+func (o *stressOptions) findProblem(ctx context.Context, w *workspace.Workspace, name string) (*problem.Problem, error) {
+	if o.problem != "" {
+		entry, err := w.Problem(ctx, o.problem)
+		return entry.Problem, cmp.Or(err, entry.Err)
+	}
+	source, err := w.Source(name)
+	if err != nil {
+		return nil, err
+	}
+	p, err := w.Beside(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	p.Tests = nil // they are for run, and may be another source's
+	return p, nil
 }
 
 // replay returns the command that finds the same input at once.
@@ -198,7 +190,7 @@ func (o *stressOptions) replay(source string, r *stress.Report) string {
 	words := []string{"judge", "stress", text.ShellWord(source)}
 	for _, name := range []string{
 		"workspace", "problem", "reference", "generator", "input", "size", "compare", "tolerance",
-		"time-limit", "memory-limit", "isolation", "shrink-for", "encoding",
+		"time-limit", "memory-limit", "isolation", "shrink-for", "encoding", "checker", "interactor",
 	} {
 		flag := o.flags.Lookup(name)
 		if !flag.Changed {
@@ -209,6 +201,9 @@ func (o *stressOptions) replay(source string, r *stress.Report) string {
 			option = "-" + flag.Shorthand
 		}
 		words = append(words, option, text.ShellWord(flag.Value.String()))
+	}
+	if o.judging.IgnoreCase {
+		words = append(words, "--ignore-case")
 	}
 	if o.noShrink {
 		words = append(words, "--no-shrink")

@@ -111,6 +111,8 @@ type Test struct {
 	// OutOf is how many of a checker's points are full marks. If it is 0, any
 	// number of them is accepted.
 	OutOf float64
+	// KeepEvidence asks for [Result.Evidence] even if the test is passed.
+	KeepEvidence bool
 
 	trail *trail // nil unless the job has passes
 }
@@ -220,7 +222,7 @@ func (j Job) conclude(ctx context.Context, pool *sandbox.Pool, test Test, run ou
 	if run.Hindrance != "" && !passed {
 		return Result{}, errors.New(run.Hindrance)
 	}
-	if result.Verdict != AC {
+	if result.Verdict != AC || test.KeepEvidence {
 		result.Evidence = run.evidence()
 	}
 	if j.Dialogue && run.talk != nil {

@@ -33,6 +33,20 @@ type File struct {
 // are still no character are an error, except in comments and under the dotted
 // keys that match a pattern in lenient, which are left to [File.CheckText].
 func ReadFile(path string, encoding text.Encoding, into any, lenient ...string) (*File, error) {
+	f, err := decodeFile(path, encoding, into, lenient)
+	if err != nil {
+		return nil, err
+	}
+	for _, key := range f.meta.Keys() {
+		if err := f.checkKey(key, reflect.TypeOf(into)); err != nil {
+			return nil, err
+		}
+	}
+	return f, nil
+}
+
+// decodeFile is [ReadFile], but allows any key.
+func decodeFile(path string, encoding text.Encoding, into any, lenient []string) (*File, error) {
 	var data []byte
 	_, err := os.Lstat(path)
 	if !errors.Is(err, fs.ErrNotExist) {
@@ -53,11 +67,6 @@ func ReadFile(path string, encoding text.Encoding, into any, lenient ...string) 
 	}
 	if f.meta, err = toml.Decode(f.source, into); err != nil {
 		return nil, f.explain(err)
-	}
-	for _, key := range f.meta.Keys() {
-		if err := f.checkKey(key, reflect.TypeOf(into)); err != nil {
-			return nil, err
-		}
 	}
 	return f, nil
 }

@@ -44,6 +44,11 @@ type Grader struct {
 	Rerun bool
 	// Dialogue keeps what was said in each test of an interactive problem.
 	Dialogue bool
+	// Only, if set, names the one test to run. Nothing is then scored.
+	Only string
+	// First names a test to run and list before the others. OnFirst is given its result at once.
+	First   string
+	OnFirst func(TestResult)
 
 	// The rest matter only to [Grader.Grade].
 

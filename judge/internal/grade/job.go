@@ -202,30 +202,62 @@ func (j *Job) Judge(ctx context.Context, patience int) (Result, error) {
 	return j.result, err
 }
 
+// begin runs [Grader.First], and returns the tests in the order that they are listed in.
+func (j *Job) begin(ctx context.Context) (order []int, err error) {
+	g := j.grader
+	order = score.EveryTest(len(j.runs.tests))
+	name := cmp.Or(g.Only, g.First)
+	i := slices.IndexFunc(j.runs.tests, func(test testset.Test) bool { return test.Name == name })
+	switch {
+	case i < 0:
+		return order, nil
+	case g.Only != "":
+		return []int{i}, nil
+	}
+	if err := j.runs.run(ctx, []int{i}, false); err != nil {
+		return order, err
+	}
+	if run, _ := j.runs.Known(i); run.Verdict != runner.AC || !j.runs.tests[i].Unanswered {
+		g.OnFirst(j.runs.describe(i, run))
+	}
+	return slices.Concat([]int{i}, order[:i], order[i+1:]), nil
+}
+
 // score fills in the result. The score and the verdict are the same whether or
 // not all tests are run.
 func (j *Job) score(ctx context.Context, patience int) (err error) {
 	g, r, count := j.grader, &j.result, len(j.runs.set.Tests)
-	if g.AllTests {
-		err = j.runs.run(ctx, score.EveryTest(count), false)
+	order, err := j.begin(ctx)
+	if err == nil && g.AllTests {
+		err = j.runs.run(ctx, order, false)
 	}
 	var sheet score.Sheet
-	if err == nil {
+	if err == nil && g.Only == "" {
 		rules := score.Rules{Task: j.task, Root: g.root(j.task, count), Patience: patience}
 		sheet, err = rules.Score(scoreSource{ctx, j.runs})
 	}
 	r.Verdict = runner.AC
 	r.Cached = !j.runs.ran
 	r.Overall = sheet.Overall
-	for i := range count {
+	for _, i := range order {
 		counts, listed := sheet.Counted[i]
-		if run, known := j.runs.Known(i); known && (listed || g.AllTests) {
-			r.add(j.runs.describe(i, run), counts)
+		switch run, known := j.runs.Known(i); {
+		case known && run.Verdict == runner.AC && j.runs.tests[i].Unanswered:
+			test := j.runs.describe(i, run)
+			r.Unchecked = append(r.Unchecked, Unchecked{test.Name, test.Time, test.Memory, test.Evidence})
+		case known && (listed || g.AllTests):
+			r.add(j.runs.describe(i, run), counts || g.Only != "")
 		}
 	}
 	r.Tests = slices.Clone(r.Tests) // without room to grow, as a batch keeps them all
 	if err != nil {
 		return err
+	}
+	if len(r.Tests) == 0 && len(r.Unchecked) > 0 {
+		r.overrule(runner.JE, nothingChecked)
+	}
+	if g.Only != "" || r.Verdict == runner.JE {
+		return nil
 	}
 	r.Score, r.Groups, r.CutShort = sheet.Overall.Score, sheet.Groups, sheet.CutShort
 	switch {

@@ -38,6 +38,7 @@ func named(r Report, names display.Names) *Report {
 		result.Message = names.Text(result.Message)
 		result.Sources = changed(result.Sources, func(source *string) { *source = path(*source) })
 		result.Rivals = changed(result.Rivals, func(rival *Rival) { rival.Source = path(rival.Source) })
+		result.Unchecked = changed(result.Unchecked, func(run *Unchecked) { escape(&run.Name) })
 		result.Tests = changed(result.Tests, func(test *TestResult) {
 			escape(&test.Name)
 			test.Message = names.Text(test.Message)

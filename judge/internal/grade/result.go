@@ -48,6 +48,8 @@ type Result struct {
 	Groups  []score.Result `json:"groups,omitempty"`
 	Overall score.Result   `json:"-" cbor:"overall"`
 	Tests   []TestResult   `json:"tests"`
+	// Unchecked are the tests with no answer on which it ended well. They are not among Tests.
+	Unchecked []Unchecked `json:"unchecked,omitempty"`
 	// CutShort reports that an impatient [Job.Judge] gave up, so that the score may be too low.
 	CutShort bool `json:"-" cbor:"cut_short"`
 }
@@ -69,6 +71,19 @@ type TestResult struct {
 	// WholeOutput is all of a failed sample's, under [Grader.WholeSamples], if Evidence is an excerpt.
 	WholeOutput string `json:"-" cbor:"whole_output"`
 }
+
+// Unchecked is a run whose output nothing could judge.
+type Unchecked struct {
+	Name     string    `json:"name"`
+	Time     float64   `json:"time_ms"`
+	Memory   int64     `json:"memory_kib"`
+	Evidence *Evidence `json:"evidence"`
+}
+
+const nothingChecked = "no output was checked, as there is no answer to compare it with"
+
+// IsUnchecked reports whether it is a JE only because no test has an answer.
+func (r Result) IsUnchecked() bool { return r.Verdict == runner.JE && r.Message == nothingChecked }
 
 // OwnLimits are a test's. Both are set if either differs from the problem's.
 type OwnLimits struct {

@@ -24,6 +24,7 @@ type Authoring struct {
 
 	Policy Policy
 	Places Places
+	Loose  *Loose // nil for a setter's problem
 
 	// Timing, if set, derives the time limit when Limits has none.
 	Timing *Timing
@@ -35,7 +36,7 @@ type Authoring struct {
 	// that Tests lack. Any of the three may not exist.
 	Generator, Reference, Brute lang.Code
 
-	// Tests are in judging order, and there is at least one.
+	// Tests are in judging order, and there is at least one unless the problem is Loose.
 	Tests []Test
 	// SaveDir is the folder for new tests, or "" if they cannot be added.
 	SaveDir string

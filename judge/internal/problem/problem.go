@@ -84,6 +84,20 @@ func (p *Problem) Files() []string {
 	return slices.DeleteFunc(slices.Compact(files), func(path string) bool { return path == "" })
 }
 
+// Paths returns its [Problem.Files], and the folders in which a new one would count.
+func (p *Problem) Paths() []string {
+	paths := append(p.Files(), p.Dir)
+	for _, test := range p.Tests {
+		if test.Input != "" {
+			paths = append(paths, filepath.Dir(test.Input))
+		}
+	}
+	if p.Loose != nil {
+		paths = append(paths, p.Loose.Folders...)
+	}
+	return paths
+}
+
 // Solution is [Task.Solution] for code that may be one of the problem's own.
 func (p *Problem) Solution(code lang.Code) lang.Code { return p.Task.Solution(p.asStated(code)) }
 

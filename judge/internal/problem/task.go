@@ -67,6 +67,8 @@ type Checker struct {
 type TestRules struct {
 	Name   string // "samples/1", "tests/big" or "generated/small-2"
 	Sample bool   // contestants may see it
+	// Unanswered says that its output is shown, and not judged. Only a [Loose] problem has such tests.
+	Unanswered bool
 	// Limits has the test's own time and memory, if any. They lie over the task's, and
 	// under those of the command line.
 	Limits config.Limits

@@ -249,7 +249,7 @@ func (p *page) stressed(all []grade.Stress) {
 		for i, finding := range s.Findings {
 			anyFound = true
 			p.heading(fmt.Sprintf("Input %d exposes %d", i+1, len(finding.Exposed)))
-			whole := p.input(finding.Input)
+			whole := p.input(finding.Input, int64(len(finding.Input)))
 			for _, group := range exposedNames(finding) {
 				p.names(fmt.Sprintf("%-4s", group.what), group.names)
 			}

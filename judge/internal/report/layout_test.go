@@ -118,7 +118,7 @@ func TestPagesFitAlignAndPassNoEscape(t *testing.T) {
 		}
 		for page, draw := range map[string]func(Style) []byte{
 			"batch":  func(style Style) []byte { return Batch(batch, style) },
-			"single": func(style Style) []byte { return Single(batch, style) },
+			"single": func(style Style) []byte { return Single{}.Table(batch, style) },
 			"doctor": func(style Style) []byte { return Doctor(findings, style) },
 		} {
 			for _, columns := range []int{60, 80, 400} {

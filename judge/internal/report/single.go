@@ -14,20 +14,37 @@ import (
 	"cairn/runner"
 )
 
-// Single lays out a report on one submission, with a row for each test.
-func Single(r *grade.Report, style Style) []byte {
+// A Single is how one submission was run.
+type Single struct {
+	// Beside is the source as the user named it, if its tests lay beside it.
+	Beside        string
+	LimitsAssumed bool
+	// OneTest says that one test was picked.
+	OneTest bool
+}
+
+// Table lays out the report, with a row for each test.
+func (s Single) Table(r *grade.Report, style Style) []byte {
 	p := &page{Style: style}
 	result, problem := r.Results[0], r.Problems[0]
-	title := fmt.Sprintf("%s on %s", result.Source, problem.ID)
+	// A contestant has a few small samples, and a problem may have many large tests.
+	title, failuresShown := fmt.Sprintf("%s on %s", result.Source, problem.ID), 1
+	if s.Beside != "" {
+		title, failuresShown = s.Beside, 3
+		if problem.Title != problem.ID {
+			title += " on " + problem.Title
+		}
+	}
 	if result.TimeLimit > 0 {
-		title += fmt.Sprintf(" (%s; %s, %s)", result.Language, time.Duration(math.Round(result.TimeLimit*1000))*time.Microsecond, config.Size(result.MemoryLimit<<10))
+		limit := time.Duration(math.Round(result.TimeLimit*1000)) * time.Microsecond
+		title += fmt.Sprintf(" (%s; %s, %s)", result.Language, limit, config.Size(result.MemoryLimit<<10))
 	}
 	p.paragraph("", 0, text.Safe(title))
 	for _, remark := range result.Remarks() {
 		p.paragraph("Note: ", 4, text.Safe(remark))
 	}
 	p.ownLimits(result.Tests)
-	p.tests(result.Tests)
+	p.tests(result.Tests, result.Unchecked)
 	p.legend(r.Results)
 	p.groups(result.Groups)
 	for _, test := range result.Tests {
@@ -35,19 +52,37 @@ func Single(r *grade.Report, style Style) []byte {
 			p.dialogue("Dialogue on "+text.Safe(test.Name), test.Dialogue, math.MaxInt)
 		}
 	}
+	p.unchecked(result.Unchecked, problem)
+	p.failedTests(result, problem, failuresShown)
 
 	p.gap()
-	if result.Verdict == runner.CE || result.Verdict == runner.JE {
+	switch {
+	case result.IsUnchecked():
+		p.paragraph("", 4, "Not checked: there is no answer to compare with. The answer to NAME.in goes in NAME.ans.")
+	case result.Verdict == runner.CE || result.Verdict == runner.JE:
 		p.paragraph(p.verdict(result.Verdict)+"  ", 4, result.Message)
-	} else {
-		outcome := fmt.Sprintf("passed %d of %s, score %s", result.Passed(), text.Count(len(result.Tests), "test"), outOf(result.Score, problem.Total))
-		if result.FailedTest != "" {
-			outcome = "on " + text.Safe(result.FailedTest) + ": " + outcome
-		}
-		p.paragraph(p.verdict(result.Verdict)+" ", 4, outcome+".")
+	default:
+		p.paragraph(p.verdict(result.Verdict)+" ", 4, s.outcome(result, problem)+".")
+	}
+	if s.LimitsAssumed && (result.Verdict == runner.TLE || result.Verdict == runner.MLE) {
+		p.paragraph("", 0, "The limits are a guess. For your problem's own, give --time-limit and --memory-limit.")
 	}
 	p.isolation(r.Isolation, r.Gaps)
 	return p.Bytes()
+}
+
+func (s Single) outcome(result grade.Result, problem grade.Problem) string {
+	outcome := fmt.Sprintf("passed %d of %s", result.Passed(), text.Count(len(result.Tests), "test"))
+	if s.Beside == "" && !s.OneTest {
+		outcome += ", score " + outOf(result.Score, problem.Total)
+	}
+	if len(result.Unchecked) > 0 {
+		outcome += fmt.Sprintf("; %d more had no answer to check", len(result.Unchecked))
+	}
+	if result.FailedTest != "" {
+		outcome = "on " + text.Safe(result.FailedTest) + ": " + outcome
+	}
+	return outcome
 }
 
 // ownLimits gives a line to each run of tests that have the same limits of their own.
@@ -64,15 +99,24 @@ func (p *page) ownLimits(tests []grade.TestResult) {
 }
 
 // tests writes the table, with each message wrapped in its last column.
-func (p *page) tests(tests []grade.TestResult) {
+func (p *page) tests(tests []grade.TestResult, unchecked []grade.Unchecked) {
+	judged := len(tests)
+	for _, run := range unchecked {
+		outcome := grade.Outcome{Time: run.Time, Memory: run.Memory, Message: "no answer to compare with"}
+		tests = append(slices.Clip(tests), grade.TestResult{Name: run.Name, Outcome: outcome})
+	}
 	if len(tests) == 0 {
 		return
 	}
 	header := []string{"Test", "Verdict", "Time", "Memory", "Message"}
 	var rows [][]string
 	var anyMessage bool
-	for _, test := range tests {
-		rows = append(rows, []string{fit(test.Name, p.Width*3/10), p.marked(test.Outcome), duration(test.Time), memory(test.Memory)})
+	for i, test := range tests {
+		verdict := "-"
+		if i < judged {
+			verdict = p.marked(test.Outcome)
+		}
+		rows = append(rows, []string{fit(test.Name, p.Width*3/10), verdict, duration(test.Time), memory(test.Memory)})
 		anyMessage = anyMessage || test.Message != ""
 	}
 	room := p.Width - usedWidth(header, rows) - columnGap

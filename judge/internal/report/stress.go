@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
@@ -59,11 +58,15 @@ func (p *page) finding(r *stress.Report) {
 
 	p.extras(r.Args, r.Files)
 	p.heading("Input")
-	whole := p.input(r.Input)
+	whole := p.input(r.Input, int64(len(r.Input)))
 	if r.Interactive {
 		p.dialogue("Dialogue", r.Got, shortDialogue)
 	} else if r.Verdict != runner.TLE && r.Verdict != runner.MLE || r.Got != "" {
-		p.sideBySide(r.Finding)
+		c := contrast{expected: splitLines(r.Expected), got: splitLines(r.Got), answered: r.Answered}
+		if r.Verdict == runner.WA {
+			c.line, c.column = r.Line, r.Column
+		}
+		p.sideBySide(c)
 	}
 	p.gap()
 	p.paragraph("", 0, r.Message)
@@ -93,8 +96,9 @@ func (p *page) finding(r *stress.Report) {
 	fmt.Fprintln(p, "Replay:", text.Safe(r.Replay))
 }
 
-// input writes an input, or the start of a long one, and reports which.
-func (p *page) input(input string) (whole bool) {
+// input writes an input, or the start of a long one, and reports which. It may be given
+// only the first part of an input of that size.
+func (p *page) input(input string, size int64) (whole bool) {
 	const mostBytes, mostLines, previewLines = 2000, 40, 5
 	lines := splitLines(input)
 	if len(input) <= mostBytes && len(lines) <= mostLines {
@@ -104,7 +108,11 @@ func (p *page) input(input string) (whole bool) {
 	for _, line := range lines[:min(len(lines), previewLines)] {
 		fmt.Fprintln(p, window(line, 0, p.Width))
 	}
-	fmt.Fprintf(p, "[%s, %s in all]\n", text.Count(len(lines), "line"), text.Count(len(input), "byte"))
+	amount := text.Count(int(size), "byte")
+	if int(size) == len(input) {
+		amount = text.Count(len(lines), "line") + ", " + amount
+	}
+	fmt.Fprintf(p, "[%s in all]\n", amount)
 	return false
 }
 
@@ -113,48 +121,6 @@ func splitLines(s string) []string {
 		return nil
 	}
 	return strings.Split(strings.TrimSuffix(strings.ReplaceAll(s, "\r\n", "\n"), "\n"), "\n")
-}
-
-// sideBySide writes both outputs around the place where they part.
-func (p *page) sideBySide(f *stress.Finding) {
-	const rowsShown, rowsBefore = 12, 4
-	expected, got := splitLines(f.Expected), splitLines(f.Got)
-	if !f.Answered && len(got) == 0 {
-		return
-	}
-	line, column := -1, 0 // of the mismatch, from 0
-	if f.Verdict == runner.WA {
-		line, column = f.Line-1, max(f.Column-1, 0)
-	}
-	total := max(len(expected), len(got), 1)
-	first := max(0, min(line-rowsBefore, total-rowsShown))
-	width := (p.Width - max(len("Line"), len(strconv.Itoa(total))+2) - 2*columnGap) / 2
-	var rows [][]string
-	for i := first; i < min(total, first+rowsShown); i++ {
-		number, focus := strconv.Itoa(i+1), 0
-		if i == line {
-			number, focus = "> "+number, column
-		}
-		cell := func(lines []string) string {
-			if i >= len(lines) {
-				return ""
-			}
-			return window(lines[i], focus, width)
-		}
-		row := []string{number, cell(expected), cell(got)}
-		if i == line {
-			row[1], row[2] = p.paint(green, row[1]), p.paint(red, row[2])
-		}
-		if i == first && !f.Answered {
-			row[1] = "(not known)"
-		}
-		rows = append(rows, row)
-	}
-	if first+rowsShown < total {
-		rows = append(rows, []string{"...", "", ""})
-	}
-	p.gap()
-	p.table("rl", []string{"Line", "Expected", "Got"}, rows)
 }
 
 // window returns the part of a line around the byte at focus that fits in width

@@ -42,7 +42,7 @@ type Inputs struct {
 // the generator has no path if there is none.
 func NewInputs(set *testset.Prepared, generator evaluate.Program) *Inputs {
 	in := &Inputs{Generator: generator, MaxSize: inputspec.MaxSize, set: set}
-	if set != nil {
+	if set != nil && len(set.Tests) > 0 {
 		in.Like = set.Tests[len(set.Tests)-1]
 		if generator.Path == set.Problem.Generator.Path {
 			in.learnModes(set.Tests)

@@ -5,9 +5,11 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"cairn/judge/internal/fault"
 	"cairn/judge/internal/search"
+	"cairn/judge/internal/testset"
 	"cairn/judge/internal/text"
 	"cairn/runner"
 	"cairn/runner/compare"
@@ -54,6 +56,30 @@ func (t *tester) checkReferencePasses(ctx context.Context, f *search.Failure) er
 	checker := t.kind.Decider.Path
 	return t.withInput(ctx, f.Case, fault.About(checker, "the checker %s rejects the output of the reference %s: %s",
 		checker, t.Reference.Path, result.Message).WithFix("correct one of the two"))
+}
+
+// checkChecker returns an error if a checker that no test has tried accepts senseless
+// outputs, as one in another convention would.
+func (t *tester) checkChecker(ctx context.Context) error {
+	const tries = 3
+	if len(t.tests) > 0 || t.kind.Compares() || t.kind.Dialogue {
+		return nil
+	}
+	for i := range uint64(tries) {
+		c, err := t.inputs.Make(ctx, t.inputs.Origin(t.Seed+i))
+		if err != nil {
+			return nil // the search meets it in its turn
+		}
+		if t.Reference.Exists() {
+			t.reference.ask(ctx, c, t.reference.budget)
+		}
+		result, err := t.set.Judging().Check(ctx, t.builder.Pool, c.Test(), strings.NewReader(testset.Junk))
+		if err != nil || !c.Answered || result.Verdict != runner.AC {
+			return nil
+		}
+	}
+	checker := t.kind.Decider
+	return fault.Of(checker.Path, "accepts a senseless output").WithFix("%s", checker.HowToState)
 }
 
 // checkSeeding warns about a generator whose output does not follow from its seed.

@@ -18,11 +18,9 @@ import (
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/text"
 	"cairn/judge/internal/userfile"
-	"cairn/runner/compare"
 )
 
-// Options are what a user asks of the stress command. They lie over what the
-// problem has, if there is one.
+// Options are what a user asks of the stress command. They lie over what the problem has.
 type Options struct {
 	Problem *problem.Problem
 	// These are as the user wrote them. Input is an input spec, or a file that holds one.
@@ -30,9 +28,7 @@ type Options struct {
 	Encoding                              text.Encoding
 	Names                                 display.Names
 
-	Limits    config.Limits
-	Compare   compare.Mode // "" if it is not given
-	Tolerance *float64     // nil if it is not given
+	Limits config.Limits
 
 	// These are as in [Plan]. With neither Runs nor For, a default time applies.
 	MaxSize        int
@@ -53,25 +49,15 @@ type Finder struct {
 // defaultTime is how long a search lasts if nothing else ends it.
 const defaultTime = 10 * time.Second
 
-// looseLimits serve a program that is for no problem: those of a generous contest.
-var looseLimits = config.Limits{Time: config.Duration(2 * time.Second), Memory: 1 << 30}
-
-// Plan lays the options over the problem and the workspace's settings.
-func (o Options) Plan(settings config.Config, find Finder) (plan Plan, err error) {
-	if o.Problem != nil && evaluate.KindOf(&o.Problem.Task).TakesOutputs {
+// Plan lays the options over the problem.
+func (o Options) Plan(find Finder) (plan Plan, err error) {
+	if evaluate.KindOf(&o.Problem.Task).TakesOutputs {
 		return plan, fault.Of(o.Problem.Dir, "is output-only, so there is no program to try on new inputs").
 			WithFix("use 'judge run' on the outputs")
 	}
-	if o.Problem != nil {
-		plan = forProblem(o.Problem)
-		plan.Limits = o.Limits
-		o.Encoding = cmp.Or(o.Encoding, o.Problem.Encoding)
-	} else {
-		stated := o.Limits.Over(settings.StatedLimits)
-		plan.Limits = stated.Over(looseLimits)
-		plan.LimitsAssumed = plan.Limits != stated
-		o.Encoding = settings.Encoding
-	}
+	plan = forProblem(o.Problem)
+	plan.Limits = o.Limits
+	o.Encoding = cmp.Or(o.Encoding, o.Problem.Encoding)
 	plan.MaxSize, plan.Seed, plan.Runs = o.MaxSize, o.Seed, o.Runs
 	plan.For, plan.ShrinkFor = o.For, o.ShrinkFor
 	if o.Runs == 0 && o.For == 0 {
@@ -79,9 +65,6 @@ func (o Options) Plan(settings config.Config, find Finder) (plan Plan, err error
 	}
 	plan.Save = o.Save
 	plan.Names = o.Names
-	if plan.Rule, err = o.rule(); err != nil {
-		return plan, err
-	}
 	if o.Generator != "" || o.Input != "" {
 		plan.Generator, plan.Spec = lang.Code{}, nil
 	}
@@ -98,35 +81,6 @@ func (o Options) Plan(settings config.Config, find Finder) (plan Plan, err error
 		plan.Spec = spec
 	}
 	return plan, nil
-}
-
-// rule returns the comparison that replaces the problem's, or nil.
-func (o Options) rule() (*compare.Rule, error) {
-	if o.Compare == "" && o.Tolerance == nil {
-		return nil, nil
-	}
-	if o.Problem != nil {
-		if own := evaluate.KindOf(&o.Problem.Task).Decider; own != nil {
-			return nil, fmt.Errorf("--compare and --tolerance have no effect, as %s judges the output: leave them out", own.Path)
-		}
-	}
-	var own compare.Mode
-	if o.Problem != nil {
-		own = o.Problem.Rule.Mode
-	}
-	rule := &compare.Rule{Mode: o.Compare}
-	switch {
-	case o.Tolerance != nil:
-		if own == compare.Numbers {
-			rule.Mode = cmp.Or(rule.Mode, own)
-		}
-		rule.Mode, rule.Absolute, rule.Relative = cmp.Or(rule.Mode, compare.Floats), *o.Tolerance, *o.Tolerance
-	case o.Compare == own:
-		return nil, nil
-	case o.Compare == compare.Floats:
-		rule.Absolute, rule.Relative = problem.DefaultTolerance, problem.DefaultTolerance
-	}
-	return rule, nil
 }
 
 func (o Options) findPrograms(plan *Plan, find Finder) (err error) {
@@ -147,7 +101,7 @@ func (o Options) findPrograms(plan *Plan, find Finder) (err error) {
 			return err
 		}
 	}
-	if o.Problem != nil && userfile.IsFolder(plan.Solution.Path) {
+	if o.Problem.Loose == nil && userfile.IsFolder(plan.Solution.Path) {
 		plan.Solution, err = find.ProgramIn(plan.Solution, o.Problem)
 	}
 	return err

@@ -8,19 +8,16 @@ import (
 	"cairn/judge/internal/inputspec"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
-	"cairn/runner/compare"
 )
 
 // A Plan says what to stress, with what, and for how long. [Options.Plan] makes one.
 type Plan struct {
 	Solution lang.Code
-	// Problem, if set, gives the tests to try first, the way of judging, and
+	// Problem gives the tests to try first, the way of judging, and
 	// validators. Its generator and reference are used only if named below.
 	Problem *problem.Problem
-	// Limits and Rule lie over the problem's and the workspace's.
-	Limits        config.Limits
-	LimitsAssumed bool // nobody stated one of the limits
-	Rule          *compare.Rule
+	// Limits lie over the problem's and the workspace's.
+	Limits config.Limits
 
 	Reference lang.Code // none leaves only the failures that need no answer
 	// Inputs come from Generator, from Spec, or by turns from both.

@@ -62,7 +62,7 @@ type reference struct {
 func newReference(t *tester, program evaluate.Program, contestants config.Limits) *reference {
 	r := &reference{Program: program, tester: t, underWay: map[*extent]context.CancelFunc{}, fastest: math.MaxInt64}
 	if r.Path != "" {
-		r.trusted = t.Problem != nil && r.Path == t.Problem.Reference.Path
+		r.trusted = r.Path == t.Problem.Reference.Path
 		r.budget = r.Built.Toolchain.Scale(contestants).Time
 	}
 	return r

@@ -71,7 +71,7 @@ func (t *tester) rulesFor(ctx context.Context, c *search.Case) *search.Inputs {
 	for _, rule := range t.Rules {
 		if err := rule.Validate(bytes.NewReader(c.Input)); err != nil {
 			rules = rules.Without(rule)
-			if t.Problem != nil && rule == t.Problem.Format {
+			if rule == t.Problem.Format {
 				t.warn("the problem's test %s does not fit its input format: %v", c.Origin.Test, err)
 			}
 		}

@@ -8,6 +8,7 @@
 package stress
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,7 +44,7 @@ type single struct {
 // Run carries out a plan. If ctx ends first, the report has the best finding so far.
 func Run(ctx context.Context, builder *lang.Builder, plan Plan, show Progress) (*Report, error) {
 	r := &Report{
-		Format: 1, Seed: plan.Seed, LimitsAssumed: plan.LimitsAssumed,
+		Format: 1, Seed: plan.Seed, LimitsAssumed: plan.Problem.AssumesLimits(plan.Limits),
 		Isolation: builder.Pool.Isolation(), Gaps: append([]string{}, builder.Pool.Gaps()...),
 	}
 	s := &single{tester: newTester(builder, plan), report: r}
@@ -89,7 +90,7 @@ func (s *single) find(ctx context.Context) ([]search.Finding, error) {
 	if !s.findsWrongAnswers() {
 		s.warn(noReference + "; give --reference")
 	}
-	if err := s.checkSeeding(ctx); err != nil {
+	if err := cmp.Or(s.checkSeeding(ctx), s.checkChecker(ctx)); err != nil {
 		return nil, err
 	}
 	return s.trySeeds(ctx)

@@ -8,7 +8,6 @@ import (
 	"testing/synctest"
 	"time"
 
-	"cairn/judge/internal/config"
 	"cairn/judge/internal/grade"
 	"cairn/judge/internal/inputspec"
 	"cairn/judge/internal/lang"
@@ -38,10 +37,10 @@ func TestOptionsLieOverTheProblem(t *testing.T) {
 		{Options{Problem: bruteOnly, Runs: 5}, `"brute" "", a spec: false, 0 rules, for 0s`},
 		{Options{Problem: whole, Reference: "mine", Input: "n: 1..2"}, `"mine" "", a spec: true, 2 rules, for 10s`},
 		{Options{Problem: whole, Generator: "mine"}, `"ref" "mine", a spec: false, 1 rules, for 10s`},
-		{Options{Generator: "g", Input: "n: 1..2", For: time.Minute}, `"" "g", a spec: false, 1 rules, for 1m0s`},
-		{Options{Input: "format.txt"}, "--input format.txt is neither a file nor a format"},
+		{Options{Problem: &problem.Problem{}, Generator: "g", Input: "n: 1..2", For: time.Minute}, `"" "g", a spec: false, 1 rules, for 1m0s`},
+		{Options{Problem: whole, Input: "format.txt"}, "--input format.txt is neither a file nor a format"},
 	} {
-		plan, err := c.options.Plan(config.Config{}, find)
+		plan, err := c.options.Plan(find)
 		got := fmt.Sprintf("%q %q, a spec: %v, %d rules, for %v",
 			plan.Reference.Path, plan.Generator.Path, plan.Spec != nil, len(plan.Rules), plan.For)
 		if err != nil {
@@ -50,19 +49,6 @@ func TestOptionsLieOverTheProblem(t *testing.T) {
 		if !strings.HasPrefix(got, c.want) {
 			t.Errorf("got %s, want %s", got, c.want)
 		}
-	}
-}
-
-func TestOnlyUnstatedLimitsAreAssumed(t *testing.T) {
-	find := Finder{Source: func(name string) (string, error) { return name, nil }}
-	options := Options{Limits: config.Limits{Time: config.Duration(time.Second)}}
-	plan, _ := options.Plan(config.Config{}, find)
-	if plan.Limits != (config.Limits{Time: options.Limits.Time, Memory: 1 << 30}) || !plan.LimitsAssumed {
-		t.Errorf("with no memory limit: got %+v", plan)
-	}
-	plan, _ = options.Plan(config.Config{StatedLimits: config.Limits{Memory: 1 << 20}}, find)
-	if plan.Limits.Memory != 1<<20 || plan.LimitsAssumed {
-		t.Errorf("with both limits: got %+v", plan)
 	}
 }
 

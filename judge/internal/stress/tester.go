@@ -28,7 +28,7 @@ type tester struct {
 	builder *lang.Builder
 	kind    evaluate.Kind
 
-	set       *testset.Prepared // nil if there is no problem
+	set       *testset.Prepared
 	tests     []testset.Test
 	solutions []solution
 	reference *reference
@@ -55,10 +55,7 @@ func (s *solution) notePass(result runner.Result) {
 }
 
 func newTester(builder *lang.Builder, plan Plan) *tester {
-	t := &tester{Plan: plan, builder: builder, kind: evaluate.KindOf(&problem.Task{}), warnings: []string{}}
-	if plan.Problem != nil {
-		t.kind = evaluate.KindOf(&plan.Problem.Task)
-	}
+	t := &tester{Plan: plan, builder: builder, kind: evaluate.KindOf(&plan.Problem.Task), warnings: []string{}}
 	t.show(func() string { return "building" })
 	return t
 }
@@ -88,19 +85,17 @@ func (t *tester) prepare(ctx context.Context, solutions ...lang.Code) error {
 	var validators []problem.Validator
 	var group errgroup.Group
 	group.SetLimit(t.workers() + 2)
-	if t.Problem != nil {
-		group.Go(func() error {
-			validators, failures[len(codes)] = t.prepareProblem(ctx)
-			return nil
-		})
-	}
+	group.Go(func() error {
+		validators, failures[len(codes)] = t.prepareProblem(ctx)
+		return nil
+	})
 	for i, code := range codes {
 		if !code.Exists() {
 			continue
 		}
-		if t.Problem != nil && i != generatorAt {
+		if i != generatorAt {
 			code = t.Problem.Solution(code)
-		} else if t.Problem != nil {
+		} else {
 			code.Encoding = cmp.Or(code.Encoding, t.Problem.Encoding)
 		}
 		group.Go(func() error {
@@ -112,7 +107,7 @@ func (t *tester) prepare(ctx context.Context, solutions ...lang.Code) error {
 	if err := cmp.Or(failures...); err != nil {
 		return err
 	}
-	for i := 0; i < len(solutions) && t.Problem != nil; i++ {
+	for i := range solutions {
 		if refusal := t.Problem.Conditions.Refusal(built[i].Source); refusal != "" {
 			return fault.In(codes[i].Path, "%s", refusal)
 		}
@@ -123,18 +118,14 @@ func (t *tester) prepare(ctx context.Context, solutions ...lang.Code) error {
 		}
 	}
 
-	t.Limits = t.Limits.Over(t.builder.Config.Limits)
 	// Nothing says which group a fresh input is in, so it gets the highest limits.
-	fresh := t.Limits
-	if t.set != nil {
-		fresh = t.set.Highest(t.Limits)
-	}
+	fresh := t.set.Highest(t.Limits)
 	setterLimits := testset.SetterLimits(t.builder.Config, fresh)
 	program := func(i int, limits config.Limits) evaluate.Program {
 		switch {
 		case !codes[i].Exists():
 			return evaluate.Program{}
-		case t.set == nil || i == generatorAt:
+		case i == generatorAt:
 			return evaluate.Alone(t.builder, built[i], codes[i].Path, limits)
 		}
 		return t.set.Solution(built[i], codes[i].Path, limits)
@@ -142,18 +133,12 @@ func (t *tester) prepare(ctx context.Context, solutions ...lang.Code) error {
 	t.solutions = make([]solution, len(solutions))
 	for i := range solutions {
 		t.solutions[i].Program = program(i, t.Limits)
-		if t.Rule != nil {
-			t.solutions[i].Job.Rule = *t.Rule
-		}
 	}
 	t.reference = newReference(t, program(referenceAt, setterLimits), fresh)
 	t.inputs = search.NewInputs(t.set, program(generatorAt, setterLimits))
 	t.inputs.Like.Limits = fresh
 	t.inputs.Spec, t.inputs.MaxSize = t.Spec, t.MaxSize
 	t.inputs.Rules, t.inputs.Validators = t.Rules, validators
-	if t.Rule != nil {
-		t.inputs.Like.Rule = nil
-	}
 	return nil
 }
 
@@ -172,9 +157,6 @@ func (t *tester) prepareProblem(ctx context.Context) (validators []problem.Valid
 		if t.kind.FixedAnswers && !test.Answer.IsBlank() {
 			return nil, fault.Of(t.Problem.Dir, "is a %s problem whose validator is given answers, such as %s, "+
 				"and no program can make those for new inputs: use 'judge run'", t.kind.Name, test.Origin.Answer)
-		}
-		if t.Rule != nil {
-			test.Rule = nil
 		}
 		t.tests = append(t.tests, test)
 	}

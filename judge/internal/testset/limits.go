@@ -56,6 +56,9 @@ func Overridden(tests []Test, given config.Limits) []Test {
 // Highest returns the most that any test allows, where those with no limits of their
 // own have the usual ones.
 func (s *Set) Highest(usual config.Limits) (highest config.Limits) {
+	if len(s.Tests) == 0 {
+		return usual
+	}
 	for _, test := range s.Tests {
 		highest = higher(highest, test.Limits.Over(usual))
 	}

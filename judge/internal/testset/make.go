@@ -37,7 +37,7 @@ func (s *Prepared) Make(ctx context.Context, spec *problem.Test) (test Test, err
 	switch {
 	case spec.Answer != "":
 		test.Answer, err = copyIn(ctx, s.builder, spec.Answer, s.Problem.Encoding)
-	case s.Kind.NeedsAnswers:
+	case s.Kind.NeedsAnswers && !spec.Unanswered:
 		test.Answer, err = s.answered(ctx, test)
 	default:
 		test.Answer = DataOf("")
@@ -46,7 +46,7 @@ func (s *Prepared) Make(ctx context.Context, spec *problem.Test) (test Test, err
 		err = checkRecorded(spec, "answer", s.Problem.Reference.Path, test.Answer, spec.Recorded.Answer)
 	}
 	test.Doubt = cmp.Or(test.Input.doubt, test.Answer.doubt)
-	test.Key = cache.KeyOf(test.Key, test.Answer.Hash, test.Doubt, fmt.Sprint(spec.Limits)).String()
+	test.Key = cache.KeyOf(test.Key, test.Answer.Hash, test.Doubt, fmt.Sprint(spec.Limits, spec.Unanswered)).String()
 	return test, err
 }
 

@@ -54,9 +54,15 @@ func Prepare(ctx context.Context, builder *lang.Builder, p *problem.Problem, bar
 		return nil, fault.Of(p.Reference.Path, "prints nothing for any test").
 			WithFix("it must write each answer to %s", cmp.Or(p.OutputFile, "standard output"))
 	}
-	if err := s.prove(ctx); err != nil {
-		return nil, err
+	// A test with no answer can prove nothing.
+	made := s.Tests
+	s.Tests = slices.DeleteFunc(slices.Clone(made), func(t Test) bool { return t.Unanswered })
+	if len(s.Tests) > 0 {
+		if err := s.prove(ctx); err != nil {
+			return nil, err
+		}
 	}
+	s.Tests = made
 	return s, nil
 }
 
@@ -84,7 +90,7 @@ func (s *Prepared) buildAhead(ctx context.Context) (stop func()) {
 			tools[s.Generator(&p.Tests[i])] = true
 		}
 	}
-	lacksAnswer := func(test problem.Test) bool { return test.Answer == "" }
+	lacksAnswer := func(test problem.Test) bool { return test.Answer == "" && !test.Unanswered }
 	if evaluate.KindOf(&p.Task).NeedsAnswers && slices.ContainsFunc(p.Tests, lacksAnswer) {
 		tools[s.Tool(p.Solution(p.Reference))] = true
 	}

@@ -97,7 +97,11 @@ func (t Test) Confirm(result runner.Result) error {
 
 // ForRunner returns the test as the runner takes it.
 func (t Test) ForRunner() runner.Test {
-	return t.Like(t.Input.Open, t.Answer.Open)
+	test := t.Like(t.Input.Open, t.Answer.Open)
+	if t.Unanswered {
+		test.Answer, test.KeepEvidence = nil, true
+	}
+	return test
 }
 
 // Like returns another test that is judged as this one is. The zero Test will do

@@ -27,7 +27,7 @@ func Open(o Options, problems ...string) (*Workspace, error) {
 	for _, name := range problems {
 		homes = append(homes, o.homeOf(name))
 	}
-	if len(homes) == 0 || userfile.Exists(o.Join("config.toml")) {
+	if len(homes) == 0 || !o.isAbove() && userfile.Exists(o.Join("config.toml")) {
 		homes = append(homes, o.Dir)
 	}
 	slices.Sort(homes)
@@ -58,20 +58,6 @@ func OpenWithoutConfig(o Options) (*Workspace, error) {
 	return &Workspace{Options: o, Config: settings, names: display.From(o.Dir)}, nil
 }
 
-// OpenLoose is [Open] for a command that uses no problem. Among loose files, a
-// config.toml that cannot be read may belong to something else, and is ignored.
-func OpenLoose(o Options) (*Workspace, error) {
-	w, foreign := Open(o)
-	if foreign == nil || o.Chosen || userfile.Exists(o.Join("problems")) {
-		return w, foreign
-	}
-	w, err := OpenWithoutConfig(o)
-	if err == nil {
-		w.Warn("%v; the file is ignored, as this folder is no workspace", foreign)
-	}
-	return w, err
-}
-
 // homeOf returns the workspace whose settings suit a problem.
 func (o Options) homeOf(problem string) string {
 	absolute, _ := filepath.Abs(problem)
@@ -97,7 +83,9 @@ func (o Options) configIn(dir string) (config.Config, error) {
 			switch strings.ToLower(entry.Name()) {
 			case "config.toml", "config.toml.txt", "config.toml.toml":
 				misnamed := filepath.Join(dir, entry.Name())
-				return config.Config{}, fault.Of(misnamed, "is not read: rename it to config.toml")
+				if !config.IsForeign(misnamed) {
+					return config.Config{}, fault.Of(misnamed, "is not read: rename it to config.toml")
+				}
 			}
 		}
 	}
@@ -105,7 +93,12 @@ func (o Options) configIn(dir string) (config.Config, error) {
 	if err != nil {
 		return settings, err
 	}
-	settings, err = settings.InWorkspace(path)
+	own := settings
+	settings, err = own.InWorkspace(path)
+	if err != nil && config.IsForeign(path) {
+		o.OnWarning(path + " is ignored, as it has none of the judge's settings")
+		return own, nil
+	}
 	// The error would quote whatever private file a link leads to.
 	if target, _ := os.Readlink(path); err != nil && target != "" && userfile.Check(path) == nil {
 		err = fault.Of(path, "is a link to %s, which has a fault as settings: "+

@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"cairn/judge/internal/cache"
 	"cairn/judge/internal/config"
@@ -25,7 +26,7 @@ import (
 // Options say which workspace to open.
 type Options struct {
 	Dir string
-	// Chosen says that the user named Dir.
+	// Chosen says that the user named Dir. Otherwise it is from [Find].
 	Chosen bool
 	// Encoding, if set, overrides the settings and every problem's.
 	Encoding text.Encoding
@@ -89,8 +90,11 @@ func (o Options) Join(names ...string) string {
 	return filepath.Join(o.Dir, filepath.Join(names...))
 }
 
-// Locate finds a path from the command line: in a problem's zip, in the workspace, or
-// else from the current folder.
+// isAbove reports whether the workspace was found above the current folder.
+func (o Options) isAbove() bool { return !o.Chosen && strings.HasPrefix(o.Dir, "..") }
+
+// Locate finds a path from the command line: in a problem's zip, in a workspace that the
+// user has named, or else from the current folder.
 func (w *Workspace) Locate(path string) (string, error) {
 	if path == "" {
 		return "", errors.New("an argument is empty where a path or a problem belongs")
@@ -98,7 +102,7 @@ func (w *Workspace) Locate(path string) (string, error) {
 	if file := w.names.Unpacked(path); userfile.Exists(file) {
 		return file, nil
 	}
-	if inside := w.Join(path); !filepath.IsAbs(path) && userfile.Exists(inside) {
+	if inside := w.Join(path); !w.isAbove() && !filepath.IsAbs(path) && userfile.Exists(inside) {
 		if samefile.Differ(inside, path) {
 			w.Warn("%s is taken to be %s; for the one in the current folder, give its full path", path, inside)
 		}

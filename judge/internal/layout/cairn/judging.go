@@ -165,7 +165,7 @@ var howToState = map[string]string{
 func (l *loader) convention(role string, stated runner.Convention, code lang.Code) (runner.Convention, error) {
 	switch lower := runner.Convention(strings.ToLower(string(stated))); lower {
 	case "":
-		return conventionOf(code), nil
+		return ConventionOf(code), nil
 	case runner.Testlib, runner.ICPC:
 		return lower, nil
 	case runner.CMS:

@@ -102,9 +102,9 @@ var (
 		`\b42\b(?s:.*)\b43\b|\b43\b(?s:.*)\b42\b`)
 )
 
-// conventionOf guesses a program's convention from its source. That of a checker
+// ConventionOf guesses a program's convention from its source. That of a checker
 // or an interactor is proved when the tests are made.
-func conventionOf(code lang.Code) runner.Convention {
+func ConventionOf(code lang.Code) runner.Convention {
 	paths := []string{code.Path}
 	if userfile.IsFolder(code.Path) {
 		names, _ := listFolder(code.Path)
