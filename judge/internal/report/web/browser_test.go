@@ -1,68 +1,44 @@
 package web
 
 import (
-	"context"
 	"fmt"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"sync"
+	"strings"
 	"testing"
 	"time"
-
-	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/cdproto/log"
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 
 	"cairn/judge/internal/grade"
 )
 
-var (
-	stopChromium = func() {}
-	chromium     = sync.OnceValues(func() (context.Context, error) {
-		path, err := exec.LookPath("chromium")
-		for _, name := range []string{"chromium-browser", "google-chrome"} {
-			if err != nil {
-				path, err = exec.LookPath(name)
-			}
-		}
-		if err != nil {
-			return nil, nil
-		}
-		options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
-			chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-		allocator, free := chromedp.NewExecAllocator(context.Background(), options...)
-		ctx, _ := chromedp.NewContext(allocator)
-		stopChromium = func() { chromedp.Cancel(ctx); free() }
-		return ctx, chromedp.Do(ctx)
-	})
+// WebDriver's codes for keys.
+const (
+	enter, escape                             = "\ue006", "\ue00c"
+	pageUp, pageDown, end, home               = "\ue00e", "\ue00f", "\ue010", "\ue011"
+	arrowLeft, arrowUp, arrowRight, arrowDown = "\ue012", "\ue013", "\ue014", "\ue015"
 )
-
-func TestMain(m *testing.M) {
-	m.Run()
-	stopChromium()
-}
 
 // A tab shows one page. Anything on its console fails the test, and so does any
 // request but the one for the page.
 type tab struct {
 	testing.TB
-	ctx  context.Context
-	url  string
-	size int
+	browser *browser
+	id, url string
+	size    int
 }
 
-func open(t testing.TB, r *grade.Report, hash string) *tab {
-	browser, err := chromium()
-	if browser == nil && os.Getenv("CI") == "" {
-		t.Skip("chromium is not on PATH")
-	} else if browser == nil || err != nil {
-		t.Fatal("chromium is not on PATH, or does not start: ", err)
+// browse runs a test on a report's page in Chromium, and under CI in Firefox too.
+func browse(t *testing.T, r *grade.Report, hash string, test func(*tab)) {
+	for _, browser := range []*browser{chromium, firefox} {
+		if browser == chromium || os.Getenv("CI") != "" {
+			t.Run(browser.name, func(t *testing.T) { test(open(t, browser, r, hash)) })
+		}
 	}
+}
+
+func open(t testing.TB, browser *browser, r *grade.Report, hash string) *tab {
+	browser.need(t)
 	page, err := Page(r)
 	if err != nil {
 		t.Fatal(err)
@@ -71,61 +47,62 @@ func open(t testing.TB, r *grade.Report, hash string) *tab {
 	if err := os.WriteFile(file, page, 0o644); err != nil {
 		t.Fatal(err)
 	}
-	ctx, closeTab := chromedp.NewContext(browser)
-	b := &tab{t, ctx, (&url.URL{Scheme: "file", Path: file}).String(), len(page)}
-
-	var mu sync.Mutex
-	var faults []string
-	err = chromedp.Listen(ctx, func(event any) {
-		mu.Lock()
-		defer mu.Unlock()
-		switch e := event.(type) {
-		case *network.EventRequestWillBeSent:
-			if e.Request.URL != b.url {
-				faults = append(faults, "a request for "+e.Request.URL)
-			}
-		case *runtime.EventExceptionThrown:
-			faults = append(faults, e.ExceptionDetails.Exception.Description)
-		case *runtime.EventConsoleAPICalled:
-			faults = append(faults, fmt.Sprint("console.", e.Type))
-		case *log.EventEntryAdded:
-			faults = append(faults, e.Entry.Text)
-		}
-	})
+	b := &tab{TB: t, browser: browser, url: (&url.URL{Scheme: "file", Path: file}).String(), size: len(page)}
+	b.id = browser.tab.Context
+	b.resize(1200, 700)
+	browser.events = nil
 	t.Cleanup(func() {
-		closeTab()
-		mu.Lock()
-		defer mu.Unlock()
-		for _, fault := range faults {
-			t.Error(fault)
+		for _, e := range browser.events {
+			// A browser loads some of its own parts as data.
+			address := e.Params.Request.URL
+			if !strings.HasPrefix(address, b.url) && !strings.HasPrefix(address, "data:") {
+				t.Errorf("%s: %s%s", e.Method, e.Params.Text, address)
+			}
 		}
 	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	b.do(chromedp.EmulateViewport(1200, 700), chromedp.Navigate(b.url+hash))
+	b.do("browsingContext.navigate", object{"url": b.url + hash, "wait": "complete"})
 	return b
 }
 
-const patience = 30 * time.Second
-
-func (b *tab) do(actions ...chromedp.Action[chromedp.Void]) {
+func (b *tab) call(method string, params object, result any) {
 	b.Helper()
-	ctx, cancel := context.WithTimeout(b.ctx, patience)
-	defer cancel()
-	if err := chromedp.Do(ctx, actions...); err != nil {
+	if err := b.browser.call(method, params, result); err != nil {
 		b.Fatal(err)
 	}
+}
+
+// do sends a command that is about the tab.
+func (b *tab) do(method string, params object) {
+	b.Helper()
+	params["context"] = b.id
+	b.call(method, params, nil)
+}
+
+func (b *tab) resize(width, height int) {
+	b.Helper()
+	b.do("browsingContext.setViewport", object{"viewport": object{"width": width, "height": height}})
+}
+
+func (b *tab) reload() {
+	b.Helper()
+	b.do("browsingContext.reload", object{"wait": "complete"})
 }
 
 // eval returns the value of a JavaScript expression or promise, as a string.
 func (b *tab) eval(expression string) string {
 	b.Helper()
-	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("Promise.resolve("+expression+").then(String)", chromedp.EvalAwaitPromise))
-	if err != nil {
-		b.Fatalf("%s: %v", expression, err)
+	var reply struct {
+		Result           struct{ Value string }
+		ExceptionDetails *struct{ Text string }
 	}
-	return value
+	b.call("script.evaluate", object{
+		"expression": "Promise.resolve(" + expression + ").then(String)", "awaitPromise": true,
+		"target": object{"context": b.id},
+	}, &reply)
+	if reply.ExceptionDetails != nil {
+		b.Fatalf("%s: %s", expression, reply.ExceptionDetails.Text)
+	}
+	return reply.Result.Value
 }
 
 // want waits for an expression to have a value.
@@ -134,47 +111,67 @@ func (b *tab) want(expression, want string) {
 	for start := time.Now(); ; time.Sleep(10 * time.Millisecond) {
 		if got := b.eval(expression); got == want {
 			return
-		} else if time.Since(start) > patience {
+		} else if time.Since(start) > patience/3 {
 			b.Fatalf("%s\n got %q\nwant %q", expression, got, want)
 		}
 	}
 }
 
+func all(selector string) string { return fmt.Sprintf("[...document.querySelectorAll(%q)]", selector) }
+
 // shows waits for the elements that a selector finds to have texts, joined by "|".
 func (b *tab) shows(selector, want string) {
 	b.Helper()
-	b.want(fmt.Sprintf("[...document.querySelectorAll(%q)].map(e => e.textContent).join('|')", selector), want)
+	b.want(all(selector)+".map(e => e.textContent).join('|')", want)
 }
 
 func (b *tab) click(selector string) {
 	b.Helper()
-	b.do(chromedp.Click(chromedp.CSS(selector)))
+	b.want(all(selector)+".length > 0", "true")
+	var x, y int
+	fmt.Sscanf(b.eval(all(selector)+`.slice(0, 1).map(e => {
+		e.scrollIntoView({block: 'nearest', inline: 'nearest'});
+		const box = e.getClientRects()[0];
+		return [box.x + box.width / 2, box.y + box.height / 2].map(Math.round);
+	})`), "%d,%d", &x, &y)
+	b.act("pointer", []object{
+		{"type": "pointerMove", "x": x, "y": y}, {"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0},
+	})
 }
 
 func (b *tab) press(keys string) {
 	b.Helper()
-	for _, key := range keys {
-		// As from a keyboard, a key types nothing if the page prevents its keydown.
-		events := kb.Encode(key)
-		down, up := events[0], events[len(events)-1]
-		down.Text = events[len(events)/2].Text
-		for _, event := range []*input.DispatchKeyEventParams{down, up} {
-			if _, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, *event); err != nil {
-				b.Fatal(err)
-			}
-		}
+	var actions []object
+	for key := range strings.SplitSeq(keys, "") {
+		actions = append(actions, object{"type": "keyDown", "value": key}, object{"type": "keyUp", "value": key})
 	}
+	b.act("key", actions)
+}
+
+func (b *tab) act(device string, actions []object) {
+	b.Helper()
+	b.do("input.performActions", object{"actions": []object{{"type": device, "id": device, "actions": actions}}})
 }
 
 // choose presses keys in a select element.
 func (b *tab) choose(selector, keys string) {
 	b.Helper()
-	b.eval(fmt.Sprintf("document.querySelector(%q).focus()", selector))
+	b.eval(all(selector) + "[0].focus()")
 	b.press(keys)
 }
 
 // visit follows a link within the page, and waits until the page has seen it.
 func (b *tab) visit(hash string) {
 	b.Helper()
-	b.eval(fmt.Sprintf("new Promise(done => { addEventListener('hashchange', done, {once: true}); location.hash = %q })", hash))
+	b.eval(fmt.Sprintf(
+		"new Promise(done => { addEventListener('hashchange', done, {once: true}); location.hash = %q })", hash))
+}
+
+// onPaper applies the rules for print, at the width of A4 less its margins.
+func (b *tab) onPaper() {
+	b.Helper()
+	b.resize(703, 1000)
+	b.eval(`[...document.styleSheets[0].cssRules].filter(rule => rule.media).forEach(({media}) => {
+		media.mediaText = media.mediaText === 'print' ? 'all' : media.mediaText.replace('screen', 'speech');
+	})`)
 }

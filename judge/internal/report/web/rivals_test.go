@@ -12,7 +12,8 @@ func TestTheBestOfSeveralIsNoted(t *testing.T) {
 	r := newResult("ann", p, 0, runner.WA, "3\n4")
 	r.Source = "class/ann/sum.py"
 	r.Rivals = []grade.Rival{{Source: "class/ann/old/sum.py", Mark: grade.Mark{Verdict: "CE"}}}
-	b := open(t, &grade.Report{Problems: []grade.Problem{p}, Results: []grade.Result{r}}, "")
-	b.click("#matrix tbody td a")
-	b.shows(".remark", "Note: the best of 2 programs counts, sum.py (old/sum.py: CE)")
+	browse(t, &grade.Report{Problems: []grade.Problem{p}, Results: []grade.Result{r}}, "", func(b *tab) {
+		b.click("#matrix tbody td a")
+		b.shows(".remark", "Note: the best of 2 programs counts, sum.py (old/sum.py: CE)")
+	})
 }

@@ -3,19 +3,27 @@ package web
 import (
 	"fmt"
 	"testing"
-
-	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/performance"
-	"github.com/chromedp/chromedp"
 )
+
+// devTools sends a command that only Chromium has.
+func (b *tab) devTools(method string, result any) {
+	var tab struct{ Session string }
+	b.call("goog:cdp.getSession", object{"context": b.id}, &tab)
+	b.call("goog:cdp.sendCommand", object{"method": method, "params": object{}, "session": tab.Session}, result)
+}
 
 // busy returns the CPU time of the page's main thread so far, in milliseconds.
 func (b *tab) busy() float64 {
-	result, err := chromedp.Call(b.ctx, performance.GetMetrics, cdp.Empty{})
-	if err != nil {
-		b.Fatal(err)
+	var reply struct {
+		Result struct {
+			Metrics []struct {
+				Name  string
+				Value float64
+			}
+		}
 	}
-	for _, metric := range result.Metrics {
+	b.devTools("Performance.getMetrics", &reply)
+	for _, metric := range reply.Result.Metrics {
 		if metric.Name == "ThreadTime" {
 			return 1000 * metric.Value
 		}
@@ -26,10 +34,8 @@ func (b *tab) busy() float64 {
 
 // BenchmarkPage reports the CPU time from each action to the frames after it.
 func BenchmarkPage(bench *testing.B) {
-	b := open(bench, largeClass(bench, 1000, 12), "")
-	if _, err := chromedp.Call(b.ctx, performance.Enable, performance.EnableParams{}); err != nil {
-		bench.Fatal(err)
-	}
+	b := open(bench, chromium, largeClass(bench, 1000, 12), "")
+	b.devTools("Performance.enable", nil)
 	totals := map[string]float64{}
 	measure := func(name string, act func()) {
 		start := b.busy()
@@ -45,7 +51,7 @@ func BenchmarkPage(bench *testing.B) {
 	}
 	for bench.Loop() {
 		b.visit("#view=results")
-		measure("load", func() { b.do(chromedp.Reload()) })
+		measure("load", b.reload)
 		measure("sort", click("[data-column=total] button"))
 		measure("filter", click(".chip.WA"))
 		measure("search", func() { b.press("/2") })
