@@ -27,6 +27,8 @@ type Evidence struct {
 	Digest string
 	// Stderr is the end of standard error.
 	Stderr string
+	// AnswerLine and AnswerColumn locate the first difference in the answer, if Line is set.
+	AnswerLine, AnswerColumn int
 }
 
 const (
@@ -39,6 +41,7 @@ func (run outcome) evidence() *Evidence {
 	e := &Evidence{Stderr: run.stderr[max(0, len(run.stderr)-excerptBytes):]}
 	if run.mismatch != nil {
 		e.Line, e.Column = run.mismatch.Line, run.mismatch.Column
+		e.AnswerLine, e.AnswerColumn = run.mismatch.AnswerLine, run.mismatch.AnswerColumn
 	}
 	around := e.Line
 	if run.talk != nil {

@@ -183,7 +183,7 @@ func TestHugeTokenInConstantMemory(t *testing.T) {
 		m, err := Rule{Mode: mode}.Compare(token("1"), token("2"))
 		runtime.ReadMemStats(&after)
 		window := ellipsis + strings.Repeat("7", reach)
-		if want := (Mismatch{1, size + 1, window + "2", window + "1", ""}); err != nil || m == nil || *m != want {
+		if want := (Mismatch{1, size + 1, window + "2", window + "1", "", 1, size + 1}); err != nil || m == nil || *m != want {
 			t.Errorf("%s: got %v, %v, want %v", mode, m, err, &want)
 		}
 		if used := after.TotalAlloc - before.TotalAlloc; used > 1<<20 {

@@ -107,12 +107,10 @@ func (c *comparer) searchLines() *Mismatch {
 		}
 		c.out.mark()
 		if !line.findIn(&output) {
-			from, sought := c.out.markedSpot(), c.ans.markedSpot()
-			return &Mismatch{
-				Line: from.lines + 1, Column: from.columns + 1,
-				Expected: restOfLine(sought), Got: restOfLine(from),
-				Hint: fmt.Sprintf("searched from here to the end for line %d of the answer, as whole words", sought.lines+1),
-			}
+			m := c.marked()
+			m.Expected, m.Got = restOfLine(c.ans.markedSpot()), restOfLine(c.out.markedSpot())
+			m.Hint = fmt.Sprintf("searched from here to the end for line %d of the answer, as whole words", m.AnswerLine)
+			return m
 		}
 	}
 	return nil

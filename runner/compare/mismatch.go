@@ -23,6 +23,17 @@ type Mismatch struct {
 
 	// Hint names a likely cause, or is empty. It holds no text from either side.
 	Hint string
+
+	// AnswerLine and AnswerColumn locate the mismatch in the answer, as Line and Column do in the output.
+	AnswerLine, AnswerColumn int
+}
+
+// marked returns a mismatch at the marks of both streams.
+func (c *comparer) marked() *Mismatch {
+	got, expected := c.out.markedSpot(), c.ans.markedSpot()
+	return &Mismatch{
+		Line: got.lines + 1, Column: got.columns + 1, AnswerLine: expected.lines + 1, AnswerColumn: expected.columns + 1,
+	}
 }
 
 // String describes m in one line that is safe to print on a terminal.
@@ -68,12 +79,12 @@ func (c *comparer) inspectStart() opening {
 
 // describe explains the difference that match marked.
 func (c *comparer) describe(start opening) *Mismatch {
-	at := c.out.markedSpot().place
-	m := &Mismatch{Line: at.lines + 1, Column: at.columns + 1}
+	m := c.marked()
 	var lead int
 	m.Got, lead = c.excerpt(&c.out)
-	m.Expected, _ = c.excerpt(&c.ans)
 	m.Column -= lead
+	m.Expected, lead = c.excerpt(&c.ans)
+	m.AnswerColumn -= lead
 	if start.bom {
 		m.Hint = "the output starts with a byte order mark"
 	} else {

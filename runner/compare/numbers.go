@@ -120,8 +120,8 @@ func (c *comparer) compareNumbers() *Mismatch {
 		if wanted && found && (bytes.Equal(output.text, answer.text) || c.rule.within(&c.got, &c.want)) {
 			continue
 		}
-		at := c.out.markedSpot()
-		m := &Mismatch{Line: at.lines + 1, Column: at.columns + 1, Expected: answer.shown(), Got: output.shown()}
+		m := c.marked()
+		m.Expected, m.Got = answer.shown(), output.shown()
 		var cause string
 		if wanted && found && c.rule.Absolute+c.rule.Relative > 0 {
 			cause = c.distanceHint()

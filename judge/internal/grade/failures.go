@@ -61,11 +61,24 @@ func (r *Report) FailureGroups() (groups []FailureGroup) {
 
 var (
 	crashPlace = memo.Regexp(` \([^:]+:\d+\)$`)
-	errorPlace = memo.Regexp(`^.*?:\d+(?::\d+)?: `)
-	errorLine  = memo.Regexp(`(?m)^(?:.*?:\d+(?::\d+)?: (?:fatal )?error\b|` +
-		`error\b|(?:Sorry: )?\w+Error: |.*undefined reference).*`)
+	errorPlace = memo.Regexp(`^.*?(?::\d+(?::\d+)?:|\(\d+(?:,\d+)?\):?) `)
+	errorLine  = memo.Regexp(`(?m)^(?:.*?(?::\d+(?::\d+)?:|\(\d+(?:,\d+)?\):?) (?:(?:fatal )?[eE]rror|Fatal)\b|` +
+		`error\b|(?:Sorry: )?\w+Error: ).*|(?:undefined reference|multiple definition).*`)
 	placedLine = memo.Regexp(`(?m)^.*?:\d+(?::\d+)?: .*`)
 )
+
+// Headline returns the line of the message that says most: for a CE, the first error.
+func (r *Result) Headline() string {
+	first, _, _ := strings.Cut(r.Message, "\n")
+	if r.Verdict != runner.CE {
+		return first
+	}
+	return cmp.Or(r.firstError(), first)
+}
+
+func (r *Result) firstError() string {
+	return cmp.Or(errorLine().FindString(r.Message), placedLine().FindString(r.Message))
+}
 
 func (r *Result) symptom() string {
 	switch r.Verdict {
@@ -74,8 +87,7 @@ func (r *Result) symptom() string {
 	case runner.RE:
 		return crashPlace().ReplaceAllString(r.Message, "")
 	case runner.CE:
-		line := cmp.Or(errorLine().FindString(r.Message), placedLine().FindString(r.Message), r.Message)
-		return strings.TrimSpace(errorPlace().ReplaceAllString(line, ""))
+		return strings.TrimSpace(errorPlace().ReplaceAllString(cmp.Or(r.firstError(), r.Message), ""))
 	}
 	if test := r.FirstFailure(); test != nil && test.Evidence != nil {
 		return test.Evidence.Digest

@@ -58,3 +58,22 @@ func TestComparingFollowsAnIDAndNamesANewToolchain(t *testing.T) {
 		t.Errorf("got %+v", c)
 	}
 }
+
+func TestACompileErrorsHeadlineIsTheError(t *testing.T) {
+	for _, c := range [][3]string{ // the headline, between what comes before and after it
+		{"error.c: In function 'on_error':\nerror.c:2:1: warning: no error\n", "error.c:6:9: error: no x", "\n  6 | x"},
+		{"ld: a.o: in function `main':\na.c:(.text+0x3): ", "undefined reference to `f'", "\ncollect2: error: ld"},
+		{"ld: b.o: in function `f':\nb.c:(.text+0x0): ", "multiple definition of `f'", "\ncollect2: error: ld"},
+		{"  File \"a.py\", line 1\n    print error\n", "SyntaxError: Missing parentheses", ""},
+		{"warning: unused\n", "error[E0425]: cannot find value", "\nerror: aborting"},
+		{"a.pas(1,5) Note: unused\n", "a.pas(3,1) Fatal: Syntax error", "\nFatal: Compilation aborted"},
+		{"a.cs(1,5): warning CS0168: unused\n", "a.cs(3,1): error CS1002: ; expected", ""},
+		{"# main\n", "a.go:3:2: declared and not used: n", ""},
+		{"", "the source is too large", "\nby far"},
+	} {
+		r := Result{Outcome: Outcome{Verdict: runner.CE, Message: c[0] + c[1] + c[2]}}
+		if got := r.Headline(); got != c[1] {
+			t.Errorf("got %q, want %q", got, c[1])
+		}
+	}
+}

@@ -11,6 +11,7 @@ import (
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/evaluate"
+	"cairn/judge/internal/inputspec"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/score"
@@ -35,6 +36,8 @@ type Problem struct {
 	OutputOnly bool `json:"output_only,omitempty"`
 	// Picked gives it a place in the gradebook even if nobody submitted to it.
 	Picked bool `json:"-"`
+	// Path is its folder or zip.
+	Path string `json:"-"`
 
 	// The rest is set only if a submission was judged on it.
 
@@ -45,6 +48,8 @@ type Problem struct {
 	// ScoringHash changes when the way from tests' results to a score does.
 	ScoringHash string `json:"scoring_sha256,omitempty"`
 	TestList    []Test `json:"test_list,omitempty"` // in judging order
+	// Format is its input format, if it states one.
+	Format *inputspec.Spec `json:"-"`
 	// Secrets reads the code that it includes, if any, until the command ends.
 	Secrets func() (*lang.Secrets, error) `json:"-"`
 
@@ -76,7 +81,7 @@ func (g *Grader) describe(ctx context.Context, entry problem.Entry, judged bool)
 	}
 	p := entry.Problem
 	record := g.describeStated(&p.Task, len(p.Tests))
-	record.Title = p.Title
+	record.Title, record.Path = p.Title, cmp.Or(entry.Zip, entry.Dir)
 	if !judged {
 		return record, nil
 	}
@@ -85,7 +90,7 @@ func (g *Grader) describe(ctx context.Context, entry problem.Entry, judged bool)
 		return record, err
 	}
 	record.setLimits(final)
-	record.Secrets = lang.SecretsOf(p.Included)
+	record.Format, record.Secrets = p.Format, lang.SecretsOf(p.Included)
 	for _, test := range set.Tests {
 		record.TestList = append(record.TestList, describeTest(test, final))
 	}

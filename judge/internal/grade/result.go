@@ -101,6 +101,9 @@ type Evidence struct {
 	Omitted   int    `json:"omitted,omitempty"`
 	Digest    string `json:"digest"`
 	Stderr    string `json:"stderr,omitempty"`
+
+	AnswerLine   int `json:"answer_line,omitempty"`
+	AnswerColumn int `json:"answer_column,omitempty"`
 }
 
 // MarshalJSON adds the bytes of an output that is not UTF-8, which a JSON string cannot hold.

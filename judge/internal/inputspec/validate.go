@@ -76,6 +76,8 @@ type reader struct {
 	doc     *document
 	seen    []num.Int // scratch for distinct lists
 	record  *record   // nil unless bounds are being tracked
+	cases   *item     // if set, the repeat whose passes are kept
+	passes  []span
 }
 
 func (r *reader) fail(offset int, message string, args ...any) error {

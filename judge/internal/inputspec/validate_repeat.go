@@ -44,6 +44,9 @@ func (r *reader) repeat(it *item, counts num.Range) (int, error) {
 		if err := r.block(it.body); err != nil {
 			return 0, err
 		}
+		if it == r.cases {
+			r.passes = append(r.passes, span{at, r.pos})
+		}
 		if it.graph != nil {
 			edges = append(edges, edge{vertices.of(r.env[it.id+1]), vertices.of(r.env[it.id+2])})
 			edgeOffsets = append(edgeOffsets, at)

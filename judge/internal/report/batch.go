@@ -142,7 +142,7 @@ func (p *page) failureGroup(r *grade.Report, group grade.FailureGroup) {
 		where += fmt.Sprintf(" (passed %d of %d)", first.Passed(), len(first.Tests))
 	}
 	p.paragraph(p.padded(group.Verdict), 4, text.Safe(where))
-	message := first.Message
+	message := reachingError(first, compilerLines)
 	if lines := strings.Split(message, "\n"); group.Verdict == runner.CE && len(lines) > compilerLines+1 {
 		message = strings.Join(lines[:compilerLines], "\n") + "\n[judge run shows the rest]"
 	}

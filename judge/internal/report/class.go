@@ -117,6 +117,30 @@ func failureGroups(r *grade.Report) []grade.FailureGroup {
 	})
 }
 
+// reachingError returns a result's message, from its headline on if the first lines lack that.
+func reachingError(r *grade.Result, lines int) string {
+	before, _, _ := strings.Cut(r.Message, r.Headline())
+	if strings.Count(before, "\n") < lines || strings.Count(r.Message, "\n") <= lines {
+		return r.Message
+	}
+	return r.Message[strings.LastIndexByte(before, '\n')+1:]
+}
+
+// DistinctNames returns each row's name, or its key where neither name nor ID tells it from another.
+func DistinctNames(book grade.Gradebook) (names []string) {
+	namesakes := map[[2]string]int{}
+	for _, row := range book.Rows {
+		namesakes[[2]string{row.ID, row.Name}]++
+	}
+	for _, row := range book.Rows {
+		if namesakes[[2]string{row.ID, row.Name}] > 1 {
+			row.Name = row.Key
+		}
+		names = append(names, row.Name)
+	}
+	return names
+}
+
 func members(g grade.FailureGroup) (names []string) {
 	for _, result := range g.Results {
 		names = append(names, result.Contestant)

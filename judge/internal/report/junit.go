@@ -109,6 +109,7 @@ func caseOf(cell grade.Cell, p grade.Problem) (c junitCase) {
 		c.Failure = remark(result.Verdict.String(), fmt.Sprintf("%s on %s: %s", result.Verdict, result.FailedTest, result.Message))
 	case result.Verdict != runner.AC:
 		c.Failure = remark(result.Verdict.String(), fmt.Sprintf("%s: %s", result.Verdict, result.Message))
+		c.Failure.Message = text.Safe(fmt.Sprintf("%s: %s", result.Verdict, result.Headline()))
 	}
 	out, ms := fmt.Sprintf("%s: score %s\n", text.Safe(result.Source), outOf(result.Score, p.Total)), 0.0
 	for _, test := range result.Tests {

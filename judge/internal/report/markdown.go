@@ -98,7 +98,7 @@ func (d *document) failures(r *grade.Report) {
 		}
 		d.heading(3, fmt.Sprintf("%s (%d)", title, len(group.Results)))
 		d.paragraph(list(members(group)))
-		d.code(opening(first.Message, compilerLines))
+		d.code(opening(reachingError(first, compilerLines), compilerLines))
 		if test := first.FirstFailure(); group.Verdict == runner.WA && test != nil && test.Evidence != nil && test.Evidence.Output != "" {
 			d.paragraph(fmt.Sprintf("Output, from line %d:", test.Evidence.FirstLine))
 			d.code(opening(test.Evidence.Output, 10))

@@ -125,7 +125,9 @@ func (p *page) cell(cell grade.Cell, brief bool) (verdict, figures string) {
 	if result.FailedTest != "" && !brief {
 		// A bare number would read as a score.
 		name := strings.TrimPrefix(result.FailedTest, "generated/")
-		if _, err := strconv.Atoi(name); err == nil {
+		if _, err := strconv.ParseFloat(name, 64); err == nil && name == result.FailedTest {
+			name = "test " + name
+		} else if err == nil {
 			name = result.FailedTest
 		}
 		verdict += " " + fit(name, longestTest)

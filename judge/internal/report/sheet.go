@@ -27,15 +27,9 @@ func sheet(r *grade.Report) [][]sheetCell {
 	}
 	rows := [][]sheetCell{append(header, words("total"), words("notes"))}
 
-	namesakes := map[[2]string]int{}
-	for _, row := range book.Rows {
-		namesakes[[2]string{row.ID, row.Name}]++
-	}
-	for _, row := range book.Rows {
-		cells := []sheetCell{words(row.ID), words(row.Name)}
-		if namesakes[[2]string{row.ID, row.Name}] > 1 {
-			cells[1] = words(row.Key)
-		}
+	for i, name := range DistinctNames(book) {
+		row := book.Rows[i]
+		cells := []sheetCell{words(row.ID), words(name)}
 		for _, cell := range row.Cells {
 			if cell.Pending() {
 				cells = append(cells, sheetCell{})
