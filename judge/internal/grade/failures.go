@@ -63,7 +63,7 @@ var (
 	crashPlace = memo.Regexp(` \([^:]+:\d+\)$`)
 	errorPlace = memo.Regexp(`^.*?(?::\d+(?::\d+)?:|\(\d+(?:,\d+)?\):?) `)
 	errorLine  = memo.Regexp(`(?m)^(?:.*?(?::\d+(?::\d+)?:|\(\d+(?:,\d+)?\):?) (?:(?:fatal )?[eE]rror|Fatal)\b|` +
-		`error\b|(?:Sorry: )?\w+Error: ).*|(?:undefined reference|multiple definition).*`)
+		`error[:[]|(?:Sorry: )?\w+Error: ).*|(?:undefined reference|multiple definition).*`)
 	placedLine = memo.Regexp(`(?m)^.*?:\d+(?::\d+)?: .*`)
 )
 

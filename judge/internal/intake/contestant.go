@@ -118,6 +118,7 @@ func (s *search) nameContestants() {
 		first := p.first()
 		if _, known := own[first]; !known {
 			c := Contestant{Key: p.key, Name: cmp.Or(first.name, p.key), ID: first.id(), Unlisted: s.Roster != nil}
+			c.Doubt = p.Doubt
 			if taken[p.key] || listed[p.key] > 0 {
 				c.Key += " (" + cmp.Or(c.ID, "not on the roster") + ")"
 			}

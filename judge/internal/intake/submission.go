@@ -63,6 +63,8 @@ type Contestant struct {
 	ID   string `json:"id,omitempty"`
 	// Unlisted reports that there is a roster, and the contestant is not on it.
 	Unlisted bool `json:"not_on_roster,omitempty"`
+	// Doubt says why an unlisted contestant may be someone on the roster, with the fix.
+	Doubt string `json:"doubt,omitempty"`
 	// Late reports that the course download marks a submission as late.
 	Late bool `json:"late,omitempty"`
 }
