@@ -47,10 +47,10 @@ func (f *Spec) NewCoverage() *Coverage {
 				}
 			}
 		}
-		if !it.isVertex() && !it.uncounted() {
+		if !it.isVertex() && !it.uncounted() && (it.kind != scalar || it.words == nil) {
 			add(it.measure, false)
 		}
-		if it.kind == array {
+		if it.kind == array && it.words == nil {
 			add(it.values, true)
 		}
 	}
@@ -110,6 +110,11 @@ func (c *Coverage) Unreached() []Bound {
 		}
 		if missing := tests.missingLetters(it); missing != "" && p.spells(it) {
 			report(it.offset, fmt.Sprintf("no test has any of %s in %s", Alphabet(missing), it.name))
+		}
+		for i, word := range it.words {
+			if !tests.letters[it.id][i] && p.says(it, i) {
+				report(it.offset, fmt.Sprintf("no test has %s as %s", quote(word), it.label(-1)))
+			}
 		}
 	}
 	for _, s := range c.format.sums {

@@ -21,8 +21,8 @@ type prover struct {
 }
 
 // try generates an input with the measures that aim chooses, and records it if it is valid.
-// If aim returns false, the input is given up.
-func (p *prover) try(aim func(it *item, possible num.Range, env []num.Int) (num.Int, bool)) {
+// If aim returns false, the input is given up. Where goal is in an alternative, that one is taken.
+func (p *prover) try(goal *item, aim func(it *item, possible num.Range, env []num.Int) (num.Int, bool)) {
 	if p.work >= maxProofWork {
 		return
 	}
@@ -30,6 +30,9 @@ func (p *prover) try(aim func(it *item, possible num.Range, env []num.Int) (num.
 	g.work = maxWork - maxWitnessWork
 	spent := 0
 	g.aim = func(it *item, possible num.Range) num.Int {
+		if around := goal.parent; around != nil && around.tag == it {
+			return around.position()
+		}
 		measure, ok := aim(it, possible, g.env)
 		spent = g.work
 		if !ok {
@@ -69,8 +72,8 @@ func (p *prover) seek(target *item, want func(possible num.Range, env []num.Int)
 			break
 		}
 		met := false
-		p.try(func(it *item, possible num.Range, env []num.Int) (num.Int, bool) {
-			if it != target || met {
+		p.try(target, func(it *item, possible num.Range, env []num.Int) (num.Int, bool) {
+			if it != target || met || it.kind == scalar && it.values.usesIndex() && possible.Lo == possible.Hi {
 				return plan.choose(it, possible), true
 			}
 			met, plan.large = true, nil
@@ -107,6 +110,11 @@ func (p *prover) reaches(l limit) bool {
 		// Any array can be changed to hold an end of its range.
 		return p.seek(l.item, notEmpty, func() bool { return m.reached || m.binding })
 	}
+	if l.item.isColumn() {
+		// So can a column, unless another rule depends on it.
+		free := !l.item.used && l.item.parent.terminator == nil
+		return p.seek(l.item, nil, func() bool { return m.reached || m.binding && free })
+	}
 	return p.seek(l.item, func(_ num.Range, env []num.Int) num.Int {
 		return l.at.eval(env)
 	}, func() bool { return m.reached })
@@ -115,6 +123,15 @@ func (p *prover) reaches(l limit) bool {
 // spells reports whether a string can hold a character, and so any of its alphabet.
 func (p *prover) spells(it *item) bool {
 	return p.seek(it, notEmpty, func() bool { return slices.Contains(p.shown.letters[it.id][:], true) })
+}
+
+// says reports whether a field can be the word at a position. An array that holds one word can hold any.
+func (p *prover) says(it *item, position int) bool {
+	if it.kind == array {
+		return p.spells(it)
+	}
+	return p.seek(it, func(num.Range, []num.Int) num.Int { return num.Of(position) },
+		func() bool { return p.shown.letters[it.id][position] })
 }
 
 func notEmpty(possible num.Range, _ []num.Int) num.Int { return possible.Lo.Max(num.One) }
@@ -126,7 +143,7 @@ func (p *prover) fills(s *sum) bool {
 	for _, large := range [][]bool{p.causes(nil, nil, terms...), p.causes(last.parent, s.scope, terms...)} {
 		if !p.shown.fills(s) {
 			plan := plan{1, func(it *item) bool { return large[it.id] }}
-			p.try(func(it *item, possible num.Range, _ []num.Int) (num.Int, bool) {
+			p.try(last, func(it *item, possible num.Range, _ []num.Int) (num.Int, bool) {
 				return plan.choose(it, possible), true
 			})
 		}

@@ -11,7 +11,7 @@ import (
 type record struct {
 	limits  [][]limit   // by item id; never changes
 	marks   []mark      // by index of limit
-	letters [][128]bool // by item id
+	letters [][128]bool // by item id, and then by character or by position of a word
 	totals  [maxSums]num.Int
 }
 
@@ -65,13 +65,17 @@ func (t *record) note(it *item, elements bool, held num.Range, env []num.Int) {
 		if l.elements != elements || t.marks[l.index].reached {
 			continue
 		}
+		if it.kind != repeat && it.values.usesIndex() && (elements || it.kind == scalar) &&
+			it.values.eval(env).Size() == num.One {
+			continue // the first parent of an array is at both ends, and shows nothing
+		}
 		at := l.at.eval(env)
 		m := mark{seen: true, gap: held.Lo.Sub(at)}
 		if l.upper {
 			m.gap = at.Sub(held.Hi)
 		}
 		m.reached = m.gap == num.Zero
-		if elements || l.places() > 0 {
+		if elements || l.places() > 0 || it.isColumn() {
 			allowed := it.values.eval(env)
 			m.binding = allowed.Contains(at)
 			m.reached = m.reached || l.places() > 0 && near(m.gap, allowed.Hi.Sub(allowed.Lo))

@@ -7,6 +7,8 @@ type operator uint8
 const (
 	opConst operator = iota
 	opRef
+	opIndex // the position in ref
+	opIs    // 1 if the operands are equal, or else 0
 	opAdd
 	opSub
 	opMul
@@ -53,7 +55,7 @@ func (e *expr) eval(env []num.Int) num.Int {
 	switch e.op {
 	case opConst:
 		return e.extent.Lo
-	case opRef:
+	case opRef, opIndex:
 		return env[e.ref.id]
 	}
 	return e.op.apply(e.left.eval(env), e.right.eval(env))
@@ -64,7 +66,7 @@ func (e *expr) estimate(env []num.Range) num.Range {
 	switch e.op {
 	case opConst:
 		return e.extent
-	case opRef:
+	case opRef, opIndex:
 		return env[e.ref.id]
 	}
 	return e.op.over(e.left.estimate(env), e.right.estimate(env))
@@ -75,7 +77,7 @@ func (e *expr) refs(yield func(*item) bool) { e.walk(yield) }
 
 func (e *expr) walk(yield func(*item) bool) bool {
 	switch e.op {
-	case opConst:
+	case opConst, opIndex:
 		return true
 	case opRef:
 		return yield(e.ref)
@@ -94,7 +96,7 @@ func (e *expr) same(other *expr) bool {
 		return false
 	case e.op == opConst:
 		return e.extent == other.extent
-	case e.op == opRef:
+	case e.op == opRef || e.op == opIndex:
 		return e.ref.id == other.ref.id
 	}
 	return e.left.same(other.left) && e.right.same(other.right)
@@ -110,6 +112,8 @@ func (e *expr) source() string {
 
 func (op operator) apply(a, b num.Int) num.Int {
 	switch op {
+	case opIs:
+		return num.Of(1 - max(a.Compare(b), b.Compare(a)))
 	case opAdd:
 		return a.Add(b)
 	case opSub:
@@ -127,11 +131,13 @@ func (op operator) apply(a, b num.Int) num.Int {
 }
 
 // over encloses the results of op on two intervals. With either operand held
-// still, every operator is monotonic in the other, so the corners suffice.
+// still, every operator but opIs is monotonic in the other, so the corners suffice.
 func (op operator) over(a, b num.Range) num.Range {
 	r := num.Point(op.apply(a.Lo, b.Lo))
 	if a.Lo == a.Hi && b.Lo == b.Hi {
 		return r
+	} else if op == opIs {
+		return num.Between(num.Zero, num.One)
 	}
 	return r.Include(op.apply(a.Lo, b.Hi)).Include(op.apply(a.Hi, b.Lo)).Include(op.apply(a.Hi, b.Hi))
 }

@@ -50,12 +50,18 @@ func (g *generator) forecastKnown(it *item, need *ledger) (found faults) {
 	case array, text:
 		need[outputBytes] = need[outputBytes].Add(measure.Lo.Mul(num.Of(it.width))).Plus(1)
 		room := it.values.estimate(g.known).Size()
+		if it.indexed {
+			for _, position := range []num.Int{num.One, measure.Lo.Max(num.One)} {
+				g.known[it.id] = num.Point(position)
+				room = room.Min(it.values.estimate(g.known).Size())
+			}
+		}
 		if room.Less(measure.Lo) && (it.distinct || room == num.Zero) {
 			found |= itemFault(it, 1)
 		}
 	case repeat:
 		var pass ledger
-		inside := g.forecast(it.body, &pass)
+		inside := g.forecastPass(it, measure, &pass)
 		for _, s := range g.format.sums {
 			if s.scope != it {
 				need[s.id] = need[s.id].Add(pass[s.id].Mul(measure.Lo))
@@ -77,8 +83,32 @@ func (g *generator) forecastKnown(it *item, need *ledger) (found faults) {
 			}
 		}
 	}
+	if g.known[it.id] = measure; g.lacksRoomForMarks(it) {
+		found |= itemFault(it, 2)
+	}
+	if it.parity != "" && measure.Lo == measure.Hi && !it.fitsParity(measure.Lo) && it.measure.estimate(g.known) == measure {
+		found |= itemFault(it, 1)
+	}
 	for _, s := range it.sums {
 		need[s.id] = need[s.id].Add(s.term.estimate(g.known).Lo.Max(num.Zero))
+	}
+	return found
+}
+
+// forecastPass is forecast for one pass of a repeat that has count of them.
+func (g *generator) forecastPass(it *item, count num.Range, need *ledger) (found faults) {
+	var last ledger
+	if it.indexed {
+		g.known[it.id] = num.Point(count.Lo.Max(num.One))
+		found = g.forecast(it.body, &last)
+		g.known[it.id] = num.Between(num.One, count.Hi.Max(num.One).Min(maxIndex))
+	}
+	found |= g.forecast(it.body, need)
+	need[outputBytes] = need[outputBytes].Max(last[outputBytes].Half()) // rows that grow fill a triangle
+	for _, inner := range it.body {
+		if inner.distinct && inner.isColumn() && inner.values.estimate(g.known).Size().Less(count.Lo) {
+			found |= itemFault(inner, 1)
+		}
 	}
 	return found
 }

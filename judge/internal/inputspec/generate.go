@@ -2,7 +2,6 @@ package inputspec
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 
 	"cairn/judge/internal/inputspec/internal/num"
@@ -52,6 +51,14 @@ type generator struct {
 	sources []source    // for scalars, by id
 	recent  [4]num.Int
 
+	// By id:
+	densities []density
+	columns   [][]num.Int
+	passes    []struct{ number, count int }
+	shapes    []shape // nil unless the input is one of the worst
+
+	tidy bool // a worst input keeps vertices and edges in order, and mixes alternatives evenly
+
 	// aim, if set, chooses each measure from those that seem possible.
 	aim func(it *item, possible num.Range) num.Int
 
@@ -63,7 +70,8 @@ type generator struct {
 func newGenerator(f *Spec, seed uint64, size Size) *generator {
 	n := len(f.items)
 	g := &generator{format: f, room: num.Huge, env: make([]num.Int, n),
-		known: make([]num.Range, n), sources: make([]source, n), stuck: f.body[0]}
+		known: make([]num.Range, n), sources: make([]source, n), stuck: f.body[0],
+		densities: make([]density, n), columns: make([][]num.Int, n), passes: make([]struct{ number, count int }, n)}
 	g.state = seed
 	g.state = g.next() + uint64(size.Lengths)
 	g.state = g.next()
@@ -73,9 +81,13 @@ func newGenerator(f *Spec, seed uint64, size Size) *generator {
 // attempt tries once to fill g.out.
 func (g *generator) attempt(size Size) bool {
 	g.out, g.scale = g.out[:0], g.format.scaleFor(size)
-	for i := range g.sources {
+	for i, it := range g.format.items {
 		g.sources[i] = g.source(fieldStyles)
+		if it.kind == scalar && it.values.usesIndex() {
+			g.sources[i] = g.source(indexStyles)
+		}
 	}
+	g.varyDensities(g.format.body)
 	left := ledger{outputBytes: g.scale.bytes.Min(g.room)}
 	for _, s := range g.format.sums {
 		left[s.id] = s.limit
@@ -104,11 +116,17 @@ func (g *generator) block(items []*item, left *ledger) bool {
 			return g.fail(it)
 		}
 		g.set(it, measure)
-		switch it.kind {
-		case scalar:
+		start := len(g.out)
+		switch {
+		case it.isTag():
+			g.out = appendValues(g.out, it, measure)
+			left[outputBytes] = left[outputBytes].Plus(start - len(g.out) - 1)
+		case it.kind == scalar:
 			g.out = appendValues(g.out, it, measure)
 			left[outputBytes] = left[outputBytes].Plus(-it.width)
-		case repeat:
+		case it.tag != nil:
+			ok = measure == num.Zero || g.block(it.body, left)
+		case it.kind == repeat:
 			ok = g.repeat(it, items[i+1:], left)
 		default:
 			ok = g.list(it, measure.Int()) || g.fail(it)
@@ -116,6 +134,9 @@ func (g *generator) block(items []*item, left *ledger) bool {
 		}
 		if !ok {
 			return false
+		}
+		if marks := it.marks(); marks != "" && !g.placeMarks(marks, g.out[start:]) {
+			return g.fail(it)
 		}
 		for _, s := range it.sums {
 			if left[s.id] = left[s.id].Sub(s.term.eval(g.env)); left[s.id].Negative() {
@@ -144,7 +165,25 @@ func longest(it *item) int {
 func (g *generator) choose(items []*item, left *ledger) (num.Int, bool) {
 	it := items[0]
 	g.work += it.measure.lo.size + it.measure.hi.size + 1
+	if it.kind == scalar && it.words != nil {
+		return g.word(items, left), true
+	} else if it.isColumn() {
+		return g.columns[it.id][g.passes[it.parent.id].number], true
+	}
 	r := it.measure.eval(g.env)
+	v, ok := g.chooseIn(r, items, left)
+	if it.fitsParity(v) {
+		return v, ok
+	}
+	// The lower neighbour is the likelier to fit sums, and the upper one to leave later ranges possible.
+	if lower := v.Plus(-1); r.Contains(lower) && g.faultsWith(lower, items, left)&^overBudget == 0 {
+		return lower, ok
+	}
+	return v.Plus(1), r.Contains(v.Plus(1))
+}
+
+func (g *generator) chooseIn(r num.Range, items []*item, left *ledger) (num.Int, bool) {
+	it := items[0]
 	isLength := it.kind != scalar || it.isCount
 	if it.kind != scalar {
 		r.Lo = r.Lo.Max(num.Zero)
@@ -161,12 +200,17 @@ func (g *generator) choose(items []*item, left *ledger) (num.Int, bool) {
 	if g.aim != nil {
 		return g.aim(it, r), true
 	}
-	if !isLength {
+	if !isLength && g.shapes != nil {
+		return g.worstNumber(it, window(r, g.reach(it))), true
+	} else if !isLength {
 		return g.draw(&g.sources[it.id], window(r, g.reach(it))), true
 	}
 	r = g.narrow(window(r, g.scale.count), overBudget, items, left)
 	if it.toEOF {
 		r.Lo = r.Clamp(num.One) // an empty file tests nothing
+	}
+	if g.shapes != nil {
+		return g.worstLength(it, r), true
 	}
 	return g.length(r), true
 }
@@ -177,49 +221,6 @@ func (g *generator) reach(it *item) num.Int {
 		return g.scale.magnitude
 	}
 	return g.scale.magnitude.Mul(num.Pow10(it.places))
-}
-
-// list writes an array or a string.
-func (g *generator) list(it *item, n int) bool {
-	if n == 0 {
-		return true
-	}
-	g.work += 4 * n
-	allowed, reach := it.values.eval(g.env), g.reach(it)
-	if it.distinct {
-		reach = reach.Plus(n)
-	}
-	if allowed.Empty() || it.distinct && allowed.Size().Less(num.Of(n)) {
-		return false
-	}
-	allowed = window(allowed, reach)
-	source := g.source(listStyles)
-	ordered := it.sorted || n <= maxListLength && g.oneIn(8)
-	var values []num.Int
-	switch {
-	case it.distinct:
-		values = g.distinct(n, allowed)
-	case ordered:
-		values = make([]num.Int, n)
-		for i := range values {
-			values[i] = g.draw(&source, allowed)
-		}
-	default:
-		g.out = appendValues(g.out, it, g.draw(&source, allowed))
-		for ; n > 1 && len(g.out) <= maxOutput; n-- {
-			g.out = appendNext(g.out, it, g.draw(&source, allowed))
-		}
-		g.tooLarge = n > 1
-		return !g.tooLarge
-	}
-	if ordered {
-		slices.SortFunc(values, num.Int.Compare)
-		if !it.sorted && g.oneIn(2) {
-			slices.Reverse(values)
-		}
-	}
-	g.out = appendValues(g.out, it, values...)
-	return true
 }
 
 // appendValues writes a field after whatever is on the line already.
@@ -237,6 +238,9 @@ func appendValues(out []byte, it *item, values ...num.Int) []byte {
 func appendNext(out []byte, it *item, v num.Int) []byte {
 	if it.kind == text {
 		return append(out, it.alphabet[v.Low])
+	}
+	if it.words != nil {
+		return append(appendSeparator(out), it.words[v.Low]...)
 	}
 	return num.Append(appendSeparator(out), v, it.places)
 }
@@ -262,12 +266,16 @@ func (g *generator) repeat(it *item, after []*item, left *ledger) bool {
 	var edges []edge
 	if it.graph != nil {
 		var ok bool
-		if edges, ok = g.edges(it.graph, count); !ok {
+		if edges, ok = g.edges(it, count); !ok {
 			return g.fail(it)
 		}
 	}
+	if !g.drawColumns(it, count) {
+		return false
+	}
+	g.varyDensities(it.body)
 	var least, reserved ledger
-	g.forecast(it.body, &least)
+	g.forecastPass(it, num.Point(num.Of(count)), &least)
 	g.forecast(after, &reserved)
 	accounts := []int{outputBytes}
 	for _, s := range g.format.sums {
@@ -284,6 +292,10 @@ func (g *generator) repeat(it *item, after []*item, left *ledger) bool {
 	}
 	terminator := []byte(it.terminatorLine())
 	for i := range count {
+		g.passes[it.id].number, g.passes[it.id].count = i, count
+		if it.indexed {
+			g.set(it, num.Of(i+1))
+		}
 		var share ledger
 		for _, s := range g.format.sums {
 			share[s.id] = s.limit
@@ -342,7 +354,10 @@ func (g *generator) pass(it *item, ends []edge, terminator []byte, share *ledger
 		g.out, g.wasted = g.out[:start], wasted+g.work-work
 		// A narrow style may be what keeps failing.
 		for _, inner := range it.body {
-			g.sources[inner.id].style = mixed
+			g.sources[inner.id].style, g.densities[inner.id].percent = mixed, 0
+			if g.shapes != nil {
+				g.shapes[inner.id] = scattered
+			}
 		}
 	}
 	return *share, false

@@ -3,7 +3,8 @@ package inputspec
 import "cairn/judge/internal/inputspec/internal/num"
 
 // edges draws m edges that keep the rules of a graph, if that is possible.
-func (g *generator) edges(rules *graph, m int) ([]edge, bool) {
+func (g *generator) edges(it *item, m int) ([]edge, bool) {
+	rules := it.graph
 	order := rules.vertices.eval(g.env).Size()
 	if !rules.edgeCounts(order).Contains(num.Of(m)) {
 		return nil, false
@@ -17,9 +18,10 @@ func (g *generator) edges(rules *graph, m int) ([]edge, bool) {
 
 	// Until they are relabelled, acyclic edges run from a lower vertex to a higher.
 	var edges []edge
-	if rules.isForest() || rules.connected || m >= n-1 && g.oneIn(2) {
-		edges = g.tree(n)
-		shuffle(&g.random, edges)
+	if rules.isForest() || rules.connected || m >= n-1 && (g.tidy || g.oneIn(2)) {
+		if edges = g.tree(it, n); !g.tidy {
+			shuffle(&g.random, edges)
+		}
 		edges = edges[:min(m, len(edges))]
 	}
 	if rules.simple && len(edges) < m {
@@ -39,7 +41,7 @@ func (g *generator) edges(rules *graph, m int) ([]edge, bool) {
 	}
 
 	labels := identity(n)
-	if !g.oneIn(4) {
+	if !g.tidy && !g.oneIn(4) {
 		shuffle(&g.random, labels)
 	}
 	// Spreading the labels lets a sparse graph reach its last vertex.
@@ -49,9 +51,11 @@ func (g *generator) edges(rules *graph, m int) ([]edge, bool) {
 			labels[i] += gap
 		}
 	}
-	shuffle(&g.random, edges)
+	if !g.tidy {
+		shuffle(&g.random, edges)
+	}
 	for i, e := range edges {
-		if !rules.directed && g.oneIn(2) {
+		if !rules.directed && !g.tidy && g.oneIn(2) {
 			e.u, e.v = e.v, e.u
 		}
 		edges[i] = edge{labels[e.u], labels[e.v]}
@@ -60,7 +64,7 @@ func (g *generator) edges(rules *graph, m int) ([]edge, bool) {
 }
 
 // tree draws a path, a star, a binary tree, a deep tree, a broom or a bushy tree.
-func (g *generator) tree(n int) []edge {
+func (g *generator) tree(it *item, n int) []edge {
 	shape := g.below(8)
 	edges := make([]edge, 0, n)
 	for v := 1; v < n; v++ {
@@ -78,6 +82,9 @@ func (g *generator) tree(n int) []edge {
 			parent = min(v-1, n/2)
 		default:
 			parent = g.below(v)
+		}
+		if g.shapes != nil {
+			parent = g.shapes[it.id].at(&g.random, num.Between(num.Zero, num.Of(v-1)), v-1, n-1).Int()
 		}
 		edges = append(edges, edge{parent, v})
 	}

@@ -28,6 +28,8 @@ func (f *Spec) Narrow(bounds string) (*Spec, error) {
 			n.narrowSum(at)
 		case n.statement("repeat"):
 			n.narrowRepeat(at)
+		case n.statement("only"):
+			n.narrowAlternatives()
 		default:
 			n.narrowFields()
 		}
@@ -36,7 +38,7 @@ func (f *Spec) Narrow(bounds string) (*Spec, error) {
 			n.expected(`";" or a new line before the next bound`)
 		}
 	}
-	if n.err != nil {
+	if n.dropAlternatives(); n.err != nil {
 		return nil, n.err
 	}
 	return Parse(n.draft.src)
@@ -49,11 +51,14 @@ type narrower struct {
 	original *Spec // has the same items as the draft, by id
 	draft    *parser
 	rewrites int
+
+	dropped []int // the ids of alternatives that go once the other bounds are in
+	onlyAt  int   // the offset of the last bound that dropped some
 }
 
 // stand makes the names that are known just before it visible; if it is nil, those at the end.
 func (n *narrower) stand(it *item) {
-	n.format, n.open = &Spec{items: n.draft.format.items}, nil
+	n.format, n.open, n.array, n.inGrid = &Spec{items: n.draft.format.items}, nil, nil, false
 	if it != nil {
 		n.format.items, n.open = n.format.items[:it.id], it.parent
 	}
@@ -164,6 +169,22 @@ func (n *narrower) narrowValues(it *item) {
 		return
 	}
 	at, original := n.here(), n.original.items[it.id]
+	if it.words != nil {
+		n.narrowChoice(it)
+		return
+	}
+	if it.kind == array {
+		n.array, n.inGrid = it, it.isRow()
+	}
+	before := *it
+	it.sorted, it.descending = false, false
+	defer func() {
+		if !it.sorted {
+			it.sorted, it.descending = before.sorted, before.descending
+		} else if before.sorted && before.descending != it.descending {
+			n.fail(at, "%s is already sorted the other way; leave its order as it is", it.name)
+		}
+	}()
 	n.order(it)
 	n.refuseUnknownWord()
 	n.refuseBareAlphabet()
@@ -181,10 +202,12 @@ func (n *narrower) narrowValues(it *item) {
 				it.name, Alphabet(original.alphabet), quote(listed[i:i+1]))
 		}
 		it.alphabet = string(slices.DeleteFunc([]byte(listed), func(c byte) bool {
-			return strings.IndexByte(it.alphabet, c) < 0
-		}))
-		if it.alphabet == "" {
+			return strings.IndexByte(it.filler(), c) < 0
+		})) + it.once
+		if it.filler() == "" {
 			n.fail(start, "an earlier bound leaves %s none of these characters; give each name once", it.name)
+		} else if n.peekWord() == "with" {
+			n.fail(n.here(), `bounds cannot hold "with one"; give only the other characters, as the format's still holds`)
 		}
 	case n.peek("["):
 		n.fail(start, "%s holds numbers; give a range without brackets, as in 0..1", it.name)

@@ -51,8 +51,13 @@ func (it *item) valuesSource() string {
 			word(g.directed, "directed") + word(g.acyclic, "acyclic") +
 			"graph on " + g.vertices.source()
 	}
-	order := word(it.sorted, "sorted") + word(it.distinct, "distinct")
+	order := word(it.sorted && !it.descending, "sorted") + word(it.descending, "descending") +
+		word(it.distinct, "distinct") + word(it.parity != "", it.parity)
 	switch {
+	case it.words != nil:
+		return quoted(it.words)
+	case it.once != "":
+		return order + Alphabet(it.filler()) + " with one '" + strings.Join(strings.Split(it.once, ""), "' and one '") + "'"
 	case it.kind == text:
 		return order + Alphabet(it.alphabet)
 	case it.places > 0:

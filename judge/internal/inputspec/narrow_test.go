@@ -31,6 +31,12 @@ func TestNarrow(t *testing.T) {
 		{"repeat 2 { x: 1..9 }; repeat 2 { x: 0..5 }", "x: 1..2", "repeat 2 { x: 1..2 }; repeat 2 { x: 1..2 }"},
 		{"repeat until eof { n: 1..9 }", "repeat 1..3; sum of n <= 5", "repeat 1..3 until eof { n: 1..9 }\nsum of n <= 5"},
 		{"repeat 1..99 until 0 { n: 1..9; sum of n <= 1e3 }", "repeat 2; sum(n) <= 5", "repeat 2 until 0 { n: 1..9; sum of n <= 5 }"},
+		{"repeat 3 { 1 x: 1..9 | 2 x, y: 1..9 | pop }", "x: 1..2; only 2 | pop", `repeat 3 { "2" x: 1..2, y: 1..9 | "pop" }`},
+		{"repeat 3 { add x: 1..9 # first\n| del x: 1..9\n| pop }; a | b", "only del", "repeat 3 { \n\"del\" x: 1..9\n }; \"a\" | \"b\""},
+		{"way: up | down | 0", "way: down | 0", `way: "down" | "0"`},
+		{"n: 1..9; p[n]: 1..i; q[n]: 0..9", "p: i; q: 0..i-1", "n: 1..9; p[n]: i; q[n]: 0..i-1"},
+		{"g[2][2]: [.#] with one S and one #", "g: [.S]", "g[2][2]: [.] with one 'S' and one '#'"},
+		{"n: 1..9; repeat n { x: descending 1..9 }", "n: even; x: distinct", "n: even 1..9; repeat n { x: descending distinct 1..9 }"},
 		{"repeat 2 { repeat 2 { k: 1..9 }; sum of k <= 9 }; sum of k <= 15", "sum of k <= 7", "repeat 2 { repeat 2 { k: 1..9 }; sum of k <= 9 }; sum of k <= 7"},
 	} {
 		f := mustParse(t, test.source)
@@ -71,6 +77,8 @@ func TestNarrowErrors(t *testing.T) {
 		{"e: 1..5", "line 1, column 4", "rules for the graph"},
 		{"e: directed", "line 1, column 4", "cannot change"},
 		{"repeat 1..5", "line 1, column 1", `exactly one "until"`},
+		{"only 1", "line 1, column 6", "the format has none"},
+		{"s: [ab] with one a", "line 1, column 9", `cannot hold "with one"`},
 		{"t: 1 }", "line 1, column 6", "next bound"},
 		{"t:", "line 1, column 3", "expected a number"},
 	} {
@@ -92,7 +100,8 @@ func TestNarrowedInputsSuitTheOriginal(t *testing.T) {
 		}
 		name := fmt.Sprint("v", 1+c.below(c.names))
 		bounds := c.pick(name+": "+c.values([]string{"n"}), name+": 1..n", name+": "+c.pick("1", "sorted", "distinct", "tree", "simple", "permutation", "[ab]"),
-			name+"[length 1..n]", "sum of "+name+" <= 9", "repeat 1..2", "n: 2..5")
+			name+"[length 1..n]", "sum of "+name+" <= 9", "repeat 1..2", "n: 2..5", "n: odd", "only "+c.pick("1", "add | ?"),
+			name+": "+c.pick("descending", "1..i", "a | 3", "[.]"))
 		narrowed, err := f.Narrow(bounds)
 		if err != nil {
 			checkError(t, err)

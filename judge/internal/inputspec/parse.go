@@ -45,9 +45,11 @@ type parser struct {
 	format   *Spec
 	open     *item // the innermost unfinished repeat; nil at the top
 	depth    int
-	operands int  // in the current expression
-	summing  bool // names inside finished repeats are visible
-	finished bool // a repeat has run to the end of input
+	operands int   // in the current expression
+	summing  bool  // names inside finished repeats are visible
+	finished bool  // a repeat has run to the end of input
+	array    *item // whose values are being parsed
+	inGrid   bool  // the width or the values of a grid are being parsed
 
 	fields []field // as written, for Narrow
 }
@@ -59,10 +61,13 @@ func (p *parser) block() {
 			continue
 		}
 		at := p.here()
-		if p.statement("sum") {
+		hasAlternatives := p.atAlternatives()
+		if !hasAlternatives && p.statement("sum") {
 			p.sum(at)
 		} else if p.finished {
 			p.fail(at, `nothing can follow "until eof"; move this line above the repeat`)
+		} else if hasAlternatives {
+			p.alternatives()
 		} else if p.statement("repeat") {
 			p.repeat(at)
 			continue
@@ -74,6 +79,9 @@ func (p *parser) block() {
 		}
 		if !p.atLineEnd() {
 			p.refuseUnknownWord()
+			if p.peek("|") {
+				p.fail(p.pos, alternativesHint)
+			}
 			p.expected(`"," before another value on this line, or a new line or ";" before the next line`)
 		}
 	}
@@ -82,8 +90,7 @@ func (p *parser) block() {
 // statement consumes a word that opens a statement, unless it names a field.
 // No word is reserved, so that new keywords cannot break stored formats.
 func (p *parser) statement(word string) bool {
-	ahead := p.scanner
-	return ahead.acceptWord(word) && !ahead.peek(":") && !ahead.peek("[") && !ahead.peek(",") && p.accept(word)
+	return !p.atHead() && p.acceptWord(word)
 }
 
 // keyword consumes a word where an expression could start, unless it names a number.
@@ -124,6 +131,8 @@ func (p *parser) repeat(at int) {
 		p.fail(brace, `this "{" is never closed; add "}" after the lines to repeat`)
 	} else if len(it.body) == 0 {
 		p.fail(brace, "this repeat is empty; describe its lines between the braces")
+	} else if it.indexed && !holdsLine(it.body) {
+		p.fail(brace, "a repeat that uses i needs a line in every pass; make the inner count at least 1")
 	}
 	p.finished = it.toEOF
 }
@@ -177,19 +186,27 @@ func (p *parser) sum(at int) {
 		p.fail(limitAt, "the limit of a sum must be a fixed whole number in 0..2^64-1, such as 2e5")
 	case s.term.places > 0:
 		p.fail(at, "a sum cannot hold decimals; sum whole numbers")
-	case last == nil || last.parent == nil || !within(last.parent, p.open):
+	case last == nil || repeatAround(last.parent) == nil || !within(last.parent, p.open):
 		p.fail(at, "%s does not change from case to case here; sum a value that is read inside a repeat", s.term.text)
 	case !s.term.walk(func(ref *item) bool { return within(last.parent, ref.parent) }):
 		p.fail(at, "%s mixes values of separate repeats; write a sum for each", s.term.text)
+	case !s.term.walk(func(ref *item) bool { return !p.inSeveralAlternatives(ref) }):
+		p.fail(at, "%s is read in several alternatives; give the one to sum a name of its own", s.term.text)
 	case s.id == maxSums:
 		p.fail(at, "there are too many sums; use at most %d", maxSums)
 	default:
-		if last.parent == p.open {
+		if repeatAround(last.parent) == p.open {
 			s.scope = p.open.parent
 		}
 		last.sums = append(last.sums, s)
 		p.format.sums = append(p.format.sums, s)
 	}
+}
+
+func (p *parser) inSeveralAlternatives(it *item) bool {
+	return it.parent != nil && it.parent.tag != nil && slices.ContainsFunc(p.format.items, func(other *item) bool {
+		return other != it && other.name == it.name && other.parent != nil && other.parent.tag == it.parent.tag
+	})
 }
 
 // within reports whether inner is the repeat outer or lies inside it. A nil
@@ -255,7 +272,7 @@ func markCounts(items []*item) {
 		}
 	}
 	for _, it := range slices.Backward(items) {
-		if it.kind != scalar || it.isCount {
+		if it.kind != scalar && it.tag == nil || it.isCount {
 			mark(it.measure.lo)
 		}
 		if it.graph != nil {

@@ -205,11 +205,15 @@ func (p *parser) operand() *expr {
 func (p *parser) reference(at int, name string, wantLength bool) *expr {
 	it := p.lookup(name)
 	switch {
+	case it == nil && name == indexName && !wantLength:
+		return p.index(at)
 	case it == nil:
 		p.fail(at, "%s is not known here; a name must be read earlier, in this block or one around it%s",
 			quote(name), p.suggest(name))
 	case wantLength && it.kind == scalar:
 		p.fail(at, "%s is a number and has no length; write just %[1]s", name)
+	case !wantLength && it.words != nil:
+		p.fail(at, "%s is a choice among words, which has no value; give it a range, or write alternatives", name)
 	case !wantLength && it.kind != scalar:
 		p.fail(at, "%s is not a single number; for its length write len(%[1]s)", name)
 	default:
@@ -227,6 +231,9 @@ func (p *parser) reference(at int, name string, wantLength bool) *expr {
 func (p *parser) suggest(name string) string {
 	var names []string
 	for _, it := range p.format.items {
+		if it.name == name && it.parent != nil && it.parent.tag != nil {
+			return `, and not after a tag; to start a line with a fixed word, name it, as in w: "BEGIN", n: 1..9`
+		}
 		if p.lookup(it.name) == it {
 			names = append(names, it.name)
 		}

@@ -1,6 +1,7 @@
 package inputspec
 
 import (
+	"slices"
 	"strings"
 
 	"cairn/judge/internal/inputspec/internal/num"
@@ -19,6 +20,9 @@ var wordHints = map[string]string{
 	"forest":     `write "acyclic graph on 1..n"`,
 	"unique":     `write "distinct" for values, as in "a[n]: distinct 1..100", or "simple" for edges`,
 	"increasing": `write "sorted distinct", as in "a[n]: sorted distinct 1..100"`,
+	"decreasing": `write "descending", with "distinct" if no two are equal`,
+	"or":         alternativesHint,
+	"index":      `write i, which counts from 1, as in "p[n-1]: 1..i"`,
 	"string":     `give its length and alphabet, as in "s[n]: [a-z]"`,
 }
 
@@ -50,6 +54,16 @@ func (p *parser) refuseNamelessGraph(h head) {
 	case h.name == "graph" && next == "on" || next == "graph" && len(h.lengths) == 0 && isGraphRule(h.name) ||
 		isGraphRule(h.name) && isGraphRule(next):
 		p.fail(h.offset, `a graph needs a name and a number of edges first, as in "e[m]: simple graph on 1..n"`)
+	}
+}
+
+// refuseLoneAlternative fails where a name should be, at a tag or at another way to introduce alternatives.
+func (p *parser) refuseLoneAlternative(h head) {
+	ahead := p.scanner
+	isTag := h.name == "" && ahead.span(isBare) != "" && ahead.peekWord() != ""
+	if isTag || !p.peek(":") && !p.peek("[") && !p.peek(",") &&
+		slices.Contains([]string{"one", "oneof", "either", "if", "switch", "choice"}, h.name) {
+		p.fail(h.offset, "expected a name and a colon; for lines of several kinds, "+alternativesHint)
 	}
 }
 

@@ -19,7 +19,16 @@ type field struct {
 // line parses the fields of one line, or a grid or graph, which stand for many.
 func (p *parser) line() {
 	outer := p.open
-	var last *item
+	if last := p.fieldsAfter(nil); last != nil {
+		last.endsLine = true
+	}
+	for p.open != outer {
+		p.leave()
+	}
+}
+
+// fieldsAfter parses the fields that follow last, if that is set, and returns the last of the line.
+func (p *parser) fieldsAfter(last *item) *item {
 	for more := true; more && p.err == nil; more = p.accept(",") {
 		heads := p.heads()
 		// In "a, b: 1..9" each name reads the text after the colon anew.
@@ -42,23 +51,20 @@ func (p *parser) line() {
 			p.fields = append(p.fields, f)
 		}
 	}
-	if last != nil {
-		last.endsLine = true
-	}
-	for p.open != outer {
-		p.leave()
-	}
+	return last
 }
 
 func (p *parser) heads() []head {
 	var heads []head
 	for more := true; more; more = p.accept(",") {
 		h := head{offset: p.here(), name: p.word()}
-		if h.name == "" {
+		if p.refuseLoneAlternative(h); h.name == "" {
 			p.expected(`a name, as in "n: 1..100"`)
 		}
 		for p.accept("[") {
+			p.inGrid = len(h.lengths) > 0
 			h.lengths = append(h.lengths, p.listLength(h.name))
+			p.inGrid = false
 			p.expect("]", `"]"`)
 		}
 		p.refuseNamelessGraph(h)
@@ -106,6 +112,7 @@ func (p *parser) field(h head, last *item) *item {
 	it := &item{kind: scalar, name: h.name, offset: h.offset, measure: exactly(num.One)}
 	if n := len(h.lengths); n > 0 {
 		it.kind, it.measure = array, h.lengths[n-1]
+		p.array, p.inGrid = it, n > 1
 	}
 	at := p.here()
 	p.order(it)
@@ -114,9 +121,12 @@ func (p *parser) field(h head, last *item) *item {
 	switch {
 	case p.peek("["):
 		it.kind, it.alphabet = text, p.alphabet()
+		p.once(it)
 		it.values = bounds{constant(num.Zero), constant(num.Of(len(it.alphabet) - 1))}
+	case p.atChoice():
+		p.choice(it)
 	case p.keyword("permutation"):
-		if !it.measure.fixed() {
+		if it.kind == scalar && p.open != nil || !it.measure.fixed() {
 			p.fail(at, `a permutation needs a fixed length, as in "p[n]: permutation"`)
 		}
 		it.distinct, it.values = true, bounds{constant(num.One), it.measure.hi}
@@ -127,16 +137,11 @@ func (p *parser) field(h head, last *item) *item {
 		}
 		it.places = p.places()
 		it.values = p.scale(start, values, it.places)
+		p.checkFirstPosition(start, it.values)
 	}
+	p.array, p.inGrid = nil, false
 	p.order(it)
-
-	switch {
-	case !it.distinct && !it.sorted:
-	case len(h.lengths) != 1:
-		p.fail(at, "distinct, sorted and permutation need one length, as in %s[n]", h.name)
-	case it.distinct && it.values.hi.extent.Hi.Sub(it.values.lo.extent.Lo).Plus(1).Less(it.measure.lo.extent.Lo):
-		p.fail(at, "%s has more elements than there are distinct values; widen the range", h.name)
-	}
+	p.checkRules(at, h, it)
 	if it.kind == scalar {
 		it.measure = it.values
 	}
@@ -147,6 +152,25 @@ func (p *parser) field(h head, last *item) *item {
 	return it
 }
 
+// checkRules makes sure that a field's order and parity go with the rest of it.
+func (p *parser) checkRules(at int, h head, it *item) {
+	isOuter := func(ref *item) bool { return ref.parent != p.open }
+	switch {
+	case it.parity != "" && (it.kind != scalar || it.places > 0 || it.words != nil || it.isColumn()):
+		p.fail(at, `%s is for a single integer with no other rule, as in "n: %[1]s 1..100"`, it.parity)
+	case !it.distinct && !it.sorted:
+	case len(h.lengths) != 1 && (it.kind != scalar || p.open == nil || p.inAlternative()):
+		p.fail(at, "distinct, sorted and permutation need one length, as in %s[n], or a number on every pass "+
+			"of a repeat", h.name)
+	case it.words != nil || it.once != "" || it.indexed:
+		p.fail(at, `distinct and sorted cannot go with a choice, "with one" or i; leave them out`)
+	case it.kind == scalar && (it.values.usesIndex() || !it.values.lo.walk(isOuter) || !it.values.hi.walk(isOuter)):
+		p.fail(at, "the range of %s must be the same on every pass if it is distinct or sorted", h.name)
+	case it.distinct && it.limits().Size().Less(it.measure.lo.extent.Lo):
+		p.fail(at, "%s has more elements than there are distinct values; widen the range", h.name)
+	}
+}
+
 // rows makes the repeat behind a grid or a graph.
 func (p *parser) rows(h head, count bounds) *item {
 	if !count.fixed() {
@@ -155,6 +179,7 @@ func (p *parser) rows(h head, count bounds) *item {
 	return &item{kind: repeat, name: h.name, offset: h.offset, measure: count}
 }
 
+// order parses the words that may stand on either side of a range.
 func (p *parser) order(it *item) {
 	for {
 		switch {
@@ -162,6 +187,12 @@ func (p *parser) order(it *item) {
 			it.distinct = true
 		case p.keyword("sorted"):
 			it.sorted = true
+		case p.keyword("descending"):
+			it.sorted, it.descending = true, true
+		case it.parity != "odd" && p.keyword("even"):
+			it.parity = "even"
+		case it.parity != "even" && p.keyword("odd"):
+			it.parity = "odd"
 		default:
 			return
 		}

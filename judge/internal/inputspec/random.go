@@ -74,12 +74,15 @@ const (
 	extremes
 	nearTop
 	oneValue
+	top
 )
 
 var (
 	// A field's style covers every case of an input, so it is rarely a narrow one.
 	fieldStyles = []style{mixed, mixed, mixed, mixed, mixed, mixed, mixed, even, even, even, fewValues, nearTop}
 	listStyles  = []style{mixed, mixed, mixed, even, even, even, fewValues, fewValues, extremes, nearTop, oneValue}
+	// In a parent array, these give bushy trees, deep ones, paths and stars.
+	indexStyles = []style{mixed, even, even, even, nearTop, nearTop, top, oneValue}
 )
 
 // A source draws values in a style and remembers some in order to repeat them.
@@ -98,6 +101,8 @@ func (g *generator) draw(s *source, in num.Range) num.Int {
 		return g.bound(in)
 	case nearTop:
 		return in.Clamp(in.Hi.Plus(-g.below(3)))
+	case top:
+		return in.Hi
 	case mixed:
 		return g.interesting(in)
 	case oneValue:

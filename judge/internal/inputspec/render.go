@@ -68,7 +68,7 @@ func (w *writer) node(index int) {
 		if isAxis {
 			v, w.count = v.Plus(-w.dropped()), it
 		} else if w.isPosition(it, key) {
-			v = w.relabel(v, allowed)
+			v = w.relabel(it, v, allowed)
 		}
 		if !it.isVertex() {
 			v = atPosition(v, w.pass, w.rules.offsets(key))
@@ -123,7 +123,7 @@ func (w *writer) positions(it *item, length, excess int) []bool {
 	}
 	drop := make([]bool, length)
 	if axis := w.cut.drop; len(axis) > 0 {
-		if length == len(axis)-1 && w.rules.offsets(w.line.about(it, elementsPart)) != num.All {
+		if length == len(axis)-1 && (it.indexed || w.rules.offsets(w.line.about(it, elementsPart)) != num.All) {
 			axis = axis[1:] // the root has no place in a parent array
 		}
 		each := max(length/len(axis), 1) // 2 for a[2*n]
@@ -145,7 +145,7 @@ func (w *writer) positions(it *item, length, excess int) []bool {
 // isPosition reports whether the values of a field are to be relabelled.
 func (w *writer) isPosition(it *item, key subject) bool {
 	return w.cut.relabel && w.count != nil && !it.isCount && !it.isVertex() &&
-		(it.values.hi.mentions(w.count) || w.rules.indexes(key, w.count))
+		(it.values.hi.mentions(w.count) || it.values.hi.usesIndex() || w.rules.indexes(key, w.count))
 }
 
 // isVertex reports whether a field is an end of an edge.
@@ -154,10 +154,10 @@ func (it *item) isVertex() bool {
 }
 
 // relabel renumbers a position, taking the top of its range as the last element.
-func (w *writer) relabel(v num.Int, allowed num.Range) num.Int {
+func (w *writer) relabel(it *item, v num.Int, allowed num.Range) num.Int {
 	first := allowed.Hi.Sub(w.env[w.count.id]).Plus(1)
-	if w.rules != nil {
-		first = allowed.Lo.Min(num.One).Max(num.Zero) // an inferred range may stop short of its count
+	if w.rules != nil || it.values.hi.usesIndex() {
+		first = allowed.Lo.Min(num.One).Max(num.Zero) // such a range may stop short of the count
 	}
 	position := min(max(v.Sub(first).Int(), 0), len(w.cut.drop))
 	return v.Plus(-w.before[position])
@@ -175,7 +175,7 @@ func (w *writer) list(nd *node, drop []bool) {
 				folded = w.cut.fold(folded, v)
 			}
 		case isPosition:
-			values = append(values, w.relabel(v, allowed))
+			values = append(values, w.relabel(it, v, allowed))
 		default:
 			values = append(values, v)
 			inRange = inRange && allowed.Contains(v)
@@ -189,11 +189,21 @@ func (w *writer) list(nd *node, drop []bool) {
 	}
 	offsets := w.rules.offsets(key)
 	for i, v := range values {
+		if it.indexed {
+			w.env[it.id] = num.Of(i + 1)
+			allowed = it.values.eval(w.env)
+		}
 		values[i] = allowed.Clamp(atPosition(v, i, offsets))
+	}
+	if it.indexed {
+		w.env[it.id] = num.Of(len(values))
 	}
 	w.note(it, values)
 	if it.sorted {
 		slices.SortFunc(values, num.Int.Compare)
+	}
+	if it.descending {
+		slices.Reverse(values)
 	}
 	w.out, w.values = appendValues(w.out, it, values...), values
 }
@@ -212,6 +222,9 @@ func (w *writer) repeat(index int, drop []bool) {
 	nd := &w.doc.nodes[index]
 	child, kept := index+1, 0
 	for pass := range nd.length {
+		if nd.item.indexed {
+			w.env[nd.item.id] = num.Of(kept + 1)
+		}
 		for range nd.item.body {
 			if drop == nil || !drop[pass] {
 				w.pass = kept

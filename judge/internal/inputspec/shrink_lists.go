@@ -101,7 +101,7 @@ func (s *shrinker) tryCut(axis int, fold func(a, b num.Int) num.Int, dropped fun
 	}
 	count, hasPositions, hasGraph := s.doc.nodes[axis].item, false, false
 	for _, it := range s.format.items {
-		if it.kind != repeat && it.values.hi.mentions(count) {
+		if it.kind != repeat && (it.values.hi.mentions(count) || it.values.hi.usesIndex()) {
 			hasPositions, hasGraph = hasPositions || !it.isVertex(), hasGraph || it.isVertex()
 		}
 	}

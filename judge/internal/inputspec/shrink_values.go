@@ -24,12 +24,15 @@ func toward(origin, v, distance num.Int) num.Int {
 	return origin.Add(distance)
 }
 
+// slots leaves out tags and the characters that appear once, which cannot change alone.
 func (d *document) slots(wanted func(*item) bool) []slot {
 	var slots []slot
 	for _, nd := range d.nodes {
-		if nd.item.kind != repeat && wanted(nd.item) {
-			for i := range nd.length {
-				slots = append(slots, slot{nd.first + i, nd.item})
+		if nd.item.kind != repeat && !nd.item.isTag() && wanted(nd.item) {
+			for i, v := range d.valuesOf(&nd) {
+				if nd.item.once == "" || v.Int() < len(nd.item.filler()) {
+					slots = append(slots, slot{nd.first + i, nd.item})
+				}
 			}
 		}
 	}

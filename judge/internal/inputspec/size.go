@@ -1,6 +1,10 @@
 package inputspec
 
-import "cairn/judge/internal/inputspec/internal/num"
+import (
+	"slices"
+
+	"cairn/judge/internal/inputspec/internal/num"
+)
 
 // MaxSize is the size at which [Spec.Generate] reaches a format's real bounds.
 const MaxSize = 100
@@ -88,6 +92,9 @@ func widthOf(it *item) int {
 		return 0
 	case text:
 		return 1
+	}
+	if it.words != nil {
+		return 1 + len(slices.MaxFunc(it.words, func(a, b string) int { return len(a) - len(b) }))
 	}
 	return 1 + max(len(it.values.lo.extent.Lo.Text(it.places)), len(it.values.hi.extent.Hi.Text(it.places)))
 }

@@ -44,7 +44,7 @@ const (
 	scalar kind = iota // one number
 	array              // numbers separated by spaces
 	text               // characters with nothing between them
-	repeat             // a block of lines; also the rows of a grid and the edges of a graph
+	repeat             // a block of lines; also the rows of a grid, the edges of a graph, and an alternative
 )
 
 // An item is a field of a line, or a repeat. Each time it occurs in an input it
@@ -61,20 +61,33 @@ type item struct {
 	extent  num.Range // every measure that the item can have
 	used    bool      // some expression mentions it
 	isCount bool      // the length of some list, or the order of a graph, depends on it
+	indexed bool      // some expression mentions the position in it
 	sums    []*sum    // the sums that grow once it is read
 
-	values           bounds // of a scalar, or of each element; for text, positions in alphabet
-	places           int    // decimals are held multiplied by 10^places
-	width            int    // the most bytes that one value takes
-	alphabet         string // in ascending order
-	distinct, sorted bool
+	values           bounds   // of a scalar, or of each element; for text, positions in alphabet
+	places           int      // decimals are held multiplied by 10^places
+	width            int      // the most bytes that one value takes
+	alphabet         string   // in ascending order, but for once at its end
+	once             string   // characters that the string or its grid holds exactly once
+	words            []string // if set, a value is a position in these
+	parity           string   // of a scalar: "even", "odd" or ""
+	distinct, sorted bool     // for a scalar, down the passes of its repeat
+	descending       bool     // it is sorted the other way
 	endsLine         bool
 
 	body       []*item
-	count      span // where a repeat's count is written, or would be
+	count      span // where a repeat's count is written, or would be; the whole of an alternative
 	toEOF      bool
 	terminator []string
 	graph      *graph // if set, the first two items of body are the ends of an edge
+	tag        *item  // if set, this is an alternative of the line that tag starts
+}
+
+// isColumn reports whether a number has a rule that spans the passes of its repeat.
+func (it *item) isColumn() bool { return it.kind == scalar && (it.sorted || it.distinct) }
+
+func (it *item) fitsParity(v num.Int) bool {
+	return it.parity == "" || (it.parity == "odd") == (v.Low&1 == 1)
 }
 
 // bounds is an inclusive range whose ends may depend on earlier items.

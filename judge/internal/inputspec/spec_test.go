@@ -56,6 +56,15 @@ var formats = []string{
 	"t: 1..1e4; repeat t { n: 2..2e5; e: tree on 1..n }; sum of n <= 2e5",
 	"n, m: 0..3; repeat n { repeat m { x: 0..9 } }",
 	"sum: 1..3, repeat: 1..3, tree: 1..sum; until: tree..9; repeat repeat { blank: 0..until }",
+	"n, q: 1..2e5; a[n]: 1..1e9; repeat q { 1 l: 1..n, r: l..n | 2 i: 1..n, x: 1..1e9 }",
+	"n, q: 1..1e5; repeat q {\n| add x: 1..9, s[1..3]: [a|] # |\n| ? k: 1..n-1, a[k]: 1..i |\n\"pop\"\n}; sum of k <= 50",
+	`"BEGIN"; first: "n=", n: 1..9; way: left | "right", a[n]: -1 | 1; repeat until eof { sum l, r: 1..n | blank }`,
+	"n: 1..2e5; p[n-1]: 1..i",
+	"n: 1..1e5; repeat n { row[i]: 0..9; p: 0..i-1 }; a[n]: i..50",
+	"n, m: 1..1000; g[n][m]: [.#] with one S and one T",
+	"t: 1..99; repeat t { n: 1..99, s[n]: [a-c] with one # and one 'a' }",
+	"n: 1..1e5, k: 0..2e5; repeat k { h: sorted distinct 1..n }; f[k]: distinct descending 1..1e18",
+	"n: even 1..1e5, k: 0..n odd; e: tree on 1..n, w: distinct 1..1e9",
 }
 
 // rounds returns how often to repeat a check: a few times, or many if CI is set.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"cairn/judge/internal/inputspec/internal/num"
@@ -113,6 +114,9 @@ func (r *reader) block(items []*item) error {
 			r.doc.nodes = append(r.doc.nodes, node{item: it, first: len(r.doc.values)})
 		}
 		length, err := r.item(it)
+		if err == nil {
+			err = r.checkMarks(it, start)
+		}
 		if err != nil {
 			return err
 		}
@@ -139,7 +143,11 @@ func (r *reader) block(items []*item) error {
 
 func (r *reader) item(it *item) (length int, err error) {
 	if it.kind == scalar {
+		start := r.pos
 		r.env[it.id], err = r.number(it, -1, it.values.eval(r.env))
+		if err == nil && !it.fitsParity(r.env[it.id]) {
+			return 0, r.fail(start, "%s is %v; it must be %s", it.name, r.env[it.id], it.parity)
+		}
 		return 1, err
 	}
 	lengths := it.measure.eval(r.env)
@@ -161,6 +169,8 @@ func (r *reader) item(it *item) (length int, err error) {
 
 func (r *reader) endLine(it *item) error {
 	switch {
+	case !r.atLineEnd() && it.tag != nil:
+		return r.unwanted("the end of a line that starts with " + quote(it.tag.words[r.env[it.tag.id].Low]))
 	case !r.atLineEnd() && it.name == "":
 		return r.unwanted("an empty line")
 	case !r.atLineEnd():
@@ -182,6 +192,8 @@ func (r *reader) endLine(it *item) error {
 // label names an item, or its element at an index from 0, in a message.
 func (it *item) label(index int) string {
 	switch {
+	case it.isTag():
+		return "the tag"
 	case it.name == "":
 		return "the repeat"
 	case index >= 0:
@@ -219,16 +231,27 @@ func (r *reader) endsEarly(expected string) error {
 func (r *reader) number(it *item, index int, allowed num.Range) (num.Int, error) {
 	token := r.token()
 	v, ok := num.Parse(token, it.places)
+	if it.words != nil {
+		v, ok = num.Of(slices.IndexFunc(it.words, func(word string) bool { return word == string(token) })), true
+	}
 	if ok && allowed.Contains(v) {
+		if r.record != nil && it.words != nil {
+			r.record.letters[it.id][v.Low] = true
+		}
 		if r.doc != nil {
 			r.doc.values = append(r.doc.values, v)
 		}
 		return v, nil
 	}
 	at, label, want := r.pos-len(token), it.label(index), it.values.describe(allowed, it.places)
+	if it.words != nil {
+		want = quoted(it.words)
+	}
 	switch {
 	case len(token) == 0:
 		return v, r.endsEarly(label + ", in " + want)
+	case it.words != nil:
+		return v, r.fail(at, "%s is %s; it must be one of %s", label, quote(token), want)
 	case ok && len(token) <= 40:
 		return v, r.fail(at, "%s is %s; it must be in %s", label, token, want)
 	case ok:
@@ -241,11 +264,16 @@ func (r *reader) number(it *item, index int, allowed num.Range) (num.Int, error)
 }
 
 func (r *reader) array(it *item, lengths num.Range) (int, error) {
+	r.env[it.id] = num.One // the first position
 	allowed, start := it.values.eval(r.env), r.pos
 	least, most := lengths.Lo.Int(), lengths.Hi.Int()
 	r.seen = r.seen[:0]
 	n, held := 0, num.Between(allowed.Hi, allowed.Lo)
 	for ; n < least || n < most && !r.atLineEnd(); n++ {
+		if it.indexed {
+			r.env[it.id] = num.Of(n + 1)
+			allowed = it.values.eval(r.env)
+		}
 		v, err := r.number(it, n, allowed)
 		if err != nil {
 			return 0, err
@@ -253,11 +281,13 @@ func (r *reader) array(it *item, lengths num.Range) (int, error) {
 		if it.distinct || it.sorted {
 			r.seen = append(r.seen, v)
 		}
-		if r.record != nil {
+		if r.record != nil && it.indexed {
+			r.record.note(it, true, num.Point(v), r.env)
+		} else if r.record != nil {
 			held = held.Include(v)
 		}
 	}
-	if r.record != nil && n > 0 {
+	if r.record != nil && n > 0 && !it.indexed {
 		r.record.note(it, true, held, r.env)
 	}
 	if lengths.Empty() {
@@ -313,7 +343,9 @@ func (r *reader) text(it *item, lengths num.Range) (int, error) {
 // "distinct" and how it does so, or -1.
 func checkOrder(it *item, values []num.Int) (int, string) {
 	for i := 1; it.sorted && i < len(values); i++ {
-		if values[i].Less(values[i-1]) {
+		if it.descending && values[i-1].Less(values[i]) {
+			return i, "is more than the one before it; the values must be descending"
+		} else if !it.descending && values[i].Less(values[i-1]) {
 			return i, "is less than the one before it; the values must be sorted"
 		}
 	}

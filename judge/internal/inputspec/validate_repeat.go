@@ -12,11 +12,19 @@ func (r *reader) repeat(it *item, counts num.Range) (int, error) {
 		start       = r.pos
 		least, most = counts.Lo.Int(), counts.Hi.Int()
 		edges       []edge
-		edgeOffsets []int
+		offsets     []int // of each pass, if a rule spans them
+		columns     map[*item][]num.Int
 		vertices    numbering
 	)
 	if it.graph != nil {
 		vertices = newNumbering(it.graph.vertices.eval(r.env), most, len(r.data)-r.pos)
+	}
+	for _, inner := range it.body {
+		if inner.isColumn() && columns == nil {
+			columns = map[*item][]num.Int{inner: nil}
+		} else if inner.isColumn() {
+			columns[inner] = nil
+		}
 	}
 	r.env[it.id] = counts.Hi
 	n := 0
@@ -41,15 +49,23 @@ func (r *reader) repeat(it *item, counts num.Range) (int, error) {
 				r.totals[s.id] = num.Zero
 			}
 		}
+		if it.indexed {
+			r.env[it.id] = num.Of(n + 1)
+		}
 		if err := r.block(it.body); err != nil {
 			return 0, err
 		}
 		if it == r.cases {
 			r.passes = append(r.passes, span{at, r.pos})
 		}
+		for inner, values := range columns {
+			columns[inner] = append(values, r.env[inner.id])
+		}
+		if it.graph != nil || columns != nil {
+			offsets = append(offsets, at)
+		}
 		if it.graph != nil {
 			edges = append(edges, edge{vertices.of(r.env[it.id+1]), vertices.of(r.env[it.id+2])})
-			edgeOffsets = append(edgeOffsets, at)
 		}
 		if r.pos == at && r.missing == missing {
 			// The pass held no lines, and so would all the rest.
@@ -59,10 +75,15 @@ func (r *reader) repeat(it *item, counts num.Range) (int, error) {
 			return n + 1, nil
 		}
 	}
+	for _, inner := range it.body {
+		if i, problem := checkOrder(inner, columns[inner]); i >= 0 {
+			return 0, r.fail(offsets[i], "%s %s", inner.label(i), problem)
+		}
+	}
 	if it.graph != nil {
 		if problem, i := it.graph.check(vertices.labels.Size(), edges); problem != "" {
 			if i >= 0 {
-				start = edgeOffsets[i]
+				start = offsets[i]
 			}
 			return 0, r.fail(start, "%s", problem)
 		}

@@ -81,21 +81,32 @@ func (w *cppWriter) block(items []*item, scope *item) {
 		}
 	}
 	for _, it := range items {
-		name, order := cppString(it.label(-1)), cppFlags("anyOrder",
-			map[string]bool{"sorted": it.sorted, "distinct": it.distinct})
-		var places string
-		if it.places > 0 {
-			places = fmt.Sprint(", ", it.places)
+		name := cppString(it.label(-1))
+		if it.marks() != "" {
+			w.line("size_t start%d = position;", it.id)
 		}
-		switch it.kind {
-		case scalar:
-			w.assign(it, "readNumber(%s, %s%s)", name, it.values.cpp(), places)
-		case array:
-			w.assign(it, "readArray(%s, %s, %s, %s%s)", name, it.measure.cpp(), order, it.values.cpp(), places)
-		case text:
-			w.assign(it, "readString(%s, %s, %s, %s)", name, it.measure.cpp(), order, cppString(it.alphabet))
-		case repeat:
+		switch {
+		case it.kind == scalar:
+			w.assign(it, "%s", it.cppValue(name))
+		case it.kind == array:
+			w.assign(it, "readArray(%s, %s, %s, [&]([[maybe_unused]] Num i%d) { return %s; })",
+				name, it.measure.cpp(), it.cppOrder(), it.id, it.cppValue(cppString("a value of "+it.name)))
+		case it.kind == text:
+			w.assign(it, "readString(%s, %s, %s, %s)", name, it.measure.cpp(), it.cppOrder(), cppString(it.alphabet))
+		case it.tag != nil:
+			w.line("if %s {", it.measure.lo.cpp())
+			w.depth++
+			w.block(it.body, it)
+			w.depth--
+			w.line("}")
+		default:
 			w.repeat(it, name)
+		}
+		if it.marks() != "" {
+			w.line("checkOnce(%s, start%d, %s);", name, it.id, cppString(it.marks()))
+		}
+		if it.isColumn() {
+			w.line("column%d.push_back(%s);", it.id, it.variable())
 		}
 		if it.isVertex() && it.id == scope.id+2 {
 			w.line("graph%d.add(%s, %s);", scope.id, items[0].variable(), it.variable())
@@ -109,9 +120,26 @@ func (w *cppWriter) block(items []*item, scope *item) {
 	}
 }
 
+// cppValue returns the call that reads one value of a field.
+func (it *item) cppValue(name string) string {
+	switch {
+	case it.words != nil:
+		return fmt.Sprintf("readWord(%s, %s)", name, cppStrings(it.words))
+	case it.places > 0:
+		return fmt.Sprintf("readNumber(%s, %s, %d)", name, it.values.cpp(), it.places)
+	case it.parity != "":
+		return fmt.Sprintf("withParity(%s, %q, readNumber(%[1]s, %[3]s))", name, it.parity, it.values.cpp())
+	}
+	return fmt.Sprintf("readNumber(%s, %s)", name, it.values.cpp())
+}
+
+func (it *item) cppOrder() string {
+	return cppFlags("anyOrder", map[string]bool{"sorted": it.sorted, "distinct": it.distinct, "descending": it.descending})
+}
+
 // assign writes a call, and keeps its result if anything needs it.
 func (w *cppWriter) assign(it *item, call string, args ...any) {
-	if it.used || it.isVertex() {
+	if it.used || it.isVertex() || it.isColumn() {
 		call = "Num " + it.variable() + " = " + call
 	}
 	w.line(call+";", args...)
@@ -136,17 +164,23 @@ func (w *cppWriter) repeat(it *item, name string) {
 	if it.toEOF {
 		loop = "untilEof()"
 	} else if it.terminator != nil {
-		var words []string
-		for _, word := range it.terminator {
-			words = append(words, cppString(word))
-		}
-		loop = "until({" + strings.Join(words, ", ") + "})"
+		loop = "until(" + cppStrings(it.terminator) + ")"
+	}
+	columns := slices.DeleteFunc(slices.Clone(it.body), func(inner *item) bool { return !inner.isColumn() })
+	for _, inner := range columns {
+		w.line("vector<Num> column%d;", inner.id)
 	}
 	w.line("for (Cases cases(%s, %s); cases.%s;) {", name, it.measure.cpp(), loop)
 	w.depth++
+	if it.indexed {
+		w.line("Num i%d = cases.number();", it.id)
+	}
 	w.block(it.body, it)
 	w.depth--
 	w.line("}")
+	for _, inner := range columns {
+		w.line("checkOrder(%s, %s, column%d);", cppString(inner.name), inner.cppOrder(), inner.id)
+	}
 	if it.graph != nil {
 		w.line("graph%d.check();", it.id)
 	}
@@ -159,7 +193,7 @@ func (it *item) variable() string { return fmt.Sprintf("v%d_%s", it.id, it.name)
 func (b bounds) cpp() string { return "{" + b.lo.cpp() + ", " + b.hi.cpp() + "}" }
 
 var cppOperators = [...]string{
-	opAdd: "(%s + %s)", opSub: "(%s - %s)", opMul: "(%s * %s)",
+	opIs: "(%s == %s)", opAdd: "(%s + %s)", opSub: "(%s - %s)", opMul: "(%s * %s)",
 	opDiv: "quotient(%s, %s)", opPow: "power(%s, %s)", opMin: "least(%s, %s)", opMax: "greatest(%s, %s)",
 }
 
@@ -168,6 +202,8 @@ func (e *expr) cpp() string {
 	switch n := e.extent.Lo; {
 	case e.op == opRef:
 		return e.ref.variable()
+	case e.op == opIndex:
+		return fmt.Sprint("i", e.ref.id)
 	case e.op != opConst:
 		return fmt.Sprintf(cppOperators[e.op], e.left.cpp(), e.right.cpp())
 	case n == num.Huge:
@@ -183,6 +219,14 @@ func (e *expr) cpp() string {
 func cppFlags(none string, flags map[string]bool) string {
 	maps.DeleteFunc(flags, func(_ string, set bool) bool { return !set })
 	return cmp.Or(strings.Join(slices.Sorted(maps.Keys(flags)), " | "), none)
+}
+
+func cppStrings(words []string) string {
+	var literals []string
+	for _, word := range words {
+		literals = append(literals, cppString(word))
+	}
+	return "{" + strings.Join(literals, ", ") + "}"
 }
 
 func cppString(s string) string {

@@ -80,6 +80,7 @@ func TestValidatorAgreesWithValidate(t *testing.T) {
 		"int, main: 1..3; errno[int][main]: [\"\\?%]; e[len(errno)]: simple directed graph on -2..1e15 # ends in \\\nz: 1..len(e)",
 		"repeat 3 { n: 1..4; e: tree on 1..n, w: -3..3; sum of w <= 2 }; sum of len(e) <= 7",
 		`repeat until "%s \" { repeat 0..3 until -1 { s[0..2]: [ab] } }`,
+		`repeat 4 { 1 x: 1..i | "?" a[2]: 0..i | pop; y: distinct descending 1..9, z: odd -9..9, c: l | r }; g[2][2]: [.] with one S`,
 		"repeat 1e18 { repeat 0 { x: 1..2 } }; n: 0..3; repeat n { blank }",
 	}) {
 		groups[source] = mustParse(t, source)
@@ -129,7 +130,7 @@ func TestValidatorAgreesWithValidate(t *testing.T) {
 				want, place := 42, ""
 				if e, ok := errors.AsType[*Error](f.read(input, nil)); ok {
 					want, place = 43, "line "
-					if !slices.ContainsFunc(f.items, func(it *item) bool { return it.graph != nil }) {
+					if !slices.ContainsFunc(f.items, func(it *item) bool { return it.graph != nil || it.isColumn() }) {
 						place = fmt.Sprintf("line %d:", e.Line)
 					}
 				}

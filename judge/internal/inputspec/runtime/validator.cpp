@@ -49,7 +49,7 @@ struct Range {
 };
 
 // The rules of a list or a graph, combined with |.
-enum { anyOrder = 0, sorted = 1, distinct = 2 };
+enum { anyOrder = 0, sorted = 1, distinct = 2, descending = 4 };
 enum { anyGraph = 0, simple = 1, connected = 2, directed = 4, acyclic = 8 };
 
 extern const int maxMissingLines;  // how many empty lines may be left off the end
@@ -144,25 +144,54 @@ Num readNumber(const char *name, Range allowed, size_t places = 0) {
   return n;
 }
 
+Num withParity(const char *name, const string &parity, Num n) {
+  if ((n % 2 != 0) != (parity == "odd")) fail(name + (" is " + show(n)) + "; it must be " + parity);
+  return n;
+}
+
+// readWord returns the position of the next word among those allowed.
+Num readWord(const char *name, std::initializer_list<string_view> allowed) {
+  string_view word = token();
+  auto found = std::find(allowed.begin(), allowed.end(), word);
+  if (found != allowed.end()) return found - allowed.begin();
+  string listed;
+  for (string_view other : allowed) listed += " " + quote(other);
+  fail(name + (" is " + quote(word)) + "; it must be one of" + listed);
+}
+
+// checkOnce checks that what was read from start holds each of marks exactly once.
+void checkOnce(const char *name, size_t start, string_view marks) {
+  string_view read(input.data() + start, position - start);
+  for (char c : marks) {
+    size_t first = read.find(c), second = read.find(c, first + 1);
+    string rule = quote(string(1, c)) + "; it must hold exactly one";
+    if (first == read.npos) fail(start, name + (" holds no " + rule));
+    if (second != read.npos) fail(start + second, name + (" holds a second " + rule));
+  }
+}
+
 void checkLength(const char *name, Range lengths) {
   if (lengths.hi < 0) fail(string("the length of ") + name + " would be " + show(lengths.hi));
 }
 
 void checkOrder(const char *name, int order, vector<Num> &values) {
-  if (order & sorted && !std::is_sorted(values.begin(), values.end())) fail(name + string(" must be sorted"));
+  if (order & descending) std::reverse(values.begin(), values.end());
+  if (order & sorted && !std::is_sorted(values.begin(), values.end())) {
+    fail(name + string(order & descending ? " must be descending" : " must be sorted"));
+  }
   if (!(order & distinct)) return;
   if (!(order & sorted)) std::sort(values.begin(), values.end());
   if (std::adjacent_find(values.begin(), values.end()) != values.end()) fail(name + string(" holds a value twice"));
 }
 
-// readArray and readString return the length.
-Num readArray(const char *name, Range lengths, int order, Range allowed, size_t places = 0) {
+// readArray and readString return the length. readValue is given a position, from 1.
+template <class Read>
+Num readArray(const char *name, Range lengths, int order, Read readValue) {
   checkLength(name, lengths);
-  string element = string("a value of ") + name;
   vector<Num> values;
   Num n = 0;
   for (; n < lengths.lo || (n < lengths.hi && !atLineEnd()); n++) {
-    Num value = readNumber(element.c_str(), allowed, places);
+    Num value = readValue(n + 1);
     if (order) values.push_back(value);
   }
   if (!lengths.holds(n)) fail(name + (" has " + show(n)) + " values; it must have " + lengths.text());
@@ -195,6 +224,7 @@ class Cases {
  public:
   Cases(const char *name, Range counts) : counts(counts) { checkLength(name, counts); }
 
+  Num number() const { return passes; }
   bool counted() { return !stalled() && passes < counts.hi && begin(); }
   bool untilEof() { return delimited(position >= contentEnd); }
 
