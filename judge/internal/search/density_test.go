@@ -38,7 +38,7 @@ func TestGridsExposeASearchThatLacksAMove(t *testing.T) {
 			exposed = append(exposed, seed)
 		}
 	}
-	if t.Log(exposed); len(exposed) < 10 {
+	if len(exposed) < 10 || exposed[0] > SizeCycle {
 		t.Errorf("only the seeds %v expose it", exposed)
 	}
 }

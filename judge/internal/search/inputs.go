@@ -103,7 +103,11 @@ func (in *Inputs) Make(ctx context.Context, o Origin) (*Case, error) {
 // Generate returns an input that is not yet validated.
 func (in *Inputs) Generate(ctx context.Context, o Origin) ([]byte, error) {
 	if o.FromSpec {
-		input, err := in.Spec.Generate(o.Seed, o.Size)
+		generate, seed := in.Spec.Generate, o.Seed
+		if o.Worst {
+			generate, seed = in.Spec.Worst, seed-firstWorst
+		}
+		input, err := generate(seed, o.Size)
 		if err != nil {
 			return nil, fmt.Errorf("the input format: %w", err)
 		}

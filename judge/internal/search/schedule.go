@@ -14,6 +14,7 @@ type Origin struct {
 	Test     string // its name
 	Seed     uint64
 	FromSpec bool
+	Worst    bool           // it is one of the spec's worst inputs
 	Size     inputspec.Size // for the spec
 	Mode     []string       // the generator's arguments after the seed
 }
@@ -31,6 +32,9 @@ func (o Origin) Given() string {
 
 // Origin returns how a seed's input is made. The spec and the generator take turns.
 func (in *Inputs) Origin(seed uint64) Origin {
+	if in.Spec != nil && isWorst(seed) {
+		return Origin{Seed: seed, FromSpec: true, Worst: true, Size: inputspec.Size{Lengths: in.MaxSize, Values: in.MaxSize}}
+	}
 	if in.Spec != nil && (!in.HasGenerator() || seed%2 == 1) {
 		size := sizeFor(seed)
 		size.Lengths, size.Values = min(size.Lengths, in.MaxSize), min(size.Values, in.MaxSize)
@@ -46,6 +50,25 @@ func (in *Inputs) Origin(seed uint64) Origin {
 	}
 	usual := in.UsualModes()
 	return Origin{Seed: seed, Mode: usual[(call-call/5)%uint64(len(usual))]}
+}
+
+// The spec's worst inputs have seeds of their own, so that one replays whatever the other flags are.
+const firstWorst, worstSeeds = 9_000_000_001, 1_000_000_000 - 1
+
+func isWorst(seed uint64) bool { return seed >= firstWorst && seed-firstWorst < worstSeeds }
+
+// HuntingSeed returns the seed of a turn in a search for crashes and overruns. The seeds count up from
+// first, with a worst input after each until all shapes have come twice, and then in one turn of ten.
+func HuntingSeed(first uint64, turn int) uint64 {
+	const early = 2 * inputspec.WorstShapes
+	worstBefore := func(turn int) uint64 { return uint64(min(turn/2, early) + max(turn-2*early, 0)/10) }
+	switch {
+	case isWorst(first):
+		return first + uint64(turn)
+	case worstBefore(turn+1) > worstBefore(turn):
+		return firstWorst + (max(first, 1)-1+worstBefore(turn))%worstSeeds
+	}
+	return first + uint64(turn) - worstBefore(turn)
 }
 
 // SizeCycle is the number of seeds in which the spec's inputs grow from tiny to its bounds.

@@ -40,6 +40,22 @@ func TestASeedKeepsItsOrigin(t *testing.T) {
 	}
 }
 
+func TestAHuntMeetsWorstInputsEarlyAndSkipsNoSeed(t *testing.T) {
+	var seeds []uint64
+	for turn := range 200 {
+		seeds = append(seeds, HuntingSeed(1, turn))
+	}
+	if want := []uint64{1, 9000000001, 2, 9000000002}; !slices.Equal(seeds[:4], want) {
+		t.Errorf("it starts with %v, want %v", seeds[:4], want)
+	}
+	if slices.Sort(seeds); len(slices.Compact(seeds)) != 200 || seeds[162] != 163 || seeds[199] != 9000000037 {
+		t.Errorf("got the seeds %v", seeds)
+	}
+	if got := HuntingSeed(9000000005, 0); got != 9000000005 {
+		t.Errorf("a replay starts with %d", got)
+	}
+}
+
 func TestSpreadReordersEachCycle(t *testing.T) {
 	var turns, spread []int
 	for turn := SizeCycle; turn < 2*SizeCycle; turn++ {

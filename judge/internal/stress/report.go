@@ -25,6 +25,9 @@ type Report struct {
 	// SaveError says why a finding was not added to the problem's tests.
 	SaveError error `json:"-"`
 
+	// CrashesOnly says that new inputs had no answers, so that none could show a WA.
+	CrashesOnly bool `json:"crashes_only,omitempty"`
+
 	Unanswered  int               `json:"unanswered,omitempty"`
 	Interrupted bool              `json:"interrupted,omitempty"`
 	Warnings    []string          `json:"warnings"`

@@ -1,8 +1,8 @@
 // Package stress searches for an input on which a solution fails, and shrinks it. [Run]
 // does that for one solution, and [Accepted] for all the accepted submissions of a batch.
 //
-// A seed alone decides its input, and of the failures found the one with the
-// lowest seed is reported, so a result does not depend on how many programs run
+// A seed alone decides its input, and of the failures found the one of the
+// earliest run is reported, so a result does not depend on how many programs run
 // at once and its seed replays it. Only the solution's failures are findings: a
 // generator or reference that fails is an error that names it.
 package stress
@@ -87,7 +87,8 @@ func (s *single) find(ctx context.Context) ([]search.Finding, error) {
 			"or give --generator or --input")
 		return nil, nil
 	}
-	if !s.findsWrongAnswers() {
+	s.report.CrashesOnly = !s.findsWrongAnswers()
+	if s.report.CrashesOnly && s.Problem.Loose == nil {
 		s.warn(noReference + "; give --reference")
 	}
 	if err := cmp.Or(s.checkSeeding(ctx), s.checkChecker(ctx)); err != nil {
@@ -152,7 +153,13 @@ func (s *single) tryTest(ctx context.Context, program int, unread *search.Case) 
 
 func (s *single) trySeeds(ctx context.Context) ([]search.Finding, error) {
 	began := time.Now()
-	loop := s.newLoop(func(turn int) search.Origin { return s.inputs.Origin(s.Seed + uint64(turn)) })
+	hunting := s.report.CrashesOnly && s.Spec != nil
+	loop := s.newLoop(func(turn int) search.Origin {
+		if hunting {
+			return s.inputs.Origin(search.HuntingSeed(s.Seed, turn))
+		}
+		return s.inputs.Origin(s.Seed + uint64(turn))
+	})
 	loop.Shrink = s.shrinkFailure
 	loop.More = func(turn int) bool {
 		allowed := s.For
@@ -172,7 +179,7 @@ func (s *single) trySeeds(ctx context.Context) ([]search.Finding, error) {
 	if len(findings) > 0 || err != nil {
 		return findings, err
 	}
-	if s.Spec != nil && int(s.Seed%search.SizeCycle)+runs < search.SizeCycle && runs != s.Runs {
+	if s.Spec != nil && !hunting && int(s.Seed%search.SizeCycle)+runs < search.SizeCycle && runs != s.Runs {
 		s.warn("time ran out before the format's largest inputs, which are at the end of each %d seeds; "+
 			"give a longer --for", search.SizeCycle)
 	}
