@@ -1,7 +1,6 @@
 package web
 
 import (
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -21,6 +20,7 @@ type excerpt struct {
 
 const (
 	excerptBytes = 2 << 10
+	allBytes     = 64 << 10 // of a text that is shown in full
 	excerptLines = 12
 	linesBefore  = 5   // a difference, as in the runner's excerpts
 	lineBytes    = 204 // likewise
@@ -42,6 +42,14 @@ func head(s string, size int) string {
 // startOf returns the first lines of a text.
 func startOf(s string) excerpt { return window(s, 1, -1) }
 
+// allOf returns all of a text, or its start if that is too much to read.
+func allOf(s string) excerpt {
+	if len(s) > allBytes {
+		return startOf(s)
+	}
+	return excerpt{Line: 1, Before: lossless(s)}
+}
+
 // window returns some lines of s, which starts at line first. They are those
 // around the offset at, whose word is marked, or the first ones if it is -1.
 func window(s string, first, at int) excerpt {
@@ -62,7 +70,10 @@ func window(s string, first, at int) excerpt {
 	}
 	word := head(wordAt(s, at), lineBytes)
 	after, more := someLines(s[at+len(word):], excerptLines-(line-skipped))
-	return excerpt{Line: first + skipped, Before: lossless(before.String()), Marked: true, Mark: lossless(word), After: lossless(after), More: more}
+	return excerpt{
+		Line: first + skipped, Before: lossless(before.String()), Marked: true, Mark: lossless(word),
+		After: lossless(after), More: more,
+	}
 }
 
 // someLines returns the starts of the first n lines, and whether there are more.
@@ -90,53 +101,24 @@ func wordAt(s string, at int) string {
 	return s[at:]
 }
 
-// sideBySide returns the parts of an answer and an output to show together. A
-// side is marked only where the place of the difference in it is certain.
+// sideBySide returns the parts of an answer and an output to show together, each around
+// the first difference if it has that place.
 func sideBySide(answer string, e *grade.Evidence, message string) (expected, got excerpt) {
-	at, answerAt := report.DifferenceIn(e), -1
-	if at >= 0 && !e.Cut {
-		answerAt = counterpart(answer, e.Output[:at], message)
-	} else if start := report.LineStart(answer, e.Line); at >= 0 && start >= 0 {
-		// What came before is not known, so this assumes the same line breaks.
-		// Where the line's start is missing too, the rest must be in the same place.
-		right := e.Output[at-(e.Column-1-e.Omitted) : at]
-		if start = min(start+e.Omitted, len(answer)); e.Omitted == 0 || strings.HasPrefix(answer[start:], right) {
-			if n := counterpart(answer[start:], right, message); n >= 0 {
-				answerAt = start + n
-			}
-		}
-	}
-	if at >= 0 && (strings.HasPrefix(message, "the output is empty") || strings.Contains(message, ": output ends, ")) && strings.Trim(e.Output[at:], whiteSpace) == "" {
+	at := report.DifferenceIn(e)
+	hasEnded := strings.HasPrefix(message, "the output is empty") || strings.Contains(message, ": output ends, ")
+	if hasEnded && at >= 0 && strings.Trim(e.Output[at:], whiteSpace) == "" {
 		at = len(e.Output)
 	}
 	got = window(e.Output, e.FirstLine, at)
 	got.More = got.More || e.Cut && (!got.Marked || got.Mark != "")
-	if start := report.LineStart(answer, got.Line); answerAt < 0 && start >= 0 {
-		return window(answer[start:], got.Line, -1), got
-	}
-	return window(answer, 1, answerAt), got
-}
-
-// counterpart returns the offset in an answer that matches the end of what an
-// output had right, or -1. The comparison's message names the word it expected.
-func counterpart(answer, right, message string) int {
-	at := len(answer) - len(strings.TrimLeft(answer, whiteSpace))
-	for range strings.FieldsFuncSeq(right, func(r rune) bool { return strings.ContainsRune(whiteSpace, r) }) {
-		at += len(wordAt(answer, at))
-		at = len(answer) - len(strings.TrimLeft(answer[at:], whiteSpace))
-	}
-	_, rest, named := strings.Cut(message, "expected ")
-	quoted, _ := strconv.QuotedPrefix(rest)
-	expected, _ := strconv.Unquote(quoted) // empty for the end of the answer
-	switch word := wordAt(answer, at); {
-	case !named:
-	case word == expected:
-		return at
-	case strings.HasPrefix(answer, right):
-		// A line, or a long word. The message has a window on it.
-		if word = head(wordAt(answer, len(right)), 8); word == "\n" || strings.Contains(expected, word) {
-			return len(right)
+	if start := report.LineStart(answer, e.AnswerLine); e.AnswerLine > 0 && start >= 0 {
+		// The end of what was read of a long answer is not the answer's.
+		if at := start + e.AnswerColumn - 1; at <= len(answer) && at < answerBytes {
+			return window(answer, 1, at), got
 		}
 	}
-	return -1
+	if start := report.LineStart(answer, got.Line); start >= 0 {
+		return window(answer[start:], got.Line, -1), got
+	}
+	return startOf(answer), got
 }

@@ -23,7 +23,9 @@ func compared(mode compare.Mode, answer, output string) (*grade.Evidence, string
 	if m == nil {
 		return nil, ""
 	}
-	return &grade.Evidence{Output: output, FirstLine: 1, Line: m.Line, Column: m.Column}, m.String()
+	return &grade.Evidence{
+		Output: output, FirstLine: 1, Line: m.Line, Column: m.Column, AnswerLine: m.AnswerLine, AnswerColumn: m.AnswerColumn,
+	}, m.String()
 }
 
 func TestTheFirstDifferenceIsMarked(t *testing.T) {
@@ -39,6 +41,7 @@ func TestTheFirstDifferenceIsMarked(t *testing.T) {
 		{compare.Tokens, "[1]\n", "[]"},
 		{compare.Tokens, "1\n[]", "1\n[2]\n"},
 		{compare.Floats, "0.5 [0.25]\n", "0.50 [0.3]\n"},
+		{compare.Numbers, "sum 1, [2]\n", "? 1 and [3]\n"},
 		{compare.Lines, "[a] b\n", "[c] b\n"},
 		{compare.Lines, "a [b]\n", "a [ ]b\n"},
 		{compare.Exact, "a[\n]", "a[\r]\n"},
@@ -46,36 +49,36 @@ func TestTheFirstDifferenceIsMarked(t *testing.T) {
 	} {
 		plain := strings.NewReplacer("[", "", "]", "").Replace
 		e, message := compared(c.mode, plain(c.answer), plain(c.output))
-		if expected, got := sideBySide(plain(c.answer), e, message); bracketed(expected) != c.answer || bracketed(got) != c.output {
+		expected, got := sideBySide(plain(c.answer), e, message)
+		if bracketed(expected) != c.answer || bracketed(got) != c.output {
 			t.Errorf("%s, %s: marked %q and %q, want %q and %q", c.mode, message, bracketed(expected), bracketed(got), c.answer, c.output)
 		}
 	}
 }
 
 func TestAnExcerptOfALongOutput(t *testing.T) {
-	answer := strings.Repeat("1 1\n", 999) + "1 2\n" + strings.Repeat("1 1\n", 999)
+	// The answer breaks its lines elsewhere.
+	answer := strings.Repeat("1 1 1 1\n", 499) + "1 1 1 2\n" + strings.Repeat("1 1\n", 999)
 	e := &grade.Evidence{Output: strings.Repeat("1 1\n", 5) + "1 3\n", FirstLine: 995, Cut: true, Line: 1000, Column: 3}
-	expected, got := sideBySide(answer, e, `expected "2", got "3"`)
-	if expected.Line != 995 || expected.Mark != "2" || !expected.More || got.Line != 995 || got.Mark != "3" {
+	e.AnswerLine, e.AnswerColumn = 500, 7
+	expected, got := sideBySide(answer, e, "")
+	if expected.Line != 495 || expected.Mark != "2" || !expected.More || got.Line != 995 || got.Mark != "3" {
 		t.Errorf("expected %+v, got %+v", expected, got)
-	}
-
-	// The answer breaks its lines elsewhere, so the place in it is unknown.
-	if expected, _ := sideBySide(strings.Repeat("1 1 1\n", 2000), e, `expected "2", got "3"`); expected.Marked {
-		t.Errorf("expected %+v", expected)
 	}
 
 	// The difference is far into a line.
 	ones := strings.Repeat("1 ", lineBytes/2)
-	e = &grade.Evidence{Output: "..." + ones + "3 1\n", FirstLine: 1, Cut: true, Line: 1, Column: 4001, Omitted: 4000 - lineBytes}
-	expected, got = sideBySide(strings.Repeat("1 ", 2000)+"2 1\n", e, `expected "2", got "3"`)
+	e = &grade.Evidence{Output: "..." + ones + "3 1\n", FirstLine: 1, Cut: true, Line: 1, Column: 4001}
+	e.Omitted, e.AnswerLine, e.AnswerColumn = 4000-lineBytes, 1, 4001
+	expected, got = sideBySide(strings.Repeat("1 ", 2000)+"2 1\n", e, "")
 	if bracketed(expected) != "..."+ones+"[2] 1\n" || bracketed(got) != "..."+ones+"[3] 1\n" {
 		t.Errorf("expected %+v, got %+v", expected, got)
 	}
 
-	// The answer spaces that line otherwise, so the place in it is unknown.
-	if expected, got := sideBySide(strings.Repeat("2  ", 5000), e, `expected "2", got "3"`); expected.Marked || got.Mark != "3" {
-		t.Errorf("expected %+v, got %+v", expected, got)
+	// It is beyond what was read of the answer.
+	e.AnswerColumn = answerBytes + 1
+	if expected, _ := sideBySide(strings.Repeat("1 ", answerBytes/2), e, ""); expected.Marked {
+		t.Errorf("expected %+v", expected)
 	}
 }
 

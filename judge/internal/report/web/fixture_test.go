@@ -41,7 +41,8 @@ func newResult(who string, p grade.Problem, passed int, verdict runner.Verdict, 
 	default:
 		evidence := &grade.Evidence{Output: output, FirstLine: 1, Digest: output}
 		if verdict == runner.WA {
-			evidence.Line, evidence.Column, r.Message = 2, 1, fmt.Sprintf("line 2, column 1: expected \"7\", got %q", strings.Fields(output)[1])
+			evidence.Line, evidence.Column, evidence.AnswerLine, evidence.AnswerColumn = 2, 1, 2, 1
+			r.Message = fmt.Sprintf("line 2, column 1: expected \"7\", got %q", strings.Fields(output)[1])
 		}
 		r.FailedTest = p.TestList[passed].Name
 		r.Tests = append(r.Tests, grade.TestResult{Name: r.FailedTest, Outcome: r.Outcome, Evidence: evidence})

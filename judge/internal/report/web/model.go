@@ -19,8 +19,25 @@ type summary struct {
 	Errors    []omission  `json:"errors"`
 	Since     *comparison `json:"since,omitempty"`
 	Stress    []stress    `json:"stress,omitempty"`
-	// Adjustments are the report's own, for a later run to read before it replaces the page.
-	Adjustments []grade.Adjustment `json:"adjustments,omitempty"`
+	// Unmatched explains work that is matched to nobody, to its submitter and to those whose it may be.
+	Unmatched   []omission   `json:"unmatched"`
+	Adjustments []adjustment `json:"adjustments,omitempty"`
+	Advice      []advice     `json:"advice,omitempty"`
+	AfterAdvice string       `json:"afterAdvice,omitempty"`
+}
+
+// An adjustment keeps the report's own fields, for a later run to read before it replaces the page.
+type adjustment struct {
+	grade.Adjustment
+	Student int    `json:"student"`
+	Column  int    `json:"column"` // the problem
+	Changes string `json:"changes"`
+}
+
+type advice struct {
+	Lead    string `json:"lead"`
+	Lines   string `json:"lines"`
+	Results []int  `json:"results"`
 }
 
 type student struct {
@@ -36,21 +53,39 @@ type student struct {
 }
 
 type problem struct {
-	ID       string  `json:"id"`
-	Title    string  `json:"title"`
-	Total    float64 `json:"total"`
-	Weight   float64 `json:"weight"`
-	Time     float64 `json:"time"`
-	Memory   int64   `json:"memory"`
-	Tests    []test  `json:"tests"`
-	Failures [][]int `json:"failures"` // groups of results
+	ID         string  `json:"id"`
+	Title      string  `json:"title"`
+	Total      float64 `json:"total"`
+	Weight     float64 `json:"weight"`
+	Time       float64 `json:"time"`
+	Memory     int64   `json:"memory"`
+	Tests      []test  `json:"tests"`
+	Failures   [][]int `json:"failures"` // groups of results
+	OutputOnly bool    `json:"outputOnly,omitempty"`
 }
 
 type test struct {
 	Name   string `json:"name"`
-	Input  ref    `json:"input,omitempty"`
 	Ran    int    `json:"ran"`
 	Passed int    `json:"passed"`
+	Given  ref    `json:"given,omitempty"`
+}
+
+// given is what a test consists of.
+type given struct {
+	Input  excerpt  `json:"input"`
+	Args   string   `json:"args,omitempty"`
+	Files  []string `json:"files,omitempty"`
+	Wholes []whole  `json:"wholes"`
+}
+
+// A whole is all of an input or an answer, or else the way to get it.
+type whole struct {
+	Label   string `json:"label"`
+	Name    string `json:"name"` // to save it under
+	Size    int64  `json:"size"`
+	Data    ref    `json:"data,omitempty"` // base64
+	Command string `json:"command,omitempty"`
 }
 
 type result struct {
@@ -59,7 +94,7 @@ type result struct {
 	Verdict  runner.Verdict `json:"verdict"`
 	Score    float64        `json:"score"`
 	Time     float64        `json:"time"`
-	Limit    float64        `json:"limit"`
+	Limit    float64        `json:"limit"` // with Time, of the test that came nearest to its own
 	Language string         `json:"language"`
 	Failed   int            `json:"failed"`
 	Detail   ref            `json:"detail"`
@@ -71,6 +106,8 @@ type detail struct {
 	Hash        string    `json:"hash,omitempty"`
 	Toolchain   ref       `json:"toolchain,omitempty"`
 	Message     ref       `json:"message,omitempty"`
+	Headline    ref       `json:"headline,omitempty"`
+	TimeLimit   float64   `json:"timeLimit"` // of tests with none of their own
 	Memory      int64     `json:"memory"`
 	MemoryLimit int64     `json:"memoryLimit"`
 	Groups      ref       `json:"groups,omitempty"`
@@ -86,16 +123,21 @@ type listing struct {
 
 // notes is what there is to say about one run.
 type notes struct {
-	Message   string `json:"message,omitempty"`
-	Points    string `json:"points,omitempty"`
-	Retimed   bool   `json:"retimed,omitempty"`
-	NearLimit bool   `json:"nearLimit,omitempty"`
-	Omitted   bool   `json:"omitted,omitempty"` // the output, to bound the page
-	Checked   bool   `json:"checked,omitempty"` // other answers may be right too
-	Expected  ref    `json:"expected,omitempty"`
-	Got       ref    `json:"got,omitempty"`
-	Dialogue  ref    `json:"dialogue,omitempty"`
-	Stderr    ref    `json:"stderr,omitempty"`
+	Message     string  `json:"message,omitempty"`
+	Points      string  `json:"points,omitempty"`
+	Retimed     bool    `json:"retimed,omitempty"`
+	NearLimit   bool    `json:"nearLimit,omitempty"`
+	Omitted     bool    `json:"omitted,omitempty"` // the output, to bound the page
+	Checked     bool    `json:"checked,omitempty"` // other answers may be right too
+	Missing     bool    `json:"missing,omitempty"` // no output was handed in
+	Limit       float64 `json:"limit,omitempty"`   // the test's own
+	MemoryLimit int64   `json:"memoryLimit,omitempty"`
+	Case        ref     `json:"case,omitempty"` // the part of the input that is answered wrongly
+	CaseNumber  int     `json:"caseNumber,omitempty"`
+	Expected    ref     `json:"expected,omitempty"`
+	Got         ref     `json:"got,omitempty"`
+	Dialogue    ref     `json:"dialogue,omitempty"`
+	Stderr      ref     `json:"stderr,omitempty"`
 }
 
 // An omission is a skipped file or a judge error.
@@ -135,8 +177,9 @@ type stress struct {
 }
 
 type finding struct {
-	Input     excerpt   `json:"input"`
-	Expected  *excerpt  `json:"expected,omitempty"`
+	Input     ref       `json:"input"`
+	Expected  ref       `json:"expected,omitempty"`
+	Wholes    []whole   `json:"wholes,omitempty"`
 	Validated bool      `json:"validated"`
 	Save      string    `json:"save"`
 	Exposed   []exposed `json:"exposed"`

@@ -36,14 +36,16 @@ func Page(r *grade.Report) ([]byte, error) {
 	}
 	frame := join("page.html")
 	style := join("base.css", "matrix.css", "problem.css", "drawer.css", "print.css")
-	script := join("data.js", "dom.js", "text.js", "drawer.js", "grid.js", "matrix.js", "plot.js", "problem.js", "lists.js", "main.js")
+	script := join("data.js", "dom.js", "session.js", "text.js", "drawer.js", "grid.js", "search.js", "cells.js",
+		"matrix.js", "plot.js", "problem.js", "lists.js", "main.js")
 
 	b := newBuilder(r)
 	summary := b.store.encode(b.summary)
 	if err := errors.Join(failure, b.store.err); err != nil {
 		return nil, err
 	}
-	policy := fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'", digest(style), digest(script))
+	policy := fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; "+
+		"base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'", digest(style), digest(script))
 	var page bytes.Buffer
 	_, err := strings.NewReplacer(
 		"{{policy}}", policy, "{{style}}", style, "{{script}}", script,

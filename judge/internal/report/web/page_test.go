@@ -28,7 +28,7 @@ func TestMatrix(t *testing.T) {
 		b.shows("#matrix tbody th", "Ann 101|Bo 102late|Cynot on roster|Di 105nothing|Ed 1061 skipped|Zoë 103")
 		b.shows("#matrix tbody .total", "50|100|≥ 0|0|0|≥ 0")
 		b.shows("#matrix tbody td:last-child", "AC 5ms c|CE  c: sort.c:1:1: error: no|not judged|||JE  c: the checker crashed")
-		b.shows("#matrix tfoot td", "25|1 / 4|1 / 3")
+		b.shows("#matrix tfoot td", "25|1 / 4|1 / 4")
 		b.shows(".chip", "AC 2|WA 2|TLE 1|CE 1|JE 1|Not judged 1|Missing 4")
 
 		b.click("[data-column=total] button")
@@ -119,7 +119,7 @@ func TestOtherViews(t *testing.T) {
 		b.shows(".plot small", "limit 1000ms|limit 2000ms")
 		b.want("document.querySelector('.plot .TLE text').x.baseVal[0].value > document.querySelectorAll('.limit')[1].x1.baseVal.value", "true")
 		b.shows(".failures .size, .failures .name", "2 students|tests/2|1 student|tests/3")
-		b.shows(".members a", "Ann 101|Zoë 103")
+		b.want("document.querySelector('.failures').innerText.match(/Ann 101|Zoë 103|Cy/g)", "Ann 101,Zoë 103")
 		b.click(".members a")
 		b.shows(title, "Ann 101 on sum")
 		b.press("j")
@@ -143,13 +143,15 @@ func TestUsersTextStaysText(t *testing.T) {
 	const markup = `</script><!--<script></ScRiPt ><img/src=x.png/onerror="document.title=1">'&amp;{{store}}`
 	const hostile, escaped = markup + "\u202e\x00\xff\U0010ff80\r", markup + `U+202E\x00\xFF\xF4\x8F\xBE\x80\r`
 	p := newProblem(hostile, 1, hostile, "3\n"+hostile)
-	p.TestList[0].Name = hostile
+	p.TestList[0].Name, p.TestList[0].Args, p.TestList[0].Files = hostile, []string{hostile}, []string{hostile}
 	r := newResult(hostile, p, 0, runner.WA, "3\n"+hostile)
 	r.Language, r.Toolchain, r.Message, r.Tests[0].Message, r.Tests[0].Evidence.Stderr = hostile, hostile, hostile, hostile, hostile
 	r.Files, r.Groups = []lang.Listing{{Name: hostile, Text: hostile}}, []score.Result{{Name: hostile, Needs: hostile}}
 	browse(t, &grade.Report{
-		Problems: []grade.Problem{p}, Results: []grade.Result{r}, Contestants: []intake.Contestant{{Key: hostile, Name: hostile, ID: hostile}},
-		Skipped: []intake.Skipped{{Path: hostile, Reason: hostile}}, Errors: []grade.ProblemError{{Problem: hostile, Message: hostile}},
+		Problems: []grade.Problem{p}, Results: []grade.Result{r}, Contestants: []intake.Contestant{{Key: hostile, Name: hostile, ID: hostile, Unlisted: true, Doubt: hostile}},
+		Adjustments: []grade.Adjustment{{Contestant: hostile, Problem: hostile, Note: hostile}},
+		Advice:      []grade.Advice{{Problem: hostile, File: hostile, Contestants: []string{hostile}}},
+		Skipped:     []intake.Skipped{{Path: hostile, Reason: hostile}}, Errors: []grade.ProblemError{{Problem: hostile, Message: hostile}},
 		Since: &grade.Comparison{File: hostile, Terms: []string{hostile}, Left: []string{hostile + "2"}, Changes: []grade.Change{{Contestant: hostile, Problem: hostile, Before: &grade.Mark{Verdict: hostile}}}},
 		Stress: []grade.Stress{{Problem: hostile, Warnings: []string{hostile}, Findings: []grade.Finding{{
 			Input: hostile, Save: hostile, Exposed: []grade.Exposed{{Contestant: hostile, Message: hostile}},
@@ -161,9 +163,10 @@ func TestUsersTextStaysText(t *testing.T) {
 		}
 		b.shows(names, text.Safe(hostile))
 		b.click("#matrix tbody td a")
-		b.shows(".source .line, #drawer pre, #drawer .message, .got [data-line='2']", strings.Repeat("|"+escaped, 4)[1:])
+		b.shows(".source .line, [aria-label='Standard error'], section:first-of-type .message, .got [data-line='2']",
+			strings.Repeat("|"+escaped, 4)[1:])
 		inert()
-		for _, view := range []string{"problems&problem=" + url.QueryEscape(text.Safe(hostile)), "changes", "stress", "skipped"} {
+		for _, view := range []string{"problems&problem=" + url.QueryEscape(text.Safe(hostile)), "changes", "stress", "adjustments", "advice", "skipped"} {
 			b.visit("#view=" + view)
 			b.want(fmt.Sprintf("document.querySelector('main').innerText.includes(%q)", markup), "true")
 			inert()

@@ -4,10 +4,12 @@ import (
 	"strings"
 
 	"cairn/judge/internal/grade"
+	"cairn/judge/internal/report"
+	"cairn/judge/internal/testset"
 	"cairn/judge/internal/text"
 )
 
-// This file adds what --since and --stress found.
+// This file adds what --since and --stress found, and the advice on comparisons.
 
 func (b *builder) nameOf(contestant string) string {
 	if i := indexIn(b.students, contestant); i >= 0 {
@@ -36,7 +38,8 @@ func (b *builder) addChanges(since *grade.Comparison) {
 	}
 	for _, changed := range since.Changes {
 		c.Changes = append(c.Changes, change{
-			Name: b.nameOf(changed.Contestant), Problem: text.Safe(changed.Problem), Result: b.resultOf(changed.Contestant, changed.Problem),
+			Name: b.nameOf(changed.Contestant), Problem: text.Safe(changed.Problem),
+			Result: b.resultOf(changed.Contestant, changed.Problem),
 			Before: (*mark)(changed.Before), After: (*mark)(changed.After), Causes: strings.Join(changed.Causes, ", "),
 		})
 	}
@@ -44,11 +47,19 @@ func (b *builder) addChanges(since *grade.Comparison) {
 }
 
 func (b *builder) addStress(s grade.Stress) {
-	shown := stress{Problem: text.Safe(s.Problem), Submissions: s.Submissions, Inputs: s.Inputs, Warnings: each(s.Warnings, text.Safe)}
+	shown := stress{
+		Problem: text.Safe(s.Problem), Submissions: s.Submissions, Inputs: s.Inputs,
+		Warnings: each(s.Warnings, text.Safe),
+	}
 	for _, found := range s.Findings {
-		f := finding{Input: startOf(found.Input), Validated: found.Validated, Save: lossless(found.Save), Exposed: []exposed{}}
+		f := finding{
+			Input: b.store.add(allOf(found.Input)), Validated: found.Validated, Save: lossless(found.Save),
+			Exposed: []exposed{},
+		}
+		input := b.whole("input", "stress.in", testset.DataOf(found.Input), true, "cat "+text.ShellWord(found.InputFile))
+		f.Wholes = []whole{input}
 		if found.Answered {
-			f.Expected = new(startOf(found.Expected))
+			f.Expected = b.store.add(allOf(found.Expected))
 		}
 		for _, e := range found.Exposed {
 			if i := b.resultOf(e.Contestant, s.Problem); i >= 0 {
@@ -58,4 +69,16 @@ func (b *builder) addStress(s grade.Stress) {
 		shown.Findings = append(shown.Findings, f)
 	}
 	b.Stress = append(b.Stress, shown)
+}
+
+func (b *builder) addAdvice(all []grade.Advice) {
+	for _, a := range all {
+		shown := advice{Lead: text.Safe(report.AdviceLine(a)), Lines: strings.Join(a.Lines, "\n"), Results: []int{}}
+		for _, contestant := range a.Contestants {
+			if i := b.resultOf(contestant, a.Problem); i >= 0 {
+				shown.Results = append(shown.Results, i)
+			}
+		}
+		b.Advice, b.AfterAdvice = append(b.Advice, shown), report.AfterAdvice(all)
+	}
 }

@@ -1,9 +1,12 @@
 package web
 
 import (
+	"strings"
+
 	"cairn/judge/internal/grade"
 	"cairn/judge/internal/text"
 	"cairn/runner"
+	"cairn/runner/compare"
 )
 
 // answerBytes is twice as much as the runner keeps of an output.
@@ -16,15 +19,14 @@ type testSet struct {
 	tests   []test
 	indexes map[string]int // by name
 	answers map[int]string // those that were read
+	cases   caseFinder
 }
 
 func newTestSet(terms grade.Problem, store *store) *testSet {
-	s := &testSet{terms: terms, store: store, indexes: map[string]int{}, answers: map[int]string{}}
+	s := &testSet{terms: terms, store: store, tests: []test{}, indexes: map[string]int{}, answers: map[int]string{}}
+	s.cases = newCaseFinder(terms)
 	for _, t := range terms.TestList {
-		i := s.index(t.Name)
-		if input, err := t.Input.Start(excerptBytes + 1); err == nil {
-			s.tests[i].Input = store.add(startOf(string(input)))
-		}
+		s.index(t.Name)
 	}
 	return s
 }
@@ -68,6 +70,12 @@ func (s *testSet) addEvidence(n *notes, i int, run grade.TestResult) {
 	}
 	answer, known := s.answer(i)
 	expected, got := sideBySide(answer, e, run.Message)
+	if strings.HasPrefix(s.terms.Compare, string(compare.Contains)) {
+		got = window(e.Output, e.FirstLine, -1) // the output has no one place that is wrong
+		got.More = got.More || e.Cut
+	} else if c, found := s.cases.of(i, e); found {
+		n.Case, n.CaseNumber = s.store.add(window(c.Text, c.Line, -1)), e.AnswerLine
+	}
 	n.Got, n.Checked = s.store.add(got), s.terms.CheckerHash != ""
 	if known && (answer != "" || !n.Checked) {
 		n.Expected = s.store.add(expected)

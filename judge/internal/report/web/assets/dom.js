@@ -32,11 +32,13 @@ function fill(element, attributes, children) {
  * @param {...Child} children
  */
 function el(tag, attributes = {}, ...children) {
-  return fill(document.createElement(tag), typeof attributes === 'string' ? {class: attributes} : attributes, children);
+  const given = typeof attributes === 'string' ? {class: attributes} : attributes;
+  return fill(document.createElement(tag), given, children);
 }
 
 /** @type {(tag: string, attributes: Attributes, ...children: Child[]) => SVGElement} */
-const svg = (tag, attributes, ...children) => fill(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
+const svg = (tag, attributes, ...children) =>
+  fill(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
 
 /** @type {(element: Element, ...children: Child[]) => void} */
 const setChildren = (element, ...children) => {
@@ -52,6 +54,9 @@ const duration = ms => `${Math.ceil(ms)}ms`;
 /** @param {number} kib */
 const memory = kib => `${kib >= 102400 ? Math.ceil(kib / 1024) : Math.ceil(kib * 10 / 1024) / 10}MB`;
 
+/** @param {number} bytes */
+const fileSize = bytes => bytes < 1 << 20 ? `${Math.ceil(bytes / 1024)}KB` : memory(bytes / 1024);
+
 /** @param {number} value */
 const number = value => String(Math.round(value * 100) / 100);
 
@@ -65,16 +70,28 @@ const count = (n, noun) => `${n.toLocaleString('en')} ${noun}${n === 1 ? '' : 's
  * Only all is 100%, and only none is 0%.
  * @type {(part: number, whole: number) => string}
  */
-const percent = (part, whole) => !whole ? '–' : `${part % whole ? Math.min(99, Math.max(1, Math.round(100 * part / whole))) : 100 * part / whole}%`;
+function percent(part, whole) {
+  if (!whole) return '–';
+  return `${part % whole ? Math.min(99, Math.max(1, Math.round(100 * part / whole))) : 100 * part / whole}%`;
+}
 
 /** @param {Verdict} verdict */
 const badge = verdict => el('abbr', {class: `badge ${verdict}`, title: verdictNames[verdict]}, verdict);
 
+/**
+ * A bare number would read as a score.
+ * @param {string} name
+ */
+const testLabel = name => el('bdi', 'name', /^[\d.]+$/.test(name) && 'test ', name);
+
 /** @param {Student} student */
 const nameOf = student => [el('bdi', {}, student.name), student.id && el('span', 'id', ' ', student.id)];
 
-/** @param {Student} student */
-const flagsOf = student => [student.late && el('span', 'flag', 'late'), student.unlisted && el('span', 'flag', 'not on roster')];
+/** @type {(student: Student, why?: string|false) => Leaf[]} why: a link to the reason for being unlisted. */
+const flagsOf = (student, why) => [
+  student.late && el('span', 'flag', 'late'),
+  student.unlisted && el(why ? 'a' : 'span', {class: 'flag', href: why, tabindex: !!why && -1}, 'not on roster'),
+];
 
 /** @param {...(string|false|undefined|0)} parts */
 const facts = (...parts) => el('p', 'facts', parts.map(part => part ? el('span', {}, part) : null));
@@ -98,7 +115,8 @@ function table(headings, rows) {
  * @param {[string, number][]} parts A class and an amount each.
  */
 function bar(parts) {
-  return el('span', {class: 'bar', 'aria-hidden': 'true'}, parts.filter(([, amount]) => amount > 0).map(([kind, amount]) => {
+  const shown = parts.filter(([, amount]) => amount > 0);
+  return el('span', {class: 'bar', 'aria-hidden': 'true'}, shown.map(([kind, amount]) => {
     const part = el('i', kind);
     part.style.flexGrow = String(amount);
     return part;
@@ -123,12 +141,21 @@ function tally(results) {
  */
 function disclosure(summary, content, open) {
   const details = el('details', {}, el('summary', {}, summary));
-  const render = () => details.open && details.children.length === 1 && details.append(el('div', 'disclosed', content()));
+  const render = () => {
+    if (details.open && details.children.length === 1) details.append(el('div', 'disclosed', content()));
+  };
   details.addEventListener('toggle', render);
   details.open = open;
   render();
   return details;
 }
+
+/**
+ * A disclosure for a failure. Its list of students is always made, for paper and for stepping through.
+ * @type {(summary: Child, content: () => Child, students: HTMLElement, open: boolean) => HTMLElement}
+ */
+const failure = (summary, content, students, open) =>
+  el('div', 'failure', disclosure(summary, content, open), students);
 
 /**
  * A place in the page: a view, and the submission that is open over it.
@@ -139,7 +166,8 @@ function disclosure(summary, content, open) {
 const hashOf = place => '#' + new URLSearchParams(Object.entries(place).filter(([, value]) => value !== undefined));
 
 /** @type {(result: Result, place: Place) => string} */
-const linkTo = (result, place) => hashOf({...place, student: report.students[result.student].key, on: report.problems[result.problem].id});
+const linkTo = (result, place) =>
+  hashOf({...place, student: report.students[result.student].key, on: report.problems[result.problem].id});
 
 /** @type {(result: Result, place: Place) => HTMLElement} */
 const studentLink = (result, place) => el('a', {href: linkTo(result, place)}, nameOf(report.students[result.student]));

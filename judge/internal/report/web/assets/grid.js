@@ -34,7 +34,8 @@ function navigable(grid) {
     const page = Math.max(1, Math.floor((grid.parentElement?.clientHeight ?? 0) / row.offsetHeight) - 4);
     /** @type {Record<string, number[]>} */
     const moves = {
-      ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1], PageUp: [-page, 0], PageDown: [page, 0],
+      ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1],
+      PageUp: [-page, 0], PageDown: [page, 0],
       Home: [whole ? -Infinity : 0, -Infinity], End: [whole ? Infinity : 0, Infinity],
     };
     const move = moves[event.key];
