@@ -44,6 +44,9 @@ func write(dir string, t task) (Problem, error) {
 			return Problem{Received: there, Name: p.Name, Dir: p.Dir, Kept: true}, nil
 		}
 	}
+	if p.Name != short {
+		p.Notes = append(p.Notes, fmt.Sprintf("%s was taken, so name the source for %s", filepath.Join(home, short), p.Name))
+	}
 	if err := os.MkdirAll(home, 0o777); err != nil {
 		return p, err
 	}

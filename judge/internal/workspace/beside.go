@@ -30,7 +30,7 @@ func (w *Workspace) ProblemFor(ctx context.Context, source string) (problem.Entr
 	if dir == source && layout.IsProblem(dir) {
 		return problem.Entry{}, fault.Of(source, "is a problem").WithFix("name the source after it")
 	}
-	for _, folder := range []string{dir, filepath.Join(dir, name), filepath.Join(dir, beside.Home, name)} {
+	for _, folder := range []string{dir, filepath.Join(dir, name), beside.OwnFolder(source)} {
 		if layout.IsProblem(folder) {
 			full, _ := filepath.Abs(folder) // which no ID can be mistaken for
 			return w.Problem(ctx, full)
@@ -51,8 +51,7 @@ func (w *Workspace) ProblemFor(ctx context.Context, source string) (problem.Entr
 
 // NoTests is the error of a source that has none beside it.
 func NoTests(source string) error {
-	dir, name := beside.Place(source)
 	return fault.Of(source, "has no tests").WithFix("write one as %[1]s1.in and %[1]s1.ans, get them with "+
 		"'judge receive', or name a problem: judge run PROBLEM %[2]s",
-		filepath.Join(dir, beside.Home, name)+"/", text.ShellWord(source))
+		beside.OwnFolder(source)+"/", text.ShellWord(source))
 }

@@ -42,6 +42,12 @@ func Place(source string) (dir, name string) {
 	return filepath.Dir(source), stem(filepath.Base(source))
 }
 
+// OwnFolder returns where tests belong that are for one source alone.
+func OwnFolder(source string) string {
+	dir, name := Place(source)
+	return filepath.Join(dir, Home, strings.ToLower(name))
+}
+
 func stem(name string) string { return strings.TrimSuffix(name, filepath.Ext(name)) }
 
 // Load returns the problem of a source, which may have no tests. The cache takes
@@ -64,28 +70,29 @@ func Load(ctx context.Context, source string, settings config.Config, store *cac
 	return p, nil
 }
 
-// chooseTests takes the tests that are surely the source's or, failing those, the
-// ones that may be. It warns of the latter either way.
+// chooseTests takes the tests that are surely the source's or, where nothing says
+// which problem that is for, the ones that may be. It warns of all that are in doubt.
 func (l *loader) chooseTests() {
-	anySure := slices.ContainsFunc(l.found, func(c candidate) bool { return c.claim == sure })
-	var unsure []string
+	isKnown := l.Title != l.ID || slices.ContainsFunc(l.found, func(c candidate) bool { return c.claim == sure })
+	var taken, left []string
 	for _, c := range l.found {
-		if c.claim == maybe {
-			unsure = append(unsure, c.Input)
-		}
-		if c.claim == sure || !anySure {
+		switch {
+		case c.claim == sure:
 			l.Tests = append(l.Tests, c.Test)
+		case c.claim == maybe && !isKnown:
+			l.Tests, taken = append(l.Tests, c.Test), append(taken, c.Input)
+		default:
+			left = append(left, c.Input)
 		}
 	}
-	if len(unsure) == 0 {
-		return
+	warn := func(inputs []string, outcome string) {
+		if len(inputs) > 0 {
+			l.Warnf("%s may be for %s, and %s; the tests in %s/ are for %s alone", some(inputs),
+				cmp.Or(some(l.rivals), "another problem"), outcome, OwnFolder(l.source), l.source)
+		}
 	}
-	outcome := "so the verdicts may mean nothing"
-	if anySure {
-		outcome = "so they are left out"
-	}
-	l.Warnf("these tests may be for %s, %s: %s; if they are for %s, move them to %s/",
-		cmp.Or(some(l.rivals), "another problem"), outcome, some(unsure), l.source, filepath.Join(l.Dir, Home, l.ID))
+	warn(taken, "will be run all the same")
+	warn(left, "will not be run")
 }
 
 // some lists the first of many names.

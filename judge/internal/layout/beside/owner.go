@@ -15,6 +15,7 @@ type claim int
 
 const (
 	never claim = iota
+	unlikely
 	maybe
 	sure
 )
@@ -25,8 +26,8 @@ var (
 		`(erator|er|or|ator|erence|ution|force)?([-_.\d].*)?$`)
 	// plain is a test's name that says nothing of its problem.
 	plain = memo.Regexp(`^([st]|in|input|ex|data|(sample|example|test|case|random|hack)[-_.a-z]*)?[-_. \d]*$`)
-	// letter is a problem's name in a contest.
-	letter   = memo.Regexp(`^[a-z]\d*([-_. ]|$)`)
+	// letter is a problem's name in a contest, or that of one of its tests.
+	letter   = memo.Regexp(`^[a-z]\d*([-_. ](in|sample)?[-_. \d]*)?$`)
 	numbered = memo.Regexp(`\d$`)
 )
 
@@ -39,11 +40,10 @@ func (l *loader) findSources() error {
 			continue
 		}
 		other := strings.ToLower(stem(name))
-		if helper().MatchString(other) {
-			continue
+		if !plain().MatchString(other) || !helper().MatchString(other) {
+			l.owners = append(l.owners, other)
 		}
-		l.owners = append(l.owners, other)
-		if !extends(other, own) && !extends(own, other) {
+		if !helper().MatchString(other) && !extends(other, own) && !extends(own, other) {
 			l.rivals = append(l.rivals, name)
 		}
 	}
@@ -76,8 +76,10 @@ func (l *loader) claimOn(test string, amongSources bool) claim {
 	switch {
 	case owner == own:
 		return sure
-	case owner != "", !isPlain && letter().MatchString(test) && letter().MatchString(own):
+	case owner != "":
 		return never
+	case !isPlain && letter().MatchString(test) && letter().MatchString(own):
+		return unlikely
 	case len(l.rivals) > 0, !isPlain && amongSources && numbered().MatchString(test):
 		return maybe
 	}

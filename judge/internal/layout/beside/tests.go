@@ -43,6 +43,9 @@ func (l *loader) look(folder string, own bool) error {
 		if !own {
 			claim = l.claimOn(name, folder == "")
 		}
+		if pair.Input == "" && folder != "" && (own || l.claimOn(stem(pair.Answer), false) == sure) {
+			l.WarnUnused(filepath.Join(dir, pair.Answer), "it has no input")
+		}
 		if pair.Input != "" && claim != never {
 			l.add(filepath.Join(folder, name), filepath.Join(dir, pair.Input), answerIn(dir, pair.Answer), claim)
 			if pair.Answer != "" {
