@@ -38,7 +38,7 @@ var layers = [][]string{
 	{"evaluate"},
 	{"problem"},
 	{"lang", "inputspec/infer"},
-	{"config", "inputspec", "mutate", "self"},
+	{"config", "inputspec", "mutate", "self", "explain"},
 	// Plumbing.
 	{"cache", "progress", "samefile", "inputspec/internal/num"},
 	{"userfile", "atomicfile", "display", "sheet"},

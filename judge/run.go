@@ -29,6 +29,7 @@ import (
 type runOptions struct {
 	gradingOptions
 	judging         judgingOptions
+	build           buildOptions
 	test            string
 	dialogue, watch bool
 }
@@ -49,6 +50,7 @@ grade reads a student's.
 
 The exit status is 0 for AC, 1 for another verdict, and 2 if it could not be judged.`,
 		Example: `  judge run a.cpp --watch
+  judge run a.cpp --debug -I ~/ac-library -D LOCAL
   judge run b.py --test 2 --tolerance 1e-6
   judge run nim solutions/alice/nim.go
   judge run ../contest/problems/nim attempt.cpp --time-limit 2s`,
@@ -70,6 +72,7 @@ The exit status is 0 for AC, 1 for another verdict, and 2 if it could not be jud
 	}
 	options.register(command)
 	options.judging.register(command)
+	options.build.register(command)
 	command.Flags().StringVar(&options.test, "test", "", "run only the test with this `NAME`")
 	command.Flags().BoolVar(&options.watch, "watch", false, "run again whenever the source or a test is saved")
 	command.Flags().BoolVar(&options.dialogue, "dialogue", false,
@@ -174,6 +177,13 @@ func (t *trial) run(ctx context.Context, note func(...string)) error {
 	if err := t.reports.ProtectInputs(t.w, problems, path); err != nil {
 		return err
 	}
+	own, err := t.build.own(t.w, problems, path)
+	if err != nil {
+		return err
+	}
+	if t.watch {
+		note(lang.Code{Path: path, Own: own}.OwnFiles(t.w.Config.Languages)...)
+	}
 	layout, only := report.Single{OneTest: t.test != ""}, ""
 	if p := entry.Problem; p != nil && p.Loose != nil {
 		layout.Beside, layout.LimitsAssumed = path, p.AssumesLimits(t.limits)
@@ -193,6 +203,7 @@ func (t *trial) run(ctx context.Context, note func(...string)) error {
 		grader.Bar = terminal.Bar(t.w.Names())
 	}
 	grader.AllTests, grader.Dialogue, grader.Only, grader.First = true, t.dialogue, only, t.failed
+	grader.Own, grader.ExplainCrash = own, true
 	grader.OnFirst = func(test grade.TestResult) {
 		fmt.Fprintf(os.Stderr, "%s failed last time, and is now %s.\n", text.Safe(test.Name), test.Verdict)
 	}

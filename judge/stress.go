@@ -27,6 +27,7 @@ import (
 type stressOptions struct {
 	reportingOptions
 	judging  judgingOptions
+	build    buildOptions
 	search   stress.Options
 	problem  string
 	noShrink bool
@@ -64,6 +65,7 @@ The exit status is 0 if nothing was found, and 1 if an input was.`,
 	}
 	options.register(command, output.Common)
 	options.judging.register(command)
+	options.build.register(command)
 	search := &options.search
 	registerLimits(command, &search.Limits)
 	flags := command.Flags()
@@ -162,7 +164,12 @@ func (o *stressOptions) planSearch(ctx context.Context, w *workspace.Workspace, 
 		search.ShrinkFor = 0
 	}
 	programIn := func(folder lang.Code, p *problem.Problem) (lang.Code, error) { return w.ProgramIn(ctx, folder, p) }
-	return search.Plan(stress.Finder{File: w.Locate, Source: w.Source, ProgramIn: programIn})
+	own := func(source string, isSolution bool) (lang.Own, error) {
+		build := o.build
+		build.asked.Debug = build.asked.Debug && isSolution
+		return build.own(w, []problem.Entry{search.Problem.Entry()}, source)
+	}
+	return search.Plan(stress.Finder{File: w.Locate, Source: w.Source, ProgramIn: programIn, Own: own})
 }
 
 func (o *stressOptions) findProblem(ctx context.Context, w *workspace.Workspace, name string) (*problem.Problem, error) {
@@ -202,6 +209,7 @@ func (o *stressOptions) replay(source string, r *stress.Report) string {
 		}
 		words = append(words, option, text.ShellWord(flag.Value.String()))
 	}
+	words = append(words, o.build.words()...)
 	if o.judging.IgnoreCase {
 		words = append(words, "--ignore-case")
 	}

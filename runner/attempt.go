@@ -20,6 +20,7 @@ type outcome struct {
 	limits sandbox.Limits
 	stderr string // its end
 	output []byte // its start
+	fault  string // see Program.Diagnose
 
 	noOutputFile   bool
 	outputFileSize int64
@@ -75,6 +76,9 @@ func (j Job) attempt(
 		run.Result, err = pool.Run(ctx, command)
 	}
 	run.stderr, run.output = stderr.String(), start.data
+	if j.Program.Diagnose != nil && !run.Succeeded() {
+		run.fault, run.stderr = j.Program.Diagnose(run.stderr)
+	}
 	run.unjudged = test.Answer == nil && run.talk == nil
 	if checking != nil {
 		var failure error

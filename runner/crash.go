@@ -82,6 +82,7 @@ var crashReports = sync.OnceValue(func() (reports []crashReport) {
 		// C++, with GCC's library and with LLVM's
 		{"terminate called after ", `terminate called after throwing an instance of (?P<what>.*(?:\n +what\(\):.*)?)`},
 		{"uncaught exception of type ", `uncaught exception of type (?P<what>.*)`},
+		{"Error: attempt to ", `Error: (?P<what>attempt to (?:.+\n)+)`}, // _GLIBCXX_DEBUG
 		// C's assert
 		{": Assertion ", `(?P<file>[^\s:]+):(?P<line>\d+): .*: (?P<what>Assertion .* failed)`},
 	} {

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"syscall"
@@ -16,6 +17,9 @@ func (j Job) decide(run outcome) Result {
 		result.ExitCode = -1
 	}
 	result.Verdict, result.Message = j.verdict(run)
+	if result.Verdict == RE || result.Verdict == MLE {
+		result.Fault, result.Message = run.fault, cmp.Or(run.fault, result.Message)
+	}
 	if result.Verdict == WA && j.AnyExitStatus && result.ExitCode > 0 {
 		result.Message += "; it ended with " + describeCrash(run)
 	}
@@ -102,7 +106,7 @@ func (j Job) verdict(run outcome) (Verdict, string) {
 // excusesStatus reports whether the output decides the verdict of a run that did not exit with 0.
 func (j Job) excusesStatus(run outcome) bool {
 	right := !run.unjudged && !run.noOutputFile && run.mismatch == nil && run.ruling.isFull()
-	return j.AnyExitStatus && run.Signal == 0 && (right || lastCrashReport(run.stderr) == "")
+	return j.AnyExitStatus && run.Signal == 0 && run.fault == "" && (right || lastCrashReport(run.stderr) == "")
 }
 
 // describeRefusals names the failed calls that may be behind a failed test.

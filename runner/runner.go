@@ -68,6 +68,9 @@ type Program struct {
 	// Files names those in Dir to copy to the working folder of a test, whose own
 	// files replace them. If the test has any, a script among them runs from there.
 	Files []string
+	// Diagnose is for a program that is built to report its own faults. Given the end of standard
+	// error after a run that failed, it returns any [Result.Fault], and the rest of the text.
+	Diagnose func(stderr string) (fault, rest string)
 }
 
 // Limits apply to each test. All but Scratch must be positive.
@@ -125,6 +128,8 @@ type Result struct {
 	// Message says in one line why the test failed, or lost marks. Text from the program is
 	// in it only with its control characters escaped.
 	Message string
+	// Fault is what [Program.Diagnose] found. It is the Message of an RE or an MLE.
+	Fault string
 	// ExitCode is the program's exit status, or -1 if it did not end by itself.
 	ExitCode int
 	// Retimed reports that the test was run a second time, alone.

@@ -16,7 +16,7 @@ import (
 )
 
 // notSent has the fields that a batch fills in again.
-var notSent = []string{"Result.Code", "Result.Group"}
+var notSent = []string{"Code.Own", "Result.Code", "Result.Group"}
 
 // fill gives every field below a value something other than zero. Each text is
 // the name of its field. A type is not filled inside itself.
@@ -170,7 +170,7 @@ func TestEverySettingIsSentOrStaysOnPurpose(t *testing.T) {
 		stays       string
 	}{
 		{reflect.TypeFor[grade.Grader](), reflect.TypeFor[manifest](),
-			"Builder Weights Rerun Encoding Bar Remote Names Version Picked WholeSamples"},
+			"Builder Weights Rerun Encoding Bar Remote Names Version Picked WholeSamples Own ExplainCrash"},
 		{reflect.TypeFor[config.Config](), reflect.TypeFor[settings](),
 			"Encoding Weights CacheSize StatedLimits Isolation"},
 		{reflect.TypeFor[testset.Test](), reflect.TypeFor[manifestTest](), "Origin ExtrasHash"},

@@ -52,7 +52,7 @@ func (p Program) Run(ctx context.Context, test runner.Test) (runner.Result, erro
 	} else if err != nil {
 		return result, fault.About(p.Path, "run %s: %w", p.Path, err)
 	}
-	result.Message = p.Built.Rename(result.Message)
+	result.Message, result.Fault = p.Built.Rename(result.Message), p.Built.Rename(result.Fault)
 	return result, p.Confirm(ctx, test, result)
 }
 

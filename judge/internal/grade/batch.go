@@ -113,7 +113,7 @@ func testCount(entry problem.Entry) int {
 }
 
 func (g *Grader) codeOf(s intake.Submission) lang.Code {
-	return lang.Code{Path: s.Path, Language: s.Language.ID, Entry: s.Entry, Encoding: g.Encoding}
+	return lang.Code{Path: s.Path, Language: s.Language.ID, Entry: s.Entry, Encoding: g.Encoding, Own: g.Own}
 }
 
 // A bestOf judges all the programs that one contestant has for one problem.

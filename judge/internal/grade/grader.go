@@ -52,6 +52,10 @@ type Grader struct {
 
 	// The rest matter only to [Grader.Grade].
 
+	// Own is for a submission that is the user's own. ExplainCrash sets the
+	// [TestResult.Fault] of its first test that crashes.
+	Own          lang.Own
+	ExplainCrash bool
 	// Remote, if set, judges the jobs in place of this machine.
 	Remote Remote
 	// Names gives the report's paths their names.

@@ -104,8 +104,11 @@ func (j *Job) do(ctx context.Context, code lang.Code, steps int) error {
 		}
 		defer g.running.Release(1)
 	}
-	_, err := j.Judge(ctx, 0)
-	return err
+	if _, err := j.Judge(ctx, 0); err != nil {
+		return err
+	}
+	j.sayWhy(ctx)
+	return nil
 }
 
 // end makes an error a JE, which outranks whatever the tests gave, unless it is a

@@ -6,6 +6,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"cairn/judge/internal/explain"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/score"
 	"cairn/runner"
@@ -25,6 +26,8 @@ type Result struct {
 	// time and memory of any test, and the marks that any test has.
 	Outcome
 	FailedTest string `json:"failed_test,omitempty"`
+	// Hints are the lines that may be why it fails.
+	Hints []explain.Hint `json:"hints,omitempty"`
 	// The limits that applied, after the language's factors, to tests with none of their own.
 	TimeLimit   float64 `json:"time_limit_ms"`
 	MemoryLimit int64   `json:"memory_limit_kib"`
@@ -59,6 +62,8 @@ type TestResult struct {
 	Name string `json:"name"`
 	Outcome
 	OwnLimits // after the language's factors
+	// Fault is what stopped the program's debug build on this test.
+	Fault string `json:"fault,omitempty"`
 	// Missing reports that no output was handed in, where the problem is output-only.
 	Missing bool `json:"missing,omitempty"`
 	// Points are what a checker gave, if it gave any. They are a share of the

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/explain"
 	"cairn/runner"
 	"cairn/runner/sandbox"
 )
@@ -20,6 +21,8 @@ type Program struct {
 	// Failure is the compiler's message if the source does not build.
 	Failure string
 	Entry   string // the class to start, on the JVM
+	// Warnings have the compiler's names for files: see [Program.Hints].
+	Warnings []explain.Hint
 
 	dir string
 }
@@ -48,7 +51,7 @@ func (p Program) Job(limits config.Limits, args ...string) runner.Job {
 	v := p.values(int64(float64(limits.Memory) * t.MemoryFactor))
 	v.entry = p.Entry
 	v.sources = v.sources[:min(len(v.sources), 1)]
-	return runner.Job{
+	job := runner.Job{
 		Program: runner.Program{
 			Dir:      p.dir,
 			Args:     append(t.command(t.Run, v), args...),
@@ -57,16 +60,20 @@ func (p Program) Job(limits config.Limits, args ...string) runner.Job {
 		},
 		Limits: t.Scale(limits),
 	}
+	if t.debug {
+		job.Program.Diagnose = p.diagnose
+	}
+	return job
 }
 
 // Scale returns the limits that the language's programs really get.
 func (t *Toolchain) Scale(limits config.Limits) runner.Limits {
-	return runner.Limits{
+	return t.Widen(runner.Limits{
 		Time:    time.Duration(float64(limits.Time) * t.TimeFactor),
 		Memory:  int64(float64(limits.Memory)*t.MemoryFactor) + int64(t.MemoryAllowance),
 		Output:  int64(limits.Output),
 		Threads: int(limits.Threads),
-	}
+	})
 }
 
 // Build returns the program for a source, from the cache if it is there.

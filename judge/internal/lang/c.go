@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"regexp"
@@ -142,6 +143,9 @@ func (r cRules) read(ctx context.Context, b *Builder, code Code, found survey) (
 	if err != nil {
 		return nil, err
 	}
+	if err := s.addMacros(); err != nil {
+		return nil, err
+	}
 	if code.ForWindows && s.refusal == "" {
 		for _, unit := range s.units {
 			s.files[unit] = withoutWindowsSpellings(s.files[unit])
@@ -165,15 +169,17 @@ func (r cRules) read(ctx context.Context, b *Builder, code Code, found survey) (
 }
 
 func (cRules) compile(ctx context.Context, b *Builder, p *Program, sources string) (string, error) {
-	if b.compileWithHeader(ctx, p, p.buildCommand(sources)) {
+	if b.compileWithWarnings(ctx, p, p.buildCommand(sources)) {
 		return "", nil
 	}
 	failure, stopped, err := b.tryStandards(ctx, p, p.buildCommand(sources))
-	if failure == "" || stopped || p.asCpp == nil || p.asCpp.refusal != "" {
+	err = cmp.Or(err, p.checkSanitizers(failure))
+	if failure == "" || err != nil || stopped || p.asCpp == nil || p.asCpp.refusal != "" {
 		return failure, err
 	}
 	other := Program{Source: p.asCpp, dir: p.dir}
 	if err := b.compile(ctx, &other); err != nil || other.Failure == "" {
+		p.Warnings = other.Warnings
 		return "", err
 	}
 	if message := other.Rename(other.Failure); len(errorPlaces(message)) < len(errorPlaces(failure)) {

@@ -77,23 +77,19 @@ func (h *header) pays(b *Builder, key cache.Key) bool {
 	return earlier >= habit || max(h.seen, h.announced) >= enough
 }
 
-// compileWithHeader reports whether it built the program.
-func (b *Builder) compileWithHeader(ctx context.Context, p *Program, command sandbox.Command) bool {
+// useHeader reports whether it gave the command the precompiled header that suits words.
+func (b *Builder) useHeader(ctx context.Context, p *Program, words []string, command *sandbox.Command) bool {
 	t := p.Toolchain
-	isGCC := strings.Contains(t.identity, "Free Software Foundation")
-	if t.ID != "cpp" || !isGCC || len(p.units) != 1 || !opensWithHeader().Match(p.files[p.units[0]]) {
+	if t.ID != "cpp" || !t.isGCC() || len(p.units) != 1 || !opensWithHeader().Match(p.files[p.units[0]]) {
 		return false
 	}
-	commands, _ := buildCommands(t.Language, p.code.Standard)
-	words := commands[0]
 	dir := b.headerDir(ctx, t, words)
 	if dir == "" {
 		return false
 	}
 	command.Env = []string{"CPLUS_INCLUDE_PATH=" + dir}
 	command.Readable = []string{dir}
-	failure, _, err := b.try(ctx, p.Source, words, command, buildScratchLimit)
-	return failure == "" && err == nil
+	return true
 }
 
 // headerDir returns the folder of the precompiled header, or "" if there is none

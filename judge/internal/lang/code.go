@@ -45,6 +45,8 @@ type Code struct {
 	// they are higher.
 	BuildTime   config.Duration
 	BuildMemory config.Size
+	// Own names this machine's files, so it is never sent to another.
+	Own Own `cbor:"-"`
 }
 
 // Included has, by language ID, the files that join a program's and replace those of

@@ -2,8 +2,6 @@ package lang
 
 import (
 	"bytes"
-	"cmp"
-	"path"
 	"slices"
 
 	"cairn/judge/internal/text"
@@ -33,8 +31,7 @@ func (s *Source) Listings() (listings []Listing) {
 		if end := bytes.LastIndexByte(data, '\n'); len(data) < len(whole) && end >= 0 {
 			data = data[:end+1]
 		}
-		userName := cmp.Or(s.userNames[path.Base(name)], path.Base(name))
-		listing := Listing{Name: path.Join(path.Dir(name), userName), Cut: len(data) < len(whole)}
+		listing := Listing{Name: s.userName(name), Cut: len(data) < len(whole)}
 		// A source may hold a stray NUL, and a binary file holds many.
 		if bytes.Count(data, []byte{0}) > 2+len(data)/1000 {
 			listing.Cut = true

@@ -44,6 +44,10 @@ type pythonRules struct{ plain }
 
 func (pythonRules) libraryFolders() []string { return []string{"lib/py*", "lib64/py*"} }
 
+func (pythonRules) bringNamed(s *Source, name, folder string) error {
+	return s.bringModules(name, folder)
+}
+
 func (r pythonRules) arrange(s *Source, sources, all []file) ([]file, error) {
 	units, err := r.plain.arrange(s, sources, all)
 	return withImported(units, sources), err

@@ -27,7 +27,11 @@ func (b *Builder) Read(ctx context.Context, code Code) (*Source, error) {
 		return nil, err
 	}
 	found.language = cmp.Or(found.language, b.Config.Languages[config.Executable])
-	return rulesOf(found.language).read(ctx, b, code, found)
+	source, err := rulesOf(found.language).read(ctx, b, code, found)
+	if err != nil || !code.Own.Debug {
+		return source, err
+	}
+	return b.Debugged(source)
 }
 
 func (b *Builder) readWithoutKey(ctx context.Context, code Code, found survey) (*Source, error) {
@@ -68,6 +72,9 @@ func (s *Source) read(languages config.Languages, found survey) (err error) {
 	}
 	if s.refusal == "" {
 		if err := s.addBeside(); err != nil {
+			return err
+		}
+		if err := s.addOwn(); err != nil && !errors.As(err, &s.refusal) {
 			return err
 		}
 	}

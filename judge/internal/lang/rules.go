@@ -29,6 +29,11 @@ type rules interface {
 	// arrange returns those of a folder's sources to compile, the one that starts first.
 	arrange(s *Source, sources, all []file) ([]file, error)
 
+	// bringNamed brings in, for [Code.Own], the files that one of a source's names. It lies in folder.
+	bringNamed(s *Source, name, folder string) error
+	// debugOptions are added to the build command for [Own.Debug].
+	debugOptions() []string
+
 	// standardOptions asks the compiler for a version of the language, such as "17".
 	standardOptions(standard string) []string
 	// compile builds the files in the folder sources into p.dir, or returns why it cannot.
@@ -81,6 +86,10 @@ func (plain) arrange(s *Source, sources, all []file) ([]file, error) {
 	}
 	return startingWith(start, sources), nil
 }
+
+func (plain) bringNamed(*Source, string, string) error { return nil }
+
+func (plain) debugOptions() []string { return nil }
 
 func (plain) standardOptions(string) []string { return nil }
 

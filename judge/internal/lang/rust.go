@@ -10,6 +10,7 @@ import (
 const rustImport = `\bmod\s+\w+\s*;`
 
 func init() {
+	rulesByID["rust"] = rustRules{}
 	syntaxes[".rs"] = &Syntax{
 		quotes:        slashQuotes(),
 		main:          memo.Regexp(`\bfn\s+main\s*\(`),
@@ -20,6 +21,14 @@ func init() {
 		folderModules: []string{"mod"},
 	}
 }
+
+type rustRules struct{ plain }
+
+func (rustRules) bringNamed(s *Source, name, folder string) error {
+	return s.bringModules(name, folder)
+}
+
+func (rustRules) debugOptions() []string { return []string{"-Coverflow-checks=on"} }
 
 var rustFile = memo.Regexp(`\bmod\s+(\w+)\s*;|\binclude!\s*\(\s*"([^"]+)\.rs"`)
 

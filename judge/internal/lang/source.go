@@ -42,6 +42,9 @@ type Source struct {
 	scripted  bool              // it has build or run scripts
 	asCpp     *Source           // the same as C++, if it is named .C and taken for C
 	refusal   refusal           // why it is not worth building
+
+	brought     map[string]string // the names of the files that [Code.Own] added, by their real paths
+	broughtSize int
 }
 
 const largestSource = 4 << 20
@@ -127,6 +130,9 @@ func (s *Source) values(memory int64) values {
 			name = "./" + name
 		}
 		v.sources = append(v.sources, name)
+	}
+	if s.files[s.setupName()] != nil {
+		v.sources = append(v.sources, s.setupName())
 	}
 	return v
 }

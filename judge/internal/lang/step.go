@@ -63,7 +63,8 @@ func (b *Builder) checkRoom(room int64) error {
 	return nil
 }
 
-// try is [Builder.step] with so much room for files.
+// try is [Builder.step] with so much room for files. Its message leaves out what
+// goes to the command's own Stderr.
 func (b *Builder) try(
 	ctx context.Context, s *Source, words []string, command sandbox.Command, room int64,
 ) (failure string, stopped sandbox.Limit, err error) {
@@ -74,7 +75,10 @@ func (b *Builder) try(
 	// A relative XDG_CONFIG_HOME keeps Go's tools from writing statistics.
 	command.Env = slices.Concat(t.environment(), []string{"XDG_CONFIG_HOME=none", "GOMAXPROCS=1"}, command.Env)
 	command.Readable = slices.Concat(t.readable, command.Readable)
-	command.Stdout, command.Stderr = &output, &output
+	command.Stdout = &output
+	if command.Stderr == nil {
+		command.Stderr = &output
+	}
 	command.Limits = sandbox.Limits{
 		CPU: cpu, Wall: 2*cpu + time.Second, Grace: 100 * cpu, Memory: int64(limits.Memory),
 		Stdout: buildOutputLimit, Stderr: buildOutputLimit, Scratch: room, Threads: buildThreadLimit,
@@ -138,10 +142,11 @@ var scratchFolder = memo.Regexp(`(^|[\s"'(]|file://)(?:/\S*)?/box/work/`)
 type messageBuffer struct {
 	data []byte
 	cut  bool
+	room int // if it is not messageBytes
 }
 
 func (m *messageBuffer) Write(p []byte) (int, error) {
-	kept := min(len(p), messageBytes-len(m.data))
+	kept := min(len(p), cmp.Or(m.room, messageBytes)-len(m.data))
 	m.data = append(m.data, p[:kept]...)
 	m.cut = m.cut || kept < len(p)
 	return len(p), nil

@@ -32,6 +32,7 @@ type Toolchain struct {
 	identity   string   // changes whenever the toolchain does
 	libraries  libraries
 	offline    bool // see Code.Offline
+	debug      bool // see Builder.Debugged
 }
 
 // A MissingError says that a language's toolchain is not installed, or that the

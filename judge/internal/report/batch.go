@@ -149,6 +149,14 @@ func (p *page) failureGroup(r *grade.Report, group grade.FailureGroup) {
 	if p.paragraph("    ", 4, message); !alone {
 		p.names("    from ", members(group))
 	}
+	const mostHints = 5
+	hints := hintLines(group)
+	for _, line := range hints[:min(len(hints), mostHints)] {
+		p.paragraph("    hint: ", 8, line)
+	}
+	if len(hints) > mostHints {
+		p.paragraph("    ... ", 8, fmt.Sprintf("and %d more; --format markdown lists all", len(hints)-mostHints))
+	}
 }
 
 func (p *page) padded(v runner.Verdict) string {

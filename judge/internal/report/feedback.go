@@ -21,7 +21,8 @@ import (
 // status, and its time and memory; a checker can quote it; and a test's name can
 // give it away. So of a test that is no sample, feedback has only the number and
 // the verdict. A result's own message is used only for a CE, which comes before
-// any test. The teacher's notes are left out too: they may be about others.
+// any test. Hints come from the source, and tell of the runs only whether any printed
+// something. The teacher's notes are left out too: they may be about others.
 
 var verdictWords = map[runner.Verdict]string{
 	runner.AC: "accepted", runner.WA: "wrong answer", runner.TLE: "time limit exceeded", runner.MLE: "memory limit exceeded",
@@ -111,6 +112,7 @@ func (p *page) problemFeedback(problem grade.Problem, cell grade.Cell) error {
 	if result.Verdict == runner.CE {
 		return p.compileError(problem, result)
 	}
+	p.hints(result.Hints)
 	p.groupScores(result, problem.TestList)
 
 	ran := map[string]grade.TestResult{}

@@ -99,6 +99,10 @@ func (d *document) failures(r *grade.Report) {
 		d.heading(3, fmt.Sprintf("%s (%d)", title, len(group.Results)))
 		d.paragraph(list(members(group)))
 		d.code(opening(reachingError(first, compilerLines), compilerLines))
+		if hints := hintLines(group); len(hints) > 0 {
+			d.paragraph("Hints:")
+			d.code(strings.Join(hints, "\n"))
+		}
 		if test := first.FirstFailure(); group.Verdict == runner.WA && test != nil && test.Evidence != nil && test.Evidence.Output != "" {
 			d.paragraph(fmt.Sprintf("Output, from line %d:", test.Evidence.FirstLine))
 			d.code(opening(test.Evidence.Output, 10))

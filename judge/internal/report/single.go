@@ -54,6 +54,7 @@ func (s Single) Table(r *grade.Report, style Style) []byte {
 	}
 	p.unchecked(result.Unchecked, problem)
 	p.failedTests(result, problem, failuresShown)
+	p.why(result)
 
 	p.gap()
 	switch {

@@ -70,6 +70,8 @@ func (p *page) finding(r *stress.Report) {
 	}
 	p.gap()
 	p.paragraph("", 0, r.Message)
+	p.fault("this input", r.Fault, r.Message)
+	p.hints(r.Hints)
 
 	switch {
 	case r.Interrupted:

@@ -44,6 +44,8 @@ type Finder struct {
 	File, Source func(name string) (path string, err error)
 	// ProgramIn returns the one solution to a problem that a folder holds.
 	ProgramIn func(folder lang.Code, p *problem.Problem) (lang.Code, error)
+	// Own returns how to build a program that the user named.
+	Own func(path string, isSolution bool) (lang.Own, error)
 }
 
 // defaultTime is how long a search lasts if nothing else ends it.
@@ -84,20 +86,23 @@ func (o Options) Plan(find Finder) (plan Plan, err error) {
 }
 
 func (o Options) findPrograms(plan *Plan, find Finder) (err error) {
-	program := func(name string, noScripts bool) (lang.Code, error) {
-		path, err := find.Source(name)
-		return lang.Code{Path: path, Encoding: o.Encoding, NoScripts: noScripts}, err
+	name := func(code *lang.Code, name string) (err error) {
+		*code = lang.Code{Encoding: o.Encoding, NoScripts: code != &plan.Generator}
+		if code.Path, err = find.Source(name); err == nil {
+			code.Own, err = find.Own(code.Path, code == &plan.Solution)
+		}
+		return err
 	}
-	if plan.Solution, err = program(o.Solution, true); err != nil {
+	if err := name(&plan.Solution, o.Solution); err != nil {
 		return err
 	}
 	if o.Reference != "" {
-		if plan.Reference, err = program(o.Reference, true); err != nil {
+		if err := name(&plan.Reference, o.Reference); err != nil {
 			return err
 		}
 	}
 	if o.Generator != "" {
-		if plan.Generator, err = program(o.Generator, false); err != nil {
+		if err := name(&plan.Generator, o.Generator); err != nil {
 			return err
 		}
 	}

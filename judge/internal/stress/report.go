@@ -1,6 +1,7 @@
 package stress
 
 import (
+	"cairn/judge/internal/explain"
 	"cairn/runner"
 	"cairn/runner/sandbox"
 )
@@ -43,6 +44,9 @@ type Finding struct {
 	Input    string         `json:"input"`
 	Expected string         `json:"expected"`
 	Got      string         `json:"got"`
+	// Fault is what stopped the solution's debug build on Input.
+	Fault string         `json:"fault,omitempty"`
+	Hints []explain.Hint `json:"hints,omitempty"`
 	// Args and the names of the data Files are those of the test that the input is like.
 	Args  []string `json:"args,omitempty"`
 	Files []string `json:"files,omitempty"`

@@ -16,6 +16,7 @@ import (
 	"slices"
 	"time"
 
+	"cairn/judge/internal/evaluate"
 	"cairn/judge/internal/fault"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/search"
@@ -63,6 +64,7 @@ func Run(ctx context.Context, builder *lang.Builder, plan Plan, show Progress) (
 		if err := s.describe(context.WithoutCancel(ctx), findings[0].Original, findings[0].Shrunk); err != nil {
 			return nil, err
 		}
+		s.sayWhy(ctx, findings[0].Shrunk)
 		if plan.Save {
 			r.SaveError = s.save(findings[0].Shrunk.Case)
 		}
@@ -232,6 +234,16 @@ func (s *single) describe(ctx context.Context, original, best *search.Failure) (
 	}
 	f.InputFile, err = search.Keep(ctx, s.builder.Cache, best.Input)
 	return err
+}
+
+// sayWhy adds to the finding what may be its cause.
+func (s *single) sayWhy(ctx context.Context, f *search.Failure) {
+	program, verdict := s.solutions[0].On(f.Like.TestRules), f.Result.Verdict
+	s.report.Fault, s.report.Hints = f.Result.Fault, program.Hints(verdict, f.Result.Evidence.Output != "")
+	if f.Result.Fault == "" && evaluate.MayBeCrash(verdict) {
+		s.show(func() string { return "running the input under --debug" })
+		s.report.Fault = program.Fault(ctx, f.Test(), verdict)
+	}
 }
 
 // save adds a case to the problem's tests, unless one of them has its input.

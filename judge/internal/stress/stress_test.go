@@ -26,6 +26,7 @@ func TestOptionsLieOverTheProblem(t *testing.T) {
 	}}
 	bruteOnly := &problem.Problem{Authoring: problem.Authoring{Brute: lang.Code{Path: "brute"}}}
 	find := Finder{
+		Own:    func(string, bool) (lang.Own, error) { return lang.Own{}, nil },
 		File:   func(name string) (string, error) { return "", fmt.Errorf("no %s", name) },
 		Source: func(name string) (string, error) { return name, nil },
 	}
