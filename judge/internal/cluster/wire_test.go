@@ -170,7 +170,8 @@ func TestEverySettingIsSentOrStaysOnPurpose(t *testing.T) {
 		stays       string
 	}{
 		{reflect.TypeFor[grade.Grader](), reflect.TypeFor[manifest](),
-			"Builder Weights Rerun Encoding Bar Remote Names Version Picked WholeSamples Own ExplainCrash"},
+			"Builder Weights Rerun Encoding Bar Remote Names Version Picked WholeSamples Own ExplainCrash " +
+				"Only First OnFirst"},
 		{reflect.TypeFor[config.Config](), reflect.TypeFor[settings](),
 			"Encoding Weights CacheSize StatedLimits Isolation"},
 		{reflect.TypeFor[testset.Test](), reflect.TypeFor[manifestTest](), "Origin ExtrasHash"},

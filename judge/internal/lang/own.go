@@ -139,7 +139,7 @@ func (s *Source) bringModules(name, folder string) error {
 		}
 		for _, name := range names {
 			f, found := s.findOwn(name, folder)
-			if !found || !s.makeRoomFor(name) {
+			if !found || path.Ext(f.real) != extension || !s.makeRoomFor(name) {
 				continue
 			}
 			if err := s.bring(f, name, folder); err != nil {
