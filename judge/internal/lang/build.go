@@ -164,8 +164,11 @@ func (b *Builder) compile(ctx context.Context, p *Program) error {
 			return err
 		}
 	}
+	if err := b.blameIncluded(ctx, p); err != nil {
+		return err
+	}
 	if p.Failure != "" {
-		p.Failure = p.tooManyMains() + p.missingFunction(p.Failure) + p.Failure
+		p.Failure = p.tooManyMains() + p.missingFunction(p.Failure) + p.sharedName(p.Failure) + p.Failure
 		return nil
 	}
 	// The sources stay beside what is built from them, for interpreters to run.

@@ -71,6 +71,9 @@ func (s *Source) fit(own, included []file) ([]file, error) {
 	j.own = where(j.own, j.isKept)
 	j.own = where(j.own, func(f file) bool { return !j.isOnlyTest(f) })
 	j.redirectHeaders()
+	if err := j.checkReach(); err != nil {
+		return j.own, err
+	}
 	err := rulesOf(s.Toolchain.Language).suit(j)
 	return j.own, err
 }

@@ -162,7 +162,7 @@ func (s *Source) readFolder(languages config.Languages, files []file) error {
 	}
 	s.userNames = map[string]string{}
 	files, err = s.join(files, included)
-	s.files, s.written = map[string][]byte{}, map[string][]byte{}
+	s.files, s.written, s.includedCode.paths = map[string][]byte{}, map[string][]byte{}, map[string]string{}
 	for i := range files {
 		f := &files[i]
 		if hasOutline(*f) {
@@ -171,6 +171,8 @@ func (s *Source) readFolder(languages config.Languages, files []file) error {
 		s.files[f.name] = f.data
 		if isOwn(*f) {
 			s.written[f.name] = f.written
+		} else {
+			s.includedCode.paths[f.name] = f.path
 		}
 	}
 	if err != nil { // only now, as a refused program has a listing too

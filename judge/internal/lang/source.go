@@ -33,6 +33,8 @@ type Source struct {
 	// CPython is the same under CPython, if PyPy was the problem's choice and not the author's.
 	CPython *Source
 
+	includedCode includedCode
+
 	code      Code
 	files     map[string][]byte // by the name that the compiler sees
 	units     []string          // the files that it is given; the first has the entry point
