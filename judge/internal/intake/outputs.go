@@ -22,7 +22,7 @@ import (
 var outputsLanguage = &config.Language{ID: evaluate.Outputs, Name: evaluate.Outputs}
 
 var (
-	outputEnding = memo.Regexp(`(?i)(\.(out|output|ans|txt))*$`)
+	outputEnding = memo.Regexp(`(?i)(\.in\.(out|output|ans))?(\.(out|output|ans|txt))*$`)
 	// Contestants are given the inputs, and may hand them back.
 	inputName   = memo.Regexp(`(?i)(^|[^a-z])(in|inp|inputs?)($|[^a-z])`)
 	notes       = memo.Regexp(`(?i)readme|notes?|report`)
@@ -221,7 +221,8 @@ func (x *outputIndex) misnamed(unmatched []*file, byTest [][]*file, alone bool) 
 	for _, f := range unmatched {
 		f.outcome = "it is the output of no test; " + x.naming(0)
 		isLikeOne := outputEnding().FindString(f.name) != "" || x.testsOf(f, f.stem()) != nil
-		if !isLikeOne || inputName().MatchString(f.name) || inputName().MatchString(path.Base(f.dir)) {
+		stem := outputEnding().ReplaceAllString(f.name, "")
+		if !isLikeOne || inputName().MatchString(stem) || inputName().MatchString(path.Base(f.dir)) {
 			continue
 		}
 		if own := numbers(f.name); own != "" && wanted[own] || alone && !notes().MatchString(f.name) {

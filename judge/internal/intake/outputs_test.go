@@ -23,6 +23,8 @@ func TestOutputs(t *testing.T) {
 		"Moodle":           {fixture{moodle + "1.out=a", moodle + "o.zip/2.txt=b"}, "d.zip", "maze", "Ann Lee 0=a 1=b"},
 		"Canvas":           {files("c/ann_11_20_1-1.out=a c/bo_12_21_2.out=b"), "c", "maze", "ann 0=a | bo 1=b"},
 		"a browser's copy": {fixture{"s/ann/maze/2 (1).out=b"}, "s", "", "ann 1=b"},
+		"after the input": {files("s/ann/maze/1.in.out=a s/ann/maze/2.in.txt=in s/bo/maze/t1.in.out=a"), "s", "",
+			"ann 0=a | bo ?"},
 		"twice the same":   {files("s/ann/maze/1.out=a s/ann/maze/1.txt=a"), "s", "", "ann 0=a"},
 		"two that differ":  {files("s/ann/maze/1.out=a s/ann/maze/1.txt=b s/ann/maze/2.out=b"), "s", "", "ann 1=b ? ?"},
 		"a link in a zip":  {files("s/ann/maze.zip/1.out>2.out s/ann/maze.zip/2.out=b"), "s", "", "ann 1=b ?"},

@@ -95,7 +95,7 @@ func (b *Builder) blameIncluded(ctx context.Context, p *Program) error {
 		isBroken = isBroken && (!isC || strings.Contains(alone.Failure, words))
 	}
 	if isBroken {
-		return fault.Of(code.paths[name], "does not build, whatever is submitted; correct it:\n%s", p.Failure)
+		return fault.Of(code.paths[name], "does not build, whatever is submitted: correct it\n%s", p.Failure)
 	}
 	return nil
 }

@@ -106,7 +106,6 @@ func TestTPSFaults(t *testing.T) {
 		"a shell script; run 'tps gen'":          data("big").with(files{"gen/big.sh": ""}),
 		"data:13: a quote or a backslash":        data(`gen "a b`),
 		"reads the file manual/0.in":             data("gen manual/0.in"),
-		"input.header":                           {"gen/input.header": ""},
 		"it lacks tests/a.in; run 'tps gen'":     {"tests/mapping": "full a"},
 		"a model_solution to give the answer":    {"solutions.json": "{}"},
 	} {

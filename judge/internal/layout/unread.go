@@ -200,6 +200,8 @@ func roleOf(path string, languages config.Languages) string {
 		return "checker"
 	case graderName().MatchString(stem):
 		return "grader"
+	case isSource && strings.EqualFold(stem, "driver"):
+		return "driver"
 	}
 	return ""
 }
@@ -220,6 +222,8 @@ func refuseProgram(l *loading.Layout, p *problem.Problem, path, role string) err
 		fix = l.AddInteractor
 	case role == "grader" && l.Native:
 		fix = "move it to include/<language>/, as in include/cpp/grader.cpp"
+	case role == "driver" && l.Native && p.Included == nil && !p.Reference.Exists():
+		fix = "move it to include/<language>/"
 	case role == "grader":
 		fix = "graders are not supported here, so make the task one with a whole program"
 	}

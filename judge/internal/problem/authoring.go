@@ -113,6 +113,8 @@ type Test struct {
 	GeneratedFile string // the file that the generator writes, if it does not print
 	Answer        string // a file, or "" if the reference gives it or none is needed
 	Recorded      Hashes
+	// Header and Footer are put around what the file has, or what the generator prints.
+	Header, Footer string
 
 	// NoInput says that the input is empty, and that Input only stands for the test in messages.
 	NoInput bool

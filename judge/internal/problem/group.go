@@ -42,6 +42,9 @@ type Group struct {
 	NothingIfRejected bool
 	// RoundsDown drops the fraction of the score.
 	RoundsDown bool
+	// Rounds takes a score that is not full to so many Decimals, and a half to the even side.
+	Rounds   bool
+	Decimals int
 	// NeedsCredit makes it the problem's fault if the checker accepts one of the
 	// group's own tests and gives it no score.
 	NeedsCredit bool

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"strconv"
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/fault"
@@ -158,6 +159,10 @@ func (w *walk) judge(g *problem.Group, ignored bool) (verdict runner.Verdict, sc
 	score = problem.Tidy(score)
 	if g.RoundsDown {
 		score = math.Floor(score)
+	}
+	if g.Rounds && score < most {
+		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(score, 'f', g.Decimals, 64), 64)
+		score = min(rounded, problem.Tidy(most))
 	}
 	if score > problem.Tidy(most) {
 		err = fault.Of(w.Task.Dir, "gives %s a score of %g, where at most %g is allowed", nameOf(g), score, g.Points).

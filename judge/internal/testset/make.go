@@ -65,10 +65,25 @@ func (s *Prepared) Input(ctx context.Context, spec *problem.Test) (Data, error) 
 	if spec.NoInput {
 		return DataOf(""), nil
 	}
-	if spec.Input != "" {
-		return copyIn(ctx, s.builder, spec.Input, s.Problem.Encoding)
+	if spec.Input == "" {
+		return s.generated(ctx, spec)
 	}
-	return s.generated(ctx, spec)
+	data, err := copyIn(ctx, s.builder, spec.Input, s.Problem.Encoding)
+	if err != nil || spec.Header+spec.Footer == "" {
+		return data, err
+	}
+	key := cache.KeyOf(spec.Header, data.Hash, spec.Footer)
+	framed, err := store(ctx, s.builder.Cache, "files", key, func(file *os.File) error {
+		body, err := data.Open()
+		if err != nil {
+			return err
+		}
+		defer body.Close()
+		_, err = io.Copy(file, io.MultiReader(strings.NewReader(spec.Header), body, strings.NewReader(spec.Footer)))
+		return err
+	})
+	framed.doubt = data.doubt
+	return framed, err
 }
 
 // Generator returns the program that makes a test's input.
@@ -92,12 +107,22 @@ func (s *Prepared) Generate(ctx context.Context, spec *problem.Test, output func
 	}
 	generator := tool.alone(program, spec.GeneratorArgs...)
 	generator.Job.OutputFile = spec.GeneratedFile
-	return mustPass(ctx, making(spec), generator, runner.Test{Output: output})
+	last := io.Discard
+	err = mustPass(ctx, making(spec), generator, runner.Test{Output: func() (_ io.Writer, err error) {
+		if last, err = output(); err == nil {
+			_, err = io.WriteString(last, spec.Header)
+		}
+		return last, err
+	}})
+	if err == nil {
+		_, err = io.WriteString(last, spec.Footer)
+	}
+	return err
 }
 
 func (s *Prepared) generated(ctx context.Context, spec *problem.Test) (Data, error) {
 	tool := s.Generator(spec)
-	how := fmt.Sprintf("%q %q", spec.GeneratorArgs, spec.GeneratedFile)
+	how := fmt.Sprintf("%q %q %q %q", spec.GeneratorArgs, spec.GeneratedFile, spec.Header, spec.Footer)
 	input, err := s.stored(ctx, tool, how, func(file *os.File) error {
 		return s.Generate(ctx, spec, rewinder(file))
 	})

@@ -14,11 +14,20 @@ import (
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/fault"
 	"cairn/judge/internal/layout/listing"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/userfile"
 )
 
 // This file reads what a test gives a program besides its input: arguments and data files.
+
+var (
+	// likeExtra matches the path, in a folder of tests, of a file that seems meant as a test's extra.
+	likeExtra = memo.Regexp(`(?i)[/._-](arg[sv]?|arguments|cmd)([\d/._-]|$)|[/._-]files?/`)
+	// likeCommand matches the program's own name, or a redirection to or from a file.
+	likeCommand = memo.Regexp(`^\./(a\.out|\w+)(\s|$)|(^|\s)[<>]\s*[\w./-]+\.\pL+(\s|$)`)
+	quoted      = memo.Regexp(`\\.|'[^']*'|"(\\.|[^"])*"`)
+)
 
 // takeExtras removes each NAME.args and NAME.files from a listing, and returns them by
 // their NAME in lower case.
@@ -97,6 +106,10 @@ func (l *loader) readArgs(path string) ([]string, error) {
 	if strings.ContainsAny(line, "\r\n\x00") {
 		return nil, fault.Of(path, "is not one line of text").WithFix(`write the arguments like -n 3 "two words"`)
 	}
+	if found := likeCommand().FindString(quoted().ReplaceAllString(line, "_")); found != "" {
+		return nil, fault.Of(path, "has %q, as a whole command would", strings.TrimSpace(found)).
+			WithFix("write only the arguments, or quote it if it is one")
+	}
 	args, err := shellquote.Split(line)
 	if err != nil {
 		return nil, fault.Of(path, "ends inside quotes, or with a backslash").
@@ -125,11 +138,17 @@ func dataFilesIn(dir string) (map[string]string, error) {
 }
 
 // addSharedFiles gives every test those in files/, under its own.
-func (l *loader) addSharedFiles() (err error) {
+func (l *loader) addSharedFiles() error {
 	var shared map[string]string
-	if dir := l.path("files"); userfile.IsFolder(dir) {
-		if shared, err = dataFilesIn(dir); err != nil {
-			return err
+	for _, entry := range l.top {
+		if dir := l.path(entry.Name()); strings.EqualFold(entry.Name(), "files") && userfile.IsFolder(dir) {
+			own, err := dataFilesIn(dir)
+			if err != nil {
+				return err
+			} else if shared != nil {
+				return fault.Of(dir, "is a second folder of data files").WithFix("keep one")
+			}
+			shared = own
 		}
 	}
 	for i := range l.Tests {

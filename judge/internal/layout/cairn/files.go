@@ -57,9 +57,15 @@ func (l *loader) addFolder(folder string) error {
 	top, _, _ := strings.Cut(folder, "/")
 	for _, name := range found.Others {
 		isNote := slices.Contains([]string{".md", ".interaction"}, strings.ToLower(path.Ext(name)))
-		if !isNote && !slices.Contains(listing.DataFolders, top) {
-			l.WarnUnused(filepath.Join(dir, name), "a test is NAME.in, with NAME.ans or NAME.out")
+		if isNote || slices.Contains(listing.DataFolders, top) {
+			continue
 		}
+		if likeExtra().MatchString(path.Join(folder, name)) {
+			return fault.Of(filepath.Join(dir, name), "looks like a test's arguments or data, and is not used").
+				WithFix("a test has NAME.args and NAME.files/, and all share files/ at the problem's top; " +
+					"move it there, or remove it")
+		}
+		l.WarnUnused(filepath.Join(dir, name), "a test is NAME.in, with NAME.ans or NAME.out")
 	}
 	for _, name := range found.Folders {
 		if folder == "data" && listing.IsTrialFolder(name) {

@@ -9,8 +9,11 @@ import (
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/fault"
 	"cairn/judge/internal/lang"
+	"cairn/judge/internal/memo"
 	"cairn/judge/internal/userfile"
 )
+
+var likeInclude = memo.Regexp(`(?i)^(include[sd]?|drivers?)$`)
 
 // addIncluded reads include/<language>/. Unless problem.toml lists the languages, they are
 // those with a folder, since a submission in any other would be judged as a whole program.
@@ -18,12 +21,18 @@ func (l *loader) addIncluded() error {
 	included := lang.Included{}
 	for _, entry := range l.top {
 		dir := l.path(entry.Name())
-		if !strings.EqualFold(entry.Name(), "include") || !userfile.IsFolder(dir) {
+		if !likeInclude().MatchString(entry.Name()) || !userfile.IsFolder(dir) {
 			continue
 		}
 		names, err := listFolder(dir)
 		if err != nil {
 			return err
+		}
+		if !strings.EqualFold(entry.Name(), "include") {
+			if slices.ContainsFunc(names, func(name string) bool { return l.languageCalled(name) != nil }) {
+				return fault.Of(dir, "has a language's folder, and is not used").WithFix("name it include, or remove it")
+			}
+			continue
 		}
 		for _, name := range names {
 			path := filepath.Join(dir, name)

@@ -28,6 +28,7 @@ func TestIncludedFilesThatWouldNotBeUsed(t *testing.T) {
 		"move it to p/include/<language>/": {"include/task.h"},
 		`did you mean "python"?`:           {"include/pyhton/main.py"},
 		"is named for no language":         {"include/default/main.c"},
+		"name it include":                  {"includes/c/main.c"},
 		"has no Java code":                 {"include/java/main.cpp"},
 		"are both for Python":              {"include/py/main.py", "include/python/main.py"},
 	} {

@@ -44,7 +44,7 @@ type loader struct {
 func load(dir string, settings config.Config) (*problem.Problem, error) {
 	l := &loader{Task: NewTask(dir, settingsName, settings)}
 	return l.Complete(l.readSettings, l.refuseCommunication, l.addChecker, l.addSolutions, l.readPlan, l.addTests,
-		l.addScores, l.addValidator, l.addStatement)
+		l.addScores, l.roundScore, l.addValidator, l.addStatement, l.admitContestLanguages)
 }
 
 // checkFiles returns those in the folders of the checker.

@@ -33,6 +33,8 @@ func (l *loader) addScores() error {
 		s.scoreType)
 }
 
+func (l *loader) roundScore() error { return l.RoundScore(l.settings.decimals) }
+
 func (l *loader) addPlannedSubtasks() error {
 	if len(l.plan.points) == 0 {
 		return l.ShareTotal(l.settings.total)

@@ -2,16 +2,13 @@ package cms
 
 import (
 	"maps"
-	"path/filepath"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
 
 	"cairn/judge/internal/fault"
-	"cairn/judge/internal/layout/listing"
 	"cairn/judge/internal/layout/loading"
 	"cairn/judge/internal/memo"
-	"cairn/judge/internal/userfile"
 )
 
 // settings are what task.yaml says that later steps need.
@@ -19,12 +16,13 @@ type settings struct {
 	language   string
 	count      *int // of the tests
 	total      float64
+	decimals   int
 	scoreType  string
 	parameters yaml.Node // of the score type
 }
 
 // idleKey matches those that are for running a contest, or for the setter's tools.
-var idleKey = memo.Regexp(`^(token_\w+|max_\w+_number|min_\w+_interval|score_(mode|precision)|feedback_level|` +
+var idleKey = memo.Regexp(`^(token_\w+|max_\w+_number|min_\w+_interval|score_mode|feedback_level|` +
 	`public_testcases|risultati|version|only_gen|num_processes|user_io)$`)
 
 func (l *loader) readSettings() error {
@@ -43,6 +41,7 @@ func (l *loader) readSettings() error {
 		"infile": &input, "outfile": &output, "output_only": &l.OutputOnly, "n_input": &s.count,
 		"total_value": &s.total, "score_type": &s.scoreType, "score_type_parameters": &s.parameters,
 		"output_only_testcases": &outputTests, "output_optional_testcases": &outputTests,
+		"score_precision": &s.decimals,
 	}
 	taken := map[any]string{}
 	for _, key := range slices.Sorted(maps.Keys(written)) {
@@ -83,7 +82,7 @@ func decode(node *yaml.Node, target any) bool {
 		return true
 	case *string:
 		*target = ""
-	case *float64, **int:
+	case *float64, *int, **int:
 		node = &yaml.Node{Kind: node.Kind, Value: node.Value}
 	}
 	return node.Kind == yaml.ScalarNode && node.Decode(target) == nil
@@ -125,30 +124,4 @@ func itemsOf(node *yaml.Node) []*yaml.Node {
 		}
 	}
 	return items
-}
-
-// ContestTasks returns the names of the tasks that a folder's contest.yaml lists, if it
-// is CMS's. Other formats' files of that name have no such key.
-func ContestTasks(dir string) (names []string, err error) {
-	path := filepath.Join(dir, "contest.yaml")
-	if !loading.Mentions(path, `(?m)^(tasks|problemi)\s*:`) {
-		return nil, nil
-	}
-	written, err := readMapping(loading.NewDraft(dir, ""), path)
-	if err != nil {
-		return nil, err
-	}
-	for _, key := range []string{"tasks", "problemi"} {
-		if written[key] == nil {
-			continue
-		}
-		for _, item := range itemsOf(written[key]) {
-			if !listing.IsFileName(item.Value) || !userfile.IsFolder(filepath.Join(dir, item.Value)) {
-				return nil, fault.At(fault.Place{File: path, Line: item.Line},
-					"the task %q has no folder beside this file: add it, or remove the task", item.Value)
-			}
-			names = append(names, item.Value)
-		}
-	}
-	return names, nil
 }

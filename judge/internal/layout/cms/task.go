@@ -230,6 +230,17 @@ func (t *Task) ShareTotal(total float64) error {
 	return nil
 }
 
+// RoundScore keeps so many decimals of the task's score, once it has its groups.
+func (t *Task) RoundScore(decimals int) error {
+	if decimals < 0 || decimals > 100 {
+		return t.Errorf("score_precision is not from 0 to 100: state a number of decimals, like 2")
+	}
+	if t.Groups != nil {
+		t.Groups.Rounds, t.Groups.Decimals = true, decimals
+	}
+	return nil
+}
+
 func span(first, count int) []int {
 	tests := make([]int, count)
 	for i := range tests {

@@ -1,6 +1,7 @@
 package tps
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -32,11 +33,23 @@ func (l *loader) addTests() (err error) {
 	case listing.Has(l.Dir, "tests/mapping"):
 		err = l.eachLine("tests/mapping", l.readMapping)
 	case listing.Has(l.Dir, "gen/data"):
-		err = l.eachLine("gen/data", (&planner{loader: l, sets: map[string]map[int]bool{}}).read)
+		p := &planner{loader: l, sets: map[string]map[int]bool{}}
+		err = cmp.Or(l.readFrame("gen/input.header", &p.header), l.readFrame("gen/input.footer", &p.footer),
+			l.eachLine("gen/data", p.read))
 	}
 	if err == nil && len(l.Tests) == 0 {
 		return l.Incomplete(l.Dir, "it has no tests; list some in gen/data")
 	}
+	return err
+}
+
+// readFrame reads a text that every input starts or ends with, if there is one.
+func (l *loader) readFrame(name string, frame *string) error {
+	if !listing.Has(l.Dir, name) {
+		return nil
+	}
+	source, err := l.ReadSettings(l.Path(name))
+	*frame = strings.ReplaceAll(source, "\r\n", "\n")
 	return err
 }
 
@@ -108,8 +121,9 @@ func (l *loader) requireAnswers() error {
 // A planner reads gen/data.
 type planner struct {
 	*loader
-	sets     map[string]map[int]bool // the tests of each subtask and testset
-	subtasks int
+	sets           map[string]map[int]bool // the tests of each subtask and testset
+	subtasks       int
+	header, footer string
 	// These are of the subtask or testset that is being read.
 	name, prefix string
 	isSubtask    bool
@@ -152,7 +166,7 @@ func (p *planner) read(place fault.Place, words []string) error {
 		if p.OutputOnly {
 			name = fmt.Sprintf("%02d", len(p.Tests)+1)
 		}
-		var test problem.Test
+		test := problem.Test{Header: p.header, Footer: p.footer}
 		if err := p.makeInput(&test, command, args); err != nil {
 			return p.Incomplete(place.File, "it lacks tests/%s.in, and %v; run 'tps gen' there", name, err)
 		}
@@ -174,8 +188,6 @@ func (p *planner) hold(test int) {
 // makeInput says where an input comes from, or else why it cannot be had.
 func (l *loader) makeInput(test *problem.Test, command string, args []string) (err error) {
 	switch {
-	case listing.Has(l.Dir, "gen/input.header", "gen/input.footer"):
-		return errors.New("input.header and input.footer are not supported")
 	case command == "manual" || command == "copy":
 		name := strings.Join(args, " ")
 		if command == "manual" {

@@ -43,6 +43,7 @@ type settings struct {
 	Name, Code, Title, Type string
 	Time                    float64 `json:"time_limit"`
 	Memory                  float64 `json:"memory_limit"` // in MiB, or if exported in bytes
+	Decimals                int     `json:"score_precision"`
 
 	HasGrader  *bool  `json:"has_grader"`
 	HasChecker *bool  `json:"has_checker"`
@@ -79,8 +80,10 @@ func load(dir string, settings config.Config) (*problem.Problem, error) {
 		testIndex: map[string]int{}, members: map[string][]int{}, groups: map[string]*problem.Group{},
 	}
 	return l.Complete(l.readSettings, l.readParameters, l.addChecker, l.addGraders, l.addTests, l.addSubtasks,
-		l.addSolutions, l.requireAnswers)
+		l.roundScore, l.addSolutions, l.requireAnswers)
 }
+
+func (l *loader) roundScore() error { return l.RoundScore(l.settings.Decimals) }
 
 // readJSON decodes a file into each of some values.
 func (l *loader) readJSON(path string, targets ...any) error {
@@ -106,6 +109,7 @@ func (l *loader) readJSON(path string, targets ...any) error {
 
 func (l *loader) readSettings() error {
 	s := &l.settings
+	s.Decimals = 2 // as 'tps export CMS' has it
 	if err := l.readJSON(l.File, s, &l.written); err != nil {
 		return err
 	}
