@@ -78,9 +78,9 @@ func (s *site) write(name, content string) {
 
 // A measure is what one command did.
 type measure struct {
-	wall    time.Duration
-	largest float64 // the peak resident megabytes of its largest process
-	output  []byte
+	wall, cpu time.Duration
+	largest   float64 // the peak resident megabytes of its largest process
+	output    []byte
 }
 
 func (s *site) run(name string, args ...string) measure {
@@ -97,6 +97,7 @@ func (s *site) time(command *exec.Cmd) measure {
 		s.Fatalf("%s: %v\n%.2000s%.2000s", command, err, &complaint, &output)
 	}
 	m := measure{wall: time.Since(began), output: output.Bytes()}
+	m.cpu = command.ProcessState.UserTime() + command.ProcessState.SystemTime()
 	m.largest = float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
 	if runtime.GOOS == "darwin" {
 		m.largest /= 1024

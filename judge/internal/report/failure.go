@@ -21,8 +21,8 @@ type contrast struct {
 	skipped int
 	more    bool
 	// line and column are those of the first difference, from 1, or 0 if none is known.
-	// That line of got starts late by shift bytes.
-	line, column, shift int
+	// They are in got, and answerColumn is in expected.
+	line, column, answerColumn int
 }
 
 // sideBySide writes both outputs around the place where they part.
@@ -46,7 +46,7 @@ func (p *page) sideBySide(c contrast) {
 		row := []string{strconv.Itoa(c.skipped + i + 1), cell(c.expected, i, 0), cell(c.got, i, 0)}
 		if i == line {
 			row = []string{"> " + row[0],
-				p.paint(green, cell(c.expected, i, c.column-1)), p.paint(red, cell(c.got, i, c.column-1-c.shift))}
+				p.paint(green, cell(c.expected, i, c.answerColumn-1)), p.paint(red, cell(c.got, i, c.column-1))}
 		}
 		if i == first && !c.answered {
 			row[1] = "(not known)"
@@ -144,10 +144,15 @@ func (p *page) difference(test grade.Test, run grade.TestResult) {
 	answer, _ := test.Answer.Start(4 * grade.LongestShown)
 	c := contrast{expected: splitLines(string(answer)), got: splitLines(e.Output), answered: true}
 	if run.Verdict == runner.WA {
-		c.line, c.column = e.Line, e.Column
+		c.line, c.column, c.answerColumn = e.Line, e.Column, e.AnswerColumn
 	}
 	if e.Omitted > 0 {
-		c.shift = e.Omitted - len("...")
+		c.column -= e.Omitted - len("...")
+	}
+	// Where the two break their lines differently, the answer moves to meet the output.
+	if c.line > 0 && e.AnswerLine > 0 {
+		late := min(e.AnswerLine-c.line, len(c.expected))
+		c.expected = append(make([]string, max(-late, 0)), c.expected[max(late, 0):]...)
 	}
 	if e.Cut {
 		c.skipped = e.FirstLine - 1

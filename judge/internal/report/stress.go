@@ -64,7 +64,7 @@ func (p *page) finding(r *stress.Report) {
 	} else if r.Verdict != runner.TLE && r.Verdict != runner.MLE || r.Got != "" {
 		c := contrast{expected: splitLines(r.Expected), got: splitLines(r.Got), answered: r.Answered}
 		if r.Verdict == runner.WA {
-			c.line, c.column = r.Line, r.Column
+			c.line, c.column, c.answerColumn = r.Line, r.Column, r.Column
 		}
 		p.sideBySide(c)
 	}

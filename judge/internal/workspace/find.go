@@ -6,7 +6,6 @@ import (
 	"syscall"
 
 	"cairn/judge/internal/config"
-	"cairn/judge/internal/layout"
 	"cairn/judge/internal/samefile"
 	"cairn/judge/internal/userfile"
 )
@@ -40,7 +39,7 @@ func Find() string {
 }
 
 func hasProblems(dir string) bool {
-	ids, _ := layout.IDs(filepath.Join(dir, "problems"))
+	ids, _ := Options{Dir: dir}.ProblemIDs()
 	return len(ids) > 0
 }
 
