@@ -3,12 +3,11 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -67,7 +66,7 @@ The exit status is 0 for AC, 1 for another verdict, and 2 if it could not be jud
 			if err := cmp.Or(options.check(command), options.judging.check(command)); err != nil {
 				return err
 			}
-			return runRun(command.Context(), workspaceOf(command), options, args[:len(args)-1], args[len(args)-1])
+			return runRun(command.Context(), workspaceOf(command), options, args)
 		},
 	}
 	options.register(command)
@@ -92,8 +91,9 @@ type trial struct {
 	failed  string // the test that gave the last verdict
 }
 
-func runRun(ctx context.Context, where workspace.Options, options runOptions, name []string, source string) (err error) {
-	t := &trial{runOptions: options, problem: name}
+func runRun(ctx context.Context, where workspace.Options, options runOptions, args []string) (err error) {
+	name, source := args[:len(args)-1], args[len(args)-1]
+	t := &trial{runOptions: options, problem: name, source: source}
 	formats := output.Graded
 	if options.test != "" {
 		formats = output.Common // the others are about scores
@@ -105,27 +105,10 @@ func runRun(ctx context.Context, where workspace.Options, options runOptions, na
 		return err
 	}
 	defer closeWorkspace(t.w, &err)
-	t.source = source
-	if !options.watch {
-		return t.run(ctx, func(...string) {})
+	if options.watch {
+		return t.runOnEachSave(ctx)
 	}
-	if _, err := t.w.Source(source); err != nil {
-		return err
-	}
-	watch.Loop(ctx, func(round context.Context, note func(...string)) {
-		fmt.Fprintf(os.Stderr, "\n=== %s ===\n", time.Now().Format(time.TimeOnly))
-		err := t.run(round, note)
-		if round.Err() != nil {
-			return
-		}
-		if err != nil && !errors.Is(err, errFound) {
-			place, _ := fault.PlaceOf(err)
-			note(place.File)
-			fmt.Fprintln(os.Stderr, "judge:", text.SafeLines(t.w.Names().Text(err.Error())))
-		}
-		fmt.Fprintln(os.Stderr, "Waiting for a save. Ctrl-C ends.")
-	})
-	return ctx.Err()
+	return t.run(ctx, func(...string) {})
 }
 
 // load returns the problem as the flags have it judged, and the source's path.
@@ -139,7 +122,7 @@ func (t *trial) load(ctx context.Context, note func(...string)) (entry problem.E
 	case missing == nil:
 		entry, err = t.w.ProblemFor(ctx, path)
 	}
-	note(cmp.Or(path, t.source))
+	note(cmp.Or(path, t.source), filepath.Dir(path))
 	if err := cmp.Or(err, missing); err != nil {
 		return entry, path, err
 	}
@@ -182,6 +165,7 @@ func (t *trial) run(ctx context.Context, note func(...string)) error {
 		return err
 	}
 	if t.watch {
+		note(watch.Tree(path)...)
 		note(lang.Code{Path: path, Own: own}.OwnFiles(t.w.Config.Languages)...)
 	}
 	layout, only := report.Single{OneTest: t.test != ""}, ""
@@ -197,6 +181,7 @@ func (t *trial) run(ctx context.Context, note func(...string)) error {
 		if t.builder, err = t.w.Builder(t.SandboxOptions, problems, path); err != nil {
 			return err
 		}
+		t.builder.Postpones = t.watch
 	}
 	grader := t.graderOn(t.w, t.builder)
 	if !t.watch {

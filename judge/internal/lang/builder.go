@@ -37,6 +37,8 @@ type Builder struct {
 	Cache  *cache.Cache
 	// Judge identifies this build of the judge, which is part of every key.
 	Judge string
+	// Postpones leaves work that only speeds up later builds for [Builder.CatchUp].
+	Postpones bool
 
 	toolchains  memo.Map[string, *Toolchain]
 	checked     memo.Map[string, struct{}]

@@ -22,7 +22,10 @@ import (
 // opens by including it. It is made from text of the judge's own, and is read-only
 // to builds. A build that fails with it is done again without.
 
-const commonHeader = "bits/stdc++.h"
+const (
+	commonHeader = "bits/stdc++.h"
+	headersKind  = "headers"
+)
 
 // Making the header takes as long as three builds without it, and each build with
 // it takes about a quarter as long.
@@ -43,6 +46,8 @@ type header struct {
 	mu     sync.Mutex
 	dirs   map[cache.Key]string // "" if it cannot be made
 	making bool
+	// postponed makes a header that a build has gone without.
+	postponed func(context.Context)
 
 	expected        []Code // not looked at yet
 	announced, seen int    // this command's sources that can use it
@@ -95,7 +100,6 @@ func (b *Builder) useHeader(ctx context.Context, p *Program, words []string, com
 // headerDir returns the folder of the precompiled header, or "" if there is none
 // yet. Other builds go on without it while it is being made.
 func (b *Builder) headerDir(ctx context.Context, t *Toolchain, words []string) string {
-	const kind = "headers"
 	h := &b.header
 	key := cache.KeyOf(t.identity, t.libraries.common, fmt.Sprintf("%q %q", words, t.readable), b.Judge)
 	h.mu.Lock()
@@ -103,12 +107,36 @@ func (b *Builder) headerDir(ctx context.Context, t *Toolchain, words []string) s
 	if dir, known := h.dirs[key]; known || h.making {
 		return dir
 	}
-	if !b.Cache.Has(kind, key) && !h.pays(b, key) {
+	switch {
+	case b.Cache.Has(headersKind, key):
+	case b.Postpones:
+		if h.postponed == nil {
+			h.postponed = func(ctx context.Context) { b.storeHeader(ctx, key, t, words) }
+		}
+		return ""
+	case !h.pays(b, key):
 		return ""
 	}
+	return b.storeHeader(ctx, key, t, words)
+}
+
+// CatchUp does what [Builder.Postpones] has put off. Builds may go on meanwhile.
+func (b *Builder) CatchUp(ctx context.Context) {
+	h := &b.header
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if work := h.postponed; work != nil && !h.making {
+		h.postponed = nil
+		work(ctx)
+	}
+}
+
+// storeHeader is called with the header locked, and unlocks it while it works.
+func (b *Builder) storeHeader(ctx context.Context, key cache.Key, t *Toolchain, words []string) string {
+	h := &b.header
 	h.making = true
 	h.mu.Unlock()
-	dir, err := b.Cache.Dir(ctx, kind, key, func(dir string) error { return b.makeHeader(ctx, t, words, dir) })
+	dir, err := b.Cache.Dir(ctx, headersKind, key, func(dir string) error { return b.makeHeader(ctx, t, words, dir) })
 	h.mu.Lock()
 	h.making = false
 	if h.dirs == nil {

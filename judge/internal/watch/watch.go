@@ -37,6 +37,27 @@ func Loop(ctx context.Context, job Job) {
 	}
 }
 
+// Tree returns a path and all that is below it, but for what editors keep there.
+func Tree(root string) []string {
+	paths := []string{root}
+	entries, _ := os.ReadDir(root)
+	for _, entry := range entries {
+		switch path := filepath.Join(root, entry.Name()); {
+		case isEditors(entry.Name()):
+		case entry.IsDir():
+			paths = append(paths, Tree(path)...)
+		default:
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// isEditors reports whether a file is hidden or a backup. CPH hides its tests.
+func isEditors(name string) bool {
+	return (strings.ContainsAny(name[:1], ".#") || strings.HasSuffix(name, "~")) && filepath.Ext(name) != ".prob"
+}
+
 type watcher struct {
 	mu     sync.Mutex
 	stamps map[string]string // by path
@@ -96,11 +117,8 @@ func stamp(path string) string {
 	entries, _ := os.ReadDir(path)
 	names := []string{""}
 	for _, entry := range entries {
-		// Editors keep their own files beside the one that is open. CPH hides its tests.
-		name := entry.Name()
-		isEditors := strings.ContainsAny(name[:1], ".#") || strings.HasSuffix(name, "~")
-		if !isEditors || filepath.Ext(name) == ".prob" {
-			names = append(names, name)
+		if !isEditors(entry.Name()) {
+			names = append(names, entry.Name())
 		}
 	}
 	return strings.Join(names, "/") + "/"
