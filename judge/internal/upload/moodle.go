@@ -21,13 +21,15 @@ func moodle(list *roster.Roster) (columns []column, ok bool) {
 			place: places[0], name: list.Header.Cells[places[0]], maximum: list.Row(list.People[0]).At(places[1]),
 			rewrite: !strings.ContainsRune(",;\t", list.Sheet.Separator),
 		}
-		c.keeps = func(p roster.Person, _ string, marks grade.Row) string {
+		c.keeps = func(p roster.Person, cell string, marks grade.Row) string {
 			received, known := w.Received(p)
 			switch {
 			case w.Locked(p, c.place):
 				return "the grade is locked, or overridden in Moodle's gradebook"
 			case received && known && marks.IsEmpty():
 				return "Moodle has work from them that is not in the download"
+			case cell == "" && !marks.HasWork() && w.HasTimeLeft(p):
+				return "their extension in Moodle may not be over"
 			}
 			return ""
 		}

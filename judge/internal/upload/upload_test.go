@@ -73,8 +73,10 @@ func TestFill(t *testing.T) {
 			"Participant 4,Di Ng,x,,9.999,Yes," + when + ",-\n" +
 			"Participant 5,Ed Oh,x,,9.999,Yes," + when + ",-\n" +
 			"Participant 6,Fay Wu,y,<^0.00>,9.999,Yes,-,-\n" +
-			"Participant 7,Gil Yu,y,4.000,9.999,Yes,-,-\n",
-			"", []float64{200, 300, 300, pending, nothing, nothing, nothing}, 4},
+			"Participant 7,Gil Yu,y,4.000,9.999,Yes,-,-\n" +
+			"Participant 8,Hal Po,y - until: " + when + ",,9.999,Yes,-,-\n" +
+			"Participant 9,Ivy Qi,y - overdue by: 2 days - until: " + when + ",<^0.00>,9.999,Yes,-,-\n",
+			"", []float64{200, 300, 300, pending, nothing, nothing, nothing, nothing, nothing}, 5},
 		{canvasHeader + "Ann Lee,1,A,3,<^7.50>,9\nBo Ek,2,A,,EX,\nCy Fu,3,A,,N/A,\nDi Ng,4,A,,B+,\nEd Oh,5,A,,2.00,\n" +
 			"Fay Wu,6,A,,,\n", "nim", []float64{150, 1, 1, 1, pending, -1}, 5},
 		{"LastName;FirstName;ID;Section;Nim (8)\nPoints Possible;;;;1.000,00\nLee;Ann;1;A;<^333,33>\n",

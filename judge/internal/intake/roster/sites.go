@@ -11,7 +11,7 @@ import (
 
 // participantWord is Moodle's word for someone whose name is hidden, as squash writes it.
 var participantWord = memo.Regexp(
-	`^(participante?|partecipante|partaidea|teilnehmer(in)?|deelnemer|deltagare|uczestnik|участник|参与者|参加者)$`)
+	`^(participante?|partecipante|partaidea|teilnehmer(in)?|deelnemer|deltagare|участник|参与[者人]|参加者)$`)
 
 // IsBlind reports whether a name in a Moodle download only stands for a hidden one.
 func IsBlind(name string) bool { return participantWord().MatchString(squash(name)) }

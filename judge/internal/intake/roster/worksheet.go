@@ -17,19 +17,20 @@ import (
 //	[workflow state], Grade can be changed, Last modified (submission), [text],
 //	Last modified (grade), [comments]
 
-// Moodle's words in some forty languages, as squash writes them.
+// The words of Moodle's language packs in some forty languages, as squash writes them.
+// Of a unit in Chinese characters, only the first is read.
 const (
 	statusWords = "status statuss staatus statut stato stav stanje estat estado egoera busena durum tilanne allapot " +
 		"κατασταση статус състояние الحالة وضعیت מצב สถานะ 状态 狀態 ステータス 상태"
 	dayWords = "day days dia dies dias tag tage jour jours giorno giorni dag dage dagen dagar dager egun zi zile gun " +
-		"diena dienos dienas den dny dni dzien dan dana paev paeva paiva paivaa nap hari ngay ημερα ημερες " +
+		"diena dienos dienas den dny dni dzien dan dana paev paeva paiva paivaa nap hari ημερα ημερες " +
 		"день дн днів ден дни يوم أيام روز יום ימים วัน 天 日 일"
 	// Those for hours, minutes and seconds.
 	partWords = "hour hours hora horas hores stunde stunden heure heures ora ore uur uren timme timmar time timer " +
-		"ordu valanda valandos stunda stundas saat hodina hodin godz sat ura ure tund tundi tunti tuntia jam gio h " +
-		"min mins minut minuts minute minuten minuto minutos minutu minutit minuut dk p perc phut " +
-		"s sec secs seg segs segon segons segundo segundos secondo secondi seconde seconden secunde sn mp detik giay " +
-		"sek sekund sekunde sekunden sekunder sekundit sekunda sekundy sekunti sekuntia " +
+		"ordu valanda valandos stunda stundas saat hodina hodin godz sat ura ure tund tundi tunti tuntia jam h " +
+		"min mins minut minuts minute minuten minuto minutos minutu minutit minuut dk p perc " +
+		"s sec secs seg segs segon segons segundo segundos secondo secondi seconde seconden secunde sn mp detik " +
+		"sek sekund sekunde sekunden sekunder sekundit sekunda sekunti sekuntia " +
 		"ωρα ωρες λεπτο λεπτα δευτερολεπτο δευτερολεπτα ч час часа година години мин хв сек " +
 		"ساعة ساعات دقيقة دقائق ثانية ثواني ساعت دقیقه ثانیه שעה שעות דקה דקות שניה שניות ชั่วโมง นาที วินาที " +
 		"小 時 分 秒 시 시간 분 초"
@@ -77,7 +78,7 @@ var (
 	date     = memo.Regexp(`\p{Nd}{4}.* .*\p{Nd}|\p{Nd}.* .*\p{Nd}{4}`)
 	figure   = memo.Regexp(`^\d+([.,]\d+)?$`)
 	duration = memo.Regexp(`(\p{Nd}+) ?(\p{Han}|[\pL\pM]*)`)
-	early    = memo.Regexp(`(?i)early|früh|vor dem|avance|antes|abans|anticipo|vroeg|tidigt|erken|заранее|раніше|早|일찍`)
+	early    = memo.Regexp(`(?i)early|vor dem|avance|antes|abans|anticipo|vroeg|tidigt|erken|заранее|раніше|早|일찍`)
 )
 
 func (r *Roster) titled(words string) int {
@@ -129,6 +130,15 @@ func (w *Worksheet) DaysLate(p Person) (int, error) {
 		return days + min(len(rest), 1), nil
 	}
 	return 0, nil
+}
+
+// HasTimeLeft reports whether a person has handed in nothing, and has an extension that
+// Moodle does not show as overdue.
+func (w *Worksheet) HasTimeLeft(p Person) bool {
+	received, _ := w.Received(p)
+	parts := w.statusOf(p)
+	isOverdue := func(part string) bool { return duration().MatchString(part) && !date().MatchString(part) }
+	return !received && slices.ContainsFunc(parts, date().MatchString) && !slices.ContainsFunc(parts, isOverdue)
 }
 
 // Grades returns the columns that may be Grade, each with that of its maximum. There is

@@ -37,6 +37,7 @@ func TestDaysLate(t *testing.T) {
 		"제출되었습니다. - 1 일 2 시간 늦음":                                           2,
 		"ส่งแล้ว - 1 วัน 2 ชั่วโมง":                                        2,
 		"Wedi cyflwyno - 2 ddiwrnod 3 awr yn hwyr":                         unknown,
+		"Đã nộp - 2 ngày 3 giờ":                                            unknown,
 		"Submitted for grading - 1 year 2 days late":                       unknown,
 		"Submitted for grading - ٢ يوم":                                    unknown,
 		"No submission - Assignment is overdue by: 2 days":                 unknown,
