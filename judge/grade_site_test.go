@@ -142,6 +142,10 @@ func TestMoodleTerm(test *testing.T) {
 	t.expect(strings.Contains(feedback["103"], "appeal"), "false")
 
 	t.grade("download fixed mail"+back, 2, "grades.csv, back.zip, up.csv were given with --adjust and --late-penalty")
+	const adjusted, forgotten = "--late-penalty 10% --adjust adjust.csv", ": sum would lose the later work"
+	t.grade("download mail"+back+adjusted, 2, "Bo Ek (Teilnehmer/in102)"+forgotten)
+	t.grade("download fixed mail --roster worksheet.csv -o r.json "+adjusted, 0, "r.json")
+	t.grade("download mail --roster worksheet.csv -o r.json "+adjusted, 2, forgotten)
 	t.grade("download fixed mail --roster worksheet.csv --upload worksheet.csv --force", 2, "would overwrite")
 	t.grade("download --roster worksheet.csv --adjust adjust.csv -o adjust.csv --force", 2, "would overwrite")
 	t.expect(moodleImport(t.upload(), 20), final)
@@ -183,7 +187,7 @@ func TestCanvasTerm(test *testing.T) {
 		"adjust.csv":                         "id;score;days_late\nal;;2\n5203;80%;\n",
 	})
 	const back = "download fixed --roster export.csv --upload up.csv --feedback back.zip --late-penalty 10% "
-	t.grade(back, 2, "id,days_late\n  \"Lee, Ann\",1")
+	t.grade(back, 2, "id,problem,days_late\n  \"Lee, Ann\",sum,1")
 	t.grade(back+"--adjust adjust.csv", 2, "Quiz (76)\n  Sum (77)")
 	t.grade(back+"--adjust adjust.csv --column sum", 0, "counted as 2 days late, penalty 20, result 80")
 	t.expect(canvasImport(t.upload(), "77"), "map[5201:12.00 5202:15.00 5203:12.00 5204:EX 5299:]")

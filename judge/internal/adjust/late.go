@@ -112,6 +112,7 @@ func (p *Plan) readLateness(batch workspace.Batch, due Deadline) error {
 	}
 	p.daysLate = map[seat]int{}
 	var causes []string
+	var example seat
 	unknown := map[string][]string{} // contestants, by cause
 	for _, work := range batch.Submissions {
 		at := seat{work.Contestant, work.Problem}
@@ -122,6 +123,7 @@ func (p *Plan) readLateness(batch workspace.Batch, due Deadline) error {
 			continue
 		}
 		names := unknown[err.Error()]
+		example = cmp.Or(example, at)
 		if names == nil {
 			causes = append(causes, err.Error())
 		}
@@ -146,7 +148,8 @@ func (p *Plan) readLateness(batch workspace.Batch, due Deadline) error {
 		lines = append(lines, "  "+text.Safe(cause), "    "+text.Safe(strings.Join(names, "; ")))
 	}
 	lines = append(lines, "To state the days yourself, give each a row in the file for --adjust, with 0 for on time:",
-		"  id,days_late", `  "`+text.Safe(strings.ReplaceAll(unknown[causes[0]][0], `"`, `""`))+`",1`)
+		"  id,problem,days_late",
+		text.Safe(`  "`+strings.ReplaceAll(example.contestant, `"`, `""`)+`",`+example.problem+",1"))
 	return errors.New(strings.Join(lines, "\n"))
 }
 
@@ -158,8 +161,8 @@ type site struct {
 	timed     bool                     // a receipt had a time
 }
 
-// daysLate goes by a submission's receipts. Work from elsewhere, such as a fix that came by
-// mail, is as late as the last that the contestant handed in at the site.
+// daysLate goes by a submission's receipts. Work that has none, as it came by mail and
+// replaces nothing, is as late as the last that the contestant handed in at the site.
 func (s *site) daysLate(work intake.Submission, all []intake.Receipt) (most int, err error) {
 	var receipts []intake.Receipt
 	for _, program := range slices.Concat([]intake.Submission{work}, work.Rivals) {

@@ -51,6 +51,18 @@ func (p *person) dropReplaced() {
 
 func (f *file) isAfter(other *file) bool { return f.top.attempt.order > other.top.attempt.order }
 
+// laterAnswers returns the files that cannot be judged for a problem, and that may have
+// been handed in to replace all of its programs.
+func (c claims) laterAnswers(id string, programs []*file) []*file {
+	isVague := func(f *file) bool { return f.match.fit < named && !f.isNotebook() }
+	answers := slices.Concat(c.strays, slices.DeleteFunc(slices.Clone(c.oddments[id]), isVague))
+	return slices.DeleteFunc(answers, func(f *file) bool {
+		return len(programs) == 0 || f.tooling || slices.ContainsFunc(programs, func(p *file) bool {
+			return !f.isAfter(p) || f.top.attempt.assignment != p.top.attempt.assignment
+		})
+	})
+}
+
 const fromEarlierAttempt = "is from an earlier attempt"
 
 // superseded returns a test of whether one of the files, whose name fits the problem at

@@ -237,7 +237,7 @@ func (w *work) submission(id string, all claims, graded map[*file]bool) (Submiss
 		found.slight = found.slight && (f.tooling || w.problemsOf(f) == nil)
 	}
 	if len(ready) == 0 && len(doubts) > 0 {
-		found.Name = doubts[0].shown
+		found.Name, found.doubted = doubts[0].shown, doubts[0].top.receipt
 	}
 	return found, nil
 }

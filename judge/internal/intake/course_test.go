@@ -2,6 +2,7 @@ package intake
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"path"
@@ -153,7 +154,19 @@ func TestBrightspace(t *testing.T) {
 		"an earlier one that is damaged": {files: fixture{first + "/nim.zip=PK", second + "/nim.py=new"},
 			want: ann + "nim:new@1T00:05", skipped: "damaged"},
 		"a later one that names no problem": {files: fixture{first + "/nim.py=old", second + "/mended.py=new"},
-			want: ann + "nim:old@30T23:59?", skipped: "unknown problem"},
+			want: ann + "nim?", skipped: "unknown problem | mended.py may be the answer"},
+		"a later one in no known language": {files: fixture{first + "/nim.py=old", second + "/nim.rb=puts 1"},
+			want: ann + "nim?", skipped: "no language | earlier attempt"},
+		"a later notebook": {files: fixture{first + "/nim.py=old", second + "/hw.ipynb={}"},
+			want: ann + "nim?", skipped: "notebooks | earlier attempt"},
+		"an earlier one that names no problem": {files: fixture{first + "/try.py=old", second + "/nim.py=new"},
+			want: ann + "nim:new@1T00:05", skipped: "unknown problem"},
+		"a fix is as late as what it replaces": {paths: "d fixed", skipped: "documents | later work",
+			files: fixture{first + "/nim.py=old", second + "/report.pdf", "fixed/Ann Lee/nim.py=new"},
+			want:  ann + "nim:new@30T23:59"},
+		"a fix for what cannot be judged": {paths: "d fixed", skipped: "documents | no language",
+			files: fixture{first + "/nim.rb=puts 1", second + "/report.pdf", "fixed/Ann Lee/nim.py=new"},
+			want:  ann + "nim:new@30T23:59"},
 		"a later test": {files: fixture{first + "/nim.py=old", second + "/nim_test.py=new"},
 			want: ann + "nim:old@30T23:59", skipped: "a test or a tool"},
 		"one unreadable date": {files: fixture{fmt.Sprintf(welsh, 1)}, want: ann + "nim:1"},
@@ -170,7 +183,7 @@ func TestBrightspace(t *testing.T) {
 			want: "Ann Lee nim:new@1T00:05 | Bo Ng nim:new@1T00:05", skipped: "earlier attempt | earlier attempt"},
 	}
 	for name, test := range tests {
-		test.paths = "d"
+		test.paths = cmp.Or(test.paths, "d")
 		tests[name] = test
 	}
 	runSiteTests(t, tests)

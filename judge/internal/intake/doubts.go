@@ -77,7 +77,7 @@ func (w *work) claims() claims {
 		case f.holdsFiles(), otherArchive().MatchString(f.name), f.fault != "" && lang.MayBeData(f.name, f.size()):
 			add(all.unread, f)
 		case document().MatchString(f.name), notCode().MatchString(f.name), !w.mayHoldWork(f):
-		case strings.EqualFold(path.Ext(f.name), ".ipynb") && w.problemsOf(f) == nil:
+		case f.isNotebook() && w.problemsOf(f) == nil:
 			all.strays = append(all.strays, f)
 		default:
 			add(all.oddments, f)
@@ -85,6 +85,8 @@ func (w *work) claims() claims {
 	}
 	return all
 }
+
+func (f *file) isNotebook() bool { return strings.EqualFold(path.Ext(f.name), ".ipynb") }
 
 // standIns returns the files that may be the answer to a problem, given the programs
 // that are graded for it. The less like an answer a file is, the less it takes to

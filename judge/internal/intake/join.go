@@ -134,9 +134,15 @@ func (s *search) replace(earlier Submission, later *Submission) *Submission {
 		s.setAside(*later, "it is empty, a test or a tool, and does not replace earlier work for "+later.Problem)
 		return &earlier
 	}
-	s.setAside(earlier, fmt.Sprintf("later work for %s takes its place", later.Problem))
+	s.setAside(earlier, Replaced(later.Problem))
+	if later.Path != "" {
+		later.Receipt = cmp.Or(later.Receipt, earlier.Receipt, earlier.doubted)
+	}
 	return later
 }
+
+// Replaced is the reason given for work on a problem that a later path has too.
+func Replaced(problem string) string { return "later work for " + problem + " takes its place" }
 
 // setAside lists the files of a submission's programs as skipped.
 func (s *search) setAside(found Submission, reason string) {

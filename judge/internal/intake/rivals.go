@@ -38,7 +38,7 @@ func (w *work) settle(id string, all claims) (programs []program, doubts []*file
 	for _, f := range field {
 		readable[f] = true
 	}
-	field = slices.Concat(field, all.unread[id], all.unread[""])
+	field = slices.Concat(field, all.unread[id], all.unread[""], all.laterAnswers(id, field))
 
 	var losers []*file
 	// A fact that holds for all, or for none, tells nothing.
@@ -74,13 +74,18 @@ func (w *work) settle(id string, all claims) (programs []program, doubts []*file
 		}
 	}
 	for _, f := range losers {
-		f.outcome = fmt.Sprintf("%s is graded instead, as this one %s", field[0].shown, f.outcome)
+		fate := "is graded instead"
+		if entries == nil {
+			fate = "may be the answer"
+		}
+		f.outcome = fmt.Sprintf("%s %s, as this one %s", field[0].shown, fate, f.outcome)
 	}
 	programs, excess := w.programs(entries)
 	for _, f := range excess {
 		f.outcome = fmt.Sprintf("only %d programs are judged for one problem; remove the spare ones", mostRivals)
 	}
-	return programs, slices.Concat(doubts, excess, all.standIns(id, entries))
+	standIns := slices.DeleteFunc(all.standIns(id, entries), func(f *file) bool { return slices.Contains(doubts, f) })
+	return programs, slices.Concat(doubts, excess, standIns)
 }
 
 // likelierFirst decides no mark: it says which of equal results is shown, and which

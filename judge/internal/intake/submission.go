@@ -83,8 +83,8 @@ type Submission struct {
 	Files []string
 	// Built reports a built executable from outside the workspace.
 	Built bool
-	// Receipt is nil unless there is a Path, and it is from a course download. Each of
-	// Whole and Rivals has its own.
+	// Receipt is nil unless there is a Path, and it is from a course download or replaces
+	// work that is. Each of Whole and Rivals has its own.
 	Receipt *Receipt
 
 	// Whole, if set, is the same program with more of its folder, such as data.
@@ -93,7 +93,8 @@ type Submission struct {
 	Rivals []Submission
 	// Doubts are files that cannot be judged, and might do better. One with a
 	// Contestant is in that row, and only may be this contestant's.
-	Doubts []Skipped
+	Doubts  []Skipped
+	doubted *Receipt // that of the first, if there are only Doubts
 	// unplaced: there are only Doubts, and they do not name the problem.
 	unplaced bool
 	// slight: nothing in it is plainly work for the problem, so it replaces none.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"cairn/judge/internal/grade"
+	"cairn/judge/internal/intake"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 )
@@ -18,6 +19,8 @@ type Row struct {
 	ID, Name string
 	// Marked lists the problems on which the person has a score for work handed in.
 	Marked []string
+	// Mended has the scores of work that took the place of other work, by problem.
+	Mended map[string]float64
 	// Edits describes what the judge cannot have written.
 	Edits []string
 	// Unlisted: the work was matched to nobody on a roster, so it may yet be.
@@ -64,6 +67,8 @@ func Lost(earlier []Row, book grade.Gradebook, aliases map[string][]string) (los
 				fates = append(fates, id+` would become "nothing submitted"`)
 			case now.Cells[column].Pending():
 				fates = append(fates, id+` would become "not judged"`)
+			case now.Cells[column].Score() < was.Mended[id]-lastPlace && was.Mended[id] > 0 && !isMended(*now, id):
+				fates = append(fates, id+" would lose the later work that it was graded on")
 			}
 		}
 		if len(fates) > 0 {
@@ -71,6 +76,10 @@ func Lost(earlier []Row, book grade.Gradebook, aliases map[string][]string) (los
 		}
 	}
 	return losses
+}
+
+func isMended(row grade.Row, problem string) bool {
+	return slices.ContainsFunc(row.Skipped, func(s intake.Skipped) bool { return s.Reason == intake.Replaced(problem) })
 }
 
 // plain returns a name or an id without what a format or a spreadsheet may do to it.

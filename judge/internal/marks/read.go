@@ -74,10 +74,14 @@ func fromJSON(data []byte) (rows []Row, ok bool) {
 func Of(report *grade.Report) (rows []Row) {
 	book := report.Gradebook()
 	for _, person := range book.Rows {
-		row := Row{ID: person.ID, Name: person.Key, Unlisted: person.Unlisted}
+		row := Row{ID: person.ID, Name: person.Key, Unlisted: person.Unlisted, Mended: map[string]float64{}}
 		for i, cell := range person.Cells {
+			id := book.Problems[i].ID
 			if cell.Judged() || cell.SetByHand() {
-				row.mark(book.Problems[i].ID)
+				row.mark(id)
+			}
+			if cell.Judged() && isMended(person, id) {
+				row.Mended[id] = cell.Score()
 			}
 		}
 		rows = append(rows, row)
