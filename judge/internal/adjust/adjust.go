@@ -40,7 +40,7 @@ type Plan struct {
 // Plan finds whom each decision is about, and how late each submission is.
 func (t Terms) Plan(batch workspace.Batch) (p Plan, err error) {
 	p.penalty = t.Penalty
-	if p.decided, err = t.seat(batch); err != nil {
+	if err = p.seat(t, batch); err != nil {
 		return p, err
 	}
 	if t.Penalty.Stated || t.Due.IsSet() {

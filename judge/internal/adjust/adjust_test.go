@@ -95,8 +95,8 @@ func TestAdjustments(t *testing.T) {
 		{"007,nim,90,,,appeal", "10%", "230" + ann + "3 days late, set by hand, result 90 (appeal)"},
 		{"007,nim,0", "", "50" + ann + "set by hand, result 0"},
 		{"007,nim,15/20\n7,nim,,,,a\n7,nim,,,,b", "", "200" + ann + "set by hand, result 75 (a; b)"},
-		{"007,,,1,\n007,nim,,3,", "10%",
-			"210" + ann + "3 days late, 3 extra days, result 80 | Ann Lée sum: judged 50, 1 extra day, result 50"},
+		{"007,nim sum old,,3,", "10%",
+			"210" + ann + "3 days late, 3 extra days, result 80 | Ann Lée sum: judged 50, 3 extra days, result 50"},
 		{`Bo,nim,"7,5"`, "", "210 15 0 0 | Bo nim: not judged, set by hand, result 7.5"},
 		{"Bo,nim,,,,ask", "", "210 0? 0 0 | Bo nim: not judged (ask)"},
 		{"Cy (4),sum,1%", "10%", "162 0? 0 50 | Ann Lée nim: judged 80, 3 days late, penalty 24, result 56 " +
@@ -109,6 +109,28 @@ func TestAdjustments(t *testing.T) {
 	}
 }
 
+func TestRowsAmongAssignments(t *testing.T) {
+	batch, _ := class()
+	batch.Problems = batch.Problems[:2]
+	plan := func(rows string, problems ...string) (Plan, error) {
+		decisions, _ := parse("a.csv", []byte("id,problem,score,extra_days\n"+rows), "")
+		return Terms{Decisions: decisions, Problems: problems, Picked: true}.Plan(batch)
+	}
+	p, err := plan("007,,,1\n007,nim,,3")
+	if err != nil || *p.decided[seat{"Ann Lée", "nim"}].ExtraDays != 3 ||
+		*p.decided[seat{"Ann Lée", "sum"}].ExtraDays != 1 {
+		t.Errorf("with one assignment: got %v, %v", p.decided, err)
+	}
+	p, err = plan("007,old,5\nnobody,old,5", "old")
+	if err != nil || len(p.Warnings) != 1 || !strings.Contains(p.Warnings[0], `a.csv:3: the row is for old`) {
+		t.Errorf("for another assignment: got %q, %v", p.Warnings, err)
+	}
+	batch.Problems = batch.Problems[:1]
+	if p, err = plan("007,,50%", "old"); err == nil {
+		t.Errorf("a score that may be for another assignment gave %v", p.decided)
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	const header = "id,problem,score,extra_days,note\n"
 	for file, want := range map[string]string{
@@ -118,6 +140,8 @@ func TestRefusals(t *testing.T) {
 		header + ",nim,5":                        "the id is empty",
 		header + "2,nmi,5":                       `there is no problem "nmi"`,
 		header + "2,idle,5":                      "nobody submitted to idle",
+		header + "2,,,1":                         "another assignment: write their problems, such as nim sum",
+		header + "2,nim sun,,1":                  `there is no problem "sun"`,
 		header + "2,,5":                          "a score needs its problem",
 		header + "2,nim,5\n\nbo,nim,6":           "a.csv:4: it disagrees with line 2",
 		header + "2,nim,101":                     "more than the problem's total of 100",

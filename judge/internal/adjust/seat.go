@@ -14,10 +14,10 @@ import (
 
 // This file finds the contestants and problems that decisions are about.
 
-// seat returns what is decided for each contestant and problem.
-func (t Terms) seat(batch workspace.Batch) (map[seat]Decision, error) {
+// seat finds what is decided for each contestant and problem.
+func (p *Plan) seat(t Terms, batch workspace.Batch) error {
 	if len(t.Decisions) == 0 {
-		return nil, nil
+		return nil
 	}
 	handedIn, attempted := map[string][]string{}, map[string]bool{}
 	for _, s := range batch.Submissions {
@@ -36,15 +36,23 @@ func (t Terms) seat(batch workspace.Batch) (map[seat]Decision, error) {
 		if d.Problem, err = findProblem(d.Problem, known); err != nil {
 			return err
 		}
+		key, err := people.find(d.ID)
 		switch {
-		case d.Problem == "" && d.Score != nil && len(columns) != 1:
-			return fmt.Errorf("a score needs its problem: write one of %s", strings.Join(all, ", "))
+		case d.Problem == "" && d.Score != nil && len(known) != 1:
+			return fmt.Errorf("a score needs its problem: write one of %s", strings.Join(known, ", "))
+		case d.Problem == "" && cmp.Or(d.ExtraDays, d.DaysLate) != nil && len(known) > len(columns):
+			return fmt.Errorf("the days may be for another assignment: write their problems, such as %s",
+				strings.Join(columns, " "))
 		case d.Problem != "" && !slices.Contains(all, d.Problem):
+			// No mark depends on it, and an id may be right for its own assignment only.
+			if err != nil {
+				p.Warnings = append(p.Warnings,
+					fault.At(d.Place, "the row is for %s, which is not graded now, but %w", d.Problem, err).Error())
+			}
 			return nil
 		case d.Problem != "" && !slices.Contains(columns, d.Problem):
 			return fmt.Errorf("nobody submitted to %s: pick the problems to grade with -p", d.Problem)
 		}
-		key, err := people.find(d.ID)
 		if err == nil {
 			at := seat{key, d.Problem}
 			decided[at], err = merge(decided[at], d)
@@ -53,8 +61,11 @@ func (t Terms) seat(batch workspace.Batch) (map[seat]Decision, error) {
 	}
 	var faults []error
 	for _, d := range t.Decisions {
-		if err := place(d); err != nil {
-			faults = append(faults, fault.At(d.Place, "%w", err))
+		for _, d.Problem = range problemsIn(d.Problem, known) {
+			if err := place(d); err != nil {
+				faults = append(faults, fault.At(d.Place, "%w", err))
+				break
+			}
 		}
 	}
 	// A row with no problem is for all that was handed in, unless another row is for just that.
@@ -71,7 +82,17 @@ func (t Terms) seat(batch workspace.Batch) (map[seat]Decision, error) {
 			decided[seat{c.Key, id}] = decided[seat{c.Key, id}].over(general)
 		}
 	}
-	return decided, errors.Join(faults...)
+	p.decided = decided
+	return errors.Join(faults...)
+}
+
+// problemsIn parts a cell that lists several problems.
+func problemsIn(cell string, ids []string) []string {
+	listed := strings.FieldsFunc(cell, func(r rune) bool { return strings.ContainsRune(" ,;", r) })
+	if _, err := findProblem(cell, ids); err == nil || len(listed) == 0 {
+		return []string{cell}
+	}
+	return listed
 }
 
 func findProblem(written string, ids []string) (string, error) {
