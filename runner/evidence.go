@@ -64,7 +64,7 @@ func (run outcome) evidence() *Evidence {
 }
 
 // excerpt keeps the lines around one, or the first lines if the text has no such
-// line. Of each it keeps the start, or what lies around the difference.
+// line. Of each it keeps the part that is nearest to the difference, or else the start.
 func (e *Evidence) excerpt(text []byte, around int) {
 	const before, count = 5, 10
 	const width = excerptBytes / count
@@ -81,15 +81,21 @@ func (e *Evidence) excerpt(text []byte, around int) {
 			continue
 		}
 		start, end := 0, width
-		if number == e.Line {
-			at := min(max(0, e.Column-1), len(line))
+		if number == e.Line || number < e.Line && around == e.Line {
+			at := len(bytes.TrimSuffix(line, []byte{'\n'}))
+			if number == e.Line {
+				at = min(max(0, e.Column-1), len(line))
+			}
 			start, end = max(0, at-width), at+width
 			for start > 0 && start < at && !utf8.RuneStart(line[start]) {
 				start++
 			}
 		}
 		if start > 0 {
-			e.Output, e.Omitted = e.Output+"...", start
+			e.Output += "..."
+		}
+		if number == e.Line {
+			e.Omitted = start
 		}
 		if content := bytes.TrimSuffix(line, []byte{'\n'}); len(content) > end {
 			e.Output += string(line[start:end]) + "..." + string(line[len(content):])

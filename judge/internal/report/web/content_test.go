@@ -154,7 +154,7 @@ func TestAdjustmentsAndAdvice(t *testing.T) {
 	browse(t, r, "", func(b *tab) {
 		b.shows("#matrix tbody th", "Ann 101late|Bo 102late|Cynot on roster|Di 105|Ed 1061 skipped|Zoë 103")
 		b.shows("#matrix tbody .total", "40|100|≥ 0|50|0|35")
-		b.shows("#matrix td b + b", "100→80|→50|→70")
+		b.shows("#matrix td b + b", "100 →\u00a080|→\u00a050|→\u00a070")
 		b.click("td.none a")
 		b.shows("main td", "Ann 101|sort|100|2 days late, penalty 20|80|<i>|"+
 			"Zoë 103|sort|not judged|set by hand|70||Di 105|sum|0|set by hand|50|")

@@ -61,10 +61,8 @@ func window(s string, first, at int) excerpt {
 	skipped := max(0, line-linesBefore)
 	var before strings.Builder
 	for text := range strings.Lines(s[report.LineStart(s, skipped+1):at]) {
-		if len(text) > lineBytes+len(ellipsis)+1 && strings.HasSuffix(text, "\n") {
-			text = head(text, lineBytes) + ellipsis + "\n"
-		} else if len(text) > lineBytes+len(ellipsis)+1 {
-			text = ellipsis + text[len(head(text, len(text)-lineBytes)):]
+		if len(text) > lineBytes+len(ellipsis)+1 {
+			text = ellipsis + text[len(head(text, len(strings.TrimSuffix(text, "\n"))-lineBytes)):]
 		}
 		before.WriteString(text)
 	}

@@ -75,8 +75,16 @@ func TestAnExcerptOfALongOutput(t *testing.T) {
 		t.Errorf("expected %+v, got %+v", expected, got)
 	}
 
+	// It starts the line after a long one.
+	e = &grade.Evidence{Output: "..." + ones + "\n3\n", FirstLine: 1, Cut: true, Line: 2, Column: 1}
+	e.AnswerLine, e.AnswerColumn = 2, 1
+	expected, got = sideBySide(strings.Repeat("0 ", 2000)+ones+"\n2\n", e, "")
+	if bracketed(expected) != "..."+ones+"\n[2]\n" || bracketed(got) != "..."+ones+"\n[3]\n" {
+		t.Errorf("expected %+v, got %+v", expected, got)
+	}
+
 	// It is beyond what was read of the answer.
-	e.AnswerColumn = answerBytes + 1
+	e.AnswerLine, e.AnswerColumn = 1, answerBytes+1
 	if expected, _ := sideBySide(strings.Repeat("1 ", answerBytes/2), e, ""); expected.Marked {
 		t.Errorf("expected %+v", expected)
 	}
@@ -96,4 +104,17 @@ func TestMarksAgreeWithTheComparison(t *testing.T) {
 			t.Fatalf("%s: expected %+v, got %+v", message, expected, got)
 		}
 	})
+}
+
+func TestUnderContainsOnlyTheMissingLineIsMarked(t *testing.T) {
+	p := newProblem("sum", 1, "", "3\n7\n")
+	p.Compare = "contains, ignoring case"
+	e, message := compared(compare.Contains, "3\n7\n", "3 or 8\n")
+	var n notes
+	s := &store{refs: map[string]ref{}}
+	newTestSet(p, s).addEvidence(&n, 0, grade.TestResult{Evidence: e, Outcome: grade.Outcome{Message: message}})
+	expected, got := s.lines[n.Expected-1], s.lines[n.Got-1]
+	if !strings.Contains(expected, `"mark":"7"`) || strings.Contains(got, "mark") {
+		t.Errorf("expected %s, got %s", expected, got)
+	}
 }

@@ -72,12 +72,13 @@ func TestBackKeepsTheScrollPosition(t *testing.T) {
 	})
 }
 
-// cut lists the names, flags and scores that do not fit their cells.
+// cut lists the names, flags and scores that do not fit their cells, or are broken inside a number.
 const cut = `[...document.querySelectorAll('#matrix tbody :is(.who, .id, .flag, b, .total)')].filter(e => {
 	const range = document.createRange(), cell = e.closest('td, th').getBoundingClientRect();
 	range.selectNodeContents(e);
 	const box = range.getBoundingClientRect();
-	return !box.width || box.left < cell.left || box.right > cell.right || box.bottom > cell.bottom;
+	const isBroken = e.matches('b, .total') && range.getClientRects().length > e.textContent.split(' ').length;
+	return isBroken || !box.width || box.left < cell.left || box.right > cell.right || box.bottom > cell.bottom;
 }).map(e => e.textContent)`
 
 // crowdedClass has 12 problems, and the most that a row can hold.

@@ -10,8 +10,8 @@ const sentNothing = student => !report.students[student].skipped &&
  */
 function scoreNote(student, problem) {
   const result = resultsOf[student][problem], {judged, score} = adjustmentsOf[student][problem] ?? {};
-  const from = result && typeof judged === 'number' ? number(judged) : '';
-  if (typeof score === 'number' && score !== judged) return `${from}→${number(score)}`;
+  const from = result && typeof judged === 'number' ? `${number(judged)} ` : '';
+  if (typeof score === 'number' && score !== judged) return `${from}→\u00a0${number(score)}`;
   return result && result.score && result.score !== report.problems[problem].total ? `${number(result.score)} pts` : '';
 }
 

@@ -97,6 +97,7 @@ function matrixView() {
   const letters = report.students.map(({name, id = '', unlisted, late, skipped}, i) =>
     name.length + id.length + (unlisted ? 12 : 0) + (late || skipped || sentNothing(i) ? 9 : 0));
   scroller.style.setProperty('--letters', String(Math.max(0, ...letters)));
+  scroller.style.setProperty('--digits', String(Math.max(0, ...report.students.map(s => number(s.total).length))));
   const rowsChanged = navigable(grid);
 
   /** @type {(column: string, title: string, ...content: Child[]) => HTMLElement} */

@@ -67,7 +67,7 @@ function excerptBox(label, excerpt, kind) {
   write(excerpt.before, false);
   if (excerpt.marked) write(excerpt.mark ?? '', true);
   write(excerpt.after ?? '', false);
-  if (!lines[lines.length - 1].hasChildNodes() && !excerpt.before.endsWith(' ')) lines.pop();
+  if (!lines[lines.length - 1].hasChildNodes()) lines.pop();
   const part = excerpt.more && (excerpt.marked ? 'in part' : 'the start');
   const where = excerpt.line > 1 ? `from line ${excerpt.line}` : part;
   const ending = excerpt.more ? '…' : !lines.length && 'nothing';
