@@ -109,7 +109,8 @@ func (c *comparer) searchLines() *Mismatch {
 		if !line.findIn(&output) {
 			m := c.marked()
 			m.Expected, m.Got = restOfLine(c.ans.markedSpot()), restOfLine(c.out.markedSpot())
-			m.Hint = fmt.Sprintf("searched from here to the end for line %d of the answer, as whole words", m.AnswerLine)
+			m.Hint = fmt.Sprintf("searched from here to the end for line %d of the answer, as whole words",
+				m.AnswerLine)
 			return m
 		}
 	}

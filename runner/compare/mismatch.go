@@ -32,7 +32,8 @@ type Mismatch struct {
 func (c *comparer) marked() *Mismatch {
 	got, expected := c.out.markedSpot(), c.ans.markedSpot()
 	return &Mismatch{
-		Line: got.lines + 1, Column: got.columns + 1, AnswerLine: expected.lines + 1, AnswerColumn: expected.columns + 1,
+		Line: got.lines + 1, Column: got.columns + 1,
+		AnswerLine: expected.lines + 1, AnswerColumn: expected.columns + 1,
 	}
 }
 

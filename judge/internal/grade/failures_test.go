@@ -61,8 +61,8 @@ func TestComparingFollowsAnIDAndNamesANewToolchain(t *testing.T) {
 
 func TestACompileErrorsHeadlineIsTheError(t *testing.T) {
 	for _, c := range [][3]string{ // the headline, between what comes before and after it
-		{"error.c: In function 'on_error':\nerror.c:2:1: warning: no error\n", "error.c:6:9: error: no x", "\n  6 | x"},
-		{"ld: a.o: in function `main':\na.c:(.text+0x3): ", "undefined reference to `f'", "\ncollect2: error: ld"},
+		{"error.c: In function 'on_error':\nerror.c:2:1: warning: error\n", "error.c:6:9: error: no x", "\n  6 | x"},
+		{"ld: a.o: in function `main':\na.c:(.text+0x3): ", "undefined reference to `f'", "\ncollect2: error"},
 		{"ld: b.o: in function `f':\nb.c:(.text+0x0): ", "multiple definition of `f'", "\ncollect2: error: ld"},
 		{"  File \"a.py\", line 1\n    print error\n", "SyntaxError: Missing parentheses", ""},
 		{"warning: unused\n", "error[E0425]: cannot find value", "\nerror: aborting"},

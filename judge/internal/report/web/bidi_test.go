@@ -153,14 +153,14 @@ func (b *browser) connect(port string, capabilities object) (err error) {
 	if err := b.call("session.new", object{"capabilities": object{"alwaysMatch": capabilities}}, nil); err != nil {
 		return err
 	}
-	const reportViolations = "() => addEventListener('securitypolicyviolation', e => console.error(e.violatedDirective))"
+	const violations = "() => addEventListener('securitypolicyviolation', e => console.error(e.violatedDirective))"
 	if err := b.call("browsingContext.create", object{"type": "tab"}, &b.tab); err != nil {
 		return err
 	}
 	events := []string{"log.entryAdded", "network.beforeRequestSent"}
 	return errors.Join(
 		b.call("session.subscribe", object{"events": events, "contexts": []string{b.tab.Context}}, nil),
-		b.call("script.addPreloadScript", object{"functionDeclaration": reportViolations}, nil))
+		b.call("script.addPreloadScript", object{"functionDeclaration": violations}, nil))
 }
 
 func (b *browser) stop() {

@@ -135,7 +135,8 @@ func (b *tab) click(selector string) {
 		return [box.x + box.width / 2, box.y + box.height / 2].map(Math.round);
 	})`), "%d,%d", &x, &y)
 	b.act("pointer", []object{
-		{"type": "pointerMove", "x": x, "y": y}, {"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0},
+		{"type": "pointerMove", "x": x, "y": y},
+		{"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0},
 	})
 }
 

@@ -25,7 +25,8 @@ type builder struct {
 func newBuilder(r *grade.Report) *builder {
 	book := r.Gradebook()
 	b := &builder{
-		store: store{refs: map[string]ref{}}, room: wholesBytes, students: map[string]int{}, results: map[[2]string]int{},
+		store: store{refs: map[string]ref{}}, room: wholesBytes,
+		students: map[string]int{}, results: map[[2]string]int{},
 	}
 	b.summary = summary{
 		Students: []student{}, Problems: []problem{}, Results: []result{},
@@ -118,7 +119,8 @@ func (b *builder) addProblem(book grade.Gradebook, column int) *testSet {
 	}
 	b.Problems = append(b.Problems, problem{
 		ID: text.Safe(terms.ID), Title: text.Safe(terms.Title), Total: terms.Total, Weight: terms.Weight,
-		Time: terms.TimeLimit, Memory: terms.Memory, Tests: tests.tests, Failures: [][]int{}, OutputOnly: terms.OutputOnly,
+		Time: terms.TimeLimit, Memory: terms.Memory, Tests: tests.tests, Failures: [][]int{},
+		OutputOnly: terms.OutputOnly,
 	})
 	return tests
 }
@@ -158,6 +160,9 @@ func (b *builder) detailOf(r *grade.Result, tests *testSet) detail {
 	d.Memory, d.MemoryLimit = nearest(r, r.Memory, r.MemoryLimit, func(t grade.TestResult) (int64, int64) {
 		return t.Memory, t.MemoryLimit
 	})
+	for _, hint := range r.Hints {
+		d.Hints = append(d.Hints, text.Safe(hint.String()))
+	}
 	for _, file := range r.Files {
 		d.Files = append(d.Files, listing{text.Safe(file.Name), b.store.add(lossless(file.Text)), file.Cut})
 	}
@@ -167,6 +172,9 @@ func (b *builder) detailOf(r *grade.Result, tests *testSet) detail {
 		n := notes{
 			Message: message(run.Message), Retimed: run.Retimed, NearLimit: run.NearLimit, Missing: run.Missing,
 			Limit: run.TimeLimit, MemoryLimit: run.MemoryLimit,
+		}
+		if run.Fault != run.Message {
+			n.Fault = message(run.Fault)
 		}
 		if run.Points != nil {
 			if n.Points = fmt.Sprintf("%.6g", *run.Points); run.OutOf > 0 {

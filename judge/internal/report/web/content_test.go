@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"cairn/judge/internal/explain"
 	"cairn/judge/internal/grade"
 	"cairn/judge/internal/inputspec"
 	"cairn/judge/internal/intake"
@@ -124,7 +125,9 @@ func TestPeopleAndFailuresAreToldApart(t *testing.T) {
 			newResult("monday/ann", p, 1, runner.WA, "3\n8\n"), newResult("Bo", p, 2, runner.AC, ""),
 			newResult("tuesday/ann", p, 0, runner.CE, "a.c: In function 'on_error':\na.c:2:1: error: no x"),
 		},
-		Unjudged: []grade.Unjudged{{Contestant: "Bo (1)", Problem: "sum", Source: "Bo/a.c", Reason: doubt, Unmatched: true}},
+		Unjudged: []grade.Unjudged{
+			{Contestant: "Bo (1)", Problem: "sum", Source: "Bo/a.c", Reason: doubt, Unmatched: true},
+		},
 	}
 	browse(t, r, "", func(b *tab) {
 		b.shows("#matrix .who", "Bo 1|Bo|monday/ann|tuesday/ann")
@@ -143,7 +146,7 @@ func TestPeopleAndFailuresAreToldApart(t *testing.T) {
 func TestAdjustmentsAndAdvice(t *testing.T) {
 	r := smallClass(t)
 	r.Adjustments = []grade.Adjustment{
-		{Contestant: "ann", Problem: "sort", Judged: new(100.0), DaysLate: 2, Penalty: 20, Score: new(80.0), Note: "<i>"},
+		{Contestant: "ann", Problem: "sort", Judged: new(100.0), DaysLate: 2, Penalty: 20, Score: new(80.0), Note: "!"},
 		{Contestant: "zoe", Problem: "sort", Set: new(70.0), Score: new(70.0)},
 		{Contestant: "di", Problem: "sum", Judged: new(0.0), Set: new(50.0), Score: new(50.0)},
 	}
@@ -156,10 +159,10 @@ func TestAdjustmentsAndAdvice(t *testing.T) {
 		b.shows("#matrix tbody .total", "40|100|≥ 0|50|0|35")
 		b.shows("#matrix td b + b", "100 →\u00a080|→\u00a050|→\u00a070")
 		b.click("td.none a")
-		b.shows("main td", "Ann 101|sort|100|2 days late, penalty 20|80|<i>|"+
+		b.shows("main td", "Ann 101|sort|100|2 days late, penalty 20|80|!|"+
 			"Zoë 103|sort|not judged|set by hand|70||Di 105|sum|0|set by hand|50|")
 		b.click("main td a")
-		b.shows(".account", "Adjusted: judged 100, 2 days late, penalty 20, result 80 (<i>)")
+		b.shows(".account", "Adjusted: judged 100, 2 days late, penalty 20, result 80 (!)")
 		b.press("j")
 		b.shows(".outcome .facts :first-child", "Score 70 / 100")
 		b.visit("#view=advice")
@@ -173,11 +176,13 @@ func TestOtherKindsOfTest(t *testing.T) {
 	slow, outputs := newResult("ann", p, 1, runner.WA, "3\n8\n"), newResult("ann", maze, 0, runner.RE, "")
 	slow.Time, slow.Tests[0].Time, slow.Tests[1].Time = 3000, 3000, 500
 	slow.Tests[0].OwnLimits = grade.OwnLimits{TimeLimit: 4000, MemoryLimit: 64 << 10}
+	slow.Hints, slow.Tests[1].Fault = []explain.Hint{{File: "sum.c", Line: 3, Message: "no return"}}, "overflow"
 	outputs.Language, outputs.Files, outputs.Tests[0].Missing = "outputs", nil, true
 	r := &grade.Report{Problems: []grade.Problem{p, maze}, Results: []grade.Result{slow, outputs}}
 	browse(t, r, "#student=ann&on=sum", func(b *tab) {
 		b.shows(".outcome .facts span", "Score 0 / 100|3000ms of 4000ms|2MB of 32MB|c")
 		b.shows(".runs .aside", "own limits: 4000ms, 64MB|")
+		b.shows(".hint", "With --debug: overflow|sum.c:3: no return")
 		b.shows("#drawer pre", "-n 'a b'|data.csv")
 		b.visit("#view=problems&problem=maze&student=ann&on=maze")
 		b.shows(".outcome .facts span, .runs .aside, .runs .figure, .plot", "Score 0 / 100|outputs|not handed in")

@@ -24,7 +24,8 @@ func compared(mode compare.Mode, answer, output string) (*grade.Evidence, string
 		return nil, ""
 	}
 	return &grade.Evidence{
-		Output: output, FirstLine: 1, Line: m.Line, Column: m.Column, AnswerLine: m.AnswerLine, AnswerColumn: m.AnswerColumn,
+		Output: output, FirstLine: 1, Line: m.Line, Column: m.Column,
+		AnswerLine: m.AnswerLine, AnswerColumn: m.AnswerColumn,
 	}, m.String()
 }
 

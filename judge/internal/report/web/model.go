@@ -103,6 +103,7 @@ type result struct {
 type detail struct {
 	Source      string    `json:"source"`
 	Remarks     []string  `json:"remarks,omitempty"`
+	Hints       []string  `json:"hints,omitempty"`
 	Hash        string    `json:"hash,omitempty"`
 	Toolchain   ref       `json:"toolchain,omitempty"`
 	Message     ref       `json:"message,omitempty"`
@@ -124,6 +125,7 @@ type listing struct {
 // notes is what there is to say about one run.
 type notes struct {
 	Message     string  `json:"message,omitempty"`
+	Fault       string  `json:"fault,omitempty"` // what stopped a debug build
 	Points      string  `json:"points,omitempty"`
 	Retimed     bool    `json:"retimed,omitempty"`
 	NearLimit   bool    `json:"nearLimit,omitempty"`

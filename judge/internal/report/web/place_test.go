@@ -2,6 +2,7 @@ package web
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"cairn/judge/internal/grade"
@@ -60,15 +61,27 @@ func TestSteppingKeepsToTheFilterAndTheGroup(t *testing.T) {
 }
 
 func TestBackKeepsTheScrollPosition(t *testing.T) {
-	const top = "document.querySelector('.scroller')?.scrollTop"
-	browse(t, largeClass(t, 80, 2), "", func(b *tab) {
-		b.eval("document.querySelector('.scroller').scrollTop = 900")
+	// Rows are taller than is guessed of those that were never in sight.
+	r := largeClass(t, 80, 2)
+	for i := range r.Contestants {
+		r.Contestants[i].Name += strings.Repeat(" of a long name", 4)
+	}
+	const settled = "new Promise(done => setTimeout(() => requestAnimationFrame(done), 50)).then(() => "
+	const inSight = settled + "document.elementFromPoint(100, 300).closest('tr')?.querySelector('.id').textContent)"
+	browse(t, r, "", func(b *tab) {
+		for range 3 {
+			b.eval(settled + "document.querySelector('.scroller').scrollTop += 700)")
+		}
+		before := b.eval(inSight)
+		if before < " 26020" {
+			b.Fatalf("scrolled only to %q", before)
+		}
 		b.click("#tabs a + a")
 		b.shows("main h2", "a")
 		b.eval("history.back()")
-		b.want(top, "900")
+		b.want(inSight, before)
 		b.reload()
-		b.want(top, "900")
+		b.want(inSight, before)
 	})
 }
 

@@ -56,8 +56,8 @@ func (b *builder) addStress(s grade.Stress) {
 			Input: b.store.add(allOf(found.Input)), Validated: found.Validated, Save: lossless(found.Save),
 			Exposed: []exposed{},
 		}
-		input := b.whole("input", "stress.in", testset.DataOf(found.Input), true, "cat "+text.ShellWord(found.InputFile))
-		f.Wholes = []whole{input}
+		command := "cat " + text.ShellWord(found.InputFile)
+		f.Wholes = []whole{b.whole("input", "stress.in", testset.DataOf(found.Input), true, command)}
 		if found.Answered {
 			f.Expected = b.store.add(allOf(found.Expected))
 		}

@@ -21,11 +21,11 @@
  * @typedef {{name: string, text?: Ref<string>, cut?: boolean}} Listing
  * @typedef {{source: string, remarks?: string[], hash?: string, toolchain?: Ref<string>, message?: Ref<string>,
  *   headline?: Ref<string>, timeLimit: number, memory: number, memoryLimit: number, groups?: Ref<Group[]>,
- *   files?: Listing[], runs?: Run[]}} Detail
+ *   hints?: string[], files?: Listing[], runs?: Run[]}} Detail
  * @typedef {{message?: string, points?: string, retimed?: boolean, nearLimit?: boolean, omitted?: boolean,
  *   checked?: boolean, missing?: boolean, limit?: number, memoryLimit?: number, case?: Ref<Excerpt>,
  *   caseNumber?: number, expected?: Ref<Excerpt>, got?: Ref<Excerpt>, dialogue?: Ref<Excerpt>,
- *   stderr?: Ref<string>}} Notes
+ *   stderr?: Ref<string>, fault?: string}} Notes
  * @typedef {{line: number, before: string, marked?: boolean, mark?: string, after?: string,
  *   more?: boolean}} Excerpt
  * @typedef {{subject: string, student: number, reason: string}} Omission

@@ -104,6 +104,7 @@ function showSubmission(result, {previous, next, close}) {
     adjustment && accountOf(adjustment),
     [doubt, ...detail.remarks ?? []].map(remark => remark && el('p', 'aside remark', 'Note: ', visible(remark))),
     cause && section(result.verdict === 'CE' ? 'Compiler message' : causeTitle, cause),
+    detail.hints && section('Hints', detail.hints.map(hint => el('p', 'message hint', hint))),
     exposures.get(result)?.map(exposureOf),
     groups && groupsOf(groups),
     detail.runs && testsOf(result, detail),

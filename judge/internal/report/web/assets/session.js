@@ -27,15 +27,28 @@ function saveSession() {
 
 const panes = () => [...document.querySelectorAll('#view, #view .scroller, #view .problems > *')];
 
+/**
+ * A place in the matrix is told from a group of rows, as the heights of those out of sight are only guesses.
+ * @param {Element} pane
+ */
+const groupTops = pane => [...pane.querySelectorAll(':scope > #matrix > tbody')]
+  .map(group => group.getBoundingClientRect().top - pane.getBoundingClientRect().top + pane.scrollTop);
+
 /** @param {string} hash */
 function rememberScrolls(hash) {
-  session.scrolls[hash] = panes().map(pane => [pane.scrollLeft, pane.scrollTop]);
+  session.scrolls[hash] = panes().map(pane => {
+    const tops = groupTops(pane), group = tops.findLastIndex(top => top <= pane.scrollTop);
+    return [pane.scrollLeft, pane.scrollTop - (tops[group] ?? 0), group];
+  });
 }
 
 /** @param {string} hash */
 function restoreScrolls(hash) {
   panes().forEach((pane, i) => {
-    const [left, top] = session.scrolls[hash]?.[i] ?? [0, 0];
-    pane.scrollTo(left, top);
+    const [left, below, group] = session.scrolls[hash]?.[i] ?? [0, 0, -1];
+    // A guessed height could put the next group in this one's place.
+    const anchor = pane.querySelectorAll(':scope > #matrix > tbody')[group];
+    anchor?.classList.add('laid-out');
+    pane.scrollTo(left, below + (groupTops(pane)[group] ?? 0));
   });
 }

@@ -108,6 +108,7 @@ function evidenceOf(test, notes) {
   const got = stored(notes.got), dialogue = stored(notes.dialogue), stderr = stored(notes.stderr);
   return [
     notes.message && el('p', 'message', visible(notes.message)),
+    notes.fault && el('p', 'message hint', 'With --debug: ', visible(notes.fault)),
     given?.args && captioned('Arguments', given.args),
     given?.files && captioned('Files in the working folder', given.files.join('\n')),
     el('div', 'sides',
