@@ -83,11 +83,12 @@ func (g *generator) forecastKnown(it *item, need *ledger) (found faults) {
 			}
 		}
 	}
-	if g.known[it.id] = measure; g.lacksRoomForMarks(it) {
+	g.known[it.id] = measure // in place of a position
+	if g.lacksRoomForMarks(it) {
 		found |= itemFault(it, 2)
 	}
-	if it.parity != "" && measure.Lo == measure.Hi && !it.fitsParity(measure.Lo) && it.measure.estimate(g.known) == measure {
-		found |= itemFault(it, 1)
+	if !it.fitsParity(measure.Lo) && it.measure.estimate(g.known) == num.Point(measure.Lo) {
+		found |= itemFault(it, 1) // its only value has the wrong parity
 	}
 	for _, s := range it.sums {
 		need[s.id] = need[s.id].Add(s.term.estimate(g.known).Lo.Max(num.Zero))

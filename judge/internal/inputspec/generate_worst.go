@@ -84,14 +84,14 @@ func (s shape) arrange(r *random, values []num.Int) {
 // worstNumber picks a number that is no length. Down the passes of a repeat, it takes its shape.
 func (g *generator) worstNumber(it *item, in num.Range) num.Int {
 	s, around := g.shapes[it.id], repeatAround(it.parent)
+	if s == highest && it.used && g.format.startsRange(it) {
+		return in.Lo
+	}
 	if around == nil || g.passes[around.id].count == 1 {
-		if s <= highest || g.oneIn(2) {
+		if s <= highest || g.tidy && it.used && !g.format.startsRange(it) || g.oneIn(2) {
 			return in.Hi
 		}
 		return g.anyMagnitude(in)
-	}
-	if s == highest && it.used && g.format.startsRange(it) {
-		return in.Lo
 	}
 	return s.at(&g.random, in, g.passes[around.id].number, g.passes[around.id].count)
 }

@@ -207,7 +207,7 @@ func (n *narrower) narrowValues(it *item) {
 		if it.filler() == "" {
 			n.fail(start, "an earlier bound leaves %s none of these characters; give each name once", it.name)
 		} else if n.peekWord() == "with" {
-			n.fail(n.here(), `bounds cannot hold "with one"; give only the other characters, as the format's still holds`)
+			n.fail(n.here(), `bounds cannot hold "with one"; give only the other characters`)
 		}
 	case n.peek("["):
 		n.fail(start, "%s holds numbers; give a range without brackets, as in 0..1", it.name)

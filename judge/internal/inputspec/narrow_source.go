@@ -57,7 +57,8 @@ func (it *item) valuesSource() string {
 	case it.words != nil:
 		return quoted(it.words)
 	case it.once != "":
-		return order + Alphabet(it.filler()) + " with one '" + strings.Join(strings.Split(it.once, ""), "' and one '") + "'"
+		marks := strings.Join(strings.Split(it.once, ""), "' and one '")
+		return order + Alphabet(it.filler()) + " with one '" + marks + "'"
 	case it.kind == text:
 		return order + Alphabet(it.alphabet)
 	case it.places > 0:

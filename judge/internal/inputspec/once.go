@@ -22,7 +22,8 @@ func (p *parser) once(it *item) {
 		if len(rest) > 2 && rest[0] == rest[2] && (rest[0] == '"' || rest[0] == '\'') {
 			p.pos, rest = p.pos+2, rest[1:2]
 		}
-		if rest == "" || !isVisible(rest[0]) || len(rest) > 1 && isLetter(rest[1]) || strings.Contains(it.once, rest[:1]) {
+		if rest == "" || !isVisible(rest[0]) || len(rest) > 1 && isLetter(rest[1]) ||
+			strings.Contains(it.once, rest[:1]) {
 			p.fail(at, hint)
 			return
 		}
@@ -67,7 +68,8 @@ func (r *reader) checkMarks(it *item, start int) error {
 			return r.fail(start, "%s holds no %s; it must hold exactly one", it.name, quote([]byte{c}))
 		}
 		if next := bytes.IndexByte(read[first+1:], c); next >= 0 {
-			return r.fail(start+first+1+next, "%s holds a second %s; it must hold exactly one", it.name, quote([]byte{c}))
+			return r.fail(start+first+1+next,
+				"%s holds a second %s; it must hold exactly one", it.name, quote([]byte{c}))
 		}
 	}
 	return nil

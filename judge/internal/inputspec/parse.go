@@ -22,7 +22,6 @@ func Parse(source string) (*Spec, error) {
 	if p.err != nil {
 		return nil, p.err
 	}
-	markCounts(p.format.items)
 	return p.format, nil
 }
 
@@ -36,6 +35,14 @@ func parse(source string) *parser {
 		p.fail(p.pos, `this "}" closes nothing; remove it`)
 	} else if len(p.format.body) == 0 {
 		p.fail(0, `the format is empty; describe each line of the input, as in "n: 1..100"`)
+	}
+	if p.err == nil {
+		markCounts(p.format.items)
+	}
+	for _, it := range p.format.items {
+		if it.isCount && it.isColumn() {
+			p.fail(it.offset, "%s is a length, so it cannot be distinct or sorted; leave that out", it.name)
+		}
 	}
 	return p
 }

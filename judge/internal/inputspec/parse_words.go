@@ -13,7 +13,7 @@ import (
 
 const (
 	maxWordsOfChoice = 64
-	alternativesHint = `start each alternative with its tag, and put | between them, as in: 1 l, r: 1..n | "add" x: 1..9`
+	alternativesHint = `start each alternative with its tag, and put | between them, as in "1 k: 1..n | add x: 1..9"`
 )
 
 // barAhead matches up to a "|" that is on this line or starts the next, outside quotes, brackets and comments.
@@ -89,12 +89,12 @@ func (p *parser) atChoice() bool {
 func (p *parser) choice(it *item) {
 	for more := true; more; more = !p.inAlternative() && p.accept("|") {
 		if name := p.peekWord(); p.lookup(name) != nil {
-			p.fail(p.here(), "a choice is among fixed words, and %s is a value; if the word is meant, put it in quotes", name)
+			p.fail(p.here(), "%s is a value, and a choice is among words; put it in quotes to mean the word", name)
 		}
 		p.addWord(it)
 	}
 	if !p.atLineEnd() && !p.peek(",") && !p.peek("|") {
-		p.fail(p.here(), `expected "," or the end of the line after the words; if values differ by word, `+alternativesHint)
+		p.fail(p.here(), `expected "," after the words; if the values differ by word, `+alternativesHint)
 	}
 }
 

@@ -52,6 +52,7 @@ func TestNearMissesAreShownTheWay(t *testing.T) {
 		"comes twice":      {"1 x: 1..9 | 1 y: 1..9"},
 		"whole lines":      {"1 g[2][2]: [a] | 2", "1 e: tree on 1..3 | 2"},
 		"not after a tag":  {`"BEGIN" n: 1..9; a[n]: 1..9`},
+		"is a length":      {"repeat 3 { k: distinct 1..9, a[k]: 0..9 }"},
 		"has no value":     {"k: 1 | 2; a[k]: 1..9"},
 		"name of its own":  {"repeat 3 { 1 k: 1..9 | 2 k: 1..9 }; sum of k <= 9"},
 		"i counts from 1":  {"n: 2..9; p[n-1]: 1..i-1", "repeat 3 { p: 1..i-1 }"},
@@ -76,7 +77,7 @@ func TestNearMissesAreShownTheWay(t *testing.T) {
 	}
 }
 
-func depth(parents []int) (deepest int) {
+func depth(parents []int) int {
 	depths := []int{0, 0}
 	for _, p := range parents {
 		depths = append(depths, depths[p]+1)

@@ -134,7 +134,8 @@ func (it *item) cppValue(name string) string {
 }
 
 func (it *item) cppOrder() string {
-	return cppFlags("anyOrder", map[string]bool{"sorted": it.sorted, "distinct": it.distinct, "descending": it.descending})
+	return cppFlags("anyOrder",
+		map[string]bool{"sorted": it.sorted, "distinct": it.distinct, "descending": it.descending})
 }
 
 // assign writes a call, and keeps its result if anything needs it.

@@ -33,7 +33,8 @@ func (o Origin) Given() string {
 // Origin returns how a seed's input is made. The spec and the generator take turns.
 func (in *Inputs) Origin(seed uint64) Origin {
 	if in.Spec != nil && isWorst(seed) {
-		return Origin{Seed: seed, FromSpec: true, Worst: true, Size: inputspec.Size{Lengths: in.MaxSize, Values: in.MaxSize}}
+		size := inputspec.Size{Lengths: in.MaxSize, Values: in.MaxSize}
+		return Origin{Seed: seed, FromSpec: true, Worst: true, Size: size}
 	}
 	if in.Spec != nil && (!in.HasGenerator() || seed%2 == 1) {
 		size := sizeFor(seed)
