@@ -60,10 +60,11 @@ var (
 	// These name the file after the error.
 	firstErrorBefore = memo.Regexp(`(?m)^(error.*)\n *--> ([^\s:]+)|^Sorry: (.*) \((\S+), line \d+\)`)
 	// ownSyntax matches the errors that no other file can cause, unless it is pasted in.
+	// GCC also expects a ")" after an unknown type among a constructor's parameters.
 	ownSyntax = memo.Regexp(`^(Syntax|Indentation|Tab)Error|^syntax error|^expected '|not terminated|and not used|` +
-		`^\w+: (Syntax error|[Ee]xpecting |expected (one of |declaration |[‘'\x60][^\w\s])|\S+ expected$|stray |` +
-		`missing terminating|unterminated |unclosed |illegal (start|char)|reached end of file|not a statement)|` +
-		`^error: .* delimiter|^error CS(1002|1525)`)
+		`^\w+: (Syntax error|[Ee]xpecting |expected (one of |declaration |[‘'\x60][^\w\s)]|.\). before .[;{])|` +
+		`\S+ expected$|stray |missing terminating|unterminated |unclosed |illegal (start|char)|` +
+		`reached end of file|not a statement)|^error: .* delimiter|^error CS(1002|1525)`)
 )
 
 // errorIn returns the file and the words of a message's first error that has a place.
@@ -114,7 +115,8 @@ func (s *Source) withoutAuthor() *Source {
 	return alone
 }
 
-var definedTwice = memo.Regexp("multiple definition of [`‘'](\\w+)|error: redefinition of [‘'](?:[^'’(\n]* )?(\\w+)|" +
+var definedTwice = memo.Regexp("multiple definition of [`‘'](\\w+)|" +
+	"error: redefinition of [‘'](?:[^'’(\n]* )?(\\w+)|" +
 	`: (\w+) redeclared in this block`)
 
 // sharedName returns the likely cause of a failed build with a driver, as a line, or "".

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"cairn/judge/internal/evaluate"
 	"cairn/judge/internal/grade"
 	"cairn/runner"
 )
@@ -135,7 +136,7 @@ func (p *page) cell(cell grade.Cell, brief bool) (verdict, figures string) {
 	if result.Verdict != runner.AC && cell.Judged() && result.Score > 0 {
 		verdict += " (" + number(result.Score) + ")"
 	}
-	if len(result.Tests) > 0 && result.Verdict != runner.JE && !brief {
+	if len(result.Tests) > 0 && result.Verdict != runner.JE && result.Language != evaluate.Outputs && !brief {
 		figures = p.paint(faint, duration(result.Time)+" "+memory(result.Memory))
 	}
 	return verdict, figures

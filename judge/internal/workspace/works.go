@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/evaluate"
 	"cairn/judge/internal/intake"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
@@ -86,6 +87,9 @@ func (w *Workspace) Works(ctx context.Context, b Batch) (all []similar.Problem, 
 func (w *Workspace) sourcesOf(s intake.Submission, encoding text.Encoding) ([]similar.File, error) {
 	if s.Language == nil {
 		return nil, errors.New("it is not a program")
+	}
+	if s.Language.ID == evaluate.Outputs {
+		return nil, errors.New("outputs are not compared, as right ones are alike")
 	}
 	if !userfile.IsFolder(s.Path) {
 		source, err := readSource(s.Path, encoding)

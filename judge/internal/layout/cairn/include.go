@@ -30,7 +30,8 @@ func (l *loader) addIncluded() error {
 		}
 		if !strings.EqualFold(entry.Name(), "include") {
 			if slices.ContainsFunc(names, func(name string) bool { return l.languageCalled(name) != nil }) {
-				return fault.Of(dir, "has a language's folder, and is not used").WithFix("name it include, or remove it")
+				return fault.Of(dir, "has a language's folder, and is not used").
+					WithFix("name it include, or remove it")
 			}
 			continue
 		}
