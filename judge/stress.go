@@ -40,8 +40,9 @@ func newStressCommand() *cobra.Command {
 		Use:   "stress SOURCE",
 		Short: "Search for an input on which a solution fails, and shrink it",
 		Long: `Search for an input on which SOURCE gives a wrong answer, crashes or passes a
-limit, and shrink it. Name a problem with -p, or give a --reference together
-with a --generator or an --input format.
+limit, and shrink it. Name a problem with -p, or give a --generator or an --input
+format. Wrong answers need a --reference. Without one, a format's largest inputs
+and worst shapes come early.
 
 A format describes the input line by line, with ; between lines:
 
@@ -49,10 +50,13 @@ A format describes the input line by line, with ; between lines:
   a[n]: -1e9..1e9             an array          g[n][m]: [.#]     a grid
   a[n]: distinct sorted 1..9                    p[n]: permutation
   e: tree on 1..n                               e[m]: simple graph on 1..n
+  p[n-1]: 1..i                parents           [.#] with one S and one T
   t: 1..100; repeat t { ... }; sum of n <= 2e5  repeat until eof { ... }
+  repeat q { 1 l: 1..n, r: l..n | add x: 1..9 } lines of several kinds
 
 The exit status is 0 if nothing was found, and 1 if an input was.`,
 		Example: `  judge stress fast.cpp --reference slow.py --input 'n: 1..2e5; a[n]: -1e9..1e9'
+  judge stress fast.cpp --input 'n: 1..2e5; e: tree on 1..n'
   judge stress fast.cpp --reference slow.py --generator gen.py --for 1m
   judge stress -p wythoff solutions/bob/wythoff.go --save`,
 		Args: argsBetween(1, 1),
@@ -90,10 +94,8 @@ The exit status is 0 if nothing was found, and 1 if an input was.`,
 func (o *stressOptions) check(command *cobra.Command) error {
 	given, search := o.flags.Changed, o.search
 	switch {
-	case o.problem == "" && search.Reference == "" && o.judging.Interactor == "":
-		return usageError(command, "give -p PROBLEM, or --reference FILE with --generator FILE or --input FORMAT")
 	case o.problem == "" && search.Generator == "" && search.Input == "":
-		return usageError(command, "inputs must come from somewhere: "+
+		return usageError(command, "inputs must come from somewhere: give -p PROBLEM, or "+
 			"add --generator FILE, or a format such as --input 'n: 1..100; a[n]: 1..1e9'")
 	case search.Save && o.problem == "":
 		return errors.New("--save adds the input to a problem's tests, so it needs -p PROBLEM")

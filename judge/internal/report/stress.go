@@ -44,6 +44,10 @@ func (p *page) nothingFound(r *stress.Report) {
 		line += fmt.Sprintf(" (%.1fs, %.0f a second). For other inputs, give --seed %d or a longer --for", r.Seconds, float64(r.Runs)/r.Seconds, r.Seed+uint64(r.Runs))
 	}
 	p.paragraph("", 0, line+".")
+	if r.CrashesOnly {
+		p.paragraph("", 0, "Wrong answers were not looked for in these runs, only crashes and overruns. "+
+			"To find those too, give --reference.")
+	}
 }
 
 func (p *page) finding(r *stress.Report) {
