@@ -23,10 +23,11 @@ func newNewCommand() *cobra.Command {
 format, a test plan, a generator, a reference, a brute force and labelled
 solutions. It passes 'judge verify' as it is. Nothing is ever overwritten.
 
-The options combine, except that an interactive problem has no --files, and an
-interactor in the ICPC convention has no checker.`,
+The options combine, except that an interactive problem has no --files, an
+interactor in the ICPC convention has no checker, and --function goes only with
+--groups and --validator.`,
 		Example: `  judge new stretch
-  judge new stretch --checker --groups
+  judge new stretch --language cpp --checker --groups
   judge new guess --interactor --convention icpc`,
 		Args:              argsBetween(1, 1),
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -43,6 +44,9 @@ interactor in the ICPC convention has no checker.`,
 		"the `name` of those programs' convention: testlib (the default) or icpc")
 	flags.BoolVar(&options.Groups, "groups", false, "score the tests in groups (subtasks)")
 	flags.BoolVar(&options.Files, "files", false, "use named files in place of standard input and output")
+	flags.BoolVar(&options.Function, "function", false, "ask for a function, which a driver calls")
+	flags.StringVar(&options.Language, "language", "", "the programs' language `ID`: go (the default), cpp or python")
+	completeWith(command, "language", scaffold.Languages...)
 	completeWith(command, "convention", string(runner.Testlib), string(runner.ICPC))
 	return command
 }
@@ -52,12 +56,13 @@ var purposes = [][2]string{
 	{"statement.md", "the task"},
 	{"problem.toml", "the input format, the limits and the test plan"},
 	{"samples/", "the tests that contestants see"},
-	{"generator.go", "prints one input"},
-	{"validator.go", "checks an input"},
-	{"interactor.go", "talks with a solution"},
-	{"checker.go", "judges an output"},
-	{"reference.go", "the right solution"},
-	{"brute.go", "a plain solution to check it against"},
+	{"generator.", "prints one input"},
+	{"validator.", "checks an input"},
+	{"interactor.", "talks with a solution"},
+	{"checker.", "judges an output"},
+	{"reference.", "the right solution"},
+	{"brute.", "a plain solution to check it against"},
+	{"include/", "the driver, which calls a solution's function"},
 	{"solutions/", "others, in folders named for what they must get"},
 }
 
@@ -68,8 +73,9 @@ func runNew(out io.Writer, where workspace.Options, id string, options scaffold.
 	}
 	fmt.Fprintf(out, "Wrote %s, a working problem to edit:\n", text.Safe(where.Join("problems", id)))
 	for _, purpose := range purposes {
-		if slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, purpose[0]) }) {
-			fmt.Fprintf(out, "  %-14s %s\n", purpose[0], purpose[1])
+		at := slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(name, purpose[0]) })
+		if at >= 0 {
+			fmt.Fprintf(out, "  %-14s %s\n", strings.SplitAfter(names[at], "/")[0], purpose[1])
 		}
 	}
 	_, err = fmt.Fprintf(out, "Next, and after each edit: %s verify %s\n", judgeIn(where.Dir), text.ShellWord(id))

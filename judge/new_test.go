@@ -26,7 +26,7 @@ func verifyClean(t *testing.T, dir, problem string) verify.Problem {
 	return p
 }
 
-// Between them, these keep and drop every optional part of every template.
+// Between them, these keep and drop every optional part of every Go template.
 func TestNewProblemsVerify(t *testing.T) {
 	t.Parallel()
 	need(t, "auto", "go")
@@ -35,9 +35,16 @@ func TestNewProblemsVerify(t *testing.T) {
 		"--checker", "--checker --groups", "--checker --convention icpc --validator",
 		"--checker --groups --convention icpc --files",
 		"--interactor", "--interactor --checker --validator", "--interactor --convention icpc --groups --validator",
+		"--function",
+		// C++ is slow to build, and has the same conditions as Python.
+		"--language cpp --function", "--language python --function --groups --validator",
+		"--language python --checker --groups --convention icpc --files", "--language python --interactor --checker",
 	} {
 		t.Run(options, func(t *testing.T) {
 			t.Parallel()
+			if rest, ok := strings.CutPrefix(options, "--language "); ok {
+				need(t, "auto", strings.Fields(rest)[0])
+			}
 			dir := t.TempDir()
 			e := finish(t, judgeCommand(t, dir, append([]string{"new", "p"}, strings.Fields(options)...)...))
 			if e.status != 0 {

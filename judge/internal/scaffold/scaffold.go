@@ -2,15 +2,19 @@
 //
 // A problem is some folders of templates/ laid over one another. In any file, the
 // lines between "//if groups !checker" and "//end" are kept only if each option
-// named is on, or with "!" off. A file that is left empty is not written. Programs
-// build both with all of their lines and with any choice of options.
+// named is on, or with "!" off. A file that is left empty is not written, nor is a
+// program in another language. Go programs build both with all of their lines and with
+// any choice of options. A solution in C++ or Python is a function: main.cpp or main.py
+// is added to each, or else is the driver.
 package scaffold
 
 import (
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -31,10 +35,28 @@ type Options struct {
 	// Convention is that of the three, or "" for testlib.
 	Convention    runner.Convention
 	Groups, Files bool
+	// Function asks contestants for a function, which a driver calls.
+	Function bool
+	// Language is one of [Languages], or "" for Go.
+	Language string
+}
+
+// Languages are those that have templates.
+var Languages = []string{"go", "cpp", "python"}
+
+var extensions = map[string]string{"go": ".go", "cpp": ".cpp", "python": ".py"}
+
+func (o Options) language() string {
+	name := strings.ToLower(o.Language)
+	return cmp.Or(map[string]string{"c++": "cpp", "py": "python", "python3": "python"}[name], name, "go")
 }
 
 func (o Options) check() error {
 	switch {
+	case !slices.Contains(Languages, o.language()):
+		return fmt.Errorf("there are no templates for --language %q: use go, cpp or python", o.Language)
+	case o.Function && (o.Checker || o.Interactor || o.Files):
+		return errors.New("--function has no template with --checker, --interactor or --files: drop one")
 	case o.Convention != "" && o.Convention != runner.Testlib && o.Convention != runner.ICPC:
 		return fmt.Errorf("unknown --convention %q: use testlib or icpc", o.Convention)
 	case o.Convention != "" && !o.Checker && !o.Interactor && !o.Validator:
@@ -113,17 +135,18 @@ func (o Options) layers() []string {
 func (o Options) files() (map[string]string, error) {
 	on := map[string]bool{
 		"checker": o.Checker, "validator": o.Validator, "icpc": o.Convention == runner.ICPC,
-		"groups": o.Groups, "files": o.Files,
+		"groups": o.Groups, "files": o.Files, "function": o.Function, o.language(): true,
 	}
 	labels := strings.NewReplacer()
 	if o.Groups { // the solution that passes only the small tests
-		labels = strings.NewReplacer("TLE/quadratic.go", "30/quadratic.go", "WA/one_by_one.go", "30/one_by_one.go")
+		labels = strings.NewReplacer("TLE/quadratic", "30/quadratic", "WA/one_by_one", "30/one_by_one")
 	}
-	files := map[string]string{}
+	files, extension := map[string]string{}, extensions[o.language()]
 	for _, layer := range o.layers() {
 		root := "templates/" + layer
 		err := fs.WalkDir(templates, root, func(path string, entry fs.DirEntry, err error) error {
-			if err != nil || entry.IsDir() {
+			isProgram := slices.Contains(slices.Collect(maps.Values(extensions)), filepath.Ext(path))
+			if err != nil || entry.IsDir() || isProgram && filepath.Ext(path) != extension {
 				return err
 			}
 			data, err := templates.ReadFile(path)
@@ -134,6 +157,17 @@ func (o Options) files() (map[string]string, error) {
 		})
 		if err != nil {
 			return nil, err
+		}
+	}
+	main := files["main"+extension]
+	delete(files, "main"+extension)
+	if main != "" && o.Function {
+		files["include/"+o.language()+"/main"+extension] = main
+	} else if main != "" {
+		for name := range files {
+			if name == "reference"+extension || name == "brute"+extension || strings.HasPrefix(name, "solutions/") {
+				files[name] += "\n" + main
+			}
 		}
 	}
 	return files, nil

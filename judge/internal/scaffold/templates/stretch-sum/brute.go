@@ -2,6 +2,8 @@
 // reference on small inputs.
 package main
 
+//if !function
+
 import (
 	"bufio"
 	"fmt"
@@ -20,7 +22,12 @@ func main() {
 	for i := range a {
 		fmt.Fscan(in, &a[i])
 	}
+	fmt.Println(bestStretch(a))
+}
 
+//end
+
+func bestStretch(a []int64) int64 {
 	best := a[0]
 	for first := range n {
 		for last := first; last < n; last++ {
@@ -31,5 +38,5 @@ func main() {
 			best = max(best, total)
 		}
 	}
-	fmt.Println(best)
+	return best
 }

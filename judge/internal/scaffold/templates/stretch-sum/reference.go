@@ -4,6 +4,8 @@
 // one that ends the day before.
 package main
 
+//if !function
+
 import (
 	"bufio"
 	"fmt"
@@ -22,11 +24,16 @@ func main() {
 	for i := range a {
 		fmt.Fscan(in, &a[i])
 	}
+	fmt.Println(bestStretch(a))
+}
 
+//end
+
+func bestStretch(a []int64) int64 {
 	best, ending := a[0], a[0]
 	for _, profit := range a[1:] {
 		ending = max(profit, ending+profit)
 		best = max(best, ending)
 	}
-	fmt.Println(best)
+	return best
 }

@@ -1,6 +1,8 @@
 // Another way: a stretch's total is the difference of two running totals.
 package main
 
+//if !function
+
 import (
 	"bufio"
 	"fmt"
@@ -19,7 +21,12 @@ func main() {
 	for i := range a {
 		fmt.Fscan(in, &a[i])
 	}
+	fmt.Println(bestStretch(a))
+}
 
+//end
+
+func bestStretch(a []int64) int64 {
 	best := a[0]
 	var total, lowest int64
 	for _, profit := range a {
@@ -27,5 +34,5 @@ func main() {
 		best = max(best, total-lowest)
 		lowest = min(lowest, total)
 	}
-	fmt.Println(best)
+	return best
 }

@@ -2,6 +2,8 @@
 // tries every stretch, and is too slow for the large tests.
 package main
 
+//if !function
+
 import (
 	"bufio"
 	"fmt"
@@ -20,7 +22,12 @@ func main() {
 	for i := range a {
 		fmt.Fscan(in, &a[i])
 	}
+	fmt.Println(bestStretch(a))
+}
 
+//end
+
+func bestStretch(a []int64) int64 {
 	best := a[0]
 	for first := range n {
 		var total int64
@@ -29,5 +36,5 @@ func main() {
 			best = max(best, total)
 		}
 	}
-	fmt.Println(best)
+	return best
 }

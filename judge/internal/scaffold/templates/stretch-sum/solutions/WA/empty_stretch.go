@@ -1,6 +1,8 @@
 // Wrong on purpose: it allows a stretch of no days, so it never prints a loss.
 package main
 
+//if !function
+
 import (
 	"bufio"
 	"fmt"
@@ -19,11 +21,16 @@ func main() {
 	for i := range a {
 		fmt.Fscan(in, &a[i])
 	}
+	fmt.Println(bestStretch(a))
+}
 
+//end
+
+func bestStretch(a []int64) int64 {
 	var best, ending int64
 	for _, profit := range a {
 		ending = max(0, ending+profit)
 		best = max(best, ending)
 	}
-	fmt.Println(best)
+	return best
 }

@@ -1,0 +1,13 @@
+# The reference must be right and within the limits. Each of its guesses halves
+# the numbers that are left.
+low, high = 1, int(input())
+while low <= high:
+    guess = (low + high) // 2
+    print(guess, flush=True)
+    reply = input()
+    if reply == "higher":
+        low = guess + 1
+    elif reply == "lower":
+        high = guess - 1
+    else:
+        break
