@@ -17,7 +17,7 @@ func messages(hints []Hint) string {
 
 func TestWarningsSayOnlyWhatIsTheAuthors(t *testing.T) {
 	own := func(file string) string {
-		return map[string]string{"a.c": "int sum; load(); printf(\"%d %lld %s\");\n"}[file]
+		return map[string]string{"a.c": "const int sum; load(); printf(\"%d %lld %s\");\n"}[file]
 	}
 	const at = "a.c:1:5: warning: "
 	for printed, want := range map[string]string{
@@ -32,6 +32,8 @@ func TestWarningsSayOnlyWhatIsTheAuthors(t *testing.T) {
 
 		"a.c: In member function 'int T::load(int)':\n" + at + "control reaches end of non-void function " +
 			"[-Wreturn-type]": "load can end without returning a value",
+		"a.c: In member function 'bool T::operator<(T) const':\n" + at + "no return statement in function " +
+			"returning non-void [-Wreturn-type]": "the function can end without returning a value",
 	} {
 		if got := messages(Warnings(printed, own)); got != want {
 			t.Errorf("%s: got %q, want %q", printed, got, want)

@@ -12,7 +12,7 @@ import (
 )
 
 // This file reads the reports of AddressSanitizer, UBSan, libstdc++'s debug mode and Rust's
-// overflow checks.
+// panics.
 
 // SanitizerSettings make the reports as [Fault] reads them. An abort gets a trace too, as the
 // checked library ends a program with one. What does no harm in a short run is let pass.
@@ -24,7 +24,8 @@ var (
 	addressed = memo.Regexp(`(?:AddressSanitizer:DEADLYSIGNAL\n)*(?:={20,}\n)?==\d+==ERROR: AddressSanitizer: (.*)`)
 	frame     = memo.Regexp(`(?m)^#\d+ (?:.*/box/work/)?(.*):(\d+)$`)
 	access    = memo.Regexp(`(?m)^(READ|WRITE) of size`)
-	panicked  = memo.Regexp(`panicked at ([^:\n]+):(\d+):\d+:\n(attempt to .* with overflow)`)
+	panicked  = memo.Regexp(`panicked at .*:\n(.*)`)
+	rustPlace = memo.Regexp(`(?m) at (?:.*/box/work/)?(.*\.rs):(\d+):\d+:?$`)
 
 	// These are printed just before an abort.
 	checked = memo.Regexp(`(?m)(?:^/\S+:\d+:\n(?:In function:\n(?:.+\n)*)?\n?)?^Error: ((?:.+\n)+)`)
@@ -35,11 +36,12 @@ var (
 // Fault returns the fault that a debug build reported, with the innermost line of an own
 // file, or "" if there is no report. rest is what the program itself printed.
 func Fault(stderr string, own func(file string) bool) (fault, rest string) {
-	if match := panicked().FindStringSubmatch(stderr); match != nil {
-		return fmt.Sprintf("overflow: %s (%s:%s)", match[3], text.Safe(match[1]), match[2]), stderr
-	}
-	at := undefined().FindStringSubmatchIndex(stderr)
-	if at != nil {
+	places := frame
+	var at []int
+	if at = panicked().FindStringSubmatchIndex(stderr); at != nil {
+		fault, places = stderr[at[2]:at[3]], rustPlace
+		rest, _, _ = strings.Cut(stderr, "stack backtrace:\n")
+	} else if at = undefined().FindStringSubmatchIndex(stderr); at != nil {
 		fault, rest = firstWording(undefinedWordings, stderr[at[2]:at[3]]), stderr[:at[0]]
 	} else if at = addressed().FindStringSubmatchIndex(stderr); at == nil {
 		return "", stderr
@@ -51,7 +53,7 @@ func Fault(stderr string, own func(file string) bool) (fault, rest string) {
 	}
 	const longest = 200
 	fault = text.Safe(strings.ToValidUTF8(fault[:min(len(fault), longest)], ""))
-	for i, match := range frame().FindAllStringSubmatch(stderr[at[0]:], -1) {
+	for i, match := range places().FindAllStringSubmatch(stderr[at[0]:], -1) {
 		if i > 0 && strings.HasPrefix(match[0], "#0 ") {
 			break // this trace is of where the memory came from
 		}

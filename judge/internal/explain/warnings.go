@@ -18,7 +18,7 @@ var (
 	warning = memo.Regexp(`^(.+?):(\d+):\d+: (?:warning|error): (.*) \[-W(?:error[=,](?:-W)?)?([\w-]+)=?\]$`)
 	// GCC names the function before its warnings. A lambda has no name.
 	inFunction = memo.Regexp(`^(?:.+?: )?In (?:lambda function|(?:[\w ]*function|instantiation of) '([^']*))`)
-	calledName = memo.Regexp(`(\w+)(?:\(|$)`)
+	calledName = memo.Regexp(`(\w+)\(`)
 	quotedName = memo.Regexp(`'(\w+)[^']*'`)
 	// formatTypes matches GCC's words for a wrong argument.
 	formatTypes = memo.Regexp(`^format '(%[^']+)' expects argument of type '([^']+)'.*? has type ` +
@@ -35,7 +35,10 @@ func Warnings(printed string, own func(file string) string) (hints []Hint) {
 	var function string
 	for line := range strings.Lines(plainQuotes.Replace(printed)) {
 		if match := inFunction().FindStringSubmatch(line); match != nil {
-			function = group(calledName, match[1])
+			function = ""
+			if !strings.Contains(match[1], "operator") {
+				function = group(calledName, match[1]+"(") // C's has no parameters
+			}
 		}
 		match := warning().FindStringSubmatch(strings.TrimSpace(line))
 		if match == nil {

@@ -55,6 +55,12 @@ EARLY __attribute__((constructor(101))) static void set_up_stack(void) {
 // setupName is that of [sanitizerSetup] among a source's files.
 func (s *Source) setupName() string { return ".debug" + path.Ext(s.Toolchain.Source) }
 
+func (cRules) suitDebug(s *Source) {
+	// The sanitizers' libraries are shared ones, and lines are found by the symbols.
+	s.Toolchain.Build = where(s.Toolchain.Build, func(word string) bool { return word != "-static" && word != "-s" })
+	s.files[s.setupName()] = []byte(sanitizerSetup)
+}
+
 var missingSanitizer = memo.Regexp(`cannot (find|open) \S*(asan|ubsan)|libclang_rt\.|sanitizer/common_interface_defs\.h`)
 
 // checkSanitizers returns an error if a build failed for want of them.

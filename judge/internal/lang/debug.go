@@ -29,13 +29,8 @@ func (b *Builder) Debugged(s *Source) (*Source, error) {
 	if err := debugged.addOptions("--debug", rulesOf(s.Toolchain.Language).debugOptions()); err != nil {
 		return nil, err
 	}
-	t := debugged.Toolchain
-	t.debug = true
-	if SyntaxOf(t.Language) == cSyntax {
-		// The sanitizers' libraries are shared ones, and lines are found by the symbols.
-		t.Build = where(t.Build, func(word string) bool { return word != "-static" && word != "-s" })
-		debugged.files[s.setupName()] = []byte(sanitizerSetup)
-	}
+	debugged.Toolchain.debug = true
+	rulesOf(s.Toolchain.Language).suitDebug(&debugged)
 	debugged.code.BuildTime = 3 * b.limitsOf(s).Time
 	debugged.code.BuildMemory = 2 * b.limitsOf(s).Memory
 	if s.asCpp != nil {

@@ -31,8 +31,10 @@ type rules interface {
 
 	// bringNamed brings in, for [Code.Own], the files that one of a source's names. It lies in folder.
 	bringNamed(s *Source, name, folder string) error
-	// debugOptions are added to the build command for [Own.Debug].
+	// debugOptions are added to the build command for [Own.Debug], and suitDebug then makes
+	// any other change to the source or its toolchain.
 	debugOptions() []string
+	suitDebug(s *Source)
 
 	// standardOptions asks the compiler for a version of the language, such as "17".
 	standardOptions(standard string) []string
@@ -90,6 +92,8 @@ func (plain) arrange(s *Source, sources, all []file) ([]file, error) {
 func (plain) bringNamed(*Source, string, string) error { return nil }
 
 func (plain) debugOptions() []string { return nil }
+
+func (plain) suitDebug(*Source) {}
 
 func (plain) standardOptions(string) []string { return nil }
 

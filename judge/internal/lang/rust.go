@@ -2,6 +2,7 @@ package lang
 
 import (
 	"path"
+	"slices"
 
 	"cairn/judge/internal/memo"
 )
@@ -28,7 +29,14 @@ func (rustRules) bringNamed(s *Source, name, folder string) error {
 	return s.bringModules(name, folder)
 }
 
-func (rustRules) debugOptions() []string { return []string{"-Coverflow-checks=on"} }
+func (rustRules) debugOptions() []string {
+	return []string{"-Coverflow-checks=on", "-Cdebuginfo=1", "-Cstrip=none"}
+}
+
+// suitDebug asks for a trace, as an overflow in sum or pow is placed in the library.
+func (rustRules) suitDebug(s *Source) {
+	s.Toolchain.Env = append(slices.Clip(s.Toolchain.Env), "RUST_BACKTRACE=1")
+}
 
 var rustFile = memo.Regexp(`\bmod\s+(\w+)\s*;|\binclude!\s*\(\s*"([^"]+)\.rs"`)
 

@@ -1,6 +1,8 @@
 package report
 
 import (
+	"strings"
+
 	"cairn/judge/internal/explain"
 	"cairn/judge/internal/grade"
 	"cairn/judge/internal/text"
@@ -16,9 +18,9 @@ func (p *page) why(result grade.Result) {
 
 // fault writes what a debug build gave on an input, unless the message has said it.
 func (p *page) fault(input, fault, message string) {
-	if fault != "" && fault != message {
+	if !strings.HasSuffix(message, fault) {
 		p.gap()
-		p.paragraph("", 4, "Under --debug, "+input+" gives: "+fault)
+		p.paragraph("", 4, "Debug run on "+input+": "+fault)
 	}
 }
 
