@@ -83,7 +83,7 @@ func TestAHabitIsNamedOnlyWhereItFits(t *testing.T) {
 }
 
 func TestAFaultHasTheInnermostOwnLine(t *testing.T) {
-	const start = "mine\n=================================================================\n==9==ERROR: AddressSanitizer: "
+	const start = "mine\n==============================\n==9==ERROR: AddressSanitizer: "
 	for stderr, want := range map[string]string{
 		"mine\n": "",
 		start + "global-buffer-overflow on address 0x1\nREAD of size 4\n#0 /usr/include/x.h:5\n" +

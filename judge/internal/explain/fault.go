@@ -87,7 +87,8 @@ const StackOverflow = "stack overflow"
 
 var (
 	undefinedWordings = []wording{
-		{`signed integer overflow: (.*) cannot be represented in type '([^']*)'`, "signed overflow: $1 does not fit in $2"},
+		{`signed integer overflow: (.*) cannot be represented in type '([^']*)'`,
+			"signed overflow: $1 does not fit in $2"},
 		{`index (\S+) out of bounds for type '[^'\[]*\[(\d+)\]`, "index $1 is out of bounds for an array of $2"},
 		{`index (\S+) out of bounds`, "index $1 is out of bounds for its array"},
 		{`store to null pointer`, "write through a null pointer"},
@@ -109,7 +110,8 @@ var (
 		{`ILL`, "illegal instruction"},
 		{`attempting double-free`, "memory is freed twice"},
 		{`attempting free`, "memory is freed that was not allocated"},
-		{`requested allocation size|negative-size-param|calloc parameters overflow`, "a size is negative or far too large"},
+		{`requested allocation size|negative-size-param|calloc parameters overflow`,
+			"a size is negative or far too large"},
 		{`(\w+)-param-overlap`, "$1 is given ranges that overlap"},
 		{`(.*?) on (unknown )?address`, "$1"},
 	}

@@ -18,8 +18,8 @@ import (
 
 // namedHeader also matches comments and strings, to pass over them.
 var namedHeader = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:(?m:^)\x{feff}?[ \t]*#[ \t]*include|\b__has_include[ \t]*\()[ \t]*("[^"\n]+"|<[^>\n]+>)|` +
-		cSyntax.quotes().String())
+	return regexp.MustCompile(`(?:(?m:^)\x{feff}?[ \t]*#[ \t]*include|\b__has_include[ \t]*\()[ \t]*` +
+		`("[^"\n]+"|<[^>\n]+>)|` + cSyntax.quotes().String())
 })
 
 func (cRules) bringNamed(s *Source, name, folder string) error {
@@ -37,7 +37,8 @@ func (cRules) bringNamed(s *Source, name, folder string) error {
 			return err
 		}
 		if header != "" {
-			edited = fmt.Appendf(edited, `%s"%s%s"`, data[end:at[2]], strings.Repeat("../", strings.Count(name, "/")), header)
+			up := strings.Repeat("../", strings.Count(name, "/"))
+			edited = fmt.Appendf(edited, `%s"%s%s"`, data[end:at[2]], up, header)
 			end = at[3]
 		}
 	}
