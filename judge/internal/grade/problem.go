@@ -36,8 +36,8 @@ type Problem struct {
 	OutputOnly bool `json:"output_only,omitempty"`
 	// Picked gives it a place in the gradebook even if nobody submitted to it.
 	Picked bool `json:"-"`
-	// Path is its folder or zip.
-	Path string `json:"-"`
+	// Args name it to another command.
+	Args []string `json:"-"`
 
 	// The rest is set only if a submission was judged on it.
 
@@ -81,7 +81,7 @@ func (g *Grader) describe(ctx context.Context, entry problem.Entry, judged bool)
 	}
 	p := entry.Problem
 	record := g.describeStated(&p.Task, len(p.Tests))
-	record.Title, record.Path = p.Title, cmp.Or(entry.Zip, entry.Dir)
+	record.Title, record.Args = p.Title, entry.Args
 	if !judged {
 		return record, nil
 	}

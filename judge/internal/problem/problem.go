@@ -32,6 +32,8 @@ type Entry struct {
 	Err     error
 	// Zip is the file that was unpacked to Dir, if there is one.
 	Zip string
+	// Args name it to another command: any -C, and its ID or path.
+	Args []string
 }
 
 // Entry returns the entry of a problem that was loaded.

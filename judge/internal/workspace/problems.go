@@ -47,6 +47,10 @@ func (w *Workspace) Problem(ctx context.Context, name string) (problem.Entry, er
 	if err != nil {
 		return entry, err
 	}
+	entry.Args = []string{name}
+	if w.Dir != "." {
+		entry.Args = []string{"-C", w.Dir, name}
+	}
 	if entry.Zip != "" && entry.Dir != entry.Zip {
 		w.names = w.names.WithZip(entry.Zip, entry.Dir)
 	}

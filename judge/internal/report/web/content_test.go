@@ -46,7 +46,8 @@ func TestAStressFindingIsWholeAndOnItsStudentsPage(t *testing.T) {
 func TestTheFailingCaseAndTheWholeTest(t *testing.T) {
 	input, answer := "1000\n"+lines(1000, "1\n%d\n"), lines(1000, "%d\n")
 	p := newProblem("sum", 2, input, answer)
-	p.Path, p.TestList[1].Input = "my problems/sum", testset.DataOf(strings.Repeat(" ", wholeBytes)+input)
+	p.Args = []string{"-C", "my class", "sum"}
+	p.TestList[1].Input = testset.DataOf(strings.Repeat(" ", wholeBytes) + input)
 	var err error
 	if p.Format, err = inputspec.Parse("t: 1..1000; repeat t { n: 1..9; a[n]: 1..1000 }"); err != nil {
 		t.Fatal(err)
@@ -69,7 +70,7 @@ func TestTheFailingCaseAndTheWholeTest(t *testing.T) {
 		b.visit("#student=shifted&on=sum")
 		b.shows(first+":is(figcaption, [data-line='1'])", "Input the start|1000")
 		b.visit("#student=large&on=sum")
-		b.shows(".wholes pre", "judge show 'my problems/sum' tests/2 > 2.in")
+		b.shows(".wholes pre", "judge show -C 'my class' sum tests/2 > 2.in")
 	})
 }
 

@@ -18,6 +18,7 @@ import (
 func newProblem(id string, n int, input, answer string) grade.Problem {
 	in, ans := testset.DataOf(input), testset.DataOf(answer)
 	p := grade.Problem{ID: id, Title: id, Tests: n, Total: 100, Weight: 1, TimeLimit: 1000, Memory: 32 << 10, Picked: true}
+	p.Args = []string{id}
 	for i := range n {
 		p.TestList = append(p.TestList, grade.Test{Name: fmt.Sprint("tests/", i+1), Input: in, Answer: ans})
 	}

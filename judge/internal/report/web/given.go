@@ -2,7 +2,6 @@ package web
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -24,13 +23,13 @@ const (
 func (b *builder) addGiven(sets []*testSet) {
 	type entry struct {
 		grade.Test
-		problem string
+		problem []string // as arguments
 		shown   *test
 	}
 	var entries []entry
 	for _, set := range sets {
 		for _, t := range set.terms.TestList {
-			entries = append(entries, entry{t, cmp.Or(set.terms.Path, set.terms.ID), &set.tests[set.indexes[t.Name]]})
+			entries = append(entries, entry{t, set.terms.Args, &set.tests[set.indexes[t.Name]]})
 		}
 	}
 	slices.SortStableFunc(entries, func(x, y entry) int {
@@ -43,9 +42,9 @@ func (b *builder) addGiven(sets []*testSet) {
 		}
 		g := given{
 			Input: startOf(string(start)), Files: each(e.Files, text.Safe),
-			Args: text.Safe(strings.Join(each(e.Args, text.ShellWord), " ")),
+			Args: text.Safe(shellWords(e.Args...)),
 		}
-		command := fmt.Sprintf("judge show %s %s", text.ShellWord(e.problem), text.ShellWord(e.Name))
+		command := "judge show " + shellWords(e.problem...) + " " + shellWords(e.Name)
 		name, failed := path.Base(e.Name), e.shown.Passed < e.shown.Ran
 		g.Wholes = []whole{b.whole("input", name+".in", e.Input, failed, command)}
 		if e.Answer.Size > 0 {
@@ -54,6 +53,8 @@ func (b *builder) addGiven(sets []*testSet) {
 		e.shown.Given = b.store.add(g)
 	}
 }
+
+func shellWords(words ...string) string { return strings.Join(each(words, text.ShellWord), " ") }
 
 // whole holds data if that is wanted and there is room, and otherwise the command that prints it.
 func (b *builder) whole(label, name string, data testset.Data, wanted bool, command string) whole {
