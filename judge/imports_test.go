@@ -24,7 +24,7 @@ var layers = [][]string{
 	{"report", "marks", "adjust", "upload"},
 	// The commands' jobs.
 	{"verify", "stress", "export", "cluster", "scaffold", "doctor", "receive", "watch"},
-	{"grade", "search"},
+	{"grade", "search", "statement"},
 	{"testset", "score"},
 	// Reading what users bring.
 	{"workspace"},
