@@ -30,7 +30,7 @@ func BenchmarkSaveToVerdict(b *testing.B) {
 		edits++
 		s.write(name+".cpp", fmt.Sprintf(countsDistinct, edits))
 	}
-	for _, name := range []string{"watched", "a"} {
+	for _, name := range []string{"watched/a", "a"} {
 		save(name)
 		for i := 1; i <= 3; i++ {
 			s.write(fmt.Sprintf("%s_%d.in", name, i), fmt.Sprintln(i, "7 8 9"))
@@ -54,22 +54,26 @@ func BenchmarkSaveToVerdict(b *testing.B) {
 		once()
 	}
 	judgeCPU = 0
-	verdict := s.watch("watched.cpp")
+	verdict, stop := s.watch("watched/a.cpp")
 	verdict()
 	watched := func() measure {
 		began := time.Now()
-		save("watched")
+		save("watched/a")
 		verdict()
 		return measure{wall: time.Since(began)}
 	}
-	times := byTurns(b, 5, "shell watch run", shell, watched, once)
+	const rounds = 5
+	times := byTurns(b, rounds, "shell watch run", shell, watched, once)
 	b.ReportMetric(times[0]/times[1], "shell/watch")
 	b.ReportMetric(times[0]/times[2], "shell/run")
 	b.ReportMetric(float64(shellCPU)/float64(judgeCPU), "cpu-shell/run")
+	// The watcher has also judged the source as it found it.
+	saves := float64(rounds * b.N)
+	b.ReportMetric(float64(shellCPU)/saves/(float64(stop())/(saves+1)), "cpu-shell/watch")
 }
 
-// watch starts run --watch, and returns what waits for its next verdict.
-func (s *site) watch(source string) (verdict func()) {
+// watch starts run --watch, and returns what waits for its next verdict, and what ends it.
+func (s *site) watch(source string) (verdict func(), stop func() (cpu time.Duration)) {
 	judge, _ := buildJudge()
 	command := exec.Command(judge, "run", "--watch", source)
 	command.Dir, command.Env = s.dir, append(os.Environ(), "JUDGE_CACHE="+s.cache)
@@ -78,10 +82,12 @@ func (s *site) watch(source string) (verdict func()) {
 	if err != nil || command.Start() != nil {
 		s.Fatal("the judge did not start", err)
 	}
-	s.Cleanup(func() {
+	stop = func() time.Duration {
 		command.Process.Signal(os.Interrupt)
 		command.Wait()
-	})
+		return command.ProcessState.UserTime() + command.ProcessState.SystemTime()
+	}
+	s.Cleanup(func() { stop() })
 	lines := bufio.NewScanner(pipe)
 	return func() {
 		var said string
@@ -91,5 +97,5 @@ func (s *site) watch(source string) (verdict func()) {
 		if !strings.Contains(said, "AC passed 3 of 3") {
 			s.Fatal(said)
 		}
-	}
+	}, stop
 }

@@ -41,6 +41,32 @@ const (
 var opensWithHeader = memo.Regexp(`\A(?:\s|//[^\n]*[^\\\n]\n|//\n|/\*(?:[^*]|\*+[^*/])*\*+/)*` +
 	`#[ \t]*include[ \t]*<` + regexp.QuoteMeta(commonHeader) + `>`)
 
+// A third of a build with the header goes on templates that four rare parts of the library
+// instantiate. leanStart leaves those out by their include guards, and rareName matches
+// every name that they declare.
+const leanStart = `#define _GLIBCXX_REGEX 1
+#define _GLIBCXX_FILESYSTEM 1
+#define _GLIBCXX_FUTURE 1
+#define _GLIBCXX_BITS_SPECFUN_H 1
+`
+
+var rareName = memo.Regexp(`regex|[cs]match|sub_match|match_results|filesystem|future|promise|async|launch|` +
+	`packaged_task|beta|bessel|neumann|ellint|expint|hermite|laguerre|legendre|riemann_zeta|airy_|hyperg`)
+
+// headerStart returns the text to precompile before the header. Only a user's own program,
+// which is built over and over, gets the lean one: a class shares one header.
+func (s *Source) headerStart() string {
+	if s.code.Own.Within == "" || rareName().MatchString(strings.Join(s.code.Own.Macros, " ")) {
+		return ""
+	}
+	for _, content := range s.files {
+		if rareName().Match(content) {
+			return ""
+		}
+	}
+	return leanStart
+}
+
 // A header is one Builder's knowledge of the precompiled header.
 type header struct {
 	mu     sync.Mutex
@@ -88,7 +114,7 @@ func (b *Builder) useHeader(ctx context.Context, p *Program, words []string, com
 	if t.ID != "cpp" || !t.isGCC() || len(p.units) != 1 || !opensWithHeader().Match(p.files[p.units[0]]) {
 		return false
 	}
-	dir := b.headerDir(ctx, t, words)
+	dir := b.headerDir(ctx, t, words, p.headerStart())
 	if dir == "" {
 		return false
 	}
@@ -99,9 +125,10 @@ func (b *Builder) useHeader(ctx context.Context, p *Program, words []string, com
 
 // headerDir returns the folder of the precompiled header, or "" if there is none
 // yet. Other builds go on without it while it is being made.
-func (b *Builder) headerDir(ctx context.Context, t *Toolchain, words []string) string {
+func (b *Builder) headerDir(ctx context.Context, t *Toolchain, words []string, start string) string {
 	h := &b.header
-	key := cache.KeyOf(t.identity, t.libraries.common, fmt.Sprintf("%q %q", words, t.readable), b.Judge)
+	key := cache.KeyOf(t.identity, t.libraries.common, fmt.Sprintf("%q %q", words, t.readable), b.Judge, start)
+	fill := func(ctx context.Context, dir string) error { return b.makeHeader(ctx, t, words, start, dir) }
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if dir, known := h.dirs[key]; known || h.making {
@@ -111,13 +138,13 @@ func (b *Builder) headerDir(ctx context.Context, t *Toolchain, words []string) s
 	case b.Cache.Has(headersKind, key):
 	case b.Postpones:
 		if h.postponed == nil {
-			h.postponed = func(ctx context.Context) { b.storeHeader(ctx, key, t, words) }
+			h.postponed = func(ctx context.Context) { b.storeHeader(ctx, key, fill) }
 		}
 		return ""
 	case !h.pays(b, key):
 		return ""
 	}
-	return b.storeHeader(ctx, key, t, words)
+	return b.storeHeader(ctx, key, fill)
 }
 
 // CatchUp does what [Builder.Postpones] has put off. Builds may go on meanwhile.
@@ -132,11 +159,11 @@ func (b *Builder) CatchUp(ctx context.Context) {
 }
 
 // storeHeader is called with the header locked, and unlocks it while it works.
-func (b *Builder) storeHeader(ctx context.Context, key cache.Key, t *Toolchain, words []string) string {
+func (b *Builder) storeHeader(ctx context.Context, key cache.Key, fill func(context.Context, string) error) string {
 	h := &b.header
 	h.making = true
 	h.mu.Unlock()
-	dir, err := b.Cache.Dir(ctx, headersKind, key, func(dir string) error { return b.makeHeader(ctx, t, words, dir) })
+	dir, err := b.Cache.Dir(ctx, headersKind, key, func(dir string) error { return fill(ctx, dir) })
 	h.mu.Lock()
 	h.making = false
 	if h.dirs == nil {
@@ -153,11 +180,11 @@ func (b *Builder) storeHeader(ctx context.Context, key cache.Key, t *Toolchain, 
 }
 
 // makeHeader gives the language's own build command a header in place of a source.
-func (b *Builder) makeHeader(ctx context.Context, t *Toolchain, words []string, dir string) error {
+func (b *Builder) makeHeader(ctx context.Context, t *Toolchain, words []string, start, dir string) error {
 	const name = "header.hpp"
 	// GCC reads the second file where it cannot use the precompiled one.
 	err := writeFiles(dir, map[string][]byte{
-		name:         []byte("#include <" + commonHeader + ">\n"),
+		name:         []byte(start + "#include <" + commonHeader + ">\n"),
 		commonHeader: []byte("#pragma GCC system_header\n#include_next <" + commonHeader + ">\n"),
 	})
 	if err != nil {

@@ -31,6 +31,24 @@ func TestOnlyASourceThatOpensWithTheHeaderGetsIt(t *testing.T) {
 	}
 }
 
+func TestOnlyAProgramThatCannotTellGetsTheLeanHeader(t *testing.T) {
+	for _, c := range []struct {
+		within, header string
+		want           bool
+	}{
+		{"/", "vector<int> match;", true},
+		{"", "vector<int> match;", false},
+		{"/", "smatch m;", false},
+		{"/", "double beta;", false},
+		{"/", "#include <future>", false},
+	} {
+		s := Source{code: Code{Own: Own{Within: c.within}}, files: map[string][]byte{"main.cpp": nil, "a.h": []byte(c.header)}}
+		if got := s.headerStart() != ""; got != c.want {
+			t.Errorf("%+v: got %v", c, got)
+		}
+	}
+}
+
 func TestTheHeaderIsMadeOnceItPays(t *testing.T) {
 	b := shared(t)
 	enough := buildsToPayBack + buildsWhileMaking*(b.Pool.Slots()-1)
@@ -78,7 +96,7 @@ func TestPrecompiledHeaderChangesNothing(t *testing.T) {
 	without := &Builder{Config: b.Config, Pool: b.Pool, Cache: b.Cache, Judge: "without"}
 	with := &Builder{Config: b.Config, Pool: b.Pool, Cache: b.Cache, Judge: "with"}
 	with.Expect(slices.Repeat([]Code{{Path: write(t, t.TempDir(), "a.cpp", right), Language: "cpp"}}, 1000))
-	dir := with.headerDir(t.Context(), toolchain, toolchain.Build)
+	dir := with.headerDir(t.Context(), toolchain, toolchain.Build, "")
 	if dir == "" {
 		t.Fatal("the first of many builds got no header")
 	}
