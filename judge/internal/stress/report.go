@@ -7,7 +7,7 @@ import (
 )
 
 // A Report is the outcome of [Run]. Its JSON form is a contract, which
-// docs/stress.md describes: fields may be added, but never renamed or removed.
+// docs/reports.md describes: fields may be added, but never renamed or removed.
 type Report struct {
 	Format  int     `json:"format"`
 	Found   bool    `json:"found"`
