@@ -36,9 +36,9 @@ var layers = [][]string{
 	{"layout/listing", "archive"},
 	// The model, and what runs it.
 	{"evaluate"},
-	{"problem"},
+	{"problem", "mutate"},
 	{"lang", "inputspec/infer"},
-	{"config", "inputspec", "mutate", "self", "explain"},
+	{"config", "inputspec", "self", "explain"},
 	// Plumbing.
 	{"cache", "progress", "samefile", "inputspec/internal/num"},
 	{"userfile", "atomicfile", "display", "sheet"},

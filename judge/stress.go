@@ -127,7 +127,10 @@ func runStress(ctx context.Context, where workspace.Options, options stressOptio
 		return err
 	}
 	problems := []problem.Entry{plan.Problem.Entry()}
-	programs := []string{plan.Solution.Path, plan.Reference.Path, plan.Generator.Path}
+	programs := []string{plan.Solution.Path, plan.Reference.Path}
+	for _, generator := range plan.Generators {
+		programs = append(programs, generator.Path)
+	}
 	if err := reports.ProtectInputs(w, problems, append(programs, options.search.Input)...); err != nil {
 		return err
 	}

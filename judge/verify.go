@@ -35,7 +35,7 @@ func newVerifyCommand() *cobra.Command {
 labels. PROBLEM is an id or a path; the default is every problem in the
 workspace. For each it prints solutions against tests, then what it found.
 
---mutants makes small mistakes in a Go reference, lists those that the tests
+--mutants makes small mistakes in the reference, lists those that the tests
 miss, and searches for an input that shows each.
 
 The exit status is 0 if it found no error, 1 if it found one, and 2 if it could
@@ -63,7 +63,7 @@ not do its job. Warnings do not change it.`,
 	flags.BoolVar(&options.allTests, "all-tests", false,
 		"run every solution on every test, not just those that its label needs")
 	flags.BoolVar(&options.rerun, "rerun", false, "ignore stored results, but keep builds and tests")
-	flags.BoolVar(&options.mutants, "mutants", false, "measure the tests' strength with mutants of the Go reference")
+	flags.BoolVar(&options.mutants, "mutants", false, "measure the tests' strength with mutants of the reference")
 	flags.BoolVar(&options.save, "save", false, "add the inputs that kill surviving mutants to the tests")
 	flags.Var(&options.searchFor, "for", "search for such inputs this long, for each problem")
 	flags.Uint64Var(&options.seed, "seed", 1, "begin that search with seed `N`")

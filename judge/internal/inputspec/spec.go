@@ -30,6 +30,9 @@ func (f *Spec) String() string { return f.source }
 
 // An Error is a fault at a place in a format or in an input.
 type Error struct {
+	// OnlySpacing says that the input is valid but for its white space.
+	OnlySpacing bool
+
 	Line, Column int // both start at 1; columns count characters
 	Message      string
 }

@@ -1,10 +1,10 @@
-// Package mutate makes copies of a Go program that each hold one plausible
-// mistake, to show whether a problem's tests would catch it.
+// Package mutate makes copies of a Go, C, C++ or Python program that each hold one
+// plausible mistake, to show whether a problem's tests would catch it.
 //
 // The mutants of a source are always the same and in the same order, differ
-// from it and from each other, and keep every line's number. Those that fail
-// a type check are left out, but it knows little of the standard library, so a caller
-// must expect a few not to build. A mutant may behave just as the original does.
+// from it and from each other, and keep every line's number. Only Go's
+// get a type check, which knows little of the standard library, so a caller must
+// expect some not to build. A mutant may behave just as the original does.
 package mutate
 
 import (
@@ -92,16 +92,21 @@ func (m *mutator) offer(description string, edits ...edit) bool {
 	if !m.seen[key] {
 		return false
 	}
-	before, after := bytes.Split(m.source, newline), bytes.Split(source, newline)
+	m.mutants = append(m.mutants, mutantOf(description, m.source, source))
+	return true
+}
+
+// mutantOf finds the first line on which two sources differ.
+func mutantOf(description string, original, source []byte) Mutant {
+	before, after := bytes.Split(original, newline), bytes.Split(source, newline)
 	line := 0
 	for bytes.Equal(before[line], after[line]) {
 		line++
 	}
-	m.mutants = append(m.mutants, Mutant{
+	return Mutant{
 		Line: line + 1, Before: string(bytes.TrimSpace(before[line])), After: string(bytes.TrimSpace(after[line])),
 		Description: description, Source: source,
-	})
-	return true
+	}
 }
 
 var newline = []byte("\n")

@@ -35,6 +35,8 @@ type Authoring struct {
 	// Generator takes a seed as its first argument. Reference gives the answers
 	// that Tests lack. Any of the three may not exist.
 	Generator, Reference, Brute lang.Code
+	// FurtherGenerators take seeds too. Each is the Generator of some of the Tests.
+	FurtherGenerators []Generator
 
 	// Tests are in judging order, and there is at least one unless the problem is Loose.
 	Tests []Test
@@ -110,8 +112,9 @@ type Test struct {
 	Input         string    // a file, or "" if a generator makes it
 	Generator     lang.Code // if it is not the problem's
 	GeneratorArgs []string
-	GeneratedFile string // the file that the generator writes, if it does not print
-	Answer        string // a file, or "" if the reference gives it or none is needed
+	PlannedArgs   []string // those without the seed, if the generator takes one
+	GeneratedFile string   // the file that the generator writes, if it does not print
+	Answer        string   // a file, or "" if the reference gives it or none is needed
 	Recorded      Hashes
 	// Header and Footer are put around what the file has, or what the generator prints.
 	Header, Footer string

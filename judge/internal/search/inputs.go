@@ -2,6 +2,7 @@ package search
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -19,13 +20,12 @@ const SmallBytes = 4 << 10
 
 // Inputs makes valid inputs from seeds. It is safe for concurrent use.
 type Inputs struct {
-	// Spec and Generator are the sources. Either may be missing.
-	Spec      *inputspec.Spec
-	MaxSize   int // of the spec's inputs
-	Generator evaluate.Program
-	// Modes are the ways in which the problem's tests call the generator, and there is
-	// at least one. SmallModes are those that give small inputs.
-	Modes, SmallModes [][]string
+	// Spec and Modes are the sources. Either may be missing.
+	Spec    *inputspec.Spec
+	MaxSize int // of the spec's inputs
+	// Modes are the ways in which the problem's tests call the generators, and each
+	// generator has at least one. SmallModes are those that give small inputs.
+	Modes, SmallModes []Mode
 
 	// Like is the test as which new inputs are judged.
 	Like testset.Test
@@ -37,44 +37,59 @@ type Inputs struct {
 	set *testset.Prepared
 }
 
+// A Generator is one that is built.
+type Generator struct {
+	problem.Generator
+	Program evaluate.Program
+}
+
+// A Mode is a generator with its arguments, but for the seed.
+type Mode struct {
+	Generator *Generator
+	Args      []string
+}
+
 // NewInputs returns inputs that are judged like the last of a set's tests, which is the
-// likeliest to be of the most general kind. The set is nil if there is no problem, and
-// the generator has no path if there is none.
-func NewInputs(set *testset.Prepared, generator evaluate.Program) *Inputs {
-	in := &Inputs{Generator: generator, MaxSize: inputspec.MaxSize, set: set}
+// likeliest to be of the most general kind. The set is nil if there is no problem.
+func NewInputs(set *testset.Prepared, generators []*Generator) *Inputs {
+	in := &Inputs{MaxSize: inputspec.MaxSize, set: set}
+	unplanned := slices.Clone(generators)
 	if set != nil && len(set.Tests) > 0 {
 		in.Like = set.Tests[len(set.Tests)-1]
-		if generator.Path == set.Problem.Generator.Path {
-			in.learnModes(set.Tests)
+		for _, test := range set.Tests {
+			path := cmp.Or(test.Origin.Generator.Path, set.Problem.Generator.Path)
+			at := slices.IndexFunc(generators, func(g *Generator) bool { return g.Path == path })
+			if at >= 0 && len(test.Origin.GeneratorArgs) == len(test.Origin.PlannedArgs)+1 {
+				in.addMode(Mode{generators[at], test.Origin.PlannedArgs}, test.Input.Size <= SmallBytes)
+				unplanned[at] = nil
+			}
 		}
 	}
-	if len(in.Modes) == 0 {
-		in.Modes, in.SmallModes = [][]string{nil}, [][]string{nil}
+	for _, generator := range unplanned {
+		if generator != nil {
+			in.addMode(Mode{Generator: generator}, true)
+		}
 	}
 	return in
 }
 
-func (in *Inputs) learnModes(tests []testset.Test) {
-	for _, test := range tests {
-		args := test.Origin.GeneratorArgs
-		if test.Origin.Generator.Exists() || len(args) == 0 {
-			continue
-		}
-		if slices.ContainsFunc(in.Modes, func(mode []string) bool { return slices.Equal(mode, args[1:]) }) {
-			continue
-		}
-		in.Modes = append(in.Modes, args[1:])
-		if test.Input.Size <= SmallBytes {
-			in.SmallModes = append(in.SmallModes, args[1:])
-		}
+func (in *Inputs) addMode(mode Mode, isSmall bool) {
+	if slices.ContainsFunc(in.Modes, func(known Mode) bool {
+		return known.Generator == mode.Generator && slices.Equal(known.Args, mode.Args)
+	}) {
+		return
+	}
+	in.Modes = append(in.Modes, mode)
+	if isSmall {
+		in.SmallModes = append(in.SmallModes, mode)
 	}
 }
 
 // HasGenerator reports whether one is among the sources.
-func (in *Inputs) HasGenerator() bool { return in.Generator.Path != "" }
+func (in *Inputs) HasGenerator() bool { return len(in.Modes) > 0 }
 
 // UsualModes returns the small modes, or all if none is small.
-func (in *Inputs) UsualModes() [][]string {
+func (in *Inputs) UsualModes() []Mode {
 	if len(in.SmallModes) == 0 {
 		return in.Modes
 	}
@@ -113,7 +128,7 @@ func (in *Inputs) Generate(ctx context.Context, o Origin) ([]byte, error) {
 		}
 		return input, nil
 	}
-	generator := in.Generator
+	generator := o.Mode.Generator.Program
 	generator.Job.Program.Args = slices.Concat(generator.Job.Program.Args, o.Args())
 	input, result, err := Output(ctx, generator, runner.Test{}, generator.Job.Limits.Output)
 	switch {

@@ -2,13 +2,12 @@ package search
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"cairn/judge/internal/inputspec"
 )
 
-// An Origin is where an input comes from: a test, the input spec, or else the generator.
+// An Origin is where an input comes from: a test, the input spec, or else a generator.
 // A seed must keep its origin from one version to the next, as users replay seeds.
 type Origin struct {
 	Test     string // its name
@@ -16,15 +15,15 @@ type Origin struct {
 	FromSpec bool
 	Worst    bool           // it is one of the spec's worst inputs
 	Size     inputspec.Size // for the spec
-	Mode     []string       // the generator's arguments after the seed
+	Mode     Mode           // for a generator
 }
 
 // Args returns the generator's arguments.
-func (o Origin) Args() []string { return append([]string{strconv.FormatUint(o.Seed, 10)}, o.Mode...) }
+func (o Origin) Args() []string { return o.Mode.Generator.Args(o.Seed, o.Mode.Args) }
 
 // Given words the generator's arguments for a message.
 func (o Origin) Given() string {
-	if len(o.Mode) == 0 {
+	if len(o.Mode.Args) == 0 {
 		return fmt.Sprint("given the seed ", o.Seed)
 	}
 	return "given the arguments " + strings.Join(o.Args(), " ")

@@ -11,8 +11,9 @@ import (
 
 // Users replay seeds, so these values must not change.
 func TestASeedKeepsItsOrigin(t *testing.T) {
-	spec, generator := new(inputspec.Spec), evaluate.Program{Path: "gen.py"}
-	modes := [][]string{{"tiny"}, {"small"}, {"large"}}
+	spec := new(inputspec.Spec)
+	generator := &Generator{}
+	modes := []Mode{{generator, []string{"tiny"}}, {generator, []string{"small"}}, {generator, []string{"large"}}}
 	for _, c := range []struct {
 		inputs Inputs
 		seeds  []uint64
@@ -21,9 +22,9 @@ func TestASeedKeepsItsOrigin(t *testing.T) {
 		{Inputs{Spec: spec, MaxSize: 100}, []uint64{1, 13, 48, 55, 70, 99, 101},
 			"[{0 0} {5 100} {10 57} {22 5} {30 30} {100 100} {0 0}]"},
 		{Inputs{Spec: spec, MaxSize: 20}, []uint64{13, 99}, "[{5 20} {20 20}]"},
-		{Inputs{Generator: generator, Modes: modes, SmallModes: modes[:2]}, []uint64{1, 2, 4, 5, 14},
+		{Inputs{Modes: modes, SmallModes: modes[:2]}, []uint64{1, 2, 4, 5, 14},
 			"[[1 small] [2 tiny] [4 tiny] [5 tiny] [14 large]]"},
-		{Inputs{Spec: spec, MaxSize: 100, Generator: generator, Modes: modes}, []uint64{1, 2, 3, 4},
+		{Inputs{Spec: spec, MaxSize: 100, Modes: modes}, []uint64{1, 2, 3, 4},
 			"[{0 0} [2 small] {1 1} [4 large]]"},
 	} {
 		var got []any

@@ -84,14 +84,22 @@ func (t *tester) checkChecker(ctx context.Context) error {
 
 // checkSeeding warns about a generator whose output does not follow from its seed.
 func (t *tester) checkSeeding(ctx context.Context) error {
-	const seedsToDiffer = 12
-	if !t.Generator.Exists() {
-		return nil
+	for _, generator := range t.Generators {
+		modes := slices.DeleteFunc(slices.Concat(t.inputs.UsualModes(), t.inputs.Modes),
+			func(mode search.Mode) bool { return mode.Generator.Path != generator.Path })
+		if err := t.checkSeedingOf(ctx, generator.Path, modes); err != nil {
+			return err
+		}
 	}
+	return nil
+}
+
+func (t *tester) checkSeedingOf(ctx context.Context, path string, modes []search.Mode) error {
+	const seedsToDiffer = 12
 	t.show(func() string { return "checking the generator" })
 	const warning = "the generator %s ignores its seed: %s; seed its random numbers with its first argument"
-	name := text.Safe(t.Generator.Path)
-	for _, mode := range slices.Concat(t.inputs.UsualModes(), t.inputs.Modes) {
+	name := text.Safe(path)
+	for _, mode := range modes {
 		var first []byte
 		for i := range uint64(seedsToDiffer + 1) {
 			// The first seed comes twice.

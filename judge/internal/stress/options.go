@@ -16,6 +16,7 @@ import (
 	"cairn/judge/internal/inputspec"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
+	"cairn/judge/internal/samefile"
 	"cairn/judge/internal/text"
 	"cairn/judge/internal/userfile"
 )
@@ -68,7 +69,7 @@ func (o Options) Plan(find Finder) (plan Plan, err error) {
 	plan.Save = o.Save
 	plan.Names = o.Names
 	if o.Generator != "" || o.Input != "" {
-		plan.Generator, plan.Spec = lang.Code{}, nil
+		plan.Generators, plan.Spec = nil, nil
 	}
 	if err := o.findPrograms(&plan, find); err != nil || o.Input == "" {
 		return plan, err
@@ -86,8 +87,9 @@ func (o Options) Plan(find Finder) (plan Plan, err error) {
 }
 
 func (o Options) findPrograms(plan *Plan, find Finder) (err error) {
+	var generator problem.Generator
 	name := func(code *lang.Code, name string) (err error) {
-		*code = lang.Code{Encoding: o.Encoding, NoScripts: code != &plan.Generator}
+		*code = lang.Code{Encoding: o.Encoding, NoScripts: code != &generator.Code}
 		if code.Path, err = find.Source(name); err == nil {
 			code.Own, err = find.Own(code.Path, code == &plan.Solution)
 		}
@@ -102,9 +104,15 @@ func (o Options) findPrograms(plan *Plan, find Finder) (err error) {
 		}
 	}
 	if o.Generator != "" {
-		if err := name(&plan.Generator, o.Generator); err != nil {
+		if err := name(&generator.Code, o.Generator); err != nil {
 			return err
 		}
+		for _, own := range o.Problem.SeededGenerators() {
+			if samefile.Enclosing(generator.Path, []string{own.Path}) != "" {
+				generator = own
+			}
+		}
+		plan.Generators = []problem.Generator{generator}
 	}
 	if o.Problem.Loose == nil && userfile.IsFolder(plan.Solution.Path) {
 		plan.Solution, err = find.ProgramIn(plan.Solution, o.Problem)

@@ -20,10 +20,10 @@ type Plan struct {
 	Limits config.Limits
 
 	Reference lang.Code // none leaves only the failures that need no answer
-	// Inputs come from Generator, from Spec, or by turns from both.
-	Generator lang.Code
-	Spec      *inputspec.Spec
-	MaxSize   int // of Spec's inputs
+	// Inputs come from Generators, from Spec, or by turns from both.
+	Generators []problem.Generator
+	Spec       *inputspec.Spec
+	MaxSize    int // of Spec's inputs
 	// Rules must all accept every new input. The first that accepts a failing input shrinks it.
 	Rules []*inputspec.Spec
 
@@ -41,7 +41,8 @@ type Plan struct {
 
 // forProblem returns a plan that uses all that a problem has.
 func forProblem(p *problem.Problem) Plan {
-	plan := Plan{Problem: p, Reference: p.Reference, Generator: p.Generator, Spec: p.Format, MaxSize: inputspec.MaxSize}
+	plan := Plan{Problem: p, Reference: p.Reference, Generators: p.SeededGenerators(), Spec: p.Format,
+		MaxSize: inputspec.MaxSize}
 	if !plan.Reference.Exists() {
 		plan.Reference = p.Brute
 	}
@@ -51,4 +52,4 @@ func forProblem(p *problem.Problem) Plan {
 	return plan
 }
 
-func (p *Plan) makesInputs() bool { return p.Generator.Exists() || p.Spec != nil }
+func (p *Plan) makesInputs() bool { return len(p.Generators) > 0 || p.Spec != nil }

@@ -107,12 +107,12 @@ func (r *reduction) examples(ctx context.Context, allowed time.Duration) [][]byt
 	}
 	// The seeds follow from the failure, so a replay sees the same examples.
 	next := search.Origin{Seed: r.original.Origin.Seed, Mode: r.original.Origin.Mode}
-	if r.original.Origin.Test != "" {
+	if next.Mode.Generator == nil && r.inputs.HasGenerator() {
 		next.Mode = r.inputs.UsualModes()[0]
 	}
 	for range wanted {
 		next.Seed++
-		if !r.Generator.Exists() || !add(r.inputs.Generate(ctx, next)) {
+		if !r.inputs.HasGenerator() || !add(r.inputs.Generate(ctx, next)) {
 			break
 		}
 	}

@@ -43,7 +43,7 @@ func TestOptionsLieOverTheProblem(t *testing.T) {
 	} {
 		plan, err := c.options.Plan(find)
 		got := fmt.Sprintf("%q %q, a spec: %v, %d rules, for %v",
-			plan.Reference.Path, plan.Generator.Path, plan.Spec != nil, len(plan.Rules), plan.For)
+			plan.Reference.Path, append(plan.Generators, problem.Generator{})[0].Path, plan.Spec != nil, len(plan.Rules), plan.For)
 		if err != nil {
 			got = err.Error()
 		}

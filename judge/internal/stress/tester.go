@@ -77,7 +77,10 @@ func (t *tester) findsWrongAnswers() bool { return t.Reference.Exists() || !t.ki
 
 // prepare builds the programs and makes the problem's tests.
 func (t *tester) prepare(ctx context.Context, solutions ...lang.Code) error {
-	codes := append(slices.Clone(solutions), t.Reference, t.Generator)
+	codes := append(slices.Clone(solutions), t.Reference)
+	for _, generator := range t.Generators {
+		codes = append(codes, generator.Code)
+	}
 	referenceAt, generatorAt := len(solutions), len(solutions)+1
 	built := make([]lang.Program, len(codes))
 	// Each keeps its own error, so that the same one is shown every time.
@@ -93,7 +96,7 @@ func (t *tester) prepare(ctx context.Context, solutions ...lang.Code) error {
 		if !code.Exists() {
 			continue
 		}
-		if i != generatorAt {
+		if i < generatorAt {
 			code = t.Problem.Solution(code)
 		} else {
 			code.Encoding = cmp.Or(code.Encoding, t.Problem.Encoding)
@@ -112,7 +115,7 @@ func (t *tester) prepare(ctx context.Context, solutions ...lang.Code) error {
 			return fault.In(codes[i].Path, "%s", refusal)
 		}
 	}
-	for _, i := range []int{referenceAt, generatorAt} {
+	for i := referenceAt; i < len(codes); i++ {
 		if codes[i].Exists() && built[i].Doubt != nil {
 			return fault.In(codes[i].Path, "%w", built[i].Doubt)
 		}
@@ -125,7 +128,7 @@ func (t *tester) prepare(ctx context.Context, solutions ...lang.Code) error {
 		switch {
 		case !codes[i].Exists():
 			return evaluate.Program{}
-		case i == generatorAt:
+		case i >= generatorAt:
 			return evaluate.Alone(t.builder, built[i], codes[i].Path, limits)
 		}
 		return t.set.Solution(built[i], codes[i].Path, limits)
@@ -135,7 +138,11 @@ func (t *tester) prepare(ctx context.Context, solutions ...lang.Code) error {
 		t.solutions[i].Program = program(i, t.Limits)
 	}
 	t.reference = newReference(t, program(referenceAt, setterLimits), fresh)
-	t.inputs = search.NewInputs(t.set, program(generatorAt, setterLimits))
+	var generators []*search.Generator
+	for i, g := range t.Generators {
+		generators = append(generators, &search.Generator{Generator: g, Program: program(generatorAt+i, setterLimits)})
+	}
+	t.inputs = search.NewInputs(t.set, generators)
 	t.inputs.Like.Limits = fresh
 	t.inputs.Spec, t.inputs.MaxSize = t.Spec, t.MaxSize
 	t.inputs.Rules, t.inputs.Validators = t.Rules, validators
@@ -191,9 +198,9 @@ func (t *tester) make(ctx context.Context, o search.Origin) (*search.Case, error
 	if c == nil || err == nil {
 		return c, err
 	}
-	maker := fmt.Sprintf("the generator %s, %s,", t.Generator.Path, o.Given())
-	if o.FromSpec {
-		maker = fmt.Sprintf("the format, with the seed %d,", o.Seed)
+	maker := fmt.Sprintf("the format, with the seed %d,", o.Seed)
+	if !o.FromSpec {
+		maker = fmt.Sprintf("the generator %s, %s,", o.Mode.Generator.Path, o.Given())
 	}
 	why := "the input format refuses"
 	if errors.As(err, new(*testset.Invalid)) {

@@ -65,6 +65,8 @@ func (t *Tool) source(ctx context.Context) (*lang.Source, error) {
 	})
 }
 
+var noTestlib = memo.Regexp(`[ ']testlib\.h(: No such file|' file not found)`)
+
 // Build returns the built program. Here a compile error is an error.
 func (t *Tool) Build(ctx context.Context) (lang.Program, error) {
 	return t.built.Get(ctx, struct{}{}, func() (lang.Program, error) {
@@ -74,7 +76,11 @@ func (t *Tool) Build(ctx context.Context) (lang.Program, error) {
 		}
 		defer t.Bar.Doing("building " + t.Code.Path)()
 		program, err := t.Builder.Build(ctx, source)
-		if err == nil && program.Failure != "" {
+		if err == nil && noTestlib().MatchString(program.Failure) {
+			err = fault.Of(t.Code.Path, "needs testlib.h, which is not here").
+				WithFix("get it from github.com/MikeMirzayanov/testlib, and put it beside that file or, for all " +
+					"problems in Cairn's layout, at the top of the workspace, beside problems/")
+		} else if err == nil && program.Failure != "" {
 			err = fault.Of(t.Code.Path, "does not build; fix it:\n%s", program.Failure)
 		}
 		return program, err

@@ -20,6 +20,7 @@ func (v *verification) checkGenerators(ctx context.Context) {
 		spec  *problem.Test
 		input testset.Data
 	}
+	const unplanned = "an input"
 	var calls []call
 	perGenerator := map[string]int{}
 	for i := range v.p.Tests {
@@ -29,10 +30,12 @@ func (v *verification) checkGenerators(ctx context.Context) {
 			calls = append(calls, call{spec, v.inputs[i]})
 		}
 	}
-	planned := slices.ContainsFunc(v.p.Tests, func(test problem.Test) bool { return test.Input == "" })
+	planned := slices.ContainsFunc(v.p.Tests, func(test problem.Test) bool {
+		return test.Input == "" && !test.Generator.Exists()
+	})
 	if v.p.Generator.Exists() && !planned && v.standard.advises {
 		// It makes no test, but judge stress will use it.
-		spec := &problem.Test{TestRules: problem.TestRules{Name: "an input"}, GeneratorArgs: []string{"1"}}
+		spec := &problem.Test{TestRules: problem.TestRules{Name: unplanned}, GeneratorArgs: []string{"1"}}
 		if input, err := v.set.Input(ctx, spec); err != nil {
 			v.addError(err, v.p.Generator.Path)
 		} else {
@@ -53,7 +56,7 @@ func (v *verification) checkGenerators(ctx context.Context) {
 					v.command(code.Path, spec.GeneratorArgs)),
 				Hint: "seed its random numbers with its first argument, " +
 					"and depend on neither the clock nor the order of a hash table"}
-			if planned {
+			if spec.Name != unplanned {
 				found[i].Test = spec.Name
 			}
 		}

@@ -36,12 +36,14 @@ func (v *verification) checkInputs(ctx context.Context) {
 		}
 	}
 
-	found := make([]*Finding, len(v.inputs))
+	found, spacing := make([]*Finding, len(v.inputs)), make([]*Finding, len(v.inputs))
 	each(ctx, v.workers(), len(found), func(i int) {
 		defer v.Bar.Advance(1)
 		defer v.Bar.Doing("validating " + v.p.ID + "/" + v.p.Tests[i].Name)()
 		if v.inputs[i].Hash != "" {
-			found[i] = v.validate(ctx, validators, i)
+			if spacing[i], found[i] = v.checkFormats(ctx, i); found[i] == nil {
+				found[i] = v.validate(ctx, validators, i)
+			}
 		}
 	})
 	var findings []Finding
@@ -59,10 +61,18 @@ func (v *verification) checkInputs(ctx context.Context) {
 		}
 	}
 	v.addFew(findings, "inputs are invalid")
+
+	findings = nil
+	for i, f := range spacing {
+		if f != nil && found[i] == nil {
+			findings = append(findings, *f)
+		}
+	}
+	v.addFew(findings, "inputs have such white space")
 }
 
-// validate returns the first reason why a test's input is not valid.
-func (v *verification) validate(ctx context.Context, validators []validator, test int) *Finding {
+// checkFormats holds a test's input to the problem's format and to its groups'.
+func (v *verification) checkFormats(ctx context.Context, test int) (spacing, invalid *Finding) {
 	spec, input := &v.p.Tests[test], v.inputs[test]
 	// What breaks the problem's own input spec is not blamed on a group.
 	for _, bounds := range append([]problem.Bounds{{Format: v.p.Format}}, spec.Bounds...) {
@@ -75,14 +85,28 @@ func (v *verification) validate(ctx context.Context, validators []validator, tes
 				return err
 			}
 			defer file.Close()
-			return bounds.Format.Validate(file)
+			return bounds.Format.ValidateExactly(file)
 		})
-		if err != nil {
-			return new(v.findingOf(err, v.sourceOf(test)))
-		} else if reason != nil {
-			return v.invalidInput(test, &testset.Invalid{Group: bounds.Group, Message: reason.Error()}, reason.Line)
+		switch {
+		case err != nil:
+			return nil, new(v.findingOf(err, v.sourceOf(test)))
+		case reason == nil:
+		case reason.OnlySpacing:
+			f, name, culprit := v.aboutInput(test, reason.Line)
+			f.Level, f.Kind = Warning, looseSpacing
+			f.Message = fmt.Sprintf("the input %s has %s, on line %d", name, reason.Message, reason.Line)
+			f.Hint = "correct the " + culprit + ": one space goes between values, and one line break after each line"
+			spacing = f
+		default:
+			return nil, v.invalidInput(test, &testset.Invalid{Group: bounds.Group, Message: reason.Error()}, reason.Line)
 		}
 	}
+	return spacing, nil
+}
+
+// validate returns the first reason why a validator refuses a test's input.
+func (v *verification) validate(ctx context.Context, validators []validator, test int) *Finding {
+	spec, input := &v.p.Tests[test], v.inputs[test]
 	if len(validators) == 0 {
 		return nil
 	}
@@ -117,10 +141,10 @@ func refusal[E error](ctx context.Context, v *verification, key []string, valida
 	})
 }
 
-func (v *verification) invalidInput(test int, reason *testset.Invalid, line int) *Finding {
+// aboutInput begins a finding, and says what to call the input and what is to blame for it.
+func (v *verification) aboutInput(test, line int) (f *Finding, name, culprit string) {
 	spec := &v.p.Tests[test]
-	f := &Finding{Level: Error, Kind: invalidInput, File: v.sourceOf(test), Test: spec.Name}
-	var name, culprit string
+	f = &Finding{File: v.sourceOf(test), Test: spec.Name}
 	if spec.Input != "" {
 		name, culprit = v.name(spec.Input), "input"
 		f.Line = line
@@ -128,6 +152,12 @@ func (v *verification) invalidInput(test int, reason *testset.Invalid, line int)
 		name, culprit = spec.Name+", from '"+v.command(f.File, spec.GeneratorArgs)+"',", "generator"
 		f.InputFile = v.inputs[test].File
 	}
+	return f, name, culprit
+}
+
+func (v *verification) invalidInput(test int, reason *testset.Invalid, line int) *Finding {
+	f, name, culprit := v.aboutInput(test, line)
+	f.Level, f.Kind = Error, invalidInput
 	if reason.By != "" {
 		reason.By = v.name(reason.By)
 	}

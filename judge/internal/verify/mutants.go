@@ -63,7 +63,7 @@ func (v *verification) checkMutants(ctx context.Context) {
 	if reason != "" {
 		v.add(Finding{Level: Warning, Kind: noMutants, File: cmp.Or(v.p.Reference.Path, v.p.Dir),
 			Message: "no mutants were tried: " + reason,
-			Hint:    "--mutants needs a reference that is one Go file, such as reference.go, and that passes every test"})
+			Hint:    "--mutants needs a reference that is one file of Go, C, C++ or Python, and that passes every test"})
 		return
 	}
 	t := &mutation{verification: v, kills: make([]int, len(v.p.Tests))}
@@ -80,8 +80,9 @@ func (v *verification) mutants() (mutants []*mutant, reason string) {
 	if r == nil {
 		return nil, "the problem has no reference"
 	}
-	if language, err := r.Identify(v.Builder.Config.Languages); err != nil || language.Kind != config.GoKind {
-		return nil, v.name(r.Path) + " is not written in Go"
+	language, err := r.Identify(v.Builder.Config.Languages)
+	if err != nil || language.Kind != config.GoKind && mutate.Most[language.ID] == 0 {
+		return nil, v.name(r.Path) + " is not written in Go, C, C++ or Python"
 	}
 	if !r.passedAll() {
 		return nil, v.name(r.Path) + " does not pass every test"
@@ -90,8 +91,11 @@ func (v *verification) mutants() (mutants []*mutant, reason string) {
 	if err != nil {
 		return nil, v.name(r.Path) + " is not one file"
 	}
-	made, err := mutate.Go(text.Decode(source))
-	if err != nil {
+	var made []mutate.Mutant
+	if language.Kind != config.GoKind {
+		made = mutate.Tokens(language, string(text.Decode(source)))
+		v.Builder.Expect(slices.Repeat([]lang.Code{{Path: r.Path, Language: language.ID}}, len(made)))
+	} else if made, err = mutate.Go(text.Decode(source)); err != nil {
 		return nil, err.Error()
 	}
 	for _, m := range made {
@@ -106,7 +110,7 @@ func (t *mutation) run(ctx context.Context, mutants []*mutant) error {
 		return err
 	}
 	t.original = t.set.Solution(reference.Built, reference.Path, t.limits)
-	if t.binary, err = binaryOf(t.original); err != nil {
+	if t.binary, err = binaryOf(t.original, reference.Built); err != nil {
 		return err
 	}
 	for i := range t.p.Tests {
@@ -156,12 +160,15 @@ func (t *mutation) noteOnce(kind Kind, describe func() Finding) {
 }
 
 // binaryOf returns a hash of a built program.
-func binaryOf(p evaluate.Program) (string, error) {
+func binaryOf(p evaluate.Program, built lang.Program) (string, error) {
+	if built.Toolchain.Kind == config.PythonKind {
+		return built.Key.String(), nil
+	}
 	entries, err := os.ReadDir(p.Job.Program.Dir)
 	var hashes []string
 	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) == ".go" {
-			continue // the source is kept beside it
+		if entry.IsDir() || filepath.Ext(entry.Name()) != "" {
+			continue // the sources are kept beside it
 		}
 		hash, err := cache.HashFile(filepath.Join(p.Job.Program.Dir, entry.Name()))
 		if err != nil {
@@ -180,7 +187,7 @@ func (t *mutation) build(ctx context.Context, m *mutant, source *lang.Source) er
 		return err
 	}
 	m.program = t.set.Solution(program, t.original.Path, t.limits)
-	binary, err := binaryOf(m.program)
+	binary, err := binaryOf(m.program, program)
 	m.Dropped = binary == t.binary
 	return err
 }

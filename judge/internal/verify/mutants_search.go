@@ -21,7 +21,7 @@ import (
 
 // search gives survivors their killers, and returns how many inputs it tried.
 func (t *mutation) search(ctx context.Context, survivors []*mutant) int {
-	if len(survivors) == 0 || t.p.Format == nil && !t.p.Generator.Exists() && len(t.p.Validators) == 0 {
+	if len(survivors) == 0 || t.p.Format == nil && len(t.p.SeededGenerators()) == 0 && len(t.p.Validators) == 0 {
 		return 0
 	}
 	defer t.Bar.Doing(fmt.Sprintf("%s: searching for inputs that kill %s", t.p.ID, text.Count(len(survivors), "mutant")))()

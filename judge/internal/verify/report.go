@@ -164,6 +164,7 @@ const (
 	checkerFails      Kind = "checker-fails"
 
 	boundUnreached    Kind = "bound-unreached"
+	looseSpacing      Kind = "white-space"
 	duplicateTests    Kind = "duplicate-tests"
 	lopsidedAnswers   Kind = "lopsided-answers"
 	lenientComparison Kind = "lenient-comparison"

@@ -24,14 +24,15 @@ func (v *verification) buildSolution(ctx context.Context, code lang.Code) (evalu
 
 // newInputs does without a generator that does not build, which another check reports.
 func (v *verification) newInputs(ctx context.Context) *search.Inputs {
-	var generator evaluate.Program
-	if v.p.Generator.Exists() {
-		tool := v.set.Tool(v.p.Generator)
+	var generators []*search.Generator
+	for _, g := range v.p.SeededGenerators() {
+		tool := v.set.Tool(g.Code)
 		if built, err := tool.Build(ctx); err == nil {
-			generator = evaluate.Alone(v.Builder, built, tool.Code.Path, tool.Limits)
+			program := evaluate.Alone(v.Builder, built, g.Path, tool.Limits)
+			generators = append(generators, &search.Generator{Generator: g, Program: program})
 		}
 	}
-	inputs := search.NewInputs(v.set, generator)
+	inputs := search.NewInputs(v.set, generators)
 	inputs.Validators = v.p.Validators
 	if v.p.Format != nil {
 		inputs.Spec, inputs.Rules = v.p.Format, []*inputspec.Spec{v.p.Format}
@@ -55,7 +56,7 @@ func (v *verification) describeOrigin(c *search.Case) string {
 	case c.Origin.FromSpec || c.Shrunk:
 		return "an input from the format"
 	}
-	return "the input of '" + v.command(v.p.Generator.Path, c.Origin.Args()) + "'"
+	return "the input of '" + v.command(c.Origin.Mode.Generator.Path, c.Origin.Args()) + "'"
 }
 
 // shrink looks for a smaller valid input on which a program of the loop fails in any
@@ -93,7 +94,10 @@ func shrink(ctx context.Context, loop *search.Loop, inputs *search.Inputs, f *se
 
 // inputsKey covers what decides the new inputs, besides the tests.
 func (v *verification) inputsKey(ctx context.Context) string {
-	key := v.keyOf(ctx, v.p.Generator)
+	key := ""
+	for _, generator := range v.p.SeededGenerators() {
+		key += v.keyOf(ctx, generator.Code)
+	}
 	if v.p.Format != nil {
 		key += v.p.Format.String()
 	}

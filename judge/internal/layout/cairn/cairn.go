@@ -96,7 +96,7 @@ func (l *loader) checkAnswers() error {
 	}
 	for _, test := range l.Tests {
 		if test.Input == "" {
-			return fault.Of(l.Generator.Path, "makes inputs, but nothing answers them").
+			return fault.Of(cmp.Or(test.Generator.Path, l.Generator.Path), "makes inputs, but nothing answers them").
 				WithFix("add %s", l.path("reference.go"))
 		}
 		if test.Answer == "" {

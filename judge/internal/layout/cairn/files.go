@@ -83,7 +83,7 @@ func (l *loader) addFolder(folder string) error {
 func (l *loader) addLooseTests() error {
 	own := l.settings.Files
 	found, err := listing.Tests(l.Dir, false)
-	hasOthers := l.Generator.Exists() || l.hasHiddenTests()
+	hasOthers := l.Generator.Exists() || len(l.settings.Tests) > 0 || l.hasHiddenTests()
 	found.Tests = slices.DeleteFunc(found.Tests, func(pair listing.Pair) bool {
 		return slices.Contains([]string{own.Input, own.Output}, cmp.Or(pair.Input, pair.Answer))
 	})

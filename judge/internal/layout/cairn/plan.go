@@ -11,14 +11,15 @@ import (
 	"cairn/judge/internal/problem"
 )
 
-// This file reads [[tests]], the plan of what the generator makes.
+// This file reads [[tests]], the plan of what the generators make.
 
-// A planStep is some tests for the generator to make.
+// A planStep is some tests for a generator to make.
 type planStep struct {
-	Name  string       `toml:"name"`
-	Args  []any        `toml:"args"`
-	Count config.Count `toml:"count"`
-	Seed  *int64       `toml:"seed"`
+	Name      string       `toml:"name"`
+	Generator string       `toml:"generator"`
+	Args      []any        `toml:"args"`
+	Count     config.Count `toml:"count"`
+	Seed      *int64       `toml:"seed"`
 
 	Time   config.Duration `toml:"time"`
 	Memory config.Size     `toml:"memory"`
@@ -37,12 +38,14 @@ const (
 
 func (l *loader) addPlan() error {
 	plan := l.settings.Tests
-	if len(plan) > 0 && !l.Generator.Exists() {
-		return l.file.Errorf("tests", "a test plan needs a generator: add %s", l.path("generator.go"))
-	}
 	if !l.file.Has("tests") && l.Generator.Exists() {
 		plan = defaultPlan
 	}
+	generators, err := l.findGenerators(plan)
+	if err != nil {
+		return err
+	}
+	l.checkSeedPlace(plan)
 	taken := map[string]bool{}
 	calls := map[string]string{} // the first test to have some arguments
 	unnamed, argBytes := 0, 0
@@ -84,10 +87,14 @@ func (l *loader) addPlan() error {
 			taken[name] = true
 			test := problem.Test{
 				TestRules:     problem.TestRules{Name: "generated/" + name},
-				GeneratorArgs: append([]string{strconv.FormatUint(uint64(seed)+uint64(n), 10)}, args...),
+				GeneratorArgs: generators[step.Generator].Args(uint64(seed)+uint64(n), args),
+				PlannedArgs:   args,
+			}
+			if step.Generator != "" {
+				test.Generator = generators[step.Generator].Code
 			}
 			test.Limits = config.Limits{Time: step.Time, Memory: step.Memory}
-			call := fmt.Sprintf("%q", test.GeneratorArgs)
+			call := fmt.Sprintf("%q %q", test.Generator.Path, test.GeneratorArgs)
 			repeats = cmp.Or(repeats, calls[call])
 			calls[call] = cmp.Or(calls[call], test.Name)
 			l.Tests = append(l.Tests, test)

@@ -27,12 +27,7 @@ func (l *loader) findPrograms() error {
 		{"generator", &l.Generator}, {"reference", &l.Reference}, {"brute", &l.Brute},
 		{"checker", &checker}, {"interactor", &interactor}, {"validator", &validator},
 	}
-	var headers []string
-	for _, entry := range l.top {
-		if extension := filepath.Ext(entry.Name()); extension == ".h" || extension == ".hpp" {
-			headers = append(headers, l.path(entry.Name()))
-		}
-	}
+	headers := l.headers()
 	for _, role := range roles {
 		path, err := l.findProgram(role.name)
 		if err != nil {
@@ -52,6 +47,16 @@ func (l *loader) findPrograms() error {
 		l.Validators = []problem.Validator{{Name: "validator", Code: validator}}
 	}
 	return nil
+}
+
+// headers returns those that any of the problem's programs may include.
+func (l *loader) headers() (paths []string) {
+	for _, entry := range l.top {
+		if extension := filepath.Ext(entry.Name()); extension == ".h" || extension == ".hpp" {
+			paths = append(paths, l.path(entry.Name()))
+		}
+	}
+	return loading.WithTestlib(paths, l.Dir)
 }
 
 // findProgram returns the file or folder that plays a role, such as

@@ -76,6 +76,18 @@ func OwnText(source []byte) []byte {
 // IncludesTestlib is the pattern of a source that includes testlib.h.
 const IncludesTestlib = `(?m)^[ \t]*#[ \t]*include[ \t]*["<]testlib\.h`
 
+// WithTestlib adds to some headers the testlib.h at the top of the workspace whose problem
+// is in dir, unless they have their own.
+func WithTestlib(headers []string, dir string) []string {
+	absolute, _ := filepath.Abs(dir)
+	shared := filepath.Join(dir, "..", "..", "testlib.h")
+	if filepath.Base(filepath.Dir(absolute)) != "problems" || userfile.Check(shared) != nil ||
+		slices.ContainsFunc(headers, func(path string) bool { return filepath.Base(path) == "testlib.h" }) {
+		return headers
+	}
+	return append(slices.Clip(headers), shared)
+}
+
 // LacksTestlib reports whether a program includes testlib.h, which is neither
 // beside it nor among the system's headers.
 func LacksTestlib(code lang.Code) bool {
