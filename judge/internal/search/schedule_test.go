@@ -5,7 +5,6 @@ import (
 	"slices"
 	"testing"
 
-	"cairn/judge/internal/evaluate"
 	"cairn/judge/internal/inputspec"
 )
 
