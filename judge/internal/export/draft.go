@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -34,7 +35,7 @@ type draft struct {
 }
 
 func newDraft(e *Exporter, p *problem.Problem, set *testset.Prepared) *draft {
-	made := &Package{files: map[string]file{}}
+	made := &Package{ID: p.ID, Title: p.Title, files: map[string]file{}}
 	return &draft{Exporter: e, Package: made, problem: p, kind: evaluate.KindOf(&p.Task), set: set}
 }
 
@@ -96,7 +97,7 @@ func (d *draft) freeName(dir, name, otherwise string) string {
 }
 
 func (d *draft) put(name string, f file) {
-	if !allowedPath().MatchString(name) {
+	if d.Target != Samples && !allowedPath().MatchString(name) {
 		d.failf("%s is not a name that the format allows: "+
 			"rename the file, using only A-Z, a-z, 0-9, _, . and -", name)
 	}
@@ -137,6 +138,39 @@ func (d *draft) addCopy(name, source string) {
 		if !listing.IsClutter(entry.Name()) {
 			d.addCopy(name+"/"+entry.Name(), filepath.Join(source, entry.Name()))
 		}
+	}
+}
+
+// addHandout copies a folder of files for contestants, if the problem has it. No loader
+// has vetted it, so a link there could put any file of this machine into the package.
+func (d *draft) addHandout(name string) {
+	dir := filepath.Join(d.problem.Dir, name)
+	linked := false
+	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type()&fs.ModeSymlink != 0 {
+			linked = true
+			d.fail(fault.Of(path, "is a link, which is not followed among %s", name).
+				WithFix("put the file in its place"))
+		}
+		return err
+	})
+	if err == nil && !linked {
+		d.addCopy(name, dir)
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		d.fail(err)
+	}
+}
+
+// addData adds a test's input and answer.
+func (d *draft) addData(name string, test testset.Test) {
+	for extension, data := range map[string]testset.Data{".in": test.Input, ".ans": test.Answer} {
+		if data.File != "" {
+			d.put(name+extension, file{path: data.File, hash: data.Hash})
+			continue
+		}
+		content, err := data.Bytes()
+		d.fail(err)
+		d.add(name+extension, content)
 	}
 }
 

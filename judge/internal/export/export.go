@@ -1,14 +1,15 @@
-// Package export writes a problem as an ICPC package of version 2025-09, which
-// DOMjudge's importer reads too.
+// Package export writes problems for other systems, as ICPC packages of version
+// 2025-09 or legacy, and for students, as a copy with nothing hidden in it.
 //
 // A package grades as its problem does. What the format cannot express is an
 // error that names it and the fix; where a result must differ, or DOMjudge would
 // go wrong, the package comes with a warning. Its bytes depend on the problem and
-// the options alone: never on the machine, the clock or a measured time.
+// the options alone, never on the machine or the clock, but for the folder of a
+// legacy submission whose label leaves that open.
 //
-// A target is one function that fills a draft, as writeICPC does with the files
-// named icpc*.go. Another target is another such function, for [Exporter.Export] to
-// choose. The other files serve any target: drafts, programs, scripts and the disk.
+// A target is one function that fills a draft: writeICPC, with the files named
+// icpc*.go and legacy*.go, or writeSamples. The other files serve any target:
+// drafts, programs, scripts, contests and the disk.
 package export
 
 import (
@@ -24,6 +25,16 @@ import (
 	"cairn/judge/internal/testset"
 )
 
+// A Target is a form in which problems are written.
+type Target string
+
+// The targets.
+const (
+	ICPC    Target = "icpc"
+	Legacy  Target = "legacy"
+	Samples Target = "samples"
+)
+
 // A Type is one of the format's types of problem.
 type Type string
 
@@ -37,6 +48,7 @@ const (
 type Exporter struct {
 	Builder *lang.Builder
 	Bar     *progress.Bar
+	Target  Target
 	// Limits override the problem's and the workspace's.
 	Limits config.Limits
 	// Type is chosen to keep the scores, unless it is set.
@@ -45,7 +57,9 @@ type Exporter struct {
 
 // A Package is ready to be written, for as long as the cache is open.
 type Package struct {
-	Type Type
+	// ID and Title are the problem's.
+	ID, Title string
+	Type      Type
 	// Limits have no time if that is to be derived from the submissions.
 	Limits                               config.Limits
 	Samples, Secret, Groups, Submissions int
@@ -66,13 +80,21 @@ type file struct {
 
 // Export makes the problem's tests, and returns its package.
 func (e *Exporter) Export(ctx context.Context, p *problem.Problem) (*Package, error) {
+	write := writeICPC
+	if e.Target == Samples {
+		var err error
+		if p, err = samplesOf(p); err != nil {
+			return nil, err
+		}
+		write = writeSamples
+	}
 	e.Bar.Expect(len(p.Tests))
 	set, err := testset.Prepare(ctx, e.Builder, p, e.Bar)
 	if err != nil {
 		return nil, err
 	}
 	d := newDraft(e, p, set)
-	writeICPC(ctx, d)
+	write(ctx, d)
 	if len(d.errs) > 0 {
 		lines := strings.ReplaceAll(errors.Join(d.errs...).Error(), "\n", "\n  ")
 		return nil, fmt.Errorf("%s cannot be exported:\n  %s", p.ID, lines)

@@ -15,7 +15,7 @@ import (
 	"cairn/judge/internal/testset"
 )
 
-// An icpcWriter fills a draft with a package of the format's latest version.
+// An icpcWriter fills a draft with a package of the format's latest version, or the legacy one.
 type icpcWriter struct {
 	*draft
 	judges judges
@@ -46,18 +46,26 @@ func writeICPC(ctx context.Context, d *draft) {
 	}
 	w.readJudges()
 	w.makePlan()
-	w.addOutputValidator()
-	w.addInputValidators()
-	w.addTests()
-	w.addSubmissions()
+	w.addSubmissions(ctx)
 	w.addSources()
-	w.addSettings(w.addStatements())
+	if w.Target == Legacy {
+		w.addLegacyParts()
+	} else {
+		w.addOutputValidator("output_validator")
+		w.addInputValidators(nil)
+		w.addTests()
+		w.addSettings(w.addStatements())
+	}
 	if len(w.errs) == 0 {
 		w.checkFavoured(ctx)
 	}
 }
 
 type limitSettings struct {
+	// Legacy has these two in place of the next three.
+	Multiplier float64 `yaml:"time_multiplier,omitempty"`
+	Margin     float64 `yaml:"time_safety_margin,omitempty"`
+
 	Time              float64            `yaml:"time_limit,omitempty"`
 	Resolution        float64            `yaml:"time_resolution,omitempty"`
 	Multipliers       map[string]float64 `yaml:"time_multipliers,omitempty"`

@@ -69,15 +69,7 @@ func (w *icpcWriter) addTests() {
 }
 
 func (w *icpcWriter) addTest(name string, test testset.Test, shown bool) {
-	for extension, data := range map[string]testset.Data{".in": test.Input, ".ans": test.Answer} {
-		if data.File != "" {
-			w.put(name+extension, file{path: data.File, hash: data.Hash})
-			continue
-		}
-		content, err := data.Bytes()
-		w.fail(err)
-		w.add(name+extension, content)
-	}
+	w.addData(name, test)
 	// The format wants a newline at the end, and one is added where it cannot matter.
 	if lacksNewline(test.Answer) && w.judges.none() && !mindsSpace(w.ruleOf(test.Origin)) {
 		answer, err := test.Answer.Bytes()
@@ -110,7 +102,8 @@ func (w *icpcWriter) addDisplay(name string, test testset.Test) {
 	for _, extension := range shownEndings {
 		// In Cairn's own folders, NAME.out is an answer.
 		isAnswer := extension == ".out" && (!w.problem.Policy.ShowsOutFiles || stem+extension == test.Origin.Answer)
-		if stem == "" || isAnswer || userfile.Check(stem+extension) != nil {
+		isUnknown := w.Target == Legacy && extension != ".interaction"
+		if stem == "" || isAnswer || isUnknown || userfile.Check(stem+extension) != nil {
 			continue
 		}
 		data, err := os.ReadFile(stem + extension)
@@ -120,7 +113,7 @@ func (w *icpcWriter) addDisplay(name string, test testset.Test) {
 	// What is shown differently must be downloaded differently too.
 	for _, side := range []string{".in", ".ans"} {
 		switch {
-		case has(side + ".download"):
+		case has(side + ".download"), w.Target == Legacy:
 		case has(side + ".statement"):
 			w.put(name+side+".download", w.files[name+side+".statement"])
 		case has(".interaction"):

@@ -13,7 +13,7 @@ import (
 )
 
 // addForDOMjudge adds what DOMjudge's importer needs, under names that mean
-// nothing in 2025-09, and warns of what it would get wrong.
+// nothing in the format, and warns of what it would get wrong.
 func (w *icpcWriter) addForDOMjudge() {
 	if limit := time.Duration(w.Package.Limits.Time); limit > 0 {
 		w.files[".timelimit"] = file{data: []byte(number(limit.Seconds()) + "\n")}
@@ -38,7 +38,7 @@ func (w *icpcWriter) addForDOMjudge() {
 	// It takes the default validator's arguments only from legacy keys, which 2025-09
 	// does not have. But any folder whose name starts like this is its validator.
 	rule := w.ruleOf(&w.problem.Tests[0])
-	if w.judges.none() && !lacksFlags(w.problem.Rule) && len(icpc.Flags(rule)) > 0 {
+	if w.Target != Legacy && w.judges.none() && !lacksFlags(w.problem.Rule) && len(icpc.Flags(rule)) > 0 {
 		w.add("output_validator_domjudge/compare.c", comparer(rule))
 	}
 
@@ -47,11 +47,16 @@ func (w *icpcWriter) addForDOMjudge() {
 		w.warnf("DOMjudge would misjudge this package, " +
 			"as it reads neither settings and files for single tests nor include/")
 	}
-	if w.Package.Type == Scoring {
+	interactive := typeWords[w.kind.Name] != ""
+	switch {
+	case w.Target == Legacy && interactive && w.validatorScores(): // it knows no "custom interactive score"
+		w.warnf("DOMjudge cannot import an interactor that may give scores; for DOMjudge, export with --type pass-fail")
+	case w.Target != Legacy && w.Package.Type == Scoring:
 		what := "score a 2025-09 package"
-		if typeWords[w.kind.Name] != "" { // it takes no list as a type
+		if interactive { // it takes no list as a type
 			what = "import a package that is both scoring and interactive"
 		}
-		w.warnf("DOMjudge cannot %s; for DOMjudge, export with --type pass-fail", what)
+		w.warnf("DOMjudge cannot %s, and BAPCtools refuses any with scores; "+
+			"for them, export with --type pass-fail, and for scores on Kattis, with --to legacy", what)
 	}
 }

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 
@@ -15,7 +16,8 @@ import (
 // specValidator is the name of the one that is made from the input spec.
 const specValidator = "format"
 
-func (w *icpcWriter) addInputValidators() {
+// addInputValidators takes the bounds that each flag of a legacy package stands for.
+func (w *icpcWriter) addInputValidators(flags map[string]problem.Bounds) {
 	const dir = "input_validators"
 	if w.problem.Format == nil && len(w.problem.Validators) == 0 {
 		w.failf("nothing says which inputs are valid, and the format requires a validator: " +
@@ -25,11 +27,14 @@ func (w *icpcWriter) addInputValidators() {
 		groups := map[string]*inputspec.Spec{}
 		for _, test := range w.problem.Tests {
 			for _, bounds := range test.Bounds {
-				if bounds.Format != nil {
+				if bounds.Format != nil && w.Target != Legacy {
 					groups[bounds.Group] = bounds.Format
 					w.narrowed[bounds.Group] = true
 				}
 			}
+		}
+		for flag, bounds := range flags {
+			groups[flag] = cmp.Or(bounds.Format, w.problem.Format)
 		}
 		source, err := w.problem.Format.GroupValidator(groups)
 		w.fail(err)
@@ -45,24 +50,37 @@ func (w *icpcWriter) addInputValidators() {
 			w.addCopy(dir+"/"+name+extension, v.Path)
 			continue
 		}
+		choice := chooseArgs(v.Name, flags)
 		switch p := w.read(v.Code); {
 		case p == nil:
 		case v.Convention == runner.Testlib:
 			k := w.newKit(dir + "/" + name)
-			k.finish(k.include("validator", p) + " \"$@\" && exit 42\nexit 43")
-		case p.needsNoScripts() || p.Scripted:
+			k.finish(choice + k.include("validator", p) + " \"$@\" && exit 42\nexit 43")
+		case choice == "" && (p.needsNoScripts() || p.Scripted):
 			w.addPlain(dir+"/"+name, p)
 		default:
 			k := w.newKit(dir + "/" + name)
-			k.finish("exec " + k.include("validator", p) + ` "$@"`)
+			k.finish(choice + "exec " + k.include("validator", p) + ` "$@"`)
 		}
 	}
 }
 
+// boundsIn returns what makes a test's input valid in one folder.
+func boundsIn(p *part, test *problem.Test) problem.Bounds {
+	all := testset.BoundsOf(test)
+	return all[max(0, slices.IndexFunc(all, func(b problem.Bounds) bool { return b.Group == p.name }))]
+}
+
+func argsOf(validator string, bounds problem.Bounds) []string {
+	if own, named := bounds.Args[validator]; named {
+		return own
+	}
+	return bounds.Args[""]
+}
+
 // inputArgs returns each validator's arguments for a test in one folder.
 func (w *icpcWriter) inputArgs(p *part, test *problem.Test) map[string][]string {
-	all := testset.BoundsOf(test)
-	bounds := all[max(0, slices.IndexFunc(all, func(b problem.Bounds) bool { return b.Group == p.name }))]
+	bounds := boundsIn(p, test)
 	args := map[string][]string{}
 	if w.narrowed[bounds.Group] {
 		args[specValidator] = []string{bounds.Group}
@@ -70,10 +88,7 @@ func (w *icpcWriter) inputArgs(p *part, test *problem.Test) map[string][]string 
 		args[specValidator] = []string{""} // or it would take the test's argument for a group
 	}
 	for name, inPackage := range w.validators {
-		own, named := bounds.Args[name]
-		if !named {
-			own = bounds.Args[""]
-		}
+		own := argsOf(name, bounds)
 		// The format adds the test's own arguments.
 		if n := len(own) - len(test.Args); n >= 0 && slices.Equal(own[n:], test.Args) {
 			own = own[:n]

@@ -90,6 +90,7 @@ func (w *icpcWriter) promisesOf(solution problem.Solution) *submission {
 		}
 		switch parts := w.plan.parts[e.Group]; {
 		case e.Score == nil:
+		case w.Target == Legacy && tests != nil: // it promises nothing of a group
 		case w.Package.Type == PassFail && tests == nil:
 			w.promiseWithoutScore(&s.promise, rangeOf(*e.Score, w.plan.total))
 		case w.Package.Type == PassFail:

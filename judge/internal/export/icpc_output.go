@@ -78,7 +78,7 @@ func (w *icpcWriter) readJudges() {
 			continue
 		}
 		if spec.Next != nil {
-			w.fail(fault.Of(spec.Path, "and %s are both output validators, and 2025-09 has only one", spec.Next.Path).
+			w.fail(fault.Of(spec.Path, "and %s are both output validators, and a package has only one", spec.Next.Path).
 				WithFix("merge them"))
 		}
 		p := w.read(spec.Code)
@@ -94,8 +94,8 @@ func (w *icpcWriter) readJudges() {
 	}
 }
 
-func (w *icpcWriter) ruleOf(test *problem.Test) compare.Rule {
-	return *cmp.Or(test.Rule, &w.problem.Rule)
+func (d *draft) ruleOf(test *problem.Test) compare.Rule {
+	return *cmp.Or(test.Rule, &d.problem.Rule)
 }
 
 // mindsSpace reports whether a rule minds every change in white space.
@@ -145,6 +145,9 @@ func (w *icpcWriter) outputArgs(p *part, test *problem.Test) (args []string) {
 	if w.judges.mayScore && p.takesScores() {
 		args = append(args, "--scored")
 	}
+	if w.Target == Legacy && w.validatorScores() {
+		args = append(args, "--worth="+number(p.worthOfTest()))
+	}
 	if w.judges.adapted() && !w.judges.sameOutOf {
 		args = append(args, "--out-of="+number(test.OutOf))
 	}
@@ -157,8 +160,7 @@ func (w *icpcWriter) outputArgs(p *part, test *problem.Test) (args []string) {
 	return args
 }
 
-func (w *icpcWriter) addOutputValidator() {
-	const dir = "output_validator"
+func (w *icpcWriter) addOutputValidator(dir string) {
 	js := w.judges
 	var args string
 	if own := w.problem.Tests[0].CheckerArgs; js.sameArgs && len(own) > 0 {

@@ -38,6 +38,8 @@ type part struct {
 	aggregation string // "" in the samples, and in a pass-fail problem
 	needs       []*part
 	gate        *part // see gateFor
+	// inputFlag is what a legacy package gives its input validators.
+	inputFlag string
 }
 
 // takesScores reports whether a validator may give its tests partial scores.
@@ -137,6 +139,9 @@ func (w *icpcWriter) planScores(root *problem.Group) {
 	}
 	for _, p := range slices.Clone(w.plan.secret) {
 		w.plan.total += p.score
+		if w.Target == Legacy { // it has fractions, and its own way to depend on a group
+			continue
+		}
 		if p.score != math.Trunc(p.score) {
 			w.refuseScoring(p.name, "is worth %g, and the format's scores are whole numbers: make it one", p.score)
 		}
@@ -152,7 +157,13 @@ func (w *icpcWriter) planScores(root *problem.Group) {
 			}
 		}
 	}
-	if w.plan.lenient {
+	if w.Target == Legacy {
+		w.plan.total = problem.Tidy(w.plan.total)
+		// To pass a copy of the samples would be to pass a group, and so to be accepted.
+		if others := slices.DeleteFunc(slices.Clone(w.plan.secret), w.isSamples); len(others) > 0 {
+			w.plan.secret = others
+		}
+	} else if w.plan.lenient {
 		w.warnf("the problem has its own rules for a verdict, and the format has none: " +
 			"scores are kept, but a submission with a failed test is no longer AC")
 	}

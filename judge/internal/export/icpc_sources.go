@@ -2,12 +2,9 @@ package export
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"path/filepath"
 	"strings"
 
-	"cairn/judge/internal/fault"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/layout/icpc"
 	"cairn/judge/internal/userfile"
@@ -29,7 +26,7 @@ func (w *icpcWriter) addSources() {
 		w.warnf("other systems only copy include/ over a submission: tell contestants there to give " +
 			"their file the name that the driver uses, if it uses one, and to leave out their own main")
 	}
-	w.addAttachments()
+	w.addHandout("attachments")
 
 	names := map[string]string{}
 	var calls []string
@@ -71,24 +68,4 @@ func (w *icpcWriter) addGenerator(code lang.Code) string {
 		}
 	}
 	return name
-}
-
-// addAttachments copies the folder of files for contestants. No loader has vetted
-// it, so a link there could put any file of this machine into the package.
-func (w *icpcWriter) addAttachments() {
-	dir := filepath.Join(w.problem.Dir, "attachments")
-	linked := false
-	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type()&fs.ModeSymlink != 0 {
-			linked = true
-			w.fail(fault.Of(path, "is a link, which is not followed among attachments").
-				WithFix("put the file in its place"))
-		}
-		return err
-	})
-	if err == nil && !linked {
-		w.addCopy("attachments", dir)
-	} else if !errors.Is(err, fs.ErrNotExist) {
-		w.fail(err)
-	}
 }

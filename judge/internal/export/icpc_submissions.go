@@ -48,12 +48,17 @@ func (w *icpcWriter) solutions() []problem.Solution {
 	return append([]problem.Solution{first}, w.problem.Solutions...)
 }
 
-func (w *icpcWriter) addSubmissions() {
+func (w *icpcWriter) addSubmissions(ctx context.Context) {
 	settings := map[string]*submission{}
 	accepted := false
 	for _, solution := range w.solutions() {
 		s := w.promisesOf(solution)
 		folder := w.folderFor(s)
+		if w.Target == Legacy {
+			if folder = w.legacyFolder(ctx, solution, folder); folder == "" {
+				continue
+			}
+		}
 		// A label promises the first failure alone, but a failure's folder permits no other.
 		if usual := icpc.PermittedIn(folder); len(usual) > 1 && !slices.Equal(s.Permitted, usual) {
 			settings[folder] = &submission{promise: promise{Permitted: everyVerdict}}
@@ -67,7 +72,9 @@ func (w *icpcWriter) addSubmissions() {
 		w.failf("no solution is labelled right, and the format requires one: " +
 			"add a reference in a language that the problem accepts, or give --reference FILE")
 	}
-	w.addYAML("submissions/submissions.yaml", settings)
+	if w.Target != Legacy {
+		w.addYAML("submissions/submissions.yaml", settings)
+	}
 	for _, path := range w.problem.Unlabelled {
 		w.warnf("%s has no label that is known, so it is not exported: "+
 			"put it in a folder that is named for the result it should get", path)
@@ -142,6 +149,12 @@ func (w *icpcWriter) addSubmission(dir string, code lang.Code, s *submission) st
 	if !p.Language.Together {
 		s.Entry = main
 	}
+	startsAtMain := strings.EqualFold(strings.TrimSuffix(s.Entry, ending), "main")
+	if w.Target == Legacy && s.Entry != "" && !startsAtMain && !p.Driven &&
+		(len(p.Files) > 1 || strings.Contains(p.Class, ".")) {
+		w.warnf("%s starts at %s, which a legacy package cannot say: name that Main, or use --to icpc",
+			code.Path, s.Entry)
+	}
 	return name
 }
 
@@ -155,26 +168,16 @@ func (w *icpcWriter) checkFavoured(ctx context.Context) {
 	w.Favours = slices.ContainsFunc(w.Builder.Config.Languages.Sorted(), favoured)
 	unscaled := *w.problem
 	unscaled.Unscaled = true
-	grader := &grade.Grader{Builder: w.Builder}
 	for _, s := range w.solutions() {
 		language, err := s.Identify(w.Builder.Config.Languages)
 		if err != nil || !favoured(language) {
 			continue
 		}
-		judge := func(p *problem.Problem, limits config.Limits) (grade.Result, error) {
-			defer w.Bar.Doing("running " + s.Path)()
-			q, err := grader.OpenJob(ctx, p, s.Code, s.Path, limits)
-			if err != nil {
-				return grade.Result{}, err
-			}
-			defer q.Close()
-			return q.Judge(ctx, 0)
-		}
-		after, err := judge(&unscaled, w.Exporter.Limits)
+		after, err := w.judge(ctx, &unscaled, s, w.Exporter.Limits)
 		before := after
 		// What passes with less passes with more.
 		if err == nil && (after.Verdict != runner.AC || w.Exporter.Limits != config.Limits{}) {
-			before, err = judge(w.problem, config.Limits{})
+			before, err = w.judge(ctx, w.problem, s, config.Limits{})
 		}
 		switch {
 		case errors.As(err, new(*lang.MissingError)):
@@ -189,6 +192,18 @@ func (w *icpcWriter) checkFavoured(ctx context.Context) {
 				WithFix("choose limits that suit it with --time-limit and --memory-limit, or remove it"))
 		}
 	}
+}
+
+func (d *draft) judge(
+	ctx context.Context, p *problem.Problem, s problem.Solution, limits config.Limits,
+) (grade.Result, error) {
+	defer d.Bar.Doing("running " + s.Path)()
+	job, err := (&grade.Grader{Builder: d.Builder}).OpenJob(ctx, p, s.Code, s.Path, limits)
+	if err != nil {
+		return grade.Result{}, err
+	}
+	defer job.Close()
+	return job.Judge(ctx, 0)
 }
 
 func outcome(r grade.Result) string {

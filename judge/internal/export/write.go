@@ -24,7 +24,10 @@ import (
 
 // manifestName lists the hashes of an export's files, as sha256sum does. By it a
 // later export knows that it would replace nobody's work. The format ignores it.
-const manifestName = ".judge-export"
+const manifestName = "judge-export.sha256"
+
+// formerManifestName is in older exports. The format allows no such name.
+const formerManifestName = ".judge-export"
 
 func hashOf(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
@@ -76,15 +79,19 @@ func CheckTarget(target string) error {
 		defer archive.Close()
 		content = archive
 	}
-	if info, err := fs.Stat(content, manifestName); err != nil || !info.Mode().IsRegular() {
+	list := manifestName
+	if _, err := fs.Stat(content, list); err != nil {
+		list = formerManifestName
+	}
+	if info, err := fs.Stat(content, list); err != nil || !info.Mode().IsRegular() {
 		return foreign
 	}
-	manifest, err := fs.ReadFile(content, manifestName)
+	manifest, err := fs.ReadFile(content, list)
 	if err != nil {
 		return err
 	}
 	return fs.WalkDir(content, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || name == manifestName || entry.Name() == ".DS_Store" {
+		if err != nil || entry.IsDir() || name == list || entry.Name() == ".DS_Store" {
 			return err
 		}
 		hash := sha256.New()

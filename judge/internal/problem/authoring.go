@@ -17,6 +17,8 @@ type Authoring struct {
 	Aliases []string
 	// Statements are files by language code, such as "en".
 	Statements map[string]string
+	// Public has the parts that students may be given, of [PublicParts].
+	Public []string
 	// LoadedFrom lists other files that it was read from: settings, or a zip.
 	LoadedFrom []string
 	// Warnings are about files and settings that do not do what they seem to.
@@ -47,6 +49,9 @@ type Authoring struct {
 	// Unlabelled lists what stands among the solutions with no label that is known.
 	Unlabelled []string
 }
+
+// PublicParts are those that stay hidden from students unless the problem says otherwise.
+var PublicParts = []string{"checker", "interactor", "include", "files"}
 
 // A Policy is what a problem's format expects of the judge. The zero value is that
 // of a problem which is still being written.

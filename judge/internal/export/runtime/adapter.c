@@ -11,6 +11,11 @@
  *   --out-of=N   in place of OUT_OF
  *   --scored     the test takes a partial score. Otherwise no score is reported,
  *                and a partial one rejects, unless its convention is icpc
+ *   --worth=N    the test is worth N, and an accepted output always gets a
+ *                score.txt, as the legacy format wants
+ *
+ * Other options are ignored, as some tools add the default validator's. The ARGs are
+ * not for testlib programs, which would take one for the name of a report.
  *
  * The exit status is 42 or 43, or else 1: a program that crashes or exits oddly is
  * a judge error, never a verdict.
@@ -125,12 +130,12 @@ static void redirect(int target, const char *path) {
 
 /* Runs a program on three files and returns its exit status, or -1 if it is an
  * interactor that died of writing to a submission that had ended. */
-static int run(const char *role, char *second, char *third, const char *in, const char *out, const char *err) {
+static int run(const char *role, int takes_args, char *second, char *third, const char *in, const char *out, const char *err) {
   char **words = calloc(arg_count + 6, sizeof *words);
   if (!words) abort();
   char *first[] = {"sh", join(dir, join(join("/", role), ".start")), input, second, third};
   memcpy(words, first, sizeof first);
-  memcpy(words + 5, args, arg_count * sizeof *args);
+  if (takes_args) memcpy(words + 5, args, arg_count * sizeof *args);
   pid_t child = fork();
   if (child == 0) {
     redirect(0, in), redirect(1, out), redirect(2, err);
@@ -217,7 +222,7 @@ static struct sign sign_at(const char *line, struct hearing h, int hydro) {
 /* Runs a testlib program. An interactor talks with the submission, unless in is set. */
 static struct hearing listen_to(const char *role, int hydro, char *output, const char *in) {
   int checker = !strcmp(role, "checker");
-  struct hearing h = {run(role, output, answer, in, in ? join(feedback, "adapter.stdout") : NULL, join(feedback, "adapter.stderr")), 0, 0, load("adapter.stderr"), NULL};
+  struct hearing h = {run(role, 0, output, answer, in, in ? join(feedback, "adapter.stdout") : NULL, join(feedback, "adapter.stderr")), 0, 0, load("adapter.stderr"), NULL};
   if (!h.said) fail("cannot write in %s", feedback);
   if (checker && !h.said[strspn(h.said, SPACE)] && load("adapter.stdout")) h.said = load("adapter.stdout");
   h.cut = strlen(h.said) == 2 * ROOM;
@@ -337,7 +342,7 @@ static struct ruling hear_testlib(const char *role, int hydro, char *output) {
 }
 
 static struct ruling hear_cms(char *output) {
-  int status = run("checker", answer, output, "/dev/null", join(feedback, "adapter.stdout"), join(feedback, "adapter.stderr"));
+  int status = run("checker", 1, answer, output, "/dev/null", join(feedback, "adapter.stdout"), join(feedback, "adapter.stderr"));
   char *outcome = load("adapter.stdout"), *said = load("adapter.stderr");
   if (!outcome || !said) fail("cannot write in %s", feedback);
   if (status != 0) fail("the checker exited with status %d: %.2000s", status, said);
@@ -349,7 +354,7 @@ static struct ruling hear_cms(char *output) {
 }
 
 static struct ruling hear_icpc(const char *role, const char *in) {
-  int status = run(role, answer, feedback, in, NULL, NULL);
+  int status = run(role, 1, answer, feedback, in, NULL, NULL);
   char *score = load("score.txt"), *multiplier = load("score_multiplier.txt");
   unlink(join(feedback, "score.txt"));
   unlink(join(feedback, "score_multiplier.txt"));
@@ -370,12 +375,13 @@ int main(int argc, char **argv) {
   dir = argv[1], out_of = atof(argv[4]), input = argv[5], answer = argv[6];
   feedback = argv[7][0] && argv[7][strlen(argv[7]) - 1] == '/' ? argv[7] : join(argv[7], "/");
   int scored = 0;
-  for (args = argv + 8, arg_count = argc - 8; arg_count > 0; args++, arg_count--) {
+  double worth = -1;
+  for (args = argv + 8, arg_count = argc - 8; arg_count > 0 && strcmp(*args, "--"); args++, arg_count--) {
     if (!strcmp(*args, "--scored")) scored = 1;
     else if (starts(*args, "--out-of=")) out_of = atof(*args + strlen("--out-of="));
-    else break;
+    else if (starts(*args, "--worth=")) worth = atof(*args + strlen("--worth="));
   }
-  if (arg_count > 0 && !strcmp(*args, "--")) args++, arg_count--;
+  if (arg_count > 0) args++, arg_count--;
   signal(SIGPIPE, SIG_IGN);
   signal(SIGCHLD, SIG_DFL);
   atexit(tidy);
@@ -399,7 +405,11 @@ int main(int argc, char **argv) {
   }
 
   /* The format gives a score only to an output that is accepted. */
-  if (!scored || !r.has_credit || (r.rejected && r.points == 0)) return r.rejected ? REJECT : ACCEPT;
+  if (!scored || !r.has_credit || (r.rejected && r.points == 0)) {
+    if (r.rejected || worth < 0) return r.rejected ? REJECT : ACCEPT;
+    r.points = r.out_of = 1;
+  }
+  if (worth >= 0 && r.out_of > 0) r.points = worth * (r.points / r.out_of), r.out_of = 0;
   char number[400];
   sprintf(number, "%.15f\n", r.out_of > 0 ? r.points / r.out_of : r.points);
   save(r.out_of > 0 ? "score_multiplier.txt" : "score.txt", number);

@@ -12,6 +12,7 @@ import (
 	"cairn/judge/internal/fault"
 	"cairn/judge/internal/inputspec"
 	"cairn/judge/internal/layout/loading"
+	"cairn/judge/internal/problem"
 	"cairn/judge/internal/text"
 	"cairn/judge/internal/userfile"
 )
@@ -21,6 +22,7 @@ type settings struct {
 	Title      string            `toml:"title"`
 	Encoding   text.Encoding     `toml:"encoding"`
 	Aliases    []string          `toml:"aliases"`
+	Public     []string          `toml:"public"`
 	Kind       string            `toml:"kind"`
 	Languages  []string          `toml:"languages"`
 	Input      string            `toml:"input"`
@@ -47,6 +49,14 @@ func (l *loader) readSettings() (err error) {
 		l.Noted.SettingsFile = path
 	}
 	l.Places = places{l.Noted, l.file, s.Groups}
+	for _, part := range s.Public {
+		part = strings.ToLower(strings.TrimSuffix(part, "/"))
+		if !slices.Contains(problem.PublicParts, part) {
+			return l.file.Errorf("public", "unknown part %q: use any of %s",
+				part, strings.Join(problem.PublicParts, ", "))
+		}
+		l.Public = append(l.Public, part)
+	}
 	return l.setLanguages()
 }
 
