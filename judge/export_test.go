@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -274,15 +275,41 @@ func main() { got, _ := os.ReadFile(os.Args[2]); want, _ := os.ReadFile(os.Args[
 				}
 				return target, e.stderr
 			}
-			trip(source, "double")
 			target, warnings := trip(source, "double.zip")
 			if c.exported != "" && !strings.Contains(warnings, "in the package it is AC") {
 				t.Errorf("the warnings are %q", warnings)
+			}
+			// A legacy package has the same scores, and accepts any above 0.
+			legacy := publicDir(t)
+			exportIn(t, source, "double", "--to", "legacy", "-o", filepath.Join(legacy, "problems", "double"))
+			want := regexp.MustCompile(`WA:([1-9])`).ReplaceAllString(c.want, "AC:$1")
+			if got := resultsOn(t, legacy, c.programs, status); got != want {
+				t.Errorf("the legacy package gives %s, want %s", got, want)
 			}
 			if c.name == "testlib scores" { // one adapter then runs another
 				trip(target, "double")
 			}
 		})
+	}
+}
+
+// BAPCtools gives every output validator the default one's flags. To testlib, a fourth
+// argument names a report, and a fifth is an error.
+func TestExportedAdapterIgnoresOtherFlags(t *testing.T) {
+	t.Parallel()
+	onlyInCI(t)
+	need(t, "auto", "c")
+	dir := doubleWorkspace(t, files{
+		"statement.md": "Double a number.\n", "checker": shell + "[ $# = 3 ] || exit 3; cmp -s $2 $3\n",
+	})
+	exportIn(t, dir, "double", "-o", "package")
+	validator := filepath.Join(dir, "package/output_validator")
+	sample := filepath.Join(dir, "package/data/sample/1")
+	run := exec.Command("sh", "-c", `./build && ./run "$0.in" "$0.ans" "$1" case_sensitive --scored -- x < "$0.ans"`,
+		sample, t.TempDir())
+	run.Dir = validator
+	if e := finish(t, run); e.status != 42 {
+		t.Errorf("exit status %d\n%s", e.status, e.stderr)
 	}
 }
 
