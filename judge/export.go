@@ -69,7 +69,7 @@ export that has not been changed.`,
 				return fmt.Errorf("unknown --to %q: use icpc, legacy or samples", options.to)
 			case kind != "" && export.Target(options.to) == export.Samples:
 				return errors.New("--type is for packages, and not for --to samples: drop it")
-			case otherFile().MatchString(options.target) && !userfile.IsFolder(options.target):
+			case otherFile().MatchString(options.target) && !userfile.Exists(options.target):
 				return fmt.Errorf("-o %s: export writes only a .zip or a folder; "+
 					"'judge statements' writes a .pdf or .html booklet", options.target)
 			}

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -267,11 +266,11 @@ func main() { got, _ := os.ReadFile(os.Args[2]); want, _ := os.ReadFile(os.Args[
 			if got := resultsOn(t, source, c.programs, status); got != c.want {
 				t.Fatalf("the source gives %s, want %s", got, c.want)
 			}
-			trip := func(from, name string) (target, warnings string) {
+			trip := func(from, name string, args ...string) (target, warnings string) {
 				target = publicDir(t)
-				e := exportIn(t, from, "double", "-o", filepath.Join(target, "problems", name))
+				e := exportIn(t, from, append(args, "double", "-o", filepath.Join(target, "problems", name))...)
 				if got, want := resultsOn(t, target, c.programs, status), cmp.Or(c.exported, c.want); got != want {
-					t.Errorf("%s gives %s, want %s", name, got, want)
+					t.Errorf("%s %s gives %s, want %s", name, args, got, want)
 				}
 				return target, e.stderr
 			}
@@ -279,13 +278,7 @@ func main() { got, _ := os.ReadFile(os.Args[2]); want, _ := os.ReadFile(os.Args[
 			if c.exported != "" && !strings.Contains(warnings, "in the package it is AC") {
 				t.Errorf("the warnings are %q", warnings)
 			}
-			// A legacy package has the same scores, and accepts any above 0.
-			legacy := publicDir(t)
-			exportIn(t, source, "double", "--to", "legacy", "-o", filepath.Join(legacy, "problems", "double"))
-			want := regexp.MustCompile(`WA:([1-9])`).ReplaceAllString(c.want, "AC:$1")
-			if got := resultsOn(t, legacy, c.programs, status); got != want {
-				t.Errorf("the legacy package gives %s, want %s", got, want)
-			}
+			trip(source, "double", "--to", "legacy")
 			if c.name == "testlib scores" { // one adapter then runs another
 				trip(target, "double")
 			}
