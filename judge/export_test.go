@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -269,7 +270,12 @@ func main() { got, _ := os.ReadFile(os.Args[2]); want, _ := os.ReadFile(os.Args[
 			trip := func(from, name string, args ...string) (target, warnings string) {
 				target = publicDir(t)
 				e := exportIn(t, from, append(args, "double", "-o", filepath.Join(target, "problems", name))...)
-				if got, want := resultsOn(t, target, c.programs, status), cmp.Or(c.exported, c.want); got != want {
+				got, want := resultsOn(t, target, c.programs, status), cmp.Or(c.exported, c.want)
+				if len(args) > 0 { // legacy accepts any score above 0
+					scored := regexp.MustCompile(`WA(:[1-9])`)
+					got, want = scored.ReplaceAllString(got, "AC$1"), scored.ReplaceAllString(want, "AC$1")
+				}
+				if got != want {
 					t.Errorf("%s %s gives %s, want %s", name, args, got, want)
 				}
 				return target, e.stderr

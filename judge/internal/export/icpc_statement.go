@@ -1,7 +1,6 @@
 package export
 
 import (
-	"cmp"
 	"maps"
 	"os"
 	"path/filepath"
@@ -15,7 +14,14 @@ import (
 	"cairn/judge/internal/userfile"
 )
 
-// This file writes statement/.
+// This file writes the statements.
+
+func (w *icpcWriter) statementDir() string {
+	if w.Target == Legacy {
+		return "problem_statement"
+	}
+	return "statement"
+}
 
 var naturalLanguage = memo.Regexp(`^[a-z]{2,3}(-[A-Z]{2})?$`)
 
@@ -39,7 +45,8 @@ func (w *icpcWriter) addStatements() map[string]string {
 		}
 		data, err := os.ReadFile(path)
 		w.fail(err)
-		name := "statement/problem." + language + filepath.Ext(path)
+		stem := w.statementDir() + "/problem." + language
+		name := stem + filepath.Ext(path)
 		var title, source string
 		if filepath.Ext(path) == ".md" || filepath.Ext(path) == ".tex" {
 			source = string(w.decode(path, data))
@@ -47,9 +54,15 @@ func (w *icpcWriter) addStatements() map[string]string {
 		switch folder := filepath.Dir(path); {
 		case filepath.Ext(path) == ".pdf":
 			w.add(name, data)
+			if w.Target == Legacy {
+				w.warnf("problemtools takes no PDF as a legacy statement: for it, give --statement a Markdown file")
+			}
 		case filepath.Ext(path) == ".md":
 			w.refuseConstants(path, source)
-			title, source = w.markdown(path, images)
+			title, source = w.markdown(path, language, images)
+			if w.Target == Legacy {
+				name = stem + ".tex"
+			}
 			w.add(name, []byte(source))
 		case filepath.Ext(path) == ".tex" && strings.HasSuffix(folder, "statement") &&
 			!wholeDocument().MatchString(source):
@@ -63,13 +76,17 @@ func (w *icpcWriter) addStatements() map[string]string {
 				"is not a statement that the format takes, which is Markdown, PDF, or LaTeX in its own style").
 				WithFix("give one with --statement FILE"))
 		}
-		// A title that was stated is the English one.
-		if language == "en" && w.problem.Title != w.problem.ID {
-			title = w.problem.Title
-		}
-		names[language] = cmp.Or(title, w.problem.Title)
+		names[language] = w.titleIn(language, title)
 	}
 	return names
+}
+
+// titleIn takes a statement's own title. One that the problem states is the English one.
+func (w *icpcWriter) titleIn(language, own string) string {
+	if own == "" || language == "en" && w.problem.Title != w.problem.ID {
+		return w.problem.Title
+	}
+	return own
 }
 
 var (
@@ -99,7 +116,7 @@ func (w *icpcWriter) addFigures(folder string) {
 		isStatement := strings.HasPrefix(entry.Name(), "problem.") &&
 			slices.Contains([]string{".tex", ".md", ".pdf"}, filepath.Ext(entry.Name()))
 		if !isStatement && allowedPath().MatchString(entry.Name()) {
-			w.addCopy("statement/"+entry.Name(), filepath.Join(folder, entry.Name()))
+			w.addCopy(w.statementDir()+"/"+entry.Name(), filepath.Join(folder, entry.Name()))
 		}
 	}
 }
@@ -119,22 +136,30 @@ func (w *icpcWriter) readMarkdown(path string) *statement.Document {
 	return document
 }
 
-// markdown returns a statement's title, and the rest as the format wants it: with
-// neither that title nor the samples, which a judging system adds itself.
-func (w *icpcWriter) markdown(path string, images map[string]string) (title, body string) {
+// markdown returns a statement's title, and its text as the format wants it: without
+// the samples, which a judging system adds itself, and for legacy in LaTeX.
+func (w *icpcWriter) markdown(path, language string, images map[string]string) (title, body string) {
 	document := w.readMarkdown(path)
 	if document == nil {
 		return "", ""
 	}
-	body, faults := document.Markdown(func(image string) string {
+	addImage := func(image string) string {
 		if images[image] == "" {
 			extension := filepath.Ext(image)
 			stem := strings.TrimSuffix(filepath.Base(image), extension)
-			images[image] = w.freeName("statement", stem+strings.ToLower(extension), "image")
-			w.addCopy("statement/"+images[image], image)
+			images[image] = w.freeName(w.statementDir(), stem+strings.ToLower(extension), "image")
+			w.addCopy(w.statementDir()+"/"+images[image], image)
 		}
 		return images[image]
-	})
+	}
+	var faults []error
+	if w.Target == Legacy {
+		name := strings.Join(strings.Fields(w.titleIn(language, document.Title)), " ")
+		body, faults = document.LaTeX(name, addImage)
+		body = "%% plainproblemname: " + name + "\n" + body
+	} else {
+		body, faults = document.Markdown(addImage)
+	}
 	for _, err := range faults {
 		w.fail(err)
 	}

@@ -2,9 +2,9 @@ package export
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -15,6 +15,7 @@ import (
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/fault"
 	"cairn/judge/internal/problem"
+	"cairn/judge/internal/statement"
 	"cairn/judge/internal/testset"
 	"cairn/judge/internal/userfile"
 	"cairn/runner"
@@ -178,9 +179,8 @@ func (w *samplesWriter) addJudging() {
 			}
 		}
 	}
-	checker["any_exit_status"] = p.Conditions.AnyExitStatus
-	if !p.Conditions.AnyExitStatus {
-		delete(checker, "any_exit_status")
+	if p.Conditions.AnyExitStatus {
+		checker["any_exit_status"] = true
 	}
 	if len(checker) > 0 {
 		w.settings["checker"] = checker
@@ -223,8 +223,19 @@ func (w *samplesWriter) addStatements() {
 			w.addCopy(name, source)
 			continue
 		}
-		data, err := os.ReadFile(source)
-		w.fail(err)
-		w.add(name, w.decode(source, data))
+		document, err := statement.Read(w.problem, source)
+		if err != nil {
+			w.fail(err)
+			continue
+		}
+		text, pictures, faults := document.Handout()
+		w.fail(errors.Join(faults...))
+		w.add(name, text)
+		for address, picture := range pictures {
+			if !filepath.IsLocal(address) {
+				w.fail(fault.Of(source, "shows %s, which is outside its folder", address).WithFix("move it in"))
+			}
+			w.addCopy(address, picture)
+		}
 	}
 }
