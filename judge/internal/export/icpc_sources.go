@@ -26,6 +26,9 @@ func (w *icpcWriter) addSources() {
 		w.warnf("other systems only copy include/ over a submission: tell contestants there to give " +
 			"their file the name that the driver uses, if it uses one, and to leave out their own main")
 	}
+	if len(w.problem.Included) > 0 && w.Target != Legacy {
+		w.warnf("BAPCtools does not read include/; Kattis and problemtools do, with --to legacy")
+	}
 	w.addHandout("attachments")
 
 	names := map[string]string{}

@@ -41,6 +41,10 @@ func (p *part) worthOfTest() float64 {
 
 // addLegacyTests returns the output validator's flags, if they are the same in every folder.
 func (w *icpcWriter) addLegacyTests() (sharedFlags string) {
+	if w.Package.Type == Scoring {
+		w.addYAML("data/testdata.yaml", scoredBy("continue", "ignore_sample", w.plan.total))
+		w.addYAML("data/secret/testdata.yaml", scoredBy("continue", addUp, w.plan.total))
+	}
 	folders := []*part{w.plan.sample}
 	for _, p := range w.plan.secret {
 		folders = append(folders, w.withNeeded(p)...)
@@ -53,10 +57,6 @@ func (w *icpcWriter) addLegacyTests() (sharedFlags string) {
 	if !slices.ContainsFunc(flags, func(own string) bool { return own != flags[0] }) {
 		sharedFlags = flags[0]
 		clear(flags)
-	}
-	if w.Package.Type == Scoring {
-		w.addYAML("data/testdata.yaml", scoredBy("continue", "ignore_sample", w.plan.total))
-		w.addYAML("data/secret/testdata.yaml", scoredBy("continue", addUp, w.plan.total))
 	}
 	for i, p := range folders {
 		var settings folderSettings

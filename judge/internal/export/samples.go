@@ -52,7 +52,9 @@ type samplesWriter struct {
 func writeSamples(_ context.Context, d *draft) {
 	p := d.problem
 	w := &samplesWriter{draft: d, settings: table{"title": p.Title}}
-	for key, list := range map[string][]string{"aliases": p.Aliases, "languages": p.Conditions.Languages} {
+	isUnknown := func(id string) bool { return d.Builder.Config.Languages[id] == nil }
+	languages := slices.DeleteFunc(slices.Clone(p.Conditions.Languages), isUnknown)
+	for key, list := range map[string][]string{"aliases": p.Aliases, "languages": languages} {
 		if len(list) > 0 {
 			w.settings[key] = list
 		}
