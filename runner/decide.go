@@ -30,8 +30,8 @@ func (j Job) decide(run outcome) Result {
 	if result.Verdict == AC || result.Verdict == WA {
 		result.Credit = run.ruling.credit
 	}
-	// A program that was stopped would have gone further.
-	result.NearLimit = run.Stopped == "" &&
+	// A program that was stopped, or ran out of stack, would have gone further.
+	result.NearLimit = run.Stopped == "" && (run.Succeeded() || !run.StackOverflow) &&
 		(near(int64(run.CPU), int64(j.Limits.Time)) || near(run.Memory, j.Limits.Memory))
 	return result
 }

@@ -56,6 +56,8 @@ func TestNearLimit(t *testing.T) {
 		{Memory: 1100}:                               true,
 		{Memory: 1101}:                               false,
 		{Memory: 1001, Stopped: sandbox.MemoryLimit}: false,
+
+		{Memory: 1001, ExitCode: 139, StackOverflow: true}: false,
 	} {
 		if got := smallJob.decide(outcome{Result: run}).NearLimit; got != want {
 			t.Errorf("%+v: got %v", run, got)

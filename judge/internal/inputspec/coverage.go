@@ -158,6 +158,9 @@ func (l limit) describe(m mark) string {
 	}
 	if !m.seen {
 		seen = "it never occurs"
+		if l.item.kind != repeat && l.item.values.usesIndex() {
+			seen += " where it has a choice"
+		}
 	}
 	return fmt.Sprintf("no test has %s %s its %s, %s; %s", what, how, end, bound, seen)
 }
