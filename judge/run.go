@@ -116,7 +116,7 @@ func (t *trial) load(ctx context.Context, note func(...string)) (entry problem.E
 	path, missing := t.w.Locate(t.source)
 	switch ids, _ := t.w.ProblemIDs(); {
 	case len(t.problem) > 0:
-		entry, err = t.w.Problem(ctx, t.problem[0])
+		entry, err = t.w.ProblemOrReceived(ctx, t.problem[0])
 	case missing != nil && slices.Contains(ids, t.source):
 		err = fmt.Errorf("an argument is missing: %s is a problem, so name the source after it", t.source)
 	case missing == nil:
@@ -136,6 +136,8 @@ func (t *trial) load(ctx context.Context, note func(...string)) (entry problem.E
 	case entry.Err != nil:
 		place, _ := fault.PlaceOf(entry.Err)
 		note(entry.Dir, place.File)
+	case len(p.Tests) == 0 && len(t.problem) > 0:
+		err = fault.Of(entry.Dir, "has no tests").WithFix("write one in it as 1.in and 1.ans")
 	case len(p.Tests) == 0:
 		err = workspace.NoTests(path)
 	case t.dialogue && !evaluate.KindOf(&p.Task).Dialogue:

@@ -179,7 +179,11 @@ func (o *stressOptions) planSearch(ctx context.Context, w *workspace.Workspace, 
 
 func (o *stressOptions) findProblem(ctx context.Context, w *workspace.Workspace, name string) (*problem.Problem, error) {
 	if o.problem != "" {
-		entry, err := w.Problem(ctx, o.problem)
+		entry, err := w.ProblemOrReceived(ctx, o.problem)
+		if p := entry.Problem; p != nil && p.Loose != nil {
+			return nil, fmt.Errorf("-p %s has only samples, which are for run: leave out -p, "+
+				"and a source named %s gets its limits", o.problem, p.ID)
+		}
 		return entry.Problem, cmp.Or(err, entry.Err)
 	}
 	source, err := w.Source(name)

@@ -10,6 +10,7 @@ import (
 	"cairn/judge/internal/layout/beside"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/text"
+	"cairn/judge/internal/userfile"
 )
 
 // This file finds the problem of a source that is named alone.
@@ -21,6 +22,19 @@ func (w *Workspace) Beside(ctx context.Context, source string) (*problem.Problem
 		return nil, err
 	}
 	return beside.Load(ctx, source, w.Config, store)
+}
+
+// ProblemOrReceived is [Workspace.Problem], but also takes a folder that receive wrote.
+func (w *Workspace) ProblemOrReceived(ctx context.Context, name string) (problem.Entry, error) {
+	dir, err := w.findProblem(name)
+	if err != nil || !userfile.Exists(filepath.Join(dir, beside.ReceivedName)) || layout.IsProblem(dir) {
+		return w.Problem(ctx, name)
+	}
+	p, err := w.Beside(ctx, dir)
+	if err != nil {
+		return problem.Entry{}, err
+	}
+	return w.warnedOf(p), nil
 }
 
 // ProblemFor returns [Workspace.Beside], unless the source is in a problem's folder or
@@ -43,10 +57,14 @@ func (w *Workspace) ProblemFor(ctx context.Context, source string) (problem.Entr
 	if ids, _ := w.ProblemIDs(); len(p.Tests) == 0 && slices.Contains(ids, name) {
 		return w.Problem(ctx, name)
 	}
+	return w.warnedOf(p), nil
+}
+
+func (w *Workspace) warnedOf(p *problem.Problem) problem.Entry {
 	for _, warning := range p.Warnings {
 		w.Warn("%s", warning)
 	}
-	return p.Entry(), nil
+	return p.Entry()
 }
 
 // NoTests is the error of a source that has none beside it.

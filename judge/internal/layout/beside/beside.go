@@ -27,6 +27,8 @@ type loader struct {
 	loading.Draft
 	source    string
 	languages config.Languages
+	// base is the source's name in lower case, less any ending that marks another attempt.
+	base string
 	// owners are the names of the folder's sources, and rivals those of its sources
 	// that seem to be for other problems.
 	owners, rivals []string

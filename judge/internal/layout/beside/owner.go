@@ -1,11 +1,13 @@
 package beside
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 
 	"cairn/judge/internal/layout/listing"
 	"cairn/judge/internal/memo"
+	"cairn/judge/internal/userfile"
 )
 
 // This file tells whose a test is, from names alone and in any letter case.
@@ -22,8 +24,12 @@ const (
 
 var (
 	// helper is a source that is for whichever problem the folder has.
-	helper = memo.Regexp(`^(brute|bf|slow|naive|fast|gen|check|interact|valid|ref|sol|main|std|template|stress|test)` +
-		`(erator|er|or|ator|erence|ution|force)?([-_.\d].*)?$`)
+	helper = memo.Regexp(`^(brute|bf|slow|naive|fast|gen|check|chk|interact|jury|judge|valid|ref|sol|main|std|` +
+		`template|stress|test)(erator|er|or|ator|erence|ution|force)?([-_.\d].*)?$`)
+	// attempt is the end of a name like a_slow, whose source is for the same problem as a.
+	attempt = memo.Regexp(`[-_.](brute|bruteforce|bf|slow|naive|fast|v\d+)$`)
+	// lead is the start of a test's name like input_a or sample-b-1, before its problem's.
+	lead = memo.Regexp(`^(in|input|sample|example|test)[-_.]`)
 	// plain is a test's name that says nothing of its problem.
 	plain = memo.Regexp(`^([st]|in|input|ex|data|(sample|example|test|case|random|hack)[-_.a-z]*)?[-_. \d]*$`)
 	// letter is a problem's name in a contest, or that of one of its tests.
@@ -34,7 +40,11 @@ var (
 func (l *loader) findSources() error {
 	names, err := listing.Names(l.Dir)
 	own := strings.ToLower(l.ID)
-	l.owners = []string{own}
+	l.base = own
+	if !userfile.Exists(filepath.Join(OwnFolder(l.source), ReceivedName)) {
+		l.base = cmp.Or(attempt().ReplaceAllString(own, ""), own)
+	}
+	l.owners = []string{own, l.base}
 	for _, name := range names {
 		if filepath.Ext(name) == "" || l.languages.ForFile(name) == nil || l.source == l.Dir {
 			continue
@@ -43,7 +53,7 @@ func (l *loader) findSources() error {
 		if !plain().MatchString(other) || !helper().MatchString(other) {
 			l.owners = append(l.owners, other)
 		}
-		if !helper().MatchString(other) && !extends(other, own) && !extends(own, other) {
+		if !helper().MatchString(other) && !extends(other, l.base) && !extends(own, other) {
 			l.rivals = append(l.rivals, name)
 		}
 	}
@@ -63,24 +73,32 @@ func isNamedFor(test, source string) bool {
 	return extends(test, source) || ok && !numbered().MatchString(source) && strings.Trim(rest, "0123456789") == ""
 }
 
-// claimOn judges a test in a folder that any source may use.
-func (l *loader) claimOn(test string, amongSources bool) claim {
-	test = strings.ToLower(filepath.Base(test))
-	own, owner := l.owners[0], ""
+// ownerOf returns the source that a test is named for, or "".
+func (l *loader) ownerOf(test string) (owner string) {
 	for _, source := range l.owners {
 		if len(source) > len(owner) && isNamedFor(test, source) {
 			owner = source
 		}
 	}
-	isPlain := plain().MatchString(test)
+	return owner
+}
+
+// claimOn judges a test in a folder that any source may use.
+func (l *loader) claimOn(test string, amongSources bool) claim {
+	test = strings.ToLower(filepath.Base(test))
+	owner, rest := l.ownerOf(test), lead().ReplaceAllString(test, "")
+	if plain().MatchString(rest) {
+		rest = ""
+	}
+	owner = cmp.Or(owner, l.ownerOf(rest))
 	switch {
-	case owner == own:
+	case owner == l.owners[0], owner == l.base:
 		return sure
 	case owner != "":
 		return never
-	case !isPlain && letter().MatchString(test) && letter().MatchString(own):
+	case letter().MatchString(rest) && letter().MatchString(l.base):
 		return unlikely
-	case len(l.rivals) > 0, !isPlain && amongSources && numbered().MatchString(test):
+	case len(l.rivals) > 0, !plain().MatchString(test) && amongSources && numbered().MatchString(test):
 		return maybe
 	}
 	return sure

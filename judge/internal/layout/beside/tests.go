@@ -43,7 +43,9 @@ func (l *loader) look(folder string, own bool) error {
 		if !own {
 			claim = l.claimOn(name, folder == "")
 		}
-		if pair.Input == "" && folder != "" && (own || l.claimOn(stem(pair.Answer), false) == sure) {
+		// Among sources, an answer with no number may be left from a run.
+		isLeft := folder == "" && !numbered().MatchString(stem(pair.Answer))
+		if pair.Input == "" && !isLeft && (own || l.claimOn(stem(pair.Answer), false) == sure) {
 			l.WarnUnused(filepath.Join(dir, pair.Answer), "it has no input")
 		}
 		if pair.Input != "" && claim != never {
@@ -59,7 +61,7 @@ func (l *loader) look(folder string, own bool) error {
 		}
 	}
 	for _, name := range listed.Folders {
-		below, isOwn := filepath.Join(folder, name), strings.EqualFold(name, l.ID)
+		below, isOwn := filepath.Join(folder, name), strings.EqualFold(name, l.ID) || strings.EqualFold(name, l.base)
 		if !isOwn && !testFolder().MatchString(name) || strings.Count(below, "/") >= deepest {
 			continue
 		}
