@@ -177,7 +177,9 @@ func (o *stressOptions) planSearch(ctx context.Context, w *workspace.Workspace, 
 	return search.Plan(stress.Finder{File: w.Locate, Source: w.Source, ProgramIn: programIn, Own: own})
 }
 
-func (o *stressOptions) findProblem(ctx context.Context, w *workspace.Workspace, name string) (*problem.Problem, error) {
+func (o *stressOptions) findProblem(
+	ctx context.Context, w *workspace.Workspace, name string,
+) (*problem.Problem, error) {
 	if o.problem != "" {
 		entry, err := w.ProblemOrReceived(ctx, o.problem)
 		if p := entry.Problem; p != nil && p.Loose != nil {

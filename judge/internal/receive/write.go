@@ -45,7 +45,8 @@ func write(dir string, t task) (Problem, error) {
 		}
 	}
 	if p.Name != short {
-		p.Notes = append(p.Notes, fmt.Sprintf("%s was taken, so name the source for %s", filepath.Join(home, short), p.Name))
+		taken := filepath.Join(home, short)
+		p.Notes = append(p.Notes, fmt.Sprintf("%s was taken, so name the source for %s", taken, p.Name))
 	}
 	if err := os.MkdirAll(home, 0o777); err != nil {
 		return p, err
