@@ -9,6 +9,7 @@ import (
 	"cairn/judge/internal/layout"
 	"cairn/judge/internal/layout/beside"
 	"cairn/judge/internal/problem"
+	"cairn/judge/internal/samefile"
 	"cairn/judge/internal/text"
 	"cairn/judge/internal/userfile"
 )
@@ -55,7 +56,11 @@ func (w *Workspace) ProblemFor(ctx context.Context, source string) (problem.Entr
 		return problem.Entry{}, err
 	}
 	if ids, _ := w.ProblemIDs(); len(p.Tests) == 0 && slices.Contains(ids, name) {
-		return w.Problem(ctx, name)
+		// The source problems/123/a.cpp is not for problems/a.
+		isIn := func(folder string) bool { return samefile.Enclosing(source, []string{folder}) != "" }
+		if !isIn(w.problemsDir()) || isIn(w.pathOf(name)) {
+			return w.Problem(ctx, name)
+		}
 	}
 	return w.warnedOf(p), nil
 }
