@@ -108,6 +108,16 @@ func TestPrecompiledHeaderChangesNothing(t *testing.T) {
 		}
 	}
 
+	// A user's own program gets the lean header.
+	own := Code{Path: write(t, t.TempDir(), "a.cpp", right+" // not built before")}
+	own.Own.Within = filepath.Dir(own.Path)
+	plain, lean := buildCode(t, without, own), buildCode(t, with, own)
+	plainBinary, _ := os.ReadFile(filepath.Join(plain.dir, "main"))
+	binary, _ := os.ReadFile(filepath.Join(lean.dir, "main"))
+	if len(with.header.dirs) != 2 || len(binary) == 0 || !bytes.Equal(binary, plainBinary) {
+		t.Errorf("with the lean one of %d headers: %d bytes; without: %d", len(with.header.dirs), len(binary), len(plainBinary))
+	}
+
 	// GCC really takes it at both levels, and lists it with a ! if so.
 	atConfinedLevels(t, func(t *testing.T, b *Builder) {
 		source := read(t, b, "a.cpp", right)
