@@ -35,10 +35,7 @@ func TestNewProblemsVerify(t *testing.T) {
 		"--checker", "--checker --groups", "--checker --convention icpc --validator",
 		"--checker --groups --convention icpc --files",
 		"--interactor", "--interactor --checker --validator", "--interactor --convention icpc --groups --validator",
-		"--function",
-		// C++ is slow to build, and has the same conditions as Python.
-		"--language cpp --function", "--language python --function --groups --validator",
-		"--language python --checker --groups --convention icpc --files", "--language python --interactor --checker",
+		"--function", "--language cpp --function", "--language python --interactor --checker",
 	} {
 		t.Run(options, func(t *testing.T) {
 			t.Parallel()

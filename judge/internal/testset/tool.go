@@ -79,7 +79,7 @@ func (t *Tool) Build(ctx context.Context) (lang.Program, error) {
 		if err == nil && noTestlib().MatchString(program.Failure) {
 			err = fault.Of(t.Code.Path, "needs testlib.h, which is not here").
 				WithFix("get it from github.com/MikeMirzayanov/testlib, and put it beside that file or, for all " +
-					"problems in Cairn's layout, at the top of the workspace, beside problems/")
+					"problems, at the top of the workspace, beside problems/")
 		} else if err == nil && program.Failure != "" {
 			err = fault.Of(t.Code.Path, "does not build; fix it:\n%s", program.Failure)
 		}

@@ -68,7 +68,7 @@ func (l *loader) named(role, name string) (*problem.Checker, error) {
 
 func (l *loader) program(path string) (*problem.Checker, error) {
 	headers := slices.DeleteFunc(l.nearby(), func(path string) bool { return !isHeader(path) })
-	code := lang.Code{Path: path, Beside: headers, BuildTime: loading.BuildTime}
+	code := lang.Code{Path: path, Beside: loading.WithTestlib(headers, l.Dir), BuildTime: loading.BuildTime}
 	if loading.LacksTestlib(code) {
 		return nil, l.Incomplete(path, "%s needs testlib.h; get it from github.com/MikeMirzayanov/testlib, "+
 			"and put it beside that file or in /usr/local/include", path)

@@ -31,6 +31,7 @@ func (l *loader) findResources() error {
 			l.resources = append(l.resources, file)
 		}
 	}
+	l.resources = loading.WithTestlib(l.resources, l.Dir)
 	return nil
 }
 

@@ -29,8 +29,8 @@ func main() {
 
 func bestStretch(a []int64) int64 {
 	best := a[0]
-	for first := range n {
-		for last := first; last < n; last++ {
+	for first := range a {
+		for last := first; last < len(a); last++ {
 			var total int64
 			for _, profit := range a[first : last+1] {
 				total += profit

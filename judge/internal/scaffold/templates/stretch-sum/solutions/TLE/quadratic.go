@@ -29,7 +29,7 @@ func main() {
 
 func bestStretch(a []int64) int64 {
 	best := a[0]
-	for first := range n {
+	for first := range a {
 		var total int64
 		for _, profit := range a[first:] {
 			total += profit
