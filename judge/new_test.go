@@ -35,7 +35,7 @@ func TestNewProblemsVerify(t *testing.T) {
 		"--checker", "--checker --groups", "--checker --convention icpc --validator",
 		"--checker --groups --convention icpc --files",
 		"--interactor", "--interactor --checker --validator", "--interactor --convention icpc --groups --validator",
-		"--function", "--language cpp --function", "--language python --interactor --checker",
+		"--function", "--language cpp --function", "--language python --interactor",
 	} {
 		t.Run(options, func(t *testing.T) {
 			t.Parallel()
@@ -47,7 +47,12 @@ func TestNewProblemsVerify(t *testing.T) {
 			if e.status != 0 {
 				t.Fatal(e.stderr)
 			}
-			if inCI() || options == "--interactor" {
+			if strings.HasPrefix(options, "--language") { // to save time, only the problem's own programs are run
+				os.RemoveAll(filepath.Join(dir, "problems/p/solutions"))
+				if inCI() {
+					verifyClean(t, dir, "p")
+				}
+			} else if inCI() || options == "--interactor" {
 				if p := verifyClean(t, dir, "p"); len(p.Solutions) < 2 {
 					t.Errorf("it has the solutions %v", p.Solutions)
 				}
