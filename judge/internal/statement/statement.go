@@ -38,6 +38,8 @@ type Document struct {
 	faults    []error
 	// shown maps a sample's number to the node that marks its place.
 	shown map[int]*node
+	// subtasks is the table that lists the problem's groups, if there is one.
+	subtasks *node
 }
 
 // A span is a range of bytes in the source.

@@ -131,6 +131,7 @@ func (v *verification) checks(judgeable bool) []check {
 	return []check{
 		{v.checkInputs, true},
 		{v.checkDuplicates, true},
+		{v.checkStatements, true},
 		{v.checkBounds, v.p.Format != nil},
 		{v.checkSolutions, judgeable},
 		{v.checkReference, judgeable},
