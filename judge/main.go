@@ -81,7 +81,8 @@ solutions/<contestant>/<id>.<ext>.`,
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error { return usageError(command, err.Error()) })
 	root.AddCommand(newGradeCommand(), newRunCommand(), newStressCommand(), newVerifyCommand(), newWorkerCommand(),
 		newSimilarCommand(), newInitCommand(), newNewCommand(), newExportCommand(), newShowCommand(),
-		newDoctorCommand(), newCacheCommand(), newReceiveCommand(), newStatementsCommand())
+		newDoctorCommand(), newCacheCommand(), newReceiveCommand(),
+		newStatementsCommand())
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {
 		completion.Example = "  source <(judge completion bash)"

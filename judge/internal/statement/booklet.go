@@ -82,7 +82,7 @@ func (b *Booklet) HTML(ctx context.Context, problems []*problem.Problem) ([]byte
 			return nil, ctx.Err()
 		}
 		if faults = append(faults, err); err == nil {
-			made.Letter = letter(i)
+			made.Letter = Letter(i)
 			pages = append(pages, made)
 		}
 		b.Bar.Advance(1)
@@ -99,12 +99,12 @@ func (b *Booklet) HTML(ctx context.Context, problems []*problem.Problem) ([]byte
 	return out.Bytes(), err
 }
 
-// letter counts from A to Z, and then from AA.
-func letter(i int) string {
+// Letter names a contest's problems: A to Z, and then from AA.
+func Letter(i int) string {
 	if i < 26 {
 		return string(rune('A' + i))
 	}
-	return letter(i/26-1) + letter(i%26)
+	return Letter(i/26-1) + Letter(i%26)
 }
 
 // factors lists the languages that get other limits than those shown.
@@ -112,7 +112,7 @@ func (b *Booklet) factors(problems []*problem.Problem) (rows [][2]string) {
 	var except []string
 	for i, p := range problems {
 		if p.Unscaled {
-			except = append(except, letter(i))
+			except = append(except, Letter(i))
 		}
 	}
 	names := map[string][]string{}

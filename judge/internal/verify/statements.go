@@ -23,7 +23,8 @@ func (v *verification) checkStatements(context.Context) {
 		for _, err := range faults {
 			place, _ := fault.PlaceOf(err)
 			message := strings.TrimPrefix(err.Error(), place.String()+": ")
-			findings = append(findings, Finding{Level: level, Kind: kind, File: place.File, Line: place.Line, Message: message})
+			findings = append(findings,
+				Finding{Level: level, Kind: kind, File: place.File, Line: place.Line, Message: message})
 		}
 		v.addFew(findings, "faults in this statement")
 	}
