@@ -111,7 +111,9 @@ func TestFaults(t *testing.T) {
 		if err == nil {
 			err = errors.Join(d.Faults()...)
 		}
-		if got := fmt.Sprint(err); !strings.Contains(got, want) || !strings.Contains(got+want, "s.md:3:") && want[:2] != "s." {
+		got := fmt.Sprint(err)
+		hasLine := strings.Contains(got, "s.md:3:") || strings.HasPrefix(want, "s.md:")
+		if !strings.Contains(got, want) || !hasLine {
 			t.Errorf("%.40q gave %v, want %s on line 3", source, err, want)
 		}
 	}

@@ -64,7 +64,8 @@ func (d *Document) PlaceSubtasks(p *problem.Problem) (stale []error) {
 		d.subtasks = block
 		for _, row := range block.children[1:] {
 			name, stated := row.children[0].words(), row.children[1]
-			if number, _ := strconv.ParseFloat(stated.words(), 64); strconv.FormatFloat(number, 'f', -1, 64) != points[name] {
+			number, _ := strconv.ParseFloat(stated.words(), 64)
+			if strconv.FormatFloat(number, 'f', -1, 64) != points[name] {
 				stale = append(stale, fault.At(d.placeOf(stated.from), "the group %s is worth %s, not %s",
 					name, points[name], stated.words()).WithFix("correct the table"))
 			}
