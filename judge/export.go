@@ -37,7 +37,8 @@ type exportOptions struct {
 var (
 	exportTargets = []string{string(export.ICPC), string(export.Legacy), string(export.Samples)}
 	// otherFile matches a name that is hardly meant for a folder.
-	otherFile = memo.Regexp(`(?i)\.(pdf|html?|md|tex|txt|docx?|json|ya?ml|toml|xml|csv|xlsx|tar|t?gz|bz2|xz|zst|rar|7z)$`)
+	otherFile = memo.Regexp(
+		`(?i)\.(pdf|html?|md|tex|txt|docx?|json|ya?ml|toml|xml|csv|xlsx|tar|t?gz|bz2|xz|zst|rar|7z)$`)
 )
 
 func newExportCommand() *cobra.Command {
