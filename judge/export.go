@@ -19,6 +19,7 @@ import (
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/samefile"
+	"cairn/judge/internal/statement"
 	"cairn/judge/internal/terminal"
 	"cairn/judge/internal/text"
 	"cairn/judge/internal/userfile"
@@ -235,7 +236,7 @@ var targetNotes = map[export.Target]string{
 func describeContest(out io.Writer, to export.Target, packages []*export.Package, folders []string, target string) {
 	fmt.Fprintf(out, "Wrote %s, with %s:\n", text.Safe(target), text.Count(len(packages), "problem"))
 	for i, p := range packages {
-		fmt.Fprintf(out, "  %s  %s, %s\n", export.Letter(i), text.Safe(folders[i]), contentsOf(to, p))
+		fmt.Fprintf(out, "  %s  %s, %s\n", statement.Letter(i), text.Safe(folders[i]), contentsOf(to, p))
 	}
 	fmt.Fprint(out, targetNotes[to])
 	if to == export.Samples {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"cairn/judge/internal/memo"
+	"cairn/judge/internal/statement"
 )
 
 // This file puts several problems together.
@@ -16,14 +17,6 @@ var notInShortName = memo.Regexp(`[^a-z0-9]+`)
 // ShortName returns a name with only the characters that a package's may have.
 func ShortName(name string) string {
 	return notInShortName().ReplaceAllString(strings.ToLower(name), "")
-}
-
-// Letter returns the label of a contest's problem, counted from 0: A to Z, then AA.
-func Letter(n int) string {
-	if n >= 26 {
-		return Letter(n/26-1) + Letter(n%26)
-	}
-	return string(rune('A' + n))
 }
 
 // Contest returns one package that holds others, and the folder of each in it.
@@ -39,7 +32,7 @@ func (e *Exporter) Contest(name string, problems []*Package) (whole *Package, fo
 	d := &draft{Exporter: e, Package: &Package{files: map[string]file{}}}
 	owners := map[string]string{}
 	for i, p := range problems {
-		folder := cmp.Or(ShortName(p.ID), ShortName(Letter(i)))
+		folder := cmp.Or(ShortName(p.ID), ShortName(statement.Letter(i)))
 		if e.Target == Samples {
 			folder = "problems/" + p.ID
 		}
@@ -51,7 +44,7 @@ func (e *Exporter) Contest(name string, problems []*Package) (whole *Package, fo
 			d.files[folder+"/"+inside] = f
 		}
 		folders = append(folders, folder)
-		entries = append(entries, entry{folder, Letter(i), p.Title, time.Duration(p.Limits.Time).Seconds()})
+		entries = append(entries, entry{folder, statement.Letter(i), p.Title, time.Duration(p.Limits.Time).Seconds()})
 	}
 	if e.Target != Samples {
 		d.addYAML("problems.yaml", entries)
