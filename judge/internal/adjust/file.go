@@ -91,7 +91,8 @@ func findHeader(rows []sheet.Row) (at int, columns map[string]int) {
 		columns = map[string]int{}
 		for i, cell := range slices.Backward(row.Cells) {
 			title := strings.NewReplacer(" ", "_", "-", "_").Replace(strings.ToLower(cell))
-			if title = cmp.Or(otherTitles[title], title); slices.Contains(titles, title) {
+			title = cmp.Or(otherTitles[title], title)
+			if slices.Contains(titles, title) {
 				columns[title] = i
 			}
 		}

@@ -137,7 +137,8 @@ func indexPeople(batch workspace.Batch) index {
 	for i, c := range batch.Contestants {
 		add := func(to map[string][]string, fold func(string) string, names ...string) {
 			for _, name := range names {
-				if name = fold(name); name != "" && !slices.Contains(to[name], c.Key) {
+				name = fold(name)
+				if name != "" && !slices.Contains(to[name], c.Key) {
 					to[name] = append(to[name], c.Key)
 				}
 			}

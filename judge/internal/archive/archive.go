@@ -85,12 +85,15 @@ func List(r io.ReaderAt, size int64, limits Limits, encoding text.Encoding) ([]E
 		return nil, errors.New("it is damaged, cut short or not an archive: download it or zip it again")
 	}
 	metered.left = math.MaxInt64
-	reader.RegisterDecompressor(methodBzip2, func(r io.Reader) io.ReadCloser { return io.NopCloser(bzip2.NewReader(r)) })
+	reader.RegisterDecompressor(methodBzip2, func(r io.Reader) io.ReadCloser {
+		return io.NopCloser(bzip2.NewReader(r))
+	})
 
 	var entries []Entry
 	for i, name := range decodeNames(reader.File, encoding) {
 		file := reader.File[i]
-		e := Entry{Mode: file.Mode() &^ fs.ModeDir, Size: int64(min(file.UncompressedSize64, math.MaxInt64)), Modified: file.Modified, file: file}
+		e := Entry{Mode: file.Mode() &^ fs.ModeDir, Size: int64(min(file.UncompressedSize64, math.MaxInt64)),
+			Modified: file.Modified, file: file}
 		e.Packed = int64(min(file.CompressedSize64, uint64(size)))
 		// The raw name can mislead: a GBK character may end in a backslash.
 		if isFolderName(name) || file.Mode().IsDir() && e.Size == 0 {
@@ -100,7 +103,8 @@ func List(r io.ReaderAt, size int64, limits Limits, encoding text.Encoding) ([]E
 		if e.Name == "." && !e.Mode.IsDir() {
 			e.Fault = errors.New("it has no name: zip the files again")
 		}
-		if e.Stray = e.Fault != nil; !e.Stray && !e.Mode.IsDir() {
+		e.Stray = e.Fault != nil
+		if !e.Stray && !e.Mode.IsDir() {
 			e.Fault = e.check(limits)
 		}
 		if e.Name != "." || !e.Mode.IsDir() {
@@ -149,11 +153,13 @@ func (e Entry) check(limits Limits) error {
 		return errors.New("it is encrypted: zip it again without a password")
 	case method != zip.Store && method != zip.Deflate && method != methodBzip2:
 		known := map[uint16]string{9: "Deflate64", 14: "LZMA", 93: "Zstandard", 95: "XZ", 98: "PPMd"}
-		return fmt.Errorf("it is compressed with %s, which is not supported: zip it again with Deflate", cmp.Or(known[method], fmt.Sprint("method ", method)))
+		return fmt.Errorf("it is compressed with %s, which is not supported: zip it again with Deflate",
+			cmp.Or(known[method], fmt.Sprint("method ", method)))
 	case e.Mode.Type()&^(fs.ModeSymlink|fs.ModeNamedPipe) != 0: // zip marks what it read from a pipe as one
 		return errors.New("it is a device or a socket: leave it out of the zip")
 	case e.Size > int64(limits.File):
-		return fmt.Errorf("it unpacks to more than %v, the limit for one file: leave it out or make it smaller", limits.File)
+		return fmt.Errorf("it unpacks to more than %v, the limit for one file: leave it out or make it smaller",
+			limits.File)
 	}
 	return nil
 }

@@ -167,7 +167,8 @@ func (e Entry) link(root *os.Root) error {
 		return err
 	}
 	target := norm.NFC.String(string(raw))
-	if target == "" || path.IsAbs(target) || strings.ContainsRune(target, 0) || !filepath.IsLocal(path.Join(path.Dir(e.Name), target)) {
+	if target == "" || path.IsAbs(target) || strings.ContainsRune(target, 0) ||
+		!filepath.IsLocal(path.Join(path.Dir(e.Name), target)) {
 		return errLink
 	}
 	if err := root.MkdirAll(path.Dir(e.Name), 0o755); err != nil {

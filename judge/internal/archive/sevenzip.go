@@ -56,7 +56,8 @@ func newLZMA(properties []byte, size uint64, from []io.ReadCloser) (io.ReadClose
 		return nil, decoders.tooMuch
 	}
 	decoders.left -= size
-	if dictionary = max(lzma.MinDictCap, min(dictionary, size)); dictionary > uint64(largestDictionary) {
+	dictionary = max(lzma.MinDictCap, min(dictionary, size))
+	if dictionary > uint64(largestDictionary) {
 		return nil, errDictionary
 	}
 	if len(properties) == 1 {

@@ -38,7 +38,8 @@ var (
 func Fault(stderr string, own func(file string) bool) (fault, rest string) {
 	places := frame
 	var at []int
-	if at = panicked().FindStringSubmatchIndex(stderr); at != nil {
+	at = panicked().FindStringSubmatchIndex(stderr)
+	if at != nil {
 		fault, places = stderr[at[2]:at[3]], rustPlace
 		rest, _, _ = strings.Cut(stderr, "stack backtrace:\n")
 	} else if at = undefined().FindStringSubmatchIndex(stderr); at != nil {

@@ -131,7 +131,8 @@ func others(dir string, names []string) (count int, some string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		name := entry.Name()
-		if filepath.Ext(name) == ".txt" && !slices.Contains(names, name) && readSealed(filepath.Join(dir, name)) != nil {
+		if filepath.Ext(name) == ".txt" && !slices.Contains(names, name) &&
+			readSealed(filepath.Join(dir, name)) != nil {
 			found = append(found, name)
 		}
 	}

@@ -107,7 +107,8 @@ func (z *Zip) Write(book grade.Gradebook, warn func(format string, args ...any))
 			continue
 		}
 		// Canvas gives the file the name of the one that was handed in.
-		if content = seal(content); strings.EqualFold(filepath.Ext(name), ".zip") {
+		content = seal(content)
+		if strings.EqualFold(filepath.Ext(name), ".zip") {
 			content = pack(zipped{name: fileName, content: content})
 		}
 		files, served = append(files, zipped{name, team[0].ID + "\n" + team[0].Key, content}), served+len(team)

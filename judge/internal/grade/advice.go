@@ -118,7 +118,9 @@ func (g *Grader) advise(ctx context.Context, p *problem.Problem, all []Result) (
 	if err != nil {
 		return nil
 	}
-	results = slices.DeleteFunc(results, func(r Result) bool { return r.Verdict != runner.WA && r.Verdict != runner.RE })
+	results = slices.DeleteFunc(results, func(r Result) bool {
+		return r.Verdict != runner.WA && r.Verdict != runner.RE
+	})
 	if len(results) < many {
 		return nil
 	}
@@ -231,7 +233,9 @@ func (a *adviser) change(ctx context.Context, l lenience) *problem.Problem {
 
 // mayPass reports whether a lenience could excuse all of a submission's known failures.
 func (a *adviser) mayPass(l lenience, tests []TestResult) bool {
-	byStatus := func(t TestResult) bool { return t.Verdict == runner.RE && strings.HasPrefix(t.Message, "exit status ") }
+	byStatus := func(t TestResult) bool {
+		return t.Verdict == runner.RE && strings.HasPrefix(t.Message, "exit status ")
+	}
 	needsStatus := !a.set.Task.Conditions.AnyExitStatus && slices.ContainsFunc(tests, byStatus)
 	if !l.suits(a.set) || l.anyStatus != needsStatus {
 		return false

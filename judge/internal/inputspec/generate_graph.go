@@ -19,7 +19,8 @@ func (g *generator) edges(it *item, m int) ([]edge, bool) {
 	// Until they are relabelled, acyclic edges run from a lower vertex to a higher.
 	var edges []edge
 	if rules.isForest() || rules.connected || m >= n-1 && (g.tidy || g.oneIn(2)) {
-		if edges = g.tree(it, n); !g.tidy {
+		edges = g.tree(it, n)
+		if !g.tidy {
 			shuffle(&g.random, edges)
 		}
 		edges = edges[:min(m, len(edges))]

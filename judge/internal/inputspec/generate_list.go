@@ -48,7 +48,8 @@ func (g *generator) elements(it *item, n int, put func(num.Int) bool) bool {
 	ordered := it.sorted || n <= maxListLength && g.oneIn(8) && g.shapes == nil && g.densities[it.id].percent == 0
 	var values []num.Int
 	if it.distinct {
-		if values = g.distinct(n, allowed); g.shapes != nil {
+		values = g.distinct(n, allowed)
+		if g.shapes != nil {
 			g.shapes[it.id].arrange(&g.random, values)
 		}
 	}

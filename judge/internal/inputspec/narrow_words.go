@@ -33,7 +33,8 @@ func (n *narrower) narrowAlternatives() {
 			tags = append(tags, it.words...)
 		}
 	}
-	if n.onlyAt = n.here(); tags == nil {
+	n.onlyAt = n.here()
+	if tags == nil {
 		n.fail(n.onlyAt, `"only" picks among alternatives, and the format has none; bound a value by its name`)
 	}
 	kept := n.wordsAmong(tags)
@@ -58,7 +59,8 @@ func (n *narrower) dropAlternatives() {
 				continue
 			}
 			breaks := strings.Repeat("\n", strings.Count(source[end:it.count.from], "\n"))
-			if end = it.count.to; slices.Contains(n.dropped, it.id) {
+			end = it.count.to
+			if slices.Contains(n.dropped, it.id) {
 				written += breaks
 				continue
 			}

@@ -49,7 +49,8 @@ func (n *node) charge(purpose string, bytes int64) error {
 	bytes -= a.paid[purpose]
 	loan := max(0, bytes-a.left)
 	if loan > min(mostBorrowed-a.borrowed, n.reserve) {
-		return fmt.Errorf("it unpacks to more than %d times its size, as a zip bomb does: ask for only the source files",
+		return fmt.Errorf("it unpacks to more than %d times its size, as a zip bomb does: "+
+			"ask for only the source files",
 			mostGrowth)
 	}
 	if a.paid == nil {

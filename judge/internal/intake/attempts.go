@@ -36,7 +36,8 @@ func (p *person) dropReplaced() {
 	}
 	p.tops = slices.DeleteFunc(p.tops, func(top *node) bool {
 		if unordered[top.attempt.assignment] {
-			top.fault = "the date " + unread[top.attempt.assignment] + " cannot be read, so the latest attempt is not " +
+			top.fault = "the date " + unread[top.attempt.assignment] +
+				" cannot be read, so the latest attempt is not " +
 				"known: remove the earlier ones, or download again with the site in English"
 			top.name, top.folder, top.attempt.order = ".", true, 0 // it stands for any problem
 			return false

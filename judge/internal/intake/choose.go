@@ -145,7 +145,8 @@ func (w *work) whyUnplaced(f *file, ids []string) string {
 	case !slices.ContainsFunc(ids, func(id string) bool { return slices.Contains(w.Selected, id) }):
 		return NotPicked
 	case len(ids) > 1:
-		return fmt.Sprintf("it could be for %s; name the file after one, or pick one with -p", strings.Join(ids, " or "))
+		return fmt.Sprintf("it could be for %s; name the file after one, or pick one with -p",
+			strings.Join(ids, " or "))
 	}
 	return ""
 }

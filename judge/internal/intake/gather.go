@@ -72,7 +72,8 @@ func (w *work) spend(n *node) bool {
 	if n.fault != "" || n.entry == nil && (!n.zip || w.bytesLeft >= 0) {
 		return true
 	} else if n.size() > w.bytesLeft {
-		n.fault = fmt.Sprintf("this contestant's zips and sources unpack to more than %v: ask for only the source files", personLimits.Total)
+		n.fault = fmt.Sprintf("this contestant's zips and sources unpack to more than %v: "+
+			"ask for only the source files", personLimits.Total)
 		return false
 	} else if err := n.chargeEntry(); err != nil {
 		n.fault = err.Error()
@@ -151,7 +152,8 @@ func (w *work) openZip(n *node, at trail) bool {
 	if at.zips == deepestZip {
 		n.fault = fmt.Sprintf("zips are opened only %d deep: ask for the source files in one zip", deepestZip)
 	} else if w.entriesLeft <= 0 {
-		n.fault = fmt.Sprintf("this contestant's zips hold more than %d entries: ask for only the source files", personLimits.Entries)
+		n.fault = fmt.Sprintf("this contestant's zips hold more than %d entries: ask for only the source files",
+			personLimits.Entries)
 	} else if w.spend(n) {
 		w.entriesLeft -= n.open(personLimits)
 		w.bytesLeft -= n.unpacked

@@ -44,13 +44,15 @@ func wordsOf(name string) (words []word) {
 		if class != other && class != before && (before != upper || class != lower) {
 			words = append(words, word{start: i, number: class == digit})
 		}
-		if i, before = i+size, class; class != other {
+		i, before = i+size, class
+		if class != other {
 			words[len(words)-1].end = i
 		}
 	}
 	for i, w := range words {
 		if words[i].text = strings.ToLower(norm.NFKC.String(name[w.start:w.end])); w.number {
-			words[i].text = strings.TrimLeft(words[i].text[:len(words[i].text)-1], "0") + words[i].text[len(words[i].text)-1:]
+			words[i].text = strings.TrimLeft(words[i].text[:len(words[i].text)-1], "0") +
+				words[i].text[len(words[i].text)-1:]
 		}
 	}
 	return words
@@ -119,7 +121,9 @@ func newCatalogue(problems []Problem) (*catalogue, error) {
 		for _, alias := range p.Aliases {
 			key := joined(wordsOf(alias))
 			if i := slices.IndexFunc(c.byName[key], func(id string) bool { return id != p.ID }); i >= 0 {
-				return nil, fmt.Errorf("the problems %s and %s are both called %q, so a file of that name could be for either: change the aliases of one", c.byName[key][i], p.ID, alias)
+				return nil, fmt.Errorf("the problems %s and %s are both called %q, "+
+					"so a file of that name could be for either: "+
+					"change the aliases of one", c.byName[key][i], p.ID, alias)
 			}
 			c.byName[key] = []string{p.ID}
 		}
@@ -229,14 +233,16 @@ func (c *catalogue) find(name string) (m match) {
 		}
 	}
 	slices.SortFunc(m.ids, text.NaturalCompare)
-	if m.ids = slices.Compact(m.ids); m.ids == nil && arePlain(words) {
+	m.ids = slices.Compact(m.ids)
+	if m.ids == nil && arePlain(words) {
 		m.fit = plainName
 	}
 	return m
 }
 
 func resembles(w word, other string) bool {
-	return w.text == other && !w.number || len(w.text) > 2 && !w.number && !plainWords[w.text] && text.Closest(w.text, []string{other}) != ""
+	return w.text == other && !w.number ||
+		len(w.text) > 2 && !w.number && !plainWords[w.text] && text.Closest(w.text, []string{other}) != ""
 }
 
 // standsOut reports whether a letter or number among other words means a problem:
@@ -253,11 +259,14 @@ func standsOut(name string, words []word, at span) bool {
 	case arePlain(rest):
 		return !plainWords[w.text] || at.from == 0 || unicode.IsUpper(rune(name[w.start])) // not main_c
 	}
-	return unicode.IsUpper(rune(name[w.start])) && at.to == len(words) && strings.ContainsAny(name[w.start-1:w.start], "_-")
+	return unicode.IsUpper(rune(name[w.start])) && at.to == len(words) &&
+		strings.ContainsAny(name[w.start-1:w.start], "_-")
 }
 
 func arePlain(words []word) bool {
-	return !slices.ContainsFunc(words, func(w word) bool { return !plainWords[w.text] && !(w.number && len(w.text) < 4) })
+	return !slices.ContainsFunc(words, func(w word) bool {
+		return !plainWords[w.text] && !(w.number && len(w.text) < 4)
+	})
 }
 
 // personIn returns what is left of a name without its problem, or "" if that is

@@ -186,7 +186,8 @@ func (w *work) outputs(x *outputIndex, graded map[*file]bool) (Submission, error
 		doubts = append(doubts, shut...)
 	}
 	found.slight = found.Path == "" && len(doubts) == 0
-	if found.unplaced = found.slight; found.unplaced {
+	found.unplaced = found.slight
+	if found.unplaced {
 		for _, f := range unplaced {
 			f.outcome = fmt.Sprintf("it names no problem; put it in a folder called %s, or pick one with -p", x.ID)
 		}

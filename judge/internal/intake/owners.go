@@ -169,7 +169,8 @@ func (s *search) distributeFiles(at place, files []*node, shared bool) {
 	for _, n := range others {
 		name := s.problems.personIn(n.stem())
 		switch {
-		case name != "" && (s.byOrigin[path.Join(at.home, name)] != nil || otherArchive().MatchString(n.name) || byName && !aboutTheClass().MatchString(n.name)):
+		case name != "" && (s.byOrigin[path.Join(at.home, name)] != nil ||
+			otherArchive().MatchString(n.name) || byName && !aboutTheClass().MatchString(n.name)):
 			s.give(at, name, n)
 		case (shared || byName) && s.byOrigin[at.home] == nil, n.name == "":
 			s.disown(n, "it is not in a contestant's folder")
@@ -204,7 +205,8 @@ func (s *search) unwrap(n *node, at place, alone bool) bool {
 		n.release()
 		return false
 	case n.named && n.zip:
-		if name, ids := s.problems.personIn(n.stem()), s.problems.match(n.stem()).ids; name != "" && len(ids) == 1 && !s.holdsPeople(content) {
+		if name, ids := s.problems.personIn(n.stem()), s.problems.match(n.stem()).ids; name != "" &&
+			len(ids) == 1 && !s.holdsPeople(content) {
 			inner.home, inner.hint = path.Join(at.home, name), ids[0] // ann_nim.zip
 		}
 	case (alone || classWord().MatchString(n.stem())) && s.holdsPeople(content):
@@ -261,7 +263,8 @@ func (s *search) holdsPeople(dir *node) bool {
 // areOwn reports whether the folders in a place are parts of one person's work,
 // like src/ or nim/, and not people.
 func (s *search) areOwn(dir *node, at place, holders []*node) bool {
-	if dir.zip && len(holders) == 1 && s.problems.personIn(path.Base(at.home)) != "" && !classWord().MatchString(path.Base(at.home)) {
+	if dir.zip && len(holders) == 1 && s.problems.personIn(path.Base(at.home)) != "" &&
+		!classWord().MatchString(path.Base(at.home)) {
 		return true
 	}
 	parts, byProblem := len(holders) == 1 && at.zips > 0, true
@@ -322,7 +325,8 @@ func (s *search) ownPrograms(dir *node, at place, files, holders []*node) map[*n
 		}
 		members := w.members(entry)
 		members = append(members, w.opened(members)...)
-		only := len(entries) == 1 && (len(members) > 1 || at.zips > 0 && len(holders) == 0 && !classWord().MatchString(dir.stem()))
+		only := len(entries) == 1 &&
+			(len(members) > 1 || at.zips > 0 && len(holders) == 0 && !classWord().MatchString(dir.stem()))
 		if only || s.problems.personIn(entry.stem()) == "" {
 			for _, member := range members {
 				own[member.top] = true

@@ -30,7 +30,8 @@ func (s *search) pieces() (all []Piece) {
 			name = authors[t][0]
 		}
 		for _, found := range p.found {
-			if found.Contestant = name; authors[t] != nil {
+			found.Contestant = name
+			if authors[t] != nil {
 				all = append(all, Piece{found, authors[t], p.turn})
 			}
 		}

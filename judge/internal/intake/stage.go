@@ -86,7 +86,8 @@ func (w *work) prepare(members []member) (found Submission, fault string, err er
 			found.Files, listed[m.file] = append(found.Files, m.shown), true
 		}
 	}
-	if found.Path = filepath.Join(w.stage.root.Name(), dir); len(members) == 1 {
+	found.Path = filepath.Join(w.stage.root.Name(), dir)
+	if len(members) == 1 {
 		found.Path, found.Entry, found.Files = filepath.Join(found.Path, found.Entry), "", nil
 	}
 	return found, "", nil

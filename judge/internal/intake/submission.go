@@ -189,7 +189,8 @@ func (f Finder) Find(ctx context.Context, paths []string) (Batch, error) {
 		defer root.release()
 		s.distribute(root, s.placeOf(root))
 	}
-	if first := roots[0].children; len(paths) == 1 && len(first) == 1 && first[0].named && first[0].zip && first[0].fault != "" {
+	if first := roots[0].children; len(paths) == 1 && len(first) == 1 && first[0].named &&
+		first[0].zip && first[0].fault != "" {
 		return Batch{}, fault.In(first[0].shown, "%s", first[0].fault)
 	}
 	for _, p := range s.people {

@@ -69,7 +69,8 @@ var generated = memo.Regexp(`^(__pycache__|node_modules|venv|site-packages|CMake
 // clutter returns why a name is not looked into, or "".
 func clutter(name string) string {
 	switch {
-	case strings.HasPrefix(name, ".") || name == "__MACOSX" || strings.EqualFold(name, "Thumbs.db") || strings.EqualFold(name, "desktop.ini"):
+	case strings.HasPrefix(name, ".") || name == "__MACOSX" || strings.EqualFold(name, "Thumbs.db") ||
+		strings.EqualFold(name, "desktop.ini"):
 		return "hidden files and folders are not graded"
 	case generated().MatchString(name):
 		return "what build tools made is not graded"
@@ -261,7 +262,8 @@ func (n *node) open(limits archive.Limits) int {
 		case e.Stray:
 			// Its first folder still tells whose it is.
 			parent := n
-			if first, _, nested := strings.Cut(e.Name, "/"); nested && filepath.IsLocal(first) && !strings.HasSuffix(first, ":") {
+			if first, _, nested := strings.Cut(e.Name, "/"); nested && filepath.IsLocal(first) &&
+				!strings.HasSuffix(first, ":") {
 				parent = folder(first)
 			}
 			fault := fmt.Sprintf("the entry %.200q: %v", e.Name, e.Fault)
@@ -270,7 +272,8 @@ func (n *node) open(limits archive.Limits) int {
 			folder(e.Name)
 		default:
 			child := add(folder(path.Dir(e.Name)), path.Base(e.Name))
-			if child.entry = &entries[i]; e.Fault != nil {
+			child.entry = &entries[i]
+			if e.Fault != nil {
 				child.fault = e.Fault.Error()
 			}
 			child.allowance = n.allowance

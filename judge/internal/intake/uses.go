@@ -281,7 +281,8 @@ func (w *work) definers(f *file, defined map[string]bool) (found []*file) {
 		defined[name] = true
 		other := nearest(f, w.bySymbol[name], func(other *file) bool {
 			inReach := other.dir == f.dir || !f.hasPackages() && !forOthers(f, other)
-			return lang.Builds(f.language, other.language) && other.aside == f.aside && inReach && w.mayLink(f, other, name)
+			return lang.Builds(f.language, other.language) && other.aside == f.aside &&
+				inReach && w.mayLink(f, other, name)
 		})
 		if other != nil {
 			found = append(found, other)

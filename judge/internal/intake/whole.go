@@ -61,7 +61,8 @@ func (w *work) companions(id string, members []member) (data, sources []*file) {
 		}
 	}
 	for _, f := range w.others {
-		if isNear(f) && !othersHomes[f.home] && lang.MayBeData(f.name, f.size()) && !otherArchive().MatchString(f.name) {
+		if isNear(f) && !othersHomes[f.home] && lang.MayBeData(f.name, f.size()) &&
+			!otherArchive().MatchString(f.name) {
 			data = append(data, f)
 		}
 	}

@@ -155,7 +155,8 @@ func (r cRules) read(ctx context.Context, b *Builder, code Code, found survey) (
 		}
 	}
 	// A C compiler must be told not to go by the name .C.
-	if t := s.Toolchain; t.ID == "c" && slices.ContainsFunc(s.units, isCapitalC) && slices.Index(t.Build, "{tool}") == 0 {
+	if t := s.Toolchain; t.ID == "c" && slices.ContainsFunc(s.units, isCapitalC) &&
+		slices.Index(t.Build, "{tool}") == 0 {
 		s.Toolchain = t.variant()
 		s.Toolchain.Build = slices.Insert(slices.Clone(t.Build), 1, "-xc")
 	}

@@ -76,7 +76,9 @@ func (p Program) Hints(symptoms explain.Symptoms) []explain.Hint {
 	}
 	symptoms.StatusCounts = symptoms.StatusCounts && !p.driven
 	syntax := SyntaxOf(p.Toolchain.Language)
-	onlyLineEnds := func(comment []byte) []byte { return bytes.Repeat([]byte("\n"), bytes.Count(comment, []byte("\n"))) }
+	onlyLineEnds := func(comment []byte) []byte {
+		return bytes.Repeat([]byte("\n"), bytes.Count(comment, []byte("\n")))
+	}
 	var hints []explain.Hint
 	for _, name := range p.units {
 		if p.ownText(name) != nil {

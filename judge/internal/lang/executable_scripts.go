@@ -52,7 +52,9 @@ func (b *Builder) scriptToolchain(ctx context.Context, executables *Toolchain, f
 	t := executables.variant()
 	t.Run = []string{"{program}/" + runScript}
 	for _, other := range b.Config.Languages.Sorted() {
-		used := slices.ContainsFunc(files, func(f file) bool { return slices.Contains(other.Extensions, f.extension()) })
+		used := slices.ContainsFunc(files, func(f file) bool {
+			return slices.Contains(other.Extensions, f.extension())
+		})
 		if len(other.Tool) == 0 || !used && !slices.Contains(promisedToScripts, other.ID) {
 			continue
 		}
@@ -65,7 +67,8 @@ func (b *Builder) scriptToolchain(ctx context.Context, executables *Toolchain, f
 		t.join(found)
 		switch other.Kind {
 		case config.GoKind: // go build compiles the library from its sources
-			t.readable = append(t.readable, filepath.Join(found.home, "src"), filepath.Join(found.home, "pkg", "include"))
+			t.readable = append(t.readable, filepath.Join(found.home, "src"),
+				filepath.Join(found.home, "pkg", "include"))
 		case config.PythonKind:
 			t.Env = slices.Concat(t.Env, other.Env)
 		}

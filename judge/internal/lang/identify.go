@@ -50,7 +50,8 @@ func (s survey) asAlternative() survey {
 
 // survey may find the language even if it returns a refusal.
 func (c Code) survey(languages config.Languages) (found survey, err error) {
-	found = survey{language: cmp.Or(languages[c.Language], forValidators[c.Language]), folder: userfile.IsFolder(c.Path)}
+	found = survey{language: cmp.Or(languages[c.Language], forValidators[c.Language]),
+		folder: userfile.IsFolder(c.Path)}
 	if found.language == nil && c.Language != "" {
 		cause := fault.In(c.Path, "no language has the id %q", c.Language).WithFix("add the language to config.toml")
 		return found, unknown(c.Language, cause)
@@ -149,7 +150,8 @@ func byFirstLine(languages config.Languages, language *config.Language, files []
 		for _, f := range files {
 			// An extension such as .py2 has already named a dialect.
 			isSettled := language.FirstLine != "" && f.extension() != filepath.Ext(other.Source)
-			if slices.Contains(language.Extensions, f.extension()) && !isSettled && asksForOther.MatchString(firstLine(f)) {
+			if slices.Contains(language.Extensions, f.extension()) && !isSettled &&
+				asksForOther.MatchString(firstLine(f)) {
 				return other
 			}
 		}

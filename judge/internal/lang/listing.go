@@ -23,7 +23,8 @@ func (s *Source) Listings() (listings []Listing) {
 	for _, name := range slices.Concat(s.units, others) {
 		whole := s.files[name]
 		if s.written != nil {
-			if whole = s.written[name]; whole == nil {
+			whole = s.written[name]
+			if whole == nil {
 				continue
 			}
 		}

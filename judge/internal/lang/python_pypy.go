@@ -140,7 +140,8 @@ func (b *Builder) ConfirmDialect(
 	if err != nil || other.Verdict == runner.RE || lostThread {
 		return err
 	}
-	return fault.About(source.code.Path, "the problem runs Python under PyPy, where the program fails with an exception "+
-		"that CPython does not raise (%s): start its source with the line #!/usr/bin/env cpython, "+
-		"or install a newer PyPy", source.Rename(result.Message))
+	return fault.About(source.code.Path,
+		"the problem runs Python under PyPy, where the program fails with an exception "+
+			"that CPython does not raise (%s): start its source with the line #!/usr/bin/env cpython, "+
+			"or install a newer PyPy", source.Rename(result.Message))
 }

@@ -195,7 +195,8 @@ func (s *Source) join(own, included []file) (_ []file, err error) {
 	} else {
 		own, err = s.fit(own, included)
 	}
-	if s.driven = slices.ContainsFunc(included, isDriver); s.driven {
+	s.driven = slices.ContainsFunc(included, isDriver)
+	if s.driven {
 		s.code.Entry = ""
 	}
 	return append(where(own, func(f file) bool { return !isTaken(included, f.name) }), included...), err

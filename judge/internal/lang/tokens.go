@@ -110,7 +110,8 @@ func Tokens(language *config.Language, source string, most int) (tokens []Token)
 		default:
 			// Pascal's main program follows the end of its last function.
 			opens := slices.Contains(functionKeywords, t.Text) || t.Text == "begin" && follows("end")
-			if t.Starts = starts || opens && !t.IsName && depth == 0; t.Starts {
+			t.Starts = starts || opens && !t.IsName && depth == 0
+			if t.Starts {
 				statement = len(tokens)
 			}
 			tokens, starts = append(tokens, t), false
@@ -141,7 +142,8 @@ func (s *Syntax) split(source string) iter.Seq[Token] {
 					return
 				}
 			}
-			if at = to; !isComment {
+			at = to
+			if !isComment {
 				content := strings.Trim(source[from:to], quoteMarks)
 				if strings.ContainsAny(content, "{$") {
 					content = interpolation().ReplaceAllLiteralString(content, "{}")

@@ -26,14 +26,17 @@ var zipLimits = archive.Limits{Total: 2 << 30, File: 512 << 20, Entries: mostEnt
 // what users know by the zip's name.
 func Zip(ctx context.Context, path string, store *cache.Cache, settings config.Config) problem.Entry {
 	entry := problem.Entry{ID: ZipID(filepath.Base(path)), Dir: path, Zip: path}
-	if entry.Err = checkEntry(path); entry.Err != nil {
+	entry.Err = checkEntry(path)
+	if entry.Err != nil {
 		return entry
 	}
 	var unpacked string
-	if unpacked, entry.Err = unpack(ctx, path, store, settings.Encoding); entry.Err != nil {
+	unpacked, entry.Err = unpack(ctx, path, store, settings.Encoding)
+	if entry.Err != nil {
 		return entry
 	}
-	if entry.Dir, entry.Err = unwrap(unpacked); entry.Err != nil {
+	entry.Dir, entry.Err = unwrap(unpacked)
+	if entry.Err != nil {
 		return entry
 	}
 	l, _ := detect(entry.Dir)

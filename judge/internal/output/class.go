@@ -70,7 +70,8 @@ func (c *Class) Prepare(w *workspace.Workspace, batch workspace.Batch) error {
 				"with one that is not JSON: choose another name", t.File)
 		}
 	}
-	err := cmp.Or(c.ProtectInputs(w, batch.Problems, batch.Inputs...), c.protectSubmissions(w.Encoding, batch.Searched...))
+	err := cmp.Or(c.ProtectInputs(w, batch.Problems, batch.Inputs...),
+		c.protectSubmissions(w.Encoding, batch.Searched...))
 	if err == nil {
 		err = c.prepareForSite(w, batch)
 	}

@@ -28,7 +28,8 @@ func (p Plan) ProtectInputs(w *workspace.Workspace, problems []problem.Entry, in
 		read = append(read, entry.Files()...)
 	}
 	for _, t := range p.Targets {
-		if info, err := os.Stat(t.File); err == nil && info.Mode().IsRegular() && samefile.Enclosing(t.File, read) != "" {
+		if info, err := os.Stat(t.File); err == nil && info.Mode().IsRegular() &&
+			samefile.Enclosing(t.File, read) != "" {
 			return fault.About(t.File, "-o %s would overwrite a file that this command reads: "+
 				"choose another name for the report", t.File)
 		}

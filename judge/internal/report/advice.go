@@ -20,7 +20,8 @@ func AdviceLine(a grade.Advice) string {
 // AfterAdvice returns what follows all the advice.
 func AfterAdvice(all []grade.Advice) string {
 	if slices.ContainsFunc(all, func(a grade.Advice) bool { return slices.Contains(a.Causes, "prompts") }) {
-		return "Scores have not changed. Any other text counts as a prompt, even a wrong answer beside the right one, " +
+		return "Scores have not changed. Any other text counts as a prompt, " +
+			"even a wrong answer beside the right one, " +
 			"so read some of these outputs first."
 	}
 	return "Scores have not changed."

@@ -121,7 +121,8 @@ func (p *page) failures(r *grade.Report, most int) {
 			continue
 		}
 		if rest > 0 {
-			p.paragraph("... ", 4, fmt.Sprintf("and %d more on %s, in %s; --format markdown lists all", rest, text.Safe(group.Problem), text.Count(shown-most, "smaller group")))
+			p.paragraph("... ", 4, fmt.Sprintf("and %d more on %s, in %s; --format markdown lists all",
+				rest, text.Safe(group.Problem), text.Count(shown-most, "smaller group")))
 		}
 		shown, rest = 0, 0
 	}
@@ -137,7 +138,9 @@ func (p *page) failureGroup(r *grade.Report, group grade.FailureGroup) {
 	if group.Test != "" {
 		where += " on " + group.Test
 	}
-	ranAll := slices.ContainsFunc(r.Problems, func(p grade.Problem) bool { return p.ID == group.Problem && p.Tests == len(first.Tests) })
+	ranAll := slices.ContainsFunc(r.Problems, func(p grade.Problem) bool {
+		return p.ID == group.Problem && p.Tests == len(first.Tests)
+	})
 	if alone && ranAll && len(first.Tests) > 1 && group.Verdict != runner.JE {
 		where += fmt.Sprintf(" (passed %d of %d)", first.Passed(), len(first.Tests))
 	}
@@ -167,7 +170,8 @@ func (p *page) padded(v runner.Verdict) string {
 func (p *page) names(lead string, names []string) {
 	indent, separator, line := len(lead), separatorFor(names), ""
 	for i, name := range names {
-		if name = text.Safe(name); i+1 < len(names) {
+		name = text.Safe(name)
+		if i+1 < len(names) {
 			name += separator
 		}
 		if line != "" && indent+widest(line+name) > p.Width {

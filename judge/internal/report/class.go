@@ -32,7 +32,8 @@ func tally(results []*grade.Result) string {
 		counts[result.Verdict]++
 	}
 	var parts []string
-	for _, v := range []runner.Verdict{runner.AC, runner.WA, runner.TLE, runner.MLE, runner.OLE, runner.RE, runner.CE, runner.JE} {
+	for _, v := range []runner.Verdict{runner.AC, runner.WA, runner.TLE, runner.MLE,
+		runner.OLE, runner.RE, runner.CE, runner.JE} {
 		if counts[v] > 0 {
 			parts = append(parts, fmt.Sprint(counts[v], " ", v))
 		}
@@ -63,7 +64,9 @@ func attendance(book grade.Gradebook) string {
 		has   func(grade.Row) bool
 	}{
 		{"submitted nothing", func(row grade.Row) bool { return row.Submitted == 0 && len(row.Skipped) == 0 }},
-		{"with nothing that could be graded", func(row grade.Row) bool { return row.Submitted == 0 && len(row.Skipped) > 0 }},
+		{"with nothing that could be graded", func(row grade.Row) bool {
+			return row.Submitted == 0 && len(row.Skipped) > 0
+		}},
 		{"not on the roster", func(row grade.Row) bool { return row.Unlisted }},
 		{"late", func(row grade.Row) bool { return row.Late || slices.ContainsFunc(row.Cells, isLate) }},
 		{"with no total until every submission is judged", func(row grade.Row) bool { return row.Pending > 0 }},
@@ -98,7 +101,8 @@ func problemFigures(book grade.Gradebook, column int) []string {
 			submitted++
 		}
 		if cell.Judged() {
-			if judged, sum = judged+1, sum+cell.Score(); cell.Result.Verdict == runner.AC {
+			judged, sum = judged+1, sum+cell.Score()
+			if cell.Result.Verdict == runner.AC {
 				solved++
 			}
 		}
@@ -213,7 +217,8 @@ func stressLine(s grade.Stress) string {
 			exposed[e.Contestant] = true
 		}
 	}
-	field := fmt.Sprintf("%s (%s)", text.Count(s.Submissions, "accepted submission"), text.Count(s.Programs, "different program"))
+	field := fmt.Sprintf("%s (%s)",
+		text.Count(s.Submissions, "accepted submission"), text.Count(s.Programs, "different program"))
 	switch {
 	case s.Inputs == 0:
 		return field + ": not stressed."
@@ -222,7 +227,8 @@ func stressLine(s grade.Stress) string {
 	case len(exposed) == s.Submissions:
 		return field + ": all failed."
 	}
-	return fmt.Sprintf("%s: %d failed, and the rest passed %s each.", field, len(exposed), text.Count(s.Inputs, "input"))
+	return fmt.Sprintf("%s: %d failed, and the rest passed %s each.",
+		field, len(exposed), text.Count(s.Inputs, "input"))
 }
 
 // exposedNames lists who fails on a finding's input, by verdict.
@@ -234,7 +240,8 @@ func exposedNames(f grade.Finding) (groups []nameGroup) {
 }
 
 const (
-	unvalidated = "This input is unvalidated: its shape was inferred from other inputs, so check it against the statement."
+	unvalidated = "This input is unvalidated: its shape was inferred from other inputs, " +
+		"so check it against the statement."
 	noPlace     = "The problem has no place that is sure to suit a new test: add the input by hand."
 	afterStress = "Scores have not changed. To count an input, save it as a test and grade again."
 )

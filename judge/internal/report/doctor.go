@@ -55,7 +55,8 @@ func Doctor(r *doctor.Report, style Style) []byte {
 
 	rows = nil
 	for _, language := range r.Languages {
-		rows = append(rows, []string{fit(language.ID, 12), status(language.Status == doctor.Works, string(language.Status)), fit(language.Version, p.Width-12-7-2*columnGap)})
+		rows = append(rows, []string{fit(language.ID, 12), status(language.Status == doctor.Works,
+			string(language.Status)), fit(language.Version, p.Width-12-7-2*columnGap)})
 	}
 	p.gap()
 	p.table("l", []string{"Language", "A+B", "Version"}, rows)

@@ -25,7 +25,8 @@ import (
 // something. The teacher's notes are left out too: they may be about others.
 
 var verdictWords = map[runner.Verdict]string{
-	runner.AC: "accepted", runner.WA: "wrong answer", runner.TLE: "time limit exceeded", runner.MLE: "memory limit exceeded",
+	runner.AC: "accepted", runner.WA: "wrong answer", runner.TLE: "time limit exceeded",
+	runner.MLE: "memory limit exceeded",
 	runner.OLE: "output limit exceeded", runner.RE: "run-time error", runner.CE: "compile error",
 }
 
@@ -38,7 +39,8 @@ func Feedback(book grade.Gradebook, row grade.Row) ([]byte, error) {
 	}
 	fmt.Fprintln(p, text.Safe(title))
 	if row.Pending > 0 {
-		fmt.Fprintf(p, "Total so far: %s, with %s still to be judged\n", outOf(row.Total, book.Total), text.Count(row.Pending, "problem"))
+		fmt.Fprintf(p, "Total so far: %s, with %s still to be judged\n",
+			outOf(row.Total, book.Total), text.Count(row.Pending, "problem"))
 	} else {
 		fmt.Fprintln(p, "Total:", outOf(row.Total, book.Total))
 	}
@@ -91,13 +93,15 @@ func (p *page) problemFeedback(problem grade.Problem, cell grade.Cell) error {
 		p.paragraph("", 0, "There is no score yet, as "+name+" was not graded. The reason is at the end of this file.")
 		return nil
 	case cell.Pending():
-		p.paragraph("", 0, "Your submission was received, but could not be judged. That is not your fault, and it has no score yet.")
+		p.paragraph("", 0,
+			"Your submission was received, but could not be judged. That is not your fault, and it has no score yet.")
 		return nil
 	case result == nil:
 		fmt.Fprintf(p, "No %s was found for this problem.\nScore: %s%s\n", wanted, outOf(0, problem.Total), weight)
 		return nil
 	}
-	fmt.Fprintf(p, "Graded: %s (%s)\n", text.Safe(filepath.Base(result.Source)), text.Safe(cmp.Or(result.Toolchain, result.Language)))
+	fmt.Fprintf(p, "Graded: %s (%s)\n",
+		text.Safe(filepath.Base(result.Source)), text.Safe(cmp.Or(result.Toolchain, result.Language)))
 	for _, remark := range result.Remarks() {
 		p.paragraph("Note: ", 4, text.Safe(remark))
 	}

@@ -106,14 +106,16 @@ func caseOf(cell grade.Cell, p grade.Problem) (c junitCase) {
 	case result.Verdict == runner.JE:
 		return junitCase{Error: remark("JE", result.Message)}
 	case result.FailedTest != "":
-		c.Failure = remark(result.Verdict.String(), fmt.Sprintf("%s on %s: %s", result.Verdict, result.FailedTest, result.Message))
+		c.Failure = remark(result.Verdict.String(),
+			fmt.Sprintf("%s on %s: %s", result.Verdict, result.FailedTest, result.Message))
 	case result.Verdict != runner.AC:
 		c.Failure = remark(result.Verdict.String(), fmt.Sprintf("%s: %s", result.Verdict, result.Message))
 		c.Failure.Message = text.Safe(fmt.Sprintf("%s: %s", result.Verdict, result.Headline()))
 	}
 	out, ms := fmt.Sprintf("%s: score %s\n", text.Safe(result.Source), outOf(result.Score, p.Total)), 0.0
 	for _, test := range result.Tests {
-		out += fmt.Sprintf("%s %s %s %s\n", text.Safe(test.Name), test.Verdict, duration(test.Time), memory(test.Memory))
+		out += fmt.Sprintf("%s %s %s %s\n",
+			text.Safe(test.Name), test.Verdict, duration(test.Time), memory(test.Memory))
 		ms += test.Time
 	}
 	c.Out, c.Seconds = out, fmt.Sprintf("%.3f", ms/1000)

@@ -103,7 +103,8 @@ func (d *document) failures(r *grade.Report) {
 			d.paragraph("Hints:")
 			d.code(strings.Join(hints, "\n"))
 		}
-		if test := first.FirstFailure(); group.Verdict == runner.WA && test != nil && test.Evidence != nil && test.Evidence.Output != "" {
+		if test := first.FirstFailure(); group.Verdict == runner.WA && test != nil &&
+			test.Evidence != nil && test.Evidence.Output != "" {
 			d.paragraph(fmt.Sprintf("Output, from line %d:", test.Evidence.FirstLine))
 			d.code(opening(test.Evidence.Output, 10))
 		}

@@ -66,7 +66,8 @@ func (p *page) paragraph(lead string, indent int, body string) {
 			var part string
 			part, line = cut(line, p.Width-twwidth.Width(lead))
 			fmt.Fprintln(p, strings.TrimRight(lead+part, " "))
-			if lead = strings.Repeat(" ", indent); line == "" {
+			lead = strings.Repeat(" ", indent)
+			if line == "" {
 				break
 			}
 		}

@@ -32,7 +32,8 @@ func (p *page) ranking(book grade.Gradebook, most int) {
 		if i == 0 || s.Total != standings[i-1].Total {
 			rank = i + 1
 		}
-		row := []string{strconv.Itoa(rank), "", number(s.Total), strconv.Itoa(s.Solved), strconv.Itoa(s.Submitted), strconv.Itoa(s.Pending)}
+		row := []string{strconv.Itoa(rank),
+			"", number(s.Total), strconv.Itoa(s.Solved), strconv.Itoa(s.Submitted), strconv.Itoa(s.Pending)}
 		rows = append(rows, row[:len(header)])
 	}
 	room := p.Width - usedWidth(header, rows) + widest(header[1])
@@ -49,6 +50,7 @@ func (p *page) ranking(book grade.Gradebook, most int) {
 		p.paragraph("", 0, "The ranking weighs each score as the problem's column says.")
 	}
 	if anyPending {
-		p.paragraph("", 0, "The ranking is provisional: a JE, or work that is not judged, has no score until it is fixed and graded again.")
+		p.paragraph("", 0, "The ranking is provisional: a JE, or work that is not judged, "+
+			"has no score until it is fixed and graded again.")
 	}
 }

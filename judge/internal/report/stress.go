@@ -21,8 +21,9 @@ func Stress(r *stress.Report, style Style) []byte {
 		p.nothingFound(r)
 	}
 	if r.LimitsAssumed {
-		p.paragraph("", 0, fmt.Sprintf("The limits were %s and %s. For your problem's own, give --time-limit and --memory-limit.",
-			time.Duration(r.TimeLimit)*time.Millisecond, config.Size(r.MemoryLimit<<10)))
+		p.paragraph("",
+			0, fmt.Sprintf("The limits were %s and %s. For your problem's own, give --time-limit and --memory-limit.",
+				time.Duration(r.TimeLimit)*time.Millisecond, config.Size(r.MemoryLimit<<10)))
 	}
 	p.isolation(r.Isolation, r.Gaps)
 	return p.Bytes()
@@ -41,7 +42,8 @@ func (p *page) nothingFound(r *stress.Report) {
 		line = "Interrupted. " + line
 	}
 	if r.Runs > 0 && r.Seconds > 0 {
-		line += fmt.Sprintf(" (%.1fs, %.0f a second). For other inputs, give --seed %d or a longer --for", r.Seconds, float64(r.Runs)/r.Seconds, r.Seed+uint64(r.Runs))
+		line += fmt.Sprintf(" (%.1fs, %.0f a second). For other inputs, give --seed %d or a longer --for",
+			r.Seconds, float64(r.Runs)/r.Seconds, r.Seed+uint64(r.Runs))
 	}
 	p.paragraph("", 0, line+".")
 	if r.CrashesOnly {
@@ -56,7 +58,8 @@ func (p *page) finding(r *stress.Report) {
 		where = "on the problem's test " + text.Safe(r.Test)
 	}
 	if len(r.Input) < len(r.Original) {
-		where += fmt.Sprintf(", shrunk from %s to %s", text.Count(len(r.Original), "byte"), text.Count(len(r.Input), "byte"))
+		where += fmt.Sprintf(", shrunk from %s to %s",
+			text.Count(len(r.Original), "byte"), text.Count(len(r.Input), "byte"))
 	}
 	p.paragraph(p.verdict(r.Verdict)+" ", 4, where+".")
 

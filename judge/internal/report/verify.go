@@ -19,7 +19,8 @@ func Verify(r *verify.Report, style Style) []byte {
 	for _, problem := range r.Problems {
 		title := problem.ID
 		if problem.TimeLimit > 0 {
-			title += fmt.Sprintf(" (%s; %s, %s)", text.Count(len(problem.Tests), "test"), time.Duration(problem.TimeLimit*float64(time.Millisecond)), config.Size(problem.MemoryLimit<<10))
+			title += fmt.Sprintf(" (%s; %s, %s)", text.Count(len(problem.Tests), "test"),
+				time.Duration(problem.TimeLimit*float64(time.Millisecond)), config.Size(problem.MemoryLimit<<10))
 		}
 		p.heading(fit(title, p.Width))
 		p.grid(problem, &shown)
@@ -32,7 +33,8 @@ func Verify(r *verify.Report, style Style) []byte {
 	}
 	p.gap()
 	p.gridLegend(shown)
-	summary := fmt.Sprintf("%s verified: %s, %s.", text.Count(len(r.Problems), "problem"), text.Count(errors, "error"), text.Count(warnings, "warning"))
+	summary := fmt.Sprintf("%s verified: %s, %s.",
+		text.Count(len(r.Problems), "problem"), text.Count(errors, "error"), text.Count(warnings, "warning"))
 	if len(failed) > 0 && len(r.Problems) > 1 {
 		summary += " Errors are in " + strings.Join(failed, ", ") + "."
 	}
@@ -109,7 +111,8 @@ func (p *page) mutants(m *verify.Mutants) {
 	for _, s := range m.Survivors {
 		byStatus[s.Status] = append(byStatus[s.Status], s)
 	}
-	figures := fmt.Sprintf("the tests kill %d of %d (%d%%)", m.Killed, m.Made-m.Dropped, 100*m.Killed/max(m.Made-m.Dropped, 1))
+	figures := fmt.Sprintf("the tests kill %d of %d (%d%%)",
+		m.Killed, m.Made-m.Dropped, 100*m.Killed/max(m.Made-m.Dropped, 1))
 	switch killable := len(byStatus[verify.Killable]); {
 	case m.Made == m.Dropped:
 		figures = "the reference has none"

@@ -61,9 +61,12 @@ func (p *page) grid(problem verify.Problem, shown *marks) {
 	if len(solutions) == 0 {
 		return
 	}
-	scored := len(problem.Groups) > 0 && slices.ContainsFunc(solutions, func(s verify.Solution) bool { return s.Score != solutions[0].Score }) ||
+	scored := len(problem.Groups) > 0 && slices.ContainsFunc(solutions, func(s verify.Solution) bool {
+		return s.Score != solutions[0].Score
+	}) ||
 		slices.ContainsFunc(solutions, func(s verify.Solution) bool {
-			return s.Verdict != runner.AC && s.Score != 0 || s.Verdict == runner.AC && solutions[0].Verdict == runner.AC && s.Score != solutions[0].Score
+			return s.Verdict != runner.AC && s.Score != 0 ||
+				s.Verdict == runner.AC && solutions[0].Verdict == runner.AC && s.Score != solutions[0].Score
 		})
 	header, align := []string{"Solution", "Label", "Got", "Time"}, "lllrl"
 	if scored {
@@ -101,7 +104,8 @@ func (p *page) grid(problem verify.Problem, shown *marks) {
 		var lines [][]string
 		for i, s := range solutions {
 			if cells := p.cells(band, s, shown); cells != "" {
-				lines = append(lines, []string{rows[i][0] + strings.Repeat(" ", columnWidth(rows, 0)-twwidth.Width(rows[i][0])), cells})
+				lines = append(lines,
+					[]string{rows[i][0] + strings.Repeat(" ", columnWidth(rows, 0)-twwidth.Width(rows[i][0])), cells})
 			}
 		}
 		if len(lines) > 0 {

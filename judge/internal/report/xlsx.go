@@ -42,7 +42,8 @@ func XLSX(r *grade.Report) ([]byte, error) {
 		{"xl/worksheets/sheet1.xml", worksheet(sheet(r))},
 	} {
 		// A fixed date makes equal gradebooks equal files.
-		file, err := archive.CreateHeader(&zip.FileHeader{Name: part[0], Method: zip.Deflate, Modified: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)})
+		file, err := archive.CreateHeader(&zip.FileHeader{Name: part[0], Method: zip.Deflate,
+			Modified: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)})
 		if err == nil {
 			_, err = io.WriteString(file, xml.Header+part[1])
 		}
@@ -78,7 +79,8 @@ func worksheet(rows [][]sheetCell) string {
 				fmt.Fprintf(&b, `<c r="%s"><v>%s</v></c>`, place, cell.value)
 			} else if cell.value != "" {
 				fmt.Fprintf(&b, `<c r="%s" t="inlineStr"><is><t xml:space="preserve">`, place)
-				xml.EscapeText(&b, []byte(characterCode().ReplaceAllString(fmt.Sprintf("%.*s", longestText, cell.value), "_x005F$0")))
+				xml.EscapeText(&b,
+					[]byte(characterCode().ReplaceAllString(fmt.Sprintf("%.*s", longestText, cell.value), "_x005F$0")))
 				b.WriteString(`</t></is></c>`)
 			}
 		}

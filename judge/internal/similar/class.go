@@ -185,7 +185,8 @@ func (c *class) link(a, b *program, shared, weight float64) {
 		a, b = b, a
 	}
 	l := link{a: a, b: b, tooLittle: a.tooLittle || b.tooLittle}
-	if weight = max(weight, leastWeight); l.tooLittle {
+	weight = max(weight, leastWeight)
+	if l.tooLittle {
 		weight *= 2
 	}
 	l.similarity = math.Round(shared/weight*1000) / 1000

@@ -81,7 +81,8 @@ func (b *Booklet) HTML(ctx context.Context, problems []*problem.Problem) ([]byte
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		if faults = append(faults, err); err == nil {
+		faults = append(faults, err)
+		if err == nil {
 			made.Letter = Letter(i)
 			pages = append(pages, made)
 		}
@@ -138,7 +139,8 @@ func (b *Booklet) pick(p *problem.Problem) (string, error) {
 	languages := slices.Sorted(maps.Keys(p.Statements))
 	for _, language := range languages {
 		code, _, _ := strings.Cut(language, "-")
-		if strings.EqualFold(language, want) || strings.EqualFold(code, want) || b.Language == "" && len(languages) == 1 {
+		if strings.EqualFold(language, want) || strings.EqualFold(code, want) ||
+			b.Language == "" && len(languages) == 1 {
 			return language, nil
 		}
 	}
@@ -344,7 +346,8 @@ func (b *Booklet) show(p *problem.Problem, s Sample, number int, say func(string
 		shown.Facts = append(shown.Facts, [2]string{"Arguments", strings.Join(words, " ")})
 	}
 	if len(s.test.Files) > 0 {
-		shown.Facts = append(shown.Facts, [2]string{"Files", strings.Join(slices.Sorted(maps.Keys(s.test.Files)), ", ")})
+		shown.Facts = append(shown.Facts,
+			[2]string{"Files", strings.Join(slices.Sorted(maps.Keys(s.test.Files)), ", ")})
 	}
 	if s.Dialogue == "" {
 		shown.Sides = [][2]string{{cmp.Or(p.InputFile, say("Input")), cut(s.Input)}}

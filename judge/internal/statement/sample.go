@@ -45,7 +45,8 @@ func SamplesOf(p *problem.Problem, tests []testset.Test) (samples []Sample, err 
 		for _, shown := range []struct {
 			ending string
 			text   *string
-		}{{".out", &s.Output}, {".ans.statement", &s.Output}, {".in.statement", &s.Input}, {".interaction", &s.Dialogue}} {
+		}{{".out", &s.Output}, {".ans.statement", &s.Output}, {".in.statement",
+			&s.Input}, {".interaction", &s.Dialogue}} {
 			path := stem + shown.ending
 			isAnswer := shown.ending == ".out" && (!p.Policy.ShowsOutFiles || path == test.Origin.Answer)
 			if stem == "" || isAnswer || !userfile.Exists(path) {

@@ -156,7 +156,8 @@ func (c *class) search(ctx context.Context, deadline time.Time) (findings []sear
 		return nil, 0, nil
 	}
 	if !c.makesInputs() {
-		c.warn("nothing was stressed, as there is no way to make inputs: give the problem a generator or an input format")
+		c.warn("nothing was stressed, as there is no way to make inputs: " +
+			"give the problem a generator or an input format")
 		return nil, 0, nil
 	}
 	if err := c.prepare(ctx, c.programs...); err != nil {

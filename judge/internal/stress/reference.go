@@ -127,7 +127,8 @@ func (r *reference) answer(ctx context.Context, c *search.Case) error {
 
 func (r *reference) blame(ctx context.Context, c *search.Case, result runner.Result, fix string) error {
 	return r.tester.withInput(ctx, c, fault.About(r.Path,
-		"the reference %s failed on the input of seed %d: %s", r.Path, c.Origin.Seed, result.Message).WithFix("%s", fix))
+		"the reference %s failed on the input of seed %d: "+
+			"%s", r.Path, c.Origin.Seed, result.Message).WithFix("%s", fix))
 }
 
 // isTiny reports whether slowness on an input is a fault, even in a brute force.

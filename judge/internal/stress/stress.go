@@ -186,7 +186,8 @@ func (s *single) trySeeds(ctx context.Context) ([]search.Finding, error) {
 			"give a longer --for", search.SizeCycle)
 	}
 	if refused := int(s.passedOver.Load()); refused > runs/4 {
-		s.warn("%d of the %d inputs fit the format but not the problem's validator, and were passed over", refused, runs)
+		s.warn("%d of the %d inputs fit the format but not the problem's validator, and were passed over",
+			refused, runs)
 	}
 	if s.untelling.Load() {
 		s.warn("some answers have nothing for %q to look for, so wrong outputs could pass on their inputs",
@@ -252,13 +253,15 @@ func (s *single) save(c *search.Case) error {
 		if test.ExtrasHash != c.Like.ExtrasHash {
 			continue
 		}
-		if input, err := test.Input.Bytes(); err == nil && slices.Equal(search.TrimEnd(input), search.TrimEnd(c.Input)) {
+		if input, err := test.Input.Bytes(); err == nil &&
+			slices.Equal(search.TrimEnd(input), search.TrimEnd(c.Input)) {
 			s.warn("the input was not saved again: it is the test %s", test.Name)
 			return nil
 		}
 	}
 	if !s.Problem.Reference.Exists() && s.kind.NeedsAnswers && !c.Answered {
-		return errors.New("the input was not saved: the input has no answer, and the problem has no reference to give one")
+		return errors.New("the input was not saved: the input has no answer, " +
+			"and the problem has no reference to give one")
 	}
 	path, err := testset.Save(s.Problem, "stress", string(c.Input), string(c.Answer), c.Like)
 	if err != nil {

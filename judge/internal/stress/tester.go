@@ -187,7 +187,9 @@ func (t *tester) newLoop(origin func(turn int) search.Origin) *search.Loop {
 		Make: func(ctx context.Context, turn int) (*search.Case, error) { return t.make(ctx, origin(turn)) },
 	}
 	if t.Reference.Exists() {
-		loop.Answer = func(ctx context.Context, c *search.Case) (bool, error) { return true, t.reference.answer(ctx, c) }
+		loop.Answer = func(ctx context.Context, c *search.Case) (bool, error) {
+			return true, t.reference.answer(ctx, c)
+		}
 	}
 	return loop
 }
@@ -221,7 +223,9 @@ func (t *tester) try(ctx context.Context, program int, c *search.Case) (*search.
 }
 
 // tryWithin judges a solution under a time limit, or under its own if that is shorter.
-func (t *tester) tryWithin(ctx context.Context, s *solution, c *search.Case, limit time.Duration) (*search.Failure, error) {
+func (t *tester) tryWithin(
+	ctx context.Context, s *solution, c *search.Case, limit time.Duration,
+) (*search.Failure, error) {
 	const beyondAnswer = 64 << 10 // how much more than the answer is worth showing
 	program := within(s.On(c.Like.TestRules), limit)
 	output, result, err := search.Output(ctx, program, c.Test(), 2*int64(len(c.Answer))+beyondAnswer)

@@ -121,7 +121,8 @@ func (f *Form) Fill(book grade.Gradebook) (*Filled, error) {
 		if i < len(f.list.People) {
 			person := f.list.People[i]
 			cell := f.list.Row(person).At(f.place)
-			if why = f.whyKept(person, cell, row, book.Total); why == "" {
+			why = f.whyKept(person, cell, row, book.Total)
+			if why == "" {
 				mark := f.format(row.Total / book.Total)
 				filled.values[f.list.Row(person).Line] = mark
 				if _, wasMarked := parseNumber(cell); wasMarked && !sameMark(cell, mark) {

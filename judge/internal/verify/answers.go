@@ -113,8 +113,9 @@ func (v *verification) checkSamples(ctx context.Context) {
 				areOutputs = true
 			} else if file := test.Origin.Answer; test.Sample && file != "" {
 				findings = append(findings, Finding{Level: Error, Kind: answerMismatch, File: file, Test: test.Name,
-					Message: fmt.Sprintf("the sample answer %s is not an output that the checker accepts: %s", v.name(file), why),
-					Hint:    "correct it, as contestants will take it for one"})
+					Message: fmt.Sprintf("the sample answer %s is not an output that the checker accepts: %s",
+						v.name(file), why),
+					Hint: "correct it, as contestants will take it for one"})
 			}
 		}
 		for i := range findings {

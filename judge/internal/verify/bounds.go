@@ -40,11 +40,14 @@ func (v *verification) checkBounds(ctx context.Context) {
 		for _, i := range s.tests {
 			parts = append(parts, v.inputs[i].Hash)
 		}
-		bounds, err := remember(ctx, v, parts, func() ([]inputspec.Bound, error) { return v.unreached(ctx, s.spec, s.tests) })
+		bounds, err := remember(ctx, v, parts, func() ([]inputspec.Bound, error) {
+			return v.unreached(ctx, s.spec, s.tests)
+		})
 		settings := v.p.Places.Settings().File
 		v.addError(err, settings)
 		for _, bound := range bounds {
-			f := Finding{Level: Warning, Kind: boundUnreached, File: settings, Line: v.p.Places.InputSpec(bound.Line).Line,
+			f := Finding{Level: Warning, Kind: boundUnreached, File: settings,
+				Line:    v.p.Places.InputSpec(bound.Line).Line,
 				Message: "a bound is not reached: " + bound.Message,
 				Hint:    "add a test that reaches it, or change the bound here and in the statement"}
 			if s.group != "" {

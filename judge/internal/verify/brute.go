@@ -225,7 +225,8 @@ func (b *comparison) rivalFile(c *search.Case) string {
 // try returns a failure whose message is that of the finding.
 func (b *comparison) try(ctx context.Context, _ int, c *search.Case) (_ *search.Failure, err error) {
 	failure := func(format string, args ...any) *search.Failure {
-		return &search.Failure{Case: c, Result: runner.Result{Verdict: runner.WA, Message: fmt.Sprintf(format, args...)}}
+		return &search.Failure{Case: c,
+			Result: runner.Result{Verdict: runner.WA, Message: fmt.Sprintf(format, args...)}}
 	}
 	who, brute, origin := b.name(b.rivalFile(c)), b.name(b.brute.Path), b.describeOrigin(c)
 	rival := &search.Case{Input: c.Input, Like: c.Like, Answered: true}

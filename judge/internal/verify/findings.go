@@ -47,7 +47,8 @@ func (v *verification) addError(err error, file string) {
 }
 
 func (v *verification) skip(solution problem.Solution, reason string) {
-	v.report.Skipped = append(v.report.Skipped, Skipped{v.Names.Path(solution.Path), solution.Label, v.Names.Text(reason)})
+	v.report.Skipped = append(v.report.Skipped,
+		Skipped{v.Names.Path(solution.Path), solution.Label, v.Names.Text(reason)})
 }
 
 const languageHint = "'judge doctor' lists the languages that work here, and how to add the others"

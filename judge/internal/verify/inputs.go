@@ -79,14 +79,15 @@ func (v *verification) checkFormats(ctx context.Context, test int) (spacing, inv
 		if bounds.Format == nil {
 			continue
 		}
-		reason, err := refusal[*inputspec.Error](ctx, v, []string{"format", bounds.Format.String(), input.Hash}, func() error {
-			file, err := input.Open()
-			if err != nil {
-				return err
-			}
-			defer file.Close()
-			return bounds.Format.ValidateExactly(file)
-		})
+		reason, err := refusal[*inputspec.Error](ctx, v, []string{"format", bounds.Format.String(), input.Hash},
+			func() error {
+				file, err := input.Open()
+				if err != nil {
+					return err
+				}
+				defer file.Close()
+				return bounds.Format.ValidateExactly(file)
+			})
 		switch {
 		case err != nil:
 			return nil, new(v.findingOf(err, v.sourceOf(test)))
@@ -98,7 +99,8 @@ func (v *verification) checkFormats(ctx context.Context, test int) (spacing, inv
 			f.Hint = "correct the " + culprit + ": one space goes between values, and one line break after each line"
 			spacing = f
 		default:
-			return nil, v.invalidInput(test, &testset.Invalid{Group: bounds.Group, Message: reason.Error()}, reason.Line)
+			return nil, v.invalidInput(test, &testset.Invalid{Group: bounds.Group, Message: reason.Error()},
+				reason.Line)
 		}
 	}
 	return spacing, nil

@@ -73,11 +73,15 @@ func (r *judged) forbidden() (run grade.TestResult, found bool) {
 }
 
 func (r *judged) hasRequired(e problem.Expectation) bool {
-	return len(e.Required) == 0 || r.find(e, func(run grade.TestResult) bool { return allows(e.Required, run.Verdict) }) >= 0
+	return len(e.Required) == 0 || r.find(e, func(run grade.TestResult) bool {
+		return allows(e.Required, run.Verdict)
+	}) >= 0
 }
 
 func (r *judged) hasRemark(e problem.Expectation) bool {
-	return e.Remark == "" || r.find(e, func(run grade.TestResult) bool { return strings.Contains(run.Remarks, e.Remark) }) >= 0
+	return e.Remark == "" || r.find(e, func(run grade.TestResult) bool {
+		return strings.Contains(run.Remarks, e.Remark)
+	}) >= 0
 }
 
 // pending returns the tests that a promise still needs. Permitted verdicts are
@@ -125,7 +129,8 @@ func (r *judged) miss() *miss {
 		case !r.hasRequired(e) && e.Tests == nil:
 			return &miss{fmt.Sprintf("no test gave %s: it got %s", either(e.Required), got), result.FailedTest, passed}
 		case !r.hasRequired(e):
-			return &miss{got: fmt.Sprintf("it did not get %s on %s", either(e.Required), listTests(r.tests, e.Tests, "or")),
+			return &miss{got: fmt.Sprintf("it did not get %s on %s",
+				either(e.Required), listTests(r.tests, e.Tests, "or")),
 				passed: !allows(e.Required, runner.AC)}
 		case !r.hasRemark(e):
 			return &miss{got: fmt.Sprintf("the checker never said %q", e.Remark)}

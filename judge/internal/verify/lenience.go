@@ -19,7 +19,8 @@ func (v *verification) checkLenience(context.Context) {
 	}
 	if rule.Mode == compare.Numbers {
 		if first, other, found := v.set.OtherWords(); found {
-			warn(`the answers to %s and %s have different words, which "numbers" does not check`, first.Name, other.Name)
+			warn(`the answers to %s and %s have different words, which "numbers" does not check`,
+				first.Name, other.Name)
 		}
 		return
 	}

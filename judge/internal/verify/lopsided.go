@@ -68,7 +68,8 @@ func (v *verification) checkLopsided(ctx context.Context) {
 			return []Finding{*f}, nil
 		}
 		for group := range v.p.Groups.All {
-			if tests := group.Tests(); group.Name != "" && group.Points > 0 && v.standard.advises && len(tests) < len(secret) {
+			if tests := group.Tests(); group.Name != "" && group.Points > 0 &&
+				v.standard.advises && len(tests) < len(secret) {
 				if f := v.lopsided(ctx, tallies, tests, 1, "in the group "+group.Name+", the"); f != nil {
 					findings = append(findings, *f)
 				}
@@ -98,7 +99,9 @@ func (v *verification) lopsided(ctx context.Context, tallies []tally, tests []in
 	var share float64
 	for _, line := range slices.Sorted(maps.Keys(shares)) {
 		if shares[line] >= least-rounding && answers >= fewestAnswers {
-			passed = slices.DeleteFunc(slices.Clone(tests), func(i int) bool { return tallies[i].lines[line] < tallies[i].total })
+			passed = slices.DeleteFunc(slices.Clone(tests), func(i int) bool {
+				return tallies[i].lines[line] < tallies[i].total
+			})
 			share = shares[line]
 			what = fmt.Sprintf("%d%% of them are %.40q", int(100*shares[line]+rounding), line)
 		}

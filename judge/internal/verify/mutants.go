@@ -63,7 +63,8 @@ func (v *verification) checkMutants(ctx context.Context) {
 	if reason != "" {
 		v.add(Finding{Level: Warning, Kind: noMutants, File: cmp.Or(v.p.Reference.Path, v.p.Dir),
 			Message: "no mutants were tried: " + reason,
-			Hint:    "--mutants needs a reference that is one file of Go, C, C++ or Python, and that passes every test"})
+			Hint: "--mutants needs a reference that is one file of Go, C, C++ or Python, " +
+				"and that passes every test"})
 		return
 	}
 	t := &mutation{verification: v, kills: make([]int, len(v.p.Tests))}
@@ -266,8 +267,9 @@ func (t *mutation) judgeMutant(ctx context.Context, m *mutant, like testset.Test
 	case errors.Is(err, runner.ErrChecker):
 		t.noteOnce(checkerFails, func() Finding {
 			return Finding{Level: Error, File: t.kind.Reader.Path,
-				Message: fmt.Sprintf("a mutant with %s on line %d got a JE on %s: %v", m.Description, m.Line, name, err),
-				Hint:    "make the checker reject whatever it cannot read or use"}
+				Message: fmt.Sprintf("a mutant with %s on line %d got a JE on %s: %v",
+					m.Description, m.Line, name, err),
+				Hint: "make the checker reject whatever it cannot read or use"}
 		})
 		return result, true, nil
 	case err != nil:

@@ -24,7 +24,8 @@ func (t *mutation) search(ctx context.Context, survivors []*mutant) int {
 	if len(survivors) == 0 || t.p.Format == nil && len(t.p.SeededGenerators()) == 0 && len(t.p.Validators) == 0 {
 		return 0
 	}
-	defer t.Bar.Doing(fmt.Sprintf("%s: searching for inputs that kill %s", t.p.ID, text.Count(len(survivors), "mutant")))()
+	defer t.Bar.Doing(fmt.Sprintf("%s: searching for inputs that kill %s",
+		t.p.ID, text.Count(len(survivors), "mutant")))()
 	inputs, began := t.newInputs(ctx), time.Now()
 	loop := &search.Loop{Programs: len(survivors), Workers: t.workers(), Answer: t.answer}
 	loop.More = func(int) bool { return time.Since(began)-loop.Shrinking() < t.Mutants.For }
@@ -75,7 +76,9 @@ var constant = memo.Regexp(`\b(?:0[xX][0-9a-fA-F_]+|[0-9][0-9_]*(?:e[0-9]{1,2})?
 
 // withConstant puts a number from a mutant's changed line into a small input, as chance
 // would never hit it. It returns nil if the result is not known to be valid.
-func withConstant(ctx context.Context, inputs *search.Inputs, c *search.Case, random *rand.Rand, m *mutant) *search.Case {
+func withConstant(
+	ctx context.Context, inputs *search.Inputs, c *search.Case, random *rand.Rand, m *mutant,
+) *search.Case {
 	if len(c.Input) > search.SmallBytes || inputs.Spec == nil && len(inputs.Validators) == 0 {
 		return nil
 	}
@@ -110,8 +113,9 @@ func (t *mutation) answer(ctx context.Context, c *search.Case) (usable bool, _ e
 	if err == nil && !c.Answered && result.Verdict != runner.TLE && !c.Shrunk {
 		t.noteOnce(referenceFails, func() Finding {
 			f := Finding{Level: Warning, File: t.original.Path,
-				Message: t.name(t.original.Path) + " got " + outcome(result.Verdict, t.describeOrigin(c), result.Message),
-				Hint:    "correct it; if the input is not valid, tighten the input format or the validator"}
+				Message: t.name(t.original.Path) +
+					" got " + outcome(result.Verdict, t.describeOrigin(c), result.Message),
+				Hint: "correct it; if the input is not valid, tighten the input format or the validator"}
 			f.Input, f.InputFile = t.show(ctx, c.Input)
 			return f
 		})

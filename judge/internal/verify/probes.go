@@ -47,22 +47,24 @@ var probes = []probe{
 func (v *verification) checkProbes(ctx context.Context) {
 	reader := v.kind.Reader.Path
 	defer v.Bar.Doing("probing " + v.Names.Path(reader))()
-	v.addRemembered(ctx, reader, []string{"probes", v.keyOf(ctx, v.p.Reference)}, func() (findings []Finding, err error) {
-		for _, p := range probes {
-			if p.exotic && (!v.standard.advises || v.kind.Transcript) {
-				continue
+	v.addRemembered(ctx, reader, []string{"probes", v.keyOf(ctx, v.p.Reference)},
+		func() (findings []Finding, err error) {
+			for _, p := range probes {
+				if p.exotic && (!v.standard.advises || v.kind.Transcript) {
+					continue
+				}
+				f, err := v.tryProbe(ctx, p)
+				if err != nil {
+					return nil, err
+				}
+				if f != nil &&
+					!slices.ContainsFunc(findings, func(earlier Finding) bool { return earlier.Kind == f.Kind }) {
+					f.File = reader
+					findings = append(findings, *f)
+				}
 			}
-			f, err := v.tryProbe(ctx, p)
-			if err != nil {
-				return nil, err
-			}
-			if f != nil && !slices.ContainsFunc(findings, func(earlier Finding) bool { return earlier.Kind == f.Kind }) {
-				f.File = reader
-				findings = append(findings, *f)
-			}
-		}
-		return findings, nil
-	})
+			return findings, nil
+		})
 }
 
 // probedTests returns small tests with different answers. A checker that reads a
@@ -90,7 +92,8 @@ func (v *verification) proberOf(ctx context.Context, p probe) (_ prober, subject
 	if !v.kind.Dialogue {
 		return func(ctx context.Context, test testset.Test) (runner.Result, error) {
 			answer, _ := test.Answer.Start(1 << 20)
-			return v.set.Judging().Check(ctx, v.Builder.Pool, test.ForRunner(), strings.NewReader(p.text(string(answer))))
+			return v.set.Judging().Check(ctx, v.Builder.Pool, test.ForRunner(),
+				strings.NewReader(p.text(string(answer))))
 		}, p.name, nil
 	}
 	source, err := v.readText(ctx, "probe", "#!/bin/sh\nprintf '%s' '"+p.text("")+"'\n", lang.Code{})

@@ -74,7 +74,8 @@ func (v *verification) reportSolutions() {
 			v.add(v.missFinding(r))
 		} else if r.floods {
 			v.add(Finding{Level: Warning, Kind: floodsOutput, File: r.Path, Test: r.result.FailedTest,
-				Message: fmt.Sprintf("%s gets OLE on %s here, and TLE from a judge that lets it run on past the output limit, "+
+				Message: fmt.Sprintf("%s gets OLE on %s here, "+
+					"and TLE from a judge that lets it run on past the output limit, "+
 					"as its label assumes", v.name(r.Path), r.result.FailedTest),
 				Hint: "make it print less if the label must hold on every judge"})
 		}
@@ -204,7 +205,8 @@ func (v *verification) needsWholeScore(e problem.Expectation) bool {
 
 func (v *verification) solutionOf(r *judged) Solution {
 	s := Solution{
-		Source: v.Names.Path(r.Path), Language: r.result.Language, Expected: r.Label, OK: r.err == nil && r.missed == nil,
+		Source: v.Names.Path(r.Path), Language: r.result.Language, Expected: r.Label,
+		OK:      r.err == nil && r.missed == nil,
 		Verdict: r.result.Verdict, Message: v.Names.Text(r.result.Message), FailedTest: r.result.FailedTest,
 		Score: r.result.Score, ScoreAtLeast: r.result.CutShort, TimeLimit: r.result.TimeLimit, Tests: []Run{},
 	}

@@ -92,7 +92,8 @@ func (v *verification) adviseOnLimit(limit, least float64, right, slow pace) {
 		place, whose = v.p.Places.Settings(), "some tests' own"
 	}
 	f := Finding{Level: Warning, Kind: tightTimeLimit, File: place.File, Line: place.Line,
-		Hint: "no limit suits both kinds of solution: make the largest tests harder for the slow one, or the right one faster"}
+		Hint: "no limit suits both kinds of solution: make the largest tests harder for the slow one, " +
+			"or the right one faster"}
 	if least <= most {
 		suggested := suggestLimit(limit, least, most, timing.Resolution)
 		f.Hint = fmt.Sprintf("a time limit of %s would suit", milliseconds(suggested))

@@ -63,7 +63,8 @@ func (v *Verifier) Verify(ctx context.Context, problems []problem.Entry) (*Repor
 
 func (v *Verifier) verify(ctx context.Context, entry problem.Entry) Problem {
 	work := &verification{Verifier: v, p: entry.Problem}
-	work.report = Problem{ID: entry.ID, Findings: []Finding{}, Solutions: []Solution{}, Skipped: []Skipped{}, Tests: []string{}}
+	work.report = Problem{ID: entry.ID, Findings: []Finding{}, Solutions: []Solution{},
+		Skipped: []Skipped{}, Tests: []string{}}
 	if entry.Err != nil {
 		work.p = problem.New(entry.Dir, "")
 		work.addError(entry.Err, entry.Dir)
@@ -161,7 +162,8 @@ func (v *verification) run(ctx context.Context) {
 	for _, path := range v.p.Unlabelled {
 		v.add(Finding{Level: Warning, Kind: unlabelled, File: path,
 			Message: v.name(path) + " has no label that is known, so it is not judged",
-			Hint:    "put each solution in a folder that is named for the result it should get, such as accepted or wrong_answer"})
+			Hint: "put each solution in a folder that is named for the result it should get, " +
+				"such as accepted or wrong_answer"})
 	}
 	slices.SortStableFunc(v.report.Findings, func(x, y Finding) int { return cmp.Compare(x.Level, y.Level) })
 	v.report.OK = v.report.Count(Error) == 0

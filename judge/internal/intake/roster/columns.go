@@ -31,13 +31,17 @@ const (
 
 // headers lists each column's titles as squash writes them.
 var headers = map[column]string{
-	fullName: "name fullname student studentname students names displayname sortablename contestant lastfirst lastnamefirstname " +
-		"姓名 学生姓名 学生 全名 名字 氏名 이름 성명 nombrecompleto nomcomplet vollstandigername nome nomecompleto alumno estudiante naam namn фио",
+	fullName: "name fullname student studentname students names displayname sortablename contestant lastfirst " +
+		"lastnamefirstname " +
+		"姓名 学生姓名 学生 全名 名字 氏名 이름 성명 nombrecompleto nomcomplet vollstandigername nome nomecompleto alumno estudiante " +
+		"naam namn фио",
 	firstName: "firstname first givenname givennames forename 名 vorname prenom nombre voornaam fornamn имя",
-	lastName:  "lastname last surname familyname 姓 姓氏 nachname familienname nom nomdefamille apellido apellidos cognome sobrenome achternaam efternamn фамилия",
+	lastName: "lastname last surname familyname 姓 姓氏 nachname familienname nom nomdefamille apellido apellidos " +
+		"cognome sobrenome achternaam efternamn фамилия",
 	group: "group groups groupname team teamname gruppe groupe grupo gruppo groep grupp grup grupa skupina ryhma " +
 		"группа група 群组 群組 小组 小組 グループ 그룹",
-	studentNumber: "studentid studentnumber studentno idnumber sid rollno rollnumber matriculationnumber registrationnumber " +
+	studentNumber: "studentid studentnumber studentno idnumber sid rollno rollnumber matriculationnumber " +
+		"registrationnumber " +
 		"学号 學號 学生学号 学籍号 考号 准考证号 学籍番号 학번 matrikelnummer matrikelnr idnummer matricula matricola numeroetudiant",
 	plainID:     "id",
 	otherNumber: "sisuserid sisid orgdefinedid number 编号",
@@ -87,13 +91,16 @@ func findHeader(rows []row) (at int, columns []column) {
 			}
 		}
 		// Someone may be called Nom or User, but then has an id beside it.
-		person := known(kinds) == 1 && slices.ContainsFunc(row.cells, func(cell string) bool { return cell != "" && strings.Trim(cell, digits) == "" })
+		person := known(kinds) == 1 && slices.ContainsFunc(row.cells, func(cell string) bool {
+			return cell != "" && strings.Trim(cell, digits) == ""
+		})
 		if known(kinds) > known(columns) && !person && slices.ContainsFunc(kinds, column.identifies) {
 			at, columns = i, kinds
 		}
 	}
 	// Beside half a name, "Name" is the other half.
-	if full := slices.Index(columns, fullName); full >= 0 && slices.Contains([]string{"name", "nome", "名字"}, squash(rows[at].cells[full])) {
+	if full := slices.Index(columns, fullName); full >= 0 &&
+		slices.Contains([]string{"name", "nome", "名字"}, squash(rows[at].cells[full])) {
 		if first, last := slices.Contains(columns, firstName), slices.Contains(columns, lastName); first && !last {
 			columns[full] = lastName
 		} else if last && !first {
@@ -112,16 +119,20 @@ func looksLikeID(cell string) bool {
 // guessColumns reads a list with no known header by what its cells hold. It
 // drops a title, and a header in another language.
 func guessColumns(rows []row) ([]row, []column) {
-	for len(rows) > 1 && rows[0].filled() == 1 && rows[len(rows)/2].filled() > 1 && !looksLikeID(cmp.Or(rows[0].cells...)) {
+	for len(rows) > 1 && rows[0].filled() == 1 && rows[len(rows)/2].filled() > 1 &&
+		!looksLikeID(cmp.Or(rows[0].cells...)) {
 		rows = rows[1:]
 	}
 	if isAutolabs(rows) {
 		return rows, []column{ignored, email, lastName, firstName}
 	}
 	marked := func(r row) bool {
-		return slices.ContainsFunc(r.cells, func(cell string) bool { return looksLikeID(cell) || strings.Contains(cell, "@") })
+		return slices.ContainsFunc(r.cells, func(cell string) bool {
+			return looksLikeID(cell) || strings.Contains(cell, "@")
+		})
 	}
-	if len(rows) > 1 && rows[0].filled() > 1 && !marked(rows[0]) && !slices.ContainsFunc(rows[1:], func(r row) bool { return !marked(r) }) {
+	if len(rows) > 1 && rows[0].filled() > 1 && !marked(rows[0]) &&
+		!slices.ContainsFunc(rows[1:], func(r row) bool { return !marked(r) }) {
 		rows = rows[1:]
 	}
 	columns := make([]column, widest(rows))
@@ -184,10 +195,13 @@ func readPerson(r row, columns []column) Person {
 		}
 		p.participant = cmp.Or(p.participant, participantIn(r.cell(i)))
 	}
-	if p.Name = strings.TrimSpace(cells[firstName] + " " + cells[lastName]); isHan(cells[firstName]) && isHan(cells[lastName]) {
+	p.Name = strings.TrimSpace(cells[firstName] + " " + cells[lastName])
+	if isHan(cells[firstName]) &&
+		isHan(cells[lastName]) {
 		p.Name = cells[lastName] + cells[firstName]
 	}
-	p.Name, p.ID, p.user = cmp.Or(cells[fullName], p.Name), cmp.Or(cells[studentNumber:]...), cmp.Or(cells[userID], cells[plainID])
+	p.Name, p.ID, p.user = cmp.Or(cells[fullName], p.Name), cmp.Or(cells[studentNumber:]...), cmp.Or(cells[userID],
+		cells[plainID])
 	p.group = cells[group]
 	mailbox, _, _ := strings.Cut(cells[email], "@")
 	account, _, _ := strings.Cut(cells[login], "@")

@@ -345,11 +345,13 @@ func (m *matcher) findWritten(written string) claim {
 	}
 	var long, all []string
 	for _, id := range slices.Concat(number().FindAllString(written, -1), run().FindAllString(written, -1)) {
-		if all = append(all, idKey(id)); len(id) >= shortestID {
+		all = append(all, idKey(id))
+		if len(id) >= shortestID {
 			long = append(long, idKey(id))
 		}
 	}
-	if named = m.named(number().ReplaceAllString(written, " ")); len(named) == 0 {
+	named = m.named(number().ReplaceAllString(written, " "))
+	if len(named) == 0 {
 		named = m.named(run().ReplaceAllString(written, " "))
 	}
 	if both := common(named, m.ids.find(all...)); len(both) > 0 {

@@ -13,9 +13,10 @@ import (
 
 var (
 	// Letters that Unicode does not take apart.
-	plainLetters = strings.NewReplacer("ß", "ss", "ø", "o", "ł", "l", "đ", "d", "ð", "d", "þ", "th", "æ", "ae", "œ", "oe", "ı", "i")
-	spelledOut   = strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue", "ø", "oe", "å", "aa")
-	apostrophes  = strings.NewReplacer("'", "", "’", "")
+	plainLetters = strings.NewReplacer("ß", "ss", "ø", "o", "ł", "l", "đ", "d", "ð",
+		"d", "þ", "th", "æ", "ae", "œ", "oe", "ı", "i")
+	spelledOut  = strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue", "ø", "oe", "å", "aa")
+	apostrophes = strings.NewReplacer("'", "", "’", "")
 )
 
 // windowsPages has a code page, and then those in which Windows writes a zip's names beside it.
@@ -53,7 +54,9 @@ func unaccent(s string) string {
 }
 
 func words(s string) []string {
-	return strings.FieldsFunc(apostrophes.Replace(s), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.N) })
+	return strings.FieldsFunc(apostrophes.Replace(s), func(r rune) bool {
+		return !unicode.In(r, unicode.L, unicode.M, unicode.N)
+	})
 }
 
 // squash keeps only a text's letters and digits, without case or accents.
@@ -85,7 +88,8 @@ func withoutAccented(name string) string {
 
 // idKey ignores the leading zeros that spreadsheets drop.
 func idKey(id string) string {
-	if id = lower(id); strings.Trim(id, digits) == "" && id != "" {
+	id = lower(id)
+	if strings.Trim(id, digits) == "" && id != "" {
 		return "0" + strings.TrimLeft(id, "0")
 	}
 	return id

@@ -141,13 +141,16 @@ func (r *Roster) parse(data []byte) (err error) {
 		case slices.ContainsFunc(row.merged, func(i int) bool { return i < len(columns) && columns[i] != ignored }):
 			return sheet.QuoteError(row.line)
 		case rounded().MatchString(p.ID):
-			return fmt.Errorf("line %d: the spreadsheet has rounded the id to %s: format that column as text, enter the ids again and save", row.line, p.ID)
+			return fmt.Errorf("line %d: the spreadsheet has rounded the id to %s: format that column as text, "+
+				"enter the ids again and save", row.line, p.ID)
 		case repeated && squash(earlier.Name) != squash(p.Name):
-			return fmt.Errorf("lines %d and %d give the id %s to both %s and %s: correct one", earlier.line, row.line, p.ID, earlier.Name, p.Name)
+			return fmt.Errorf("lines %d and %d give the id %s to both %s and %s: correct one",
+				earlier.line, row.line, p.ID, earlier.Name, p.Name)
 		case repeated && earlier.group != p.group:
 			r.moreGroups = append(r.moreGroups, membership{places[p.ID], p.group})
 		case !repeated:
-			if r.People = append(r.People, p); p.ID != "" {
+			r.People = append(r.People, p)
+			if p.ID != "" {
 				byID[p.ID], places[p.ID] = p, len(r.People)-1
 			}
 		}

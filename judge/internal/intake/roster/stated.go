@@ -12,7 +12,9 @@ func (m *matcher) stated(s Submitter) []int {
 	rows := m.ids.find(idKey(s.Login), idKey(s.StudentID))
 	if column := slices.Index(m.columns, github); s.GitHub && column >= 0 {
 		// Someone's login there may be another's at school.
-		return slices.DeleteFunc(rows, func(row int) bool { return idKey(m.People[row].cell(column)) != idKey(s.Login) })
+		return slices.DeleteFunc(rows, func(row int) bool {
+			return idKey(m.People[row].cell(column)) != idKey(s.Login)
+		})
 	}
 	if mailbox, _, ok := strings.Cut(s.Login, "@"); ok && len(rows) == 0 {
 		hasAddress := func(row int) bool { return strings.Contains(strings.Join(m.People[row].ids, ""), "@") }

@@ -128,7 +128,8 @@ func (l *loader) addPairs(folder string, found *listing.Folder) error {
 		}
 		test := problem.Test{Input: filepath.Join(dir, pair.Input)}
 		test.Name = path.Join(folder, listing.TestName(pair.Input))
-		if test.NoInput = pair.Input == ""; test.NoInput {
+		test.NoInput = pair.Input == ""
+		if test.NoInput {
 			stem := strings.TrimSuffix(extras[i][0], ".txt")
 			test.Input = filepath.Join(dir, extras[i][0])
 			test.Name = path.Join(folder, strings.TrimSuffix(stem, path.Ext(stem)))

@@ -81,7 +81,8 @@ func (l *loader) findGenerators(plan []planStep) (map[string]problem.Generator, 
 		found[step.Generator], used[g.Path] = g, true
 	}
 	for _, path := range programs {
-		if !used[path] && !imported[stemOf(path)] && !userfile.IsFolder(path) && len(l.Warnings) < loading.MostWarnings {
+		if !used[path] && !imported[stemOf(path)] && !userfile.IsFolder(path) &&
+			len(l.Warnings) < loading.MostWarnings {
 			l.WarnUnused(path, `name it in an entry of [[tests]], as generator = "`+stemOf(path)+`"`)
 		}
 	}

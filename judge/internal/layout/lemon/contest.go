@@ -96,7 +96,8 @@ func (c *Contest) Placement(languages config.Languages) func(name string) []stri
 	// A place that ends in "." takes any source, and one that ends in "/" any file.
 	places := map[string][]string{}
 	add := func(t task, place string) {
-		if place = strings.ToLower(place); !slices.Contains(places[place], t.name) {
+		place = strings.ToLower(place)
+		if !slices.Contains(places[place], t.name) {
 			places[place] = append(places[place], t.name)
 		}
 	}

@@ -177,7 +177,8 @@ func (b *builder) detailOf(r *grade.Result, tests *testSet) detail {
 			n.Fault = message(run.Fault)
 		}
 		if run.Points != nil {
-			if n.Points = fmt.Sprintf("%.6g", *run.Points); run.OutOf > 0 {
+			n.Points = fmt.Sprintf("%.6g", *run.Points)
+			if run.OutOf > 0 {
 				n.Points += fmt.Sprintf(" of %.6g", run.OutOf)
 			}
 		}

@@ -82,7 +82,8 @@ func someLines(s string, n int) (shown string, more bool) {
 		}
 		if len(line) > lineBytes+len(ellipsis)+1 {
 			ends := strings.HasSuffix(line, "\n")
-			if line = head(line, lineBytes) + ellipsis; ends {
+			line = head(line, lineBytes) + ellipsis
+			if ends {
 				line += "\n"
 			}
 		}
