@@ -113,10 +113,13 @@ func runRun(ctx context.Context, where workspace.Options, options runOptions, ar
 
 // load returns the problem as the flags have it judged, and the source's path.
 func (t *trial) load(ctx context.Context, note func(...string)) (entry problem.Entry, path string, err error) {
+	// The problem comes first, as the source may be in its zip.
+	if len(t.problem) > 0 {
+		entry, err = t.w.ProblemOrReceived(ctx, t.problem[0])
+	}
 	path, missing := t.w.Locate(t.source)
 	switch ids, _ := t.w.ProblemIDs(); {
 	case len(t.problem) > 0:
-		entry, err = t.w.ProblemOrReceived(ctx, t.problem[0])
 	case missing != nil && slices.Contains(ids, t.source):
 		err = fmt.Errorf("an argument is missing: %s is a problem, so name the source after it", t.source)
 	case missing == nil:

@@ -19,7 +19,7 @@ func TestAHinderedRunCountsOnlyIfItIsKnownToBeRight(t *testing.T) {
 		"wrong":     {Test{Answer: Bytes(nil)}, outcome{Result: hindered, mismatch: new(compare.Mismatch)}, false},
 		"no file":   {Test{Answer: Bytes(nil)}, outcome{Result: hindered, noOutputFile: true}, false},
 		"scored":    {Test{Answer: Bytes(nil)}, outcome{Result: hindered, ruling: ruling{credit: new(Credit)}}, false},
-		"unchecked": {Test{}, outcome{Result: hindered}, false},
+		"unchecked": {Test{}, outcome{Result: hindered, unjudged: true}, false},
 	} {
 		result, err := Job{}.conclude(t.Context(), nil, c.test, c.run)
 		if c.judged && (err != nil || result.Verdict != AC) || !c.judged && (err == nil || err.Error() != hindrance) {

@@ -106,6 +106,7 @@ func TestStreamsWithoutABoundGetOneAndKeepTheirMessages(t *testing.T) {
 }
 
 func TestAFullStreamLosesNothing(t *testing.T) {
+	onlyInCI(t)
 	r := newRig(t)
 	c := r.client()
 	bound := func(stream jetstream.Stream, bytes int64) {

@@ -135,6 +135,7 @@ func TestAServerThatStaysAwayEndsTheBatch(t *testing.T) {
 }
 
 func TestAKilledCommandGoesOnWhereItStopped(t *testing.T) {
+	onlyInCI(t)
 	t.Parallel()
 	for name, answered := range map[string]bool{"while the job runs": false, "after its answer": true} {
 		t.Run(name, func(t *testing.T) {
@@ -253,6 +254,7 @@ func TestTwoBatchesShareTheWorkers(t *testing.T) {
 }
 
 func TestADamagedFileIsNoticedAndSentAgain(t *testing.T) {
+	onlyInCI(t)
 	r := newRig(t)
 	worker, c := r.worker("only"), r.client()
 	r.submit("ann")

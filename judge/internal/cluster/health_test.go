@@ -59,6 +59,7 @@ func wantAllFrom(t *testing.T, r grade.Report, worker string) {
 }
 
 func TestABrokenToolchainCostsNoJob(t *testing.T) {
+	onlyInCI(t)
 	t.Parallel()
 	for name, prepare := range map[string]func(*rig){
 		"the submissions'": func(r *rig) { r.submitC("ann", "bob", "cat", "dan") },
@@ -151,6 +152,7 @@ func TestAnUpgradedToolchainIsNoticed(t *testing.T) {
 }
 
 func TestWhatFailsOnlyWithAWorkersToolchainHasTheLocalVerdict(t *testing.T) {
+	onlyInCI(t)
 	r := newRig(t)
 	r.write(files{
 		"ws/solutions/ann/sum.c": "#ifdef OLD\n#include <absent.h>\n#endif\n" + addsInC,
@@ -185,6 +187,7 @@ func play(t *testing.T, c *client, o status) (next func() address) {
 }
 
 func TestATLEOnASlowWorkerIsJudgedAgainOnAFastOne(t *testing.T) {
+	onlyInCI(t)
 	r := newRig(t)
 	r.submit("ann")
 	c, model := r.client(), r.worker("model")

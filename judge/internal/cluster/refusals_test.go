@@ -56,6 +56,7 @@ func TestAnAddressIsShownWithoutItsSecrets(t *testing.T) {
 }
 
 func TestCredentialsAndTLS(t *testing.T) {
+	onlyInCI(t)
 	const password = "hunter2-secret"
 	cert, key := newCertificate(t)
 	user, err := nkeys.CreateUser()

@@ -12,8 +12,8 @@ import (
 )
 
 func TestComparerAgreesWithCairn(t *testing.T) {
-	if _, err := exec.LookPath("cc"); err != nil && os.Getenv("CI") == "" {
-		t.Skip(err)
+	if os.Getenv("CI") == "" {
+		t.Skip("it builds ten programs, so it runs only with CI set")
 	}
 	alike := [][]string{
 		{"yes", "YES", "yes.", "é", "y\x00s"}, {" ", "  ", "\t", "", "\n", "\r\n", " \n", "\n\n", "\f"},

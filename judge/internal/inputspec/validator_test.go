@@ -72,6 +72,9 @@ func (c *composer) corrupt(input []byte) []byte {
 }
 
 func TestValidatorAgreesWithValidate(t *testing.T) {
+	if os.Getenv("CI") == "" {
+		t.Skip("it builds a large program, so it runs only with CI set")
+	}
 	t.Parallel()
 	groups := map[string]*Spec{}
 	for _, source := range slices.Concat(someFormats(), []string{
@@ -85,7 +88,7 @@ func TestValidatorAgreesWithValidate(t *testing.T) {
 	}) {
 		groups[source] = mustParse(t, source)
 	}
-	for seed := range uint64(rounds(4, 40)) {
+	for seed := range uint64(40) {
 		c := &composer{random: random{seed}}
 		if f, err := Parse("n: 1..6\n" + c.block([]string{"n"}, 0)); err == nil {
 			groups[f.source] = f
