@@ -19,7 +19,6 @@ import (
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/samefile"
-	"cairn/judge/internal/statement"
 	"cairn/judge/internal/terminal"
 	"cairn/judge/internal/text"
 	"cairn/judge/internal/userfile"
@@ -236,7 +235,11 @@ var targetNotes = map[export.Target]string{
 func describeContest(out io.Writer, to export.Target, packages []*export.Package, folders []string, target string) {
 	fmt.Fprintf(out, "Wrote %s, with %s:\n", text.Safe(target), text.Count(len(packages), "problem"))
 	for i, p := range packages {
-		fmt.Fprintf(out, "  %s  %s, %s\n", statement.Letter(i), text.Safe(folders[i]), contentsOf(to, p))
+		fmt.Fprintf(out, "  %s  %s, %s\n", text.Letters(i), text.Safe(folders[i]), contentsOf(to, p))
+	}
+	if slices.ContainsFunc(packages, func(p *export.Package) bool { return p.Favours }) {
+		fmt.Fprintln(out, "The limits are the same in every language. In Cairn, and on the cover of its booklet, "+
+			"some get more, unless config.toml sets their factors to 1.")
 	}
 	fmt.Fprint(out, targetNotes[to])
 	if to == export.Samples {

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"cairn/judge/internal/memo"
-	"cairn/judge/internal/statement"
+	"cairn/judge/internal/text"
 )
 
 // This file puts several problems together.
@@ -32,7 +32,7 @@ func (e *Exporter) Contest(name string, problems []*Package) (whole *Package, fo
 	d := &draft{Exporter: e, Package: &Package{files: map[string]file{}}}
 	owners := map[string]string{}
 	for i, p := range problems {
-		folder := cmp.Or(ShortName(p.ID), ShortName(statement.Letter(i)))
+		folder := cmp.Or(ShortName(p.ID), ShortName(text.Letters(i)))
 		if e.Target == Samples {
 			folder = "problems/" + p.ID
 		}
@@ -44,7 +44,7 @@ func (e *Exporter) Contest(name string, problems []*Package) (whole *Package, fo
 			d.files[folder+"/"+inside] = f
 		}
 		folders = append(folders, folder)
-		entries = append(entries, entry{folder, statement.Letter(i), p.Title, time.Duration(p.Limits.Time).Seconds()})
+		entries = append(entries, entry{folder, text.Letters(i), p.Title, time.Duration(p.Limits.Time).Seconds()})
 	}
 	if e.Target != Samples {
 		d.addYAML("problems.yaml", entries)

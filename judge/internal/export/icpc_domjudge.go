@@ -3,13 +3,13 @@ package export
 import (
 	"cmp"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"cairn/judge/internal/layout/icpc"
 	"cairn/judge/internal/problem"
+	"cairn/judge/internal/statement"
 )
 
 // addForDOMjudge adds what DOMjudge's importer needs, under names that mean
@@ -28,8 +28,9 @@ func (w *icpcWriter) addForDOMjudge() {
 		case ".pdf":
 			w.addCopy("problem.pdf", path)
 		case ".md":
-			data, _ := os.ReadFile(path)
-			w.add("problem.txt", endLine(w.decode(path, data)))
+			if document, err := statement.Read(w.problem, path); err == nil { // addStatements reports an error
+				w.add("problem.txt", document.Source())
+			}
 		default:
 			w.warnf("DOMjudge cannot show %s: upload a PDF of it there", path)
 		}

@@ -230,9 +230,9 @@ func (w *samplesWriter) addStatements() {
 			w.fail(err)
 			continue
 		}
-		text, pictures, faults := document.Handout()
+		pictures, faults := document.Pictures()
 		w.fail(errors.Join(faults...))
-		w.add(name, text)
+		w.add(name, document.Source())
 		for address, picture := range pictures {
 			if !filepath.IsLocal(address) {
 				w.fail(fault.Of(source, "shows %s, which is outside its folder", address).WithFix("move it in"))

@@ -75,9 +75,6 @@ func TestAWorkbookKeepsTextAsText(t *testing.T) {
 			t.Errorf("got %q, want %q", row, name)
 		}
 	}
-	if got := []string{columnLetters(0), columnLetters(25), columnLetters(26), columnLetters(702)}; !slices.Equal(got, []string{"A", "Z", "AA", "AAA"}) {
-		t.Errorf("got the columns %q", got)
-	}
 }
 
 func TestJUnitIsValidWhateverWasPrinted(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 
 	"cairn/judge/internal/grade"
 	"cairn/judge/internal/memo"
+	"cairn/judge/internal/text"
 )
 
 const (
@@ -74,7 +75,7 @@ func worksheet(rows [][]sheetCell) string {
 	for i, row := range rows {
 		fmt.Fprintf(&b, `<row r="%d">`, i+1)
 		for column, cell := range row {
-			place := fmt.Sprint(columnLetters(column), i+1)
+			place := fmt.Sprint(text.Letters(column), i+1)
 			if cell.isNumber {
 				fmt.Fprintf(&b, `<c r="%s"><v>%s</v></c>`, place, cell.value)
 			} else if cell.value != "" {
@@ -87,11 +88,4 @@ func worksheet(rows [][]sheetCell) string {
 		b.WriteString(`</row>`)
 	}
 	return b.String() + `</sheetData></worksheet>`
-}
-
-func columnLetters(column int) (letters string) {
-	for ; column >= 0; column = column/26 - 1 {
-		letters = string(rune('A'+column%26)) + letters
-	}
-	return letters
 }

@@ -83,7 +83,7 @@ func (b *Booklet) HTML(ctx context.Context, problems []*problem.Problem) ([]byte
 		}
 		faults = append(faults, err)
 		if err == nil {
-			made.Letter = Letter(i)
+			made.Letter = text.Letters(i)
 			pages = append(pages, made)
 		}
 		b.Bar.Advance(1)
@@ -100,20 +100,12 @@ func (b *Booklet) HTML(ctx context.Context, problems []*problem.Problem) ([]byte
 	return out.Bytes(), err
 }
 
-// Letter names a contest's problems: A to Z, and then from AA.
-func Letter(i int) string {
-	if i < 26 {
-		return string(rune('A' + i))
-	}
-	return Letter(i/26-1) + Letter(i%26)
-}
-
 // factors lists the languages that get other limits than those shown.
 func (b *Booklet) factors(problems []*problem.Problem) (rows [][2]string) {
 	var except []string
 	for i, p := range problems {
 		if p.Unscaled {
-			except = append(except, Letter(i))
+			except = append(except, text.Letters(i))
 		}
 	}
 	names := map[string][]string{}

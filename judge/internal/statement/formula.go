@@ -42,6 +42,10 @@ func mathML(tex string, isDisplayed bool) (string, error) {
 	if match := loneScript().FindString(tex); match != "" {
 		return "", fmt.Errorf("has a %c with nothing to raise or lower: put that in braces after it", match[1])
 	}
+	if match := longScript().FindStringSubmatch(tex); match != nil {
+		return "", fmt.Errorf("has %s%s, of which TeX raises or lowers only the first digit: write %[1]s{%[2]s}",
+			match[1], match[2])
+	}
 	var r rewriting
 	simple := texToken().ReplaceAllStringFunc(shortFraction().ReplaceAllString(tex, "$1{$2}"), r.token)
 	if len(r.open) > 0 {
@@ -82,6 +86,8 @@ var (
 		bracket + `|\\[a-zA-Z]+|\\.|.`)
 	// TeX reads ^^5c as a backslash, so this also keeps commands from being disguised.
 	loneScript = memo.Regexp(`(?s)(?:[^\\][_^]\s*(?:[_^}&]|$)|.\^\^)`)
+	// TreeBlood would raise the whole 18 of 10^18, so a booklet would differ from a package.
+	longScript = memo.Regexp(`[^\\]([_^])\s*(\d\d+)`)
 	// TreeBlood would read the 12 of \frac12 as one argument.
 	shortFraction = memo.Regexp(`(\\[dt]?frac)\s*(\d)`)
 	environment   = memo.Regexp(`^(?:[pbBvV]?matrix|cases|aligned|array)$`)

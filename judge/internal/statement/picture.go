@@ -49,6 +49,17 @@ func (d *Document) findPictures() (faults []error) {
 	return faults
 }
 
+// Pictures returns the pictures' files, by their paths from the statement's folder.
+func (d *Document) Pictures() (files map[string]string, faults []error) {
+	faults, files = d.findPictures(), map[string]string{}
+	for _, n := range d.pictures {
+		if address, err := filepath.Rel(filepath.Dir(d.path), n.made); n.made != "" && err == nil {
+			files[address] = n.made
+		}
+	}
+	return files, faults
+}
+
 // locate returns the file at an address, or else what is wrong with it.
 func (d *Document) locate(address string) (path string, size int64, wrong string) {
 	address = unescape([]byte(address))

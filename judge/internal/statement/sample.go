@@ -179,9 +179,10 @@ func (d *Document) PlaceSamples(samples []Sample) (stale []error) {
 			isExample := section > 0 || sampleWord().MatchString(s.captions[0])
 			isLabelled := inputWord().MatchString(s.captions[0]) && outputWord().MatchString(s.captions[1])
 			opensSection := i > 0 && d.blocks[i-1].kind == heading && s.captions[1] == ""
+			followsSample := len(placed) > 0 && placed[len(placed)-1].kind == sampleSlot && s.captions == [2]string{}
 			if sample, found := byText[[2]string{input, squeezed(s.output.text)}]; found {
 				slot(sample, s.blocks)
-			} else if isExample && (isLabelled || opensSection) || isLabelled && inputs[input] {
+			} else if isExample && (isLabelled || opensSection || followsSample) || isLabelled && inputs[input] {
 				if len(stale) < mostFaults {
 					stale = append(stale, d.staleFault(s, inputs[input]))
 				}

@@ -29,7 +29,8 @@ type Document struct {
 	Title string
 
 	path, dir string // dir is the problem's folder
-	source    []byte
+	source    []byte // without its comments
+	cuts      []cut
 	heading   *node
 	blocks    []*node // those after the heading
 	pictures  []*node
@@ -120,8 +121,18 @@ func Read(p *problem.Problem, path string) (*Document, error) {
 		data = append(data, '\n')
 	}
 	d := &Document{path: path, dir: p.Dir, source: data, shown: map[int]*node{}}
+	// Only parsing tells a comment from code that looks like one.
 	if err := d.parse(); err != nil {
 		return nil, err
+	}
+	if err := d.dropComments(); err != nil {
+		return nil, err
+	}
+	if len(d.cuts) > 0 {
+		d.pictures, d.formulas, d.code, d.faults = nil, nil, nil, nil
+		if err := d.parse(); err != nil {
+			return nil, err
+		}
 	}
 	if len(d.blocks) > 0 && d.blocks[0].kind == heading && d.blocks[0].number == 1 {
 		d.heading, d.blocks = d.blocks[0], d.blocks[1:]
@@ -129,6 +140,9 @@ func Read(p *problem.Problem, path string) (*Document, error) {
 	}
 	return d, nil
 }
+
+// Source returns the statement as it was written, but without its comments.
+func (d *Document) Source() []byte { return d.source }
 
 // Faults returns the formulas that do not parse and the pictures that cannot be
 // shown, in the order of their lines.
@@ -143,5 +157,11 @@ func (d *Document) Faults() []error {
 }
 
 func (d *Document) placeOf(offset int) fault.Place {
-	return fault.Place{File: d.path, Line: 1 + bytes.Count(d.source[:offset], []byte("\n"))}
+	line := 1 + bytes.Count(d.source[:offset], []byte("\n"))
+	for _, c := range d.cuts {
+		if c.at <= offset {
+			line += c.lines
+		}
+	}
+	return fault.Place{File: d.path, Line: line}
 }

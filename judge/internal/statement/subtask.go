@@ -108,11 +108,13 @@ func (b *Booklet) subtasksOf(p *problem.Problem, d *Document, say func(string) s
 		for _, words := range []string{g.Name, pointsOf(g), bounds, strings.Join(needs, ", "), limits[0], scoring} {
 			row = append(row, template.HTML(template.HTMLEscapeString(words)))
 		}
-		for _, cell := range written[g.Name] {
-			if strings.Contains(bounds+";", cell.words()+";") {
+		for i, cell := range written[g.Name] {
+			head := d.subtasks.headOf(2 + i)
+			repeats := head == nil && strings.Contains(bare.Replace(bounds)+";", bare.Replace(cell.words())+";")
+			if repeats || len(cell.children) == 0 {
 				continue
 			}
-			own, err := htmlOf(cell.children...)
+			own, err := htmlOf(slices.Concat(head, cell.children)...)
 			if err != nil {
 				return nil, err
 			}
@@ -132,6 +134,21 @@ func (b *Booklet) subtasksOf(p *problem.Problem, d *Document, say func(string) s
 		}
 	}
 	return made, nil
+}
+
+// bare makes a bound in TeX like one in plain text.
+var bare = strings.NewReplacer(" ", "", `\leq`, "≤", `\le`, "≤", "<=", "≤")
+
+var boundsWord = memo.Regexp(`(?i)^$|bound|constraint|约束|約束|限制|范围|範圍|ограничен`)
+
+// headOf returns what a table's cell needs before it to be understood among the bounds:
+// its column's heading, such as "n ≤", unless that only says that it is a bound.
+func (n *node) headOf(column int) []*node {
+	heads := n.children[0].children
+	if column >= len(heads) || boundsWord().MatchString(heads[column].words()) {
+		return nil
+	}
+	return slices.Concat(heads[column].children, []*node{{text: ": "}})
 }
 
 var (

@@ -68,7 +68,10 @@ func (l *loader) listTop() error {
 	return userfile.Unreadable(l.Dir, err)
 }
 
-var statementName = memo.Regexp(`^statement(?:\.([a-z]{2,3}(?:-[A-Za-z]+)?))?\.md$`)
+var (
+	statementName    = memo.Regexp(`^statement(?:\.([a-z]{2,3}(?:-[A-Za-z]+)?))?\.md$`)
+	statementComment = memo.Regexp(`(?s)<!--.*?(?:-->|\z)`)
+)
 
 // findStatements notes statement.md, statement.zh.md and the like. The heading that
 // the English one opens with serves as a title.
@@ -78,7 +81,8 @@ func (l *loader) findStatements() error {
 			l.Statements[cmp.Or(match[1], "en")] = l.path(entry.Name())
 		}
 	}
-	first, _, _ := strings.Cut(strings.TrimSpace(l.StatementStart(l.Statements["en"])), "\n")
+	start := statementComment().ReplaceAllString(l.StatementStart(l.Statements["en"]), "")
+	first, _, _ := strings.Cut(strings.TrimSpace(start), "\n")
 	if title, ok := strings.CutPrefix(first, "# "); ok {
 		l.SetTitle(strings.TrimSpace(title), l.Statements["en"])
 	}
