@@ -152,8 +152,12 @@ func (w *samplesWriter) addJudging() {
 	checker := table{}
 	switch rule := w.ruleOf(&first); {
 	case len(w.withheld) > 0:
-		w.warnf(`the copy cannot judge every output, and says so with JE, as it lacks what is not public: `+
-			`to give that away, add public = ["%s"] to problem.toml`,
+		harm := "cannot judge every output, and says so with JE"
+		if slices.Contains(w.withheld, "include") {
+			harm = "may fail a right submission, even with CE"
+		}
+		w.warnf(`the copy %s, as it lacks what is not public: `+
+			`to give that away, add public = ["%s"] to problem.toml`, harm,
 			strings.Join(slices.Concat(p.Public, w.withheld), `", "`))
 		checker = w.addUndecided()
 	case len(roles) == 0 && (!slices.Contains(compare.Modes(), rule.Mode) || rule.SameSpace ||

@@ -22,8 +22,12 @@ func (d *Document) LaTeX(title string, addPicture func(path string) string) (sou
 	}
 	// The samples follow the statement, so their heading would stand over nothing.
 	blocks := slices.DeleteFunc(slices.Clone(d.blocks), func(n *node) bool { return n.kind >= sampleSlot })
-	if last := len(blocks) - 1; last >= 0 && isSamplesHeading(blocks[last]) {
-		blocks = blocks[:last]
+	for i := len(blocks) - 1; i >= 0; i-- {
+		isEmpty := i == len(blocks)-1 || blocks[i+1].kind == heading && blocks[i+1].number <= blocks[i].number
+		if isEmpty && isSamplesHeading(blocks[i]) {
+			blocks = slices.Delete(blocks, i, i+1)
+			break
+		}
 	}
 	return `\problemname{` + escapeLaTeX(title) + "}\n\n" + strings.TrimSpace(w.all(blocks)) + "\n", w.faults
 }
@@ -65,7 +69,8 @@ func (w *latexWriter) one(n *node) string {
 		return "\\mbox{}\\newline\n"
 	case formula, displayed:
 		// A blank line would end the formula.
-		tex := latexSigns.Replace(squeezed(n.text))
+		tex := texCommand().ReplaceAllStringFunc(latexSigns.Replace(squeezed(n.text)),
+			func(command string) string { return cmp.Or(webCommands[command], command) })
 		if n.kind == formula || w.inCell {
 			return "$" + tex + " $"
 		}
@@ -133,7 +138,14 @@ var (
 		"∞", `\infty `, "∈", `\in `, "∑", `\sum `, "Σ", `\Sigma `, "⊕", `\oplus `, "√", `\surd `, "π", `\pi `,
 		"φ", `\varphi `, "α", `\alpha `, "β", `\beta `, "ε", `\varepsilon `, "⌊", `\lfloor `, "⌋", `\rfloor `,
 		"⌈", `\lceil `, "⌉", `\rceil `)
-	unusual = memo.Regexp(`[⁰¹²³⁴-⁹⁺⁻ⁿⁱ]+|[₀-₉₊₋ₐₑₓₖₘₙᵢⱼ]+|[^\n -~]`)
+	// webCommands are common in formulas on the web, but problemtools' LaTeX lacks them.
+	webCommands = map[string]string{
+		`\lt`: "<", `\gt`: ">", `\N`: `\mathbb{N}`, `\Z`: `\mathbb{Z}`, `\R`: `\mathbb{R}`, `\degree`: `^{\circ}`,
+		`\argmax`: `\operatorname*{arg\,max}`, `\argmin`: `\operatorname*{arg\,min}`, `\coloneqq`: ":=",
+		`\lparen`: "(", `\rparen`: ")", `\mathscr`: `\mathcal`,
+	}
+	texCommand = memo.Regexp(`\\(?:[a-zA-Z]+|.)`)
+	unusual    = memo.Regexp(`[⁰¹²³⁴-⁹⁺⁻ⁿⁱ]+|[₀-₉₊₋ₐₑₓₖₘₙᵢⱼ]+|[^\n -~]`)
 )
 
 const (

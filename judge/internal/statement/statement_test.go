@@ -151,15 +151,15 @@ func TestPlaceSamples(t *testing.T) {
 }
 
 func TestLaTeX(t *testing.T) {
-	d := mustRead(t, "# T\n\n\\input{x} 5% aᵢ ≤ 10⁹ $n ≤ 2$ `a_b` ![](a.png)\n\n## Input\n\n- *x*\n\na|b\n-|-:\n1|2\n\n"+
-		"```\n\\end{verbatim}\n```\n\n## Sample\n\n```\n1\n```\n```\n2\n```\n")
+	d := mustRead(t, "# T\n\n\\input{x} 5% aᵢ ≤ 10⁹ $n ≤ 2 \\lt x \\ltimes$ `a_b` ![](a.png)\n\n## Input\n\n- *x*\n\na|b\n-|-:\n1|2\n\n"+
+		"```\n\\end{verbatim}\n```\n\n## Sample\n\n```\n1\n```\n```\n2\n```\n## Note\n")
 	d.PlaceSamples([]Sample{{Input: "1", Output: "2", isShown: true}})
 	got, faults := d.LaTeX("A & B", filepath.Base)
 	want := `\problemname{A \& B} \textbackslash{}input\{x\} 5\% a\ensuremath{_{i}} \ensuremath{\le} 10\ensuremath{^{9}}
-		$n \le 2 $ \texttt{a\_b} \includegraphics[width=0.50\textwidth]{a.png} \section*{Input}
+		$n \le 2 < x \ltimes $ \texttt{a\_b} \includegraphics[width=0.50\textwidth]{a.png} \section*{Input}
 		\begin{itemize} \item{} \emph{x} \end{itemize}
 		\begin{center} \begin{tabular}{|l|r|} \hline a & b \\ \hline 1 & 2 \\ \hline \end{tabular} \end{center}
-		\noindent\texttt{\textbackslash{}end\{verbatim\}}`
+		\noindent\texttt{\textbackslash{}end\{verbatim\}} \section*{Note}`
 	if faults != nil || squeezed(got) != squeezed(want) {
 		t.Errorf("got %s and %v", got, faults)
 	}
