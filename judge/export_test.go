@@ -138,7 +138,8 @@ func TestExportGradesAsItsSource(t *testing.T) {
 			problem:  files{"problem.toml": doubleInput + sharedOut + "needs = [\"samples\", \"small\"]\n"},
 			programs: says(twice, wrongOnSample, wrongOnFour, wrongOnNine), want: "AC:100 WA:30 WA:0 WA:76.67"},
 		{name: "a lone group that needs the samples", problem: files{"problem.toml": doubleInput +
-			"[[groups]]\nname = \"secret\"\nscore = 90\nmode = \"share\"\ntests = [\"tests/*\"]\nneeds = [\"samples\"]\n"},
+			"[[groups]]\nname = \"secret\"\nscore = 90\nmode = \"share\"\n" +
+			"tests = [\"tests/*\"]\nneeds = [\"samples\"]\n"},
 			programs: says(twice, wrongOnSample, wrongOnNine), want: "AC:90 WA:0 WA:60"},
 
 		{name: "testlib checker", quick: true, problem: files{"checker": testlibChecker + testlibEnd},

@@ -151,7 +151,8 @@ func TestPlaceSamples(t *testing.T) {
 }
 
 func TestLaTeX(t *testing.T) {
-	d := mustRead(t, "# T\n\n\\input{x} 5% aᵢ ≤ 10⁹ $n ≤ 2 \\lt x \\ltimes$ `a_b` ![](a.png)\n\n## Input\n\n- *x*\n\na|b\n-|-:\n1|2\n\n"+
+	d := mustRead(t, "# T\n\n\\input{x} 5% aᵢ ≤ 10⁹ $n ≤ 2 \\lt x \\ltimes$ `a_b` ![](a.png)\n\n"+
+		"## Input\n\n- *x*\n\na|b\n-|-:\n1|2\n\n"+
 		"```\n\\end{verbatim}\n```\n\n## Sample\n\n```\n1\n```\n```\n2\n```\n## Note\n")
 	d.PlaceSamples([]Sample{{Input: "1", Output: "2", isShown: true}})
 	got, faults := d.LaTeX("A & B", filepath.Base)
