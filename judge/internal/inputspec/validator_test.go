@@ -144,7 +144,7 @@ func TestValidatorAgreesWithValidate(t *testing.T) {
 			}
 		}
 	}
-	if least := rounds(50, 300); verdicts[42] < least || verdicts[43] < least {
+	if least := 300; verdicts[42] < least || verdicts[43] < least {
 		t.Errorf("the verdicts %v are too lopsided", verdicts)
 	}
 }
