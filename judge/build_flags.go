@@ -36,7 +36,8 @@ func (o *buildOptions) own(w *workspace.Workspace, problems []problem.Entry, sou
 			return lang.Own{}, fmt.Errorf("-D %q: give NAME or NAME=VALUE", definition)
 		}
 		if name := config.Placeholder().FindString(definition); name != "" {
-			return lang.Own{}, fmt.Errorf("-D %q: %s is read as a placeholder: put a space after the {", definition, name)
+			return lang.Own{}, fmt.Errorf("-D %q: %s is read as a placeholder: put a space after the {",
+				definition, name)
 		}
 	}
 	language, err := lang.Code{Path: source, NoScripts: true}.Identify(w.Config.Languages)

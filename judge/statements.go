@@ -55,7 +55,8 @@ Chrome.`,
 	registerLimits(command, &options.limits)
 	flags := command.Flags()
 	flags.StringVarP(&options.target, "output", "o", "", "write the booklet to `FILE`, .html or .pdf")
-	flags.StringVar(&options.language, "language", "", "use the statements in the language with this `CODE`, such as zh")
+	flags.StringVar(&options.language, "language", "",
+		"use the statements in the language with this `CODE`, such as zh")
 	flags.StringVar(&options.title, "title", "", "put this `TEXT` on the cover")
 	return command
 }
@@ -87,7 +88,8 @@ func runStatements(
 			return entry.Err
 		}
 		if samefile.Enclosing(options.target, append(entry.Files(), w.SolutionsDir())) != "" {
-			return fmt.Errorf("-o %s is a problem's file, or among the submissions: choose another name", options.target)
+			return fmt.Errorf("-o %s is a problem's file, or among the submissions: choose another name",
+				options.target)
 		}
 		problems = append(problems, entry.Problem)
 	}

@@ -75,7 +75,8 @@ The exit status is 0 if nothing was found, and 1 if an input was.`,
 	flags := command.Flags()
 	flags.StringVarP(&options.problem, "problem", "p", "", "use the tests, programs, format and limits of a `PROBLEM`")
 	flags.StringVar(&search.Reference, "reference", "", "a `FILE` that gives the right answers; it may be slow")
-	flags.StringVar(&search.Generator, "generator", "", "a `FILE` that prints one input; its first argument is the seed")
+	flags.StringVar(&search.Generator, "generator", "",
+		"a `FILE` that prints one input; its first argument is the seed")
 	flags.StringVar(&search.Input, "input", "", "the input's `FORMAT`, or a file that holds it")
 	flags.IntVar(&search.MaxSize, "size", inputspec.MaxSize, "keep a format's inputs to size `N`, from 0 to 100")
 	flags.Uint64Var(&search.Seed, "seed", 1, "begin with seed `N`")

@@ -55,7 +55,8 @@ func (w *icpcWriter) addSubmissions(ctx context.Context) {
 		s := w.promisesOf(solution)
 		folder := w.folderFor(s)
 		if w.Target == Legacy {
-			if folder = w.legacyFolder(ctx, solution, folder); folder == "" {
+			folder = w.legacyFolder(ctx, solution, folder)
+			if folder == "" {
 				continue
 			}
 		}

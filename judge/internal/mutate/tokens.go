@@ -81,7 +81,8 @@ func Tokens(language *config.Language, source string) []Mutant {
 		for _, c := range mistake.changes {
 			mutated, done = append(append(mutated, source[done:c.from]...), c.text...), c.to
 		}
-		if mutated = append(mutated, source[done:]...); !seen[string(mutated)] {
+		mutated = append(mutated, source[done:]...)
+		if !seen[string(mutated)] {
 			seen[string(mutated)] = true
 			mutants = append(mutants, mutantOf(mistake.description, []byte(source), mutated))
 		}

@@ -25,7 +25,8 @@ func (m *tokenMutator) findPlumbing() {
 	}
 	var inStream, inMain bool
 	for i, t := range m.tokens {
-		inStream = inStream && !strings.Contains(m.gap(i), ";") || slices.Contains([]string{"cin", "cout", "cerr"}, t.Text)
+		inStream = inStream && !strings.Contains(m.gap(i), ";") ||
+			slices.Contains([]string{"cin", "cout", "cerr"}, t.Text)
 		inMain = inMain || t.Text == "main"
 		switch {
 		case m.plumbing[i]:

@@ -49,7 +49,8 @@ func (d *Document) dropComments() error {
 		}
 		kept = append(kept, d.source[done:from]...)
 		if rest := blankRest().Find(d.source[to:]); rest != nil {
-			if kept = bytes.TrimRight(kept, " \t"); len(kept) == 0 || kept[len(kept)-1] == '\n' {
+			kept = bytes.TrimRight(kept, " \t")
+			if len(kept) == 0 || kept[len(kept)-1] == '\n' {
 				to += len(rest)
 			}
 		}
