@@ -128,12 +128,19 @@ func (b *tab) shows(selector, want string) {
 func (b *tab) click(selector string) {
 	b.Helper()
 	b.want(all(selector)+".length > 0", "true")
-	var x, y int
-	fmt.Sscanf(b.eval(all(selector)+`.slice(0, 1).map(e => {
+	// What an earlier click has opened is drawn a little later, and may move the element.
+	centre := `new Promise(done => requestAnimationFrame(() => setTimeout(done))).then(() => {
+		const [e] = ` + all(selector) + `;
 		e.scrollIntoView({block: 'nearest', inline: 'nearest'});
 		const box = e.getClientRects()[0];
 		return [box.x + box.width / 2, box.y + box.height / 2].map(Math.round);
-	})`), "%d,%d", &x, &y)
+	})`
+	at := b.eval(centre)
+	for earlier := ""; at != earlier; {
+		earlier, at = at, b.eval(centre)
+	}
+	var x, y int
+	fmt.Sscanf(at, "%d,%d", &x, &y)
 	b.act("pointer", []object{
 		{"type": "pointerMove", "x": x, "y": y},
 		{"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0},
