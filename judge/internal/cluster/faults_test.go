@@ -184,8 +184,6 @@ func TestAnAbandonedBatchIsSweptAndALiveOneIsNot(t *testing.T) {
 	}
 	eventually(t, "the sweep", func() bool { return c.sweep(t.Context(), 0) == nil && r.count(c, jobStream) == 0 })
 	worker.await("its batch has ended")
-	// A worker that was still fetching files may have reported their loss. That answer expires with age.
-	must(t, c.purge(t.Context(), c.results, address{"", "*", "*"}.result()))
 	r.wantTidy()
 }
 
