@@ -49,7 +49,7 @@ func (r *judged) among(chosen []int) []int {
 	if chosen != nil {
 		return chosen
 	}
-	return upTo(len(r.tests))
+	return score.EveryTest(len(r.tests))
 }
 
 // find returns the first test of a promise whose result is known and wanted, or -1.

@@ -16,6 +16,7 @@ import (
 	"cairn/judge/internal/evaluate"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/mutate"
+	"cairn/judge/internal/score"
 	"cairn/judge/internal/search"
 	"cairn/judge/internal/testset"
 	"cairn/judge/internal/text"
@@ -244,7 +245,7 @@ func (t *mutation) order() []int {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	cost := func(i int) float64 { return float64(t.times[i]+start) / float64(1+t.kills[i]) }
-	tests := upTo(len(t.times))
+	tests := score.EveryTest(len(t.times))
 	slices.SortStableFunc(tests, func(i, j int) int { return cmp.Compare(cost(i), cost(j)) })
 	return tests
 }

@@ -93,14 +93,6 @@ func each(ctx context.Context, workers, n int, step func(i int)) {
 	group.Wait()
 }
 
-func upTo(n int) []int {
-	indexes := make([]int, n)
-	for i := range indexes {
-		indexes[i] = i
-	}
-	return indexes
-}
-
 // A verification is the work on one problem.
 type verification struct {
 	*Verifier
