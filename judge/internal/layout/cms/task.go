@@ -76,12 +76,10 @@ func (t *Task) IsSource(path string) bool {
 	return filepath.Ext(path) != "" && t.Languages.ForFile(path) != nil
 }
 
-func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
-
 // Sources returns those in one of the task's folders that have one of the names.
 func (t *Task) Sources(folder string, names ...string) []string {
 	return slices.DeleteFunc(slices.Clone(t.Listed(t.Path(folder))), func(path string) bool {
-		return !slices.Contains(names, stem(path)) || !t.IsSource(path)
+		return !slices.Contains(names, listing.Stem(path)) || !t.IsSource(path)
 	})
 }
 
@@ -123,7 +121,7 @@ func (t *Task) AddGraders(name string, files []string) {
 		}
 	}
 	for _, path := range files {
-		if stem(path) != name {
+		if listing.Stem(path) != name {
 			continue
 		}
 		t.LoadedFrom = append(t.LoadedFrom, path) // it is no fault that a language is unknown
