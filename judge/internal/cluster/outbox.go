@@ -65,6 +65,7 @@ func (o *outbox) addProblem(g *grade.Grader, set *testset.Set, limits config.Lim
 	if err := m.setTask(*set.Task); err != nil {
 		return p, err
 	}
+	m.Task.Limits = set.Stated // for its checker, as the tests may have lost theirs to the command line's
 	for _, test := range set.Tests {
 		m.Tests = append(m.Tests, manifestTest{test.TestRules, test.Input.Hash, test.Answer.Hash, test.Key, test.Doubt})
 		for _, data := range []testset.Data{test.Input, test.Answer} {

@@ -71,6 +71,23 @@ func TestTheReportIsTheLocalOne(t *testing.T) {
 	r.wantTidy()
 }
 
+func TestLimitsOnTheCommandLineLeaveACheckerItsOwn(t *testing.T) {
+	r := newRig(t)
+	r.write(files{
+		"ws/config.toml": "[limits]\ntime = '20ms'\n[setter]\ntime = '20ms'\n",
+		"ws/problems/sum/problem.toml": "[checker]\nconvention = 'testlib'\n" +
+			"[[groups]]\nname = 'slow'\ntests = ['tests/1']\nscore = 1\ntime = '100ms'\n",
+		// It never ends on Ann's output, so the report names its limit: twice the group's.
+		"ws/problems/sum/checker": shell + "read n < $2; while [ $n = 7 ]; do :; done; [ $n = 3 ]\n",
+		"ws/solutions/ann/sum":    shell + "echo 7\n",
+	})
+	r.worker("only")
+	for _, flags := range [][]string{nil, {"--nats", r.url}} {
+		args := append([]string{"grade", "--format", "json", "--time-limit", "50s"}, flags...)
+		r.start("ws", "grade", args...).wantStatus(2).wantSaid("the checker", "the limit is 200ms")
+	}
+}
+
 func wantSame(t *testing.T, ignored *regexp.Regexp, local, remote string) {
 	t.Helper()
 	want, got := ignored.ReplaceAll([]byte(local), nil), ignored.ReplaceAll([]byte(remote), nil)

@@ -30,12 +30,14 @@ type Set struct {
 	Tests []Test // in judging order
 	// Key covers what decides a result, besides the program, its limits and the test.
 	Key string
+	// Stated has the highest limits of the task and its tests, before any are [Overridden].
+	// Those of the problem's own programs follow from it.
+	Stated config.Limits
 
 	builder *lang.Builder
 	bar     *progress.Bar
 	task    *problem.Task
 	tools   memo.Map[string, *Tool]
-	stated  config.Limits // the highest that the task or any test has
 }
 
 // Open returns the set of a task whose tests were made elsewhere.
@@ -50,9 +52,9 @@ func Open(ctx context.Context, builder *lang.Builder, task *problem.Task, tests 
 }
 
 func newSet(builder *lang.Builder, task *problem.Task, tests []problem.TestRules) *Set {
-	s := &Set{builder: builder, task: task, stated: task.Limits.Over(builder.Config.Limits)}
+	s := &Set{builder: builder, task: task, Stated: task.Limits.Over(builder.Config.Limits)}
 	for _, test := range tests {
-		s.stated = higher(s.stated, test.Limits)
+		s.Stated = higher(s.Stated, test.Limits)
 	}
 	return s
 }
@@ -140,7 +142,7 @@ func (s *Set) buildChecker(ctx context.Context, spec *problem.Checker) (*runner.
 func (s *Set) Tool(code lang.Code) *Tool {
 	code.Encoding = cmp.Or(code.Encoding, s.task.Encoding)
 	tool, _ := s.tools.Get(context.Background(), fmt.Sprint(code), func() (*Tool, error) {
-		limits := SetterLimits(s.builder.Config, s.stated)
+		limits := SetterLimits(s.builder.Config, s.Stated)
 		return &Tool{Builder: s.builder, Code: code, Limits: limits, Bar: s.bar}, nil
 	})
 	return tool
