@@ -52,6 +52,16 @@ func (c *client) remove(ctx context.Context, batch string) error {
 	})
 }
 
+// removeLateAnswer is called by a worker when it has stored all that it will for a job.
+// A batch's jobs are removed before its answers, so if the job is still there, that
+// removal is yet to come. If it is not, nobody else may remove them.
+func (c *client) removeLateAnswer(ctx context.Context, at address) {
+	if job, err := c.last(ctx, c.jobs, at.job()); job == nil && err == nil {
+		c.purge(ctx, c.results, at.result())
+		c.purge(ctx, c.results, at.starts())
+	}
+}
+
 func (c *client) removeIfDead(ctx context.Context, batch string) error {
 	if !c.isDead(ctx, batch) {
 		return nil

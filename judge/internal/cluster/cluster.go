@@ -14,7 +14,7 @@
 //     object store, and the job to the queue (delivery.go, store.go).
 //  4. A worker takes it (handle.go), fetches what its cache lacks, and judges it
 //     (session.go). After any failure it checks that its toolchains still work
-//     (health.go). It stores its answer, and only then acknowledges the job.
+//     (health.go). It stores its answer, then tells the batch, and only then acknowledges the job.
 //  5. The batch reads the answer. A job that is neither queued nor answered was lost,
 //     and is sent again; of several answers, the first counts. Where an answer may say
 //     more about the worker than the submission, another machine is asked (retry.go).
@@ -33,6 +33,7 @@
 //	cairn.results.BATCH.ID         stream CAIRN_RESULTS: its answer
 //	cairn.results.BATCH.ID.starts  how often it was started alone
 //	cairn-BATCH                    object store: the batch's files, and large answers
+//	cairn.told.BATCH.ID            not stored: the answer again, once the stream has taken or refused it
 //	cairn.roll, cairn.workers      not stored: a call for the workers' statuses, and those
 //	cairn.alive.BATCH              not stored: answered while the batch's command runs
 //	cairn.ended.BATCH              not stored: its jobs are no longer wanted
@@ -65,6 +66,7 @@ type address struct{ queue, batch, id string }
 
 func (a address) job() string    { return "cairn.jobs." + a.queue + "." + a.batch + "." + a.id }
 func (a address) result() string { return "cairn.results." + a.batch + "." + a.id }
+func (a address) told() string   { return "cairn.told." + a.batch + "." + a.id }
 func (a address) starts() string { return a.result() + ".starts" }
 
 var (

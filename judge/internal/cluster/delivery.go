@@ -126,7 +126,7 @@ func (b *Batch) enqueue(ctx context.Context, at address, j *job) error {
 func (b *Batch) await(ctx context.Context, at address, j *job) (answer, error) {
 	// Listening brings an answer at once. Polling finds one that came unheard.
 	heard := make(chan *nats.Msg, 1)
-	listener, err := b.client.conn.ChanSubscribe(at.result(), heard)
+	listener, err := b.client.conn.ChanSubscribe(at.told(), heard)
 	if err != nil {
 		return answer{}, b.client.explain(err)
 	}

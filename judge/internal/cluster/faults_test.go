@@ -187,6 +187,21 @@ func TestAnAbandonedBatchIsSweptAndALiveOneIsNot(t *testing.T) {
 	r.wantTidy()
 }
 
+func TestAnAnswerThatComesAfterTheCleanUpIsRemoved(t *testing.T) {
+	r := newRig(t)
+	release := r.submitHeld("ann")
+	worker, c := r.worker("only"), r.client()
+	grading := r.grade()
+	worker.await("ann/sum: judging")
+	grading.kill()
+	must(t, c.jobs.Purge(t.Context())) // a clean-up of which the worker has not heard yet
+	release()
+	worker.await("ann/sum: AC")
+	if n := r.count(c, resultStream); n != 0 {
+		t.Errorf("%d answers are left", n)
+	}
+}
+
 func TestAnInterruptedCommandStopsItsJobs(t *testing.T) {
 	r := newRig(t)
 	r.submitHeld("ann")

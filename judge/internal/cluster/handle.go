@@ -3,6 +3,7 @@ package cluster
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -46,6 +47,7 @@ func (w *worker) handle(message jetstream.Msg) {
 		a.By, a.Setup = before.workerInfo, before.setup(j.Languages)
 		err = w.reply(s, at, *a)
 	}
+	w.client.removeLateAnswer(context.WithoutCancel(s.ctx), at)
 	name := cmp.Or(j.Name, "a job")
 	switch {
 	case s.ctx.Err() != nil:
@@ -156,5 +158,8 @@ func (w *worker) reply(s *session, at address, a answer) error {
 		}
 		data = encode(note)
 	}
-	return w.client.publish(s.ctx, at.result(), data)
+	// The batch removes an answer once it is told, so the stream must have it by then.
+	err := w.client.publish(context.WithoutCancel(s.ctx), at.result(), data)
+	w.client.conn.PublishMsg(newMessage(at.told(), data))
+	return err
 }

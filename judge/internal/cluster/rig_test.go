@@ -207,19 +207,10 @@ func (r *rig) count(c *client, name string) int {
 // wantTidy checks that the server holds nothing of any batch.
 func (r *rig) wantTidy() {
 	r.t.Helper()
-	// A batch can hear its last answers before the server stores them, and so remove
-	// its own too early. Those expire with age.
-	const lateAnswers = 2
-	state, err := r.server.Jsz(&server.JSzOptions{Accounts: true, Streams: true})
+	state, err := r.server.Jsz(nil)
 	must(r.t, err)
-	messages := map[string]uint64{}
-	for _, account := range state.AccountDetails {
-		for _, stream := range account.Streams {
-			messages[stream.Name] = stream.State.Msgs
-		}
-	}
-	if len(messages) != 2 || messages[jobStream] != 0 || messages[resultStream] > lateAnswers {
-		r.t.Errorf("the server is left with %v, want two empty streams", messages)
+	if state.Streams != 2 || state.Messages != 0 {
+		r.t.Errorf("the server is left with %d streams and %d messages, want 2 and 0", state.Streams, state.Messages)
 	}
 }
 

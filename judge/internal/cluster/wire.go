@@ -83,7 +83,7 @@ func decode(data []byte, into any) error {
 
 const (
 	// protocol goes up when the meaning of messages changes and their types do not.
-	protocol = 2
+	protocol = 3
 	// Every version can read these, so workers of another can be named.
 	versionHeader, nameHeader = "Cairn-Version", "Cairn-Worker"
 
