@@ -31,10 +31,6 @@ func (d *Document) Markdown(addPicture func(path string) string) (body string, f
 			"the format allows no scripts or embedded content in a statement: remove %.40q", prose[at[0]:at[1]]))
 	}
 
-	type edit struct {
-		span
-		text string
-	}
 	var edits []edit
 	if d.heading != nil {
 		edits = append(edits, edit{span: d.heading.span})
@@ -59,8 +55,20 @@ func (d *Document) Markdown(addPicture func(path string) string) (body string, f
 			}
 		}
 	}
+	return strings.Trim(d.edited(edits), "\n") + "\n", faults
+}
 
-	slices.SortFunc(edits, func(a, b edit) int { return cmp.Compare(a.from, b.from) })
+// An edit replaces a part of the source.
+type edit struct {
+	span
+	text string
+}
+
+// edited returns the source with its formulas in dollars, and with other edits, which
+// prevail over any that they enclose.
+func (d *Document) edited(edits []edit) string {
+	edits = append(edits, d.dollars...)
+	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Compare(a.from, b.from) })
 	var out strings.Builder
 	done := 0
 	for _, e := range edits {
@@ -71,7 +79,7 @@ func (d *Document) Markdown(addPicture func(path string) string) (body string, f
 		}
 	}
 	out.Write(d.source[done:])
-	return strings.Trim(out.String(), "\n") + "\n", faults
+	return out.String()
 }
 
 // once remembers a function's results.

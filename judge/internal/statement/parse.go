@@ -54,8 +54,8 @@ func (d *Document) checkEffort() error {
 			effort, marks, length = effort+marks*length, 0, 0
 		}
 		length += len(line)
-		for _, mark := range []byte("[<`*_$") {
-			marks += bytes.Count(line, []byte{mark})
+		for _, mark := range []string{"[", "<", "`", "*", "_", "$", `\(`} {
+			marks += bytes.Count(line, []byte(mark))
 		}
 		if marks > mostMarks || effort+marks*length > mostEffort {
 			return fault.At(d.placeOf(offset), "there is too much markup with no blank line").
@@ -160,11 +160,15 @@ func (d *Document) convert(from ast.Node, offset int) *node {
 	case *ast.ThematicBreak:
 		return &node{kind: rule}
 	case *ownInline:
+		d.dollars = append(d.dollars, n.edits...)
 		return &n.node
 	case *ownBlock:
 		if n.awaits != "" {
 			d.faults = append(d.faults, fault.At(d.placeOf(offset), "what opens here has no end").
 				WithFix("close it with %s", n.awaits))
+		}
+		if n.kind == displayed {
+			d.dollars = append(d.dollars, n.edits...)
 		}
 		return &node{kind: n.kind, text: n.text.String()}
 	}

@@ -35,6 +35,7 @@ type Document struct {
 	blocks    []*node // those after the heading
 	pictures  []*node
 	formulas  []*node
+	dollars   []edit // put each formula between $ or $$
 	code      []span
 	faults    []error
 	// shown maps a sample's number to the node that marks its place.
@@ -129,7 +130,7 @@ func Read(p *problem.Problem, path string) (*Document, error) {
 		return nil, err
 	}
 	if len(d.cuts) > 0 {
-		d.pictures, d.formulas, d.code, d.faults = nil, nil, nil, nil
+		d.pictures, d.formulas, d.dollars, d.code, d.faults = nil, nil, nil, nil, nil
 		if err := d.parse(); err != nil {
 			return nil, err
 		}
@@ -141,8 +142,9 @@ func Read(p *problem.Problem, path string) (*Document, error) {
 	return d, nil
 }
 
-// Source returns the statement as it was written, but without its comments.
-func (d *Document) Source() []byte { return d.source }
+// Source returns the statement as it was written, but without its comments, and with
+// its formulas in dollars.
+func (d *Document) Source() []byte { return []byte(d.edited(nil)) }
 
 // Faults returns the formulas that do not parse and the pictures that cannot be
 // shown, in the order of their lines.

@@ -67,6 +67,53 @@ func TestHTML(t *testing.T) {
 	}
 }
 
+func TestOtherDelimitersAreDollars(t *testing.T) {
+	outputs := func(source string) string {
+		d := mustRead(t, source)
+		faults := d.Faults()
+		page, _ := htmlOf(d.blocks...)
+		latex, _ := d.LaTeX("", filepath.Base)
+		markdown, _ := d.Markdown(filepath.Base)
+		if faults != nil || !strings.Contains(string(page), "<math") {
+			t.Errorf("%q gave %s and %v", source, page, faults)
+		}
+		return fmt.Sprintf("%s\n%s\n%s\n%s", page, latex, markdown, d.Source())
+	}
+	for source, same := range map[string]string{
+		`\(n\), $$$a_i * b_i$$$ and **\(ans\)**`: `$n$, $a_i * b_i$ and **$ans$**`,
+		`$$$n$$$ is $$$a$$$$$$b$$$`:              `$n$ is $a$$b$`,
+		`\( 1 \le n \) 10\(^9\) 有\(n\)个`:         `$1 \le n$ 10$^9$ 有$n$个`,
+		`\(n\)5 \(a[i]\) \((a, b)\)`:             `$n$&#53; $a[i]$ $(a, b)$`,
+		`so \[x+y\] \[n\] \[f(a, b) = 1\]`:       `so $$x+y$$ $$n$$ $$f(a, b) = 1$$`,
+		`$$$$$$\sum a$$$$$$ \[ a, b \]`:          `$$\sum a$$ $$ a, b $$`,
+		"a\n\\[\nb\n- c\n\\] d":                  "a\n$$\nb\n- c\n$$ d",
+		"$$$$$$\nb\n- c\n$$$$$$":                 "$$\nb\n- c\n$$",
+		"$$$a +\nb$$$ \\(c\nd\\)":                "$a +\nb$ $c\nd$",
+		"> a \\[b +\n> c\\]\n- \\[\n  d\n  \\]":  "> a $$b +\n> c$$\n- $$\n  d\n  $$",
+		"a|b\n-|-\n\\(|s|\\)|$$$|t|$$$":          "a|b\n-|-\n$|s|$|$|t|$",
+		"# \\(k\\)\n<!-- \\(a\\) -->\n\\(b\\)":   "# $k$\n$b$",
+		`\(see \(n\) below\) \[$n$\]`:            `\(see $n$ below\) \[$n$\]`,
+	} {
+		got, want := outputs(source), outputs(same)
+		if squeeze := strings.NewReplacer(" ", ""); squeeze.Replace(got) != squeeze.Replace(want) ||
+			!strings.HasSuffix(got, "\n"+same+"\n") {
+			t.Errorf("%q gave\n%s\nwant\n%s", source, got, want)
+		}
+	}
+}
+
+func TestEscapedBracketsAndCodeAreNoFormulas(t *testing.T) {
+	for _, source := range []string{
+		`a\[i\]\[j+1\] file\(s\)`, `\(see below\) \(见下\)`, `\[1, 10^9\] \[1\] \[1..n\] \[Note\]`, `\[0, n) only`,
+		`\( and \), "\[" or "\]", \(\(\)\)`, `\[\[1,2\],\[3,4\]\]`, `\\(n\\)`, `1\) a \(b`,
+		"`\\(n\\)` `$$$n$$$` \\( `\\)`", "```\n\\[\n$$$n$$$\n\\]\n```", "    \\(n\\)",
+	} {
+		if d := mustRead(t, source); d.formulas != nil || d.Faults() != nil || string(d.Source()) != source+"\n" {
+			t.Errorf("%q gave %q and %v", source, d.Source(), d.Faults())
+		}
+	}
+}
+
 func TestUsualFormulasParse(t *testing.T) {
 	for tex := range strings.SplitSeq(`1 \le n \leq 2 \cdot 10^{5}; a_1, \ldots, a_n \dots \cdots; \sum\limits_{i=1}^n i;`+
 		`\left\lfloor \frac{n}{2} \right\rfloor; \lceil x \rceil \bmod 7 \pmod{p}; \sqrt[3]{x} \sqrt2; \binom nk;`+
@@ -98,6 +145,8 @@ func TestFaults(t *testing.T) {
 		`$\def\a{\a}\a$`:                     `unknown command \def`,
 		`$\begin{x}\end{x}$`:                 "unknown environment",
 		"$$\na":                              "close it with $$",
+		"\\[\na":                             `close it with \]`,
+		`\(10^18\)`:                          "write ^{18}",
 		"<!--\n\na":                          "close it with -->",
 		"a <!-- b":                           "close it with -->",
 		"<!--\n-->\na <!--\n\n--> b\n\n$a}$": "s.md:9: the formula",

@@ -2,12 +2,13 @@ package statement
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
 
 	"cairn/judge/internal/memo"
 )
@@ -19,7 +20,8 @@ var ownKind = ast.NewNodeKind("Statement")
 
 type ownInline struct {
 	ast.BaseInline
-	node node
+	node  node
+	edits []edit // to dollars, from other delimiters
 }
 
 func (*ownInline) Kind() ast.NodeKind { return ownKind }
@@ -30,82 +32,77 @@ type ownBlock struct {
 	kind   kind
 	text   strings.Builder
 	awaits string // the mark that will close it
+	edits  []edit // to dollars, from other delimiters
 }
 
 func (*ownBlock) Kind() ast.NodeKind { return ownKind }
 func (*ownBlock) Dump([]byte, int)   {}
 func (b *ownBlock) IsRaw() bool      { return b.kind != cell }
 
-var dollars = memo.Regexp(`^(?s:\$\$((?:\\.|[^\\$])+)\$\$|\$((?:\\.|[^\\$` + "`" + `])+)\$)`)
-
-// formulaAt returns the formula that s begins with and its length, or else 0. So that
-// "$5 or $6" is text, it must have spaces inside both dollars or neither, and no digit after.
-func formulaAt(s []byte) (node, int) {
-	at := dollars().FindSubmatchIndex(s)
-	if at == nil {
-		return node{}, 0
-	}
-	end := at[1]
-	if at[2] >= 0 {
-		return node{kind: displayed, text: string(s[2 : end-2])}, end
-	}
-	if util.IsSpace(s[1]) != util.IsSpace(s[end-2]) || end < len(s) && util.IsNumeric(s[end]) {
-		return node{}, 0
-	}
-	return node{kind: formula, text: string(s[1 : end-1])}, end
-}
-
 type formulaParser struct{}
 
-func (formulaParser) Trigger() []byte { return []byte("$") }
+func (formulaParser) Trigger() []byte { return []byte(`$\`) }
 
 func (formulaParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
+	if first, _ := block.PeekLine(); !opensFormula().Match(first) {
+		return nil
+	}
 	// A formula may go on in the paragraph's next lines.
 	const mostLines = 50
+	before := block.PrecendingCharacter()
 	line, position := block.Position()
 	var rest []byte
 	for range mostLines {
 		next, _ := block.PeekLine()
 		rest = append(rest, next...)
-		if _, length := formulaAt(rest); next == nil || length > 0 {
+		if _, length := formulaAt(before, rest); next == nil || length > 0 {
 			break
 		}
 		block.AdvanceLine()
 	}
 	block.SetPosition(line, position)
-	found, length := formulaAt(rest)
+	found, length := formulaAt(before, rest)
 	if length == 0 {
 		return nil
 	}
 	block.Advance(length)
-	return &ownInline{node: found}
+	_, after := block.Position()
+	return &ownInline{node: found, edits: toDollars(found, block.Source(), span{position.Start, after.Start}, length)}
 }
 
 // An enclosedParser reads a formula or a comment that opens a line and ends in a later
 // one, so that what is between is not taken for lists or paragraphs.
 type enclosedParser struct{}
 
-func (enclosedParser) Trigger() []byte                             { return []byte("$<") }
+var (
+	// opensBlock matches any line. Three dollars open no block, nor does a \[ that text follows.
+	opensBlock = memo.Regexp(`^(?:(<!--|\${6})|(\$\$)[^$]|(\\\[)\s*(?:$|\\[a-zA-Z])|)`)
+	closers    = map[string]string{"<!--": "-->", `\[`: `\]`}
+)
+
+func (enclosedParser) Trigger() []byte                             { return []byte(`$<\`) }
 func (enclosedParser) CanInterruptParagraph() bool                 { return true }
 func (enclosedParser) CanAcceptIndentedLine() bool                 { return false }
 func (enclosedParser) Close(ast.Node, text.Reader, parser.Context) {}
 
 func (enclosedParser) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
-	line, _ := reader.PeekLine()
+	line, segment := reader.PeekLine()
 	line = bytes.TrimLeft(line, " ")
-	block := &ownBlock{kind: group, awaits: "-->"}
-	rest, opens := bytes.CutPrefix(line, []byte("<!--"))
-	if !opens {
-		block.kind, block.awaits = displayed, "$$"
-		rest, opens = bytes.CutPrefix(line, []byte("$$"))
-		// These may end a formula that began within a paragraph.
-		if last := pc.LastOpenedBlock().Node; opens && ast.IsParagraph(last) {
-			opens = bytes.Count(last.Lines().Value(reader.Source()), []byte("$$"))%2 == 0
-		}
-	}
-	if !opens || bytes.Contains(rest, []byte(block.awaits)) {
+	mark := string(bytes.Join(opensBlock().FindSubmatch(line)[1:], nil))
+	block := &ownBlock{kind: displayed, awaits: cmp.Or(closers[mark], mark)}
+	rest := line[len(mark):]
+	if mark == "" || bytes.Contains(rest, []byte(block.awaits)) {
 		return nil, parser.NoChildren
 	}
+	// Dollars may end a formula that began within a paragraph.
+	if last := pc.LastOpenedBlock().Node; mark[0] == '$' && ast.IsParagraph(last) &&
+		bytes.Count(last.Lines().Value(reader.Source()), []byte(mark))%2 == 1 {
+		return nil, parser.NoChildren
+	}
+	if mark == "<!--" {
+		block.kind = group
+	}
+	block.edits = []edit{{span{segment.Stop - len(line), segment.Stop - len(rest)}, "$$"}}
 	block.text.Write(rest)
 	reader.AdvanceToEOL()
 	return block, parser.NoChildren
@@ -113,15 +110,16 @@ func (enclosedParser) Open(parent ast.Node, reader text.Reader, pc parser.Contex
 
 func (enclosedParser) Continue(n ast.Node, reader text.Reader, _ parser.Context) parser.State {
 	block := n.(*ownBlock)
-	line, _ := reader.PeekLine()
-	inside, _, ends := bytes.Cut(line, []byte(block.awaits))
+	line, segment := reader.PeekLine()
+	inside, rest, ends := bytes.Cut(line, []byte(block.awaits))
 	block.text.Write(inside)
 	if !ends {
 		reader.AdvanceToEOL()
 		return parser.Continue | parser.NoChildren
 	}
 	reader.Advance(len(inside) + len(block.awaits))
-	block.awaits = ""
+	end := segment.Stop - len(rest)
+	block.edits, block.awaits = append(block.edits, edit{span{end - len(block.awaits), end}, "$$"}), ""
 	return parser.Close
 }
 
@@ -178,11 +176,13 @@ func cellsOf(line text.Segment, source []byte) (cells []text.Segment) {
 	from := line.Start
 	for i := from; i < line.Stop; i++ {
 		switch source[i] {
-		case '\\':
-			i++
-		case '$':
-			if found, length := formulaAt(source[i:line.Stop]); length > 0 && !strings.HasPrefix(found.text, " |") {
+		case '\\', '$':
+			before, _ := utf8.DecodeLastRune(source[from:i])
+			found, length := formulaAt(before, source[i:line.Stop])
+			if length > 0 && !strings.HasPrefix(found.text, " |") {
 				i += length - 1
+			} else if source[i] == '\\' {
+				i++
 			}
 		case '|':
 			if i > line.Start {
