@@ -144,5 +144,4 @@ type Bounds struct {
 	Group  string
 	Format *inputspec.Spec     // narrower than the problem's, or nil
 	Args   map[string][]string // by validator's name; "" serves the others
-	Files  map[string]string   // for a validator's working folder
 }

@@ -166,7 +166,7 @@ func (in *Inputs) Validate(ctx context.Context, c *Case) error {
 			all := testset.BoundsOf(c.Like.Origin)
 			bounds = all[len(all)-1]
 		}
-		if err := in.set.Validate(ctx, validator, bounds, runner.Bytes(c.Input)); err != nil {
+		if err := in.set.Validate(ctx, validator, bounds, runner.Bytes(c.Input), c.Like.Files); err != nil {
 			return err
 		}
 	}

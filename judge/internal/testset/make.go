@@ -30,7 +30,7 @@ func (s *Prepared) Make(ctx context.Context, spec *problem.Test) (test Test, err
 	if err := checkRecorded(spec, "input", source, test.Input, spec.Recorded.Input); err != nil {
 		return test, err
 	}
-	if err := s.addFiles(ctx, &test); err != nil {
+	if test.Files, test.ExtrasHash, err = s.DataFiles(ctx, spec); err != nil {
 		return test, err
 	}
 	test.Key = fmt.Sprintf("%s %s %#v %q %v", test.Input.Hash, test.ExtrasHash, spec.Rule, spec.CheckerArgs, spec.OutOf)
@@ -172,20 +172,19 @@ func (s *Prepared) stored(ctx context.Context, tool *Tool, how string, write fun
 	return store(ctx, s.builder.Cache, "outputs", key, write)
 }
 
-// addFiles gives a test its data files as programs get them, and its ExtrasHash.
-func (s *Prepared) addFiles(ctx context.Context, test *Test) error {
-	parts := []string{fmt.Sprintf("%q", test.Args)}
-	test.Files = maps.Clone(test.Files)
-	for _, name := range slices.Sorted(maps.Keys(test.Files)) {
-		path := test.Files[name]
+// DataFiles returns a test's data files as programs get them, and its [Test.ExtrasHash].
+func (s *Prepared) DataFiles(ctx context.Context, spec *problem.Test) (files map[string]string, hash string, _ error) {
+	parts := []string{fmt.Sprintf("%q", spec.Args)}
+	files = maps.Clone(spec.Files)
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		path := files[name]
 		data, err := s.dataFiles.Get(ctx, path, func() (Data, error) { return s.dataFile(ctx, path) })
 		if err != nil {
-			return err
+			return nil, "", err
 		}
-		test.Files[name], parts = data.File, append(parts, name, data.Hash)
+		files[name], parts = data.File, append(parts, name, data.Hash)
 	}
-	test.ExtrasHash = cache.KeyOf(parts...).String()
-	return nil
+	return files, cache.KeyOf(parts...).String(), nil
 }
 
 // dataFile converts text as an input is converted, unless the problem's files are meant
@@ -205,16 +204,4 @@ func (s *Prepared) dataFile(ctx context.Context, path string) (Data, error) {
 		_, err := file.WriteString(plain.small)
 		return err
 	})
-}
-
-// KeyOfFiles stands for the names and contents of a test's files.
-func KeyOfFiles(files map[string]string) (key string, err error) {
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		hash, err := cache.HashFile(files[name])
-		if err != nil {
-			return "", err
-		}
-		key += fmt.Sprintf(" %q %s", name, hash)
-	}
-	return key, nil
 }

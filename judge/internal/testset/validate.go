@@ -42,10 +42,11 @@ const icpcValid = 42
 // A shell's statuses for a command that it cannot start.
 const cannotExecute, notFound = 126, 127
 
-// Validate runs one of the problem's validators. If it refuses the input, the
-// error is an [Invalid]; if it cannot be built, or passes a limit, it is not.
+// Validate runs one of the problem's validators on a test's input and data files. If it
+// refuses them, the error is an [Invalid]; if it cannot be built, or passes a limit, it is not.
 func (s *Prepared) Validate(
-	ctx context.Context, validator problem.Validator, bounds problem.Bounds, input runner.Source,
+	ctx context.Context, validator problem.Validator, bounds problem.Bounds,
+	input runner.Source, files map[string]string,
 ) error {
 	args, named := bounds.Args[validator.Name]
 	if !named && validator.Narrows {
@@ -60,7 +61,7 @@ func (s *Prepared) Validate(
 	}
 	run := tool.alone(program, args...)
 	run.Job.Program.Files = s.OwnFiles(program)
-	test := runner.Test{Input: input, Files: bounds.Files}
+	test := runner.Test{Input: input, Files: files}
 	result, err := run.Run(ctx, test)
 	if err == nil && program.IsScripted() && (result.ExitCode == cannotExecute || result.ExitCode == notFound) {
 		// Its script may start a program as ./check, and nothing in a working folder can be executed.

@@ -112,16 +112,16 @@ func (v *verification) validate(ctx context.Context, validators []validator, tes
 	if len(validators) == 0 {
 		return nil
 	}
-	files, err := testset.KeyOfFiles(spec.Files)
+	files, extras, err := v.set.DataFiles(ctx, spec)
 	if err != nil {
 		return new(v.findingOf(err, v.sourceOf(test)))
 	}
 	for _, validator := range validators {
 		for _, bounds := range testset.BoundsOf(spec) {
-			key := []string{"validator", validator.key, validator.Name, validator.Path, files, input.Hash,
+			key := []string{"validator", validator.key, validator.Name, validator.Path, extras, input.Hash,
 				fmt.Sprintf("%s %q %q", validator.Convention, bounds.Group, bounds.Args)}
 			reason, err := refusal[*testset.Invalid](ctx, v, key, func() error {
-				return v.set.Validate(ctx, validator.Validator, bounds, input.Open)
+				return v.set.Validate(ctx, validator.Validator, bounds, input.Open, files)
 			})
 			if err != nil {
 				return new(v.findingOf(err, validator.Path))

@@ -261,8 +261,8 @@ func (l *loader) readTest(f *folder, base string) []member {
 		}
 	}
 	args := validatorArgs(own.inherited("input_validator_args", "input_validator_flags"), test.Args)
-	if args != nil || test.Files != nil {
-		test.Bounds = []problem.Bounds{{Group: f.name, Args: args, Files: test.Files}}
+	if args != nil {
+		test.Bounds = []problem.Bounds{{Group: f.name, Args: args}}
 	}
 	l.Tests = append(l.Tests, test)
 	return []member{{test: len(l.Tests) - 1}}
