@@ -20,6 +20,7 @@ type manifest struct {
 	Tests    []manifestTest
 	Files    trees // those that the task and the tests name
 	Settings settings
+	Stated   config.Limits // as in testset.Set: the tests may have lost theirs to the command line's
 
 	// These are the grader's. The limits are final.
 	Limits             config.Limits

@@ -59,13 +59,12 @@ type packedProblem struct {
 
 func (o *outbox) addProblem(g *grade.Grader, set *testset.Set, limits config.Limits) (p packedProblem, err error) {
 	m := manifest{
-		Settings: settingsOf(g.Builder.Config),
-		Limits:   limits, Scoring: g.Scoring, AllTests: g.AllTests, Dialogue: g.Dialogue,
+		Settings: settingsOf(g.Builder.Config), Stated: set.Stated,
+		Limits: limits, Scoring: g.Scoring, AllTests: g.AllTests, Dialogue: g.Dialogue,
 	}
 	if err := m.setTask(*set.Task); err != nil {
 		return p, err
 	}
-	m.Task.Limits = set.Stated // for its checker, as the tests may have lost theirs to the command line's
 	for _, test := range set.Tests {
 		m.Tests = append(m.Tests, manifestTest{test.TestRules, test.Input.Hash, test.Answer.Hash, test.Key, test.Doubt})
 		for _, data := range []testset.Data{test.Input, test.Answer} {

@@ -181,7 +181,7 @@ func (s *session) receive(key problemKey) (*receivedProblem, error) {
 	if err != nil {
 		return nil, err
 	}
-	set, err := testset.Open(s.ctx, builder, &m.Task, tests)
+	set, err := testset.Open(s.ctx, builder, &m.Task, tests, m.Stated)
 	if err != nil {
 		return nil, errors.New(s.withOriginalPaths(text.SafeLines(err.Error())))
 	}

@@ -75,9 +75,11 @@ func WithoutTests(builder *lang.Builder, p *problem.Problem, bar *progress.Bar) 
 }
 
 func newPrepared(builder *lang.Builder, p *problem.Problem, bar *progress.Bar) *Prepared {
-	s := &Prepared{Set: newSet(builder, &p.Task, p.TestRules()), Problem: p}
-	s.bar = bar
-	return s
+	stated := p.Limits.Over(builder.Config.Limits)
+	for _, test := range p.Tests {
+		stated = higher(stated, test.Limits)
+	}
+	return &Prepared{Set: &Set{Stated: stated, builder: builder, bar: bar, task: &p.Task}, Problem: p}
 }
 
 // buildAhead starts building the programs that make the tests, which would

@@ -41,22 +41,15 @@ type Set struct {
 }
 
 // Open returns the set of a task whose tests were made elsewhere.
-func Open(ctx context.Context, builder *lang.Builder, task *problem.Task, tests []Test) (*Set, error) {
+func Open(
+	ctx context.Context, builder *lang.Builder, task *problem.Task, tests []Test, stated config.Limits,
+) (*Set, error) {
 	rules := make([]problem.TestRules, len(tests))
 	for i, test := range tests {
 		rules[i] = test.TestRules
 	}
-	s := newSet(builder, task, rules)
-	s.Tests = tests
+	s := &Set{Tests: tests, Stated: stated, builder: builder, task: task}
 	return s, s.open(ctx, rules)
-}
-
-func newSet(builder *lang.Builder, task *problem.Task, tests []problem.TestRules) *Set {
-	s := &Set{builder: builder, task: task, Stated: task.Limits.Over(builder.Config.Limits)}
-	for _, test := range tests {
-		s.Stated = higher(s.Stated, test.Limits)
-	}
-	return s
 }
 
 // open builds the checker and the interactor.
