@@ -52,18 +52,22 @@ func (p Program) Run(ctx context.Context, test runner.Test) (runner.Result, erro
 	} else if err != nil {
 		return result, fault.About(p.Path, "run %s: %w", p.Path, err)
 	}
+	err = p.Confirm(ctx, test, result)
 	result.Message, result.Fault = p.Built.Rename(result.Message), p.Built.Rename(result.Fault)
-	return result, p.Confirm(ctx, test, result)
+	return result, err
 }
 
 // Confirm returns an error if a result cannot be laid to the program: a runtime
 // that does not start here fails just as a program would, and so does a source
-// whose text was misread.
+// whose text was misread, or whose driver is wrong.
 func (p Program) Confirm(ctx context.Context, test runner.Test, result runner.Result) error {
 	if p.Built.Doubt != nil && !HasFullMarks(result) {
 		return p.Built.Doubt
 	}
 	if err := confirmUnderCPython(ctx, p.builder, p.Built.Source, p.Job, test, result); err != nil {
+		return err
+	}
+	if err := p.Built.BlameDriver(result.Message); err != nil {
 		return err
 	}
 	if result.Verdict != runner.RE && result.ExitCode <= 0 {

@@ -62,7 +62,7 @@ func (g *Grader) Grade(ctx context.Context, problems []problem.Entry, batch inta
 	return report, nil
 }
 
-// decideAll returns a decision for each submission, and how many were made before ctx ended.
+// decideAll returns a decision for each submission, or else how many were judged before ctx ended.
 func (g *Grader) decideAll(ctx context.Context, problems []problem.Entry, all []intake.Submission) ([]decision, int) {
 	byProblem := map[string][]int{}
 	var codes []lang.Code
@@ -85,16 +85,15 @@ func (g *Grader) decideAll(ctx context.Context, problems []problem.Entry, all []
 		// Further jobs build meanwhile, so that no slot waits for a problem's tests.
 		group.SetLimit(2*slots + 1)
 	}
-	decisions := make([]decision, len(all))
+	attempts := make([][]attempt, len(all))
 	var done atomic.Int64
 	for _, entry := range problems {
 		tried := new(memo.Map[string, attempt])
 		for _, i := range byProblem[entry.ID] {
 			group.Go(func() error {
 				work := bestOf{grader: g, entry: entry, tried: tried}
-				attempts := work.tryAll(ctx, all[i])
+				attempts[i] = work.tryAll(ctx, all[i])
 				if ctx.Err() == nil {
-					decisions[i] = choose(all[i], attempts)
 					done.Add(1)
 				}
 				return nil
@@ -102,6 +101,22 @@ func (g *Grader) decideAll(ctx context.Context, problems []problem.Entry, all []
 		}
 	}
 	group.Wait()
+	decisions := make([]decision, len(all))
+	if ctx.Err() != nil {
+		return decisions, int(done.Load())
+	}
+	for _, entry := range problems {
+		var results []*Result
+		for _, i := range byProblem[entry.ID] {
+			for n := range attempts[i] {
+				results = append(results, &attempts[i][n].result)
+			}
+		}
+		g.blameIncluded(ctx, entry.Problem, results)
+		for _, i := range byProblem[entry.ID] {
+			decisions[i] = choose(all[i], attempts[i])
+		}
+	}
 	return decisions, int(done.Load())
 }
 

@@ -179,6 +179,7 @@ func (j *Job) use(ctx context.Context, program lang.Program, over config.Limits)
 	j.result.MemoryLimit = kibibytes(solution.Job.Limits.Memory)
 	if program.Failure != "" {
 		j.result.overrule(runner.CE, program.Failure)
+		j.result.Snag = program.Snag
 	} else {
 		j.runs.load()
 	}

@@ -55,6 +55,8 @@ type Result struct {
 	Unchecked []Unchecked `json:"unchecked,omitempty"`
 	// CutShort reports that an impatient [Job.Judge] gave up, so that the score may be too low.
 	CutShort bool `json:"-" cbor:"cut_short"`
+	// Snag is a CE's.
+	Snag lang.Snag `json:"-" cbor:"snag,omitzero"`
 }
 
 // A TestResult is the judgement on one test.
@@ -75,6 +77,8 @@ type TestResult struct {
 	Remarks  string    `json:"-" cbor:"remarks"`
 	// WholeOutput is all of a failed sample's, under [Grader.WholeSamples], if Evidence is an excerpt.
 	WholeOutput string `json:"-" cbor:"whole_output"`
+	// Snag is set if it crashed in included code.
+	Snag lang.Snag `json:"-" cbor:"snag,omitzero"`
 }
 
 // Unchecked is a run whose output nothing could judge.

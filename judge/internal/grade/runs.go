@@ -82,6 +82,7 @@ func (t *testRuns) describe(test int, r runner.Result) TestResult {
 	if t.outputs == nil {
 		result.Message = t.program.Built.Rename(r.Message)
 		result.Fault = t.program.Built.Rename(r.Fault)
+		result.Snag = t.program.Built.RunSnag(r.Message)
 	}
 	if own := t.program.On(t.tests[test].TestRules).Job.Limits; own != t.program.Job.Limits {
 		result.OwnLimits = OwnLimits{milliseconds(own.Time), kibibytes(own.Memory)}

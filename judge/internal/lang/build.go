@@ -20,6 +20,7 @@ type Program struct {
 	*Source `json:"-"`
 	// Failure is the compiler's message if the source does not build.
 	Failure string
+	Snag    Snag   // of the Failure
 	Entry   string // the class to start, on the JVM
 	// Warnings have the compiler's names for files: see [Program.Hints].
 	Warnings []explain.Hint
@@ -113,7 +114,7 @@ func (b *Builder) build(ctx context.Context, source *Source) (Program, error) {
 // the source is to blame.
 func (b *Builder) buildOnce(ctx context.Context, source *Source, confirm func() error) (Program, error) {
 	const record = "build.json"
-	program := Program{Source: source, Failure: string(source.refusal)}
+	program := Program{Source: source, Failure: string(source.refusal), Snag: source.includedCode.unmet}
 	if program.Failure != "" {
 		return program, nil
 	}

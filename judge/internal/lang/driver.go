@@ -283,6 +283,14 @@ var undefined = memo.Regexp("(?m)undefined reference to [`‘'](.+)['’]$|" +
 
 // missingFunction returns the likely cause of a failed build with a driver, as a line, or "".
 func (s *Source) missingFunction(failure string) string {
+	if name := s.missingName(failure); name != "" {
+		return doesNotDefine(name) + "\n"
+	}
+	return ""
+}
+
+// missingName returns what a failed build with a driver lacks outside the author's files, or "".
+func (s *Source) missingName(failure string) string {
 	match := undefined().FindStringSubmatch(failure)
 	if !s.driven || match == nil || s.written[match[2]] != nil {
 		return ""
@@ -291,5 +299,5 @@ func (s *Source) missingFunction(failure string) string {
 	if places := errorPlaces(failure); len(places) > 0 && !strings.HasPrefix(match[0], places[0]) {
 		return ""
 	}
-	return doesNotDefine(cmp.Or(match[1], strings.Join(match[3:], ""))) + "\n"
+	return cmp.Or(match[1], strings.Join(match[3:], ""))
 }

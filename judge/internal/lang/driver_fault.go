@@ -13,7 +13,7 @@ import (
 )
 
 // This file tells the faults of included code from the author's. One that a missing or
-// misspelt function could cause as well stays the author's.
+// misspelt function could cause as well is only a [Snag].
 
 // includedCode is what a [Source] knows of the problem's part in it.
 type includedCode struct {
@@ -24,6 +24,8 @@ type includedCode struct {
 	independent bool
 	// aloof says that it seems to take nothing from the author's files.
 	aloof bool
+	// unmet is set if the source is refused for want of something that it imports.
+	unmet Snag
 }
 
 // reachesAtRunTime matches the ways to find code that no compiler or import shows.
@@ -97,6 +99,10 @@ func (b *Builder) blameIncluded(ctx context.Context, p *Program) error {
 	}
 	if isBroken {
 		return fault.Of(code.paths[name], "does not build, whatever is submitted: correct it\n%s", p.Failure)
+	}
+	p.Snag = p.buildSnag(p.Failure)
+	if code.paths[name] != "" && lacksImport().MatchString(p.Snag.Sign) {
+		return fault.Of(code.paths[name], "uses a library that it does not import or include: add that\n%s", p.Failure)
 	}
 	return nil
 }

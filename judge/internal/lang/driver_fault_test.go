@@ -18,6 +18,7 @@ func TestIncludedCodeAnswersForItsOwnFaults(t *testing.T) {
 		java         = "class Sq { static int sq(int n) { return n; } }"
 		golang       = "package main\nfunc sq(n int) int { return n }"
 		broken, idle = "JE does not build, whatever", "JE builds without a submission"
+		unimported   = "JE uses a library that it does not import"
 	)
 	type files = map[string]string
 	for name, c := range map[string]struct {
@@ -51,6 +52,18 @@ func TestIncludedCodeAnswersForItsOwnFaults(t *testing.T) {
 		"Go syntax":        {files{"main.go": "package main\nfunc main() { sq(1 }"}, "a.go", golang, broken, false},
 		"Go unused": {files{"main.go": "package main\nfunc main() { n := sq(1) }"},
 			"a.go", golang, broken, false},
+		"C header left out": {files{"main.c": "#include \"sq.c\"\nint main() { return !stdin; }"}, "a.c", square,
+			unimported, false},
+		"C++ header left out": {files{"main.cpp": "#include \"a.cpp\"\nint main() { std::cout << sq(1); }"},
+			"a.cpp", square, unimported, false},
+		"C++ author's swap": {files{"main.cpp": "#include <utility>\n#include \"a.cpp\"\nint main() { swap(1, 2); }"},
+			"a.cpp", square, "CE does not define swap", false},
+		"Go import left out": {files{"main.go": "package main\nfunc main() { fmt.Print(sq(1)) }"}, "a.go", golang,
+			unimported, false},
+		"Go author's import": {files{"main.go": "package main\nfunc main() { sq(1) }"}, "a.go",
+			"package main\nfunc sq(n int) { fmt.Print(n) }", "CE undefined: fmt", false},
+		"Java import left out": {files{"Main.java": "class Main { public static void main(String[] a) { Scanner s; } }"},
+			"Sq.java", java, unimported, false},
 		"Go author's name": {files{"main.go": "package main\nfunc main() { cube(1) }"}, "a.go", golang,
 			"CE does not define cube", false},
 		"Go name like an error": {files{"main.go": "package main\nfunc main() { unclosed(1) }"}, "a.go", golang,

@@ -110,6 +110,7 @@ func (pythonRules) suit(j *joint) error {
 		module := j.own[at].outline
 		for _, name := range n.requires {
 			if name != "*" && !slices.Contains(module.Names(), name) && !importsAll().MatchString(module.code) {
+				j.includedCode.unmet = Snag{j.driver.name, name}
 				return refusal(doesNotDefine(name))
 			}
 		}

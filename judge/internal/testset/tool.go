@@ -80,6 +80,9 @@ func (t *Tool) Build(ctx context.Context) (lang.Program, error) {
 			err = fault.Of(t.Code.Path, "needs testlib.h, which is not here").
 				WithFix("get it from github.com/MikeMirzayanov/testlib, and put it beside that file or, for all " +
 					"problems, at the top of the workspace, beside problems/")
+		} else if err == nil && program.Snag.File != "" {
+			err = fault.Of(t.Code.Path, "does not build with %s; correct the one that is wrong:\n%s",
+				t.Code.Included.PathOf(program.Snag), program.Failure)
 		} else if err == nil && program.Failure != "" {
 			err = fault.Of(t.Code.Path, "does not build; fix it:\n%s", program.Failure)
 		}
