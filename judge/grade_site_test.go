@@ -151,6 +151,21 @@ func TestMoodleTerm(test *testing.T) {
 	t.expect(moodleImport(t.upload(), 20), final)
 }
 
+func TestEachOutputAloneKeepsTheMarkOfAFix(test *testing.T) {
+	t := newTerm(test, files{
+		"worksheet.csv": "Identifier,Full name,Grade,Maximum grade,Last modified (grade)\nParticipant 102,Bo Ek,,20.00,-\n",
+		"download/Bo Ek_102_assignsubmission_file/sum": halfRight, "fixed/Bo Ek/sum": addsInSh,
+	})
+	for _, output := range []string{"--upload up.csv", "--feedback back.zip", "--feedback back", "-o r.html", "-o r.md"} {
+		output = " --roster worksheet.csv " + output
+		t.grade("download fixed"+output, 0, "Wrote")
+		t.grade("download"+output, 2, "sum would lose the later work")
+		t.grade("download fixed --weight sum=0.5"+output, 0, "Wrote")
+	}
+	t.expect(t.upload()[1][2], "20.00")
+	t.grade("download --roster worksheet.csv --upload up.csv --force", 0, "Bo Ek from 20.00 to 12.00")
+}
+
 // canvasImport returns the cells that Canvas takes for an assignment, by user.
 func canvasImport(rows [][]string, assignment string) map[string]string {
 	isMeant := func(title string) bool { return strings.HasSuffix(title, " ("+assignment+")") }

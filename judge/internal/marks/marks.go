@@ -4,6 +4,7 @@ package marks
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -80,6 +81,27 @@ func Lost(earlier []Row, book grade.Gradebook, aliases map[string][]string) (los
 
 func isMended(row grade.Row, problem string) bool {
 	return slices.ContainsFunc(row.Skipped, func(s intake.Skipped) bool { return s.Reason == intake.Replaced(problem) })
+}
+
+// mend records a score if the reasons for skipping the person's files say that its work
+// replaced other work. They may be wrapped anywhere.
+func (r *Row) mend(problem string, score float64, reasons string) {
+	squeeze := func(s string) string { return strings.Join(strings.Fields(s), "") }
+	if strings.Contains(squeeze(reasons), squeeze(intake.Replaced(problem))) {
+		if r.Mended == nil {
+			r.Mended = map[string]float64{}
+		}
+		r.Mended[problem] = score
+	}
+}
+
+// OnlyMended returns the rows with no marks but those of [Row.Mended].
+func OnlyMended(rows []Row) []Row {
+	rows = slices.Clone(rows)
+	for i := range rows {
+		rows[i].Marked = slices.Sorted(maps.Keys(rows[i].Mended))
+	}
+	return rows
 }
 
 // plain returns a name or an id without what a format or a spreadsheet may do to it.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"maps"
 	"strings"
 	"testing"
 
@@ -90,6 +91,35 @@ func TestEveryFormatTellsItsFlags(t *testing.T) {
 			got, lost := strings.Join(Flags(rows), " "), Lost(rows, r.Gradebook(), nil)
 			if got != test.want && format != "junit" || lost != nil {
 				t.Errorf("%s of %s: got %q, and lost %q", format, a, got, lost)
+			}
+		}
+	}
+}
+
+func TestAFixIsMissedOnlyIfItsScoreFalls(t *testing.T) {
+	long := strings.Repeat("long-", 12) + "id" // the reason is wrapped
+	graded := func(score float64, fixed bool) *grade.Report {
+		r := class([]intake.Contestant{{Key: "ann", Name: "ann"}}, "nim", long, "z")
+		r.Results[0].Score, r.Results[1].Score = score, score
+		if fixed {
+			r.Skipped = []intake.Skipped{{Path: "a_b.c", Reason: intake.Replaced(long), Contestant: "ann"}}
+		}
+		return r
+	}
+	all := maps.Clone(formats)
+	delete(all, "table")
+	delete(all, "junit")
+	all["feedback"] = func(r *grade.Report) ([]byte, error) { return report.Feedback(r.Gradebook(), r.Gradebook().Rows[0]) }
+	for name, render := range all {
+		data, _ := render(graded(200.0/3, true))
+		rows, _ := Read(data, "")
+		lost := Lost(rows, graded(66, false).Gradebook(), nil)
+		if want := "[ann: " + long + " would lose the later work that it was graded on]"; fmt.Sprint(lost) != want {
+			t.Errorf("%s: lost %q", name, lost)
+		}
+		for _, now := range []*grade.Report{graded(200.0/3, false), graded(10, true)} {
+			if lost := Lost(rows, now.Gradebook(), nil); lost != nil {
+				t.Errorf("%s: lost %q", name, lost)
 			}
 		}
 	}

@@ -99,6 +99,11 @@ func fromPage(page string) (rows []Row, ok bool) {
 		Results  []struct {
 			Student, Problem uint
 			Verdict          string
+			Score            float64
+		}
+		Skipped []struct {
+			Student int
+			Reason  string
 		}
 		Adjustments []grade.Adjustment
 	}
@@ -109,9 +114,15 @@ func fromPage(page string) (rows []Row, ok bool) {
 	for _, student := range summary.Students {
 		rows = append(rows, Row{ID: student.ID, Name: pageBytes(student.Key), Unlisted: student.Unlisted})
 	}
+	reasons := map[int][]string{}
+	for _, file := range summary.Skipped {
+		reasons[file.Student] = append(reasons[file.Student], file.Reason)
+	}
 	for _, r := range summary.Results {
 		if r.Verdict != "JE" && r.Student < uint(len(rows)) && r.Problem < uint(len(summary.Problems)) {
-			rows[r.Student].mark(summary.Problems[r.Problem].ID)
+			row, id := &rows[r.Student], summary.Problems[r.Problem].ID
+			row.mark(id)
+			row.mend(id, r.Score, strings.Join(reasons[int(r.Student)], "\n"))
 		}
 	}
 	return withAccounts(rows, accountsOf(summary.Adjustments)), true
@@ -167,7 +178,7 @@ var (
 	markdownCell    = memo.Regexp(`\| ((?:\\.|[^\\|])*) `)
 	markdownEscape  = memo.Regexp(`\\(.)`)
 	rule            = memo.Regexp(`-+`)
-	feedbackProblem = memo.Regexp(`(?m)^(\S.*?)(?:: .*)?\n=+\nGraded: `)
+	feedbackProblem = memo.Regexp(`(?m)^(\S.*?)(?:: .*)?\n=+\nGraded: (?s:.*?)^Score: (\S*\d)`)
 )
 
 // problemIn returns the problem that a column's title names.
@@ -196,7 +207,10 @@ func fromMarkdown(content string) (rows []Row) {
 		}
 		for i := first; i < len(cells)-2; i++ {
 			if verdict().MatchString(cells[i]) {
+				_, figure, _ := strings.Cut(cells[i], " ")
+				score, _ := parseNumber(figure)
 				row.mark(problemIn(header[i]))
+				row.mend(problemIn(header[i]), score, cells[len(cells)-1])
 			}
 		}
 		rows = append(rows, row)
@@ -250,8 +264,11 @@ func cellsAt(line string, spans [][]int) []string {
 func fromFeedback(content string) []Row {
 	title, _, _ := strings.Cut(content, "\n")
 	row := Row{Name: strings.TrimPrefix(title, "Feedback for ")}
+	_, skipped, _ := strings.Cut(content, "\nFiles that were not graded\n=")
 	for _, section := range feedbackProblem().FindAllStringSubmatch(content, -1) {
+		score, _ := parseNumber(section[2])
 		row.mark(section[1])
+		row.mend(section[1], score, skipped)
 	}
 	for line := range strings.Lines(content) {
 		if strings.HasPrefix(line, "Adjusted: ") {

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"cairn/judge/internal/intake"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/sheet"
 )
@@ -55,7 +54,6 @@ func fromSheet(table []sheet.Row) (rows []Row, ok bool) {
 			continue
 		}
 		row := Row{ID: cell(id), Name: cell(name), Unlisted: strings.Contains(cell(notes), notListed)}
-		row.Mended = map[string]float64{}
 		row.readAccounts(cell(notes))
 		missing := missingNote().FindStringSubmatch(cell(notes))
 		if !ownNotes().MatchString(cell(notes)) {
@@ -80,9 +78,7 @@ func fromSheet(table []sheet.Row) (rows []Row, ok bool) {
 			if score != 0 || missing == nil || missing[1] != "" && !lists(missing[1], problem) {
 				row.mark(problem)
 			}
-			if strings.Contains(cell(notes), intake.Replaced(problem)) {
-				row.Mended[problem] = score
-			}
+			row.mend(problem, score, cell(notes))
 		}
 		stated, err := parseNumber(cell(total))
 		if cell(total) != "" && (err != nil || math.Abs(stated-sum) > rounding) {

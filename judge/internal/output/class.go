@@ -94,14 +94,11 @@ func (c *Class) ProtectMarks(w *workspace.Workspace, batch workspace.Batch, r *g
 			files, losses = append(files, file), append(losses, lost...)
 		}
 	}
-	noteFlags := func(file string, flags []string) {
-		flags = slices.DeleteFunc(flags, func(flag string) bool { return slices.Contains(c.Adjusting, flag) })
-		if len(flags) > 0 {
+	note := func(file string, earlier []marks.Row) {
+		isGiven := func(flag string) bool { return slices.Contains(c.Adjusting, flag) }
+		if flags := slices.DeleteFunc(marks.Flags(earlier), isGiven); len(flags) > 0 {
 			adjusted, forgotten = append(adjusted, file), append(forgotten, flags...)
 		}
-	}
-	note := func(file string, earlier []marks.Row) {
-		noteFlags(file, marks.Flags(earlier))
 		noteLosses(file, marks.Lost(earlier, book, batch.Aliases))
 	}
 	for _, t := range c.Targets {
@@ -122,7 +119,7 @@ func (c *Class) ProtectMarks(w *workspace.Workspace, batch workspace.Batch, r *g
 		note("the feedback in "+c.Feedback, feedback.Earlier(c.Feedback, book))
 	}
 	if c.form != nil {
-		noteFlags(c.Upload, c.uploadFlags(w))
+		note(c.Upload, c.rememberedUpload(w))
 		if filled, err := c.form.Fill(book); err == nil { // else Write says why not
 			lost, _, err := c.earlierUpload(w, filled)
 			if err != nil {
@@ -138,7 +135,7 @@ func (c *Class) ProtectMarks(w *workspace.Workspace, batch workspace.Batch, r *g
 			strings.Join(adjusted, ", "), strings.Join(slices.Compact(forgotten), " and "))
 	}
 	if len(files) > 0 {
-		return lossError(files, losses, w.Config.Encoding)
+		return lossError(slices.Compact(files), losses, w.Config.Encoding)
 	}
 	return nil
 }

@@ -92,17 +92,17 @@ func (c *Class) earlierUpload(w *workspace.Workspace, filled *upload.Filled) (lo
 	return lost, changed, nil
 }
 
-// An upload has no room to say how its marks came about, so the cache remembers which of
-// --adjust and --late-penalty had a part in them, by the file's content.
+// An upload has no room to say how its marks came about, so the cache remembers, by the
+// file's content, which flags had a part in them and which are for later work.
 const uploadKind = "uploads"
 
-// uploadFlags returns those flags for the upload that is there, if they are remembered.
-func (c *Class) uploadFlags(w *workspace.Workspace) (flags []string) {
+// rememberedUpload returns that record of the upload that is there, if there is one.
+func (c *Class) rememberedUpload(w *workspace.Workspace) (rows []marks.Row) {
 	data, err := userfile.ReadStart(c.Upload, 2*sheet.Largest)
 	if store, noCache := w.Cache(); err == nil && noCache == nil {
-		store.Load(uploadKind, cache.KeyOf(string(data)), &flags)
+		store.Load(uploadKind, cache.KeyOf(string(data)), &rows)
 	}
-	return flags
+	return rows
 }
 
 // writeUpload returns what it wrote, in words.
@@ -119,7 +119,7 @@ func (c *Class) writeUpload(w *workspace.Workspace, r *grade.Report) (string, er
 		return "", fmt.Errorf("write %s: %w", c.Upload, err)
 	}
 	if store, err := w.Cache(); err == nil {
-		store.Store(uploadKind, cache.KeyOf(string(filled.Data)), marks.Flags(marks.Of(r))) // at worst, it is forgotten
+		store.Store(uploadKind, cache.KeyOf(string(filled.Data)), marks.OnlyMended(marks.Of(r))) // at worst, it is forgotten
 	}
 	for _, warning := range filled.Warnings {
 		w.Warn("%s", warning)
