@@ -10,6 +10,7 @@ import (
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/evaluate"
+	"cairn/judge/internal/inorder"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/score"
@@ -209,7 +210,7 @@ func (j *Job) Judge(ctx context.Context, patience int) (Result, error) {
 // begin runs [Grader.First], and returns the tests in the order that they are listed in.
 func (j *Job) begin(ctx context.Context) (order []int, err error) {
 	g := j.grader
-	order = score.EveryTest(len(j.runs.tests))
+	order = inorder.Indexes(len(j.runs.tests))
 	name := cmp.Or(g.Only, g.First)
 	i := slices.IndexFunc(j.runs.tests, func(test testset.Test) bool { return test.Name == name })
 	switch {

@@ -67,3 +67,12 @@ func Do(ctx context.Context, workers, n int, step func(ctx context.Context, i in
 		func(ctx context.Context, i int) (*struct{}, error) { return nil, step(ctx, i) })
 	return cmp.Or(ctx.Err(), err)
 }
+
+// Indexes returns 0 to n-1, in order.
+func Indexes(n int) []int {
+	indexes := make([]int, n)
+	for i := range indexes {
+		indexes[i] = i
+	}
+	return indexes
+}

@@ -1,6 +1,9 @@
 package inputspec
 
-import "cairn/judge/internal/inputspec/internal/num"
+import (
+	"cairn/judge/internal/inorder"
+	"cairn/judge/internal/inputspec/internal/num"
+)
 
 // edges draws m edges that keep the rules of a graph, if that is possible.
 func (g *generator) edges(it *item, m int) ([]edge, bool) {
@@ -41,7 +44,7 @@ func (g *generator) edges(it *item, m int) ([]edge, bool) {
 		}
 	}
 
-	labels := identity(n)
+	labels := inorder.Indexes(n)
 	if !g.tidy && !g.oneIn(4) {
 		shuffle(&g.random, labels)
 	}

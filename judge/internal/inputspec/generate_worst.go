@@ -3,6 +3,7 @@ package inputspec
 import (
 	"slices"
 
+	"cairn/judge/internal/inorder"
 	"cairn/judge/internal/inputspec/internal/num"
 )
 
@@ -71,7 +72,7 @@ func (s shape) at(r *random, in num.Range, i, n int) num.Int {
 // arrange orders distinct values so that they rise and fall as the shape does.
 func (s shape) arrange(r *random, values []num.Int) {
 	n := len(values)
-	heights, order := make([]int, n), identity(n)
+	heights, order := make([]int, n), inorder.Indexes(n)
 	for i := range heights {
 		heights[i] = s.at(r, num.Between(num.Zero, num.Of(n)), i, n).Int()
 	}

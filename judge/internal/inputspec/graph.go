@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"cairn/judge/internal/inorder"
 	"cairn/judge/internal/inputspec/internal/num"
 )
 
@@ -162,15 +163,7 @@ func (n numbering) of(label num.Int) int {
 // disjointSets holds the parent of each element; a root is its own parent.
 type disjointSets []int
 
-func newDisjointSets(n int) disjointSets { return identity(n) }
-
-func identity(n int) []int {
-	s := make([]int, n)
-	for i := range s {
-		s[i] = i
-	}
-	return s
-}
+func newDisjointSets(n int) disjointSets { return inorder.Indexes(n) }
 
 func (s disjointSets) find(x int) int {
 	for s[x] != x {

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"cairn/judge/internal/inorder"
 	"cairn/judge/internal/inputspec/internal/num"
 )
 
@@ -159,7 +160,7 @@ func (g *generator) interesting(in num.Range) num.Int {
 func (g *generator) distinct(n int, in num.Range) []num.Int {
 	values := make([]num.Int, 0, n)
 	if size := in.Size().Int(); size/2 <= n {
-		offsets := identity(size)
+		offsets := inorder.Indexes(size)
 		shuffle(&g.random, offsets)
 		for _, offset := range offsets[:n] {
 			values = append(values, in.Lo.Plus(offset))

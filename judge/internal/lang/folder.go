@@ -16,6 +16,7 @@ import (
 	"cairn/judge/internal/fault"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
+	"cairn/judge/internal/userfile"
 	"cairn/runner/sandbox"
 )
 
@@ -50,9 +51,7 @@ type file struct {
 	outline  *Outline // of a source that has been read
 }
 
-func stemOf(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
-
-func (f file) stem() string { return stemOf(f.name) }
+func (f file) stem() string { return userfile.Stem(f.name) }
 
 func (f file) extension() string { return strings.ToLower(path.Ext(f.name)) }
 

@@ -7,6 +7,7 @@ import (
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/memo"
+	"cairn/judge/internal/userfile"
 )
 
 const (
@@ -43,7 +44,7 @@ func (nodeRules) libraryFolders() []string { return []string{"lib/node", "lib/no
 // fileName keeps the extension, which tells Node what kind of module a file is.
 func (nodeRules) fileName(language *config.Language, f file, alone bool) string {
 	if alone && slices.Contains(language.Extensions, f.extension()) {
-		return stemOf(language.Source) + f.extension()
+		return userfile.Stem(language.Source) + f.extension()
 	}
 	return ""
 }

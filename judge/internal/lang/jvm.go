@@ -16,6 +16,7 @@ import (
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
+	"cairn/judge/internal/userfile"
 )
 
 // This file finds the class to start, for every language on the JVM.
@@ -56,7 +57,7 @@ func (r jvmRules) compile(ctx context.Context, b *Builder, p *Program, sources s
 			return statedInFull
 		case name == entry:
 			return stated
-		case name == stemOf(start) || strings.EqualFold(name, stemOf(start)+"Kt"):
+		case name == userfile.Stem(start) || strings.EqualFold(name, userfile.Stem(start)+"Kt"):
 			return namedAfterFile
 		case name == "Main":
 			return namedMain
@@ -104,7 +105,7 @@ func startingClass(language *config.Language, name string, source []byte) string
 	code := SyntaxOf(language).codeOf(string(source))
 	class := kotlinClass(name)
 	if language.Kind == config.JavaKind {
-		class = classOfMain(code, stemOf(name))
+		class = classOfMain(code, userfile.Stem(name))
 	}
 	if match := packageLine().FindStringSubmatch(code); match != nil {
 		return match[1] + "." + class

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"cairn/judge/internal/memo"
+	"cairn/judge/internal/userfile"
 )
 
 func init() {
@@ -18,7 +19,7 @@ func init() {
 
 // kotlinClass returns the class that Kotlin puts a file's functions in.
 func kotlinClass(name string) string {
-	stem := stemOf(name)
+	stem := userfile.Stem(name)
 	first := min(len(stem), 1)
 	return strings.ToUpper(stem[:first]) + stem[first:] + "Kt"
 }

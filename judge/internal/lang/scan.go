@@ -9,6 +9,7 @@ import (
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/memo"
+	"cairn/judge/internal/userfile"
 )
 
 // This file reads sources by their look, without a compiler. Package intake groups a
@@ -133,7 +134,7 @@ func (s *Syntax) codeOf(source string) string {
 // ModuleOf returns the path by which a source is imported: its own without the
 // extension, or its folder's.
 func (s *Syntax) ModuleOf(source string) string {
-	if slices.Contains(s.folderModules, stemOf(source)) {
+	if slices.Contains(s.folderModules, userfile.Stem(source)) {
 		return path.Dir(source)
 	}
 	return strings.TrimSuffix(source, path.Ext(source))
@@ -141,7 +142,7 @@ func (s *Syntax) ModuleOf(source string) string {
 
 // MayStart reports whether a source's name allows it to be a program.
 func (s *Syntax) MayStart(name string) bool {
-	return s.neverStarts == "" || stemOf(name) != s.neverStarts
+	return s.neverStarts == "" || userfile.Stem(name) != s.neverStarts
 }
 
 // FindsOwnPath reports whether code asks where its source lies.

@@ -10,6 +10,7 @@ import (
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/fault"
+	"cairn/judge/internal/inorder"
 	"cairn/judge/internal/problem"
 	"cairn/runner"
 )
@@ -69,16 +70,7 @@ func Root(task *problem.Task, tests int, command, workspace config.Scoring) *pro
 	if task.Groups != nil && !math.IsInf(task.Groups.Points, 0) {
 		total = task.Groups.Points
 	}
-	return problem.Flat("", EveryTest(tests), total, scoring.Mode == config.Share)
-}
-
-// EveryTest returns the indexes of so many tests.
-func EveryTest(count int) []int {
-	tests := make([]int, count)
-	for i := range tests {
-		tests[i] = i
-	}
-	return tests
+	return problem.Flat("", inorder.Indexes(tests), total, scoring.Mode == config.Share)
 }
 
 // Total returns a group's points, or 0 if it has no bound: JSON has no infinity.

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"cairn/judge/internal/config"
+	"cairn/judge/internal/inorder"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
 	"cairn/runner"
@@ -235,7 +236,7 @@ func TestRunningEveryTestChangesNothingAndPassingOneLosesNothing(t *testing.T) {
 		scoreOf := func(runAll bool) Sheet {
 			source := tableOf(t, strings.Join(words, " "))
 			if runAll {
-				source.Run(EveryTest(tests), false)
+				source.Run(inorder.Indexes(tests), false)
 			}
 			sheet, err := rules.Score(source)
 			if err != nil {

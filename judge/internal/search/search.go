@@ -94,7 +94,7 @@ func (l *Loop) Tried() int {
 // Run searches until More is false or every program is exposed. With an error, or the
 // end of ctx, come the findings so far.
 func (l *Loop) Run(ctx context.Context) (findings []Finding, err error) {
-	l.passing = l.all()
+	l.passing = inorder.Indexes(l.Programs)
 	for len(l.passing) > 0 {
 		// Many programs keep the workers busy with one input, and a few need several.
 		const runsPerWorker = 4
@@ -122,14 +122,6 @@ func (l *Loop) Run(ctx context.Context) (findings []Finding, err error) {
 		}
 	}
 	return findings, nil
-}
-
-func (l *Loop) all() []int {
-	programs := make([]int, l.Programs)
-	for i := range programs {
-		programs[i] = i
-	}
-	return programs
 }
 
 func (l *Loop) distrusts(c *Case) bool { return l.Distrust != nil && l.Distrust(c) }
@@ -226,7 +218,7 @@ func (l *Loop) follow(ctx context.Context, original *Failure) (*Finding, error) 
 	l.expose(original)
 	others := l.passing
 	if l.Recheck {
-		others = slices.Delete(l.all(), original.Program, original.Program+1)
+		others = slices.Delete(inorder.Indexes(l.Programs), original.Program, original.Program+1)
 	}
 	found.Others, err = l.tryEach(ctx, others, found.Shrunk.Case)
 	for _, other := range found.Others {

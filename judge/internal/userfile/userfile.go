@@ -8,12 +8,17 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"strings"
 	"syscall"
 
 	"cairn/judge/internal/fault"
 
 	"golang.org/x/sys/unix"
 )
+
+// Stem returns a path's last name without its extension.
+func Stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
 // Exists reports whether anything has that path, even a link to nothing.
 func Exists(path string) bool {

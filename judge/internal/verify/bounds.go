@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/judge/internal/inorder"
 	"cairn/judge/internal/inputspec"
-	"cairn/judge/internal/score"
 )
 
 // checkBounds looks for bounds that no test reaches: those of the input spec, and
@@ -20,7 +20,7 @@ func (v *verification) checkBounds(ctx context.Context) {
 		group string
 		tests []int
 	}
-	scopes := []*scope{{spec: v.p.Format, tests: score.EveryTest(len(v.p.Tests))}}
+	scopes := []*scope{{spec: v.p.Format, tests: inorder.Indexes(len(v.p.Tests))}}
 	for i, test := range v.p.Tests {
 		for _, bounds := range test.Bounds {
 			at := slices.IndexFunc(scopes, func(s *scope) bool { return s.spec == bounds.Format })

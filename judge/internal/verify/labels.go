@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"cairn/judge/internal/grade"
+	"cairn/judge/internal/inorder"
 	"cairn/judge/internal/problem"
 	"cairn/judge/internal/score"
 	"cairn/runner"
@@ -49,7 +50,7 @@ func (r *judged) among(chosen []int) []int {
 	if chosen != nil {
 		return chosen
 	}
-	return score.EveryTest(len(r.tests))
+	return inorder.Indexes(len(r.tests))
 }
 
 // find returns the first test of a promise whose result is known and wanted, or -1.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/judge/internal/inorder"
 	"cairn/judge/internal/memo"
-	"cairn/judge/internal/score"
 	"cairn/judge/internal/testset"
 	"cairn/judge/internal/text"
 )
@@ -64,7 +64,7 @@ func (v *verification) checkLopsided(ctx context.Context) {
 			}
 		}
 		// The samples are public, and so cannot stop a constant.
-		secret := slices.DeleteFunc(score.EveryTest(len(tallies)), func(i int) bool { return v.p.Tests[i].Sample })
+		secret := slices.DeleteFunc(inorder.Indexes(len(tallies)), func(i int) bool { return v.p.Tests[i].Sample })
 		if f := v.lopsided(ctx, tallies, secret, v.standard.lopsidedShare, "the"); f != nil {
 			return []Finding{*f}, nil
 		}

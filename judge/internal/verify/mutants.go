@@ -14,9 +14,9 @@ import (
 	"cairn/judge/internal/cache"
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/evaluate"
+	"cairn/judge/internal/inorder"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/mutate"
-	"cairn/judge/internal/score"
 	"cairn/judge/internal/search"
 	"cairn/judge/internal/testset"
 	"cairn/judge/internal/text"
@@ -245,7 +245,7 @@ func (t *mutation) order() []int {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	cost := func(i int) float64 { return float64(t.times[i]+start) / float64(1+t.kills[i]) }
-	tests := score.EveryTest(len(t.times))
+	tests := inorder.Indexes(len(t.times))
 	slices.SortStableFunc(tests, func(i, j int) int { return cmp.Compare(cost(i), cost(j)) })
 	return tests
 }

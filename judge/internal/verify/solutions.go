@@ -12,10 +12,10 @@ import (
 	"cairn/judge/internal/evaluate"
 	"cairn/judge/internal/fault"
 	"cairn/judge/internal/grade"
+	"cairn/judge/internal/inorder"
 	"cairn/judge/internal/intake"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
-	"cairn/judge/internal/score"
 	"cairn/judge/internal/testset"
 	"cairn/runner"
 )
@@ -154,7 +154,7 @@ func (v *verification) judge(ctx context.Context, r *judged) error {
 	}
 	// Every stored answer is compared with the reference, while that is quick.
 	for timeouts := 0; !r.labelled && timeouts < patience; {
-		pending := slices.DeleteFunc(score.EveryTest(len(v.p.Tests)), func(i int) bool {
+		pending := slices.DeleteFunc(inorder.Indexes(len(v.p.Tests)), func(i int) bool {
 			_, ran := r.runs[i]
 			return ran || v.p.Tests[i].Answer == ""
 		})

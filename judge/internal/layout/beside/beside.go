@@ -41,7 +41,7 @@ func Place(source string) (dir, name string) {
 	if userfile.IsFolder(source) {
 		return source, problem.IDOf(source)
 	}
-	return filepath.Dir(source), stem(filepath.Base(source))
+	return filepath.Dir(source), userfile.Stem(source)
 }
 
 // OwnFolder returns where tests belong that are for one source alone.
@@ -49,8 +49,6 @@ func OwnFolder(source string) string {
 	dir, name := Place(source)
 	return filepath.Join(dir, Home, strings.ToLower(name))
 }
-
-func stem(name string) string { return strings.TrimSuffix(name, filepath.Ext(name)) }
 
 // Load returns the problem of a source, which may have no tests. The cache takes
 // those that are not files.

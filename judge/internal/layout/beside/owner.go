@@ -49,7 +49,7 @@ func (l *loader) findSources() error {
 		if filepath.Ext(name) == "" || l.languages.ForFile(name) == nil || l.source == l.Dir {
 			continue
 		}
-		other := strings.ToLower(stem(name))
+		other := strings.ToLower(userfile.Stem(name))
 		if !plain().MatchString(other) || !helper().MatchString(other) {
 			l.owners = append(l.owners, other)
 		}

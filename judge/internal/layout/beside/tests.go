@@ -44,8 +44,8 @@ func (l *loader) look(folder string, own bool) error {
 			claim = l.claimOn(name, folder == "")
 		}
 		// Among sources, an answer with no number may be left from a run.
-		isLeft := folder == "" && !numbered().MatchString(stem(pair.Answer))
-		if pair.Input == "" && !isLeft && (own || l.claimOn(stem(pair.Answer), false) == sure) {
+		isLeft := folder == "" && !numbered().MatchString(userfile.Stem(pair.Answer))
+		if pair.Input == "" && !isLeft && (own || l.claimOn(userfile.Stem(pair.Answer), false) == sure) {
 			l.WarnUnused(filepath.Join(dir, pair.Answer), "it has no input")
 		}
 		if pair.Input != "" && claim != never {

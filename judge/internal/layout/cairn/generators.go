@@ -6,7 +6,6 @@ import (
 
 	"cairn/judge/internal/fault"
 	"cairn/judge/internal/lang"
-	"cairn/judge/internal/layout/listing"
 	"cairn/judge/internal/layout/loading"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/problem"
@@ -39,13 +38,13 @@ func (l *loader) findGenerators(plan []planStep) (map[string]problem.Generator, 
 	}
 	byName := map[string][]string{}
 	for _, path := range programs {
-		for _, name := range slices.Compact([]string{listing.Stem(path), filepath.Base(path)}) {
+		for _, name := range slices.Compact([]string{userfile.Stem(path), filepath.Base(path)}) {
 			byName[name] = append(byName[name], path)
 		}
 	}
 	imported := importedBy(slices.Concat(programs, others))
 	for _, path := range programs {
-		if imported[listing.Stem(path)] {
+		if imported[userfile.Stem(path)] {
 			others = append(others, path)
 		}
 	}
@@ -65,7 +64,7 @@ func (l *loader) findGenerators(plan []planStep) (map[string]problem.Generator, 
 			return nil, l.file.Errorf("tests", "a test plan needs a generator: add %s", l.path("generator.go"))
 		case step.Generator == "":
 			return nil, l.file.Errorf("tests", "entry %d names no generator: add a line like generator = %q",
-				i+1, listing.Stem(programs[0]))
+				i+1, userfile.Stem(programs[0]))
 		case len(paths) == 0:
 			return nil, l.file.Errorf("tests", "entry %d: there is no generator %q: correct the name, or add a source "+
 				"with that name to %s", i+1, step.Generator, dir)
@@ -81,9 +80,9 @@ func (l *loader) findGenerators(plan []planStep) (map[string]problem.Generator, 
 		found[step.Generator], used[g.Path] = g, true
 	}
 	for _, path := range programs {
-		if !used[path] && !imported[listing.Stem(path)] && !userfile.IsFolder(path) &&
+		if !used[path] && !imported[userfile.Stem(path)] && !userfile.IsFolder(path) &&
 			len(l.Warnings) < loading.MostWarnings {
-			l.WarnUnused(path, `name it in an entry of [[tests]], as generator = "`+listing.Stem(path)+`"`)
+			l.WarnUnused(path, `name it in an entry of [[tests]], as generator = "`+userfile.Stem(path)+`"`)
 		}
 	}
 	return found, nil
@@ -124,7 +123,7 @@ func callsRegisterGen(path string, shared []string) bool {
 	}
 	imported := importedBy(sources)
 	for _, header := range shared {
-		if lang.IsHeader(header) && imported[listing.Stem(header)] {
+		if lang.IsHeader(header) && imported[userfile.Stem(header)] {
 			sources = append(sources, header)
 		}
 	}

@@ -54,7 +54,7 @@ func (l *loader) checkFiles() []string {
 
 func (l *loader) refuseCommunication() error {
 	for _, path := range slices.Concat(l.checkFiles(), l.Listed(l.Path("sol"))) {
-		if slices.Contains([]string{"manager", "stub"}, listing.Stem(path)) && !l.OutputOnly {
+		if slices.Contains([]string{"manager", "stub"}, userfile.Stem(path)) && !l.OutputOnly {
 			return fault.Of(path, "makes this a Communication task, and those are not supported")
 		}
 	}
@@ -66,7 +66,7 @@ func (l *loader) addChecker() error {
 	var sources, built []string
 	for _, path := range l.checkFiles() {
 		switch {
-		case listing.Stem(path) != "checker" && listing.Stem(path) != "correttore":
+		case userfile.Stem(path) != "checker" && userfile.Stem(path) != "correttore":
 		case l.IsSource(path):
 			sources = append(sources, path)
 		case filepath.Ext(path) == "":
@@ -88,16 +88,16 @@ func (l *loader) addChecker() error {
 func (l *loader) addSolutions() error {
 	files := l.Listed(l.Path("sol"))
 	l.AddGraders("grader", files)
-	if at := slices.IndexFunc(files, func(f string) bool { return listing.Stem(f) == "grader" }); at >= 0 &&
+	if at := slices.IndexFunc(files, func(f string) bool { return userfile.Stem(f) == "grader" }); at >= 0 &&
 		l.Included == nil {
 		return fault.Of(files[at], "is a grader in no language that is known").WithFix("add it to config.toml")
 	}
 	for _, path := range files {
-		if !l.IsSource(path) || listing.Stem(path) == "grader" || strings.HasSuffix(path, "lib.pas") {
+		if !l.IsSource(path) || userfile.Stem(path) == "grader" || strings.HasSuffix(path, "lib.pas") {
 			continue
 		}
 		solution := problem.Solution{Code: lang.Code{Path: path}, Label: "any"}
-		official := listing.Stem(path) == "soluzione" || listing.Stem(path) == "solution"
+		official := userfile.Stem(path) == "soluzione" || userfile.Stem(path) == "solution"
 		if official && (!l.Reference.Exists() || filepath.Ext(path) == ".cpp") {
 			l.Reference = solution.Code
 		}

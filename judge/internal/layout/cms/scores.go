@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"cairn/judge/internal/fault"
+	"cairn/judge/internal/inorder"
 )
 
 // addScores takes the score type from task.yaml, or else from gen/GEN.
@@ -89,7 +90,7 @@ func (l *loader) addStatedSubtasks() error {
 // choose returns the tests that a subtask's parameter means, or nil if it is wrong.
 func (l *loader) choose(parameter *yaml.Node, counted int) (tests []int) {
 	// CMS counts them in the order of their names, where 1000 comes before 101.
-	order := span(0, len(l.Tests))
+	order := inorder.Indexes(len(l.Tests))
 	slices.SortFunc(order, func(a, b int) int { return strings.Compare(l.Tests[a].Name, l.Tests[b].Name) })
 	var count int
 	switch parameter.ShortTag() {

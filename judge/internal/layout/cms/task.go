@@ -9,6 +9,7 @@ import (
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/fault"
+	"cairn/judge/internal/inorder"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/layout/listing"
 	"cairn/judge/internal/layout/loading"
@@ -79,7 +80,7 @@ func (t *Task) IsSource(path string) bool {
 // Sources returns those in one of the task's folders that have one of the names.
 func (t *Task) Sources(folder string, names ...string) []string {
 	return slices.DeleteFunc(slices.Clone(t.Listed(t.Path(folder))), func(path string) bool {
-		return !slices.Contains(names, listing.Stem(path)) || !t.IsSource(path)
+		return !slices.Contains(names, userfile.Stem(path)) || !t.IsSource(path)
 	})
 }
 
@@ -121,7 +122,7 @@ func (t *Task) AddGraders(name string, files []string) {
 		}
 	}
 	for _, path := range files {
-		if listing.Stem(path) != name {
+		if userfile.Stem(path) != name {
 			continue
 		}
 		t.LoadedFrom = append(t.LoadedFrom, path) // it is no fault that a language is unknown
@@ -224,7 +225,7 @@ func (t *Task) ShareTotal(total float64) error {
 	if !(total > 0 && total <= 1e9) {
 		return t.Errorf("the total score, %g, is not above 0 and at most 1e9: correct it", total)
 	}
-	t.Groups = problem.Flat("", span(0, len(t.Tests)), problem.Tidy(total), true)
+	t.Groups = problem.Flat("", inorder.Indexes(len(t.Tests)), problem.Tidy(total), true)
 	return nil
 }
 
@@ -237,12 +238,4 @@ func (t *Task) RoundScore(decimals int) error {
 		t.Groups.Rounds, t.Groups.Decimals = true, decimals
 	}
 	return nil
-}
-
-func span(first, count int) []int {
-	tests := make([]int, count)
-	for i := range tests {
-		tests[i] = first + i
-	}
-	return tests
 }

@@ -151,7 +151,8 @@ func (l *loader) readFolder(parent *folder, name string) *folder {
 	}
 	var entries []entry
 	for _, base := range l.list(dir) {
-		file, stem := filepath.Join(dir, base), stemOf(base)
+		file, stem := filepath.Join(dir, base), userfile.Stem(base)
+		bare := filepath.Join(dir, stem)
 		_, err := os.Stat(file)
 		switch extension := filepath.Ext(base); {
 		case !l.legacy && !l.draftVersion && !validName().MatchString(base):
@@ -166,7 +167,7 @@ func (l *loader) readFolder(parent *folder, name string) *folder {
 			entries = append(entries, entry{base, true})
 		case extension == ".in":
 			entries = append(entries, entry{stem, false})
-		case extension == ".ans" && !userfile.Exists(stemOf(file)+".in") && !isShownOnly(name, stemOf(file)):
+		case extension == ".ans" && !userfile.Exists(bare+".in") && !isShownOnly(name, bare):
 			l.incomplete(file, "has no input; add %s.in, or remove the answer", stem)
 		}
 	}
@@ -307,10 +308,10 @@ func validatorArgs(v value, after []string) map[string][]string {
 	case !v.isMap():
 		args[""] = append(v.words(), after...)
 	case v.get("name").stated() && v.get("flags").stated():
-		args[stemOf(v.get("name").text())] = append(v.get("flags").words(), after...)
+		args[userfile.Stem(v.get("name").text())] = append(v.get("flags").words(), after...)
 	default:
 		for _, entry := range v.entries() {
-			args[stemOf(entry.key)] = append(entry.words(), after...)
+			args[userfile.Stem(entry.key)] = append(entry.words(), after...)
 		}
 	}
 	if len(slices.Concat(slices.Collect(maps.Values(args))...)) == 0 {

@@ -122,5 +122,3 @@ func (l *loader) filesIn(path string) (files []string) {
 	}
 	return files
 }
-
-func stemOf(name string) string { return strings.TrimSuffix(name, filepath.Ext(name)) }

@@ -167,7 +167,7 @@ func (l *loader) findInputValidators() {
 		}
 		for _, code := range programs {
 			v := problem.Validator{
-				Name: stemOf(filepath.Base(code.Path)), Code: l.withConstants(code), Convention: runner.ICPC,
+				Name: userfile.Stem(code.Path), Code: l.withConstants(code), Convention: runner.ICPC,
 			}
 			if filepath.Ext(code.Path) == ".ctd" && l.languages.ForFile(code.Path) == nil {
 				v.Language, v.Convention = lang.Checktestdata, runner.Testlib

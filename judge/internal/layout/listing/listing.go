@@ -40,9 +40,6 @@ func Has(dir string, names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return userfile.Exists(filepath.Join(dir, name)) })
 }
 
-// Stem returns a path's last name without its extension.
-func Stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
-
 // IsFileName reports whether name names a file in a folder, and no path.
 func IsFileName(name string) bool {
 	return filepath.IsLocal(name) && name != "." && len(name) < 256 && !strings.ContainsAny(name, "/\\\x00")
