@@ -16,17 +16,13 @@ import (
 //go:embed runtime/validator.cpp
 var validatorRuntime string
 
-// Validator returns the C++17 source of an ICPC input validator, which reads
+// GroupValidator returns the C++17 source of an ICPC input validator, which reads
 // stdin and exits with 42 if it is valid, or else prints the line at fault and
-// exits with 43.
+// exits with 43. Its first argument, if it has one, names the format in groups to
+// use in place of f. It exits with 2 if there is no such group.
 //
 // It agrees with [Spec.Validate] but for one case: ICPC tools expect an empty
 // file to be refused, so "repeat until eof" with no count does not accept one.
-func (f *Spec) Validator() (source []byte, err error) { return f.GroupValidator(nil) }
-
-// GroupValidator is like [Spec.Validator], but the program's first argument,
-// if it has one, names the format in groups to use in place of f. It exits
-// with 2 if there is no such group.
 func (f *Spec) GroupValidator(groups map[string]*Spec) (source []byte, err error) {
 	w := new(cppWriter)
 	w.WriteString(validatorRuntime)

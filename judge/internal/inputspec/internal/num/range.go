@@ -28,9 +28,6 @@ func (r Range) Size() Int           { return r.Hi.Sub(r.Lo).Plus(1).Max(Zero) }
 // Encloses reports whether r contains all that s does.
 func (r Range) Encloses(s Range) bool { return s.Empty() || r.Contains(s.Lo) && r.Contains(s.Hi) }
 
-// Intersect returns what both ranges hold.
-func (r Range) Intersect(s Range) Range { return Range{r.Lo.Max(s.Lo), r.Hi.Min(s.Hi)} }
-
 // Include returns the least range that holds both r and a.
 func (r Range) Include(a Int) Range { return Range{r.Lo.Min(a), r.Hi.Max(a)} }
 
