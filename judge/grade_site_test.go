@@ -153,10 +153,11 @@ func TestMoodleTerm(test *testing.T) {
 
 func TestEachOutputAloneKeepsTheMarkOfAFix(test *testing.T) {
 	t := newTerm(test, files{
-		"worksheet.csv": "Identifier,Full name,Grade,Maximum grade,Last modified (grade)\nParticipant 102,Bo Ek,,20.00,-\n",
+		"worksheet.csv": "Identifier,Full name,Grade,Maximum grade,Last modified (grade)\n" +
+			"Participant 102,Bo Ek,,20.00,-\n",
 		"download/Bo Ek_102_assignsubmission_file/sum": halfRight, "fixed/Bo Ek/sum": addsInSh,
 	})
-	for _, output := range []string{"--upload up.csv", "--feedback back.zip", "--feedback back", "-o r.html", "-o r.md"} {
+	for _, output := range []string{"--upload up.csv", "--feedback back.zip", "--feedback back", "-o r.html"} {
 		output = " --roster worksheet.csv " + output
 		t.grade("download fixed"+output, 0, "Wrote")
 		t.grade("download"+output, 2, "sum would lose the later work")

@@ -85,14 +85,14 @@ func (g *Grader) decideAll(ctx context.Context, problems []problem.Entry, all []
 		// Further jobs build meanwhile, so that no slot waits for a problem's tests.
 		group.SetLimit(2*slots + 1)
 	}
-	attempts := make([][]attempt, len(all))
+	attempts, works := make([][]attempt, len(all)), make([]Work, len(all))
 	var done atomic.Int64
 	for _, entry := range problems {
 		tried := new(memo.Map[string, attempt])
 		for _, i := range byProblem[entry.ID] {
 			group.Go(func() error {
 				work := bestOf{grader: g, entry: entry, tried: tried}
-				attempts[i] = work.tryAll(ctx, all[i])
+				attempts[i], works[i] = work.tryAll(ctx, all[i]), workOf(all[i])
 				if ctx.Err() == nil {
 					done.Add(1)
 				}
@@ -114,7 +114,7 @@ func (g *Grader) decideAll(ctx context.Context, problems []problem.Entry, all []
 		}
 		g.blameIncluded(ctx, entry.Problem, results)
 		for _, i := range byProblem[entry.ID] {
-			decisions[i] = choose(all[i], attempts[i])
+			decisions[i] = choose(all[i], works[i], attempts[i])
 		}
 	}
 	return decisions, int(done.Load())

@@ -78,21 +78,22 @@ type decision struct {
 }
 
 // choose counts the best of a submission's programs.
-func choose(s intake.Submission, attempts []attempt) (d decision) {
+func choose(s intake.Submission, work Work, attempts []attempt) (d decision) {
 	best := decisive(attempts, len(s.Doubts) > 0)
 	switch {
 	case best < 0:
 		doubt := s.Doubts[0]
 		d.unjudged = &Unjudged{
 			Contestant: s.Contestant, Problem: s.Problem, Source: doubt.Path, Reason: doubt.Reason,
-			Unread: doubt.Contestant == "", Unmatched: doubt.Contestant != "",
+			Unread: doubt.Contestant == "", Unmatched: doubt.Contestant != "", Work: work,
 		}
 	case attempts[best].skip != nil:
 		a := attempts[best]
 		d.unjudged = &Unjudged{Contestant: s.Contestant, Problem: s.Problem, Source: a.name, Reason: a.skip.Error()}
+		d.unjudged.Work = work
 	default:
 		d.result = new(attempts[best].result)
-		d.result.Contestant = s.Contestant
+		d.result.Contestant, d.result.Work = s.Contestant, work
 	}
 	for i, a := range attempts {
 		if d.result != nil {

@@ -42,6 +42,7 @@ type Unjudged struct {
 	Unread bool `json:"unread,omitempty"`
 	// Unmatched reports that the work is matched to nobody, and may be the contestant's.
 	Unmatched bool `json:"unmatched,omitempty"`
+	Work
 }
 
 // A ProblemError says why a problem could not be graded.

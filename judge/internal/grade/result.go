@@ -36,6 +36,7 @@ type Result struct {
 	// Toolchain is the version line of the compiler or interpreter.
 	Toolchain  string `json:"toolchain,omitempty"`
 	SourceHash string `json:"source_sha256,omitempty"`
+	Work
 	// Worker and Isolation are set if another machine judged it.
 	Worker    string            `json:"worker,omitempty"`
 	Isolation sandbox.Isolation `json:"isolation,omitempty"`

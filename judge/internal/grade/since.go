@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"cairn/judge/internal/evaluate"
 	"cairn/judge/internal/memo"
 	"cairn/judge/internal/text"
 )
@@ -222,6 +223,9 @@ func differ[T comparable](a, b T) bool {
 // causesOf adds a submission's own causes to its problem's.
 func causesOf(before, after Cell, shared []string) []string {
 	if before.Unread() != after.Unread() {
+		if isSameWork(before, after) {
+			return append([]string{}, shared...)
+		}
 		return []string{"source"}
 	}
 	was, is := before.Result, after.Result
@@ -230,13 +234,15 @@ func causesOf(before, after Cell, shared []string) []string {
 	} else if was == nil || is == nil {
 		return []string{"toolchain"}
 	}
-	edited := differ(was.SourceHash, is.SourceHash)
+	otherProgram := differ(was.SourceHash, is.SourceHash)
+	// The hashes of outputs go by the tests that they are for.
+	otherOutputs := is.Language == evaluate.Outputs && slices.Contains(shared, "tests")
 	causes := []string{}
-	if edited {
+	if otherProgram && !otherOutputs && !isSameWork(before, after) {
 		causes = append(causes, "source")
 	}
 	causes = append(causes, shared...)
-	if edited && was.Language != is.Language {
+	if otherProgram && was.Language != is.Language {
 		return causes // another language has other limits and another toolchain
 	}
 	otherLimits := differ(was.TimeLimit, is.TimeLimit) || differ(was.MemoryLimit, is.MemoryLimit)

@@ -62,7 +62,7 @@ func TestIncludedCodeAnswersForItsOwnFaults(t *testing.T) {
 			unimported, false},
 		"Go author's import": {files{"main.go": "package main\nfunc main() { sq(1) }"}, "a.go",
 			"package main\nfunc sq(n int) { fmt.Print(n) }", "CE undefined: fmt", false},
-		"Java import left out": {files{"Main.java": "class Main { public static void main(String[] a) { Scanner s; } }"},
+		"Java import left out": {files{"Main.java": "class Main { public static void main(String[] a){Scanner s;} }"},
 			"Sq.java", java, unimported, false},
 		"Go author's name": {files{"main.go": "package main\nfunc main() { cube(1) }"}, "a.go", golang,
 			"CE does not define cube", false},

@@ -281,6 +281,19 @@ func hashOf(files []file) string {
 	return fmt.Sprintf("%x", list.Sum(nil))
 }
 
+// HashAt is the [Source.Hash] of a file or a folder as it lies. It needs no toolchain.
+func HashAt(path string) (string, error) {
+	if !userfile.IsFolder(path) {
+		data, err := readLimited(path, largestExecutable)
+		return fmt.Sprintf("%x", sha256.Sum256(data)), err
+	}
+	files, err := listFolder(path)
+	if err == nil {
+		files, err = load(withoutLeftovers(files), func(file) bool { return true })
+	}
+	return hashOf(files), err
+}
+
 func sizeOf(files []file) (size int64) {
 	for _, f := range files {
 		size += int64(len(f.data))

@@ -109,7 +109,9 @@ func TestAFixIsMissedOnlyIfItsScoreFalls(t *testing.T) {
 	all := maps.Clone(formats)
 	delete(all, "table")
 	delete(all, "junit")
-	all["feedback"] = func(r *grade.Report) ([]byte, error) { return report.Feedback(r.Gradebook(), r.Gradebook().Rows[0]) }
+	all["feedback"] = func(r *grade.Report) ([]byte, error) {
+		return report.Feedback(r.Gradebook(), r.Gradebook().Rows[0])
+	}
 	for name, render := range all {
 		data, _ := render(graded(200.0/3, true))
 		rows, _ := Read(data, "")

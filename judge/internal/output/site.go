@@ -119,7 +119,8 @@ func (c *Class) writeUpload(w *workspace.Workspace, r *grade.Report) (string, er
 		return "", fmt.Errorf("write %s: %w", c.Upload, err)
 	}
 	if store, err := w.Cache(); err == nil {
-		store.Store(uploadKind, cache.KeyOf(string(filled.Data)), marks.OnlyMended(marks.Of(r))) // at worst, it is forgotten
+		rows := marks.OnlyMended(marks.Of(r))
+		store.Store(uploadKind, cache.KeyOf(string(filled.Data)), rows) // at worst, they are forgotten
 	}
 	for _, warning := range filled.Warnings {
 		w.Warn("%s", warning)
