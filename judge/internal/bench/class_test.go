@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -12,34 +13,51 @@ import (
 
 const classTests = 10
 
+// BenchmarkNewSubmissions times a first class, and a later one, for which the cache has what
+// the judge makes for a language.
 func BenchmarkNewSubmissions(b *testing.B) {
-	const students = 60
-	for _, language := range []struct {
-		name, build string
-		rounds      int
+	const gxx = "g++ -std=gnu++20 -O2 -o $1/a $1/tally.cpp"
+	for _, class := range []struct {
+		name, source, tool string
+		build, run         string // as a teacher's script would, with the student's folder as $1
+		students, tests    int
 	}{
-		{"cpp", "g++ -std=gnu++20 -O2 -o $1/a $1/tally.cpp", 1},
-		{"go", "go build -o $1/a $1/tally.go", 3},
+		{"python", ".py", "python3", ":", "$python $1/tally.py", 30, 20},
+		{"system-python", ".py", "/usr/bin/python3", ":", "$python $1/tally.py", 30, 20},
+		{"java", ".java", "javac", "javac -d $1/a $1/tally.java", "java -cp $1/a tally", 20, 10},
+		{"cpp", ".cpp", "g++", gxx, "$1/a", 20, 10},
+		{"cpp-headers", "-headers.cpp", "g++", gxx, "$1/a", 20, 10},
+		{"go", ".go", "go", "go build -o $1/a $1/tally.go", "$1/a", 60, 10},
 	} {
-		b.Run(language.name, func(b *testing.B) {
-			s := newSite(b, strings.Fields(language.build)[0], "bash", "xargs", "diff")
-			s.addTallyTests(classTests)
-			s.write("one.sh", fmt.Sprintf("%s; out=$1/out; %s; rm $1/a $out", language.build, overTests("$1/a")))
+		b.Run(class.name, func(b *testing.B) {
+			s := newSite(b, class.tool, "bash", "xargs", "cmp")
+			if filepath.IsAbs(class.tool) {
+				b.Setenv("PATH", filepath.Dir(class.tool)+":"+os.Getenv("PATH"))
+			}
+			if class.source == ".py" { // the interpreter itself, past any version manager's shim
+				b.Setenv("python", string(s.run("python3", "-c", "import sys; print(end=sys.executable)").output))
+			}
+			s.addTallyTests(class.tests)
+			s.write("one.sh", class.build+`
+				for i in problems/tally/tests/*.in; do `+class.run+` <$i | cmp - ${i%.in}.ans; done
+				rm -rf $1/a`)
 			// Go's own cache keeps its standard library, but has never seen these sources.
 			next := os.Getpid() % 1000 * 1000
 			renew := func() {
-				for i := range students {
+				for i := range class.students {
 					next++
-					s.write(fmt.Sprintf("solutions/s%d/tally.%s", i, language.name), tally("."+language.name, next))
+					s.write(fmt.Sprintf("solutions/s%d/tally%s", i, filepath.Ext(class.source)), tally(class.source, next))
 				}
 			}
 			renew()
 			s.shell("bash -e one.sh solutions/s0")
 			s.grade(1, 0, "solutions/s0")
-			times := byTurns(b, language.rounds, "xargs judge",
+			times := byTurns(b, 3, "xargs judge later",
 				func() measure { renew(); return s.shell("ls -d solutions/* | xargs -P2 -n1 bash -e one.sh") },
-				func() measure { s.emptyCache(); return s.grade(students, 0, "-j", "2") })
+				func() measure { s.emptyCache(); return s.grade(class.students, 0, "-j", "2") },
+				func() measure { renew(); return s.grade(class.students, 0, "-j", "2") })
 			b.ReportMetric(times[0]/times[1], "times-faster")
+			b.ReportMetric(times[0]/times[2], "later-times-faster")
 		})
 	}
 }

@@ -30,18 +30,19 @@ int main(void) {
     }
 }
 `,
-	".cpp": `#include <bits/stdc++.h>
-using namespace std;
-int main() {
-    ios::sync_with_stdio(false);
-    int n;
-    if (!(cin >> n) || n > 1000 + OWN) return 1;
-    vector<long long> a(n);
-    for (auto &x : a) cin >> x;
-    sort(a.begin(), a.end());
-    map<long long, int> times;
-    for (auto x : a) times[x]++;
-    for (auto [x, count] : times) cout << x << ' ' << count << '\n';
+	".cpp":         "#include <bits/stdc++.h>\n" + cppTally,
+	"-headers.cpp": "#include <iostream>\n#include <algorithm>\n#include <map>\n#include <vector>\n" + cppTally,
+	".java": `import java.util.*;
+
+public class tally {
+    public static void main(String[] args) {
+        Scanner in = new Scanner(System.in);
+        int n = in.nextInt();
+        if (n > 1000 + OWN) return;
+        Map<Long, Integer> times = new TreeMap<>();
+        for (int i = 0; i < n; i++) times.merge(in.nextLong(), 1, Integer::sum);
+        for (var entry : times.entrySet()) System.out.println(entry.getKey() + " " + entry.getValue());
+    }
 }
 `,
 	".go": `package main
@@ -77,6 +78,20 @@ for x, count in sorted(Counter(map(int, input().split())).items()):
     print(x, count)
 `,
 }
+
+const cppTally = `using namespace std;
+int main() {
+    ios::sync_with_stdio(false);
+    int n;
+    if (!(cin >> n) || n > 1000 + OWN) return 1;
+    vector<long long> a(n);
+    for (auto &x : a) cin >> x;
+    sort(a.begin(), a.end());
+    map<long long, int> times;
+    for (auto x : a) times[x]++;
+    for (auto [x, count] : times) cout << x << ' ' << count << '\n';
+}
+`
 
 // addTallyTests writes the problem, with that many different tests.
 func (s *site) addTallyTests(count int) {
