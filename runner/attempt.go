@@ -96,6 +96,7 @@ func (j Job) attempt(
 func (p Program) command(limits sandbox.Limits, args []string) sandbox.Command {
 	return sandbox.Command{
 		Program: p.Dir, Args: slices.Concat(p.Args, args), Env: p.Env, Readable: p.Readable, Limits: limits,
+		Snapshot: p.Snapshot,
 	}
 }
 

@@ -100,3 +100,30 @@ func TestAnyExitStatus(t *testing.T) {
 		}
 	}
 }
+
+func TestARunFromASnapshotIsRepeatedWhereThatMayHaveMattered(t *testing.T) {
+	const ms, mb = time.Millisecond, 1 << 20
+	job := Job{Limits: Limits{Time: time.Second, Memory: 100 * mb}}
+	for name, c := range map[string]struct {
+		run  sandbox.Result
+		want bool
+	}{
+		"well within the limits": {sandbox.Result{CPU: 890 * ms, Memory: 89 * mb}, false},
+		"just in time":           {sandbox.Result{CPU: 910 * ms}, true},
+		"just too slow":          {sandbox.Result{CPU: 1090 * ms}, true},
+		"far too slow":           {sandbox.Result{CPU: 1250 * ms, Stopped: sandbox.CPULimit, Signal: syscall.SIGKILL}, false},
+		"nearly full":            {sandbox.Result{Memory: 91 * mb}, true},
+		"refused memory":         {sandbox.Result{ExitCode: 1, AllocationRefused: true}, true},
+		"an exception":           {sandbox.Result{ExitCode: 1}, false},
+		"a crash":                {sandbox.Result{Signal: syscall.SIGSEGV}, true},
+		"hung":                   {sandbox.Result{Stopped: sandbox.WallLimit}, true},
+	} {
+		run := outcome{Result: c.run}
+		verdict, _ := job.verdict(run)
+		usual := job.snapshotMayExplain(run, verdict)
+		run.StartUp = sandbox.StartUp{CPU: 100 * ms, Memory: 20 * mb}
+		if got := job.snapshotMayExplain(run, verdict); got != c.want || usual {
+			t.Errorf("%s: got %v, and after a usual start %v", name, got, usual)
+		}
+	}
+}

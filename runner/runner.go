@@ -65,6 +65,8 @@ type Program struct {
 	Args     []string
 	Env      []string
 	Readable []string
+	// Snapshot speeds up its runs. One that it may have swayed is done again without.
+	Snapshot *sandbox.Snapshot
 	// Files names those in Dir to copy to the working folder of a test, whose own
 	// files replace them. If the test has any, a script among them runs from there.
 	Files []string
@@ -185,6 +187,11 @@ func (j Job) runOnce(ctx context.Context, pool *sandbox.Pool, test Test) (Result
 		return Result{}, err
 	}
 	verdict, _ := j.verdict(first)
+	if j.snapshotMayExplain(first, verdict) {
+		first.kept.Close()
+		j.Program.Snapshot = nil
+		return j.runOnce(ctx, pool, test)
+	}
 	if more := first.talk.moreTime(j, first); more > 0 {
 		limits.Wall += more
 	} else if !first.talk.loadMayExplain(pool) && (verdict != TLE || !loadMayExplain(first, pool)) {
@@ -195,6 +202,7 @@ func (j Job) runOnce(ctx context.Context, pool *sandbox.Pool, test Test) (Result
 	// Other processes on the machine can still be in the way, so waiting for
 	// a CPU no longer counts.
 	limits.Grace = 10 * limits.Wall
+	j.Program.Snapshot = nil
 	second, err := j.attempt(ctx, pool, test, limits, true)
 	if err != nil {
 		return Result{}, err
@@ -277,6 +285,18 @@ func starved(run outcome) bool {
 		return false // its own threads were in each other's way
 	}
 	return run.Waited >= run.limits.Grace || run.Waited > run.limits.Wall && run.Stdout+run.Stderr >= smallestPipe
+}
+
+// snapshotMayExplain reports whether a run that started from a snapshot came so close to a limit
+// that a usual start might end otherwise, or crashed or hung as a faulty copy would.
+func (j Job) snapshotMayExplain(run outcome, verdict Verdict) bool {
+	start := run.StartUp
+	if start.CPU == 0 {
+		return false
+	}
+	return verdict == MLE || run.Memory+start.Memory/2 > j.Limits.Memory ||
+		(run.CPU-j.Limits.Time).Abs() <= start.CPU ||
+		run.Stopped == sandbox.WallLimit || run.Stopped == "" && run.Signal != 0
 }
 
 // loadMayExplain reports whether a run that was too slow might have passed on a

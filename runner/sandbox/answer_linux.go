@@ -48,12 +48,16 @@ func (t *trace) answer(tid int) (wantsOutcome bool) {
 				return true
 			}
 			refusal, t.result.AllocationRefused = unix.ENOMEM, true
-		case aboutAllocation, aboutStackLimit, aboutTask:
+		case aboutAllocation, aboutStackLimit:
+			return true
+		case aboutTask:
+			t.unsettled++
 			return true
 		case aboutThread, aboutProcess:
 			// A stop at its return tells if the kernel made no task after all.
 			refusal = t.allowTask(tid, question(about) == aboutProcess)
 			if refusal == 0 {
+				t.unsettled++
 				return true
 			}
 		case aboutWriting:
@@ -62,6 +66,10 @@ func (t *trace) answer(tid int) (wantsOutcome bool) {
 			refusal = t.allowWriting(tid, args[1])
 		case aboutStat, aboutLstat, aboutStatAt, aboutStatx, aboutLink, aboutLinkAt:
 			err = t.lookUp(tid, newLookup(question(about), args), &regs)
+		case aboutMark:
+			refusal = t.allowLink(tid, &regs)
+		default:
+			refusal = syscall.Errno(question(about) - aboutReserved)
 		}
 	}
 	if refusal != 0 {
@@ -71,6 +79,18 @@ func (t *trace) answer(tid int) (wantsOutcome bool) {
 		t.abort(err)
 	}
 	return false
+}
+
+// allowLink refuses a symbolic link, unless it marks the end of a start-up.
+func (t *trace) allowLink(tid int, regs *registers) syscall.Errno {
+	atMark := t.atMark
+	if target, _ := peekPath(tid, regs.args()[0]); atMark == nil || target != SnapshotMark {
+		return unix.EPERM
+	}
+	t.atMark = nil
+	atMark(tid, regs)
+	t.end("")
+	return 0
 }
 
 // allowSignal lets a program signal only its own tasks and process groups. It
@@ -154,6 +174,7 @@ func (t *trace) noteOutcome(tid int) {
 	case aboutStackLimit:
 		t.symptoms.stackKept = t.symptoms.stackKept || failure == unix.EPERM
 	case aboutTask, aboutThread, aboutProcess:
+		t.unsettled--
 		t.symptoms.taskDenied = t.symptoms.taskDenied || failure == unix.EAGAIN
 	}
 	if failure == unix.ENOMEM {

@@ -8,6 +8,7 @@ const auditArch = unix.AUDIT_ARCH_X86_64
 var (
 	oldForks  = []uint32{unix.SYS_FORK, unix.SYS_VFORK}
 	oldOpens  = []uint32{unix.SYS_OPEN}
+	oldLinks  = []uint32{unix.SYS_SYMLINK}
 	oldWrites = []uint32{unix.SYS_CREAT, unix.SYS_MKDIR, unix.SYS_RENAME, unix.SYS_RMDIR, unix.SYS_UNLINK}
 
 	oldLookups = map[uint32]question{unix.SYS_STAT: aboutStat, unix.SYS_LSTAT: aboutLstat, unix.SYS_READLINK: aboutLink}
@@ -34,8 +35,10 @@ func (r *registers) args() [5]uint64 { return [5]uint64{r.Rdi, r.Rsi, r.Rdx, r.R
 func (r *registers) stack() uint64   { return r.Rsp }
 func (r *registers) returned() int64 { return int64(r.Rax) }
 
+const noCall = ^uint64(0) // in Orig_rax
+
 // skip leaves out the call, which returns result.
 func (r *registers) skip(tid int, result int64) error {
-	r.Orig_rax, r.Rax = ^uint64(0), uint64(result)
+	r.Orig_rax, r.Rax = noCall, uint64(result)
 	return unix.PtraceSetRegs(tid, &r.PtraceRegs)
 }

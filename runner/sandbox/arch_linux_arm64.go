@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"errors"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -10,11 +11,19 @@ const auditArch = unix.AUDIT_ARCH_AARCH64
 
 // arm64 has only the calls common to all.
 var (
-	oldForks, oldOpens, oldWrites []uint32
-	oldLookups                    map[uint32]question
+	oldForks, oldOpens, oldLinks, oldWrites []uint32
+	oldLookups                              map[uint32]question
 )
 
 func archRules(policy) {}
+
+// Here every command starts as usual.
+const takesSnapshots = false
+
+type image struct{}
+
+func (*traced) keep(*snapshot, int, *registers)         {}
+func (*traced) resume(*snapshot, *request, []int) error { return errors.ErrUnsupported }
 
 // registers are those of a task stopped in a system call.
 type registers struct{ unix.PtraceRegs }
@@ -28,10 +37,8 @@ func (r *registers) skip(tid int, result int64) error {
 	const callNumberSet = 0x404 // NT_ARM_SYSTEM_CALL
 	none := int32(-1)
 	vector := unix.Iovec{Base: (*byte)(unsafe.Pointer(&none)), Len: 4}
-	_, _, failure := unix.Syscall6(unix.SYS_PTRACE, unix.PTRACE_SETREGSET, uintptr(tid),
-		callNumberSet, uintptr(unsafe.Pointer(&vector)), 0, 0)
-	if failure != 0 {
-		return failure
+	if err := ptrace(unix.PTRACE_SETREGSET, tid, callNumberSet, &vector); err != nil {
+		return err
 	}
 	r.Regs[0] = uint64(result)
 	return unix.PtraceSetRegs(tid, &r.PtraceRegs)

@@ -28,6 +28,14 @@ type cell struct {
 	ruleset         int   // a Landlock rule set, or 0
 	view            *view // what that rule set grants
 	passPermissions bool
+	lastPID         *os.File // ns_last_pid, if process IDs can be chosen
+}
+
+// setLastPID gives the next process the first free ID after that one.
+func (c *cell) setLastPID(pid int) {
+	if c.lastPID != nil {
+		c.lastPID.WriteAt(strconv.AppendInt(nil, int64(pid), 10), 0)
+	}
 }
 
 // unconfined is isolation level None.
@@ -45,11 +53,18 @@ func (u *unconfined) tidy() error {
 // traced is the Linux back end.
 type traced struct {
 	confinement
-	setup   setup
-	filters map[refusals]*unix.SockFprog
-	proc    *procFS
-	cell    *cell  // of the request last prepared
-	last    *trace // nil before the first run
+	setup     setup
+	home      *home
+	filters   map[filterKind]*unix.SockFprog
+	proc      *procFS
+	snapshots snapshots
+
+	// These three are for the request last prepared.
+	cell   *cell
+	filter *unix.SockFprog
+	from   *snapshot // nil if it starts as usual
+
+	last *trace // nil before the first run
 }
 
 func newBackend(s setup, home *home) (backend, []string, error) {
@@ -94,7 +109,7 @@ func newTraced(s setup, home *home) (t *traced, err error) {
 	var defaultAction [4]uint64
 	unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(unix.SIGCHLD), uintptr(unsafe.Pointer(&defaultAction)), 0, 8, 0, 0)
 
-	t = &traced{setup: s, filters: map[refusals]*unix.SockFprog{}, proc: &procFS{asNobody: s.DropRoot}}
+	t = &traced{setup: s, home: home, filters: map[filterKind]*unix.SockFprog{}, proc: &procFS{asNobody: s.DropRoot}}
 	switch s.Isolation {
 	case Namespaces:
 		t.confinement, err = newJails(s, home)
@@ -137,25 +152,35 @@ func (t *traced) rehearse() error {
 	return nil
 }
 
+type filterKind struct {
+	refusals
+	toKeep bool
+}
+
 func (t *traced) prepare(r *request) (_ *scratch, err error) {
-	if t.filters[r.Refusals] == nil {
-		rules, fallback := policyFor(t.setup.Isolation, r.Refusals)
-		if t.filters[r.Refusals], err = rules.compile(fallback); err != nil {
+	kind := filterKind{r.Refusals, r.toKeep}
+	if t.filters[kind] == nil {
+		rules, fallback := policyFor(t.setup.Isolation, kind.refusals)
+		if kind.toKeep {
+			snapshotRules(rules)
+		}
+		if t.filters[kind], err = rules.compile(fallback); err != nil {
 			return nil, err
 		}
 	}
+	t.filter = t.filters[kind]
 	if t.cell, err = t.enter(r); err != nil {
 		return nil, err
 	}
 	return t.cell.scratch, nil
 }
 
-// script returns the steps from the fork up to the exec.
-func (t *traced) script(r *request, stdio []int) *script {
+// script returns the steps from the fork up to the exec. A fourth descriptor is for a snapshot.
+func (t *traced) script(r *request, fds []int) *script {
 	s := new(script)
 	s.add("start a session", unix.SYS_SETSID)
-	for target, fd := range stdio {
-		s.add("pass a descriptor", unix.SYS_DUP3, uintptr(fd), uintptr(target))
+	for i, fd := range fds {
+		s.add("pass a descriptor", unix.SYS_DUP3, uintptr(fd), [...]uintptr{0, 1, 2, SnapshotArgs}[i])
 	}
 	if t.cell.root != "" {
 		s.add("change root", unix.SYS_CHROOT, s.text(t.cell.root))
@@ -163,7 +188,7 @@ func (t *traced) script(r *request, stdio []int) *script {
 	s.add("enter the scratch folder", unix.SYS_CHDIR, s.text(t.cell.workDir))
 	// Programs that enlarge their own stack may: the memory limit still holds.
 	s.limit("the stack", unix.RLIMIT_STACK, uint64(r.Limits.Memory), false)
-	s.limit("file size", unix.RLIMIT_FSIZE, uint64(r.Limits.Scratch)+1, true)
+	s.limit("file size", unix.RLIMIT_FSIZE, uint64(r.Limits.Scratch)+1, !r.toKeep) // each copy gets its own
 	s.limit("open files", unix.RLIMIT_NOFILE, maxOpenFiles, true)
 	// 1, unlike 0, also keeps a crash from the system's crash reporter.
 	s.limit("core dumps", unix.RLIMIT_CORE, 1, true)
@@ -182,26 +207,52 @@ func (t *traced) script(r *request, stdio []int) *script {
 	// Without the flag, kernels before 5.16 slow a filtered program down with
 	// a Spectre mitigation.
 	s.add("apply seccomp", unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER,
-		unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, pin(s, t.filters[r.Refusals]))
+		unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, pin(s, t.filter))
 	return s
 }
 
 func (t *traced) run(r *request, stdio []int, stop *killSwitch) (Result, symptoms, error) {
-	s := t.script(r, stdio)
+	if t.from != nil && t.resume(t.from, r, stdio) != nil {
+		t.from = nil
+		t.snapshots.killAll()
+		reapKilled(-1)
+		t.cell.setLastPID(beforePrograms)
+	}
+	if t.from == nil {
+		if err := t.start(r, stdio); err != nil {
+			return Result{}, symptoms{}, err
+		}
+	}
+	// With the worker's end let go, the pool sees when the program closes its own.
+	unix.Dup3(stdio[2], stdio[1], unix.O_CLOEXEC)
+	return t.follow(r, stop)
+}
+
+// start starts a program as usual, as t.last.
+func (t *traced) start(r *request, fds []int) error {
+	s := t.script(r, fds)
 	env := environment(r, t.cell.workDir)
 	s.add("execute", unix.SYS_EXECVE, s.text(r.Args[0]), s.list(r.Args), s.list(env))
 	began := time.Now()
 	pid, err := s.start()
 	if err != nil {
-		return Result{}, symptoms{}, err
+		return err
 	}
-	// With the worker's end let go, the pool sees when the program closes its own.
-	unix.Dup3(stdio[2], stdio[1], unix.O_CLOEXEC)
 	t.last = newTrace(pid, began, r.Limits, t)
 	t.last.startWords = 1 + len(r.Args) + 1 + len(env) + 1 // a count, and two lists with their ends
+	return nil
+}
+
+func (t *traced) follow(r *request, stop *killSwitch) (Result, symptoms, error) {
 	stop.arm(r.ID, t.last.cancel)
 	defer stop.arm(0, nil)
 	return t.last.follow()
+}
+
+func (t *traced) release() {
+	t.snapshots.killAll()
+	reapKilled(-1)
+	t.confinement.release()
 }
 
 func (t *traced) tidy() error {

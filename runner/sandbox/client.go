@@ -132,6 +132,12 @@ func (c *client) newRequest(command Command) (request, error) {
 		Files:    make(map[string]string, len(command.Files)),
 		Data:     slices.Sorted(maps.Keys(command.Data)), Collect: slices.Sorted(maps.Keys(command.Collect)),
 	}
+	if command.Snapshot.serves(command.Args) {
+		r.Snapshot = new(*command.Snapshot)
+		if r.Snapshot.Program, err = filepath.Abs(r.Snapshot.Program); err != nil {
+			return request{}, err
+		}
+	}
 	if max(len(r.Data), len(r.Collect)) > maxNamedFiles {
 		return request{}, fmt.Errorf("a command may name at most %d files in Data, and as many in Collect",
 			maxNamedFiles)
@@ -177,7 +183,7 @@ func (c *client) run(ctx context.Context, command Command) (Result, error) {
 	defer closeFiles(collected)
 	result := answer.Result
 	result.Stdout, result.Stderr = stdout.total, stderr.total
-	c.quiet = result.Wall < quietMilliseconds*time.Millisecond && result.Stdout+result.Stderr < shortRead
+	c.quiet = result.Wall-result.StartUp.CPU < quietMilliseconds*time.Millisecond && result.Stdout+result.Stderr < shortRead
 	switch {
 	case err != nil:
 		return Result{}, c.lost(err)

@@ -44,6 +44,8 @@ type Command struct {
 	// Readable lists files and folders to show besides the system's, such as
 	// a toolchain. Those that do not exist are left out.
 	Readable []string
+	// Snapshot, if set, may spare the run its runtime's start-up.
+	Snapshot *Snapshot
 	// Files maps names in the scratch folder to the files to copy there.
 	Files map[string]string
 	// Data maps up to eight more names in the scratch folder to their contents.
@@ -128,6 +130,7 @@ type Result struct {
 	Memory      int64 // peak resident bytes
 	Stdout      int64 // bytes written
 	Stderr      int64
+	StartUp     StartUp // zero unless the run started from Command.Snapshot
 
 	// AllocationRefused reports that the kernel refused a request for memory.
 	AllocationRefused bool

@@ -31,6 +31,9 @@
 // ask for it. The tracer also sees who sent each signal and which calls the kernel
 // refused, and so tells the machine's failures from the program's.
 //
+// A command with a [Snapshot] starts as a copy of a runtime that the worker has
+// already started, and keeps stopped and confined.
+//
 // Where tracing is unavailable, as on macOS, only [None] works, and its figures
 // come from wait4 and ps.
 package sandbox

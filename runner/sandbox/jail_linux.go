@@ -28,6 +28,9 @@ type jail struct {
 	scratchSize int64 // 0 while no scratch folder is mounted
 }
 
+// beforePrograms is the process ID that the first of every run follows.
+const beforePrograms = 99
+
 const inert = unix.MS_NOSUID | unix.MS_NODEV
 
 func mount(source, target, kind string, flags uintptr, options string) error {
@@ -69,11 +72,9 @@ func (j *jails) enter(r *request) (*cell, error) {
 		}
 		j.built[key] = built
 	}
-	if j.lastPID != nil {
-		// Otherwise a run's process ID tells how often earlier runs forked.
-		j.lastPID.WriteAt([]byte("99"), 0)
-	}
 	j.last = j.built[key]
+	// Otherwise a run's process ID tells how often earlier runs forked.
+	j.last.setLastPID(beforePrograms)
 	return &j.last.cell, j.last.renewScratch(r.Limits.Scratch)
 }
 
@@ -140,6 +141,7 @@ func (j *jails) build(readable []string) (*jail, error) {
 	}
 	return &jail{cell: cell{
 		root:            root,
+		lastPID:         j.lastPID,
 		workDir:         "/box/work",
 		scratch:         &scratch{path: root + "/box/work", dropRoot: j.setup.DropRoot},
 		passPermissions: j.setup.DropRoot && v.closedToNobody(false),

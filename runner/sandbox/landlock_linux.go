@@ -77,13 +77,17 @@ func (l *landlocked) enter(r *request) (*cell, error) {
 	if err := l.tidy(); err != nil {
 		return nil, err
 	}
-	key := viewKey(r.Readable)
+	writable := l.scratch.path
+	if r.toKeep {
+		writable = l.home.box() // a snapshot outlasts the scratch folder
+	}
+	key := writable + "\x00" + viewKey(r.Readable)
 	if c := l.cells[key]; c != nil {
 		return c, nil
 	}
 	v := newView(append(r.Readable, systemPaths...), append(l.setup.Hidden, l.home.path))
 	v.paths = append(v.paths, l.home.box())
-	ruleset, err := l.newRuleset(v.paths)
+	ruleset, err := l.newRuleset(v.paths, writable)
 	if err != nil {
 		return nil, fmt.Errorf("make a Landlock rule set: %w", err)
 	}
@@ -94,15 +98,15 @@ func (l *landlocked) enter(r *request) (*cell, error) {
 	return l.cells[key], nil
 }
 
-func (l *landlocked) newRuleset(readable []string) (int, error) {
+func (l *landlocked) newRuleset(readable []string, writable string) (int, error) {
 	ruleset, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET,
 		uintptr(unsafe.Pointer(&l.handled)), unsafe.Sizeof(l.handled), 0)
 	if errno != 0 {
 		return 0, errno
 	}
-	grants := map[string]uint64{l.scratch.path: scratchAccess}
+	grants := map[string]uint64{writable: scratchAccess}
 	for _, path := range readable {
-		grants[path] = readAccess
+		grants[path] |= readAccess
 	}
 	for _, path := range devices {
 		grants[path] = deviceAccess

@@ -100,6 +100,9 @@ func atEachLevelInCI(t *testing.T, test func(t *testing.T, pool *Pool)) {
 
 const mib = 1 << 20
 
+// fromSnapshots, if set, has run start the probe from a snapshot.
+var fromSnapshots bool
+
 func probe(args ...string) Command {
 	return Command{
 		Args:    append([]string{ProgramDir + "/probe"}, args...),
@@ -111,8 +114,15 @@ func probe(args ...string) Command {
 	}
 }
 
+func snapshotOfProbe(startUp string) *Snapshot {
+	return &Snapshot{Args: probe().Args, MoreArgs: true, Program: probeDir, Env: []string{"START_UP=" + startUp}}
+}
+
 func run(t testing.TB, pool *Pool, command Command) (Result, string) {
 	t.Helper()
+	if fromSnapshots && command.Snapshot == nil {
+		command.Snapshot = snapshotOfProbe("plain")
+	}
 	var output bytes.Buffer
 	if command.Stdout == nil {
 		command.Stdout = &output
@@ -163,7 +173,7 @@ func TestAsAnOrdinaryUser(t *testing.T) {
 	}
 	suite := exec.CommandContext(t.Context(), filepath.Join(dir, "test"), "-test.short")
 	if !inCI() {
-		suite.Args = append(suite.Args, "-test.run=^Test(Guards|RunsAreSeparate|HiddenPaths|InputAndOutput)")
+		suite.Args = append(suite.Args, "-test.run=^Test(Guards|RunsAreSeparate|HiddenPaths|InputAndOutput|Snapshot)")
 	}
 	suite.Dir = dir
 	suite.Env = []string{"PATH=/usr/bin:/bin", "TMPDIR=" + dir, "CI=" + os.Getenv("CI")}

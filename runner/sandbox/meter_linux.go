@@ -97,7 +97,9 @@ func (t *trace) measureMemory() {
 		// A thread that has ended shows no memory, even if it was the first.
 		for tid := range p.threads {
 			if m, ok := t.proc.memory(tid); ok {
-				*peak = max(*peak, m.peak, m.resident)
+				// A copy of a snapshot starts without its pages of files.
+				unmapped := max(0, t.mapped-(m.resident-m.private))
+				*peak = max(*peak, m.peak+unmapped, m.resident+unmapped)
 				resident += m.resident
 				private = max(private, m.private)
 				t.deepestStack = max(t.deepestStack, m.stack)

@@ -58,3 +58,13 @@ func peekPath(tid int, address uint64) (string, error) {
 func bytesOf[T any](value *T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(value)), unsafe.Sizeof(*value))
 }
+
+// ptrace makes a request that x/sys has no function for.
+func ptrace[T any](request, tid int, address uintptr, data *T) error {
+	_, _, errno := unix.Syscall6(unix.SYS_PTRACE, uintptr(request), uintptr(tid), address,
+		uintptr(unsafe.Pointer(data)), 0, 0)
+	if errno != 0 {
+		return errno
+	}
+	return nil
+}

@@ -24,6 +24,10 @@ const (
 	aboutStatx
 	aboutLink
 	aboutLinkAt
+	aboutMark // first argument a link's target
+
+	// aboutReserved plus an errno is a call that only the tracer may have a program make.
+	aboutReserved question = 1 << 8
 )
 
 // Whether the kernel grants an allocation is worth a stop only when it is
@@ -75,6 +79,18 @@ func policyFor(level Isolation, wanted refusals) (p policy, fallback rule) {
 		narrow(ask(aboutWriting), oldWrites...)
 	}
 	return p, fallback
+}
+
+// snapshotRules lets the tracer see the mark, and make the calls that copy a snapshot. When
+// the program makes one of them, it fails as it does for any other.
+func snapshotRules(p policy) {
+	reserved := func(errno unix.Errno) rule { return ask(aboutReserved + question(errno)) }
+	p.set(ask(aboutMark), unix.SYS_SYMLINKAT)
+	p.set(ask(aboutMark), oldLinks...)
+	p.set(reserved(unix.ENOSYS), unix.SYS_RECVMSG, unix.SYS_LANDLOCK_RESTRICT_SELF)
+	p.set(when(maskedArgIs(0, unix.CLONE_PARENT, 0), p[unix.SYS_CLONE], reserved(unix.EPERM)), unix.SYS_CLONE)
+	p.set(when(argIs(0, unix.PR_SET_DUMPABLE, unix.PR_GET_TID_ADDRESS), reserved(unix.EINVAL), p[unix.SYS_PRCTL]),
+		unix.SYS_PRCTL)
 }
 
 // observingPolicy refuses nothing, and asks only what measuring needs.

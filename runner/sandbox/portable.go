@@ -44,8 +44,9 @@ const (
 		"so a program that reads memory it never set may get another verdict on a rerun."
 )
 
-func (p *portable) prepare(*request) (*scratch, error) { return p.scratch, p.tidy() }
-func (p *portable) release()                           {}
+func (p *portable) prepare(*request) (*scratch, error)  { return p.scratch, p.tidy() }
+func (p *portable) warmUp(*request, []int, *killSwitch) {}
+func (p *portable) release()                            {}
 
 func (p *portable) tidy() error {
 	_, err := p.scratch.renew()

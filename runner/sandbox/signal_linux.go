@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"syscall"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -22,9 +21,7 @@ type signalInfo struct {
 func (t *trace) screen(tid int, signal syscall.Signal) syscall.Signal {
 	const byKill, byQueue, byThreadKill = 0, -1, -6 // SI_USER, SI_QUEUE and SI_TKILL
 	var info signalInfo
-	_, _, errno := unix.Syscall6(unix.SYS_PTRACE, unix.PTRACE_GETSIGINFO, uintptr(tid), 0,
-		uintptr(unsafe.Pointer(&info)), 0, 0)
-	if errno != 0 {
+	if ptrace(unix.PTRACE_GETSIGINFO, tid, 0, &info) != nil {
 		return 0
 	}
 	sent := info.code == byKill || info.code == byQueue || info.code == byThreadKill

@@ -33,6 +33,19 @@ func sealedInput(input io.Reader) (*os.File, error) {
 	return file, nil
 }
 
+// emptyInput returns a sealed input or a pipe that is at its end.
+func emptyInput(piped bool) (*os.File, error) {
+	if !piped {
+		return sealedInput(nil)
+	}
+	fds, err := outputPipe()
+	if err != nil {
+		return nil, err
+	}
+	unix.Close(fds[1])
+	return os.NewFile(uintptr(fds[0]), "input"), nil
+}
+
 // outputPipe returns a pipe that a program can reopen as /dev/stdout whatever
 // user it runs as.
 func outputPipe() (fds [2]int, err error) {

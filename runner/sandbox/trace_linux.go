@@ -31,12 +31,17 @@ type trace struct {
 	confined bool
 	// startWords is how many words lie on a new stack before the auxiliary vector.
 	startWords int
+	snapshots  *snapshots // the worker's other children
+	// atMark, if set, keeps a snapshot of the program, whose thread is stopped at the mark.
+	atMark func(tid int, regs *registers)
+	mapped int64 // resident pages of files that the snapshot which it is a copy of had
 
 	mu         sync.Mutex // the sampler and the kill switch share what follows
 	tasks      map[int]*task
 	processes  map[int]*process
 	everOwn    map[int]bool // the IDs of its processes, ended ones included
 	forks      int
+	unsettled  int  // calls for a new task that were allowed, and have yet to make one or fail
 	multiplied bool // it has made a thread or a child
 	unreaped   bool
 	ending     bool // everything is being killed
@@ -78,6 +83,7 @@ func newTrace(pid int, began time.Time, limits Limits, b *traced) *trace {
 	return &trace{
 		first: pid, began: began, limits: limits,
 		proc: b.proc, scratch: b.cell.scratch, workDir: b.cell.workDir, view: b.cell.view,
+		snapshots: &b.snapshots,
 		confined:  b.setup.Isolation != None,
 		everOwn:   map[int]bool{pid: true},
 		tasks:     map[int]*task{pid: {process: first, stopped: true}},
@@ -98,8 +104,10 @@ func (t *trace) follow() (Result, symptoms, error) {
 			t.unreaped = true
 		} else if err == nil {
 			t.collect(next)
-			t.mu.Unlock()
-			continue
+			if !t.onlySnapshotsLeft() {
+				t.mu.Unlock()
+				continue
+			}
 		} else if err != unix.ECHILD {
 			t.abort(fmt.Errorf("wait for the program: %w", err))
 		}
@@ -111,6 +119,27 @@ func (t *trace) follow() (Result, symptoms, error) {
 		}
 		t.symptoms.stackFull = t.symptoms.stackFull || t.stackRanLow()
 		return t.result, t.symptoms, t.err
+	}
+}
+
+// onlySnapshotsLeft reports whether the program has ended, where the worker has other
+// children, and so cannot wait for the kernel to say that it has none.
+func (t *trace) onlySnapshotsLeft() bool {
+	if len(*t.snapshots) == 0 || len(t.processes) > 0 {
+		return false
+	}
+	if t.unsettled != 0 {
+		// A process that died as it forked may have left a child that is yet to show.
+		t.snapshots.killAll()
+		return false
+	}
+	// Children that the program did not wait for have become the worker's.
+	for {
+		tid, err := unix.Wait4(-1, nil, unix.WALL|unix.WNOHANG, nil)
+		if err != nil || tid == 0 {
+			return true
+		}
+		unix.PtraceCont(tid, 0) // if it is a keeper that is being killed
 	}
 }
 
@@ -130,32 +159,38 @@ func (t *trace) reap() {
 // A change is a task's stop or end.
 type change struct {
 	tid    int
-	asks   bool // the filter has stopped it
+	signal syscall.Signal // these two are of a stop
+	event  int
 	exited bool // by itself; only then do the next two hold
 	status syscall.WaitStatus
 	maxRSS int64
 }
 
 // nextChange waits for a change, and leaves it to be collected.
-func nextChange() (_ change, err error) {
+func nextChange() (change, error) { return waitForChange(unix.P_ALL, 0, unix.WEXITED|unix.WNOWAIT) }
+
+func waitForChange(among, id, options int) (next change, err error) {
 	var info unix.Siginfo
 	var usage unix.Rusage
 	for err = unix.EINTR; err == unix.EINTR; {
-		err = unix.Waitid(unix.P_ALL, 0, &info, unix.WEXITED|unix.WNOWAIT|unix.WALL, &usage)
+		err = unix.Waitid(among, id, &info, options|unix.WALL, &usage)
 	}
 	const pidOffset, statusOffset = 16, 24 // of si_pid and si_status
 	const exited, trapped = 1, 4           // CLD_EXITED and CLD_TRAPPED
-	field := func(offset int) int32 { return *(*int32)(unsafe.Add(unsafe.Pointer(&info), offset)) }
-	return change{
-		tid:    int(field(pidOffset)),
-		asks:   info.Code == trapped && field(statusOffset)>>8 == unix.PTRACE_EVENT_SECCOMP,
-		exited: info.Code == exited, status: syscall.WaitStatus(field(statusOffset) << 8), maxRSS: usage.Maxrss << 10,
-	}, err
+	field := func(offset int) int { return int(*(*int32)(unsafe.Add(unsafe.Pointer(&info), offset))) }
+	next.tid = field(pidOffset)
+	switch status := field(statusOffset); info.Code {
+	case trapped:
+		next.signal, next.event = syscall.Signal(status&0xff), status>>8
+	case exited:
+		next.exited, next.status, next.maxRSS = true, syscall.WaitStatus(status<<8), usage.Maxrss<<10
+	}
+	return next, err
 }
 
 func (t *trace) collect(next change) {
 	tid := next.tid
-	if next.asks {
+	if next.event == unix.PTRACE_EVENT_SECCOMP {
 		// The commonest stop is always resumed, which clears its report.
 		t.stopped(tid, unix.SIGTRAP, unix.PTRACE_EVENT_SECCOMP)
 		return
@@ -281,11 +316,8 @@ func (t *trace) load(signal syscall.Signal) {
 	t.pastCPU = -t.processes[t.first].cpu
 	t.noteStack(t.first)
 	fixCanary(t.first, t.stackTop+8*uint64(t.startWords))
-	var unblocked uint64
-	_, _, errno := unix.Syscall6(unix.SYS_PTRACE, unix.PTRACE_SETSIGMASK, uintptr(t.first),
-		8, uintptr(unsafe.Pointer(&unblocked)), 0, 0)
-	if errno != 0 {
-		t.abort(fmt.Errorf("unblock the program's signals: %w", errno))
+	if err := ptrace(unix.PTRACE_SETSIGMASK, t.first, 8, new(uint64)); err != nil {
+		t.abort(fmt.Errorf("unblock the program's signals: %w", err))
 	} else if err := unix.PtraceSetOptions(t.first, traceOptions); err != nil {
 		t.abort(fmt.Errorf("set trace options: %w", err))
 	}
@@ -298,6 +330,7 @@ func (t *trace) created(creator int, parent *process, vforked bool) {
 	if err != nil {
 		return
 	}
+	t.unsettled--
 	tid := int(message)
 	child := t.tasks[tid]
 	if child == nil {

@@ -53,6 +53,9 @@ type request struct {
 	Files               map[string]string
 	Limits              Limits
 	Refusals            refusals
+	Snapshot            *Snapshot
+
+	toKeep bool // it is the worker's own, for a snapshot's start-up
 }
 
 // refusals are the calls that a command wants to fail, which others may make.

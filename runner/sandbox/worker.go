@@ -41,6 +41,8 @@ func init() {
 
 // A backend starts programs and measures them.
 type backend interface {
+	// warmUp readies the request's snapshot, if it can. It may show another program.
+	warmUp(r *request, stdio []int, stop *killSwitch)
 	// prepare returns the clean scratch folder that the request will run in.
 	prepare(r *request) (*scratch, error)
 	// run runs the request there, and returns when all its processes have ended.
@@ -119,6 +121,7 @@ func handle(
 	if len(stdio) != 3 || len(data) != len(r.Data) {
 		return Result{}, nil, errors.New("receive the program's descriptors: too many open files")
 	}
+	b.warmUp(r, stdio, stop)
 	if err := home.show(r.Program); err != nil {
 		return Result{}, nil, fmt.Errorf("copy the program: %w", err)
 	}

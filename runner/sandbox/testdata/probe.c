@@ -15,6 +15,7 @@
 #include <sys/auxv.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/shm.h>
 #include <sys/socket.h>
@@ -143,7 +144,47 @@ static int reach(int family, int type, void *address, socklen_t size) {
     return report(connect(fd, address, size) == 0 && write(fd, "x", 1) == 1);
 }
 
+static int kept = -1, counter;
+static pthread_t helper;
+static pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
+
+static void *help(void *unused) {
+    volatile double half = 0.5;
+    double held = half * 3;
+    pthread_mutex_lock(&gate);
+    return (void *)(long)(held * 2 + (pthread_kill(pthread_self(), 0) == 0));
+}
+
+// start_up is the hook of a snapshot. It returns the arguments that follow the program's name.
+static char **start_up(const char *how, char **argv) {
+    static char text[8192], *words[16];
+    int fds[2];
+#define IF(word) if (strstr(how, word))
+    IF("thread") { pthread_mutex_lock(&gate); pthread_create(&helper, 0, help, 0); }
+    IF("open") { kept = open("../program/probe", O_RDONLY); lseek(kept, 1, SEEK_SET); }
+    IF("burn") burn((void *)100);
+    IF("touch") touch(8);
+    IF("print") write(2, "x", 1);
+    IF("pipe") pipe(fds);
+    IF("socket") socketpair(AF_UNIX, SOCK_STREAM, 0, fds);
+    IF("file") fill("note", 0);
+    IF("share") mmap(0, 4096, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    IF("child") if (fork() == 0) rest(0);
+    IF("fail") exit(0);
+    if (symlink("cairn-snapshot", "mark") != 0) abort();
+    long size = read(63, text, sizeof text), count = 1;
+    close(63);
+    words[0] = argv[0];
+    for (long at = 0; at < size; at += strlen(text + at) + 1) words[count++] = text + at;
+    return words;
+}
+
 int main(int argc, char **argv) {
+    if (getenv("START_UP")) {
+        argv = start_up(getenv("START_UP"), argv);
+        for (argc = 0; argv[argc];) argc++;
+        unsetenv("START_UP");
+    }
     char *arg = argc > 2 ? argv[2] : "", name[64];
     long n = atol(arg);
     pthread_t thread;
@@ -261,6 +302,27 @@ int main(int argc, char **argv) {
     ON("memfd") return report(memfd_create("hoard", 0) >= 0);
     ON("system-v") { int id = shmget(IPC_PRIVATE, 4096, 0600); shmctl(id, IPC_RMID, 0); return report(id >= 0); }
     ON("untraced-child") { long pid = syscall(SYS_clone, CLONE_UNTRACED | SIGCHLD, 0, 0, 0, 0); if (pid == 0) _exit(0); wait(0); return report(pid > 0); }
+    ON("join-helper") { void *result; pthread_mutex_unlock(&gate); pthread_join(helper, &result); printf("%ld", (long)result); }
+    ON("use-what-was-kept") {
+        read(kept, block, 3);
+        printf("%d %s %d", counter++, block, fcntl(kept, F_GETFL) & O_NONBLOCK);
+        fcntl(kept, F_SETFL, O_NONBLOCK);
+    }
+    ON("surroundings") {
+        struct rlimit size;
+        getrlimit(RLIMIT_FSIZE, &size);
+        for (int fd = 0; fd < 256; fd++) if (fcntl(fd, F_GETFD) >= 0) printf("%d ", fd);
+        printf("%ld %ld %d %d", size.rlim_cur, size.rlim_max, getsid(0) == getpid(), access(getenv("HOME"), W_OK));
+        fputs("complaint", stderr);
+    }
+    ON("make-the-tracer's-calls") {
+#define TRY(call) errno = 0, call, printf("%d ", errno)
+        TRY(recvmsg(0, &(struct msghdr){0}, 0));
+        TRY(prctl(PR_SET_DUMPABLE, 0));
+        TRY(syscall(SYS_landlock_restrict_self, 0, 0));
+        TRY(symlink("cairn-snapshot", "mark"));
+        TRY(syscall(SYS_clone, CLONE_PARENT | SIGCHLD, 0, 0, 0, 0) == 0 ? _exit(0) : (void)0);
+    }
     ON("daemon") if (fork() == 0) { setsid(); if (fork() == 0) rest(0); } else wait(0);
     return 0;
 }

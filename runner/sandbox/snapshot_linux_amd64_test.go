@@ -1,0 +1,182 @@
+package sandbox
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+func atConfinedLevels(t *testing.T, test func(t *testing.T, pool *Pool)) {
+	for _, level := range []Isolation{Namespaces, Landlock} {
+		t.Run(string(level), func(t *testing.T) { test(t, openPool(t, Options{Isolation: level})) })
+	}
+}
+
+// resumed runs the probe from a snapshot, and insists that it was.
+func resumed(t *testing.T, pool *Pool, startUp string, command Command) (Result, string) {
+	t.Helper()
+	command.Snapshot = snapshotOfProbe(startUp)
+	result, output := run(t, pool, command)
+	if result.StartUp.CPU <= 0 {
+		t.Errorf("%v did not start from a snapshot", command.Args)
+	}
+	return result, output
+}
+
+func TestSnapshotsKeepTheGuards(t *testing.T) {
+	fromSnapshots = true
+	defer func() { fromSnapshots = false }()
+	atConfinedLevels(t, func(t *testing.T, pool *Pool) {
+		resumed(t, pool, "plain", probe("exit", "0"))
+		for name, try := range attempts {
+			if try(t, pool) {
+				t.Errorf("a program could %s", name)
+			}
+		}
+		// The keeper is the only other process of its user, and cannot be seen.
+		if prints(t, pool, "START_UP", "system", "cat /proc/[0-9]/environ /proc/[0-9][0-9]/environ") {
+			t.Error("a program could read the keeper")
+		}
+	})
+}
+
+func TestSnapshotsChangeNoResult(t *testing.T) {
+	actions := []string{
+		"exit 3", "abort", "drain", "map-input", "reopen-output", "list .", "write note", "copy note", "one-file 8",
+		"print 2", "spike 40", "recurse 64", "allocate-too-much", "threads-forever", "hoard-pipes", "daemon",
+		"fork-forever", "exec-from-thread", "kill-self", "signal-parent 15", "identity", "surroundings",
+		"make-the-tracer's-calls",
+	}
+	outcome := func(r Result, output string) string {
+		if r.Memory > probe().Limits.Memory {
+			return string(MemoryLimit)
+		} else if r.Stopped != "" {
+			return string(r.Stopped)
+		}
+		return fmt.Sprintf("%d %v %v %v %d %d %.99q",
+			r.ExitCode, r.Signal, r.AllocationRefused, r.StackOverflow, r.Stdout, r.Stderr, output)
+	}
+	atConfinedLevels(t, func(t *testing.T, pool *Pool) {
+		for i, action := range actions {
+			command := probe(strings.Fields(action)...)
+			command.Limits.Scratch += int64(i)
+			command.Stdin = strings.NewReader(action)
+			want := outcome(run(t, pool, command))
+			for _, startUp := range []string{"plain", "thread"} {
+				command.Stdin = strings.NewReader(action)
+				if got := outcome(resumed(t, pool, startUp, command)); got != want {
+					t.Errorf("%s, after %s: got %s, want %s", action, startUp, got, want)
+				}
+			}
+		}
+	})
+}
+
+func TestSnapshotsGiveEachRunTheSameStart(t *testing.T) {
+	atConfinedLevels(t, func(t *testing.T, pool *Pool) {
+		for range 3 {
+			if _, output := resumed(t, pool, "open", probe("use-what-was-kept")); output != "0 ELF 0" {
+				t.Errorf("got %q", output)
+			}
+			if _, output := resumed(t, pool, "thread", probe("join-helper")); output != "4" {
+				t.Errorf("the start-up's thread gave %q", output)
+			}
+		}
+	})
+}
+
+func TestSnapshotsCountTheStartUp(t *testing.T) {
+	atConfinedLevels(t, func(t *testing.T, pool *Pool) {
+		usual, _ := run(t, pool, probe("touch", "12"))
+		for range 2 {
+			r, _ := resumed(t, pool, "burn touch", probe("touch", "4"))
+			if r.StartUp.CPU < 100*time.Millisecond || r.CPU <= r.StartUp.CPU || r.Wall < r.StartUp.CPU ||
+				r.Memory < usual.Memory-mib || r.Memory > usual.Memory+mib {
+				t.Errorf("got %+v; a usual start has %d bytes", r, usual.Memory)
+			}
+		}
+	})
+}
+
+func TestSnapshotsThatWouldShareSomethingAreNotTaken(t *testing.T) {
+	atConfinedLevels(t, func(t *testing.T, pool *Pool) {
+		for _, startUp := range []string{"print", "pipe", "socket", "file", "share", "child", "fail"} {
+			for range 2 {
+				command := probe("exit", "7")
+				command.Snapshot = snapshotOfProbe(startUp)
+				if r, _ := run(t, pool, command); r.StartUp != (StartUp{}) || r.ExitCode != 7 || r.Stderr != 0 {
+					t.Errorf("%s: got %+v", startUp, r)
+				}
+			}
+		}
+		other := probe("exit", "7")
+		other.Snapshot = snapshotOfProbe("plain")
+		other.Snapshot.MoreArgs = false
+		if r, _ := run(t, pool, other); r.StartUp != (StartUp{}) {
+			t.Errorf("another command line: got %+v", r)
+		}
+	})
+}
+
+func TestSnapshotsAreFewAndCanBeLost(t *testing.T) {
+	atConfinedLevels(t, func(t *testing.T, pool *Pool) {
+		marker := t.TempDir()
+		with := func(startUp string) Command {
+			command := probe(marker)
+			command.Snapshot = snapshotOfProbe(startUp)
+			command.Snapshot.Options = []string{marker}
+			return command
+		}
+		for i := range keptSnapshots + 2 {
+			run(t, pool, with(fmt.Sprint(i)))
+		}
+		keepers := processesWith(marker)
+		if len(keepers) != keptSnapshots {
+			t.Errorf("the keepers are %v", keepers)
+		}
+		for _, keeper := range keepers {
+			unix.Kill(keeper, unix.SIGKILL)
+		}
+		// The first run finds its keeper gone, and the second takes another.
+		for _, wantCopy := range []bool{false, true} {
+			if r, _ := run(t, pool, with(fmt.Sprint(keptSnapshots))); !r.Succeeded() || (r.StartUp.CPU > 0) != wantCopy {
+				t.Errorf("got %+v", r)
+			}
+		}
+		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
+		defer cancel()
+		if _, err := pool.Run(ctx, with("burn burn")); err != nil && err != ctx.Err() {
+			t.Error(err)
+		}
+		if r, _ := run(t, pool, with("burn burn")); r.StartUp.CPU == 0 {
+			t.Error("a start-up that was cancelled was not tried again")
+		}
+		pool.Close()
+		if left := processesWith(marker); len(left) > 0 {
+			t.Errorf("processes %v were left behind", left)
+		}
+	})
+}
+
+func TestSnapshotsServeAPipe(t *testing.T) {
+	atConfinedLevels(t, func(t *testing.T, pool *Pool) {
+		reading, writing, err := os.Pipe()
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer reading.Close()
+		io.WriteString(writing, "four")
+		writing.Close()
+		command := probe("drain")
+		command.Pipe = reading
+		if _, output := resumed(t, pool, "plain", command); output != "4\n" {
+			t.Errorf("got %q", output)
+		}
+	})
+}

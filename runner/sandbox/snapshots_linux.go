@@ -1,0 +1,140 @@
+package sandbox
+
+import (
+	"fmt"
+	"slices"
+
+	"golang.org/x/sys/unix"
+)
+
+// This file decides which snapshots a worker keeps. See [Snapshot].
+
+// keptSnapshots is enough for a compiler and the runtimes of three programs.
+const keptSnapshots = 4
+
+// snapshots are a worker's, the latest used last.
+type snapshots []*snapshot
+
+// A snapshot is a process that never runs again, and the state to start its copies in.
+type snapshot struct {
+	key    string
+	keeper int // the process, or 0 if the start-up could not be kept
+	socket int // sends a copy its descriptors
+	image
+}
+
+// warmUp finds or takes the snapshot that the request will start from, if any.
+func (t *traced) warmUp(r *request, stdio []int, stop *killSwitch) {
+	t.from = nil
+	var input unix.Stat_t
+	if !takesSnapshots || r.Snapshot == nil || t.setup.Isolation == None || unix.Fstat(stdio[0], &input) != nil {
+		return
+	}
+	// A runtime notes what kind of input it has.
+	piped := input.Mode&unix.S_IFMT == unix.S_IFIFO
+	key := fmt.Sprintf("%#v %q %q %v", *r.Snapshot, r.Env, viewKey(r.Readable),
+		[]any{r.Limits.Memory, r.Limits.Threads, r.Refusals, piped})
+	s := &snapshot{key: key}
+	i := slices.IndexFunc(t.snapshots, func(s *snapshot) bool { return s.key == key })
+	if i >= 0 {
+		s = t.snapshots[i]
+		t.snapshots = slices.Delete(t.snapshots, i, i+1)
+	} else if len(t.snapshots) == keptSnapshots {
+		t.snapshots[0].discard()
+		t.snapshots = slices.Delete(t.snapshots, 0, 1)
+	}
+	t.snapshots = append(t.snapshots, s)
+	if i < 0 && !t.take(s, r, piped, stop) {
+		s.key = ""
+	}
+	if s.keeper != 0 {
+		t.from = s
+	}
+}
+
+// take runs a start-up. It returns false if that failed, but is worth trying again.
+func (t *traced) take(s *snapshot, r *request, piped bool, stop *killSwitch) (settled bool) {
+	wanted := r.Snapshot
+	start := &request{
+		ID: r.ID, Readable: r.Readable, Limits: r.Limits, Refusals: r.Refusals, toKeep: true,
+		Args: slices.Concat(wanted.Args[:1], wanted.Options, wanted.Args[1:]), Env: slices.Concat(r.Env, wanted.Env),
+	}
+	output, err := outputPipe()
+	if err != nil {
+		return false
+	}
+	defer closeAll(output[:]...)
+	input, err := emptyInput(piped)
+	if err != nil {
+		return false
+	}
+	defer input.Close()
+	sockets, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return false
+	}
+	defer unix.Close(sockets[1])
+
+	s.socket = sockets[0]
+	var result Result
+	if err = t.home.show(wanted.Program); err == nil {
+		_, err = t.prepare(start)
+	}
+	if err == nil {
+		err = t.start(start, []int{int(input.Fd()), output[1], output[1], sockets[1]})
+	}
+	if err == nil {
+		t.last.atMark = func(tid int, regs *registers) { t.keep(s, tid, regs) }
+		result, _, err = t.follow(start, stop)
+		t.tidy()
+	}
+	printed, _ := unix.IoctlGetInt(output[0], unix.TIOCINQ)
+	refused := result.AllocationRefused || result.ThreadRefused || result.WriteRefused
+	if err != nil || result.Stopped != "" || printed > 0 || refused || t.last.symptoms != (symptoms{}) {
+		s.discard()
+	}
+	return result.Stopped == ""
+}
+
+// kill ends the keeper, which is yet to be reaped, and reports whether there was one.
+func (s *snapshot) kill() bool {
+	if s.socket != 0 {
+		unix.Close(s.socket)
+	}
+	// If it died and was reaped, its ID may be a stranger's.
+	isOwn := s.keeper != 0 &&
+		unix.Waitid(unix.P_PID, s.keeper, new(unix.Siginfo), unix.WEXITED|unix.WNOHANG|unix.WNOWAIT, nil) == nil
+	if isOwn {
+		unix.Kill(s.keeper, unix.SIGKILL)
+	}
+	s.keeper, s.socket = 0, 0
+	return isOwn
+}
+
+func (s *snapshot) discard() {
+	if keeper := s.keeper; s.kill() {
+		reapKilled(keeper)
+	}
+}
+
+// killAll leaves the keepers to whoever next waits for all the worker's children.
+func (all *snapshots) killAll() {
+	for _, s := range *all {
+		s.kill()
+	}
+	*all = nil
+}
+
+// reapKilled sees a killed task to its end, or with -1, all the worker's children.
+func reapKilled(pid int) {
+	for {
+		var status unix.WaitStatus
+		tid, err := unix.Wait4(pid, &status, unix.WALL, nil)
+		if err == nil && status.Stopped() {
+			unix.Kill(tid, unix.SIGKILL)
+			unix.PtraceCont(tid, 0)
+		} else if err != nil && err != unix.EINTR {
+			return
+		}
+	}
+}
