@@ -51,20 +51,21 @@ func (e *Evaluator) Judging() runner.Job {
 // Solution returns a built solution, to be judged by the task's rules under limits.
 // Messages call it path. For a test's own limits, see [Program.On].
 func (e *Evaluator) Solution(built lang.Program, path string, limits config.Limits) Program {
-	scaled := built
-	if e.Task.Unscaled {
-		scaled = built.Unscaled()
+	under := func(built lang.Program, own config.Limits) runner.Job {
+		if e.Task.Unscaled {
+			built = built.Unscaled()
+		}
+		return built.Job(own.Over(limits))
 	}
-	alone, job := scaled.Job(limits), e.Judging()
+	alone, job := under(built, config.Limits{}), e.Judging()
 	job.Program, job.Limits = alone.Program, alone.Limits
-	job.Program.Files = e.OwnFiles(scaled)
+	job.Program.Files = e.OwnFiles(built)
 	conditions := e.Task.Conditions
 	job.RefuseThreads, job.ReadOnly = conditions.RefuseThreads, conditions.Writing == problem.NoWriting
 	job.AnyExitStatus = conditions.AnyExitStatus
 	if conditions.Writing == problem.WritingLikeOutput {
 		job.Limits.Scratch = job.Limits.Output
 	}
-	under := func(own config.Limits) runner.Job { return scaled.Job(own.Over(limits)) }
 	return Program{Path: path, Built: built, Job: job, builder: e.builder, under: under}
 }
 

@@ -22,17 +22,25 @@ type Program struct {
 
 	builder *lang.Builder
 	// under is set for a solution. It gives the program's job with a test's own limits.
-	under func(own config.Limits) runner.Job
+	under func(built lang.Program, own config.Limits) runner.Job
 }
 
 // On returns a solution as a contestant's runs on one test, which may have its own limits.
 func (p Program) On(test problem.TestRules) Program {
 	if p.under != nil && test.Limits != (config.Limits{}) {
-		job := p.under(test.Limits)
+		job := p.under(p.Built, test.Limits)
 		// A runtime's command line may hold the memory limit.
 		p.Job.Program.Args, p.Job.Program.Env = job.Program.Args, job.Program.Env
+		p.Job.Program.Snapshot = job.Program.Snapshot
 		p.Job.Limits.Time, p.Job.Limits.Memory = job.Limits.Time, job.Limits.Memory
 	}
+	return p
+}
+
+// Rebuilt returns a solution that was only recalled, with the build that lets it run.
+func (p Program) Rebuilt(built lang.Program) Program {
+	program := p.under(built, config.Limits{}).Program
+	p.Built, p.Job.Program.Dir, p.Job.Program.Snapshot = built, program.Dir, program.Snapshot
 	return p
 }
 

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"cairn/judge/internal/cache"
-	"cairn/judge/internal/config"
 	"cairn/judge/internal/evaluate"
 	"cairn/judge/internal/lang"
 	"cairn/judge/internal/problem"
@@ -105,8 +104,7 @@ func (t *testRuns) build(ctx context.Context) error {
 	if built.Failure != "" {
 		return fmt.Errorf("it built before, but now does not; run the command again:\n%s", built.Failure)
 	}
-	t.program.Built = built
-	t.program.Job.Program.Dir = built.Job(config.Limits{}).Program.Dir
+	t.program = t.program.Rebuilt(built)
 	return nil
 }
 

@@ -25,7 +25,8 @@ type Program struct {
 	// Warnings have the compiler's names for files: see [Program.Hints].
 	Warnings []explain.Hint
 
-	dir string
+	dir      string
+	snapshot *sandbox.Snapshot // less its command line
 }
 
 // Unscaled returns the language with neither a time nor a memory factor, for
@@ -61,6 +62,10 @@ func (p Program) Job(limits config.Limits, args ...string) runner.Job {
 		},
 		Limits: t.Scale(limits),
 	}
+	if p.snapshot != nil {
+		job.Program.Snapshot = new(*p.snapshot)
+		job.Program.Snapshot.Args = t.command(t.Run, v)
+	}
 	if t.debug {
 		job.Program.Diagnose = p.diagnose
 	}
@@ -82,6 +87,8 @@ func (b *Builder) Build(ctx context.Context, source *Source) (Program, error) {
 	program, err := b.buildOnce(ctx, source, func() error { return b.checkCompiler(ctx, source.Toolchain) })
 	if err == nil && program.Failure != "" {
 		err = source.Doubt
+	} else if err == nil {
+		program.snapshot = b.snapshotFor(ctx, source)
 	}
 	return program, err
 }

@@ -40,12 +40,22 @@ type Builder struct {
 	// Postpones leaves work that only speeds up later builds for [Builder.CatchUp].
 	Postpones bool
 
-	toolchains  memo.Map[string, *Toolchain]
-	checked     memo.Map[string, struct{}]
-	rebuilt     memo.Map[string, struct{}]
-	goLibrary   goLibrary
-	header      header
-	monoShimDir memo.Map[struct{}, string]
+	toolchains    memo.Map[string, *Toolchain]
+	checked       memo.Map[string, struct{}]
+	rebuilt       memo.Map[string, struct{}]
+	goLibrary     goLibrary
+	header        header
+	monoShimDir   memo.Map[struct{}, string]
+	snapshotWorks memo.Map[string, bool]
+	jvmHook       memo.Map[struct{}, string]
+	javac         javacUse
+}
+
+// Expect says which programs are going to be built, so that work which pays only
+// over many builds can be done at the first.
+func (b *Builder) Expect(codes []Code) {
+	b.header.expect(codes)
+	b.javac.expect(codes)
 }
 
 // Toolchain finds a language's toolchain. If there is none, the error is a
@@ -111,7 +121,11 @@ func (b *Builder) Recheck(ctx context.Context, t *Toolchain, rebuild bool) error
 	if rebuild {
 		label = rand.Text()
 	}
-	failure, err := b.trySample(ctx, t, label)
+	program, err := b.build(ctx, b.sample(t, label))
+	failure := program.Failure
+	if err == nil && failure == "" {
+		failure, err = b.runSample(ctx, program)
+	}
 	if err == nil && failure != "" {
 		err = fmt.Errorf("the %s toolchain (%s) %w; repair it, or list the folders that it needs under "+
 			"languages.%s.expose in %s:\n%s", t.Name, t.Path, ErrBroken, t.ID, config.UserFile(), failure)
@@ -119,15 +133,15 @@ func (b *Builder) Recheck(ctx context.Context, t *Toolchain, rebuild bool) error
 	return err
 }
 
-func (b *Builder) trySample(ctx context.Context, t *Toolchain, label string) (failure string, err error) {
+func (b *Builder) sample(t *Toolchain, label string) *Source {
 	sample := &Source{Toolchain: t}
 	sample.setFile(t.Source, []byte(t.Sample))
 	// It gets its own key, as a failed build of the same text may be waiting for this.
 	sample.Key = cache.KeyOf(label, b.withKey(sample).Key.String())
-	program, err := b.build(ctx, sample)
-	if err != nil || program.Failure != "" {
-		return program.Failure, err
-	}
+	return sample
+}
+
+func (b *Builder) runSample(ctx context.Context, program Program) (failure string, err error) {
 	limits := config.Limits{Time: config.Duration(10 * time.Second), Memory: 256 << 20}
 	result, err := program.Job(limits.Over(config.Default().Limits)).Run(ctx, b.Pool, runner.Test{
 		Input:  runner.Bytes([]byte("20 22\n")),

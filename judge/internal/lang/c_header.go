@@ -4,9 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -16,19 +17,16 @@ import (
 	"cairn/runner/sandbox"
 )
 
-// This file precompiles bits/stdc++.h, on which most of a short C++ build is spent.
+// This file precompiles the header that a C++ source opens with, if that is bits/stdc++.h or
+// iostream. Most of a short build is spent on it.
 //
-// The precompiled header is only put where GCC looks, and only for a source that
-// opens by including it. It is made from text of the judge's own, and is read-only
-// to builds. A build that fails with it is done again without.
+// The precompiled header is only put where GCC looks. It is made from text of the judge's
+// own, and is read-only to builds. A build that fails with it is done again without.
 
-const (
-	commonHeader = "bits/stdc++.h"
-	headersKind  = "headers"
-)
+const headersKind = "headers"
 
-// Making the header takes as long as three builds without it, and each build with
-// it takes about a quarter as long.
+// Making the header takes as long as three builds without it, or less, and each build
+// with it takes a fifth to two thirds as long.
 const (
 	// habit is how many builds by earlier commands show that more will come.
 	habit = 3
@@ -39,9 +37,9 @@ const (
 )
 
 var opensWithHeader = memo.Regexp(`\A(?:\s|//[^\n]*[^\\\n]\n|//\n|/\*(?:[^*]|\*+[^*/])*\*+/)*` +
-	`#[ \t]*include[ \t]*<` + regexp.QuoteMeta(commonHeader) + `>`)
+	`#[ \t]*include[ \t]*<(bits/stdc\+\+\.h|iostream)>`)
 
-// A third of a build with the header goes on templates that four rare parts of the library
+// A third of a build with bits/stdc++.h goes on templates that four rare parts of the library
 // instantiate. leanStart leaves those out by their include guards, and rareName matches
 // every name that they declare.
 const leanStart = `#define _GLIBCXX_REGEX 1
@@ -53,21 +51,31 @@ const leanStart = `#define _GLIBCXX_REGEX 1
 var rareName = memo.Regexp(`regex|[cs]match|sub_match|match_results|filesystem|future|promise|async|launch|` +
 	`packaged_task|beta|bessel|neumann|ellint|expint|hermite|laguerre|legendre|riemann_zeta|airy_|hyperg`)
 
-// headerStart returns the text to precompile before the header. Only a user's own program,
-// which is built over and over, gets the lean one: a class shares one header.
-func (s *Source) headerStart() string {
-	if s.code.Own.Within == "" || rareName().MatchString(strings.Join(s.code.Own.Macros, " ")) {
-		return ""
-	}
-	for _, content := range s.files {
-		if rareName().Match(content) {
-			return ""
-		}
-	}
-	return leanStart
+// An opening is what can be precompiled of a source. The zero value is nothing.
+type opening struct {
+	name  string // of the header
+	start string // the text before it
 }
 
-// A header is one Builder's knowledge of the precompiled header.
+// openingOf looks at a source, and at whatever else is built with it.
+func openingOf(source []byte, others ...[]byte) opening {
+	match := opensWithHeader().FindSubmatch(source)
+	if match == nil {
+		return opening{}
+	}
+	o := opening{name: string(match[1])}
+	if o.name != "iostream" && !rareName().Match(source) && !slices.ContainsFunc(others, rareName().Match) {
+		o.start = leanStart
+	}
+	return o
+}
+
+func (s *Source) opening() opening {
+	macros := []byte(strings.Join(s.code.Own.Macros, " "))
+	return openingOf(s.files[s.units[0]], append(slices.Collect(maps.Values(s.files)), macros)...)
+}
+
+// A header is one Builder's knowledge of precompiled headers.
 type header struct {
 	mu     sync.Mutex
 	dirs   map[cache.Key]string // "" if it cannot be made
@@ -75,46 +83,46 @@ type header struct {
 	// postponed makes a header that a build has gone without.
 	postponed func(context.Context)
 
-	expected        []Code // not looked at yet
-	announced, seen int    // this command's sources that can use it
+	expected        []Code          // not looked at yet
+	announced, seen map[opening]int // this command's sources
 }
 
-// Expect says which programs are going to be built, so that work which pays only
-// over many builds can be done at the first.
-func (b *Builder) Expect(codes []Code) {
-	b.header.mu.Lock()
-	defer b.header.mu.Unlock()
-	b.header.expected = codes
+func (h *header) expect(codes []Code) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.expected = codes
 }
 
 // pays counts one more source that could use the header, and reports whether to
 // make it now.
-func (h *header) pays(b *Builder, key cache.Key) bool {
+func (h *header) pays(b *Builder, o opening, key cache.Key) bool {
 	const kind = "header-uses"
+	if h.seen == nil {
+		h.announced, h.seen = map[opening]int{}, map[opening]int{}
+	}
 	enough := buildsToPayBack + buildsWhileMaking*(b.Pool.Slots()-1)
-	for ; len(h.expected) > 0 && h.announced < enough; h.expected = h.expected[1:] {
+	for ; len(h.expected) > 0 && h.announced[o] < enough; h.expected = h.expected[1:] {
 		if code := h.expected[0]; code.Language == "cpp" {
-			if data, _ := readLimited(code.Path, largestSource); opensWithHeader().Match(text.Decode(data)) {
-				h.announced++
-			}
+			data, _ := readLimited(code.Path, largestSource)
+			h.announced[openingOf(text.Decode(data))]++
 		}
 	}
 	// The count outlives a command, as a contestant builds one source at a time.
 	var uses int
 	b.Cache.Load(kind, key, &uses)
-	earlier := uses - h.seen
-	h.seen++
+	earlier := uses - h.seen[o]
+	h.seen[o]++
 	b.Cache.Store(kind, key, uses+1)
-	return earlier >= habit || max(h.seen, h.announced) >= enough
+	return earlier >= habit || max(h.seen[o], h.announced[o]) >= enough
 }
 
 // useHeader reports whether it gave the command the precompiled header that suits words.
 func (b *Builder) useHeader(ctx context.Context, p *Program, words []string, command *sandbox.Command) bool {
 	t := p.Toolchain
-	if t.ID != "cpp" || !t.isGCC() || len(p.units) != 1 || !opensWithHeader().Match(p.files[p.units[0]]) {
+	if t.ID != "cpp" || !t.isGCC() || len(p.units) != 1 {
 		return false
 	}
-	dir := b.headerDir(ctx, t, words, p.headerStart())
+	dir := b.headerDir(ctx, t, words, p.opening())
 	if dir == "" {
 		return false
 	}
@@ -125,10 +133,13 @@ func (b *Builder) useHeader(ctx context.Context, p *Program, words []string, com
 
 // headerDir returns the folder of the precompiled header, or "" if there is none
 // yet. Other builds go on without it while it is being made.
-func (b *Builder) headerDir(ctx context.Context, t *Toolchain, words []string, start string) string {
+func (b *Builder) headerDir(ctx context.Context, t *Toolchain, words []string, o opening) string {
+	if o.name == "" {
+		return ""
+	}
 	h := &b.header
-	key := cache.KeyOf(t.identity, t.libraries.common, fmt.Sprintf("%q %q", words, t.readable), b.Judge, start)
-	fill := func(ctx context.Context, dir string) error { return b.makeHeader(ctx, t, words, start, dir) }
+	key := cache.KeyOf(t.identity, t.libraries.common, fmt.Sprintf("%q %q %q", words, t.readable, o), b.Judge)
+	fill := func(ctx context.Context, dir string) error { return b.makeHeader(ctx, t, words, o, dir) }
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if dir, known := h.dirs[key]; known || h.making {
@@ -141,7 +152,7 @@ func (b *Builder) headerDir(ctx context.Context, t *Toolchain, words []string, s
 			h.postponed = func(ctx context.Context) { b.storeHeader(ctx, key, fill) }
 		}
 		return ""
-	case !h.pays(b, key):
+	case !h.pays(b, o, key):
 		return ""
 	}
 	return b.storeHeader(ctx, key, fill)
@@ -180,18 +191,18 @@ func (b *Builder) storeHeader(ctx context.Context, key cache.Key, fill func(cont
 }
 
 // makeHeader gives the language's own build command a header in place of a source.
-func (b *Builder) makeHeader(ctx context.Context, t *Toolchain, words []string, start, dir string) error {
+func (b *Builder) makeHeader(ctx context.Context, t *Toolchain, words []string, o opening, dir string) error {
 	const name = "header.hpp"
 	// GCC reads the second file where it cannot use the precompiled one.
 	err := writeFiles(dir, map[string][]byte{
-		name:         []byte(start + "#include <" + commonHeader + ">\n"),
-		commonHeader: []byte("#pragma GCC system_header\n#include_next <" + commonHeader + ">\n"),
+		name:   []byte(o.start + "#include <" + o.name + ">\n"),
+		o.name: []byte("#pragma GCC system_header\n#include_next <" + o.name + ">\n"),
 	})
 	if err != nil {
 		return err
 	}
 	// Whatever the command leaves in this folder is tried as the header.
-	precompiled := filepath.Join(dir, commonHeader+".gch")
+	precompiled := filepath.Join(dir, o.name+".gch")
 	if err := os.Mkdir(precompiled, 0o755); err != nil {
 		return err
 	}

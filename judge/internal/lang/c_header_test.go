@@ -23,9 +23,11 @@ func TestOnlyASourceThatOpensWithTheHeaderGetsIt(t *testing.T) {
 		"// #include <bits/stdc++.h>":                            false,
 		"// joined \\\n#include <bits/stdc++.h>":                 false,
 		"/* */ int a; /* */\n#include <bits/stdc++.h>":           false,
+		"#include <iostream>\n#include <map>":                    true,
+		"#include <cstdio>\n#include <iostream>":                 false,
 		"#include <cstdio>\nint count, next;":                    false,
 	} {
-		if got := opensWithHeader().MatchString(source); got != want {
+		if got := openingOf([]byte(source)).name != ""; got != want {
 			t.Errorf("%q: got %v", source, got)
 		}
 	}
@@ -33,21 +35,24 @@ func TestOnlyASourceThatOpensWithTheHeaderGetsIt(t *testing.T) {
 
 func TestOnlyAProgramThatCannotTellGetsTheLeanHeader(t *testing.T) {
 	for _, c := range []struct {
-		within, header string
-		want           bool
+		macro, header string
+		want          bool
 	}{
-		{"/", "vector<int> match;", true},
-		{"", "vector<int> match;", false},
-		{"/", "smatch m;", false},
-		{"/", "double beta;", false},
-		{"/", "#include <future>", false},
+		{"LOCAL", "vector<int> match;", true},
+		{"R=regex", "vector<int> match;", false},
+		{"", "smatch m;", false},
+		{"", "double beta;", false},
+		{"", "#include <future>", false},
 	} {
-		s := Source{code: Code{Own: Own{Within: c.within}}, files: map[string][]byte{"main.cpp": nil, "a.h": []byte(c.header)}}
-		if got := s.headerStart() != ""; got != c.want {
+		s := Source{code: Code{Own: Own{Macros: []string{c.macro}}}, units: []string{"main.cpp"}}
+		s.files = map[string][]byte{"main.cpp": []byte("#include <bits/stdc++.h>"), "a.h": []byte(c.header)}
+		if got := s.opening().start != ""; got != c.want {
 			t.Errorf("%+v: got %v", c, got)
 		}
 	}
 }
+
+var leanOpening = opening{"bits/stdc++.h", leanStart}
 
 func TestTheHeaderIsMadeOnceItPays(t *testing.T) {
 	b := shared(t)
@@ -58,13 +63,13 @@ func TestTheHeaderIsMadeOnceItPays(t *testing.T) {
 	// Each header stands for one command.
 	firstToPay := func(h *header, key string, builds int) int {
 		for i := range builds {
-			if h.pays(b, cache.KeyOf(t.Name(), key)) {
+			if h.pays(b, leanOpening, cache.KeyOf(t.Name(), key)) {
 				return i + 1
 			}
 		}
 		return 0
 	}
-	few := slices.Concat(code("#include <cstdio>", 1000), code("#include <bits/stdc++.h>", enough-1))
+	few := slices.Concat(code("#include <iostream>", 1000), code("#include <bits/stdc++.h>", enough-1))
 	if got := firstToPay(&header{expected: few}, "few", enough-1); got != 0 {
 		t.Errorf("in a batch too small for it, build %d made it", got)
 	}
@@ -96,26 +101,22 @@ func TestPrecompiledHeaderChangesNothing(t *testing.T) {
 	without := &Builder{Config: b.Config, Pool: b.Pool, Cache: b.Cache, Judge: "without"}
 	with := &Builder{Config: b.Config, Pool: b.Pool, Cache: b.Cache, Judge: "with"}
 	with.Expect(slices.Repeat([]Code{{Path: write(t, t.TempDir(), "a.cpp", right), Language: "cpp"}}, 1000))
-	dir := with.headerDir(t.Context(), toolchain, toolchain.Build, "")
+	dir := with.headerDir(t.Context(), toolchain, toolchain.Build, leanOpening)
 	if dir == "" {
 		t.Fatal("the first of many builds got no header")
 	}
-	for _, source := range []string{right, wrong} {
+	byName := strings.ReplaceAll(right, "<bits/stdc++.h>\n#include <bits/stdc++.h>", "<iostream>\n#include <cassert>")
+	full := right + " // regex"
+	for _, source := range []string{right, wrong, byName, full} {
+		with.Expect(slices.Repeat([]Code{{Path: write(t, t.TempDir(), "a.cpp", source), Language: "cpp"}}, 1000))
 		plainBinary, plainFailure := outcome(without, source)
 		binary, failure := outcome(with, source)
-		if !bytes.Equal(binary, plainBinary) || failure != plainFailure || (failure == "") != (source == right) {
+		if !bytes.Equal(binary, plainBinary) || failure != plainFailure || (failure == "") != (source != wrong) {
 			t.Errorf("with the header: %d bytes, %q\nwithout: %d bytes, %q", len(binary), failure, len(plainBinary), plainFailure)
 		}
 	}
-
-	// A user's own program gets the lean header.
-	own := Code{Path: write(t, t.TempDir(), "a.cpp", right+" // not built before")}
-	own.Own.Within = filepath.Dir(own.Path)
-	plain, lean := buildCode(t, without, own), buildCode(t, with, own)
-	plainBinary, _ := os.ReadFile(filepath.Join(plain.dir, "main"))
-	binary, _ := os.ReadFile(filepath.Join(lean.dir, "main"))
-	if len(with.header.dirs) != 2 || len(binary) == 0 || !bytes.Equal(binary, plainBinary) {
-		t.Errorf("with the lean one of %d headers: %d bytes; without: %d", len(with.header.dirs), len(binary), len(plainBinary))
+	if len(with.header.dirs) != 3 || len(without.header.dirs) != 0 {
+		t.Errorf("made %v, and to compare them with, %v", with.header.dirs, without.header.dirs)
 	}
 
 	// GCC really takes it at both levels, and lists it with a ! if so.
@@ -124,7 +125,7 @@ func TestPrecompiledHeaderChangesNothing(t *testing.T) {
 		words := slices.Concat(toolchain.Build, []string{"-H", "-fsyntax-only"})
 		listing, _, err := b.step(t.Context(), source, words, sandbox.Command{
 			Files: map[string]string{"main.cpp": write(t, t.TempDir(), "main.cpp", wrong)}, Env: []string{"CPLUS_INCLUDE_PATH=" + dir}, Readable: []string{dir}})
-		if want := fmt.Sprintf("! %s/%s.gch/", dir, commonHeader); err != nil || !strings.HasPrefix(listing, want) {
+		if want := fmt.Sprintf("! %s/%s.gch/", dir, leanOpening.name); err != nil || !strings.HasPrefix(listing, want) {
 			t.Errorf("got %q, %v; want %q", listing, err, want)
 		}
 	})

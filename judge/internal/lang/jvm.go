@@ -45,6 +45,10 @@ func (r jvmRules) compile(ctx context.Context, b *Builder, p *Program, sources s
 	if failure, err := r.plain.compile(ctx, b, p, sources); failure != "" || err != nil {
 		return failure, err
 	}
+	return r.findEntry(p)
+}
+
+func (r jvmRules) findEntry(p *Program) (failure string, err error) {
 	classes, err := mainClasses(p.dir)
 	if err != nil || len(classes) == 0 {
 		return r.noMain, err

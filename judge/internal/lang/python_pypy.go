@@ -13,7 +13,6 @@ import (
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/fault"
 	"cairn/judge/internal/memo"
-	"cairn/runner"
 	"cairn/runner/sandbox"
 )
 
@@ -111,37 +110,4 @@ func (b *Builder) lacks(ctx context.Context, s *Source) ([]string, error) {
 	}
 	names, err := os.ReadFile(filepath.Join(entry, "lacks"))
 	return strings.Fields(string(names)), err
-}
-
-// newerFeature matches the exceptions that an older Python raises at a newer one's code.
-var newerFeature = memo.Regexp(`\b(Type|Attribute|Name|Import|ModuleNotFound|Syntax|NotImplemented)Error\b`)
-
-// ConfirmDialect returns an error if a job's result may be due to the dialect that the
-// judge chose for its source: the program has died under PyPy of an exception that
-// CPython does not raise. It changes neither the dialect nor a verdict.
-func (b *Builder) ConfirmDialect(
-	ctx context.Context, source *Source, job runner.Job, test runner.Test, result runner.Result,
-) error {
-	const slowness = 10 // CPython's, beside PyPy
-	if source.CPython == nil || result.Verdict == runner.AC || !newerFeature().MatchString(result.Message) {
-		return nil
-	}
-	program, err := b.Build(ctx, source.CPython)
-	if err != nil || program.Failure != "" {
-		return err
-	}
-	files := job.Program.Files
-	job.Program = program.Job(config.Limits{Memory: config.Size(job.Limits.Memory)}).Program
-	job.Program.Files = files
-	job.Limits.Time *= slowness
-	test.Output = nil
-	other, err := job.Run(ctx, b.Pool, test)
-	lostThread := other.Verdict == runner.WA && newerFeature().MatchString(other.Message)
-	if err != nil || other.Verdict == runner.RE || lostThread {
-		return err
-	}
-	return fault.About(source.code.Path,
-		"the problem runs Python under PyPy, where the program fails with an exception "+
-			"that CPython does not raise (%s): start its source with the line #!/usr/bin/env cpython, "+
-			"or install a newer PyPy", source.Rename(result.Message))
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"cairn/judge/internal/config"
+	"cairn/runner/sandbox"
 )
 
 // rules is what the judge does for a language beyond running the commands of its table
@@ -40,6 +41,8 @@ type rules interface {
 	standardOptions(standard string) []string
 	// compile builds the files in the folder sources into p.dir, or returns why it cannot.
 	compile(ctx context.Context, b *Builder, p *Program, sources string) (failure string, err error)
+	// snapshot returns the hook with which the source's runs can share a start-up, or nil.
+	snapshot(ctx context.Context, b *Builder, s *Source) *sandbox.Snapshot
 }
 
 var (
@@ -94,6 +97,8 @@ func (plain) bringNamed(*Source, string, string) error { return nil }
 func (plain) debugOptions() []string { return nil }
 
 func (plain) suitDebug(*Source) {}
+
+func (plain) snapshot(context.Context, *Builder, *Source) *sandbox.Snapshot { return nil }
 
 func (plain) standardOptions(string) []string { return nil }
 

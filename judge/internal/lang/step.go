@@ -72,6 +72,9 @@ func (b *Builder) try(
 	cpu := time.Duration(limits.Time)
 	var output messageBuffer
 	command.Args = t.command(words, s.values(int64(limits.Memory)))
+	if command.Snapshot != nil {
+		command.Snapshot.Args = command.Args
+	}
 	// A relative XDG_CONFIG_HOME keeps Go's tools from writing statistics.
 	command.Env = slices.Concat(t.environment(), []string{"XDG_CONFIG_HOME=none", "GOMAXPROCS=1"}, command.Env)
 	command.Readable = slices.Concat(t.readable, command.Readable)
