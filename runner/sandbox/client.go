@@ -183,7 +183,8 @@ func (c *client) run(ctx context.Context, command Command) (Result, error) {
 	defer closeFiles(collected)
 	result := answer.Result
 	result.Stdout, result.Stderr = stdout.total, stderr.total
-	c.quiet = result.Wall-result.StartUp.CPU < quietMilliseconds*time.Millisecond && result.Stdout+result.Stderr < shortRead
+	took := result.Wall - result.StartUp.CPU
+	c.quiet = took < quietMilliseconds*time.Millisecond && result.Stdout+result.Stderr < shortRead
 	switch {
 	case err != nil:
 		return Result{}, c.lost(err)

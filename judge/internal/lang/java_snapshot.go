@@ -156,7 +156,7 @@ func (b *Builder) compileFromSnapshot(
 	dir := b.jvmHookDir(ctx)
 	// The sources are named in a file, so that every build has the same command line.
 	const list = ".sources" // no source has a hidden name
-	words := append(slices.DeleteFunc(slices.Clone(commands[0]), func(w string) bool { return w == "{source}" }), "@"+list)
+	words := append(where(commands[0], func(word string) bool { return word != "{source}" }), "@"+list)
 	names := p.Toolchain.expand([]string{"{source}"}, p.values(0))
 	if dir == "" || slices.ContainsFunc(names, needsQuoting().MatchString) {
 		return "", false
