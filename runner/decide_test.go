@@ -103,7 +103,7 @@ func TestAnyExitStatus(t *testing.T) {
 
 func TestARunFromASnapshotIsRepeatedWhereThatMayHaveMattered(t *testing.T) {
 	const ms, mb = time.Millisecond, 1 << 20
-	job := Job{Limits: Limits{Time: time.Second, Memory: 100 * mb}}
+	job := Job{Limits: Limits{Time: time.Second, Memory: 100 * mb}, Program: Program{Snapshot: &sandbox.Snapshot{}}}
 	for name, c := range map[string]struct {
 		run  sandbox.Result
 		want bool

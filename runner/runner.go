@@ -294,9 +294,13 @@ func (j Job) snapshotMayExplain(run outcome, verdict Verdict) bool {
 	if start.CPU == 0 {
 		return false
 	}
-	return verdict == MLE || run.Memory+start.Memory/2 > j.Limits.Memory ||
-		(run.CPU-j.Limits.Time).Abs() <= start.CPU ||
-		run.Stopped == sandbox.WallLimit || run.Stopped == "" && run.Signal != 0
+	if max(run.Memory-j.Limits.Memory, j.Limits.Memory-run.Memory) < start.Memory/2 ||
+		(run.CPU-j.Limits.Time).Abs() <= start.CPU {
+		return true
+	}
+	// A compiled program's copy is exact, and a second try would hide a crash that comes by chance.
+	return !j.Program.Snapshot.AtEntry &&
+		(verdict == MLE || run.Stopped == sandbox.WallLimit || run.Stopped == "" && run.Signal != 0)
 }
 
 // loadMayExplain reports whether a run that was too slow might have passed on a

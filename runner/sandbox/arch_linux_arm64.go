@@ -22,8 +22,9 @@ const takesSnapshots = false
 
 type image struct{}
 
-func (*traced) keep(*snapshot, int, *registers)         {}
-func (*traced) resume(*snapshot, *request, []int) error { return errors.ErrUnsupported }
+func (*traced) keepAtMark(*snapshot) func(int, *registers)        { return nil }
+func (*traced) keepAtEntry(*snapshot) func(int, unix.Signal) bool { return nil }
+func (*traced) resume(*snapshot, *request, []int) error           { return errors.ErrUnsupported }
 
 // registers are those of a task stopped in a system call.
 type registers struct{ unix.PtraceRegs }

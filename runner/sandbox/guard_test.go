@@ -167,6 +167,7 @@ var attempts = map[string]attempt{
 	"signal the worker":      calls("signal-worker"),
 	"hide memory in a memfd": calls("memfd"),
 	"use System V memory":    calls("system-v"),
+	"register an rseq":       calls("rseq"),
 	"start an unseen child":  calls("untraced-child"),
 }
 

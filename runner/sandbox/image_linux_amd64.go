@@ -30,10 +30,7 @@ type image struct {
 	threads  []thread // the process's first is first
 	files    []openFile
 	spare    []uintptr // the first two descriptors, past the standard three, that are not open
-	site     uint64    // the address of an instruction that makes a system call
-	mail     uintptr   // the address of a mailbox
 	stackTop uint64
-	startUp  StartUp
 	mapped   int64 // resident pages of files, which a copy gets back only as it uses them
 }
 
@@ -57,38 +54,45 @@ type mailbox struct {
 
 var layout mailbox // for its offsets
 
+// The keeper gets a read-only page for its puppets' instruction, and then a mailbox. They
+// lie apart from all else, so that the program's addresses stay as they would be.
+const (
+	site = 0x5550_0000_0000
+	mail = site + 4096
+)
+
 const asSibling = unix.CLONE_PARENT | uintptr(unix.SIGCHLD)
 
-// keep fills in the snapshot of the start-up that has reached the mark. If it fails, there is no keeper.
-func (t *traced) keep(s *snapshot, caller int, regs *registers) {
+// keepAtMark returns the [trace.atMark] that takes the snapshot.
+func (t *traced) keepAtMark(s *snapshot) func(int, *registers) {
+	return func(caller int, regs *registers) {
+		if tids, err := t.last.holdThreads(caller, regs); err == nil {
+			t.keep(s, tids)
+		}
+	}
+}
+
+// keep fills in the snapshot of a start-up, whose threads are all stopped for a signal. If it
+// fails, there is no keeper.
+func (t *traced) keep(s *snapshot, tids []int) {
 	run := t.last
 	pid, first := run.first, run.processes[run.first]
 	first.readClock()
 	use, _ := t.proc.memory(pid)
 	s.startUp = StartUp{CPU: run.pastCPU + first.cpu, Memory: use.peak}
-	s.mapped, s.stackTop, s.site = use.resident-use.private, run.stackTop, regs.Rip-syscallLength
-
-	tids, err := run.holdThreads(caller, regs)
-	if err != nil || t.proc.describe(pid, &s.image) != nil {
+	s.mapped, s.stackTop = use.resident-use.private, run.stackTop
+	err := t.proc.describe(pid, &s.image)
+	for _, tid := range tids {
+		saved, saveErr := saveThread(tid)
+		s.threads, err = append(s.threads, saved), cmp.Or(err, saveErr)
+	}
+	if err != nil {
 		return
 	}
-	original := puppet{tid: pid, site: s.site}
-	for _, tid := range tids {
-		saved, err := saveThread(tid)
-		original.err = cmp.Or(original.err, err)
-		s.threads = append(s.threads, saved)
-	}
-	s.mail = original.call(unix.SYS_MMAP, 0, unsafe.Sizeof(layout), unix.PROT_READ|unix.PROT_WRITE,
-		unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
-	mail := new(mailbox)
-	mail.header.vector, mail.header.vectorLen = s.mail+unsafe.Offsetof(layout.vector), 1
-	mail.header.control, mail.header.controlLen = s.mail+unsafe.Offsetof(layout.control), unsafe.Sizeof(layout.control)
-	mail.vector.base, mail.vector.len = s.mail+unsafe.Offsetof(layout.fileSize), unsafe.Sizeof(layout.fileSize)
-	copy(mail.workDir[:], run.workDir)
-	original.err = cmp.Or(original.err, poke(pid, uint64(s.mail), bytesOf(mail)))
+	original := puppet{tid: pid, site: site, err: addPages(pid, s.threads[0].regs.Rip, run.workDir)}
 	for i, tid := range tids {
 		if original.err == nil {
-			s.threads[i].idAddress, original.err = s.findID(tid)
+			s.threads[i].idAddress, original.err = findID(tid)
 		}
 	}
 
@@ -104,6 +108,27 @@ func (t *traced) keep(s *snapshot, caller int, regs *registers) {
 	if keeper.err != nil {
 		s.discard()
 	}
+}
+
+// addPages gives a stopped process the site and the mailbox. It makes the calls for that from
+// borrowed, an address in its code.
+func addPages(pid int, borrowed uint64, workDir string) error {
+	var own [len(callInstruction)]byte
+	if err := peek(pid, borrowed, own[:]); err != nil {
+		return err
+	}
+	const where = unix.MAP_PRIVATE | unix.MAP_ANONYMOUS | unix.MAP_FIXED_NOREPLACE
+	process := puppet{tid: pid, site: borrowed, err: patch(pid, borrowed, callInstruction[:]...)}
+	if process.call(unix.SYS_MMAP, site, mail-site, unix.PROT_READ|unix.PROT_EXEC, where) != site ||
+		process.call(unix.SYS_MMAP, mail, unsafe.Sizeof(layout), unix.PROT_READ|unix.PROT_WRITE, where) != mail {
+		return errors.New("it has no room for the tracer's pages")
+	}
+	box := new(mailbox)
+	box.header.vector, box.header.vectorLen = mail+unsafe.Offsetof(layout.vector), 1
+	box.header.control, box.header.controlLen = mail+unsafe.Offsetof(layout.control), unsafe.Sizeof(layout.control)
+	box.vector.base, box.vector.len = mail+unsafe.Offsetof(layout.fileSize), unsafe.Sizeof(layout.fileSize)
+	copy(box.workDir[:], workDir)
+	return cmp.Or(patch(pid, borrowed, own[:]...), patch(pid, site, callInstruction[:]...), poke(pid, mail, bytesOf(box)))
 }
 
 // holdThreads stops the program's threads and returns them, the first first. One of them is
@@ -193,9 +218,9 @@ func (p *procFS) describe(pid int, i *image) error {
 }
 
 // findID returns where the C library keeps a stopped thread's ID.
-func (i *image) findID(tid int) (address uintptr, err error) {
-	answer := i.mail + unsafe.Offsetof(layout.answer)
-	thread := puppet{tid: tid, site: i.site}
+func findID(tid int) (address uintptr, err error) {
+	answer := mail + unsafe.Offsetof(layout.answer)
+	thread := puppet{tid: tid, site: site}
 	thread.call(unix.SYS_PRCTL, unix.PR_GET_TID_ADDRESS, answer)
 	var id int32
 	if thread.err != nil || peek(tid, uint64(answer), bytesOf(&address)) != nil ||
@@ -229,9 +254,9 @@ func (t *traced) resume(s *snapshot, r *request, stdio []int) error {
 	}
 
 	const withID = unix.CLONE_CHILD_SETTID | unix.CLONE_CHILD_CLEARTID
-	keeper := puppet{tid: s.keeper, site: s.site}
+	keeper := puppet{tid: s.keeper, site: site}
 	child := keeper.clone(asSibling|withID, s.threads[0].idAddress)
-	child.call(unix.SYS_RECVMSG, SnapshotArgs, s.mail, unix.MSG_DONTWAIT)
+	child.call(unix.SYS_RECVMSG, SnapshotArgs, mail, unix.MSG_DONTWAIT)
 	if t.cell.ruleset != 0 {
 		// The keeper's rule set lets it write in any scratch folder that is yet to be made.
 		child.call(unix.SYS_LANDLOCK_RESTRICT_SELF, spare[0])
@@ -245,8 +270,8 @@ func (t *traced) resume(s *snapshot, r *request, stdio []int) error {
 		child.call(unix.SYS_CLOSE, SnapshotArgs)
 	}
 	child.call(unix.SYS_SETSID)
-	child.call(unix.SYS_CHDIR, s.mail+unsafe.Offsetof(layout.workDir))
-	child.call(unix.SYS_SETRLIMIT, unix.RLIMIT_FSIZE, s.mail+unsafe.Offsetof(layout.fileSize))
+	child.call(unix.SYS_CHDIR, mail+unsafe.Offsetof(layout.workDir))
+	child.call(unix.SYS_SETRLIMIT, unix.RLIMIT_FSIZE, mail+unsafe.Offsetof(layout.fileSize))
 	child.call(unix.SYS_PRCTL, unix.PR_SET_DUMPABLE, 1)
 	for _, file := range s.files {
 		if !file.isSocket {

@@ -105,7 +105,8 @@ func observingPolicy() policy {
 // confiningPolicy lists what a confined program may do. Any call that is not
 // here returns ENOSYS, which runtimes take as an old kernel and work round.
 // That covers sockets, System V and POSIX IPC, memfd, keyrings, io_uring,
-// ptrace, mounts, namespaces, inotify, extended attributes, clone3 and openat2.
+// ptrace, mounts, namespaces, inotify, extended attributes, clone3 and openat2,
+// and rseq, by which a program could take over a snapshot's puppet.
 func confiningPolicy() policy {
 	p := policy{}
 	// Descriptors that it already has.
@@ -127,7 +128,7 @@ func confiningPolicy() policy {
 	// Its own threads, children and signals.
 	p.set(allow,
 		unix.SYS_EXIT, unix.SYS_EXIT_GROUP, unix.SYS_WAIT4, unix.SYS_WAITID, unix.SYS_FUTEX,
-		unix.SYS_SET_TID_ADDRESS, unix.SYS_SET_ROBUST_LIST, unix.SYS_RSEQ, unix.SYS_SCHED_YIELD,
+		unix.SYS_SET_TID_ADDRESS, unix.SYS_SET_ROBUST_LIST, unix.SYS_SCHED_YIELD,
 		unix.SYS_RT_SIGACTION, unix.SYS_RT_SIGPROCMASK, unix.SYS_RT_SIGRETURN, unix.SYS_RT_SIGPENDING,
 		unix.SYS_RT_SIGSUSPEND, unix.SYS_RT_SIGTIMEDWAIT, unix.SYS_SIGALTSTACK, unix.SYS_RESTART_SYSCALL,
 		unix.SYS_SETSID, unix.SYS_SETPGID, unix.SYS_GETRLIMIT, unix.SYS_SETRLIMIT)

@@ -11,7 +11,7 @@ import (
 
 // This file works a stopped thread from outside.
 
-const syscallLength = 2 // of the instruction
+var callInstruction = [2]byte{0x0f, 0x05}
 
 // A thread is the state of one, apart from its memory.
 type thread struct {
@@ -35,7 +35,7 @@ func saveThread(tid int) (saved thread, err error) {
 	// The signal may have interrupted a call, which the kernel would have made again.
 	restarts := []int64{-512, -513, -514, -516} // ERESTARTSYS and its like
 	if r := &saved.regs; int64(r.Orig_rax) >= 0 && slices.Contains(restarts, int64(r.Rax)) {
-		r.Rax, r.Rip = r.Orig_rax, r.Rip-syscallLength
+		r.Rax, r.Rip = r.Orig_rax, r.Rip-uint64(len(callInstruction))
 	}
 	saved.regs.Orig_rax = noCall
 	return saved, err
@@ -49,25 +49,32 @@ func (t *thread) restore(tid int) error {
 		ptrace(unix.PTRACE_SETSIGMASK, tid, 8, &t.blocked))
 }
 
-// A puppet is a stopped thread that makes the tracer's system calls, and runs no code of its
-// own. The filter's questions go unanswered, which allows them. After a failure it does nothing.
+// patch writes to a stopped task's memory, even where the task cannot.
+func patch(tid int, address uint64, data ...byte) error {
+	_, err := unix.PtracePokeData(tid, uintptr(address), data)
+	return err
+}
+
+// A puppet is a stopped thread that makes the tracer's system calls. The filter's questions go
+// unanswered, which allows them, so it must run no code of its own, whatever state a program
+// has left it in. It does not: the tracer sets every register and has written the one
+// instruction, signals are blocked, and the filter has no rseq. After a failure it does nothing.
 type puppet struct {
 	tid  int
-	site uint64 // the address of an instruction that makes a call
+	site uint64 // the address of that instruction
 	err  error
 }
 
 func (p *puppet) call(number uintptr, args ...uintptr) uintptr {
-	var regs unix.PtraceRegs
-	if p.err == nil {
-		p.err = unix.PtraceGetRegs(p.tid, &regs)
-	}
+	const code, stack, flags = 0x33, 0x2b, 0x202 // as a 64-bit program starts
 	var all [6]uint64
 	for i, arg := range args {
 		all[i] = uint64(arg)
 	}
-	regs.Rip, regs.Rax, regs.Orig_rax = p.site, uint64(number), noCall
-	regs.Rdi, regs.Rsi, regs.Rdx, regs.R10, regs.R8, regs.R9 = all[0], all[1], all[2], all[3], all[4], all[5]
+	regs := unix.PtraceRegs{
+		Cs: code, Ss: stack, Eflags: flags, Rip: p.site, Rax: uint64(number), Orig_rax: noCall,
+		Rdi: all[0], Rsi: all[1], Rdx: all[2], R10: all[3], R8: all[4], R9: all[5],
+	}
 	if p.err == nil {
 		p.err = unix.PtraceSetRegs(p.tid, &regs)
 	}

@@ -29,19 +29,23 @@ func fixAddresses() (gaps []string) {
 // fixCanary replaces the random bytes that the kernel gave a program that has yet
 // to run. The C library makes its stack canary of them, and leaves copies where
 // later variables lie. A statically linked program keeps its own, as Go seeds
-// math/rand from them. vector is the address of the auxiliary vector.
-func fixCanary(pid int, vector uint64) {
-	const end, loaderBase, randomBytes = 0, 7, 25 // AT_NULL, AT_BASE and AT_RANDOM
-	var entries [32]struct{ kind, value uint64 }  // the strings that follow make up the length
-	if peek(pid, vector, bytesOf(&entries)) != nil {
-		return
+// math/rand from them. vector is the address of the auxiliary vector. The result
+// is where the loader will enter the program, or 0 if it has no loader.
+func fixCanary(pid int, vector uint64) (entry uint64) {
+	const end, loaderBase, programEntry, randomBytes = 0, 7, 9, 25 // AT_NULL, AT_BASE, AT_ENTRY and AT_RANDOM
+	var items [32]struct{ kind, value uint64 }                     // the strings that follow make up the length
+	if peek(pid, vector, bytesOf(&items)) != nil {
+		return 0
 	}
-	for _, entry := range entries {
-		if entry.kind == end || entry.kind == loaderBase && entry.value == 0 {
-			return
-		}
-		if entry.kind == randomBytes {
-			poke(pid, entry.value, []byte("the same always."))
+	for _, item := range items {
+		switch {
+		case item.kind == end, item.kind == loaderBase && item.value == 0:
+			return entry
+		case item.kind == programEntry:
+			entry = item.value
+		case item.kind == randomBytes:
+			poke(pid, item.value, []byte("the same always."))
 		}
 	}
+	return entry
 }

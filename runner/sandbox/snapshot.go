@@ -23,6 +23,10 @@ type Snapshot struct {
 	// arguments, each ended by a zero byte, in the descriptor [SnapshotArgs], and closes it.
 	MoreArgs bool
 
+	// AtEntry is for a compiled program, which needs no hook and no trust. Program is then the
+	// command's own. Once a worker has run it often, it is kept as the dynamic loader leaves it.
+	AtEntry bool
+
 	Program string   // is shown at ProgramDir during the start-up
 	Options []string // go after the first of Args
 	Env     []string // is added to the command's

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -27,6 +28,60 @@ func resumed(t *testing.T, pool *Pool, startUp string, command Command) (Result,
 		t.Errorf("%v did not start from a snapshot", command.Args)
 	}
 	return result, output
+}
+
+// atEntry runs the probe until it has its snapshot, if it is to get one, and returns the command.
+func atEntry(t *testing.T, pool *Pool, args ...string) Command {
+	command := probe(args...)
+	command.Snapshot = &Snapshot{Args: command.Args, Program: probeDir, AtEntry: true}
+	for range runsToPayBack + 1 {
+		command.Stdin = strings.NewReader("exit 0")
+		if r, _ := run(t, pool, command); r.StartUp.CPU > 0 {
+			break
+		}
+	}
+	return command
+}
+
+func TestSnapshotsAtTheEntryAreExact(t *testing.T) {
+	atConfinedLevels(t, func(t *testing.T, pool *Pool) {
+		actions := []string{"addresses", "touch 4"}
+		if pool.Isolation() == Namespaces { // elsewhere, the process ID is among them
+			actions = append(actions, "unset")
+		}
+		for _, action := range actions {
+			command := atEntry(t, pool, strings.Fields(action)...)
+			r, got := run(t, pool, command)
+			command.Snapshot = nil
+			usual, want := run(t, pool, command)
+			if got != want || r.StartUp.CPU <= 0 || max(r.Memory-usual.Memory, usual.Memory-r.Memory) > mib/2 {
+				t.Errorf("%s: got %q and %+v, want %q and %+v", action, got, r, want, usual)
+			}
+		}
+	})
+}
+
+func TestSnapshotsAreNotTakenOfAProgramThatActsBeforeItsEntry(t *testing.T) {
+	atConfinedLevels(t, func(t *testing.T, pool *Pool) {
+		for _, action := range []string{"nothing", "write", "input", "timer", "hoard", "squat"} {
+			r, _ := run(t, pool, atEntry(t, pool, "early", action))
+			if !r.Succeeded() || (r.StartUp.CPU > 0) != (action == "nothing") || prints(t, pool, "note", "list", "..") {
+				t.Errorf("%s: got %+v", action, r)
+			}
+		}
+	})
+}
+
+func TestTheSnapshotsThatAreSlowToTakeAreKeptLongest(t *testing.T) {
+	var all snapshots
+	slow := all.find("slow")
+	slow.credit = 10 * time.Second
+	for i := range 100 {
+		if isKept := slices.Contains(all, slow); i <= 40 && !isKept || i >= 70 && isKept || len(all) > keptSnapshots {
+			t.Fatalf("after %d others, kept: %v, among %d", i, isKept, len(all))
+		}
+		all.find(fmt.Sprint(i)).credit = time.Second
+	}
 }
 
 func TestSnapshotsKeepTheGuards(t *testing.T) {
@@ -64,6 +119,14 @@ func TestSnapshotsChangeNoResult(t *testing.T) {
 	}
 	atConfinedLevels(t, func(t *testing.T, pool *Pool) {
 		for i, action := range actions {
+			told := atEntry(t, pool, "as-told")
+			told.Stdin = strings.NewReader(action)
+			copied, output := run(t, pool, told)
+			told.Stdin, told.Snapshot = strings.NewReader(action), nil
+			if got, want := outcome(copied, output), outcome(run(t, pool, told)); got != want || copied.StartUp.CPU <= 0 {
+				t.Errorf("%s, from the entry: got %s after %v, want %s", action, got, copied.StartUp, want)
+			}
+
 			command := probe(strings.Fields(action)...)
 			command.Limits.Scratch += int64(i)
 			command.Stdin = strings.NewReader(action)
@@ -145,7 +208,7 @@ func TestSnapshotsAreFewAndCanBeLost(t *testing.T) {
 		}
 		// The first run finds its keeper gone, and the second takes another.
 		for _, wantCopy := range []bool{false, true} {
-			if r, _ := run(t, pool, with(fmt.Sprint(keptSnapshots))); !r.Succeeded() || (r.StartUp.CPU > 0) != wantCopy {
+			if r, _ := run(t, pool, with(fmt.Sprint(keptSnapshots+1))); !r.Succeeded() || (r.StartUp.CPU > 0) != wantCopy {
 				t.Errorf("got %+v", r)
 			}
 		}

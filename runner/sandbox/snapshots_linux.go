@@ -1,26 +1,54 @@
 package sandbox
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
 
 // This file decides which snapshots a worker keeps. See [Snapshot].
 
-// keptSnapshots is enough for a compiler and the runtimes of three programs.
-const keptSnapshots = 4
+const (
+	keptSnapshots = 6
+	// runsToPayBack is how many usual starts of a compiled program cost as much more as its snapshot does.
+	runsToPayBack = 12
+)
 
-// snapshots are a worker's, the latest used last.
+// snapshots are a worker's.
 type snapshots []*snapshot
 
 // A snapshot is a process that never runs again, and the state to start its copies in.
 type snapshot struct {
 	key    string
-	keeper int // the process, or 0 if the start-up could not be kept
-	socket int // sends a copy its descriptors
+	asked  int  // for, by so many runs
+	tried  bool // to take it
+	keeper int  // the process, or 0 if there is none
+	socket int  // sends a copy its descriptors
+	// credit is its start-up's time, less what has been charged to all since it was last used.
+	credit  time.Duration
+	startUp StartUp
 	image
+}
+
+// find returns the snapshot with a key, or else a new one. That takes the place of the one with
+// the least credit, so a compiler's outlasts those that are quick to take again.
+func (all *snapshots) find(key string) *snapshot {
+	if i := slices.IndexFunc(*all, func(s *snapshot) bool { return s.key == key }); i >= 0 {
+		return (*all)[i]
+	}
+	if len(*all) == keptSnapshots {
+		least := slices.MinFunc(*all, func(a, b *snapshot) int { return cmp.Compare(a.credit, b.credit) })
+		least.discard()
+		*all = slices.DeleteFunc(*all, func(s *snapshot) bool { return s == least })
+		for _, s := range *all {
+			s.credit -= least.credit
+		}
+	}
+	*all = append(*all, &snapshot{key: key})
+	return (*all)[len(*all)-1]
 }
 
 // warmUp finds or takes the snapshot that the request will start from, if any.
@@ -34,19 +62,12 @@ func (t *traced) warmUp(r *request, stdio []int, stop *killSwitch) {
 	piped := input.Mode&unix.S_IFMT == unix.S_IFIFO
 	key := fmt.Sprintf("%#v %q %q %v", *r.Snapshot, r.Env, viewKey(r.Readable),
 		[]any{r.Limits.Memory, r.Limits.Threads, r.Refusals, piped})
-	s := &snapshot{key: key}
-	i := slices.IndexFunc(t.snapshots, func(s *snapshot) bool { return s.key == key })
-	if i >= 0 {
-		s = t.snapshots[i]
-		t.snapshots = slices.Delete(t.snapshots, i, i+1)
-	} else if len(t.snapshots) == keptSnapshots {
-		t.snapshots[0].discard()
-		t.snapshots = slices.Delete(t.snapshots, 0, 1)
+	s := t.snapshots.find(key)
+	s.asked++
+	if !s.tried && (!r.Snapshot.AtEntry || s.asked > runsToPayBack) {
+		s.tried = t.take(s, r, piped, stop)
 	}
-	t.snapshots = append(t.snapshots, s)
-	if i < 0 && !t.take(s, r, piped, stop) {
-		s.key = ""
-	}
+	s.credit = s.startUp.CPU + time.Millisecond
 	if s.keeper != 0 {
 		t.from = s
 	}
@@ -75,7 +96,7 @@ func (t *traced) take(s *snapshot, r *request, piped bool, stop *killSwitch) (se
 	}
 	defer unix.Close(sockets[1])
 
-	s.socket = sockets[0]
+	s.socket, s.image = sockets[0], image{}
 	var result Result
 	if err = t.home.show(wanted.Program); err == nil {
 		_, err = t.prepare(start)
@@ -84,7 +105,11 @@ func (t *traced) take(s *snapshot, r *request, piped bool, stop *killSwitch) (se
 		err = t.start(start, []int{int(input.Fd()), output[1], output[1], sockets[1]})
 	}
 	if err == nil {
-		t.last.atMark = func(tid int, regs *registers) { t.keep(s, tid, regs) }
+		if wanted.AtEntry {
+			t.last.atStep = t.keepAtEntry(s)
+		} else {
+			t.last.atMark = t.keepAtMark(s)
+		}
 		result, _, err = t.follow(start, stop)
 		t.tidy()
 	}

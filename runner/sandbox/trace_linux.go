@@ -34,6 +34,9 @@ type trace struct {
 	snapshots  *snapshots // the worker's other children
 	// atMark, if set, keeps a snapshot of the program, whose thread is stopped at the mark.
 	atMark func(tid int, regs *registers)
+	// atStep, if set, sees the program as it is loaded, with no signal, and then at each system
+	// call and breakpoint. The run ends unless it returns true.
+	atStep func(tid int, signal syscall.Signal) bool
 	mapped int64 // resident pages of files that the snapshot which it is a copy of had
 
 	mu         sync.Mutex // the sampler and the kill switch share what follows
@@ -57,6 +60,7 @@ type trace struct {
 	sharedMemory int64
 	pipeMemory   int64
 	stackTop     uint64 // of the first thread
+	entry        uint64 // see fixCanary
 	deepestStack int64
 	killedOwn    bool // the program sent SIGKILL to itself or a child
 }
@@ -274,6 +278,9 @@ func (t *trace) stopped(tid int, signal syscall.Signal, event int) {
 		unix.Kill(tid, unix.SIGKILL)
 	case !t.loaded:
 		t.load(signal)
+		t.step(tid, 0)
+	case t.atStep != nil && event == 0 && signal&^0x80 == unix.SIGTRAP:
+		t.step(tid, signal)
 	case !current.stopped:
 		current.stopped = true
 		if current.process == nil {
@@ -301,7 +308,17 @@ func (t *trace) stopped(tid int, signal syscall.Signal, event int) {
 	default:
 		deliver = t.screen(tid, signal)
 	}
-	unix.PtraceCont(tid, int(deliver))
+	if t.atStep != nil {
+		unix.PtraceSyscall(tid, int(deliver))
+	} else {
+		unix.PtraceCont(tid, int(deliver))
+	}
+}
+
+func (t *trace) step(tid int, signal syscall.Signal) {
+	if t.atStep != nil && !t.ending && !t.atStep(tid, signal) {
+		t.end("")
+	}
 }
 
 // load handles the first stop, where the program is in memory but has not run.
@@ -315,7 +332,7 @@ func (t *trace) load(signal syscall.Signal) {
 	}
 	t.pastCPU = -t.processes[t.first].cpu
 	t.noteStack(t.first)
-	fixCanary(t.first, t.stackTop+8*uint64(t.startWords))
+	t.entry = fixCanary(t.first, t.stackTop+8*uint64(t.startWords))
 	if err := ptrace(unix.PTRACE_SETSIGMASK, t.first, 8, new(uint64)); err != nil {
 		t.abort(fmt.Errorf("unblock the program's signals: %w", err))
 	} else if err := unix.PtraceSetOptions(t.first, traceOptions); err != nil {

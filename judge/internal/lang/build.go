@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -65,6 +66,7 @@ func (p Program) Job(limits config.Limits, args ...string) runner.Job {
 	if p.snapshot != nil {
 		job.Program.Snapshot = new(*p.snapshot)
 		job.Program.Snapshot.Args = t.command(t.Run, v)
+		job.Program.Snapshot.Program = cmp.Or(p.snapshot.Program, p.dir)
 	}
 	if t.debug {
 		job.Program.Diagnose = p.diagnose

@@ -10,6 +10,7 @@ import (
 
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/memo"
+	"cairn/runner/sandbox"
 )
 
 // This file serves C and C++.
@@ -100,6 +101,10 @@ type cRules struct {
 
 func (r cRules) standardOptions(standard string) []string {
 	return []string{r.standardOption + standard}
+}
+
+func (cRules) snapshot(context.Context, *Builder, *Source) *sandbox.Snapshot {
+	return &sandbox.Snapshot{AtEntry: true}
 }
 
 var untypedMain = memo.Regexp(`([;}]\s*)(main\s*\([^;{}]*\)\s*\{)`)

@@ -26,8 +26,8 @@ func (b *Builder) snapshotFor(ctx context.Context, s *Source) *sandbox.Snapshot 
 		return nil
 	}
 	snapshot := rulesOf(t.Language).snapshot(ctx, b, s)
-	if snapshot == nil {
-		return nil
+	if snapshot == nil || snapshot.AtEntry {
+		return snapshot
 	}
 	if t.runtime != nil {
 		t = t.runtime // its sample builds faster

@@ -179,7 +179,30 @@ static char **start_up(const char *how, char **argv) {
     return words;
 }
 
+// early runs before the loader enters the program.
+static void early(int argc, char **argv, char **env) {
+    if (argc < 3 || strcmp(argv[1], "early") != 0) return;
+    if (strcmp(argv[2], "write") == 0) close(open("../note", O_WRONLY | O_CREAT, 0666));
+    if (strcmp(argv[2], "input") == 0) read(0, block, 1);
+    if (strcmp(argv[2], "timer") == 0) alarm(99);
+    if (strcmp(argv[2], "hoard") == 0) touch(16);
+    if (strcmp(argv[2], "squat") == 0) mmap((void *)0x555000000000, 1, PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+}
+__attribute__((section(".preinit_array"))) static void (*before_entry)(int, char **, char **) = early;
+
+static void print_unset_variables(void) {
+    volatile unsigned long unset[2048], sum = 0;
+    for (int i = 0; i < 2048; i++) sum = sum * 31 + unset[i];
+    printf("%lx", sum);
+}
+
 int main(int argc, char **argv) {
+    if (argc == 2 && strcmp(argv[1], "as-told") == 0) {
+        static char line[99], *words[4];
+        read(0, line, sizeof line - 1);
+        argc = 1, words[0] = argv[0], argv = words;
+        for (char *word = strtok(line, " "); word; word = strtok(0, " ")) words[argc++] = word;
+    }
     if (getenv("START_UP")) {
         argv = start_up(getenv("START_UP"), argv);
         for (argc = 0; argv[argc];) argc++;
@@ -302,6 +325,8 @@ int main(int argc, char **argv) {
     ON("memfd") return report(memfd_create("hoard", 0) >= 0);
     ON("system-v") { int id = shmget(IPC_PRIVATE, 4096, 0600); shmctl(id, IPC_RMID, 0); return report(id >= 0); }
     ON("untraced-child") { long pid = syscall(SYS_clone, CLONE_UNTRACED | SIGCHLD, 0, 0, 0, 0); if (pid == 0) _exit(0); wait(0); return report(pid > 0); }
+    ON("unset") print_unset_variables();
+    ON("rseq") return report(syscall(SYS_rseq, 0, 0, 0, 0) == 0 || errno != ENOSYS);
     ON("join-helper") { void *result; pthread_mutex_unlock(&gate); pthread_join(helper, &result); printf("%ld", (long)result); }
     ON("use-what-was-kept") {
         read(kept, block, 3);
