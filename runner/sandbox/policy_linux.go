@@ -82,15 +82,17 @@ func policyFor(level Isolation, wanted refusals) (p policy, fallback rule) {
 }
 
 // snapshotRules lets the tracer see the mark, and make the calls that copy a snapshot. When
-// the program makes one of them, it fails as it does for any other.
+// the program makes one of them, it fails as it does for any other, unless it can gain nothing:
+// a program has no way to send a descriptor or make a rule set, and is dumpable already.
 func snapshotRules(p policy) {
 	reserved := func(errno unix.Errno) rule { return ask(aboutReserved + question(errno)) }
 	p.set(ask(aboutMark), unix.SYS_SYMLINKAT)
 	p.set(ask(aboutMark), oldLinks...)
-	p.set(reserved(unix.ENOSYS), unix.SYS_RECVMSG, unix.SYS_LANDLOCK_RESTRICT_SELF)
 	p.set(when(maskedArgIs(0, unix.CLONE_PARENT, 0), p[unix.SYS_CLONE], reserved(unix.EPERM)), unix.SYS_CLONE)
-	p.set(when(argIs(0, unix.PR_SET_DUMPABLE, unix.PR_GET_TID_ADDRESS), reserved(unix.EINVAL), p[unix.SYS_PRCTL]),
+	p.set(when(argIs(0, unix.PR_GET_TID_ADDRESS), reserved(unix.EINVAL),
+		when(argIs(0, unix.PR_SET_DUMPABLE), when(argIs(1, 1), allow, reserved(unix.EINVAL)), p[unix.SYS_PRCTL])),
 		unix.SYS_PRCTL)
+	p.set(allow, unix.SYS_RECVMSG, unix.SYS_LANDLOCK_RESTRICT_SELF)
 }
 
 // observingPolicy refuses nothing, and asks only what measuring needs.

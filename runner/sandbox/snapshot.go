@@ -19,7 +19,7 @@ import (
 type Snapshot struct {
 	// Args is the command line that it serves. Any other command starts as usual.
 	Args []string
-	// MoreArgs extends that to longer command lines. The hook then finds any further
+	// MoreArgs extends that to longer command lines. A hook then finds any further
 	// arguments, each ended by a zero byte, in the descriptor [SnapshotArgs], and closes it.
 	MoreArgs bool
 

@@ -33,7 +33,10 @@ func resumed(t *testing.T, pool *Pool, startUp string, command Command) (Result,
 // atEntry runs the probe until it has its snapshot, if it is to get one, and returns the command.
 func atEntry(t *testing.T, pool *Pool, args ...string) Command {
 	command := probe(args...)
-	command.Snapshot = &Snapshot{Args: command.Args, Program: probeDir, AtEntry: true}
+	command.Snapshot = &Snapshot{Args: probe().Args, MoreArgs: true, Program: probeDir, AtEntry: true}
+	if args[0] == "early" {
+		command.Snapshot.Args = command.Args
+	}
 	for range runsToPayBack + 1 {
 		command.Stdin = strings.NewReader("exit 0")
 		if r, _ := run(t, pool, command); r.StartUp.CPU > 0 {
@@ -50,7 +53,9 @@ func TestSnapshotsAtTheEntryAreExact(t *testing.T) {
 			actions = append(actions, "unset")
 		}
 		for _, action := range actions {
-			command := atEntry(t, pool, strings.Fields(action)...)
+			// It is taken with other arguments.
+			command := atEntry(t, pool, strings.Fields(strings.ToUpper(action))...)
+			command.Args = probe(strings.Fields(action)...).Args
 			r, got := run(t, pool, command)
 			command.Snapshot = nil
 			usual, want := run(t, pool, command)
@@ -74,13 +79,13 @@ func TestSnapshotsAreNotTakenOfAProgramThatActsBeforeItsEntry(t *testing.T) {
 
 func TestTheSnapshotsThatAreSlowToTakeAreKeptLongest(t *testing.T) {
 	var all snapshots
-	slow := all.find("slow")
+	slow := all.find(snapshotKey{program: "slow"})
 	slow.credit = 10 * time.Second
 	for i := range 100 {
 		if isKept := slices.Contains(all, slow); i <= 40 && !isKept || i >= 70 && isKept || len(all) > keptSnapshots {
 			t.Fatalf("after %d others, kept: %v, among %d", i, isKept, len(all))
 		}
-		all.find(fmt.Sprint(i)).credit = time.Second
+		all.find(snapshotKey{threads: i}).credit = time.Second
 	}
 }
 

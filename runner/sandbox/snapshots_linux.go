@@ -2,8 +2,8 @@ package sandbox
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -22,7 +22,7 @@ type snapshots []*snapshot
 
 // A snapshot is a process that never runs again, and the state to start its copies in.
 type snapshot struct {
-	key    string
+	key    snapshotKey
 	asked  int  // for, by so many runs
 	tried  bool // to take it
 	keeper int  // the process, or 0 if there is none
@@ -33,9 +33,19 @@ type snapshot struct {
 	image
 }
 
+// A snapshotKey has all of a request that its start-up depends on.
+type snapshotKey struct {
+	words, program, view string
+	memory               int64
+	threads              int
+	refusals             refusals
+	piped                bool // a runtime notes what kind of input it has
+	readsArgs            bool // its hook does
+}
+
 // find returns the snapshot with a key, or else a new one. That takes the place of the one with
 // the least credit, so a compiler's outlasts those that are quick to take again.
-func (all *snapshots) find(key string) *snapshot {
+func (all *snapshots) find(key snapshotKey) *snapshot {
 	if i := slices.IndexFunc(*all, func(s *snapshot) bool { return s.key == key }); i >= 0 {
 		return (*all)[i]
 	}
@@ -54,18 +64,30 @@ func (all *snapshots) find(key string) *snapshot {
 // warmUp finds or takes the snapshot that the request will start from, if any.
 func (t *traced) warmUp(r *request, stdio []int, stop *killSwitch) {
 	t.from = nil
+	wanted := r.Snapshot
 	var input unix.Stat_t
-	if !takesSnapshots || r.Snapshot == nil || t.setup.Isolation == None || unix.Fstat(stdio[0], &input) != nil {
+	if !takesSnapshots || wanted == nil || t.setup.Isolation == None || unix.Fstat(stdio[0], &input) != nil {
 		return
 	}
-	// A runtime notes what kind of input it has.
 	piped := input.Mode&unix.S_IFMT == unix.S_IFIFO
-	key := fmt.Sprintf("%#v %q %q %v", *r.Snapshot, r.Env, viewKey(r.Readable),
-		[]any{r.Limits.Memory, r.Limits.Threads, r.Refusals, piped})
+	start := &request{
+		ID: r.ID, Readable: r.Readable, Limits: r.Limits, Refusals: r.Refusals, Snapshot: wanted, toKeep: true,
+		Args: slices.Concat(wanted.Args[:1], wanted.Options, wanted.Args[1:]), Env: slices.Concat(r.Env, wanted.Env),
+	}
+	if wanted.AtEntry {
+		// Each copy gets its own in their place.
+		for _, arg := range r.moreArgs() {
+			start.Args = append(start.Args, strings.Repeat(".", len(arg)))
+		}
+	}
+	key := snapshotKey{
+		strings.Join(slices.Concat(start.Args, start.Env), "\x00"), wanted.Program, viewKey(r.Readable),
+		r.Limits.Memory, r.Limits.Threads, r.Refusals, piped, wanted.MoreArgs && !wanted.AtEntry,
+	}
 	s := t.snapshots.find(key)
 	s.asked++
-	if !s.tried && (!r.Snapshot.AtEntry || s.asked > runsToPayBack) {
-		s.tried = t.take(s, r, piped, stop)
+	if !s.tried && (!wanted.AtEntry || s.asked > runsToPayBack) {
+		s.tried = t.take(s, start, stop)
 	}
 	s.credit = s.startUp.CPU + time.Millisecond
 	if s.keeper != 0 {
@@ -74,18 +96,14 @@ func (t *traced) warmUp(r *request, stdio []int, stop *killSwitch) {
 }
 
 // take runs a start-up. It returns false if that failed, but is worth trying again.
-func (t *traced) take(s *snapshot, r *request, piped bool, stop *killSwitch) (settled bool) {
-	wanted := r.Snapshot
-	start := &request{
-		ID: r.ID, Readable: r.Readable, Limits: r.Limits, Refusals: r.Refusals, toKeep: true,
-		Args: slices.Concat(wanted.Args[:1], wanted.Options, wanted.Args[1:]), Env: slices.Concat(r.Env, wanted.Env),
-	}
+func (t *traced) take(s *snapshot, start *request, stop *killSwitch) (settled bool) {
+	wanted := start.Snapshot
 	output, err := outputPipe()
 	if err != nil {
 		return false
 	}
 	defer closeAll(output[:]...)
-	input, err := emptyInput(piped)
+	input, err := emptyInput(s.key.piped)
 	if err != nil {
 		return false
 	}

@@ -20,6 +20,12 @@ type step struct {
 	args   [6]uintptr
 }
 
+func call(number uintptr, args ...uintptr) step {
+	s := step{number: number}
+	copy(s.args[:], args)
+	return s
+}
+
 // A stepFailure is where the child reports the step that failed.
 type stepFailure struct {
 	index uintptr
@@ -40,9 +46,7 @@ type script struct {
 }
 
 func (s *script) add(name string, number uintptr, args ...uintptr) {
-	next := step{number: number}
-	copy(next.args[:], args)
-	s.steps, s.names = append(s.steps, next), append(s.names, name)
+	s.steps, s.names = append(s.steps, call(number, args...)), append(s.names, name)
 }
 
 // pin returns the address of a value that stays in place while s lives.

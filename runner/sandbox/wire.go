@@ -58,6 +58,9 @@ type request struct {
 	toKeep bool // it is the worker's own, for a snapshot's start-up
 }
 
+// moreArgs returns those that follow the snapshot's own.
+func (r *request) moreArgs() []string { return r.Args[len(r.Snapshot.Args):] }
+
 // refusals are the calls that a command wants to fail, which others may make.
 type refusals struct{ Threads, Writes bool }
 

@@ -104,7 +104,7 @@ func (r cRules) standardOptions(standard string) []string {
 }
 
 func (cRules) snapshot(context.Context, *Builder, *Source) *sandbox.Snapshot {
-	return &sandbox.Snapshot{AtEntry: true}
+	return &sandbox.Snapshot{AtEntry: true, MoreArgs: true}
 }
 
 var untypedMain = memo.Regexp(`([;}]\s*)(main\s*\([^;{}]*\)\s*\{)`)

@@ -104,15 +104,10 @@ def start() -> None:
 
     if "random" in sys.modules:
         sys.modules["random"].seed()
-    try:
-        packed = os.read(MORE_ARGS, os.fstat(MORE_ARGS).st_size)
-    except OSError:
-        pass
-    else:
-        os.close(MORE_ARGS)
-        more = [os.fsdecode(arg) for arg in packed.split(b"\0")[:-1]]
-        sys.argv += more
-        getattr(sys, "orig_argv", []).extend(more)
+    more = [os.fsdecode(arg) for arg in os.read(MORE_ARGS, os.fstat(MORE_ARGS).st_size).split(b"\0")[:-1]]
+    os.close(MORE_ARGS)
+    sys.argv += more
+    getattr(sys, "orig_argv", []).extend(more)
     if missing:
         raise missing
 

@@ -342,9 +342,8 @@ int main(int argc, char **argv) {
     }
     ON("make-the-tracer's-calls") {
 #define TRY(call) errno = 0, call, printf("%d ", errno)
-        TRY(recvmsg(0, &(struct msghdr){0}, 0));
         TRY(prctl(PR_SET_DUMPABLE, 0));
-        TRY(syscall(SYS_landlock_restrict_self, 0, 0));
+        TRY(prctl(PR_GET_TID_ADDRESS, block));
         TRY(symlink("cairn-snapshot", "mark"));
         TRY(syscall(SYS_clone, CLONE_PARENT | SIGCHLD, 0, 0, 0, 0) == 0 ? _exit(0) : (void)0);
     }
