@@ -38,6 +38,9 @@ func (j Job) attempt(
 ) (run outcome, err error) {
 	var stderr tail
 	command := j.Program.command(limits, test.Args)
+	if len(test.Args) > 0 && command.Snapshot != nil && command.Snapshot.AtEntry {
+		command.Snapshot = nil // the copy would not be exact
+	}
 	command.Stderr, command.Alone = &stderr, alone
 	command.RefuseThreads, command.ReadOnly = j.RefuseThreads, j.ReadOnly && j.OutputFile == ""
 	j.Program.addFiles(&command, test.Files)

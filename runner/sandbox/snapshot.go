@@ -25,6 +25,7 @@ type Snapshot struct {
 
 	// AtEntry is for a compiled program, which needs no hook and no trust. Program is then the
 	// command's own. Once a worker has run it often, it is kept as the dynamic loader leaves it.
+	// Its copies are exact, except that with MoreArgs, memory that it never set may hold other bytes.
 	AtEntry bool
 
 	Program string   // is shown at ProgramDir during the start-up

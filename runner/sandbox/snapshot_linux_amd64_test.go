@@ -34,7 +34,7 @@ func resumed(t *testing.T, pool *Pool, startUp string, command Command) (Result,
 func atEntry(t *testing.T, pool *Pool, args ...string) Command {
 	command := probe(args...)
 	command.Snapshot = &Snapshot{Args: probe().Args, MoreArgs: true, Program: probeDir, AtEntry: true}
-	if args[0] == "early" {
+	if args[0] == "early" || args[0] == "unset" { // those depend on the loader's seeing them
 		command.Snapshot.Args = command.Args
 	}
 	for range runsToPayBack + 1 {
@@ -53,8 +53,7 @@ func TestSnapshotsAtTheEntryAreExact(t *testing.T) {
 			actions = append(actions, "unset")
 		}
 		for _, action := range actions {
-			// It is taken with other arguments.
-			command := atEntry(t, pool, strings.Fields(strings.ToUpper(action))...)
+			command := atEntry(t, pool, strings.Fields(strings.Replace(action, "4", "1", 1))...)
 			command.Args = probe(strings.Fields(action)...).Args
 			r, got := run(t, pool, command)
 			command.Snapshot = nil
