@@ -79,6 +79,9 @@ func (s *Source) checkSanitizers(failure string) error {
 func (b *Builder) compileWithWarnings(ctx context.Context, p *Program, command sandbox.Command) bool {
 	commands, _ := buildCommands(p.Toolchain.Language, p.code.Standard)
 	words := commands[0]
+	if p.Toolchain.ID == "cpp" {
+		defer b.header.awaitTurn(b.Pool.Slots())()
+	}
 	hasHeader := b.useHeader(ctx, p, words, &command)
 	if p.Toolchain.isGCCOrClang() && words[0] == "{tool}" {
 		// The command's own options come later, and so prevail.

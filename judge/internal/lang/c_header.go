@@ -80,6 +80,7 @@ type header struct {
 	mu     sync.Mutex
 	dirs   map[cache.Key]string // "" if it cannot be made
 	making bool
+	turns  chan struct{} // holds a token for each C++ build under way
 	// postponed makes a header that a build has gone without.
 	postponed func(context.Context)
 
@@ -116,6 +117,18 @@ func (h *header) pays(b *Builder, o opening, key cache.Key) bool {
 	return earlier >= habit || max(h.seen[o], h.announced[o]) >= enough
 }
 
+// awaitTurn keeps a build from looking for its header until it can start. One that looked
+// earlier would go without a header that is ready by the time it has a slot.
+func (h *header) awaitTurn(slots int) (end func()) {
+	h.mu.Lock()
+	if h.turns == nil {
+		h.turns = make(chan struct{}, slots)
+	}
+	h.mu.Unlock()
+	h.turns <- struct{}{}
+	return func() { <-h.turns }
+}
+
 // useHeader reports whether it gave the command the precompiled header that suits words.
 func (b *Builder) useHeader(ctx context.Context, p *Program, words []string, command *sandbox.Command) bool {
 	t := p.Toolchain
@@ -142,20 +155,23 @@ func (b *Builder) headerDir(ctx context.Context, t *Toolchain, words []string, o
 	fill := func(ctx context.Context, dir string) error { return b.makeHeader(ctx, t, words, o, dir) }
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if dir, known := h.dirs[key]; known || h.making {
+	if dir, known := h.dirs[key]; known {
 		return dir
 	}
 	switch {
 	case b.Cache.Has(headersKind, key):
+		return b.storeHeader(ctx, key, fill) // which only has to check it
+	case h.making:
+		return ""
 	case b.Postpones:
 		if h.postponed == nil {
-			h.postponed = func(ctx context.Context) { b.storeHeader(ctx, key, fill) }
+			h.postponed = func(ctx context.Context) { b.newHeader(ctx, key, fill) }
 		}
 		return ""
 	case !h.pays(b, o, key):
 		return ""
 	}
-	return b.storeHeader(ctx, key, fill)
+	return b.newHeader(ctx, key, fill)
 }
 
 // CatchUp does what [Builder.Postpones] has put off. Builds may go on meanwhile.
@@ -169,14 +185,19 @@ func (b *Builder) CatchUp(ctx context.Context) {
 	}
 }
 
+// newHeader is storeHeader for one that takes seconds to make.
+func (b *Builder) newHeader(ctx context.Context, key cache.Key, fill func(context.Context, string) error) string {
+	b.header.making = true
+	defer func() { b.header.making = false }()
+	return b.storeHeader(ctx, key, fill)
+}
+
 // storeHeader is called with the header locked, and unlocks it while it works.
 func (b *Builder) storeHeader(ctx context.Context, key cache.Key, fill func(context.Context, string) error) string {
 	h := &b.header
-	h.making = true
 	h.mu.Unlock()
 	dir, err := b.Cache.Dir(ctx, headersKind, key, func(dir string) error { return fill(ctx, dir) })
 	h.mu.Lock()
-	h.making = false
 	if h.dirs == nil {
 		h.dirs = map[cache.Key]string{}
 	}
