@@ -167,17 +167,3 @@ func (all *snapshots) killAll() {
 	}
 	*all = nil
 }
-
-// reapKilled sees a killed task to its end, or with -1, all the worker's children.
-func reapKilled(pid int) {
-	for {
-		var status unix.WaitStatus
-		tid, err := unix.Wait4(pid, &status, unix.WALL, nil)
-		if err == nil && status.Stopped() {
-			unix.Kill(tid, unix.SIGKILL)
-			unix.PtraceCont(tid, 0)
-		} else if err != nil && err != unix.EINTR {
-			return
-		}
-	}
-}

@@ -103,10 +103,3 @@ func (s *script) start() (int, error) {
 	}
 	return 0, fmt.Errorf("%s: %w", s.names[failure.index], failure.errno)
 }
-
-func waitFor(pid int) (status syscall.WaitStatus, err error) {
-	for err = syscall.EINTR; err == syscall.EINTR; {
-		_, err = syscall.Wait4(pid, &status, syscall.WALL, nil)
-	}
-	return status, err
-}

@@ -2,9 +2,12 @@ package lang
 
 import (
 	"context"
+	"fmt"
+	"os"
 	"slices"
 	"sync"
 
+	"cairn/judge/internal/cache"
 	"cairn/judge/internal/config"
 	"cairn/runner/sandbox"
 )
@@ -33,16 +36,31 @@ func (b *Builder) snapshotFor(ctx context.Context, s *Source) *sandbox.Snapshot 
 		t = t.runtime // its sample builds faster
 	}
 	works, _ := b.snapshotWorks.Get(ctx, t.ID, func() (bool, error) {
-		program, err := b.build(ctx, b.sample(t, "sample"))
-		if err != nil || program.Failure != "" {
-			return false, err
-		}
-		program.snapshot = snapshot
-		failure, err := b.runSample(ctx, program)
-		return failure == "" && err == nil, ctx.Err()
+		return b.trySnapshot(ctx, t, snapshot), ctx.Err()
 	})
 	if !works {
 		return nil
 	}
 	return snapshot
+}
+
+// trySnapshot runs the sample from a snapshot. A pass holds until the machine starts again.
+func (b *Builder) trySnapshot(ctx context.Context, t *Toolchain, snapshot *sandbox.Snapshot) (passed bool) {
+	const kind = "snapshot-trials"
+	sample := b.sample(t, "sample")
+	boot, _ := os.ReadFile("/proc/sys/kernel/random/boot_id")
+	key := cache.KeyOf(sample.Key.String(), string(boot), fmt.Sprint(b.Pool.Isolation(), b.Pool.Gaps()))
+	if b.Cache.Load(kind, key, &passed) {
+		return passed
+	}
+	program, err := b.build(ctx, sample)
+	if err != nil || program.Failure != "" {
+		return false
+	}
+	program.snapshot = snapshot
+	if failure, err := b.runSample(ctx, program); failure != "" || err != nil {
+		return false
+	}
+	b.Cache.Store(kind, key, true)
+	return true
 }

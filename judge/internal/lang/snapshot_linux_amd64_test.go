@@ -150,6 +150,18 @@ func TestAWorkspacesOwnCommandGetsNoSnapshot(t *testing.T) {
 	}
 }
 
+func TestASnapshotThatSpoilsTheSampleIsNotUsed(t *testing.T) {
+	t.Parallel()
+	b := configured(t, shared(t), "")
+	b.Judge = t.Name()
+	source, hook := read(t, b, "a.py", "print(42)"), openDir(t)
+	write(t, hook, "sitecustomize.py", "import os; os.symlink('cairn-snapshot', 'a'); print('spoilt')")
+	faulty := &sandbox.Snapshot{Program: hook, Env: []string{"PYTHONPATH=" + sandbox.ProgramDir}}
+	if b.trySnapshot(t.Context(), source.Toolchain, faulty) || b.snapshotFor(t.Context(), source) == nil {
+		t.Error("the trial does not tell a faulty hook from the right one")
+	}
+}
+
 // Across the limit, memory is that of a usual start, and so is the verdict.
 func TestASnapshotDecidesNothingNearTheMemoryLimit(t *testing.T) {
 	t.Parallel()
