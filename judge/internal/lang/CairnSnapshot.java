@@ -1,23 +1,23 @@
 import java.io.*;
 import java.nio.file.*;
 import java.util.*;
-import java.util.function.BinaryOperator;
 
 /**
  * The hook of the JVM's snapshots: see sandbox.Snapshot. As an agent, it runs before the
  * launcher looks for the program, and is gone from the stack when that starts.
  */
 public final class CairnSnapshot {
-    /** Does once what a program is going to do, since the first time is slow. */
+    /**
+     * Does once what a program is going to do, since the first time is slow. Anything more
+     * would add to the program's time.
+     */
     public static void premain(String parts) throws Exception {
         if (parts.contains("lambda")) {
-            BinaryOperator<Integer> sum = Integer::sum;
-            BinaryOperator<Integer> scaled = (a, b) -> sum.apply(a, b) * parts.length();
-            scaled.apply(1, 2);
+            Runnable nothing = () -> {};
+            nothing.run();
         }
         if (parts.contains("concat")) {
-            int n = parts.length();
-            String[] joined = {parts + " " + parts, n + " " + n, "" + n, " " + (long) n, parts + n};
+            String joined = parts.length() + " " + parts;
         }
         if (parts.contains("scanner")) {
             Scanner in = new Scanner(new ByteArrayInputStream("1 2 a\nb\n".getBytes()));

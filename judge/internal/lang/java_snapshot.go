@@ -48,11 +48,27 @@ var slowAtFirst = []struct {
 var feelsTheStart = memo.Regexp(`\b(ManagementFactory|ProcessHandle|toUnmodifiable(Set|Map))\b|` +
 	`\b(Set|Map)\s*(\.|::)\s*(<.*>\s*)?(of|copyOf|\*)`)
 
+var (
+	keyType = memo.Regexp(`(?:Map|Set|Hashtable)\s*<\s*([\w.]+\s*\[?)`)
+	// hashedByValue matches the usual types whose hash is their own. Kotlin's names are among them.
+	hashedByValue = memo.Regexp(`^(?:String|Int|Integer|Long|Short|Byte|Char|Character|Double|Float|Boolean|` +
+		`BigInteger|BigDecimal|List|ArrayList|Set|HashSet)\s*$`)
+)
+
+// hashesObjects reports whether a source may have a set or a map of enums, arrays or other objects
+// that are hashed by identity. The hook uses up some of those hashes, which would change its order.
+func hashesObjects(source []byte) bool {
+	return slices.ContainsFunc(keyType().FindAllSubmatch(source, -1), func(match [][]byte) bool {
+		return !hashedByValue().Match(match[1])
+	})
+}
+
 func (jvmRules) snapshot(ctx context.Context, b *Builder, s *Source) *sandbox.Snapshot {
-	uses := func(sign pattern) bool {
-		return slices.ContainsFunc(s.units, func(name string) bool { return sign().Match(s.files[name]) })
+	var source []byte
+	for _, name := range s.units {
+		source = append(source, s.files[name]...)
 	}
-	if uses(feelsTheStart) {
+	if feelsTheStart().Match(source) || hashesObjects(source) {
 		return nil
 	}
 	dir := b.jvmHookDir(ctx)
@@ -61,7 +77,7 @@ func (jvmRules) snapshot(ctx context.Context, b *Builder, s *Source) *sandbox.Sn
 	}
 	parts := []string{"run"}
 	for _, slow := range slowAtFirst {
-		if uses(slow.sign) {
+		if slow.sign().Match(source) {
 			parts = append(parts, slow.part)
 		}
 	}

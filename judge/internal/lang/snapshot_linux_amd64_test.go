@@ -122,6 +122,17 @@ func TestPythonSnapshotChangesNothing(t *testing.T) {
 	})
 }
 
+func TestPythonsQuickSyntaxCheckSaysWhatPyCompileDoes(t *testing.T) {
+	t.Parallel()
+	slow := configured(t, shared(t), `languages.python.build = ["{tool}", "-I", "-S", "-m", "py_compile", "{source}"]`)
+	for _, source := range []string{"print(1 is 1)\nbreak", "if 1:\nx", "a\x00", "print(1 is 1)"} {
+		got, want := build(t, shared(t), "a.py", source).Failure, build(t, slow, "a.py", source).Failure
+		if got != want || (got == "") != (source == "print(1 is 1)") {
+			t.Errorf("%q: got %q, want %q", source, got, want)
+		}
+	}
+}
+
 func TestOnlyWhatAProgramSurelyImportsIsImportedEarly(t *testing.T) {
 	for want, files := range map[string]map[string]string{
 		"collections heapq math": {"main.py": "import sys, math as m, numpy\nfrom heapq import *\nfrom collections import (a,\n re)"},
@@ -192,8 +203,10 @@ func TestJavaThatCouldFeelTheStartGetsNoSnapshot(t *testing.T) {
 	for source, want := range map[string]bool{
 		"Map.of(1, 2)": true, "Set.<Long>copyOf(a)": true, "Map.ofEntries()": true, "ManagementFactory.get": true,
 		"List.of(1)": false, "Map.Entry<A, B> e": false, "EnumSet.of(A)": false,
+		"Map<Colour, Long> m": true, "new HashSet<int[]>()": true, "Set<Integer []> s": true, "HashMap<Node,Long>": true,
+		"Map<String, Node> m = new HashMap<>()": false, "Set<List<Long>> s": false,
 	} {
-		if got := feelsTheStart().MatchString(source); got != want {
+		if got := feelsTheStart().MatchString(source) || hashesObjects([]byte(source)); got != want {
 			t.Errorf("%s: got %v", source, got)
 		}
 	}

@@ -120,6 +120,7 @@ func (s *Prepared) pace(ctx context.Context, solution problem.Solution) (longest
 		return 0, err
 	}
 	timed := s.Solution(program, code.Path, limits)
+	timed.Job.Program.Snapshot = nil // its few milliseconds could raise everyone's limit by a step
 	for _, test := range tests {
 		result, err := timed.Run(ctx, test)
 		if err != nil {
