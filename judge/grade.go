@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -276,6 +277,11 @@ func (o *gradeOptions) grade(
 			}
 		}()
 		grader.Remote = workers
+	}
+	// A large class's results fill most of the heap, which the collector would let double.
+	const largeClass = 2000
+	if len(batch.Submissions) > largeClass {
+		debug.SetGCPercent(30)
 	}
 	graded, err := grader.Grade(ctx, batch.Problems, batch.Batch)
 	grader.Bar.Close()

@@ -109,12 +109,13 @@ func (g *Grader) decideAll(ctx context.Context, problems []problem.Entry, all []
 		var results []*Result
 		for _, i := range byProblem[entry.ID] {
 			for n := range attempts[i] {
-				results = append(results, &attempts[i][n].result)
+				results = append(results, attempts[i][n].result)
 			}
 		}
 		g.blameIncluded(ctx, entry.Problem, results)
 		for _, i := range byProblem[entry.ID] {
 			decisions[i] = choose(all[i], works[i], attempts[i])
+			attempts[i] = nil // or a large batch would hold its results twice
 		}
 	}
 	return decisions, int(done.Load())
@@ -157,7 +158,8 @@ func (b *bestOf) tryAll(ctx context.Context, s intake.Submission) (attempts []at
 func (b *bestOf) try(ctx context.Context, program intake.Submission) (best attempt) {
 	for form := &program; form != nil && ctx.Err() == nil; form = form.Whole {
 		a := attempt{name: program.Name, files: program.Files}
-		a.result, a.skip = b.judge(ctx, b.grader.codeOf(*form), program.Name)
+		result, skip := b.judge(ctx, b.grader.codeOf(*form), program.Name)
+		a.result, a.skip = &result, skip
 		a.result.Sources = form.Files
 		a.result.NoSource = program.Built
 		if a.isKnown() && a.result.Verdict == runner.AC {

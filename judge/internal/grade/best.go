@@ -25,7 +25,7 @@ type Rival struct {
 type attempt struct {
 	name   string
 	files  []string // of a program that has several
-	result Result
+	result *Result  // shared by a team
 	skip   error
 	full   bool // it is accepted, and no score is higher
 }
@@ -36,12 +36,12 @@ func (a attempt) mark() Mark {
 	if a.skip != nil {
 		return Mark{Verdict: notJudged}
 	}
-	return *Cell{Result: &a.result}.mark()
+	return *Cell{Result: a.result}.mark()
 }
 
 // compare is positive if a did better than b. Both must be known.
 func (a attempt) compare(b attempt) int {
-	rank := func(r Result) int {
+	rank := func(r *Result) int {
 		switch r.Verdict {
 		case runner.AC:
 			return 1
@@ -92,7 +92,7 @@ func choose(s intake.Submission, work Work, attempts []attempt) (d decision) {
 		d.unjudged = &Unjudged{Contestant: s.Contestant, Problem: s.Problem, Source: a.name, Reason: a.skip.Error()}
 		d.unjudged.Work = work
 	default:
-		d.result = new(attempts[best].result)
+		d.result = new(*attempts[best].result)
 		d.result.Contestant, d.result.Work = s.Contestant, work
 	}
 	for i, a := range attempts {
@@ -153,7 +153,7 @@ func (d decision) whyNot(a attempt) string {
 // collect makes a report's lists from the decisions, and the files that were skipped
 // before judging. Each file is listed once: in a result, or as skipped.
 func collect(decisions []decision, before []intake.Skipped) ([]Result, []Unjudged, []intake.Skipped) {
-	results, unjudged := []Result{}, []Unjudged{}
+	results, unjudged := make([]Result, 0, len(decisions)), []Unjudged{}
 	listed := map[string]bool{}
 	for _, d := range decisions {
 		if d.unjudged != nil {

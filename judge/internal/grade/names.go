@@ -39,10 +39,13 @@ func named(r Report, names display.Names) *Report {
 		result.Sources = changed(result.Sources, func(source *string) { *source = path(*source) })
 		result.Rivals = changed(result.Rivals, func(rival *Rival) { rival.Source = path(rival.Source) })
 		result.Unchecked = changed(result.Unchecked, func(run *Unchecked) { escape(&run.Name) })
-		result.Tests = changed(result.Tests, func(test *TestResult) {
+		tests := changed(result.Tests, func(test *TestResult) {
 			escape(&test.Name)
 			test.Message = names.Text(test.Message)
 		})
+		if !slices.Equal(tests, result.Tests) { // they are a third of a large batch's memory
+			result.Tests = tests
+		}
 	})
 	r.Skipped = changed(r.Skipped, func(file *intake.Skipped) {
 		file.Path = path(file.Path)
