@@ -164,7 +164,7 @@ func TestAWorkspacesOwnCommandGetsNoSnapshot(t *testing.T) {
 func TestASnapshotThatSpoilsTheSampleIsNotUsed(t *testing.T) {
 	t.Parallel()
 	b := configured(t, shared(t), "")
-	b.Judge = t.Name()
+	b.Judge = t.TempDir() // so that no trial is remembered
 	source, hook := read(t, b, "a.py", "print(42)"), openDir(t)
 	write(t, hook, "sitecustomize.py", "import os; os.symlink('cairn-snapshot', 'a'); print('spoilt')")
 	faulty := &sandbox.Snapshot{Program: hook, Env: []string{"PYTHONPATH=" + sandbox.ProgramDir}}
