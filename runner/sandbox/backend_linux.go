@@ -59,10 +59,9 @@ type traced struct {
 	proc      *procFS
 	snapshots snapshots
 
-	// These three are for the request last prepared.
-	cell   *cell
-	filter *unix.SockFprog
-	from   *snapshot // nil if it starts as usual
+	// These two are for the request last prepared.
+	cell *cell
+	from *snapshot // nil if it starts as usual
 
 	last *trace // nil before the first run
 }
@@ -157,8 +156,10 @@ type filterKind struct {
 	toKeep bool
 }
 
+func (r *request) filterKind() filterKind { return filterKind{r.Refusals, r.toKeep} }
+
 func (t *traced) prepare(r *request) (_ *scratch, err error) {
-	kind := filterKind{r.Refusals, r.toKeep}
+	kind := r.filterKind()
 	if t.filters[kind] == nil {
 		rules, fallback := policyFor(t.setup.Isolation, kind.refusals)
 		if kind.toKeep {
@@ -168,7 +169,6 @@ func (t *traced) prepare(r *request) (_ *scratch, err error) {
 			return nil, err
 		}
 	}
-	t.filter = t.filters[kind]
 	if t.cell, err = t.enter(r); err != nil {
 		return nil, err
 	}
@@ -207,15 +207,14 @@ func (t *traced) script(r *request, fds []int) *script {
 	// Without the flag, kernels before 5.16 slow a filtered program down with
 	// a Spectre mitigation.
 	s.add("apply seccomp", unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER,
-		unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, pin(s, t.filter))
+		unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, pin(s, t.filters[r.filterKind()]))
 	return s
 }
 
 func (t *traced) run(r *request, stdio []int, stop *killSwitch) (Result, symptoms, error) {
 	if t.from != nil && t.resume(t.from, r, stdio) != nil {
 		t.from = nil
-		t.snapshots.killAll()
-		reapKilled(-1)
+		t.snapshots.discardAll()
 		t.cell.setLastPID(beforePrograms)
 	}
 	if t.from == nil {
@@ -250,8 +249,7 @@ func (t *traced) follow(r *request, stop *killSwitch) (Result, symptoms, error) 
 }
 
 func (t *traced) release() {
-	t.snapshots.killAll()
-	reapKilled(-1)
+	t.snapshots.discardAll()
 	t.confinement.release()
 }
 

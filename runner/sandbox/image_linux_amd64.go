@@ -101,6 +101,9 @@ func (t *traced) keep(s *snapshot, tids []int) {
 	copying := copyingScript(s.threads, files, t.cell.ruleset != 0, s.key.readsArgs)
 	s.steps = len(copying)
 	script := staged(slices.Concat(settling, copying))
+	if len(script) > mail-stage {
+		return
+	}
 
 	t.cell.setLastPID(1) // out of the way of programs' IDs
 	original := puppet{tid: pid, stage: stage}
@@ -111,7 +114,7 @@ func (t *traced) keep(s *snapshot, tids []int) {
 	s.keeper = made[0]
 	keeper := puppet{tid: s.keeper, stage: stage, err: cmp.Or(original.err, patch(s.keeper, stage, script...))}
 	keeper.cue(0, len(settling))
-	if keeper.play(false); keeper.err != nil || len(script) > mail-stage {
+	if keeper.play(false); keeper.err != nil {
 		s.discard()
 	}
 }

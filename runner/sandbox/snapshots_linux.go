@@ -160,6 +160,12 @@ func (s *snapshot) discard() {
 	}
 }
 
+// discardAll is for between runs, as it ends any other child of the worker's too.
+func (all *snapshots) discardAll() {
+	all.killAll()
+	reapKilled(-1)
+}
+
 // killAll leaves the keepers to whoever next waits for all the worker's children.
 func (all *snapshots) killAll() {
 	for _, s := range *all {

@@ -1,9 +1,9 @@
 #include "textflag.h"
+#include "step_linux_amd64.h"
 
 #define SYS_clone 56
 #define SYS_exit_group 231
 #define CLONE_VM_VFORK_SIGCHLD 0x4111
-#define STEP_SIZE 56
 
 // func vfork(steps *step, failure *stepFailure) int
 TEXT ·vfork(SB), NOSPLIT|NOFRAME, $0-24
@@ -23,17 +23,7 @@ TEXT ·vfork(SB), NOSPLIT|NOFRAME, $0-24
 	RET
 
 next:
-	MOVQ 0(R12), AX
-	MOVQ 8(R12), DI
-	MOVQ 16(R12), SI
-	MOVQ 24(R12), DX
-	MOVQ 32(R12), R10
-	MOVQ 40(R12), R8
-	MOVQ 48(R12), R9
-	SYSCALL
-	CMPQ AX, $-4095
-	JCC failed
-	ADDQ $STEP_SIZE, R12
+	PLAY_STEP(failed)
 	INCQ R13
 	JMP next
 
