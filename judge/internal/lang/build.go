@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -54,10 +55,11 @@ func (p Program) Job(limits config.Limits, args ...string) runner.Job {
 	v := p.values(int64(float64(limits.Memory) * t.MemoryFactor))
 	v.entry = p.Entry
 	v.sources = v.sources[:min(len(v.sources), 1)]
+	command := t.command(t.Run, v)
 	job := runner.Job{
 		Program: runner.Program{
 			Dir:      p.dir,
-			Args:     append(t.command(t.Run, v), args...),
+			Args:     slices.Concat(command, args),
 			Env:      append(t.expand(t.Env, v), t.environment()...),
 			Readable: t.readable,
 		},
@@ -65,7 +67,7 @@ func (p Program) Job(limits config.Limits, args ...string) runner.Job {
 	}
 	if p.snapshot != nil {
 		job.Program.Snapshot = new(*p.snapshot)
-		job.Program.Snapshot.Args = t.command(t.Run, v)
+		job.Program.Snapshot.Args = command
 		job.Program.Snapshot.Program = cmp.Or(p.snapshot.Program, p.dir)
 	}
 	if t.debug {

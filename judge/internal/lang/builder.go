@@ -121,11 +121,7 @@ func (b *Builder) Recheck(ctx context.Context, t *Toolchain, rebuild bool) error
 	if rebuild {
 		label = rand.Text()
 	}
-	program, err := b.build(ctx, b.sample(t, label))
-	failure := program.Failure
-	if err == nil && failure == "" {
-		failure, err = b.runSample(ctx, program)
-	}
+	failure, err := b.trySample(ctx, b.sample(t, label), nil)
 	if err == nil && failure != "" {
 		err = fmt.Errorf("the %s toolchain (%s) %w; repair it, or list the folders that it needs under "+
 			"languages.%s.expose in %s:\n%s", t.Name, t.Path, ErrBroken, t.ID, config.UserFile(), failure)
@@ -141,7 +137,13 @@ func (b *Builder) sample(t *Toolchain, label string) *Source {
 	return sample
 }
 
-func (b *Builder) runSample(ctx context.Context, program Program) (failure string, err error) {
+// trySample builds and runs a sample, from the snapshot if there is one.
+func (b *Builder) trySample(ctx context.Context, sample *Source, from *sandbox.Snapshot) (failure string, err error) {
+	program, err := b.build(ctx, sample)
+	if err != nil || program.Failure != "" {
+		return program.Failure, err
+	}
+	program.snapshot = from
 	limits := config.Limits{Time: config.Duration(10 * time.Second), Memory: 256 << 20}
 	result, err := program.Job(limits.Over(config.Default().Limits)).Run(ctx, b.Pool, runner.Test{
 		Input:  runner.Bytes([]byte("20 22\n")),

@@ -13,7 +13,6 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"cairn/judge/internal/cache"
 	"cairn/judge/internal/config"
 	"cairn/judge/internal/memo"
 	"cairn/runner/sandbox"
@@ -100,7 +99,7 @@ func (b *Builder) jvmHookDir(ctx context.Context) string {
 		if err != nil {
 			return "", err
 		}
-		return b.Cache.Dir(ctx, hooksKind, cache.KeyOf(source.Key.String()), func(dir string) error {
+		return b.Cache.Dir(ctx, hooksKind, source.Key, func(dir string) error {
 			jar, err := agentJar(hook.dir)
 			return errors.Join(err, writeFiles(dir, map[string][]byte{jvmHookJar: jar, source.units[0]: jvmHook}))
 		})

@@ -53,12 +53,7 @@ func (b *Builder) trySnapshot(ctx context.Context, t *Toolchain, snapshot *sandb
 	if b.Cache.Load(kind, key, &passed) {
 		return passed
 	}
-	program, err := b.build(ctx, sample)
-	if err != nil || program.Failure != "" {
-		return false
-	}
-	program.snapshot = snapshot
-	if failure, err := b.runSample(ctx, program); failure != "" || err != nil {
+	if failure, err := b.trySample(ctx, sample, snapshot); failure != "" || err != nil {
 		return false
 	}
 	b.Cache.Store(kind, key, true)
